@@ -1,0 +1,59 @@
+"""Checked, read-only parameter arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InputError
+
+Array = NDArray[Any]
+
+
+def numbers(name: str, value: ArrayLike) -> Array:
+    """Return a read-only copy of `value`, which must hold finite numbers."""
+    try:
+        array = np.array(value, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be numeric, not {value!r}.") from None
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} must be finite, not {array[~np.isfinite(array)][0]}.")
+    array.flags.writeable = False
+    return array
+
+
+def parameter(name: str, value: ArrayLike) -> Any:
+    """Like `numbers`, but a single number comes back as a float."""
+    array = numbers(name, value)
+    return array if array.ndim else float(array)
+
+
+def common_shape(**shapes: tuple[int, ...]) -> tuple[int, ...]:
+    try:
+        return np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items() if shape)
+        raise InputError(f"These shapes do not broadcast together: {listed}.") from None
+
+
+def last_axis_first(values: Array, ndim: int) -> Array:
+    """Move the last axis to the front, so that the rest broadcasts against `ndim` dimensions.
+
+    Formulas keep categories on the first axis, where NumPy sums over a few of them fastest.
+    """
+    padded = values.reshape((1,) * (ndim + 1 - values.ndim) + values.shape)
+    return np.ascontiguousarray(np.moveaxis(padded, -1, 0))
+
+
+def running_total(values: Array) -> Array:
+    """Return 0, v₁, v₁ + v₂, … along the first axis (np.cumsum is several times slower there)."""
+    totals = np.zeros((len(values) + 1, *values.shape[1:]))
+    for k, value in enumerate(values):
+        totals[k + 1] = totals[k] + value
+    return totals
+
+
+def log_sum(first: ArrayLike, second: ArrayLike) -> Array:
+    """np.logaddexp, from the ufuncs that NumPy vectorises."""
+    high, low = np.maximum(first, second), np.minimum(first, second)
+    return high + np.log1p(np.exp(low - np.where(high > -np.inf, high, 0)))

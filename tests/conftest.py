@@ -1,0 +1,8 @@
+import os
+
+from hypothesis import HealthCheck, settings
+
+common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=60, derandomize=True, **common)
+settings.register_profile("long", max_examples=4000, **common)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
