@@ -1,0 +1,1 @@
+"""Styles, and the JavaScript that draws. It knows nothing about IRT."""

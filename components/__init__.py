@@ -1,0 +1,1 @@
+"""The dashboard: scenes, controls, figures, sentences and pages. It holds no formula."""

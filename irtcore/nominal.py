@@ -46,10 +46,13 @@ class NominalItem(ParametricItem):
     def n_categories(self) -> int:
         return self.slopes.shape[-1]
 
+    def tendencies(self, theta: ArrayLike) -> Array:
+        """The straight lines slope · θ + intercept. The highest belongs to the likeliest option."""
+        return self.slopes * numbers("theta", theta)[..., None] + self.intercepts
+
     def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
-        slopes = last_axis_first(self.slopes, theta.ndim)
-        log_p = log_softmax(slopes * theta + last_axis_first(self.intercepts, theta.ndim))
-        return log_p, lambda: softmax_scores(log_p, slopes)
+        log_p = log_softmax(last_axis_first(self.tendencies(theta), theta.ndim))
+        return log_p, lambda: softmax_scores(log_p, last_axis_first(self.slopes, theta.ndim))
 
     def _landmarks(self) -> tuple[Array, Array]:
         rises = np.diff(self.slopes, axis=-1)

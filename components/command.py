@@ -1,0 +1,66 @@
+"""The `irt-explorer` command."""
+
+import argparse
+import errno
+import logging
+import socket
+import sys
+import threading
+import webbrowser
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port number from 0 to 65535")
+    return int(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="irt-explorer", description="See item response theory in a browser."
+    )
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="0.0.0.0 serves a whole room (default: this computer only)"
+    )
+    parser.add_argument("--port", type=_port, default=8050, help="default: 8050; 0 takes any free port")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    options = parser.parse_args()
+
+    try:
+        family = socket.AF_INET6 if ":" in options.host else socket.AF_INET
+        listener = socket.create_server((options.host, options.port), family=family, backlog=1024)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            sys.exit(
+                f"Port {options.port} is in use, perhaps by another IRT Explorer. Close that,"
+                f" or choose another port: irt-explorer --port {options.port % 65535 + 1}"
+            )
+        sys.exit(f"Cannot listen on {options.host}, port {options.port}: {error.strerror}.")
+
+    port, everyone = listener.getsockname()[1], options.host in ("0.0.0.0", "::")
+    host = "localhost" if everyone else f"[{options.host}]" if ":" in options.host else options.host
+    # The socket already listens, so the browser can start while the libraries load.
+    if not options.no_browser:
+        threading.Thread(target=webbrowser.open, args=[f"http://{host}:{port}/"], daemon=True).start()
+
+    from waitress import serve
+
+    from .server import LARGEST_REQUEST, create_app
+
+    app = create_app()
+    print(
+        f"IRT Explorer is at http://{host}:{port}{app.get_relative_path('/')} (Ctrl+C stops it)", flush=True
+    )
+    if everyone:
+        print(f"Others on this network can try http://{socket.gethostname()}:{port}/", flush=True)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    serve(
+        app.server,
+        sockets=[listener],
+        threads=16,
+        connection_limit=480,
+        max_request_body_size=LARGEST_REQUEST,
+        # Waitress would otherwise spill large requests and replies, pupils' responses among them, to disk.
+        inbuf_overflow=2 * LARGEST_REQUEST,
+        outbuf_overflow=2 * LARGEST_REQUEST,
+    )

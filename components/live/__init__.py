@@ -1,0 +1,1 @@
+"""The mechanism that every page shares: URL ⇄ scene → frame → drawing."""

@@ -1,0 +1,161 @@
+"""The kinds of value that a scene holds, and how each is written in a link."""
+
+import csv
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from irtcore import InputError
+from irtcore.arrays import Array
+from irtcore.numerals import parse_number, split_numbers, write_number
+
+if TYPE_CHECKING:
+    from .scene import Scene
+
+
+class Track(NamedTuple):
+    """The positions of a slider."""
+
+    low: float
+    high: float
+    step: float
+
+    @property
+    def positions(self) -> Array:
+        count = int((self.high - self.low) / self.step + 1e-6) + 1
+        return np.round(self.low + self.step * np.arange(count), 10) + 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    name: str
+    default: Any
+    _: KW_ONLY
+    label: str = ""
+    display: bool = False
+    """It chooses what is shown, so presets leave it alone and a pinned scene follows it."""
+    in_link: bool = True
+
+    def parse(self, text: str) -> Any:
+        raise NotImplementedError
+
+    def write(self, value: Any) -> str:
+        return str(value)
+
+    def describe(self, value: Any) -> str:
+        """How the value is printed in an export, if at all."""
+        return ""
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Field):
+    """A number with a slider. Typed values are used exactly, and may lie beyond the track."""
+
+    track: "Track | Callable[[Scene], Track] | None" = None
+    _: KW_ONLY
+    symbol: str = ""
+    limits: tuple[float, float] = (-1000, 1000)
+
+    def parse_one(self, text: str) -> float:
+        value, (low, high) = parse_number(text), self.limits
+        if not low <= value <= high:
+            raise InputError(f"{self.symbol or self.name} must lie between {low:g} and {high:g}.")
+        return value
+
+    def parse(self, text: str) -> Any:
+        return self.parse_one(text)
+
+    def write(self, value: Any) -> str:
+        return write_number(value)
+
+    def describe(self, value: Any) -> str:
+        return f"{self.symbol or self.name} = {self.write(value).replace(',', ', ').replace('-', '−')}"
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers(Number):
+    """A list of numbers, with the sliders `prefix`1, `prefix`2 and so on."""
+
+    _: KW_ONLY
+    prefix: str = ""
+    counts: tuple[int, int] = (1, 10)
+    first: int = 1
+
+    def parse(self, text: str) -> Any:
+        parts, (fewest, most) = split_numbers(text), self.counts
+        if not fewest <= len(parts) <= most:
+            raise InputError(f"It takes {fewest} to {most} numbers, separated by commas.")
+        return tuple(map(self.parse_one, parts))
+
+    def write(self, value: Any) -> str:
+        return ",".join(map(write_number, value))
+
+
+@dataclass(frozen=True, eq=False)
+class Whole(Field):
+    limits: tuple[int, int]
+
+    def parse(self, text: str) -> Any:
+        low, high = self.limits
+        if not re.fullmatch(r"-?[0-9]{1,9}", text.strip()) or not low <= int(text) <= high:
+            raise InputError(f"It must be a whole number from {low} to {high}.")
+        return int(text)
+
+
+@dataclass(frozen=True, eq=False)
+class Wholes(Whole):
+    most: int = 10
+
+    def parse(self, text: str) -> Any:
+        parts = text.split(",") if text else []
+        if len(parts) > self.most:
+            raise InputError(f"It takes at most {self.most} numbers.")
+        return tuple(Whole.parse(self, part) for part in parts)
+
+    def write(self, value: Any) -> str:
+        return ",".join(map(str, value))
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Field):
+    options: Mapping[str, str]
+    """What the link says, and what people read."""
+
+    def parse(self, text: str) -> Any:
+        if text.strip().lower() not in self.options:
+            raise InputError(f"Choose from {', '.join(self.options)}.")
+        return text.strip().lower()
+
+    def describe(self, value: Any) -> str:
+        return "" if self.display else f"{self.label}: {self.options[value]}"
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Field):
+    longest: int = 200
+
+    def parse(self, text: str) -> Any:
+        if len(text) > self.longest:
+            raise InputError(f"It may be at most {self.longest} characters long.")
+        return text
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Text):
+    """A list of short texts, written as one line of CSV."""
+
+    def parse_one(self, text: str) -> str:
+        return Text.parse(self, " ".join(text.split()))
+
+    def parse(self, text: str) -> Any:
+        return tuple(map(self.parse_one, next(csv.reader([" ".join(text[:8000].split())]), [])))
+
+    def write(self, value: Any) -> str:
+        return ",".join('"' + x.replace('"', '""') + '"' if re.search('[",]', x) else x for x in value)
+
+
+def flag(name: str) -> Whole:
+    return Whole(name, 0, (0, 1), display=True)

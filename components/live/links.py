@@ -1,0 +1,66 @@
+"""Read a scene from a link, keeping all that can be used of it."""
+
+from collections.abc import Mapping
+from urllib.parse import parse_qsl
+
+from irtcore import InputError
+from irtcore.numerals import quoted
+
+from .page import Page
+from .scene import Scene
+
+LONGEST_LINK = 20_000
+_MOST_SETTINGS = 80
+
+
+def read_link(page: Page, query: str, stored: Mapping[str, str] | None = None) -> tuple[Scene, str]:
+    """The scene, and a message on what was ignored, if anything was."""
+    pairs = parse_qsl(query[:LONGEST_LINK], keep_blank_values=True)
+    if len(query) > LONGEST_LINK or len(pairs) > _MOST_SETTINGS:
+        return read_link(page, "", stored)[0], "The link is too long to be a scene, so it was ignored."
+    names = {name.lower(): name for name in reversed(page.all_fields)}
+    pairs = [
+        (name if name in page.all_fields else names.get(name.lower(), name), text) for name, text in pairs
+    ]
+    given = dict(pairs)
+    ignored = [(name, text, "It is given twice.") for name, text in pairs if given[name] != text]
+
+    start = Scene.default(page, stored or {})
+    if page.presets and not any(each.name in given for each in page.fields if not each.display):
+        for name, text in parse_qsl(next(iter(page.presets.values()))):
+            start = start.set(name, text)
+    # Whole lists go first, so that a single slider such as f2 can amend one.
+    wanted = sorted(given.items(), key=lambda pair: pair[0] not in page.all_fields)
+    scene, refused = _apply(start, wanted, one_by_one=False)
+    try:
+        scene = page.settle(scene)
+    except InputError:
+        scene, refused = _apply(start, wanted, one_by_one=True)
+        scene = page.settle(scene)
+    ignored += refused
+    for name in page.unused(scene):
+        if name in given and scene[name] != page.all_fields[name].default:
+            ignored.append((name, given[name], "This model or view does not use it."))
+    return scene, _message(ignored)
+
+
+def _apply(
+    scene: Scene, pairs: list[tuple[str, str]], one_by_one: bool
+) -> tuple[Scene, list[tuple[str, str, str]]]:
+    refused = []
+    for name, text in pairs:
+        try:
+            changed = scene.set(name, text)
+            if one_by_one:
+                scene.page.settle(changed)
+            scene = changed
+        except InputError as error:
+            refused.append((name, text, str(error)))
+    return scene, refused
+
+
+def _message(ignored: list[tuple[str, str, str]]) -> str:
+    parts = [
+        f"Ignored {quoted(f'{name}={text}')} in the link. {reason}" for name, text, reason in ignored[:4]
+    ]
+    return " ".join(parts + ([f"{len(ignored) - 4} more parts were ignored."] if len(ignored) > 4 else []))

@@ -1,0 +1,148 @@
+"""Answer the browser. A request carries all that is needed: the server keeps nothing."""
+
+import base64
+import logging
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from irtcore import InputError
+from irtcore.numerals import quoted
+
+from .drawing import draw
+from .links import read_link
+from .nodes import Node, to_json
+from .page import Frame, Outcome, Page
+from .scene import Scene
+
+FAULT = "IRT Explorer could not do that, through a fault of its own. Nothing was changed."
+
+
+@dataclass(frozen=True)
+class Request:
+    path: str
+    query: str = ""
+    fragment: str = ""
+    base: str = ""
+    """The address of the site, as the browser sees it."""
+    changes: Mapping[str, str] = field(default_factory=dict)
+    action: Sequence[Any] = ()
+    documents: Mapping[str, str] = field(default_factory=dict)
+    notice: str = ""
+
+
+def change(scene: Scene, changes: Mapping[str, str]) -> Scene:
+    for name, text in changes.items():
+        try:
+            field_name = scene.sliders[name].field.name if name in scene.sliders else name
+            scene = scene.page.settle(scene.page.on_change(scene.set(name, text), field_name))
+        except InputError as error:
+            raise InputError(f"That value was not used. {error}") from None
+    return scene
+
+
+def attempt(scene: Scene, work: Callable[[], Scene | Outcome]) -> Outcome:
+    """Do some work on a scene. If it fails, the scene stays as it was, with the reason."""
+    try:
+        result = work()
+        return result if isinstance(result, Outcome) else Outcome(result)
+    except InputError as error:
+        return Outcome(scene, str(error))
+    except Exception as error:
+        log_fault(error)
+        return Outcome(scene, FAULT)
+
+
+def log_fault(error: Exception) -> None:
+    # An exception's own message may quote uploaded responses, so only its place is logged.
+    logging.getLogger(__name__).error(
+        "%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
+    )
+
+
+def effects(outcome: Outcome) -> dict[str, Any]:
+    """What the browser has to do for an outcome, apart from drawing."""
+    download = None
+    if outcome.download:
+        download = outcome.download._asdict() | {
+            "content": base64.b64encode(outcome.download.content or b"").decode()
+        }
+    written = {each.name: to_json(each.dump(value)).decode() for each, value in outcome.scene.written.items()}
+    return {
+        "path": outcome.scene.page.path,
+        "query": outcome.scene.query(),
+        "documents": written,
+        "download": download,
+        "goTo": outcome.go_to,
+        "notice": outcome.notice,
+    }
+
+
+class Site(NamedTuple):
+    pages: Mapping[str, Page]
+    actions: Mapping[str, Callable[..., Scene | Outcome]]
+    """Those that every page has. They take the request after the scene."""
+    surround: Callable[[Scene, Frame, Request], dict[str, Node]]
+
+    def scene(self, request: Request) -> tuple[Scene, str]:
+        if request.path not in self.pages:
+            return read_link(self.pages["/"], "")[
+                0
+            ], f"There is no page {quoted(request.path)}. This is the first page."
+        return read_link(self.pages[request.path], request.query, request.documents)
+
+    def _act(self, scene: Scene, request: Request) -> Outcome:
+        def work() -> Scene | Outcome:
+            changed = change(scene, request.changes)
+            if not request.action:
+                return changed
+            name, *arguments = request.action
+            if name in scene.page.actions:
+                return scene.page.actions[name](changed, *arguments)
+            return self.actions[name](changed, request, *arguments)
+
+        return attempt(scene, work)
+
+    def _show(self, request: Request) -> bytes:
+        scene, ignored = self.scene(request)
+        outcome = self._act(scene, request)
+        scene = scene.page.settle(outcome.scene)
+        frame = scene.page.frame(scene)
+        return to_json(
+            effects(outcome)
+            | self.surround(scene, frame, request)
+            | {
+                "query": scene.query(),
+                "notice": " ".join(filter(None, [request.notice, ignored, outcome.notice])),
+                "dialog": outcome.dialog,
+                "sweepQuery": scene.query(presentation=False),
+                "title": f"{scene.page.title} · IRT Explorer",
+                "frame": draw(scene, frame),
+            }
+        )
+
+    def show(self, request: Request) -> bytes:
+        """Apply a request's changes and action, and draw the result, or else the nearest thing that can be."""
+        try:
+            return self._show(request)
+        except Exception as error:
+            if not isinstance(error, InputError):
+                log_fault(error)
+            reason = str(error) if isinstance(error, InputError) else FAULT
+            if request.changes or request.action:
+                return self.show(
+                    Request(
+                        request.path,
+                        request.query,
+                        request.fragment,
+                        request.base,
+                        documents=request.documents,
+                        notice=reason,
+                    )
+                )
+            return self._show(Request(request.path, base=request.base, notice=reason))
+
+    def sweep(self, request: Request, slider: str, position: int | None) -> bytes:
+        scene = self.scene(request)[0].sweep(slider, position)
+        return to_json(draw(scene, scene.page.frame(scene)))

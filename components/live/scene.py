@@ -1,0 +1,132 @@
+"""A scene: the frozen value of all that one page shows."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+import numpy as np
+import orjson
+
+from irtcore import InputError
+from irtcore.arrays import Array
+
+from ..widgets.words import subscript
+from .fields import Number, Numbers, Track
+from .page import PRESENTATION, Document, Page
+
+
+class Slider(NamedTuple):
+    field: Number
+    place: int | None
+    """Its place in a list of numbers."""
+    value: float
+    track: Track
+
+    @property
+    def symbol(self) -> str:
+        index = "" if self.place is None else subscript(self.place + getattr(self.field, "first", 1))
+        return (self.field.symbol or self.field.name) + index
+
+
+@dataclass(frozen=True)
+class Scene:
+    page: Page
+    values: Mapping[str, Any]
+    stored: Mapping[str, str] = field(default_factory=dict)
+    """Documents as the browser sent them."""
+    written: Mapping[Document, Any] = field(default_factory=dict)
+    """Documents that this request has changed."""
+    swept: tuple[Slider, Array] | None = None
+    _loaded: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def default(cls, page: Page, stored: Mapping[str, str]) -> "Scene":
+        return cls(page, {name: each.default for name, each in page.all_fields.items()}, stored)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[name]
+
+    def replace(self, **values: Any) -> "Scene":
+        return dataclasses.replace(self, values={**self.values, **values})
+
+    def document(self, document: Document) -> Any:
+        if document in self.written:
+            return self.written[document]
+        if document.name not in self._loaded:
+            text = self.stored.get(document.name)
+            self._loaded[document.name] = document.load(orjson.loads(text)) if text else document.default()
+        return self._loaded[document.name]
+
+    def write(self, document: Document, value: Any) -> "Scene":
+        return dataclasses.replace(self, written={**self.written, document: value})
+
+    @cached_property
+    def used_fields(self) -> list[Any]:
+        unused = self.page.unused(self)
+        return [each for name, each in self.page.all_fields.items() if name not in unused]
+
+    @cached_property
+    def sliders(self) -> dict[str, Slider]:
+        found = {}
+        for each in self.used_fields:
+            if isinstance(each, Number) and each.track:
+                track, value = each.track(self) if callable(each.track) else each.track, self[each.name]
+                if isinstance(each, Numbers):
+                    for place, number in enumerate(value):
+                        found[f"{each.prefix or each.name}{place + each.first}"] = Slider(
+                            each, place, number, track
+                        )
+                else:
+                    found[each.name] = Slider(each, None, value, track)
+        return found
+
+    def set(self, name: str, text: str) -> "Scene":
+        """Set a field or a slider from text, as in a link or a box."""
+        if name in self.page.all_fields:
+            return self.replace(**{name: self.page.all_fields[name].parse(text)})
+        if name not in self.sliders:
+            raise InputError("This page has no such setting.")
+        numbers, place, _, _ = self.sliders[name]
+        values = list(self[numbers.name])
+        values[place or 0] = numbers.parse_one(text)
+        return self.replace(**{numbers.name: tuple(values)})
+
+    def sweep(self, name: str, position: int | None = None) -> "Scene":
+        """This scene in row 0, followed by a row for each position of a slider, or for just one."""
+        if name not in self.sliders:
+            raise InputError("This scene has no such slider.")
+        slider = self.sliders[name]
+        positions = slider.track.positions
+        if position is not None:
+            positions = positions.take([position], mode="clip")
+        return dataclasses.replace(self, swept=(slider, np.append(slider.value, positions)))
+
+    def live(self, name: str) -> Array:
+        """A number as an array of shape (rows, 1), or a list of numbers as (rows, 1, length)."""
+        values = np.array(self[name], dtype=float)[None, None]
+        if self.swept and self.swept[0].field.name == name:
+            slider, positions = self.swept
+            values = values.repeat(len(positions), axis=0)
+            values[(slice(None), 0) if slider.place is None else (slice(None), 0, slider.place)] = positions
+        return values
+
+    def query(self, *, presentation: bool = True) -> str:
+        """The link to this scene. It spells out every number, so it does not depend on their defaults."""
+        pairs = [
+            (each.name, each.write(self[each.name]))
+            for each in self.used_fields
+            if each.in_link
+            and (isinstance(each, Number) or self[each.name] != each.default)
+            and (presentation or each not in PRESENTATION)
+        ]
+        return urlencode(pairs, safe=",")
+
+    def link(self) -> str:
+        return f".{self.page.path}?{self.query()}"
+
+    def describe(self) -> str:
+        parts = (each.describe(self[each.name]) for each in self.used_fields if each.in_link)
+        return "; ".join(part for part in parts if part)

@@ -1,0 +1,96 @@
+"""Long work, in a process of its own: it stalls nobody's sliders, and ends when the browser hangs up."""
+
+import multiprocessing
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from multiprocessing.connection import Connection
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from .nodes import to_json
+from .page import Upload
+from .requests import Request, attempt, effects
+
+AT_ONCE = 2
+MOST_WAITING = 6
+LONGEST_SECONDS = 600
+_HEARTBEAT_SECONDS = 0.25
+
+_processes: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+_processes.set_forkserver_preload(["irt_explorer.site", "pandas", "scipy.sparse.linalg"])
+_running = threading.Semaphore(AT_ONCE)
+_admitted = threading.Semaphore(AT_ONCE + MOST_WAITING)
+
+
+def _line(**message: Any) -> bytes:
+    return to_json(message) + b"\n"
+
+
+def _work(pipe: Connection, request: Request, key: str, names: list[str]) -> None:
+    from ..site import SITE  # Pages import this package, and a process starts from nothing.
+
+    if hasattr(os, "nice"):
+        os.nice(10)
+    threadpool_limits(1)
+    files = [(name, pipe.recv_bytes()) for name in names]
+    upload = Upload(key, files, lambda share, text: pipe.send_bytes(_line(progress=share, text=text)))
+    scene, _ = SITE.scene(request)
+    name, *arguments = request.action
+    pipe.send_bytes(
+        _line(result=effects(attempt(scene, lambda: scene.page.tasks[name](scene, upload, *arguments))))
+    )
+
+
+def run_task(request: Request, key: str, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
+    """Yield lines of JSON: progress, then the result. Empty lines between them find out if the browser has gone."""
+    if not _admitted.acquire(blocking=False):
+        yield _line(refusal="The server is busy with other people's files. Try again in a minute.")
+        return
+    try:
+        while not _running.acquire(timeout=_HEARTBEAT_SECONDS):
+            yield _line(progress=0, text="Waiting for other people's work to finish")
+        try:
+            yield from _supervise(request, key, files)
+        finally:
+            _running.release()
+    finally:
+        _admitted.release()
+
+
+def _supervise(request: Request, key: str, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
+    ours, theirs = _processes.Pipe()
+    process = _processes.Process(
+        target=_work, args=(theirs, request, key, [name for name, _ in files]), daemon=True
+    )
+    process.start()
+    theirs.close()
+    deadline = time.monotonic() + LONGEST_SECONDS
+    try:
+        while files:
+            ours.send_bytes(files.pop(0)[1])
+        while time.monotonic() < deadline:
+            line = ours.recv_bytes() if ours.poll(_HEARTBEAT_SECONDS) else b"\n"
+            yield line
+            if line.startswith(b'{"result"'):
+                return
+        yield _line(
+            refusal=f"The work was stopped after {LONGEST_SECONDS // 60} minutes. Nothing was changed."
+        )
+    except (EOFError, OSError):
+        yield _line(refusal="The work stopped early, perhaps for lack of memory. Nothing was changed.")
+    finally:
+        process.kill()
+        process.join()
+        ours.close()
+
+
+def warm_up() -> None:
+    """Start the process that tasks are forked from, so that the first upload does not wait for imports."""
+    if sys.platform != "win32":
+        from multiprocessing import forkserver
+
+        forkserver.ensure_running()

@@ -1,0 +1,136 @@
+"""Cross-reading: each side's item seen through both dichotomizations, and its three kinds of threshold."""
+
+import numpy as np
+
+from irtcore.arrays import Array
+from irtcore.curves import HALF_POINT
+
+from ...live.nodes import Node, each, el, held
+from ...live.page import Fact, Frame
+from ...live.scene import Scene
+from ...widgets.axes import PROBABILITY, Axis, centred
+from ...widgets.controls import setting
+from ...widgets.plot import Plot
+from ...widgets.tables import figure, note, sentence
+from ...widgets.words import listed, number
+from ..one_item import plots
+from .sides import Side, side_title
+from .strip import chosen_boundary
+
+THRESHOLDS = {"adjacent": "Andrich", "cumulative": "Thurstone", HALF_POINT: "Half-point"}
+
+
+def _reading_plot(scene: Scene, side: Side, kind: str, thresholds: Array) -> Plot:
+    reading, in_logits, own = side.reading, scene["scale"] == "logit", kind == side.family.dichotomization
+    title = f"{kind.capitalize()} {'logits' if in_logits else 'boundaries'}{' (its own)' if own else ''}"
+    plot = plots.new_plot(
+        f"{side.place}-{kind}-{scene['scale']}",
+        title,
+        reading,
+        centred(4) if in_logits else PROBABILITY,
+        x_ticks=False,
+    )
+    curves = reading.curves.logits(kind) if in_logits else reading.curves.boundaries(kind)
+    chosen = chosen_boundary(scene)
+    plots.draw_boundaries(plot, reading.masked(curves), chosen)
+    plot.label_curves(
+        range(1, len(reading.scores)), reading.masked(curves), ["ink"] * curves.shape[-1], thresholds
+    )
+    if own:
+        plots.explain_crossing(plot, reading, side.way_out)
+    plot.cover(
+        reading.impossible & (not own),
+        el("p", "There is no item to read while the boundaries are out of order."),
+    )
+    return plot
+
+
+def _ruler(scene: Scene, side: Side, thresholds: dict[str, Array]) -> Plot:
+    plot = plots.new_plot(
+        f"{side.place}-thresholds",
+        "Thresholds on one ruler",
+        side.reading,
+        Axis(-0.3, 2.9, ()),
+        classes="tall",
+    )
+    for height, (kind, name) in enumerate(reversed(THRESHOLDS.items())):
+        plot.level(height, "faint")
+        plot.text(plot.x.low, height, name, dy=-1.2, anchor="start", classes="light")
+        for k, threshold in enumerate(np.moveaxis(thresholds[kind], -1, 0), 1):
+            drag = f"f{k}" if kind == side.family.dichotomization and not side.matched else ""
+            plot.badge(
+                threshold,
+                height,
+                k,
+                "ink chosen" if k == chosen_boundary(scene) else "ink",
+                drag=drag,
+                does=setting(boundary=k),
+            )
+            plot.points.append((f"{name} threshold {k}", held(threshold)))
+    plot.cover(side.reading.impossible, el("p", "It has no thresholds either."))
+    return plot
+
+
+def _missing(side: Side, thresholds: dict[str, Array]) -> Node:
+    def say(impossible: bool, *rows: list[float]) -> str:
+        kinds = zip(THRESHOLDS.values(), rows, strict=True)
+        gone = [
+            f"{name} threshold {listed(ks, 'or')}"
+            for name, row in kinds
+            if (ks := [k for k, x in enumerate(row, 1) if x != x])
+        ]
+        return (
+            f"{side.name} has no {listed(gone, 'and no')}: the curve never gets that far."
+            if gone and not impossible
+            else ""
+        )
+
+    return el("p.note", each(say, side.reading.impossible, *(thresholds[kind] for kind in THRESHOLDS)))
+
+
+def frame(scene: Scene, sides: list[Side]) -> Frame:
+    kinds = list(dict.fromkeys([side.family.dichotomization for side in sides] + ["adjacent", "cumulative"]))[
+        :2
+    ]
+    chosen, columns, values, missing, facts = chosen_boundary(scene), [], {}, [], {}
+    for side in sides:
+        thresholds = {
+            kind: side.reading.masked(side.reading.item.thresholds(kind)) for kind in {*kinds, *THRESHOLDS}
+        }
+        readings = (_reading_plot(scene, side, kind, thresholds[kind]) for kind in kinds)
+        columns.append(el("div.column", side_title(scene, side), *readings, _ruler(scene, side, thresholds)))
+        missing.append(_missing(side, thresholds))
+        for kind, name in THRESHOLDS.items():
+            value = values[side.place, kind] = thresholds[kind][..., chosen - 1]
+            facts[f"{side.place}-{name.lower()}"] = Fact(
+                f"{name} threshold {chosen} under {side.name}", held(value)
+            )
+
+    def say(c: float, d: float, impossible: bool) -> str:
+        if impossible:
+            return "The steps are out of order, so there is no graded item to read."
+        if (c, d) != (0, 1):
+            return "With asymptotes, even an item's own boundaries bend in logits."
+        if len(scene["steps"]) == 1:
+            return "With two categories, every reading gives the same single boundary."
+        shape = "parallel straight lines" if scene["scale"] == "logit" else "one curve, shifted"
+        return f"Each item's own boundaries are {shape}. Read the other way, the same item's boundaries bend."
+
+    def pair(kind: str) -> Node:
+        texts = (each(lambda x: "none" if x != x else number(x), values[side.place, kind]) for side in sides)
+        return figure(THRESHOLDS[kind], el("span.pair", *(el("span", text) for text in texts)))
+
+    impossible = sides[0].reading.impossible | sides[1].reading.impossible
+    return Frame(
+        [],
+        [el("div.columns", *columns)],
+        [
+            el("h2", f"Thresholds of boundary {chosen}"),
+            el("p.pair.note", *(el("span", side.name) for side in sides)),
+            *map(pair, THRESHOLDS),
+            sentence(each(say, scene.live("c"), scene.live("d"), impossible)),
+            *missing,
+            note("Click a number on the ruler to choose another boundary."),
+        ],
+        facts,
+    )

@@ -1,0 +1,85 @@
+"""The row of categories that shows what a boundary compares."""
+
+from collections.abc import Callable
+
+from irtcore.dichotomizations import dichotomization_named
+
+from ...live.nodes import Node, el
+from ...live.scene import Scene
+from ...widgets.controls import button, setting
+from ...widgets.tables import scrolling
+from ...widgets.words import span
+from .sides import Side
+
+
+def chosen_boundary(scene: Scene) -> int:
+    return min(scene["boundary"], len(scene["steps"]))
+
+
+def _compared(side: Side, boundary: int) -> tuple[range, range]:
+    return dichotomization_named(side.family.dichotomization).sides(boundary, len(side.reading.scores))
+
+
+def _role(category: int, below: range, above: range) -> str:
+    return "below" if category in below else "above" if category in above else ""
+
+
+def strip(chips: list[Node], cut: Callable[[int], Node], text: str) -> Node:
+    parts = [chips[0], *(part for k, chip in enumerate(chips[1:], 1) for part in (cut(k), chip))]
+    return el("div.strip", *parts, el("span.note", text), classes="long" if len(chips) > 5 else "")
+
+
+def comparison_strip(scene: Scene, side: Side) -> Node:
+    scores, boundary = side.reading.scores, chosen_boundary(scene)
+    below, above = _compared(side, boundary)
+
+    def cut(k: int) -> Node:
+        return button(
+            el("span"),
+            setting(boundary=k),
+            aria_label=f"Boundary {k}",
+            title=f"Boundary {k}",
+            aria_pressed=k == boundary,
+            classes="cut",
+        )
+
+    chips = [
+        button(
+            score,
+            setting(response=k, lower="counted"),
+            title=f"Where is an answer of {score} counted?",
+            classes=f"chip {_role(k, below, above)}",
+        )
+        for k, score in enumerate(scores)
+    ]
+    upper, lower = (span(scores[part.start : part.stop]) for part in (above, below))
+    return strip(chips, cut, f"{upper} against {lower}")
+
+
+def where_counted(scene: Scene, side: Side) -> Node:
+    """Every boundary's comparison, with one response followed through them."""
+    scores = side.reading.scores
+    response, rows, used = min(scene["response"], len(scores) - 1), [], 0
+    for boundary in range(1, len(scores)):
+        below, above = _compared(side, boundary)
+        role = _role(response, below, above)
+        used += bool(role)
+        chips = (
+            el("span.chip", "✕" if k == response else score, classes=_role(k, below, above))
+            for k, score in enumerate(scores)
+        )
+        rows.append(
+            el(
+                "tr",
+                el("th", boundary, scope="row"),
+                el("td", *chips),
+                el("td", f"counts {role}" if role else "not counted"),
+            )
+        )
+    title = f"An answer of {scores[response]} (✕) counts at {used} of {len(rows)} boundaries"
+    return scrolling(
+        f"Where an answer counts, {side.place}",
+        el("b", title),
+        el("table", el("tbody", *rows)),
+        classes="below-plots counted telling",
+    )

@@ -1,0 +1,132 @@
+"""The Dash app: one component, one callback, and routes for sweeps and tasks."""
+
+import hashlib
+import threading
+from contextlib import nullcontext
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, ClassVar
+
+import flask
+import orjson
+from dash import Dash, Input, Output
+from dash.development.base_component import Component
+from flask_compress import Compress
+from threadpoolctl import threadpool_limits
+
+import irtcore
+from irtcore import InputError
+
+from .live.requests import Request
+from .live.tasks import run_task, warm_up
+from .site import SITE
+
+LARGEST_REQUEST = 110 * 2**20
+LARGEST_SCENE = 30 * 2**20
+"""Of a request without files: a scene and the documents that go with it."""
+_YEAR = 365 * 24 * 3600
+_POLICY = "default-src 'self' 'unsafe-inline' blob: data:; base-uri 'none'; object-src 'none'"
+
+
+class Stage(Component):
+    """Sends `request`, and draws the `reply`. Its browser half is assets/stage.js."""
+
+    _namespace, _type = "irt_explorer", "Stage"
+    _prop_names = ["id", "site", "request", "reply"]  # noqa: RUF012
+    _valid_wildcard_attributes: ClassVar[list[str]] = []  # type: ignore[misc]
+
+
+def _fingerprint() -> str:
+    """Changes with the code, so that a cached sweep is never an outdated one."""
+    sources = sorted(
+        path for file in (__file__, irtcore.__file__) for path in Path(file).parent.rglob("*.py")
+    )
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:10]
+
+
+def create_app() -> Dash:
+    # The arrays are small and the requests many: BLAS threads would only fight over the cores.
+    threadpool_limits(1)
+    server = flask.Flask(__name__, static_folder=None)
+    server.config.update(
+        MAX_CONTENT_LENGTH=LARGEST_SCENE,
+        SEND_FILE_MAX_AGE_DEFAULT=_YEAR,
+        COMPRESS_ALGORITHM=["zstd", "gzip"],
+        COMPRESS_ALGORITHM_STREAMING=["zstd", "deflate"],
+        COMPRESS_LEVEL=2,
+    )
+    Compress(server)
+    app = Dash(
+        __name__,
+        server=server,
+        title="IRT Explorer",
+        update_title=None,
+        assets_folder=str(Path(str(files("irt_explorer.assets") / "stage.js")).parent),
+        use_pages=False,
+        compress=False,
+        enable_mcp=False,
+        shared_storage=None,
+        add_log_handler=False,
+    )
+    icon = f'<link rel="icon" href="{app.get_asset_url("icon.svg")}">'
+    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace("{%favicon%}", icon)
+    documents = {path: [each.name for each in page.documents] for path, page in SITE.pages.items()}
+    app.layout = Stage(
+        id="stage",
+        site={"prefix": app.get_relative_path("/"), "documents": documents, "version": _fingerprint()},
+    )
+
+    @app.callback(
+        Output("stage", "reply"),
+        Input("stage", "request"),
+        prevent_initial_call=True,
+    )
+    def show(envelope: dict[str, Any]) -> dict[str, Any]:
+        request = Request(**envelope["request"])
+        if request.path in SITE.pages and SITE.pages[request.path].tasks:
+            threading.Timer(0.3, warm_up).start()
+        # As one string, the tree skips Dash's slower encoder and its search for components.
+        return {"serial": envelope["serial"], "json": SITE.show(request).decode()}
+
+    _add_routes(server, app.config.routes_pathname_prefix)
+    return app
+
+
+def _add_routes(server: flask.Flask, prefix: str) -> None:
+    # Threads that share an interpreter only slow each other down, so sweeps take turns.
+    turn = threading.Semaphore(1)
+
+    @server.route(f"{prefix}_sweep", methods=["GET", "POST"])
+    def sweep() -> flask.Response:
+        given, cacheable = flask.request.args, flask.request.method == "GET"
+        documents = {} if cacheable else flask.request.get_json()
+        request = Request(given.get("page", "/"), given.get("scene", ""), documents=documents)
+        with turn if cacheable else nullcontext():
+            body = SITE.sweep(request, given.get("slider", ""), given.get("position", type=int))
+        caching = f"public, max-age={_YEAR}, immutable" if cacheable else "no-store"
+        return flask.Response(body, mimetype="application/json", headers={"Cache-Control": caching})
+
+    @server.post(f"{prefix}_task")
+    def task() -> flask.Response:
+        # One line of JSON, then the files. A form's parser would spool them to disk.
+        flask.request.max_content_length = LARGEST_REQUEST
+        if flask.request.mimetype != "application/octet-stream":
+            flask.abort(415)
+        head, _, rest = flask.request.get_data(cache=False).partition(b"\n")
+        header, start, parts = orjson.loads(head), 0, []
+        for name, size in header["files"]:
+            parts.append((name, rest[start : start + size]))
+            start += size
+        lines = run_task(Request(**header["request"]), header["key"], parts)
+        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        return flask.Response(lines, mimetype="application/x-ndjson", headers=headers)
+
+    @server.errorhandler(InputError)
+    def refuse(error: InputError) -> flask.Response:
+        return flask.Response(str(error), 400, mimetype="text/plain")
+
+    @server.after_request
+    def confine(response: flask.Response) -> flask.Response:
+        response.headers["Content-Security-Policy"] = _POLICY
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        return response

@@ -1,0 +1,1 @@
+"""What surrounds every frame: navigation, presenting, sharing and export."""

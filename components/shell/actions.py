@@ -1,0 +1,55 @@
+"""The actions that every page has."""
+
+from collections.abc import Callable, Mapping
+from urllib.parse import parse_qsl
+
+from ..live.links import read_link
+from ..live.page import OVERLAYS, PRESENTATION, Outcome
+from ..live.requests import Request, change
+from ..live.scene import Scene
+from . import dialogs, exports
+
+
+def _open(scene: Scene, query: str, keep: list[str]) -> Scene:
+    opened, _ = read_link(scene.page, query, scene.stored)
+    return opened.replace(**{name: scene[name] for name in keep})
+
+
+def preset(scene: Scene, _: Request, title: str) -> Scene:
+    """Open an example in the present view, unless it asks for a view of its own."""
+    if title not in scene.page.presets:
+        return scene
+    query = scene.page.presets[title]
+    own = dict(parse_qsl(query))
+    return _open(
+        scene,
+        query,
+        [name for name, each in scene.page.all_fields.items() if each.display and name not in own],
+    )
+
+
+def reset(scene: Scene, _: Request) -> Scene:
+    return _open(scene, "", [each.name for each in PRESENTATION])
+
+
+def pin(scene: Scene, _: Request) -> Scene:
+    bare = scene.replace(**{each.name: each.default for each in OVERLAYS})
+    return scene.replace(pin="" if scene["pin"] else bare.query(presentation=False))
+
+
+def set_fields(scene: Scene, _: Request, values: Mapping[str, str]) -> Scene:
+    return change(scene, values)
+
+
+ACTIONS: dict[str, Callable[..., Scene | Outcome]] = {
+    "set": set_fields,
+    "preset": preset,
+    "reset": reset,
+    "pin": pin,
+    "share": dialogs.share,
+    "shortcuts": dialogs.shortcuts,
+    "table": dialogs.plot_table,
+    "export": exports.offer,
+    "export-csv": exports.numbers,
+    "export-html": exports.page_with_slider,
+}

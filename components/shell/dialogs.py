@@ -1,0 +1,114 @@
+"""The dialogs for sharing, shortcuts and a plot's table."""
+
+import html
+import ipaddress
+from urllib.parse import urlsplit
+
+import numpy as np
+import segno
+
+from ..live.drawing import plots_of
+from ..live.nodes import Node, el
+from ..live.page import Outcome
+from ..live.requests import Request
+from ..live.scene import Scene
+from ..widgets.plot import Curve
+from ..widgets.tables import scrolling, table
+from ..widgets.words import number, significant
+
+_LONGEST_QR = 1200
+_SHORTCUTS = {
+    "Tab, then ← →": "Choose a slider and move it",
+    "Space on a slider": "Play it back and forth; any key stops it",
+    "← → or Page Up, Page Down": "Previous or next step of a lesson",
+    "F": "Present, in full screen",
+    "H": "Hide or reveal the curves",
+    "Z": "Show all panels again",
+    "P": "Pin or unpin the curves",
+    "R": "Reset the page",
+    "S, E": "Share, export",
+    "T": "Light or dark",
+    "U": "Undo, in a bank or a lesson draft",
+    "?": "This list",
+}
+
+
+def dialog(title: str, *children: Node) -> Node:
+    close = el("button", "Close", type="button", data_do="closeDialog")
+    return el("div", el("div.heading", el("h2", title, id="dialog-title"), close), *children)
+
+
+def _copyable(label: str, text: str) -> Node:
+    field = el("input", value=text, readOnly=True, aria_label=label)
+    return el(
+        "div.row", field, el("button", f"Copy {label.lower()}", type="button", data_do="copy", data_text=text)
+    )
+
+
+def _is_local(address: str) -> bool:
+    host = urlsplit(address).hostname or "localhost"
+    try:
+        return ipaddress.ip_address(host).is_loopback or ipaddress.ip_address(host).is_unspecified
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def share_link(title: str, address: str, *more: Node) -> Node:
+    code = el("p.note", "This link is too long for a QR code that a phone can read. Copy it instead.")
+    if len(address) <= _LONGEST_QR:
+        picture = segno.make_qr(address, error="L").svg_data_uri(light="white")
+        code = el("img.qr", src=picture, alt="The link as a QR code")
+    local = el(
+        "p.warning",
+        "This link works only on this computer. To serve a room, start with ",
+        el("code", "irt-explorer --host 0.0.0.0"),
+        ", open the network address that it prints, and share from there.",
+    )
+    return dialog(title, local if _is_local(address) else None, _copyable("Link", address), *more, code)
+
+
+def share(scene: Scene, request: Request) -> Outcome:
+    def address(shown: Scene) -> str:
+        return (
+            request.base
+            + shown.link().removeprefix("./")
+            + (f"#{request.fragment}" if request.fragment else "")
+        )
+
+    source = html.escape(address(scene.replace(embed=1, present=0)))
+    frame = (
+        f'<iframe src="{source}" title="IRT Explorer" width="100%" height="720" style="border:0"></iframe>'
+    )
+    private = el(
+        "p.note", "Your own files and drafts stay in this browser: the link opens this view without them."
+    )
+    more = [_copyable("Embed code", frame), private if scene.page.documents else None]
+    return Outcome(scene, dialog=share_link("Share this view", address(scene.replace(present=0)), *more))
+
+
+def shortcuts(scene: Scene, _: Request) -> Outcome:
+    return Outcome(
+        scene, dialog=dialog("Keyboard shortcuts", table(["Key", "Does"], _SHORTCUTS.items(), "prose"))
+    )
+
+
+def by_shared_x(curves: list[Curve]) -> list[tuple[np.ndarray, list[Curve]]]:
+    groups: dict[bytes, tuple[np.ndarray, list[Curve]]] = {}
+    for curve in curves:
+        x = curve.held_points[0]
+        groups.setdefault(x.tobytes(), (x, []))[1].append(curve)
+    return list(groups.values())
+
+
+def plot_table(scene: Scene, _: Request, name: str) -> Outcome:
+    plot, tables = plots_of(scene.page.frame(scene))[name], []
+    for x, curves in by_shared_x(plot.curves):
+        columns = [curve.held_points[1] for curve in curves]
+        rows = (
+            [number(x[i]), *(significant(y[i], 4) for y in columns)]
+            for i in range(0, len(x), max(1, len(x) // 16))
+        )
+        tables.append(table([plot.x.label, *(curve.name for curve in curves)], rows))
+    if plot.points:
+        tables.append(table(["", plot.x.label], ([label, number(x)] for label, x in plot.points)))
+    return Outcome(scene, dialog=dialog(plot.title, scrolling("Values", *tables)))

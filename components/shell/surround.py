@@ -1,0 +1,82 @@
+"""The header above every frame."""
+
+from collections.abc import Mapping
+
+from ..live.nodes import Node, el
+from ..live.page import Frame, Page
+from ..live.requests import Request
+from ..live.scene import Scene
+from ..widgets.controls import action, button, setting
+
+
+def _toolbar(scene: Scene, frame: Frame) -> Node:
+    presenting, hidden, drawn = scene["present"], scene["hide"], bool(frame.controls)
+    pin = button(
+        "Unpin" if scene["pin"] else "Pin",
+        action("pin"),
+        aria_keyshortcuts="p",
+        title="Keep a ghost of these curves to compare with",
+    )
+    hide = button(
+        "Reveal curves" if hidden else "Hide curves",
+        setting(hide=1 - hidden),
+        aria_keyshortcuts="h",
+        classes="primary" if hidden else "",
+        hidden=not (presenting or hidden),
+    )
+    present = button(
+        "Stop presenting" if presenting else "Present",
+        setting(present=1 - presenting),
+        data_do="leaveFullScreen" if presenting else "fullScreen",
+        aria_keyshortcuts="f",
+    )
+    return el(
+        "div.toolbar",
+        hide if drawn else None,
+        None if scene.page.documents else pin,
+        button("Share", action("share"), aria_keyshortcuts="s"),
+        button("Export", action("export"), aria_keyshortcuts="e") if drawn else None,
+        present,
+        el(
+            "button.small",
+            "◐",
+            type="button",
+            data_do="switchTheme",
+            aria_label="Light or dark",
+            title="Light or dark",
+            aria_keyshortcuts="t",
+        ),
+        button(
+            "?",
+            action("shortcuts"),
+            aria_label="Keyboard shortcuts",
+            title="Keyboard shortcuts",
+            aria_keyshortcuts="?",
+            classes="small",
+        ),
+    )
+
+
+def surround(pages: Mapping[str, Page], scene: Scene, frame: Frame, request: Request) -> dict[str, Node]:
+    links = (
+        el(
+            "a",
+            page.title,
+            href=f".{path}",
+            data_resume="",
+            aria_current="page" if page is scene.page else None,
+        )
+        for path, page in pages.items()
+    )
+    if scene["embed"]:
+        whole = el("a", "Open in IRT Explorer", href=scene.replace(embed=0).link(), target="_blank")
+        header = el("header", el("b", scene.page.title), whole)
+    else:
+        header = el(
+            "header",
+            el("b.brand", "IRT Explorer"),
+            el("nav", *links, aria_label="Pages"),
+            _toolbar(scene, frame),
+        )
+    modes = [name for name in ("present", "embed", "hide") if scene[name]]
+    return {"header": header, "banner": None, "modes": " ".join(f"mode-{name}" for name in modes)}

@@ -1,0 +1,1 @@
+"""What frames are made of: controls, plots and readouts."""

@@ -1,0 +1,66 @@
+"""Axes: where a value lies, and which values get a tick."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from irtcore.arrays import Array
+
+POINTS = 97
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    ticks: tuple[float, ...]
+    label: str = ""
+
+    def fraction(self, values: Any) -> Array:
+        return (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
+
+    @property
+    def grid(self) -> Array:
+        return np.linspace(self.low, self.high, POINTS)
+
+
+PROBABILITY = Axis(0, 1, (0, 0.5, 1))
+
+
+def centred(reach: float, label: str = "") -> Axis:
+    return Axis(-reach, reach, tuple(reach * share for share in (-1, -0.5, 0, 0.5, 1)), label)
+
+
+def theta_axis(*must_show: float) -> Axis:
+    """−4 to 4, or as much wider as these values need, up to 12."""
+    needed = max(map(abs, must_show), default=0)
+    return centred(next((reach for reach in (4, 6, 8) if needed <= reach), 12), "θ")
+
+
+def from_zero(*curves: Array, at_least: float = 0.0, headroom: float = 1.15) -> Axis:
+    """A round axis that holds row 0 of these curves, so that it stays still during a drag."""
+    peaks = [np.max(curve[0], initial=0, where=np.isfinite(curve[0])) for curve in map(np.atleast_2d, curves)]
+    needed = max(at_least, headroom * max(peaks), 1e-6)
+    unit = 10.0 ** math.floor(math.log10(needed))
+    top = float(f"{next(unit * step for step in (1, 2, 3, 4, 6, 10) if unit * step >= needed * 0.999):g}")
+    return Axis(0, top, (0, top / 2, top))
+
+
+def scores_axis(lowest: int, highest: int, label: str = "") -> Axis:
+    middle = range(lowest + 1, highest) if highest - lowest <= 3 else [(lowest + highest) // 2]
+    return Axis(lowest, highest, (lowest, *middle, highest), label)
+
+
+def spread(positions: Array, gap: float, low: float, high: float) -> Array:
+    """Move labels (last axis) as little as will keep them `gap` apart, between `low` and `high`."""
+    count = positions.shape[-1]
+    order = np.argsort(positions, axis=-1, kind="stable")
+    offsets = np.arange(count) * min(gap, (high - low) / max(count - 1, 1))
+    slack = np.take_along_axis(positions, order, -1) - offsets
+    pushed_up = np.maximum.accumulate(slack, axis=-1)
+    pushed_down = np.minimum.accumulate(slack[..., ::-1], axis=-1)[..., ::-1]
+    placed = np.empty(positions.shape)
+    np.put_along_axis(
+        placed, order, ((pushed_up + pushed_down) / 2).clip(low, high - offsets[-1]) + offsets, -1
+    )
+    return placed

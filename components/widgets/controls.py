@@ -1,0 +1,119 @@
+"""Controls. The browser knows them by their data attributes, so none needs a callback of its own."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+
+from irtcore.numerals import write_number
+
+from ..live.fields import Choice
+from ..live.nodes import Node, each, el
+from ..live.scene import Scene
+from .words import exact
+
+
+def action(name: str, *arguments: Any) -> str:
+    return orjson.dumps([name, *arguments]).decode()
+
+
+def setting(**values: Any) -> str:
+    """The action that sets some fields."""
+    return action("set", {name: str(value) for name, value in values.items()})
+
+
+def button(label: Any, does: str, **props: Any) -> Node:
+    return el("button", label, type="button", data_action=does, **props)
+
+
+def slider(scene: Scene, name: str, label: Any = None, *, compact: bool = False) -> Node:
+    field, place, value, track = scene.sliders[name]
+    symbol = scene.sliders[name].symbol
+    label = field.label if label is None else label
+    title, live = f"{symbol} {label}", scene.live(field.name)
+    shown = each(exact, live if place is None else live[..., place])
+    return el(
+        "div.slider",
+        el("label", el("b", symbol), el("span", " ", label), htmlFor=f"range-{name}"),
+        el(
+            "input.box",
+            value=shown,
+            data_set=name,
+            aria_label=f"{title}, exact value",
+            autoComplete="off",
+            spellCheck=False,
+        ),
+        el(
+            "input",
+            type="range",
+            id=f"range-{name}",
+            data_slider=name,
+            min=write_number(track.low),
+            max=write_number(track.positions[-1]),
+            step=track.step,
+            data_held=value,
+            aria_valuetext=shown,
+            value=value,
+        ),
+        el("button.play", type="button", data_play=name, aria_label=f"Play {title}", title="Play"),
+        id=f"slider-{name}",
+        key=name,
+        classes="compact" if compact else "",
+    )
+
+
+def menu(options: Mapping[Any, str], value: Any, label: str, **props: Any) -> Node:
+    entries = (el("option", text, value=str(key)) for key, text in options.items())
+    return el("select", *entries, value=str(value), aria_label=label, **props)
+
+
+def choose(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **props: Any) -> Node:
+    """A drop-down for a field, with the field's own options unless others are given."""
+    field = scene.page.all_fields[name]
+    options = field.options if options is None and isinstance(field, Choice) else options
+    return menu(options or {}, field.write(scene[name]), field.label, data_set=name, **props)
+
+
+def labelled(label: str, control: Node, **props: Any) -> Node:
+    return el("label.labelled", el("span", label), control, **props)
+
+
+def choice(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **props: Any) -> Node:
+    """A drop-down under its label."""
+    return labelled(scene.page.all_fields[name].label, choose(scene, name, options), **props)
+
+
+def tabs(scene: Scene, name: str, options: Mapping[str, str] | None = None) -> Node:
+    field = scene.page.all_fields[name]
+    assert isinstance(field, Choice)
+    buttons = (
+        button(text, setting(**{name: key}), aria_pressed=key == scene[name])
+        for key, text in (options or field.options).items()
+    )
+    return el("div.tabs", *buttons, role="group", aria_label=field.label)
+
+
+def presets(scene: Scene) -> Node:
+    options = {"": "Examples…"} | {title: title for title in scene.page.presets}
+    return el(
+        "div.row",
+        menu(options, "", "Open an example", data_action=action("preset")),
+        button("Reset", action("reset"), aria_keyshortcuts="r"),
+    )
+
+
+def heading(text: Any, *tools: Node) -> Node:
+    return el("div.heading", el("h2", text), *tools)
+
+
+def more_or_fewer(noun: str, does: str, count: int, fewest: int, most: int) -> list[Node]:
+    return [
+        button(
+            "−",
+            action(does, -1),
+            aria_label=f"Remove the last {noun}",
+            disabled=count <= fewest,
+            classes="small",
+        ),
+        button("+", action(does, 1), aria_label=f"Add one {noun}", disabled=count >= most, classes="small"),
+    ]

@@ -1,0 +1,35 @@
+"""Tables, and the sentence that says what is seen."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..live.nodes import Node, el
+from .terms import explained
+
+
+def table(header: Sequence[Any], rows: Iterable[Sequence[Any]], classes: str = "") -> Node:
+    """The first cell of each row names it."""
+    titles = (
+        el("th", *(explained(x) if isinstance(x, str) else [x]), scope="col") if x else el("td")
+        for x in header
+    )
+    body = (el("tr", el("th", row[0], scope="row"), *(el("td", cell) for cell in row[1:])) for row in rows)
+    return el("table", el("thead", el("tr", *titles)), el("tbody", *body), classes=classes)
+
+
+def scrolling(label: str, *children: Node, classes: str = "") -> Node:
+    """A region that the keyboard can scroll."""
+    return el("div.scrolling", *children, tabIndex=0, role="region", aria_label=label, classes=classes)
+
+
+def sentence(text: Any) -> Node:
+    return el("p.sentence", text, aria_live="polite")
+
+
+def note(text: str, **props: Any) -> Node:
+    return el("p.note", *explained(text), **props)
+
+
+def figure(label: str, value: Any, **props: Any) -> Node:
+    """One live number under its name."""
+    return el("div.figure", el("span", *explained(label)), el("b.number", value), **props)

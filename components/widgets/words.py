@@ -1,0 +1,66 @@
+"""Numbers and lists as they are read on the page."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from irtcore.arrays import Array
+from irtcore.numerals import write_number
+
+from ..live.nodes import each
+
+NOTHING = "–"
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 2) -> str:
+    if -1e5 < value < 1e5:
+        return f"{value:z.{digits}f}".replace("-", "−")
+    return NOTHING if math.isnan(value) else _scientific(value)
+
+
+def significant(value: float, digits: int = 2) -> str:
+    """Like `number`, but a tiny value is not rounded to zero."""
+    return _scientific(value) if 0 < abs(value) < 0.5 * 10**-digits else number(value, digits)
+
+
+def _scientific(value: float) -> str:
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    mantissa, exponent = f"{value:.1e}".split("e")
+    return f"{mantissa.replace('-', '−')}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+
+
+def exact(value: float) -> str:
+    """A parameter as it was typed, with two decimals or more."""
+    return (
+        number(value) if round(value, 2) == value else write_number(float(f"{value:.7g}")).replace("-", "−")
+    )
+
+
+def numbers(values: Any, digits: int = 2) -> Array:
+    return each(lambda value: number(value, digits), values)
+
+
+def percent(share: float) -> str:
+    return "under 0.1%" if 0 < share < 0.001 else f"{100 * share:.{0 if share >= 0.1 else 1}f}%"
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def listed(things: Iterable[object], joiner: str = "and", most: int = 8) -> str:
+    texts = list(map(str, things))
+    if len(texts) > most:
+        texts[most - 1 :] = [f"{len(texts) - most + 1:,} more"]
+    return f"{', '.join(texts[:-1])} {joiner} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def span(scores: range) -> str:
+    return f"{scores[0]}–{scores[-1]}" if len(scores) > 2 else ", ".join(map(str, scores))

@@ -1,0 +1,42 @@
+"""Numbers as people type them."""
+
+import math
+import re
+
+from .errors import InputError
+
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+_MINUSES = str.maketrans("−–", "--")
+
+
+def as_number(text: str) -> float | None:
+    """The finite number in `text`, with a decimal point or comma; otherwise None."""
+    text = text.strip().translate(_MINUSES)
+    if len(text) > 400 or not _NUMBER.fullmatch(text):
+        return None
+    value = float(text.replace(",", "."))
+    return value if math.isfinite(value) else None
+
+
+def parse_number(text: str) -> float:
+    value = as_number(text)
+    if value is None:
+        raise InputError(f"{quoted(text)} is not a number." if text.strip() else "A number is needed.")
+    return value
+
+
+def split_numbers(text: str) -> list[str]:
+    """Split a list. Commas separate, unless semicolons, bars or bare spaces do: then they are decimal commas."""
+    text = text.strip().strip("[]()").strip()
+    separator = r"\s*[;|]\s*" if re.search("[;|]", text) else r",?\s+" if " " in text else ","
+    return re.split(separator, text) if text else []
+
+
+def write_number(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def quoted(text: str) -> str:
+    """Someone's text, shortened to fit in a message."""
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"

@@ -1,0 +1,29 @@
+"""Write rows as CSV or xlsx, so that text stays text in a spreadsheet."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Sequence
+
+from .numerals import write_number
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
+    if isinstance(value, float):
+        return write_number(value) if math.isfinite(value) else None
+    return value
+
+
+def unguarded(text: str) -> str:
+    """Remove the apostrophe that `csv_bytes` puts before text that a spreadsheet would run."""
+    return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_STARTS) else text
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_csv_cell, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark to see UTF-8.
