@@ -1,9 +1,9 @@
 """The pages, in the order of the menu."""
 
 from .live.requests import Site
-from .pages import families, item
+from .pages import families, invariance, item, sum_scores
 from .shell.actions import ACTIONS
 from .shell.surround import surround
 
-PAGES = {page.path: page for page in (families.PAGE, item.PAGE)}
+PAGES = {page.path: page for page in (families.PAGE, item.PAGE, invariance.PAGE, sum_scores.PAGE)}
 SITE = Site(PAGES, ACTIONS, lambda scene, frame, request: surround(PAGES, scene, frame, request))

@@ -31,15 +31,15 @@ def read_link(page: Page, query: str, stored: Mapping[str, str] | None = None) -
             start = start.set(name, text)
     # Whole lists go first, so that a single slider such as f2 can amend one.
     wanted = sorted(given.items(), key=lambda pair: pair[0] not in page.all_fields)
-    scene, refused = _apply(start, wanted, one_by_one=False)
+    given_scene, refused = _apply(start, wanted, one_by_one=False)
     try:
-        scene = page.settle(scene)
+        scene = page.settle(given_scene)
     except InputError:
-        scene, refused = _apply(start, wanted, one_by_one=True)
-        scene = page.settle(scene)
+        given_scene, refused = _apply(start, wanted, one_by_one=True)
+        scene = page.settle(given_scene)
     ignored += refused
-    for name in page.unused(scene):
-        if name in given and scene[name] != page.all_fields[name].default:
+    for name in sorted(page.unused(scene)):
+        if name in given and given_scene[name] != start[name]:
             ignored.append((name, given[name], "This model or view does not use it."))
     return scene, _message(ignored)
 

@@ -204,7 +204,9 @@ def frame(scene: Scene) -> Frame:
     colours = (palette.unordered if nominal else palette.ordered)(len(scores))
     way_out = button("Read them as partial credit", setting(model="gpcm"))
     information = reading.masked(reading.curves.information)
-    error_axis = from_zero(2.5 * reading.curves.standard_error.min(axis=-1).clip(max=40), at_least=1)
+    error_axis = from_zero(
+        2.5 * reading.curves.standard_error.min(axis=-1, keepdims=True).clip(max=40), at_least=1
+    )
     lower = [
         plots.summary_plot(
             "information", "Information", reading, "information", from_zero(information, at_least=0.2)

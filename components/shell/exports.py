@@ -2,7 +2,7 @@
 
 import math
 
-from irtcore.sheets import csv_bytes
+from irtcore.files.sheets import csv_bytes
 
 from ..live.drawing import draw, plots_of
 from ..live.nodes import el
@@ -36,7 +36,10 @@ def offer(scene: Scene, _: Request) -> Outcome:
         )
         for kind in ("svg", "png")
     )
-    sliders = [button(each.symbol, action("export-html", name)) for name, each in scene.sliders.items()]
+    sliders = [
+        button(f"{each.symbol} {each.field.label}", action("export-html", name))
+        for name, each in scene.sliders.items()
+    ]
     return Outcome(
         scene,
         dialog=dialog(

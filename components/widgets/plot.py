@@ -107,15 +107,10 @@ class Plot:
         low, high = np.broadcast_arrays(np.atleast_2d(low), np.atleast_2d(high))
         self.path(np.append(x, x[::-1]), np.hstack([low, high[:, ::-1]]), f"shade {colour}", behind=True)
 
-    def cursor(self, x: Array, slider: str = "theta", *, anywhere: bool = True) -> None:
+    def cursor(self, x: Array, slider: str = "theta") -> None:
         """An upright line that follows a slider, and sets it from a press anywhere on the plot."""
         self.upright(x, "cursor")
-        if anywhere:
-            self._dragged = {
-                "data_drag": slider,
-                "data_from": self.x.low,
-                "data_span": self.x.high - self.x.low,
-            }
+        self._dragged = {"data_drag": slider, "data_from": self.x.low, "data_span": self.x.high - self.x.low}
 
     def mark(self, x: Any, y: Any, *children: Node, **props: Any) -> None:
         """Put shapes, sized in pixels, at a point. They vanish while it is off the plot."""
@@ -188,7 +183,9 @@ class Plot:
         at = np.nan_to_num(np.abs(y - rival))[:, inner].argmax(axis=1)[:, None] + inner.start
         own, other = np.take_along_axis(y, at, 1), np.take_along_axis(rival, at, 1)
         height = self.y.high - self.y.low
-        beside = (own + np.where(own < other, -0.13, 0.13) * height).clip(self.y.low + height / 14, self.y.high)
+        beside = (own + np.where(own < other, -0.13, 0.13) * height).clip(
+            self.y.low + height / 14, self.y.high
+        )
         self.text(self.x.grid[at], beside, text, classes="light")
 
     def cover(self, when: Array, *children: Node) -> None:

@@ -29,6 +29,7 @@ def _reading_plot(scene: Scene, side: Side, kind: str, thresholds: Array) -> Plo
         reading,
         centred(4) if in_logits else PROBABILITY,
         x_ticks=False,
+        classes="tall",
     )
     curves = reading.curves.logits(kind) if in_logits else reading.curves.boundaries(kind)
     chosen = chosen_boundary(scene)
@@ -50,8 +51,7 @@ def _ruler(scene: Scene, side: Side, thresholds: dict[str, Array]) -> Plot:
         f"{side.place}-thresholds",
         "Thresholds on one ruler",
         side.reading,
-        Axis(-0.3, 2.9, ()),
-        classes="tall",
+        Axis(-0.3, 2.8, ()),
     )
     for height, (kind, name) in enumerate(reversed(THRESHOLDS.items())):
         plot.level(height, "faint")

@@ -21,6 +21,8 @@ def probabilities(
     names: Sequence[Node], colours: Sequence[str], columns: Mapping[str, Array], digits: int
 ) -> Node:
     """One row for each category, with a number under each column's name."""
+    many = len(names) > 6
+    digits = min(digits, 2) if many and len(columns) > 1 else digits
     rows = (
         el(
             "div",
@@ -33,7 +35,7 @@ def probabilities(
         for k, (name, colour) in enumerate(zip(names, colours, strict=True))
     )
     head = el("p.pair.note", *(el("span", title) for title in columns))
-    return el("div.categories", head, *rows, classes="many" if len(names) > 6 else "")
+    return el("div.categories", head, *rows, classes="many" if many else "")
 
 
 def editable_names(scene: Scene, scores: range) -> list[list[Node]]:

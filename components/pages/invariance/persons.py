@@ -1,0 +1,20 @@
+"""The two persons, as lines that can be dragged."""
+
+from typing import Any
+
+from ...live.scene import Scene
+from ...widgets.axes import Axis, theta_axis
+from ...widgets.plot import Plot
+from ...widgets.words import subscript
+
+
+def plot_with_persons(
+    scene: Scene, name: str, title: str, y: Axis, *, handles: bool = True, **options: Any
+) -> Plot:
+    plot = Plot(name, title, theta_axis(), y, **options)
+    for p in (1, 2):
+        theta = scene.live("theta")[..., p - 1]
+        plot.upright(theta, "cursor")
+        if handles:
+            plot.badge(theta, y.low + 0.955 * (y.high - y.low), f"θ{subscript(p)}", drag=f"theta{p}")
+    return plot

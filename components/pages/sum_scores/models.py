@@ -1,0 +1,48 @@
+"""The models that the small test can have."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from irtcore import MODELS, Item, make_item
+from irtcore.posteriors import GRID
+
+from ...live.scene import Scene
+from ...widgets.axes import centred
+from ..small_test import own_value
+
+AXIS = centred(3, "θ")._replace(ticks=(-3, -2, -1, 0, 1, 2, 3))
+SHOWN = np.abs(GRID) <= AXIS.high
+"""The points of the posterior grid that the plots show."""
+
+
+class Option(NamedTuple):
+    title: str
+    model: str
+    ogive: str = "logistic"
+
+    @property
+    def sliders(self) -> list[str]:
+        return ["w" if name == "steps" else name for name in MODELS[self.model].parameters]
+
+
+CHOICES = {
+    "rasch": Option("Rasch", "rasch"),
+    "2pl": Option("OPLM or 2PL", "2pl"),
+    "3pl": Option("3PL", "3pl"),
+    "normal": Option("Normal ogive", "2pl", "normal"),
+    "pcm": Option("Partial credit", "pcm"),
+    "gpcm": Option("Generalized partial credit", "gpcm"),
+    "grm": Option("Graded response", "grm"),
+    "sequential": Option("Sequential", "sequential"),
+}
+
+
+def items_of(scene: Scene, option: Option) -> list[Item]:
+    items = []
+    for i in range(len(scene["b"])):
+        values: dict[str, Any] = {name: own_value(scene, name, i) for name in option.sliders}
+        if "w" in values:
+            values["steps"] = values.pop("w")[..., None] * [-1, 1]
+        items.append(make_item(option.model, ogive=option.ogive, **values))
+    return items

@@ -1,0 +1,77 @@
+"""The posterior of every sum score, beside those of a Rasch test with the same locations."""
+
+import numpy as np
+
+from irtcore import Item
+from irtcore.arrays import Array
+from irtcore.posteriors import sum_score_disorder, sum_score_posteriors
+
+from ...live.nodes import Node, each, el, held
+from ...live.page import Fact, Frame
+from ...live.scene import Scene
+from ...widgets import palette
+from ...widgets.axes import PROBABILITY, from_zero
+from ...widgets.plot import Plot
+from ...widgets.tables import figure, note, sentence
+from ...widgets.terms import explained
+from ...widgets.words import significant
+from .models import AXIS, CHOICES, SHOWN, items_of
+
+
+def _column(place: str, title: str, remark: str, items: list[Item]) -> tuple[Node, Array]:
+    posteriors = sum_score_posteriors(items)
+    density, distribution = (
+        np.moveaxis(curves[..., SHOWN], 0, -1) for curves in (posteriors.density, posteriors.distribution)
+    )
+    count = density.shape[-1]
+    colours, labelled = palette.ordered(count), slice(None, None, 1 if count <= 11 else 2)
+    plots = [
+        Plot(f"{place}-density", "Posterior density for each sum", AXIS, from_zero(density)),
+        Plot(f"{place}-distribution", "Posterior distribution function", AXIS, PROBABILITY),
+    ]
+    # Many curves are drawn thinner, from every other point, to keep a drag smooth.
+    thinned, style = (slice(None), "main") if count <= 7 else (slice(None, None, 2), "")
+    for plot, curves, at in zip(
+        plots, (density, distribution), (None, posteriors.mean.T[:, labelled]), strict=True
+    ):
+        for total, colour in enumerate(colours):
+            plot.curve(f"Sum {total}", AXIS.grid[thinned], curves[:, thinned, total], colour, style)
+        plot.label_curves(range(count)[labelled], curves[..., labelled], colours[labelled], at)
+    heading = el("div.side-title", el("h2", title), el("p.note", remark))
+    return el("div.column", heading, *plots), sum_score_disorder(posteriors).T[:, None]
+
+
+def _say(gaps: list[float]) -> str:
+    if not any(gaps):
+        return "Each higher sum has its distribution function wholly to the right of the one before."
+    lower = gaps.index(max(gaps))
+    return f"Sum {lower + 1} does not lie wholly to the right of sum {lower}: its curve rises above that one by up to {significant(max(gaps))}."
+
+
+def frame(scene: Scene, items: list[Item]) -> Frame:
+    option, rasch = CHOICES[scene["model"]], CHOICES["pcm" if items[0].n_categories > 2 else "rasch"]
+    tests = [("left", option.title, "Your test", items)]
+    if option != rasch:
+        tests.append(("right", rasch.title, "The same items, with every slope 1", items_of(scene, rasch)))
+    columns, disorders = zip(*(_column(*test) for test in tests), strict=True)
+    ordered = [np.where(gaps.any(axis=-1), "no", "yes") for gaps in disorders]
+    return Frame(
+        [],
+        [el("div.columns", *columns)],
+        [
+            el("h3", *explained("Are the sums stochastically ordered?")),
+            *(
+                figure(test[1], answer, id=f"ordered-{test[0]}")
+                for test, answer in zip(tests, ordered, strict=True)
+            ),
+            sentence(each(_say, disorders[0])),
+            note(
+                "They always are for right-or-wrong items whose curves rise, and for the partial credit model."
+            ),
+        ],
+        {
+            "ordered": Fact(
+                "Whether the sum scores are stochastically ordered", held(ordered[0]), ["yes", "no"]
+            )
+        },
+    )
