@@ -2,6 +2,7 @@
 
 from .bank import Bank
 from .errors import InputError
+from .files.banks import read_bank, write_bank
 from .item import Item
 from .joining import JoinedItem
 from .matching import closest
@@ -21,4 +22,6 @@ __all__ = [
     "model_of",
     "model_title",
     "ordinal_sufficiency",
+    "read_bank",
+    "write_bank",
 ]

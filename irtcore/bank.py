@@ -1,7 +1,7 @@
 """A set of named items, with the same verbs as one item."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,7 +11,13 @@ from numpy.typing import ArrayLike
 from .arrays import Array, numbers
 from .curves import standard_error
 from .errors import InputError
+from .models import MODELS
 from .parametric import ParametricItem
+from .population import normal_weights
+
+_ITEM_TYPES = {model.item_type.__name__: model.item_type for model in MODELS.values()}
+_VALUES_AT_ONCE = 60_000
+"""Small enough for the work on them to stay in the processor's cache."""
 
 
 class Stack(NamedTuple):
@@ -22,55 +28,152 @@ class Stack(NamedTuple):
 
 
 class Bank(Mapping[str, Any]):
-    """A mapping of names to items."""
+    """An ordered mapping of names to items. It holds them in stacks, so that its verbs are fast at any size."""
 
     def __init__(self, items: Mapping[str, ParametricItem]) -> None:
-        self._items = dict(items)
-        for name, item in self._items.items():
-            if not isinstance(item, ParametricItem):
-                raise InputError(f"{name!r} is not an item. Make one with make_item.")
-
-    def __getitem__(self, name: str) -> Any:
-        return self._items[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __repr__(self) -> str:
-        return f"<Bank of {len(self)} items>"
-
-    @cached_property
-    def stacks(self) -> list[Stack]:
-        items = list(self._items.values())
-        groups = defaultdict(list)
-        for position, item in enumerate(items):
+        listed, groups = list(items.values()), defaultdict(list)
+        for position, (name, item) in enumerate(items.items()):
+            if not isinstance(item, ParametricItem) or item.shape:
+                raise InputError(f"{name!r} is not a single item. Make one with make_item.")
             groups[item.stack_key].append(position)
-        return [
-            Stack(np.array(group), items[group[0]].stack([items[position] for position in group]))
+        self.names = list(items)
+        self.stacks = [
+            Stack(np.array(group), listed[group[0]].stack([listed[i] for i in group]))
             for group in groups.values()
         ]
+        self.labels = {name: item.labels for name, item in items.items() if item.labels}
 
-    def _by_item(self, verb: str, theta: ArrayLike) -> Array:
-        points = numbers("theta", theta)[..., None]
-        values = np.empty((*points.shape[:-1], len(self)))
+    @classmethod
+    def from_stacks(
+        cls, names: Sequence[str], stacks: Sequence[Stack], labels: Mapping[str, Sequence[str]]
+    ) -> "Bank":
+        bank = cls({})
+        bank.names, bank.stacks = list(names), list(stacks)
+        bank.labels = {name: tuple(texts) for name, texts in labels.items() if texts}
+        return bank
+
+    @cached_property
+    def _places(self) -> dict[str, tuple[Any, int]]:
+        return {
+            self.names[p]: (items, row)
+            for positions, items in self.stacks
+            for row, p in enumerate(positions.tolist())
+        }
+
+    def __getitem__(self, name: str) -> Any:
+        items, row = self._places[name]
+        return items.take(row, labels=self.labels.get(name, ()))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._places
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Bank of {len(self):,} items: {', '.join(map(str, self.names[:4]))}{', …' * (len(self) > 4)}>"
+        )
+
+    def edited(self, changes: Mapping[str, ParametricItem | None]) -> "Bank":
+        """A copy in which some items are replaced or added, or dropped by giving None."""
+        if not changes:
+            return self
+        new = Bank({name: item for name, item in changes.items() if item is not None})
+        names = [name for name in self if name in new or name not in changes] + [
+            name for name in new if name not in self
+        ]
+        position_of = {name: position for position, name in enumerate(names)}
+        kept = np.array([-1 if name in changes else position_of[name] for name in self])
+        stacks = [
+            Stack(np.array([position_of[new.names[i]] for i in positions]), items)
+            for positions, items in new.stacks
+        ]
         for positions, items in self.stacks:
-            values[..., positions] = getattr(items, verb)(points)
+            if (stays := kept[positions] >= 0).any():
+                stacks.append(Stack(kept[positions][stays], items.take(stays)))
+        return Bank.from_stacks(
+            names,
+            stacks,
+            {name: texts for name, texts in self.labels.items() if name not in changes} | new.labels,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain lists and texts, fit for JSON."""
+        stacks = [
+            {"type": type(items).__name__, "positions": positions.tolist()}
+            | {name: np.asarray(value).tolist() for name, value in items.arguments.items()}
+            for positions, items in self.stacks
+        ]
+        return {"names": self.names, "labels": self.labels, "stacks": stacks}
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Bank":
+        stacks = [
+            Stack(np.array(each.pop("positions")), _ITEM_TYPES[each.pop("type")](**each))
+            for each in map(dict, stored["stacks"])
+        ]
+        return cls.from_stacks(stored["names"], stacks, stored["labels"])
+
+    def batches(self, points: int = 1) -> Iterator[Stack]:
+        """The stacks, cut to a size at which evaluating each item at so many points takes little memory."""
+        for positions, items in self.stacks:
+            size = max(1, _VALUES_AT_ONCE // (max(points, 1) * items.n_categories))
+            for start in range(0, len(positions), size):
+                part = slice(start, start + size)
+                yield Stack(positions[part], items if size >= len(positions) else items.take(part))
+
+    def column(self, of: Callable[[Any], Any], dtype: type = float) -> Array:
+        """One value for each item, from a function of a batch of items."""
+        values = np.empty(len(self), dtype)
+        for positions, items in self.stacks:
+            values[positions] = of(items)
         return values
 
     def item_information(self, theta: ArrayLike) -> Array:
         """Each item's information, of shape (*theta.shape, items)."""
-        return self._by_item("information", theta)
+        points = numbers("theta", theta)
+        values = np.empty((*points.shape, len(self)))
+        for positions, items in self.batches(points.size):
+            values[..., positions] = items.information(points[..., None])
+        return values
+
+    def totals(self, theta: ArrayLike, *verbs: str) -> list[Array]:
+        """Sum some kinds of curve over the items, in one pass."""
+        points = numbers("theta", theta)
+        totals = np.zeros((len(verbs), *points.shape))
+        for _, items in self.batches(points.size):
+            curves = items.at(points[..., None])
+            totals += [getattr(curves, verb).sum(axis=-1) for verb in verbs]
+        return list(totals)
 
     def expected(self, theta: ArrayLike) -> Array:
         """The expected sum score: the test characteristic curve."""
-        return self._by_item("expected", theta).sum(axis=-1)
+        return self.totals(theta, "expected")[0]
 
     def information(self, theta: ArrayLike) -> Array:
         """Test information."""
-        return self.item_information(theta).sum(axis=-1)
+        return self.totals(theta, "information")[0]
 
     def standard_error(self, theta: ArrayLike) -> Array:
         return standard_error(self.information(theta))
+
+    def reliability(self) -> float:
+        """Marginal reliability for θ ~ N(0, 1)."""
+        grid = np.linspace(-6, 6, 121)
+        return float(marginal_reliability(grid, self.information(grid)))
+
+    @property
+    def score_range(self) -> tuple[int, int]:
+        lowest = sum(items.lowest_score * len(positions) for positions, items in self.stacks)
+        return lowest, lowest + sum(
+            (items.n_categories - 1) * len(positions) for positions, items in self.stacks
+        )
+
+
+def marginal_reliability(grid: Array, information: Array) -> Array:
+    """The mean of I / (I + 1) over θ ~ N(0, 1), from test information over an even grid (last axis)."""
+    return (information / (information + 1)) @ normal_weights(grid)

@@ -42,17 +42,26 @@ def never_likeliest(item: Item) -> Array:
 
     Exact for adjacent items without asymptotes; otherwise judged on a grid around the boundaries.
     """
-    edges = last_axis_first(np.broadcast_to(item.locations, (*item.shape, item.n_categories - 1)), len(item.shape))
+    edges = last_axis_first(
+        np.broadcast_to(item.locations, (*item.shape, item.n_categories - 1)), len(item.shape)
+    )
     if item.dichotomization == "adjacent" and not np.any(item.c) and np.all(item.d == 1):
         # A category overtakes another at the mean of the boundaries between them.
-        totals, never = running_total(edges * np.sign(item.a)), np.zeros((item.n_categories, *item.shape), bool)
+        totals, never = (
+            running_total(edges * np.sign(item.a)),
+            np.zeros((item.n_categories, *item.shape), bool),
+        )
         for k in range(1, len(edges)):
             leads_from = np.max([(totals[k] - totals[i]) / (k - i) for i in range(k)], axis=0)
-            leads_until = np.min([(totals[j] - totals[k]) / (j - k) for j in range(k + 1, len(totals))], axis=0)
+            leads_until = np.min(
+                [(totals[j] - totals[k]) / (j - k) for j in range(k + 1, len(totals))], axis=0
+            )
             never[k] = leads_from > leads_until + 1e-12
         return np.moveaxis(never, 0, -1)
     scale = 1 / np.where(item.slope == 0, 1, np.abs(item.slope))
     low, high = edges.min(axis=0), edges.max(axis=0)
     around = np.linspace(low - 1.5 * scale, high + 1.5 * scale, 41)
-    log_p = item.at(np.concatenate([[low - 20 * scale, high + 20 * scale], around, (edges[1:] + edges[:-1]) / 2])).log_p
+    log_p = item.at(
+        np.concatenate([[low - 20 * scale, high + 20 * scale], around, (edges[1:] + edges[:-1]) / 2])
+    ).log_p
     return np.moveaxis(~(log_p >= log_p.max(axis=0) - 1e-12).any(axis=1), 0, -1)

@@ -37,9 +37,9 @@ class ParametricItem(BaseItem):
         columns = {name: [getattr(item, name) for item in items] for name in cls.SINGLES + cls.LISTS}
         return items[0].replace(**columns, labels=())
 
-    def take(self, index: Any) -> Self:
-        """Index a batch as one would an array of its shape."""
-        changes = {name: np.broadcast_to(getattr(self, name), self.shape)[index] for name in self.SINGLES}
+    def take(self, index: Any, **changes: Any) -> Self:
+        """Index a batch as one would an array of its shape, and change other arguments."""
+        changes |= {name: np.broadcast_to(getattr(self, name), self.shape)[index] for name in self.SINGLES}
         for name in self.LISTS:
             values = getattr(self, name)
             changes[name] = np.broadcast_to(values, (*self.shape, values.shape[-1]))[index]

@@ -5,7 +5,7 @@ import io
 import math
 from collections.abc import Iterable, Sequence
 
-from .numerals import write_number
+from ..numerals import write_number
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 
@@ -27,3 +27,25 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_csv_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark to see UTF-8.
+
+
+def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    from openpyxl import Workbook  # Slow to import, and seldom needed.
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+
+    def cell(value: object) -> object:
+        if value is None:
+            return None
+        # openpyxl would round a float to 16 digits, and take a text that starts with = for a formula.
+        written = WriteOnlyCell(sheet, write_number(value) if isinstance(value, float) else str(value))
+        written.data_type = "s" if isinstance(value, str) else "n"
+        return written
+
+    for row in rows:
+        sheet.append([cell(value) for value in row])
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()

@@ -1,0 +1,1 @@
+"""Responses, and what can be learned from them."""

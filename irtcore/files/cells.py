@@ -1,0 +1,199 @@
+"""The one path from bytes to cells, for CSV, TSV, console output and xlsx."""
+
+import csv
+import io
+import os
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from charset_normalizer import from_bytes
+
+from ..errors import InputError
+from .sheets import unguarded
+
+HEAD_ROWS = 80
+"""A header is looked for in this many rows that are not empty."""
+MISSING = frozenset({"", "na", "n/a", "nan", "<na>", "null", "#n/a", "#null!", ".", "-", "–", "*"})
+_SEPARATORS = "\t;,|"
+_WIDEST_ROW = 2000
+_WORDS = re.compile(r'"([^"]*)"|(\S+)')
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+
+Source = str | os.PathLike[str] | File
+
+
+class Row(NamedTuple):
+    number: int
+    """As a spreadsheet or an editor counts it."""
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One way of seeing a file as cells."""
+
+    file: str
+    raw_rows: Callable[[], Iterator[list[str]]]
+    is_console: bool = False
+    """Spaces separate the cells, so a name may be split and no cell is empty."""
+    remark: str = ""
+    length: int = 0
+    """Roughly how many rows there are, for showing progress."""
+
+    def rows(self, after: int = 0) -> Iterator[Row]:
+        """The rows that are not empty, with their cells as they were written."""
+        for number, cells in enumerate(islice(self.raw_rows(), after, None), after + 1):
+            if len(cells) > _WIDEST_ROW and any(cells[_WIDEST_ROW:]):
+                raise InputError(
+                    f"Row {number} has more than {_WIDEST_ROW:,} cells, which is past the limit."
+                )
+            if any(cells) and not "".join(cells).isspace():
+                yield Row(number, cells)
+
+    def clean_rows(self, after: int = 0) -> Iterator[Row]:
+        """The same, without stray spaces or empty cells at the end."""
+        for number, cells in self.rows(after):
+            cleaned = list(map(clean, cells[:_WIDEST_ROW]))
+            while cleaned and not cleaned[-1]:
+                cleaned.pop()
+            if cleaned:
+                yield Row(number, cleaned)
+
+    @cached_property
+    def head(self) -> list[Row]:
+        return list(islice(self.clean_rows(), HEAD_ROWS))
+
+
+def clean(cell: str) -> str:
+    text = " ".join(cell.split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+def too_large(megabytes: int) -> str:
+    return f"This file is larger than the limit of {megabytes} MB, unpacked size included."
+
+
+def sheets_of(source: Source, megabytes: int) -> list[Sheet]:
+    """The likeliest way of seeing a file first: its worksheets, or its text cut at each separator."""
+    name, content = source if isinstance(source, File) else _load(Path(source), megabytes)
+    if len(content) > megabytes * 2**20:
+        raise InputError(too_large(megabytes))
+    if content.startswith(b"PK\x03\x04"):
+        return _worksheets(name, content, megabytes)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("This is an old or password-protected Excel file. Save it as plain xlsx or CSV.")
+    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    if text is None or "\0" in str(text):
+        raise InputError("This is not a text or xlsx file. Save it as CSV (UTF-8) or xlsx.")
+    encoded = str(text).encode()
+    length = max(encoded.count(b"\n"), encoded.count(b"\r"))
+    sheets = [
+        Sheet(name, partial(_separated, encoded, separator), length=length) for separator in _SEPARATORS
+    ]
+    likely = sorted((sheet for sheet in sheets if _regularity(sheet)), key=_regularity, reverse=True)
+    return [*likely, Sheet(name, partial(_spaced, encoded), is_console=True, length=length)]
+
+
+def _load(path: Path, megabytes: int) -> File:
+    try:
+        with path.open("rb") as file:
+            return File(path.name, file.read(megabytes * 2**20 + 1))
+    except OSError as error:
+        raise InputError(f"Cannot open {path}: {error.strerror}.") from None
+
+
+def _lines(encoded: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(encoded), encoding="utf-8-sig", newline="")
+
+
+def _separated(encoded: bytes, separator: str) -> Iterator[list[str]]:
+    reader = csv.reader(_lines(encoded), delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            # A quote that is never closed would swallow the rows after it in silence.
+            if (
+                reader.line_num > 1
+                and cells
+                and cells[-1].count("\n") > 1
+                and separator in cells[-1]
+                and cells[-1].endswith("\n")
+            ):
+                raise csv.Error
+            yield cells
+    except csv.Error:
+        raise InputError(
+            f"A quotation mark before line {reader.line_num} is never closed, or a cell is far too long."
+        ) from None
+
+
+def _spaced(encoded: bytes) -> Iterator[list[str]]:
+    for line in _lines(encoded):
+        yield [match[1] or match[2] or "" for match in islice(_WORDS.finditer(line), _WIDEST_ROW + 1)]
+
+
+def _regularity(sheet: Sheet) -> int:
+    """How many of the first rows have the commonest number of cells, if most are cut at all."""
+    widths = []
+    try:
+        widths.extend(len(row.cells) for row in islice(sheet.rows(), HEAD_ROWS))
+    except InputError:
+        pass  # If this is the right separator, reading the sheet will say what is wrong.
+    cut = Counter(width for width in widths if width > 1)
+    return max(cut.values()) if cut and (3 * cut.total() >= len(widths) or widths[-1] > 1) else 0
+
+
+def _worksheets(name: str, content: bytes, megabytes: int) -> list[Sheet]:
+    from openpyxl import load_workbook  # Slow to import, and seldom needed.
+
+    def guarded(work: Callable[[], Any]) -> Any:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return work()
+        except Exception:  # A damaged archive can fail anywhere in zipfile, XML or openpyxl.
+            raise InputError(
+                "This file is damaged, or is no Excel workbook. Save it again as xlsx or CSV."
+            ) from None
+
+    def rows(sheet: Any) -> Iterator[list[str]]:
+        sheet.reset_dimensions()
+        values = sheet.iter_rows(values_only=True)
+        while chunk := guarded(lambda: list(islice(values, 200))):
+            for row in chunk:
+                # The apostrophe that guards a formula in CSV is removed later; here it is real text.
+                texts = ("" if value is None else str(value) for value in row)
+                yield [f"'{text}" if unguarded(text) != text else text for text in texts]
+
+    if (
+        sum(entry.file_size for entry in guarded(lambda: zipfile.ZipFile(io.BytesIO(content)).infolist()))
+        > megabytes * 2**20
+    ):
+        raise InputError(too_large(megabytes))
+    tabs = guarded(lambda: load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets)
+    shown = [tab for tab in tabs if tab.sheet_state == "visible"][:50]
+    return [
+        Sheet(
+            name,
+            partial(rows, tab),
+            remark=f"Only the sheet “{tab.title}” was read." * (len(shown) > 1),
+            length=tab.max_row or 0,
+        )
+        for tab in shown
+    ]

@@ -1,0 +1,197 @@
+"""The common table that every layout of item parameters is read onto, and the bank that it makes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..bank import Bank, Stack
+from ..curves import score_of_first_label
+from ..errors import ChoiceNeeded, InputError
+from ..item import Item
+from ..models import MODELS, model_named
+from ..nominal import NominalItem
+from ..numerals import as_number, quoted
+
+MOST_ITEMS = 20_000
+MOST_CATEGORIES = 31
+LONGEST_NAME = 120
+LONGEST_LABEL = 80
+LARGEST_PARAMETER = 1e6
+FAMILIES = {"grm": "graded", "gpcm": "partial credit", "sequential": "sequential"}
+KINDS = tuple(MODELS[key].dichotomization for key in FAMILIES)
+
+
+@dataclass
+class Entry:
+    name: str
+    where: str
+    """Its place in the file, for messages."""
+    arguments: dict[str, Any]
+    """For `Item` or `NominalItem`."""
+    kinds: Mapping[str, dict[str, Any]] = field(default_factory=lambda: {"adjacent": {}})
+    """The dichotomizations that the columns allow, each with the arguments that depend on it."""
+    stated: str = ""
+    """The one that the file itself names, if it does."""
+    labels: Sequence[str] = ()
+
+    @property
+    def n_categories(self) -> int:
+        given = self.arguments | next(iter(self.kinds.values()))
+        return len(given["slopes"]) if "slopes" in given else len(given.get("steps", [0])) + 1
+
+
+@dataclass
+class Reading:
+    """How a file is being read: the user's answers, and what can be said about it afterwards."""
+
+    answers: Mapping[str, Any]
+    program: str = ""
+    notes: list[str] = field(default_factory=list)
+    choices: dict[str, tuple[str, Mapping[str, str]]] = field(default_factory=dict)
+    """For each keyword that bears on this file, the answer that was used and the options."""
+
+    def choose(self, keyword: str, options: Mapping[str, str], question: str, evident: str = "") -> str:
+        """The user's answer, or else the one that the file makes evident, or else a question."""
+        answer = self.answers.get(keyword) or evident
+        if answer not in options:
+            raise ChoiceNeeded(question, keyword, options)
+        self.choices[keyword] = answer, options
+        return answer
+
+    def note(self, text: str) -> None:
+        if text and text not in self.notes:
+            self.notes.append(text)
+
+
+def cell_number(text: str, where: str, column: str) -> float:
+    value = as_number(text)
+    if value is None or abs(value) > LARGEST_PARAMETER:
+        found = (
+            "is empty"
+            if not text
+            else f"holds {quoted(text)}, which is {'not a number' if value is None else 'too large'}"
+        )
+        raise InputError(f"{where}, column {quoted(column)}, {found}.")
+    return value
+
+
+def centred(boundaries: Sequence[float]) -> dict[str, Any]:
+    b = sum(boundaries) / len(boundaries)
+    return {"b": b, "steps": [boundary - b for boundary in boundaries]}
+
+
+def from_intercepts(slope: float, intercepts: Sequence[float], where: str) -> dict[str, Any]:
+    if slope == 0 and any(intercepts):
+        raise InputError(f"{where} has a slope of exactly 0, so the item has no location. Remove it.")
+    return {"a": slope} | centred([-intercept / (slope or 1) for intercept in intercepts])
+
+
+def some(names: Sequence[str]) -> str:
+    return ", ".join(map(quoted, names[:5])) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+
+def check_count(count: int) -> None:
+    if count > MOST_ITEMS:
+        raise InputError(f"This file has more than the limit of {MOST_ITEMS:,} items.")
+
+
+def _kinds(entries: list[Entry], reading: Reading) -> list[str]:
+    """Settle each entry's dichotomization."""
+    model, rated = (
+        reading.answers.get("model"),
+        [e for e in entries if e.n_categories > 2 and "slopes" not in e.arguments],
+    )
+    open_ones = [entry for entry in rated if len(entry.kinds) > 1 and not entry.stated]
+    wanted: dict[str, str] = {}
+    if isinstance(model, Mapping):
+        if strangers := sorted(set(model) - {entry.name for entry in entries}):
+            raise InputError(f"A model is given for {some(strangers)}, but the file has no such item.")
+        wanted = {entry.name: model[entry.name] for entry in rated if entry.name in model}
+    elif model:
+        wanted = dict.fromkeys((entry.name for entry in open_ones or rated), model)
+    if open_ones:
+        options = {
+            key: text
+            for key, text in FAMILIES.items()
+            if any(MODELS[key].dichotomization in e.kinds for e in open_ones)
+        }
+        if unsettled := [entry.name for entry in open_ones if entry.name not in wanted]:
+            raise ChoiceNeeded(
+                f"The columns do not say which model these items follow: {some(unsettled)}.", "model", options
+            )
+        if isinstance(model, str):
+            reading.choices["model"] = model, options
+    kinds = []
+    for entry in entries:
+        kind = entry.stated or next(iter(entry.kinds))
+        if entry.name in wanted:
+            named = model_named(wanted[entry.name])
+            kind = named.dichotomization
+            if kind not in entry.kinds or "steps" not in named.parameters:
+                raise InputError(
+                    f"{entry.where}: the columns of {quoted(entry.name)} cannot be a {wanted[entry.name]} item."
+                )
+        kinds.append(kind if entry.n_categories > 2 else "adjacent")
+    return kinds
+
+
+def _checked(entries: Iterable[Entry]) -> list[Entry]:
+    seen: dict[str, Entry] = {}
+    for entry in entries:
+        check_count(len(seen) + 1)
+        entry.name = entry.name or f"Item {len(seen) + 1}"
+        if entry.name in seen:
+            raise InputError(
+                f"{entry.where} repeats the name {quoted(entry.name)} ({seen[entry.name].where}). Give each item its own name."
+            )
+        if len(entry.name) > LONGEST_NAME or any(len(label) > LONGEST_LABEL for label in entry.labels):
+            raise InputError(
+                f"{entry.where}: a name may have {LONGEST_NAME} characters, and a label {LONGEST_LABEL}."
+            )
+        if entry.n_categories > MOST_CATEGORIES:
+            raise InputError(f"{entry.where} has more than the limit of {MOST_CATEGORIES} categories.")
+        if len(entry.labels) not in (0, entry.n_categories):
+            raise InputError(
+                f"{entry.where} has {len(entry.labels)} labels for {entry.n_categories} categories."
+            )
+        seen[entry.name] = entry
+    if not seen:
+        raise InputError("The file has a header but no items.")
+    return list(seen.values())
+
+
+def make_bank(found: Iterable[Entry], reading: Reading) -> Bank:
+    entries, groups = _checked(found), defaultdict(list)
+    for position, (entry, kind) in enumerate(zip(entries, _kinds(entries, reading), strict=True)):
+        values = entry.arguments | entry.kinds.get(kind, next(iter(entry.kinds.values())))
+        settings = {"lowest_score": values.pop("lowest_score", score_of_first_label(entry.labels))}
+        if "slopes" not in values:
+            settings |= {"dichotomization": kind, "ogive": values.pop("ogive", "logistic")}
+            values = {"a": 1, "b": 0, "c": 0, "d": 1, "D": 1, "steps": [0]} | values
+            values["D"] = reading.answers.get("D") or values["D"]
+        groups[entry.n_categories, *settings.items()].append((position, values))
+
+    stacks = []
+    for (_, *settings_items), members in groups.items():
+        settings = dict(settings_items)
+        make: Any = Item if "ogive" in settings else NominalItem
+        try:
+            items = make(
+                **{name: [values[name] for _, values in members] for name in members[0][1]}, **settings
+            )
+        except InputError:
+            for position, values in members:
+                try:
+                    make(**values, **settings)
+                except InputError as error:
+                    raise InputError(
+                        f"{entries[position].where}, item {quoted(entries[position].name)}: {error}"
+                    ) from None
+            raise
+        stacks.append(Stack(np.array([position for position, _ in members]), items))
+    return Bank.from_stacks(
+        [entry.name for entry in entries], stacks, {entry.name: entry.labels for entry in entries}
+    )

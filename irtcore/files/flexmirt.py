@@ -1,0 +1,61 @@
+"""flexMIRT's -prm.txt: rows of `1, label, group, factors, model, categories, values…`."""
+
+from collections.abc import Iterator
+
+from scipy.special import expit
+
+from ..errors import InputError
+from ..numerals import as_number
+from .cells import Row, Sheet
+from .entries import Entry, Reading, cell_number, from_intercepts
+
+
+def _is_item(row: Row) -> bool:
+    cells = row.cells
+    return (
+        len(cells) >= 8
+        and cells[0] == "1"
+        and all(map(str.isdecimal, cells[2:6]))
+        and cells[4] in "123"
+        and int(cells[5][:9]) > 1
+    )
+
+
+def prm(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
+    numeric = [row for row in sheet.head if len(row.cells) > 5]
+    if not numeric or not _is_item(numeric[0]):
+        if sheet.file.lower().endswith("-prm.txt") and numeric and as_number(numeric[0].cells[0]) is None:
+            raise InputError(
+                "This looks like IRTPRO's -prm.txt, which is not read. Copy its a and b into the template."
+            )
+        return None
+    reading.program = "flexMIRT, -prm.txt"
+    reading.note(
+        "The file holds intercepts, and the logit of the guessing parameter; they are converted to b and c."
+    )
+    return (
+        _entry(row, numeric[0].cells[2])
+        for row in sheet.clean_rows(numeric[0].number - 1)
+        if row.cells[0] != "0"
+    )
+
+
+def _entry(row: Row, first_group: str) -> Entry:
+    where = f"Row {row.number}"
+    if not _is_item(row):
+        raise InputError(f"{where} is neither an item nor a group of a flexMIRT file.")
+    _, name, group, factors, model, categories = row.cells[:6]
+    if factors != "1":
+        raise InputError(f"{where} has {factors} dimensions. IRT Explorer draws one.")
+    if group != first_group:
+        raise InputError("This model has several groups. Bring the rows of one.")
+    if model == "3":
+        raise InputError(
+            f"{where} is a nominal or partial credit item, which flexMIRT stores as contrasts. Only its 3PL and graded items are read."
+        )
+    values = [cell_number(cell, where, str(column)) for column, cell in enumerate(row.cells[6:], 7)]
+    if len(values) != (needed := 3 if model == "1" else int(categories[:9])):
+        raise InputError(f"{where} has {len(values)} parameters, and its model needs {needed}.")
+    if model == "1":
+        return Entry(name, where, from_intercepts(values[2], values[1:2], where) | {"c": expit(values[0])})
+    return Entry(name, where, from_intercepts(values[-1], values[:-1], where), {"cumulative": {}})

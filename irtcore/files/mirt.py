@@ -1,0 +1,158 @@
+"""R mirt: coef() in slope-intercept or IRT form, as a table or a list, and mod2values()."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ..errors import InputError
+from ..numerals import quoted
+from .cells import Sheet, is_missing
+from .entries import KINDS, Entry, Reading, centred, check_count, from_intercepts
+from .table import Record, find_header, key_of, read_table
+
+_PARAMETER = re.compile(r"(a|ak|b|c|d)\d{0,2}|g|u")
+_CLASSES = {
+    "dich": "",
+    "nominal": "",
+    "gpcm": "adjacent",
+    "gpcmirt": "adjacent",
+    "rsm": "adjacent",
+    "graded": "cumulative",
+    "grsmirt": "cumulative",
+    "sequential": "sequential",
+}
+_INTERCEPT = "d is an intercept, not the upper asymptote: b = −d / a. g and u are the asymptotes."
+
+
+def entry(record: Record, reading: Reading, stated: str = "") -> Entry:
+    """Which parameters an item has tells its model, as far as anything does."""
+    cells, name, where = record.cells, record.name, record.where
+    if strange := [key for key in cells if not _PARAMETER.fullmatch(key)]:
+        raise InputError(
+            f"{where} has the parameter {quoted(record.titles.get(strange[0], strange[0]))}, of a model that IRT Explorer does not draw."
+        )
+    if "c1" in cells:
+        reading.note("a1, a2, … and c1, c2, … are the slopes and intercepts of nominal items.")
+        slopes, intercepts = record.series("a"), record.series("c")
+        if len(slopes) != len(intercepts):
+            raise InputError(f"{where} has {len(slopes)} slopes and {len(intercepts)} intercepts.")
+        return Entry(name, where, {"slopes": slopes, "intercepts": intercepts})
+    if len(record.series("a")) > 1:
+        raise InputError("This model has several dimensions (slopes a1, a2, …). IRT Explorer draws one.")
+    a = record.number("a" if "a" in cells or "a1" not in record.titles else "a1")
+
+    if "ak0" in cells or "d0" in cells:
+        reading.note("ak are the scores of the categories, and d0, d1, … their intercepts.")
+        intercepts = record.series("d", 0)
+        scores = [
+            record.number(f"ak{k}") for k in range(max(2, len(intercepts), len(record.series("ak", 0))))
+        ]
+        intercepts = [record.number(f"d{k}") for k in range(len(scores))]
+        if scores == list(range(len(scores))):
+            return Entry(
+                name, where, from_intercepts(a, [high - low for low, high in pairwise(intercepts)], where)
+            )
+        return Entry(name, where, {"slopes": [a * score for score in scores], "intercepts": intercepts})
+    if intercepts := record.series("d"):
+        reading.note("d1, d2, … are intercepts: boundary k lies at −dk / a.")
+        return Entry(
+            name, where, from_intercepts(a, intercepts, where), {"cumulative": {}, "sequential": {}}, stated
+        )
+    if steps := record.series("b"):
+        if "c" not in cells:
+            reading.note("b1, b2, … are the boundaries themselves.")
+            return Entry(name, where, {"a": a} | centred(steps), {kind: {} for kind in KINDS}, stated)
+        reading.note(
+            "Boundary k is bk − c for a rating scale item, and −(bk + c) for a graded one (grsmIRT)."
+        )
+        c = record.number("c")
+        if stated != "cumulative" and a != 1 and c != 0:
+            raise InputError(
+                f"{where} has a slope and a shift c, which only mod2values() tells how to combine. Bring that."
+            )
+        kinds = {
+            "adjacent": centred([b - c for b in steps]),
+            "cumulative": centred([-(b + c) for b in steps]),
+        }
+        return Entry(name, where, {"a": a}, kinds, stated)
+
+    asymptotes = {
+        new: record.number(old, None if old in record.titles else fixed)
+        for new, old, fixed in [("c", "g", 0), ("d", "u", 1)]
+    }
+    if "b" in cells or "d" not in record.titles:
+        reading.note("g and u are the lower and upper asymptotes.")
+        return Entry(name, where, {"a": a, "b": record.number("b")} | asymptotes)
+    reading.note(_INTERCEPT)
+    return Entry(name, where, from_intercepts(a, [record.number("d")], where) | asymptotes)
+
+
+def coef_table(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
+    def is_mirt(keys: set[str]) -> bool:
+        own = keys - {"", "item", "name", "x"}
+        return (
+            ("a1" in own or {"a", "g", "u"} <= own)
+            and len(own) > 1
+            and ("a1" in own or all(map(_PARAMETER.fullmatch, own)))
+        )
+
+    if not (header := find_header(sheet, is_mirt)):
+        return None
+    reading.program = "mirt, coef()"
+    records = read_table(sheet, header, reading).records
+    return (
+        entry(r._replace(cells={k: x for k, x in r.cells.items() if not k.startswith("untitled")}), reading)
+        for r in records
+    )
+
+
+def coef_list(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
+    if not sheet.is_console or not any(row.cells[0].lower() == "par" for row in sheet.head):
+        return None
+    reading.program = "mirt, coef()"
+    records, titles = list[Record](), list[str]()
+    for number, cells in sheet.clean_rows():
+        if cells[0].startswith("$"):
+            records.append(Record(" ".join(cells)[1:].strip("`"), f"Row {number}", {}, {}))
+            check_count(len(records) - 2)
+        elif cells[0].lower() == "par" and records:
+            if len(cells) != len(titles) + 1:
+                raise InputError(f"Row {number} does not have one value for each name above it.")
+            records[-1].titles.update((key_of(title), title) for title in titles)
+            records[-1].cells.update(
+                (key_of(t), cell) for t, cell in zip(titles, cells[1:], strict=True) if not is_missing(cell)
+            )
+        else:
+            titles = cells
+    return (entry(record, reading) for record in records if record.name.lower() != "grouppars")
+
+
+def mod2values(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
+    needed = ("item", "class", "name", "value")
+    if not (header := find_header(sheet, lambda keys: set(needed) <= keys)):
+        return None
+    reading.program = "mirt, mod2values()"
+    keys, groups = list(map(key_of, header.cells)), set()
+    records: dict[str, tuple[Record, str]] = {}
+    for number, cells in sheet.clean_rows(header.number):
+        if sheet.is_console and not cells[0].isdecimal():
+            break  # The columns that wrap below hold bounds and priors.
+        row = dict(zip(keys, cells[1:] if keys[0] and len(cells) > len(keys) else cells, strict=False))
+        item, kind, parameter, value = (row.get(key, "") for key in needed)
+        groups.add(row.get("group"))
+        if key_of(kind) in ("grouppars", "class"):
+            continue
+        if len(groups - {"group"}) > 1:
+            raise InputError("This model has several groups. Bring the rows of one.")
+        if key_of(kind) not in _CLASSES:
+            raise InputError(
+                f"Row {number} is of the class {quoted(kind)}, which IRT Explorer does not draw."
+            )
+        record, _ = records.setdefault(item, (Record(item, f"Row {number}", {}, {}), _CLASSES[key_of(kind)]))
+        if key_of(parameter) in record.cells:
+            raise InputError(f"Row {number} gives {quoted(parameter)} of {quoted(item)} a second time.")
+        Record(item, f"Row {number}", {"value": value}, {}).number("value")
+        record.cells[key_of(parameter)] = value
+        record.titles[key_of(parameter)] = parameter
+        check_count(len(records))
+    return (entry(record, reading, stated) for record, stated in records.values())

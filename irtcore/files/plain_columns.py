@@ -1,0 +1,141 @@
+"""What each column of a plain table means."""
+
+import re
+
+from ..errors import InputError
+from ..numerals import as_number, quoted, split_numbers
+from .entries import MOST_CATEGORIES, Reading, some
+from .table import Table
+
+_SYNONYMS = {
+    "a": "a slope discrimination alpha apar aparameter",
+    "b": "b difficulty location beta measure bpar bparameter",
+    "c": "c g guess guessing lower lowerasymptote cpar cparameter",
+    "u": "u upper upperasymptote",
+    "intercept": "intercept",
+    "scale": "scalingd scaling scale scalingconstant",
+    "model": "model itemtype",
+    "labels": "labels categorylabels",
+    "lowestscore": "lowestscore",
+    "categories": "categories ncat ncategories",
+    "ogive": "ogive",
+}
+_MEANING_OF = {title: key for key, titles in _SYNONYMS.items() for title in titles.split()}
+_LISTS = {
+    "steps": "step",
+    "boundaries": "boundary",
+    "thresholds": "threshold",
+    "categoryparameters": "cat",
+    "slopes": "slope",
+    "intercepts": "intercept",
+}
+STEP_FAMILIES = (
+    "step",
+    "f",
+    "tau",
+    "threshold",
+    "boundary",
+    "b",
+    "delta",
+    "cat",
+    "category",
+    "categoryparameter",
+    "d",
+)
+_NUMBERED = re.compile(rf"({'|'.join(STEP_FAMILIES)}|slope|intercept)(\d{{1,3}})")
+_STATISTICS = re.compile(r"^se|se\d*$|error|fit|msq|mnsq|zstd|pvalue|^p$|ptbis|biserial|^n$|count")
+_USUAL_SCALES = (1, 1.7, 1.702)
+_D_OPTIONS = {"intercept": "d is an intercept: b = −d / a", "asymptote": "d is the upper asymptote"}
+
+
+def is_header(keys: set[str]) -> bool:
+    meanings = {_MEANING_OF.get(key) or _LISTS.get(key) or key for key in keys}
+    has_steps = any(map(_NUMBERED.fullmatch, keys)) or bool(keys & set(_LISTS))
+    return (
+        "b" in meanings
+        or has_steps
+        or ("a" in meanings and bool(meanings & {"d", "intercept", "model", "c"}))
+    )
+
+
+def family_of(key: str) -> str:
+    return match[1] if (match := _NUMBERED.fullmatch(key)) else ""
+
+
+def _spread_lists(table: Table) -> None:
+    """Turn a cell that holds a list into numbered cells."""
+    for key, family in _LISTS.items():
+        if key not in table.titles:
+            continue
+        if any(family_of(other) == family for other in table.titles):
+            raise InputError(
+                f"The table has both a column {quoted(table.titles[key])} and numbered columns for it. Keep one."
+            )
+        title, first = table.titles.pop(key), 0 if family in ("slope", "intercept") else 1
+        for record in table.records:
+            for k, part in enumerate(split_numbers(record.cells.pop(key, ""))[: MOST_CATEGORIES + 1], first):
+                record.cells[f"{family}{k}"], table.titles[f"{family}{k}"] = part, title
+
+
+def _settle_d(table: Table, reading: Reading) -> None:
+    """A column d, in either case, may be an intercept, the upper asymptote or the scaling constant."""
+
+    def values(key: str) -> list[float]:
+        return [record.number(key) for record in table.records if key in record.cells]
+
+    def is_scale(key: str) -> bool:
+        return all(value in _USUAL_SCALES for value in values(key))
+
+    if "otherd" in table.titles:
+        by_case = table.titles["d"] == "D" and table.titles["otherd"] == "d"
+        by_value = (
+            table.titles["d"] == table.titles["otherd"] and max(values("d"), default=0) > 1 and is_scale("d")
+        )
+        table.rename("d" if by_case or by_value else "otherd", "scale")
+        if "otherd" in table.titles:
+            table.rename("otherd", "d")
+    if "d" not in table.titles:
+        return
+    located = "b" in table.titles or any(family_of(key) not in ("", "d") for key in table.titles)
+    if located and is_scale("d") and "scale" not in table.titles and max(values("d"), default=1) > 1:
+        table.rename("d", "scale")
+        return
+    with_all = [r for r in table.records if {"a", "b", "d"} <= set(r.cells)]
+    repeats_b = bool(with_all) and all(
+        abs(r.number("d") + r.number("a") * r.number("b")) < 0.03 for r in with_all
+    )
+    repeats_b &= not all(0.5 < value <= 1 for value in values("d"))
+    options = _D_OPTIONS if located else {"intercept": _D_OPTIONS["intercept"]}
+    meaning = reading.choose(
+        "d",
+        options,
+        "The table has no b, so d must be an intercept.",
+        "asymptote" if located and not repeats_b else "intercept",
+    )
+    table.rename("d", "u" if meaning == "asymptote" else "intercept")
+
+
+def settle_columns(table: Table, reading: Reading) -> None:
+    """Give every column its one key, and account for those that have none."""
+    for key in list(table.titles):
+        if key in _MEANING_OF:
+            table.rename(key, _MEANING_OF[key])
+    _spread_lists(table)
+    _settle_d(table, reading)
+    others = [key for key in table.titles if key not in _SYNONYMS and not family_of(key)]
+    filled = {
+        key: cells for key in others if (cells := [r.cells[key] for r in table.records if key in r.cells])
+    }
+    if {"a1", "a2"} <= set(filled) or {"a", "a2"} <= set(table.titles):
+        raise InputError("This table has several dimensions (slopes a1, a2, …). IRT Explorer draws one.")
+    # Decimals under an unknown title may be a parameter, and leaving one out would change the curves.
+    suspects = [
+        table.titles[key] or "(no title)"
+        for key, cells in filled.items()
+        if not _STATISTICS.search(key) and any((as_number(cell) or 0) % 1 for cell in cells[:50])
+    ]
+    if suspects:
+        question = f"These columns hold numbers but have no title that is known here: {some(suspects)}. If one is a parameter, rename it as in the template."
+        reading.choose("other_columns", {"ignore": "they are not parameters"}, question)
+    if unused := [table.titles[key] for key in filled if table.titles[key]]:
+        reading.note(f"These columns were not used: {some(unused)}.")

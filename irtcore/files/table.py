@@ -1,0 +1,176 @@
+"""A header with one item in each row below it, however the table was saved or printed."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..numerals import as_number, quoted
+from .cells import Row, Sheet, is_missing
+from .entries import Reading, cell_number, check_count
+from .sheets import unguarded
+
+NAME = "name"
+_NAME_TITLES = ("item", "name", "itemname", "itemid", "id", "question", "label", "itemlabel", "")
+
+
+def key_of(title: str) -> str:
+    """A column's title, without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", title.lower())
+
+
+def titles_of(row: Row, sheet: Sheet) -> list[str]:
+    """On a console, the number in a title such as "Threshold 1" is a word of its own."""
+    return re.findall(r"\S+(?: \d+\b(?!\S))?", " ".join(row.cells)) if sheet.is_console else row.cells
+
+
+class Record(NamedTuple):
+    name: str
+    where: str
+    cells: dict[str, str]
+    """By column key, without the empty ones."""
+    titles: dict[str, str]
+
+    def number(self, key: str, default: float | None = None) -> float:
+        if default is not None and key not in self.cells:
+            return default
+        return cell_number(self.cells.get(key, ""), self.where, self.titles.get(key, key))
+
+    def series(self, prefix: str, first: int = 1) -> list[float]:
+        """The numbers in the columns prefix1, prefix2 and so on, which may end early but have no holes."""
+        size = len(prefix)
+        used = [
+            int(key[size:])
+            for key in self.cells
+            if key.startswith(prefix) and key[size:].isdecimal() and len(key) < size + 4
+        ]
+        return [self.number(f"{prefix}{k}") for k in range(first, max(used, default=first - 1) + 1)]
+
+
+@dataclass
+class Table:
+    titles: dict[str, str]
+    """By column key."""
+    records: list[Record]
+
+    def rename(self, old: str, new: str) -> None:
+        if new in self.titles and new != old:
+            raise InputError(
+                f"The columns {quoted(self.titles[old])} and {quoted(self.titles[new])} mean the same. Keep one."
+            )
+        for cells in (self.titles, *(record.cells for record in self.records)):
+            if old in cells:
+                cells[new] = cells.pop(old)
+
+
+def find_header(sheet: Sheet, accepts: Callable[[set[str]], object]) -> Row | None:
+    return next((row for row in sheet.head if accepts(set(map(key_of, titles_of(row, sheet))))), None)
+
+
+def _keys(titles: list[str]) -> list[str]:
+    keys = list(map(key_of, titles))
+    # Only a first column is a name by having no title.
+    named = next((keys.index(key) for key in _NAME_TITLES if key in (keys if key else keys[:1])), None)
+    for index, key in enumerate(keys):
+        if index == named:
+            keys[index] = NAME
+        elif not key or key == NAME:
+            keys[index] = f"untitled{index + 1}x"
+        elif key in keys[:index]:
+            if key != "d" or "otherd" in keys:  # d and D are both in use, and their values tell them apart.
+                raise InputError(f"Two columns are called {quoted(titles[index])}. Rename or remove one.")
+            keys[index] = "otherd"
+    return keys
+
+
+def _blocks(sheet: Sheet, header: Row) -> Iterator[tuple[list[str], list[Row]]]:
+    """A console prints a wide table in blocks, each with a header of its own."""
+    titles, rows = titles_of(header, sheet), list[Row]()
+    ended = False
+    for row in sheet.clean_rows(header.number):
+        again = titles_of(row, sheet)
+        if sheet.is_console and row.cells[0].startswith(("$", ">", "Design")):
+            ended = True
+        elif again == titles_of(header, sheet):
+            if ended and any(rows):
+                raise InputError("This output has several groups or tables. Bring the items of one.")
+        elif ended:
+            continue
+        elif (
+            sheet.is_console
+            and rows
+            and all(re.fullmatch(r"[A-Za-z][A-Za-z.]* ?\d*", x) and not is_missing(x) for x in again)
+            and re.search(r"\d|^[cgu]$", again[0])
+        ):
+            yield titles, rows
+            titles, rows = again, []
+        else:
+            rows.append(row)
+            check_count(len(rows) - 3)
+    yield titles, rows
+
+
+def _fitted(row: Row, keys: list[str], sheet: Sheet) -> list[str]:
+    extra, where = len(row.cells) - len(keys), f"Row {row.number}"
+    if sheet.is_console and extra > 0 and NAME in keys:
+        start = keys.index(NAME)
+        words = row.cells[start : start + extra + 1]
+        if not any(as_number(word) is not None and not word.isdecimal() for word in words[1:]):
+            return [*row.cells[:start], " ".join(words), *row.cells[start + extra + 1 :]]
+    if extra > 0:
+        raise InputError(
+            f"{where} has more cells than the header. If its numbers have decimal commas, separate the cells with semicolons or tabs."
+        )
+    if sheet.is_console and extra < 0:
+        raise InputError(
+            f"{where} has fewer values than the header, and with spaces between them it is not clear which is missing. Write NA there."
+        )
+    return row.cells
+
+
+def read_table(sheet: Sheet, header: Row, reading: Reading) -> Table:
+    table = Table({}, [])
+    for titles, rows in _blocks(sheet, header):
+        while len(rows) > 1 and (
+            len(rows[-1].cells) == 1
+            or (sheet.is_console and all(as_number(x) is None for x in rows[-1].cells))
+        ):
+            if as_number(rows[-1].cells[0]) is not None:
+                break
+            reading.note(
+                f"Row {rows[-1].number}, {quoted(' '.join(rows.pop().cells))}, has no parameters and was left out."
+            )
+        # R leaves the column of row names out of the header.
+        if rows and titles[0] and all(len(row.cells) > len(titles) for row in rows):
+            if NAME not in _keys(titles) or (
+                all(row.cells[0].isdecimal() for row in rows)
+                and _keys(titles)[0] == NAME
+                and not all(as_number(row.cells[1]) is not None for row in rows)
+            ):
+                titles = ["", *titles]
+        keys = _keys(titles)
+        if (
+            NAME not in keys
+            and all(as_number(row.cells[0]) is None for row in rows)
+            and rows
+            and len(keys[0]) > 1
+            and keys[0] not in ("model", "steps", "boundaries", "labels")
+        ):
+            keys[0] = NAME
+        table.titles.update(zip(keys, titles, strict=True))
+        is_later = bool(table.records)
+        for index, row in enumerate(rows):
+            cells = dict(zip(keys, _fitted(row, keys, sheet), strict=False))
+            name = unguarded(cells.pop(NAME, ""))
+            cells = {key: cell for key, cell in cells.items() if not is_missing(cell)}
+            if not is_later:
+                table.records.append(Record(name, f"Row {row.number}", cells, table.titles))
+            elif len(rows) == len(table.records) and name in (table.records[index].name, str(index + 1)):
+                table.records[index].cells.update(cells)
+            else:
+                raise InputError(
+                    f"Row {row.number} does not continue the table above it. Copy the whole output."
+                )
+    table.titles.pop(NAME, None)
+    return table
