@@ -21,7 +21,7 @@ LONGEST_SECONDS = 600
 _HEARTBEAT_SECONDS = 0.25
 
 _processes: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-_processes.set_forkserver_preload(["irt_explorer.site", "pandas", "scipy.sparse.linalg"])
+_processes.set_forkserver_preload(["irt_explorer.site", "pandas", "openpyxl"])
 _running = threading.Semaphore(AT_ONCE)
 _admitted = threading.Semaphore(AT_ONCE + MOST_WAITING)
 
