@@ -1,7 +1,7 @@
 // Copies part of the page into one plain SVG, which slide and drawing programs can open:
 // no CSS, no HTML inside it, and every position in pixels.
 (window.irt ??= {}).picture = (() => {
-  const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "stroke-linejoin", "opacity"];
+  const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "stroke-linejoin", "stroke-linecap", "opacity"];
   const LEFT_OUT = ".tools, .unseen, .tabs, button:not(.chip, .cut), .not-pictured";
 
   function add(parent, tag, attributes, text) {

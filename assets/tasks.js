@@ -14,7 +14,9 @@
     if (!result) return irt.stage.set({ notice: last?.refusal ?? "The server did not finish the work. Nothing was changed." });
     await irt.documents.writeAll(result.documents);
     if (result.download) irt.saving.save(result.download);
-    if (irt.session.where().path !== result.path) return irt.stage.set({ notice: result.notice });
+    if (result.dialog || irt.session.where().path !== result.path) {
+      return irt.stage.set({ notice: result.notice, dialog: irt.draw.rows(result.dialog)(0) });
+    }
     irt.session.go(result.goTo || `.${result.path}?${result.query}`, { notice: result.notice });
   }
 

@@ -101,6 +101,10 @@ class Bank(Mapping[str, Any]):
             {name: texts for name, texts in self.labels.items() if name not in changes} | new.labels,
         )
 
+    def renamed(self, old: str, new: str) -> "Bank":
+        labels = {new if name == old else name: texts for name, texts in self.labels.items()}
+        return Bank.from_stacks([new if name == old else name for name in self], self.stacks, labels)
+
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and texts, fit for JSON."""
         stacks = [
@@ -133,13 +137,17 @@ class Bank(Mapping[str, Any]):
             values[positions] = of(items)
         return values
 
-    def item_information(self, theta: ArrayLike) -> Array:
-        """Each item's information, of shape (*theta.shape, items)."""
+    def by_item(self, theta: ArrayLike, *verbs: str) -> list[Array]:
+        """Some kinds of curve for each item, in one pass. Each has shape (*theta.shape, items)."""
         points = numbers("theta", theta)
-        values = np.empty((*points.shape, len(self)))
+        values = np.empty((len(verbs), *points.shape, len(self)))
         for positions, items in self.batches(points.size):
-            values[..., positions] = items.information(points[..., None])
-        return values
+            curves = items.at(points[..., None])
+            values[..., positions] = [getattr(curves, verb) for verb in verbs]
+        return list(values)
+
+    def item_information(self, theta: ArrayLike) -> Array:
+        return self.by_item(theta, "information")[0]
 
     def totals(self, theta: ArrayLike, *verbs: str) -> list[Array]:
         """Sum some kinds of curve over the items, in one pass."""

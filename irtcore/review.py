@@ -56,7 +56,9 @@ def _hidden_categories(bank: Bank) -> dict[int, str]:
             never = never_likeliest(items)
             for row in np.flatnonzero(never.any(axis=-1)).tolist():
                 scores = [str(items.lowest_score + k) for k, on in enumerate(never[row].tolist()) if on]
-                hidden[int(positions[row])] = f"{' and '.join(scores)} never most likely"
+                hidden[int(positions[row])] = (
+                    f"{'categories' if scores[1:] else 'category'} {', '.join(scores)}"
+                )
     return hidden
 
 

@@ -41,6 +41,8 @@ class Frame:
     facts: Mapping[str, Fact] = field(default_factory=dict)
     caption: str = ""
     """Printed in exports, after the scene's parameters."""
+    downloads: Sequence[Node] = ()
+    """The page's own, offered beside those that every page has."""
 
 
 @dataclass(frozen=True)

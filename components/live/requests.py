@@ -75,6 +75,7 @@ def effects(outcome: Outcome) -> dict[str, Any]:
         "documents": written,
         "download": download,
         "goTo": outcome.go_to,
+        "dialog": outcome.dialog,
         "notice": outcome.notice,
     }
 
@@ -115,7 +116,6 @@ class Site(NamedTuple):
             | {
                 "query": scene.query(),
                 "notice": " ".join(filter(None, [request.notice, ignored, outcome.notice])),
-                "dialog": outcome.dialog,
                 "sweepQuery": scene.query(presentation=False),
                 "title": f"{scene.page.title} · IRT Explorer",
                 "frame": draw(scene, frame),

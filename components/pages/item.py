@@ -1,13 +1,14 @@
 """The Item page: any one model, with just its own parameters."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
 
 from irtcore import MODELS, InputError, Item, NominalItem, make_item, model_title
 from irtcore.models import Model
 
-from ..live.fields import Choice, Numbers, Track, flag
+from ..live.fields import Choice, flag
 from ..live.nodes import Node, each, el
 from ..live.page import Frame, Page
 from ..live.scene import Scene
@@ -16,13 +17,12 @@ from ..widgets.axes import centred, from_zero, scores_axis
 from ..widgets.controls import button, choice, choose, heading, more_or_fewer, presets, setting, slider
 from ..widgets.plot import Plot
 from ..widgets.tables import figure, note, sentence
-from ..widgets.words import listed, number, significant, subscript
+from ..widgets.words import in_a_sentence, listed, number, significant, subscript
 from .one_item import parameters, plots, readout
 from .one_item.equations import equations
 from .one_item.parameters import MOST_CATEGORIES
 from .one_item.reading import Reading, never_clause
 
-_OPTIONS: dict[str, Any] = {"counts": (2, MOST_CATEGORIES), "first": 0, "limits": (-100, 100)}
 FIELDS = (
     Choice(
         "model",
@@ -36,10 +36,8 @@ FIELDS = (
     parameters.C,
     parameters.D,
     parameters.STEPS,
-    Numbers("slopes", (-1.0, -0.2, 0.0, 1.2), Track(-3, 3, 0.05), symbol="a", prefix="slope", **_OPTIONS),
-    Numbers(
-        "intercepts", (-0.5, 0.4, -0.6, 0.7), Track(-3, 3, 0.05), symbol="c", prefix="intercept", **_OPTIONS
-    ),
+    parameters.OPTION_SLOPES,
+    parameters.INTERCEPTS,
     parameters.SCALE,
     Choice("ogive", "logistic", {"logistic": "Logistic", "normal": "Normal ogive"}, label="Curve"),
     parameters.FIRST,
@@ -86,7 +84,7 @@ def resize_options(scene: Scene, by: int) -> Scene:
     return scene.replace(**{name: (*scene[name], 0.0)[:count] for name in ("slopes", "intercepts")})
 
 
-def _reading(scene: Scene, model: Model) -> Reading:
+def reading_of(scene: Scene, model: Model) -> Reading:
     axis, theta = parameters.axis_of(scene), scene.live("theta")
     given: dict[str, Any] = {name: scene.live(name) for name in model.parameters}
     count = len(scene["slopes"]) if "slopes" in given else len(scene["steps"]) + 1 if "steps" in given else 2
@@ -199,7 +197,7 @@ def _sentence(reading: Reading) -> Any:
 
 def frame(scene: Scene) -> Frame:
     model = MODELS[scene["model"]]
-    reading = _reading(scene, model)
+    reading = reading_of(scene, model)
     scores, nominal = reading.scores, isinstance(reading.item, NominalItem)
     colours = (palette.unordered if nominal else palette.ordered)(len(scores))
     way_out = button("Read them as partial credit", setting(model="gpcm"))
@@ -232,7 +230,7 @@ def frame(scene: Scene) -> Frame:
         else model.normal_title or f"{model.title}, with the normal ogive"
     )
     made = each(
-        lambda title: "" if title == chosen else f"These numbers make: {title[0].lower()}{title[1:]}",
+        lambda title: "" if title == chosen else f"With these numbers: {in_a_sentence(title)}",
         model_title(reading.item),
     )
     remark = (
@@ -281,6 +279,12 @@ def frame(scene: Scene) -> Frame:
             button(
                 "Hide the equations" if scene["equations"] else "Show the equations",
                 setting(equations=1 - scene["equations"]),
+            ),
+            el(
+                "a.button.not-pictured",
+                "Simulate responses",
+                href="./data?"
+                + urlencode({"source": "item", "from": scene.replace(pin="").query(presentation=False)}),
             ),
         ],
         readout.facts_of(reading),

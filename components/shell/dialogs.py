@@ -12,6 +12,7 @@ from ..live.nodes import Node, el
 from ..live.page import Outcome
 from ..live.requests import Request
 from ..live.scene import Scene
+from ..widgets.dialog import dialog
 from ..widgets.plot import Curve
 from ..widgets.tables import scrolling, table
 from ..widgets.words import number, significant
@@ -31,11 +32,6 @@ _SHORTCUTS = {
     "U": "Undo, in a bank or a lesson draft",
     "?": "This list",
 }
-
-
-def dialog(title: str, *children: Node) -> Node:
-    close = el("button", "Close", type="button", data_do="closeDialog")
-    return el("div", el("div.heading", el("h2", title, id="dialog-title"), close), *children)
 
 
 def _copyable(label: str, text: str) -> Node:

@@ -10,7 +10,7 @@ from ..live.page import Download, Frame, Outcome
 from ..live.requests import Request
 from ..live.scene import Scene
 from ..widgets.controls import action, button, slider
-from .dialogs import dialog
+from ..widgets.dialog import dialog
 
 
 def _file_name(scene: Scene) -> str:
@@ -44,6 +44,7 @@ def offer(scene: Scene, _: Request) -> Outcome:
         scene,
         dialog=dialog(
             "Export this view",
+            *frame.downloads,
             el("h3", "A picture, with its parameters printed in it"),
             el("div.row", *pictures),
             el("h3", "The numbers of every curve"),

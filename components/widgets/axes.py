@@ -37,12 +37,14 @@ def theta_axis(*must_show: float) -> Axis:
     return centred(next((reach for reach in (4, 6, 8) if needed <= reach), 12), "θ")
 
 
-def from_zero(*curves: Array, at_least: float = 0.0, headroom: float = 1.15) -> Axis:
+def from_zero(*curves: Array, at_least: float = 0.0, headroom: float = 1.25) -> Axis:
     """A round axis that holds row 0 of these curves, so that it stays still during a drag."""
     peaks = [np.max(curve[0], initial=0, where=np.isfinite(curve[0])) for curve in map(np.atleast_2d, curves)]
     needed = max(at_least, headroom * max(peaks), 1e-6)
     unit = 10.0 ** math.floor(math.log10(needed))
-    top = float(f"{next(unit * step for step in (1, 2, 3, 4, 6, 10) if unit * step >= needed * 0.999):g}")
+    top = float(
+        f"{next(unit * step for step in (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10) if unit * step >= needed * 0.999):g}"
+    )
     return Axis(0, top, (0, top / 2, top))
 
 

@@ -22,7 +22,7 @@ def setting(**values: Any) -> str:
     return action("set", {name: str(value) for name, value in values.items()})
 
 
-def button(label: Any, does: str, **props: Any) -> Node:
+def button(label: Any, does: Any, **props: Any) -> Node:
     return el("button", label, type="button", data_action=does, **props)
 
 

@@ -93,6 +93,16 @@ class Plot:
         self.curves.append(Curve(name, x, y, colour))
         self.path(x, y, f"{style} {colour}")
 
+    def observed(self, name: str, x: Array, y: Array, colour: str, interval: Sequence[Array] = ()) -> None:
+        """Data points, each with an upright interval if one is given."""
+        self.curves.append(Curve(f"{name}, observed", x, y, colour))
+        for (low, high), style in [*[(interval, "whisker")] * bool(interval), ((y, y), "points")]:
+            self.path(
+                x.repeat(3),
+                np.column_stack([low, high, np.full(len(x), np.nan)]).ravel(),
+                f"{style} {colour}",
+            )
+
     def line(self, x0: Any, y0: Any, x1: Any, y1: Any, classes: Any = "guide") -> None:
         x, y = (np.stack(np.broadcast_arrays(*map(np.ravel, ends)), -1) for ends in [(x0, x1), (y0, y1)])
         self.path(x, y, classes)
@@ -160,7 +170,7 @@ class Plot:
         filled = np.nan_to_num(y)
         at_peaks = at is None
         at = grid[filled.argmax(axis=1)] if at is None else np.nan_to_num(np.reshape(at, (-1, len(texts))))
-        gap = width * (0.045 + 0.025 * max(len(str(text)) for text in texts))
+        gap = width * (0.045 + 0.022 * max(len(str(text)) for text in texts))
         x = spread(
             at.clip(self.x.low + width / 14, self.x.high - width / 14),
             gap,

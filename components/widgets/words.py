@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from irtcore.arrays import Array
-from irtcore.numerals import write_number
 
 from ..live.nodes import each
 
@@ -33,10 +32,9 @@ def _scientific(value: float) -> str:
 
 
 def exact(value: float) -> str:
-    """A parameter as it was typed, with two decimals or more."""
-    return (
-        number(value) if round(value, 2) == value else write_number(float(f"{value:.7g}")).replace("-", "−")
-    )
+    """A parameter with two decimals, or with up to four if it has them."""
+    text = significant(value, 4)
+    return text if "×" in text else text.removesuffix("0").removesuffix("0")
 
 
 def numbers(values: Any, digits: int = 2) -> Array:
@@ -64,3 +62,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def span(scores: range) -> str:
     return f"{scores[0]}–{scores[-1]}" if len(scores) > 2 else ", ".join(map(str, scores))
+
+
+def in_a_sentence(title: str) -> str:
+    return title if title.startswith("Rasch") else title[0].lower() + title[1:]
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

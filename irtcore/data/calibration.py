@@ -85,7 +85,7 @@ class Fit:
             cause = f"The slope of “{self.responses.items[slopes.argmax()]}” keeps growing. It may repeat another item, or the sample may be too small."
         else:
             cause = "The variance of θ keeps growing: the answers are almost perfectly ordered."
-        return f"The {self.model.title.lower()} did not converge. {cause}"
+        return f"{self.model.title}: the fit did not converge. {cause}"
 
     @cached_property
     def bank(self) -> Bank:

@@ -4,7 +4,7 @@ The equations are re-derived as one Newton step from the Rasch values. They are 
 approximations that point the right way and understate; they are not those of Winsteps.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy.special import ndtri
 
 from ..arrays import Array, running_total
 from ..errors import InputError
+from ..item import Item
 from ..population import normal_weights
 from .calibration import Fit
 from .responses import NO_ANSWER, Progress, quietly
@@ -148,3 +149,9 @@ def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
         for i, position in enumerate(group.positions.tolist())
     }
     return pd.DataFrame([rows[i] for i in range(len(rows))], index=pd.Index(fit.bank.names, name="item"))
+
+
+def implied_item(rasch_item: Item, row: Mapping[str, Any]) -> Item:
+    """The item with the slope and asymptotes that a row of `diagnose` suggests."""
+    c, d = row.get("c", np.nan), row.get("d", np.nan)
+    return rasch_item.replace(a=row["a"], **({"c": c, "d": d} if c < d else {}))

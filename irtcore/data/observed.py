@@ -54,6 +54,10 @@ def category_proportions(counts: Array) -> Proportions:
     return _proportions(counts, counts.sum(axis=-1, keepdims=True))
 
 
+def mean_category(counts: Array) -> Array:
+    return category_proportions(counts).share @ np.arange(counts.shape[-1])
+
+
 def boundary_counts(counts: Array, dichotomization: str) -> tuple[Array, Array]:
     """The responses above each boundary, and all those that it uses."""
     size = counts.shape[-1]

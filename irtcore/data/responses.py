@@ -1,7 +1,7 @@
 """Persons' answers to items."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -56,3 +56,12 @@ class Responses:
     def answered(self) -> Array:
         """Whether each person gave any answer."""
         return self.answers.max(axis=1) > NO_ANSWER
+
+    def reversed(self, names: Collection[str]) -> "Responses":
+        """With the scale of some items turned round, so that the lowest code becomes the highest."""
+        mirrored = [self.codes[0] + self.codes[-1] - code for code in self.codes]
+        codes, answers = sorted({*self.codes, *mirrored}), self.answers.copy()
+        for i, name in enumerate(self.items):
+            places = np.searchsorted(codes, mirrored if name in names else self.codes)
+            answers[:, i] = np.append(places, NO_ANSWER)[self.answers[:, i]]
+        return replace(self, answers=answers, codes=codes)

@@ -97,7 +97,7 @@ def bank_rows(bank: Bank) -> list[list[Any]]:
     numbered: dict[str, int] = {}
     for positions, items in bank.stacks:
         columns = {
-            "model": np.where(model_of(items) == "", items.dichotomization, model_of(items)),
+            "model": np.where(model_of(items) == "", f"general {items.dichotomization}", model_of(items)),
             "categories": items.n_categories,
             "lowest_score": items.lowest_score,
         }

@@ -108,7 +108,9 @@ def sheets_of(source: Source, megabytes: int) -> list[Sheet]:
     sheets = [
         Sheet(name, partial(_separated, encoded, separator), length=length) for separator in _SEPARATORS
     ]
-    likely = sorted((sheet for sheet in sheets if _regularity(sheet)), key=_regularity, reverse=True)
+    ranked = sorted(((*_regularity(sheet), sheet) for sheet in sheets), key=lambda found: -found[0])
+    # If the likeliest separator meets a fault, reading says so. Any other is simply the wrong one.
+    likely = [sheet for rank, (score, sound, sheet) in enumerate(ranked) if score and (sound or not rank)]
     return [*likely, Sheet(name, partial(_spaced, encoded), is_console=True, length=length)]
 
 
@@ -149,15 +151,15 @@ def _spaced(encoded: bytes) -> Iterator[list[str]]:
         yield [match[1] or match[2] or "" for match in islice(_WORDS.finditer(line), _WIDEST_ROW + 1)]
 
 
-def _regularity(sheet: Sheet) -> int:
-    """How many of the first rows have the commonest number of cells, if most are cut at all."""
-    widths = []
+def _regularity(sheet: Sheet) -> tuple[int, bool]:
+    """How many of the first rows have the commonest number of cells, and whether they could all be read."""
+    widths, sound = list[int](), True
     try:
         widths.extend(len(row.cells) for row in islice(sheet.rows(), HEAD_ROWS))
     except InputError:
-        pass  # If this is the right separator, reading the sheet will say what is wrong.
+        sound = False
     cut = Counter(width for width in widths if width > 1)
-    return max(cut.values()) if cut and (3 * cut.total() >= len(widths) or widths[-1] > 1) else 0
+    return max(cut.values()) if cut and (3 * cut.total() >= len(widths) or widths[-1] > 1) else 0, sound
 
 
 def _worksheets(name: str, content: bytes, megabytes: int) -> list[Sheet]:

@@ -1,7 +1,7 @@
 """R mirt: coef() in slope-intercept or IRT form, as a table or a list, and mod2values()."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ..errors import InputError
@@ -66,14 +66,13 @@ def entry(record: Record, reading: Reading, stated: str = "") -> Entry:
             "Boundary k is bk − c for a rating scale item, and −(bk + c) for a graded one (grsmIRT)."
         )
         c = record.number("c")
-        if stated != "cumulative" and a != 1 and c != 0:
+        kinds = {"cumulative": centred([-(b + c) for b in steps])}
+        if a == 1 or c == 0:
+            kinds["adjacent"] = centred([b - c for b in steps])
+        elif stated == "adjacent":
             raise InputError(
-                f"{where} has a slope and a shift c, which only mod2values() tells how to combine. Bring that."
+                f"{where} is a partial credit item with both a slope and a shift c, which is not read."
             )
-        kinds = {
-            "adjacent": centred([b - c for b in steps]),
-            "cumulative": centred([-(b + c) for b in steps]),
-        }
         return Entry(name, where, {"a": a}, kinds, stated)
 
     asymptotes = {
@@ -88,21 +87,35 @@ def entry(record: Record, reading: Reading, stated: str = "") -> Entry:
 
 
 def coef_table(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
+    def parameters(keys: Iterable[str]) -> dict[str, str]:
+        """write.csv(coef(...)) prefixes the items' columns, and adds the mean and variance of θ."""
+        prefixed = {key.removeprefix("items"): key for key in keys if re.fullmatch(r"items.+", key)}
+        return prefixed or {
+            key: key for key in keys if key not in ("", "item", "name", "x") and "untitled" not in key
+        }
+
     def is_mirt(keys: set[str]) -> bool:
-        own = keys - {"", "item", "name", "x"}
+        own = set(parameters(keys))
         return (
-            ("a1" in own or {"a", "g", "u"} <= own)
-            and len(own) > 1
-            and ("a1" in own or all(map(_PARAMETER.fullmatch, own)))
+            ("a1" in own and len(own) > 1)
+            or ({"a", "g", "u"} <= own and all(map(_PARAMETER.fullmatch, own)))
+            or {"itemsa", "itemsb1"} <= keys
         )
 
     if not (header := find_header(sheet, is_mirt)):
         return None
     reading.program = "mirt, coef()"
-    records = read_table(sheet, header, reading).records
+    table = read_table(sheet, header, reading)
+    own = parameters(table.titles)
+    titles = {new: table.titles[old] for new, old in own.items()}
     return (
-        entry(r._replace(cells={k: x for k, x in r.cells.items() if not k.startswith("untitled")}), reading)
-        for r in records
+        entry(
+            Record(
+                r.name, r.where, {new: r.cells[old] for new, old in own.items() if old in r.cells}, titles
+            ),
+            reading,
+        )
+        for r in table.records
     )
 
 

@@ -14,7 +14,7 @@ from .plain_columns import STEP_FAMILIES, family_of, is_header, settle_columns
 from .sheets import unguarded
 from .table import Record, Table, find_header, key_of, read_table
 
-GENERAL = {kind: Model(kind, ("a", "b", "c", "d", "steps"), kind) for kind in KINDS}
+GENERAL = {f"general{kind}": Model(kind, ("a", "b", "c", "d", "steps"), kind) for kind in KINDS}
 """Items with steps and asymptotes have no named model, so they go by their dichotomization."""
 _MODEL_NAMES = (
     GENERAL

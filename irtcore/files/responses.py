@@ -34,18 +34,20 @@ def read_responses(
     *,
     ignore: Collection[str] = (),
     missing: Collection[int] = (),
+    reverse: Collection[str] = (),
     odd_columns: str | None = None,
     stray_codes: str | None = None,
     first_row: str | None = None,
 ) -> Responses:
     """Read one person in each row and one item in each column, from CSV, TSV or xlsx.
 
-    `ignore` names columns to leave out, and `missing` lists codes that mean no answer. Any other
-    doubt raises `InputError`, naming the keyword that settles it. `notes` says what was done.
+    `ignore` names columns to leave out, `reverse` those to turn round, and `missing` lists codes that
+    mean no answer. Any other doubt raises `InputError`, naming the keyword that settles it.
     """
     answers = {
         "ignore": ignore,
         "missing": missing,
+        "reverse": reverse,
         "odd_columns": odd_columns,
         "stray_codes": stray_codes,
         "first_row": first_row,
@@ -63,8 +65,8 @@ def open_responses(
     reading.note(sheet.remark)
     columns = read_columns(sheet, reading, progress)
     progress(1, "Checking the columns")
-    ignored = set(answers.get("ignore") or ())
-    if strangers := sorted(ignored - {column.title for column in columns}):
+    ignored, turned = (set(answers.get(keyword) or ()) for keyword in ("ignore", "reverse"))
+    if strangers := sorted((ignored | turned) - {column.title for column in columns}):
         raise InputError(f"The file has no column {some(strangers)}.")
     if ignored:
         reading.note(f"Left out on request: {some(sorted(ignored))}.")
@@ -87,9 +89,10 @@ def open_responses(
     for i, column in enumerate(items):
         matrix[:, i] = places[column.cells]
     persons = [ids.texts[cell] for cell in ids.cells.tolist()] if ids else None
-    return usable(
-        Responses(matrix, codes, [column.title for column in items], persons, reading.notes)
-    ), reading
+    if turned:
+        reading.note(f"Reversed on request: {some(sorted(turned))}.")
+    responses = Responses(matrix, codes, [column.title for column in items], persons, reading.notes)
+    return usable(responses.reversed(turned) if turned else responses), reading
 
 
 def _is_id(column: Column, is_first: bool) -> bool:

@@ -12,6 +12,7 @@ from .entries import Reading, cell_number, check_count
 from .sheets import unguarded
 
 NAME = "name"
+_STARTS_AS_NUMBER = re.compile(r"[\[(]?[-−+]?[.,]?\d[\d.,]*($|[\s;|eE\])-])")
 _NAME_TITLES = ("item", "name", "itemname", "itemid", "id", "question", "label", "itemlabel", "")
 
 
@@ -65,7 +66,14 @@ class Table:
 
 
 def find_header(sheet: Sheet, accepts: Callable[[set[str]], object]) -> Row | None:
-    return next((row for row in sheet.head if accepts(set(map(key_of, titles_of(row, sheet))))), None)
+    """An item may be called A1, and a title "Form B": a header has no numbers, and the row below it does."""
+    without = [not any(map(_STARTS_AS_NUMBER.match, titles_of(row, sheet))) for row in sheet.head]
+    found = [
+        i
+        for i, row in enumerate(sheet.head)
+        if without[i] and accepts(set(map(key_of, titles_of(row, sheet))))
+    ]
+    return sheet.head[min(found, key=lambda i: all(without[i + 1 : i + 2]))] if found else None
 
 
 def _keys(titles: list[str]) -> list[str]:

@@ -97,14 +97,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         categories = plots.new_plot(
             f"{side.place}-joined-categories", "Categories (ICRFs) after joining", joined, classes="tall"
         )
-        plots.draw_categories(
-            categories,
-            joined.masked(joined.curves.categories),
-            joined.probabilities,
-            joined.theta,
-            names,
-            colours,
-        )
+        plots.draw_reading(categories, joined, names, colours)
         plots.explain_crossing(categories, side.reading, side.way_out)
         (boundaries, moved), (information, lost) = (
             _boundary_plot(side, joined),

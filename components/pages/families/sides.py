@@ -8,6 +8,7 @@ from irtcore import Item, closest
 from ...live.nodes import Node, each, el
 from ...live.scene import Scene
 from ...widgets.controls import button, choose, setting
+from ...widgets.words import in_a_sentence
 from ..one_item import parameters
 from ..one_item.reading import Reading
 
@@ -65,7 +66,7 @@ def sides_of(scene: Scene) -> list[Side]:
 def side_title(scene: Scene, side: Side) -> Node:
     def subtitle(model: str, a: float) -> str:
         if side.matched:
-            return f"Closest match: {model[0].lower()}{model[1:]}"
+            return f"Closest match: {in_a_sentence(model)}"
         return f"{model} (not Rasch)" if side.family.dichotomization == "adjacent" and a != 1 else model
 
     text = each(subtitle, side.reading.model, side.reading.item.a)

@@ -53,6 +53,23 @@ D = Number(
 STEPS = Numbers(
     "steps", (-1.37, 0.14, 1.23), Track(-4, 4, 0.05), symbol="F", prefix="f", counts=(1, MOST_CATEGORIES - 1)
 )
+OPTION_SLOPES, INTERCEPTS = (
+    Numbers(
+        f"{name}s",
+        default,
+        LOCATIONS,
+        symbol=symbol,
+        label=name,
+        prefix=name,
+        counts=(2, MOST_CATEGORIES),
+        first=0,
+        limits=(-100, 100),
+    )
+    for name, symbol, default in [
+        ("slope", "a", (-1.0, -0.2, 0.0, 1.2)),
+        ("intercept", "c", (-0.5, 0.4, -0.6, 0.7)),
+    ]
+)
 SCALE = Number("D", 1.0, label="Scaling constant D", limits=(0.01, 100))
 LABELS = Labels("labels", (), 80)
 NAME = Text("name", "", 120)

@@ -68,25 +68,22 @@ def explain_crossing(plot: Plot, reading: Reading, way_out: Node) -> None:
     )
 
 
-def draw_categories(
-    plot: Plot, curves: Array, here: Array, theta: Array, names: Sequence[Any], colours: Sequence[str]
-) -> None:
+def draw_categories(plot: Plot, curves: Array, names: Sequence[Any], colours: Sequence[str]) -> None:
     for k, (name, colour) in enumerate(zip(names, colours, strict=True)):
         plot.curve(f"P({name})", plot.x.grid, curves[..., k], colour)
-        plot.dot(theta, here[..., k], colour)
     plot.label_curves(names, curves, colours)
+
+
+def draw_reading(plot: Plot, reading: Reading, names: Sequence[Any], colours: Sequence[str]) -> None:
+    """The category curves, with a dot on each at θ."""
+    for k, colour in enumerate(colours):
+        plot.dot(reading.theta, reading.probabilities[..., k], colour)
+    draw_categories(plot, reading.masked(reading.curves.categories), names, colours)
 
 
 def category_plot(name: str, reading: Reading, colours: Sequence[str], way_out: Node, **options: Any) -> Plot:
     plot = new_plot(name, "Categories (ICRFs): P(k)", reading, **options)
-    draw_categories(
-        plot,
-        reading.masked(reading.curves.categories),
-        reading.probabilities,
-        reading.theta,
-        reading.scores,
-        colours,
-    )
+    draw_reading(plot, reading, reading.scores, colours)
     explain_crossing(plot, reading, way_out)
     return plot
 

@@ -1,0 +1,161 @@
+"""Drop, add and change items: by sliders for the chosen one, or by the table's cells."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from irtcore import MODELS, InputError, Item, make_item
+from irtcore.files.cells import clean
+from irtcore.files.entries import LONGEST_NAME, MOST_CATEGORIES, check_count
+
+from ...live.nodes import Node, el
+from ...live.scene import Scene
+from ...widgets.controls import action, button, menu, slider
+from ..one_item import parameters
+from ..one_item.links import item_links
+from .state import BANK, chosen_name
+
+FIELDS = (
+    *(replace(each, in_link=False) for each in (parameters.B, parameters.A, parameters.C, parameters.D)),
+    *(
+        replace(each, in_link=False, counts=(1, MOST_CATEGORIES))
+        for each in (parameters.STEPS, parameters.OPTION_SLOPES, parameters.INTERCEPTS)
+    ),
+)
+"""The chosen item's parameters. They live in the bank, not in the link."""
+_BY_NAME = {each.name: each for each in FIELDS}
+_NEW_ITEMS: dict[str, tuple[str, dict[str, Any]]] = {
+    "2pl": ("Right or wrong", {"a": 1.5}),
+    "3pl": ("Multiple choice", {"a": 1.5, "c": 0.2}),
+    "gpcm": ("Partial credit, 0 to 2", {"steps": [-0.8, 0.8]}),
+    "grm": ("Graded, 0 to 4", {"a": 1.5, "steps": [-1.5, -0.5, 0.5, 1.5]}),
+}
+
+
+def editable(item: Any) -> list[str]:
+    if not isinstance(item, Item):
+        return list(item.LISTS)
+    asymptotes = ["c", "d"] if item.n_categories == 2 or item.c or item.d != 1 else []
+    return ["b", "a", *asymptotes, *["steps"] * (item.n_categories > 2)]
+
+
+def _chosen(scene: Scene) -> Any:
+    return scene.document(BANK).listed[chosen_name(scene)]
+
+
+def unused(scene: Scene) -> set[str]:
+    return set(_BY_NAME) - set(editable(_chosen(scene)))
+
+
+def settle(scene: Scene) -> Scene:
+    item = _chosen(scene)
+    return scene.replace(
+        **{
+            key: tuple(value.tolist()) if key in item.LISTS else value
+            for key, value in item.arguments.items()
+            if key in _BY_NAME
+        }
+    )
+
+
+def _put(scene: Scene, name: str, item: Any) -> Scene:
+    bank = scene.document(BANK)
+    is_as_opened = name in bank.original and bank.original[name] == item
+    return scene.write(
+        BANK, replace(bank, edits=bank.edits.edited({name: None if is_as_opened else item}))
+    ).replace(item=name)
+
+
+def on_change(scene: Scene, key: str) -> Scene:
+    return (
+        _put(scene, chosen_name(scene), _chosen(scene).replace(**{key: scene[key]}))
+        if key in _BY_NAME
+        else scene
+    )
+
+
+def edit_cell(scene: Scene, name: str, key: str, text: str) -> Scene:
+    item = scene.document(BANK).listed[name]
+    try:
+        changes = (
+            {"dichotomization": MODELS[text].dichotomization}
+            if key == "model"
+            else {key: _BY_NAME[key].parse(text)}
+        )
+        if key == "steps" and len(changes[key]) != len(item.steps):
+            changes["labels"] = ()  # type: ignore[assignment]
+        return _put(scene, name, item.replace(**changes))
+    except InputError as error:
+        raise InputError(f"“{name}” was not changed. {error}") from None
+
+
+def drop(scene: Scene, names: Iterable[str]) -> Scene:
+    bank = scene.document(BANK)
+    dropped = bank.dropped | {name for name in names if name in bank.listed}
+    if len(dropped) == len(bank.listed):
+        raise InputError("At least one item must stay in the bank.")
+    return scene.write(BANK, replace(bank, dropped=dropped))
+
+
+def restore(scene: Scene, name: str) -> Scene:
+    bank = scene.document(BANK)
+    return scene.write(BANK, replace(bank, dropped=bank.dropped - {name}))
+
+
+def add(scene: Scene, model: str) -> Scene:
+    """A new item starts at the cut, where it adds the most."""
+    bank = scene.document(BANK).listed
+    check_count(len(bank) + 1)
+    name = next(name for number in range(1, len(bank) + 2) if (name := f"New item {number}") not in bank)
+    return _put(scene, name, make_item(model, b=scene["cut"], **_NEW_ITEMS[model][1]))
+
+
+def rename(scene: Scene, old: str, text: str) -> Scene:
+    bank, new = scene.document(BANK), clean(text)[:LONGEST_NAME].strip()
+    if not new or (new in bank.listed and new != old):
+        raise InputError("Each item needs a name of its own, so this one was not changed.")
+    dropped = frozenset(new if name == old else name for name in bank.dropped)
+    renamed = replace(
+        bank, original=bank.original.renamed(old, new), edits=bank.edits.renamed(old, new), dropped=dropped
+    )
+    return scene.write(BANK, renamed).replace(item=new)
+
+
+def drop_button(name: str, is_dropped: bool) -> Node:
+    label = "Restore" if is_dropped else "Drop"
+    return button(
+        label, action("restore", name) if is_dropped else action("drop", [name]), aria_label=f"{label} {name}"
+    )
+
+
+def add_menu() -> Node:
+    return menu(
+        {"": "Add an item…"} | {key: title for key, (title, _) in _NEW_ITEMS.items()},
+        "",
+        "Add an item",
+        data_action=action("add"),
+    )
+
+
+def editor(scene: Scene) -> list[Node]:
+    name, item = chosen_name(scene), _chosen(scene)
+    box = el(
+        "input",
+        value=name,
+        data_action=action("rename", name),
+        aria_label="Name of the chosen item",
+        maxLength=LONGEST_NAME,
+    )
+    sliders = [
+        slider(scene, key, compact=each.place is not None)
+        for key, each in scene.sliders.items()
+        if key != "cut"
+    ]
+    return [
+        el("div.row", box, drop_button(name, name in scene.document(BANK).dropped)),
+        el("div.row", *item_links(name, item)),
+        *sliders,
+    ]
+
+
+ACTIONS: dict[str, Any] = {"cell": edit_cell, "drop": drop, "restore": restore, "add": add, "rename": rename}

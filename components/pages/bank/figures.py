@@ -1,0 +1,180 @@
+"""The bank's curves, before and after the changes, and the plots of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from irtcore import Bank, Item
+from irtcore.arrays import Array
+from irtcore.bank import marginal_reliability
+from irtcore.curves import standard_error
+from irtcore.review import locations
+
+from ...live.nodes import each, held
+from ...live.scene import Scene
+from ...widgets import palette
+from ...widgets.axes import PROBABILITY, from_zero, scores_axis, theta_axis
+from ...widgets.plot import Plot
+from ...widgets.words import significant
+from ..one_item import plots
+from ..one_item.reading import Reading
+from .state import BANK, OpenBank, chosen_name
+
+AXIS = theta_axis()
+_GRID = np.linspace(-5, 5, 121)
+_SHOWN = np.abs(_GRID) < AXIS.high + 1e-9
+_VERBS = ("information", "expected")
+
+
+@dataclass(frozen=True)
+class Totals:
+    """A test's information and expected score: over a grid wider than the plots, and at the cut."""
+
+    curves: dict[str, Array]
+    at_cut: dict[str, Array]
+
+    def curve(self, verb: str) -> Array:
+        return standard_error(self.curve("information")) if verb == "error" else self.curves[verb][:, _SHOWN]
+
+    def value(self, verb: str) -> Array:
+        return standard_error(self.at_cut["information"]) if verb == "error" else self.at_cut[verb]
+
+    @property
+    def reliability(self) -> Array:
+        return marginal_reliability(_GRID, self.curves["information"])
+
+
+class Figures:
+    """Only the chosen item or the cut can be live, so the rest of the bank is evaluated once."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.bank: OpenBank = scene.document(BANK)
+        self.name, self.cut = chosen_name(scene), scene.live("cut")
+        item = self.bank.listed[self.name]
+        live: dict[str, Any] = {key: scene.live(key) for key in item.arguments if key in scene.values}
+        if isinstance(item, Item):
+            asked = item.replace(dichotomization="adjacent", **live)
+            self.reading = Reading.of(asked, item.dichotomization, AXIS, self.cut)
+        else:
+            self.reading = Reading(item.replace(**live), AXIS, self.cut)
+        self.is_compared = self.bank.is_changed or bool(self.reading.item.shape[0] > 1)
+        self._is_kept = self.name not in self.bank.dropped
+        self._others = self.bank.current.edited({self.name: None})
+        self.names = [*self._others.names, *[self.name] * self._is_kept]
+
+    @cached_property
+    def _at_cut(self) -> dict[str, Array]:
+        """For each of `names`, on the last axis."""
+        found = {}
+        for verb, others in zip(_VERBS, self._others.by_item(self.cut[:, 0], *_VERBS), strict=True):
+            own = self.reading.masked(getattr(self.reading.here, verb))
+            found[verb] = np.hstack(
+                [np.broadcast_to(others, (len(own), others.shape[1])), *[own] * self._is_kept]
+            )
+        return found
+
+    @property
+    def shares(self) -> Array:
+        """Each item's part of the information at the cut."""
+        information = self._at_cut["information"]
+        return information / np.maximum(information.sum(axis=1, keepdims=True), 1e-300)
+
+    @cached_property
+    def after(self) -> Totals:
+        own = self.reading.item.at(_GRID)
+        curves = {
+            verb: others + self._is_kept * self.reading.masked(getattr(own, verb))
+            for verb, others in zip(_VERBS, self._others.totals(_GRID, *_VERBS), strict=True)
+        }
+        return Totals(
+            curves, {verb: values.sum(axis=1, keepdims=True) for verb, values in self._at_cut.items()}
+        )
+
+    @cached_property
+    def before(self) -> Totals:
+        if not self.bank.is_changed:
+            rows = slice(len(self.cut))
+            return Totals(
+                {verb: x[:1] for verb, x in self.after.curves.items()},
+                {verb: x[rows] for verb, x in self.after.at_cut.items()},
+            )
+        curves, at_cut = (
+            dict(zip(_VERBS, self.bank.original.totals(theta, *_VERBS), strict=True))
+            for theta in (_GRID[None], self.cut)
+        )
+        return Totals(curves, at_cut)
+
+    def test_plot(self, verb: str, **options: Any) -> Plot:
+        title = {
+            "information": "Test information",
+            "error": "Standard error",
+            "expected": "Test characteristic curve",
+        }[verb]
+        after, before = self.after.curve(verb), self.before.curve(verb)
+        if verb == "expected":
+            ranges = [bank.score_range for bank in (self.bank.original, self.bank.current)]
+            y = scores_axis(min(low for low, _ in ranges), max(high for _, high in ranges))
+        else:
+            y = (
+                from_zero(after, before)
+                if verb == "information"
+                else from_zero(3 * after.min(axis=1, keepdims=True).clip(max=30))
+            )
+        value = each(lambda x: f": {significant(x, 1 if x > 10 else 2)} at the cut", self.after.value(verb))
+        plot = Plot(verb, title, AXIS, y, value=value, **options)
+        plot.cursor(self.cut, "cut")
+        if self.is_compared:
+            plot.curve("Before", AXIS.grid, before, "faint", "dashed")
+            plot.name_curve(
+                "before",
+                np.where(np.abs(after - before).max(axis=1, keepdims=True) > 1e-9, before, np.nan),
+                after,
+            )
+        plot.curve("After" if self.is_compared else title, AXIS.grid, after)
+        plot.dot(self.cut, self.after.value(verb))
+        return plot
+
+    def item_plot(self, also: list[str]) -> Plot:
+        """The chosen item's categories or, if others are ticked too, all their expected scores."""
+        if not also:
+            plot = item_plot(self.name, self.reading)
+        else:
+            others = [self.bank.listed[name] for name in also]
+            curves = [
+                self.reading.masked(self.reading.curves.expected),
+                *(item.expected(AXIS.grid[None]) for item in others),
+            ]
+            items, colours = [self.bank.listed[self.name], *others], palette.unordered(len(curves))
+            y = scores_axis(
+                min(i.lowest_score for i in items), max(i.lowest_score + i.n_categories - 1 for i in items)
+            )
+            plot = Plot("items", "Expected score of the ticked items", AXIS, y)
+            for name, curve, colour in zip([self.name, *also], curves, colours, strict=True):
+                plot.curve(name, AXIS.grid, curve, colour)
+            names = [name if len(name) < 11 else f"{name[:5]}…{name[-4:]}" for name in [self.name, *also]]
+            plot.label_curves(
+                names,
+                np.stack(np.broadcast_arrays(*curves), -1),
+                colours,
+                np.array([held(locations(item)) for item in items]),
+            )
+        plot.cursor(self.cut, "cut")
+        return plot
+
+
+def item_plot(name: str, reading: Reading) -> Plot:
+    plot = Plot("item", "Categories of ", AXIS, PROBABILITY, value=name)
+    colours = (palette.ordered if isinstance(reading.item, Item) else palette.unordered)(len(reading.scores))
+    plots.draw_categories(plot, reading.masked(reading.curves.categories), reading.scores, colours)
+    plots.explain_crossing(plot, reading, None)
+    return plot
+
+
+def still_item_plot(name: str, item: Any) -> Plot:
+    return item_plot(name, Reading(item, AXIS, np.zeros((1, 1))))
+
+
+def names_in(bank: Bank, names: tuple[str, ...], but: str) -> list[str]:
+    return [name for name in dict.fromkeys(names) if name in bank and name != but][:4]

@@ -1,0 +1,134 @@
+"""The bank as lists: findings, the Wright map and the table from sum score to θ."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from irtcore import Bank
+from irtcore.arrays import Array
+from irtcore.population import shares_between
+from irtcore.review import Finding, findings, locations, score_table
+
+from ...live.nodes import Node, each, el
+from ...live.scene import Scene
+from ...widgets.controls import action, button, setting
+from ...widgets.tables import table
+from ...widgets.words import counted, number, percent, significant
+from .editing import drop, drop_button
+from .figures import Figures
+from .state import BANK
+
+_MAP_LEVELS = np.arange(4, -4.1, -0.5)
+_MOST_SCORES = 201
+
+
+def name_button(name: str, chosen: str) -> Node:
+    return button(name, setting(item=name), classes="plain name", title=name, aria_current=name == chosen)
+
+
+def finding_block(
+    finding: Finding, row: Callable[[str, str], list[Node]], most: int, tool: Node = None
+) -> Node:
+    rows = [
+        el("tr", *(el("td", cell) for cell in (row(name, detail) if name else [f"θ {detail}"])))
+        for name, detail in finding.cases[:most]
+    ]
+    return el(
+        "div.finding",
+        el("div.heading", el("h3", finding.title), tool),
+        el("p", finding.meaning, " ", el("span.note", f"Rule: {finding.rule}")),
+        el("table.prose", el("tbody", *rows)),
+        el("p.note", f"And {len(finding.cases) - most:,} more.") if len(finding.cases) > most else None,
+    )
+
+
+def findings_list(figures: Figures) -> list[Node]:
+    shares, column_of = figures.shares, {name: i for i, name in enumerate(figures.names)}
+
+    def row(name: str, detail: str) -> list[Node]:
+        cost = each(lambda share: percent(share) if share == share else "", shares[:, column_of[name]])
+        return [
+            name_button(name, figures.name),
+            detail,
+            el("span.note", cost, title="Its share of the information at the cut"),
+            drop_button(name, False),
+        ]
+
+    found = findings(figures.bank.current)
+    needing = {name for finding in found for name, _ in finding.cases if name}
+    title = (
+        f"{counted(len(needing), 'item')} need{'s' * (len(needing) == 1)} a look"
+        if needing
+        else "No item breaks a rule"
+    )
+    blocks = (
+        finding_block(
+            finding,
+            row,
+            6,
+            button(f"Drop all {len(finding.cases):,}", action("drop-found", finding.title))
+            if len(finding.cases) > 1 and finding.cases[0][0]
+            else None,
+        )
+        for finding in found
+    )
+    return [
+        el("h2", title),
+        el("p.note", "Worst first. The percentage is the information that dropping an item costs at the cut.")
+        if needing
+        else None,
+        *blocks,
+    ]
+
+
+def drop_found(scene: Scene, title: str) -> Scene:
+    found = findings(scene.document(BANK).current)
+    return drop(scene, (name for finding in found if finding.title == title for name, _ in finding.cases))
+
+
+def wright_map(bank: Bank, cut: Array, show: Callable[[str], Any], most: int) -> Node:
+    levels = np.rint((_MAP_LEVELS[0] - bank.column(locations)) * 2).clip(0, len(_MAP_LEVELS) - 1)
+    persons = -shares_between(np.concatenate([[np.inf], _MAP_LEVELS[:-1] - 0.25, [-np.inf]]))
+    cut_level = np.rint((_MAP_LEVELS[0] - cut) * 2).clip(0, len(_MAP_LEVELS) - 1)
+    rows = []
+    for level, (theta, share) in enumerate(zip(_MAP_LEVELS, persons, strict=True)):
+        here = np.flatnonzero(levels == level)
+        bar = el(
+            "span.persons",
+            style={"width": f"{100 * share / persons.max():.0f}%"},
+            role="img",
+            aria_label=percent(share),
+        )
+        more = el("span.note", f"+{len(here) - most:,} more") if len(here) > most else None
+        edge = {0: "≥ ", len(_MAP_LEVELS) - 1: "≤ "}.get(level, "")
+        cells = [
+            el("td", bar),
+            el("th", edge + number(theta, 1), scope="row"),
+            el("td", *(show(bank.names[i]) for i in here[:most]), more),
+        ]
+        rows.append(el("tr", *cells, classes=np.where(cut_level == level, "at-cut", "")))
+    head = el(
+        "tr",
+        *(
+            el("th", text, scope="col")
+            for text in ("Persons, N(0, 1)", "θ", "Items, by location. The tinted row holds the cut.")
+        ),
+    )
+    return el("table.wright", el("thead", head), el("tbody", *rows))
+
+
+def scores_table(bank: Bank) -> list[Node]:
+    lowest, highest = bank.score_range
+    scores = np.arange(lowest, highest + 1, -((lowest - highest - 1) // _MOST_SCORES))
+    rows = (
+        [score, number(theta), significant(error)]
+        for score, theta, error in zip(scores.tolist(), *score_table(bank, scores), strict=True)
+    )
+    return [
+        table(["Sum score", "θ", "Standard error"], rows),
+        el(
+            "p.note",
+            "θ is where the sum score is the expected one. A dash marks a score that no single θ from −6 to 6 gives.",
+        ),
+    ]

@@ -1,0 +1,125 @@
+"""What leaves the page: the bank as a table, and the review as one printable file."""
+
+from typing import Any
+
+import numpy as np
+
+from irtcore import model_of
+from irtcore.files.banks import bank_rows
+from irtcore.files.sheets import csv_bytes, xlsx_bytes
+from irtcore.review import findings
+
+from ...live.nodes import Node, el, held
+from ...live.page import Download, Outcome, Upload
+from ...live.scene import Scene
+from ...widgets.controls import action, button
+from ...widgets.files import task_button
+from ...widgets.tables import table
+from ...widgets.words import counted, listed, number, percent, significant
+from .figures import Figures, still_item_plot
+from .lists import finding_block, scores_table, wright_map
+from .opening import account
+from .state import BANK, models_and_scale, short_model
+from .table import parameter_text
+
+_MOST_ROWS = 500
+_MOST_PLOTS = 12
+BUTTONS = [
+    task_button("CSV", "", "save", "csv"),
+    task_button("xlsx", "", "save", "xlsx"),
+    button("Report", action("report")),
+]
+
+
+def save(scene: Scene, upload: Upload, kind: str) -> Outcome:
+    upload.report(0.2, "Writing the table")
+    write = xlsx_bytes if kind == "xlsx" else csv_bytes
+    return Outcome(scene, download=Download(f"bank.{kind}", write(bank_rows(scene.document(BANK).current))))
+
+
+def _summary(figures: Figures, cut: float) -> Node:
+    bank = figures.bank
+    states = {
+        "As opened": (bank.original, figures.before),
+        "After the changes": (bank.current, figures.after),
+    }
+    rows = (
+        [
+            title,
+            f"{len(items):,}",
+            number(held(totals.reliability)),
+            significant(held(totals.value("error")), 3),
+            number(held(totals.value("expected")), 1),
+        ]
+        for title, (items, totals) in list(states.items())[: 1 + bank.is_changed]
+    )
+    return table(
+        [
+            "",
+            "Items",
+            "Marginal reliability",
+            f"Standard error at the cut, θ = {number(cut)}",
+            "Expected sum at the cut",
+        ],
+        rows,
+    )
+
+
+def report(scene: Scene) -> Outcome:
+    figures = Figures(scene)
+    bank, shares = figures.bank, dict(zip(figures.names, figures.shares[0].tolist(), strict=True))
+    found = findings(bank.current)
+    flagged = list(dict.fromkeys(name for finding in found for name, _ in finding.cases if name))
+    changes = {
+        "Dropped": [name for name in bank.listed if name in bank.dropped],
+        "Edited": [name for name in bank.edits if name in bank.original],
+        "Added": [name for name in bank.edits if name not in bank.original],
+    }
+    keys = ("a", "b", "c", "d", "steps")
+    items: list[Any] = [(name, bank.current[name]) for name in bank.current.names[:_MOST_ROWS]]
+    rows = (
+        [
+            name,
+            short_model(model_of(item)),
+            *(parameter_text(item, key) for key in keys),
+            percent(shares[name]),
+        ]
+        for name, item in items
+    )
+    tree = el(
+        "article.report",
+        el("h1", f"Review of {bank.title}"),
+        el(
+            "p",
+            f"{counted(len(bank.current), 'item')}: {models_and_scale(bank.current)}. The population is taken as θ ~ N(0, 1).",
+        ),
+        _summary(figures, scene["cut"]),
+        *(
+            el("p", el("b", f"{what}: "), listed(names, most=_MOST_ROWS))
+            for what, names in changes.items()
+            if names
+        ),
+        el("div.gallery", *map(figures.test_plot, ("information", "error", "expected"))),
+        el("h2", "Findings, worst first" if found else "No item breaks a rule"),
+        *(
+            finding_block(
+                each,
+                lambda name, detail: [name, detail, f"{percent(shares[name])} of the information at the cut"],
+                100,
+            )
+            for each in found
+        ),
+        el(
+            "div.gallery",
+            *(el("div", still_item_plot(name, bank.current[name])) for name in flagged[:_MOST_PLOTS]),
+        ),
+        el("h2", "Wright map"),
+        wright_map(bank.current, np.array(scene["cut"]), lambda name: el("span.name", name), 12),
+        el("h2", "Items" if len(bank.current) <= _MOST_ROWS else f"The first {_MOST_ROWS} items"),
+        table(["Item", "Model", *keys, "Share at the cut"], rows),
+        el("h2", "From sum score to θ"),
+        *scores_table(bank.current),
+        el("h2", "How the bank was read"),
+        *account(bank),
+    )
+    return Outcome(scene, download=Download("bank-review.html", tree=tree))

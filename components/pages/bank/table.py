@@ -1,0 +1,133 @@
+"""The table of items: sortable, editable, and a page at a time."""
+
+from typing import Any
+
+import numpy as np
+
+from irtcore import MODELS, Bank, Item, model_of
+from irtcore.files.entries import FAMILIES
+
+from ...live.nodes import Node, el
+from ...live.scene import Scene
+from ...widgets.controls import action, button, menu, setting
+from ...widgets.tables import scrolling
+from ...widgets.words import number
+from .editing import drop_button, editable
+from .figures import Figures, names_in
+from .lists import name_button
+from .state import BANK, chosen_name, short_model
+
+COLUMNS = {
+    "file": "No.",
+    "name": "Item",
+    "model": "Model",
+    "a": "a",
+    "b": "b",
+    "c": "c",
+    "d": "d",
+    "steps": "Steps",
+    "cut": "At the cut",
+}
+_ROWS = 25
+
+
+def _order(scene: Scene, bank: Bank) -> list[int]:
+    key = scene["sort"]
+    others: dict[str, Any] = {
+        "file": lambda: np.arange(len(bank)),
+        "name": lambda: [name.casefold() for name in bank],
+        "model": lambda: bank.column(model_of, object),
+        "steps": lambda: bank.column(lambda items: items.n_categories),
+        "cut": lambda: bank.item_information(scene["cut"]),
+    }
+    values = others[key]() if key in others else bank.column(lambda items: getattr(items, key, np.nan))
+    order = np.argsort(values, kind="stable")[:: -1 if scene["descending"] else 1].tolist()
+    wanted = scene["find"].casefold().strip()
+    return [i for i in order if wanted in bank.names[i].casefold()] if wanted else order
+
+
+def parameter_text(item: Any, key: str) -> str:
+    if not isinstance(item, Item) or key not in editable(item):
+        return ""
+    return ", ".join(map(number, item.steps)) if key == "steps" else number(getattr(item, key))
+
+
+def _row(scene: Scene, figures: Figures, position: int, also: list[str]) -> Node:
+    name = figures.bank.listed.names[position]
+    item, dropped = figures.bank.listed[name], name in figures.bank.dropped
+    model: Node = short_model(model_of(item))
+    if isinstance(item, Item) and item.n_categories > 2:
+        own = next(key for key in FAMILIES if MODELS[key].dichotomization == item.dichotomization)
+        options = {key: model if key == own else short_model(key) for key in FAMILIES}
+        model = menu(options, own, f"Model of {name}", data_action=action("cell", name, "model"))
+    ticked = name in also or name == figures.name
+    tick = button(
+        "✓" if ticked else "",
+        action("tick", name),
+        aria_pressed=ticked,
+        aria_label=f"Draw {name} too",
+        classes="small",
+        disabled=name == figures.name,
+    )
+    boxes = (
+        el("input.quiet", value=text, data_action=action("cell", name, key), aria_label=f"{key} of {name}")
+        if (text := parameter_text(item, key))
+        else None
+        for key in ("a", "b", "c", "d", "steps")
+    )
+    cells = [
+        model,
+        *boxes,
+        el("span.on-release", number(item.information(scene["cut"]))),
+        drop_button(name, dropped),
+    ]
+    return el(
+        "tr",
+        el("td", tick, f" {position + 1}"),
+        el("th", name_button(name, figures.name), scope="row"),
+        *(el("td", cell) for cell in cells),
+        key=name,
+        classes="dropped" if dropped else "edited" if name in figures.bank.edits else "",
+    )
+
+
+def items_table(scene: Scene, figures: Figures, also: list[str]) -> list[Node]:
+    order = _order(scene, figures.bank.listed)
+    last = max(1, -(-len(order) // _ROWS))
+    page = min(scene["page"], last)
+
+    def title(key: str) -> Node:
+        sorted_by, down = key == scene["sort"], scene["descending"]
+        does = setting(sort=key, descending=int(sorted_by and not down), page=1)
+        label = COLUMNS[key] + (" ↓" if down else " ↑") * sorted_by
+        hint = "Information at the cut" if key == "cut" else None
+        return el(
+            "th",
+            button(label, does, classes="plain", title=hint),
+            scope="col",
+            aria_sort=("descending" if down else "ascending") if sorted_by else None,
+        )
+
+    rows = (_row(scene, figures, position, also) for position in order[(page - 1) * _ROWS : page * _ROWS])
+    grid = el("table.items.prose", el("thead", el("tr", *map(title, COLUMNS), el("td"))), el("tbody", *rows))
+    pager = el(
+        "div.row.not-pictured",
+        el(
+            "input",
+            value=scene["find"],
+            data_set="find",
+            placeholder="Find by name",
+            aria_label="Find by name",
+        ),
+        button("‹", setting(page=page - 1), aria_label="Previous page", disabled=page == 1, classes="small"),
+        el("span.note", f"Page {page:,} of {last:,}"),
+        button("›", setting(page=page + 1), aria_label="Next page", disabled=page == last, classes="small"),
+    )
+    return [scrolling("Items", grid, classes="fills twice"), pager]
+
+
+def tick(scene: Scene, name: str) -> Scene:
+    also = names_in(scene.document(BANK).listed, scene["also"], chosen_name(scene))
+    return scene.replace(
+        also=tuple(other for other in also if other != name) if name in also else (*also[-3:], name)
+    )

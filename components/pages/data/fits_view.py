@@ -1,0 +1,169 @@
+"""Two fits side by side, with the observed proportions on their curves."""
+
+from typing import Any
+
+import numpy as np
+
+from irtcore import MODELS, Bank
+from irtcore.data.observed import boundary_counts, boundary_proportions, category_proportions
+
+from ...live.nodes import Node, el
+from ...live.page import Frame, Outcome
+from ...live.scene import Scene
+from ...widgets import palette
+from ...widgets.axes import PROBABILITY
+from ...widgets.controls import action, button, choose
+from ...widgets.files import task_button
+from ...widgets.plot import Plot
+from ...widgets.tables import note, sentence, table
+from ...widgets.words import in_a_sentence, number, p_value
+from ..bank.state import BANK, OpenBank, short_model
+from ..one_item import plots
+from .analysis import Analysis
+from .state import ANALYSIS, chosen_item, fitted
+
+_CLEAR = 0.05
+
+
+def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
+    fit, index = analysis["fits"][model], chosen_item(scene)
+    item, axis, theta, counts = fitted(fit, index)
+    kind = MODELS[model].dichotomization if scene["kind"] == "own" else scene["kind"]
+    colours, curves = palette.ordered(item.n_categories), item.at(axis.grid[None])
+
+    categories = Plot(f"{place}-categories", "Categories (ICRFs), fitted and observed", axis, PROBABILITY)
+    plots.draw_categories(categories, curves.categories, item.labels, colours)
+    for label, colour, (share, *interval) in zip(
+        item.labels, colours, np.moveaxis(category_proportions(counts), -1, 0), strict=True
+    ):
+        categories.observed(f"P({label})", theta, share, colour, interval)
+
+    boundaries = Plot(
+        f"{place}-boundaries", f"Boundaries (CBRFs): {plots.QUESTIONS[kind]}", axis, PROBABILITY
+    )
+    for k, (share, *interval) in enumerate(np.moveaxis(boundary_proportions(counts, kind), -1, 0), 1):
+        boundaries.curve(f"Boundary {k}", axis.grid, curves.boundaries(kind)[..., k - 1], colours[k])
+        boundaries.observed(f"Boundary {k}", theta, share, colours[k], interval)
+    boundaries.label_curves(
+        range(1, item.n_categories), curves.boundaries(kind), colours[1:], item.thresholds(kind)
+    )
+
+    totals = dict(zip(map(str, analysis["codes"]), analysis["counts"][index], strict=True))
+    used = boundary_counts(np.array([totals[label] for label in item.labels]), kind)[1]
+    files = analysis["source"].get("files", "")
+    return el(
+        "div.column",
+        el(
+            "div.side-title",
+            choose(
+                scene.replace(**{place: model}), place, {key: MODELS[key].title for key in analysis["fits"]}
+            ),
+            el(
+                "p.note",
+                f"a = {number(item.a)}, b = {number(item.b)}; variance of θ {number(fit['latent_variance'])}",
+            ),
+        ),
+        el("p.warning", fit["problem"]) if fit["problem"] else None,
+        categories,
+        boundaries,
+        el(
+            "p.note.beside-plots",
+            "Answers used by each boundary: " + " · ".join(f"{count:,}" for count in used),
+            id=f"{place}-used",
+        ),
+        el(
+            "div.row.wrapping.beside-plots",
+            button("Open as a bank", action("to-bank", model)),
+            *(
+                task_button(what.title(), files, "download", what, model, title=f"Download the {what}")
+                for what in ("parameters", "scores")
+            ),
+        ),
+    )
+
+
+def _reading(analysis: Analysis) -> list[str]:
+    fits, texts = analysis["fits"], []
+    if any(fit["problem"] for fit in fits.values()):
+        return ["A fit did not converge, so these figures cannot be trusted to compare the models."]
+    if "grm" in fits:
+        lead, p = fits["gpcm"]["aic"] - fits["grm"]["aic"], analysis["vuong"]
+        better = (
+            "Samejima's cumulative boundaries (GRM)" if lead > 0 else "Rasch's adjacent boundaries (GPCM)"
+        )
+        texts.append(
+            f"{better} fit better, by more than chance would give ({p_value(p)})."
+            if p < _CLEAR
+            else f"Neither family fits clearly better ({p_value(p)}). Choose by what the scores are for."
+        )
+    if len(fits) > 1:
+        rasch = min(
+            (key for key in fits if "a" not in MODELS[key].parameters), key=lambda key: fits[key]["bic"]
+        )
+        free = min(fit["bic"] for key, fit in fits.items() if "a" in MODELS[key].parameters)
+        texts.append(
+            f"By BIC equal slopes are enough: the {in_a_sentence(MODELS[rasch].title)} will do, and the sum score loses nothing."
+            if fits[rasch]["bic"] <= free
+            else "By BIC, free slopes fit better than a Rasch model's equal ones."
+        )
+    return texts or ["Two right-or-wrong items allow only the Rasch model."]
+
+
+def frame(scene: Scene) -> Frame:
+    analysis = scene.document(ANALYSIS)
+    fits = analysis["fits"]
+    usual = dict(zip(("left", "right"), [*fits][-2:] * 2, strict=False))
+    columns = (
+        _column(scene, analysis, place, scene[place] if scene[place] in fits else model)
+        for place, model in usual.items()
+    )
+
+    def cell(key: str, criterion: str) -> Any:
+        is_best = fits[key][criterion] == min(fit[criterion] for fit in fits.values())
+        return el("b" if is_best else "span", f"{fits[key][criterion]:.0f}")
+
+    first, *others = _reading(analysis)
+    return Frame(
+        [],
+        [el("div.columns", *columns)],
+        [
+            el("h2", "Which fits better?"),
+            sentence(first),
+            *(el("p", text) for text in others),
+            table(
+                ["", "AIC", "BIC"],
+                ([short_model(key), cell(key, "aic"), cell(key, "bic")] for key in fits),
+                "tight",
+            ),
+            table(
+                ["", "Log-likelihood"],
+                (
+                    [
+                        short_model(key),
+                        number(fit["loglik"], 1) if fit["loglik"] > -1e5 else f"−{-fit['loglik']:.0f}",
+                    ]
+                    for key, fit in fits.items()
+                ),
+                "tight",
+            ),
+            note("Dots are the observed shares in bands of θ, with 95% intervals."),
+        ],
+    )
+
+
+def to_bank(scene: Scene, model: str) -> Outcome:
+    analysis = scene.document(ANALYSIS)
+    fit = analysis["fits"][model]
+    notes = [f"The fitted variance of θ is {number(fit['latent_variance'])}; the review takes it as 1."] * (
+        fit["latent_variance"] != 1
+    )
+    origin = {
+        "program": f"Fitted to {analysis['persons']:,} persons",
+        "notes": [*notes, *filter(None, [fit["problem"]])],
+    }
+    bank = OpenBank(f"{short_model(model)} fit of {analysis['title']}", Bank.from_dict(fit["bank"]), origin)
+    return Outcome(
+        scene.write(BANK, bank),
+        " ".join([*origin["notes"], "Undo brings back the bank that was open."]),
+        go_to="./bank",
+    )

@@ -1,0 +1,37 @@
+"""The analysis that the browser keeps, and what the scene picks from it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from irtcore import Bank, InputError
+from irtcore.arrays import Array
+
+from ...live.page import Document
+from ...live.scene import Scene
+from ...widgets.axes import Axis, theta_axis
+from .analysis import VERSION, Analysis
+from .simulated import example
+
+
+def _load(stored: Analysis) -> Analysis:
+    if stored["version"] != VERSION:
+        raise InputError(
+            "The fit in this browser was saved by a newer IRT Explorer, so the example is shown."
+        )
+    return stored
+
+
+ANALYSIS = Document("analysis", _load, dict, example)
+
+
+def chosen_item(scene: Scene) -> int:
+    names = scene.document(ANALYSIS)["items"]
+    return names.index(scene["item"]) if scene["item"] in names else 0
+
+
+def fitted(fit: Mapping[str, Any], index: int) -> tuple[Any, Axis, Array, Array]:
+    """One item of a stored fit, an axis for it, and its bands' θ and counts."""
+    bank, theta = Bank.from_dict(fit["bank"]), np.array(fit["theta"])
+    return bank[bank.names[index]], theta_axis(*theta), theta, np.array(fit["bands"][index])

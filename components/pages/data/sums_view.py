@@ -1,0 +1,188 @@
+"""The test of ordinal sufficiency on the data: one pair of patterns, and the worst triples."""
+
+from typing import Any
+
+import numpy as np
+
+from irtcore.data.rest_scores import Contrast, Scan
+
+from ...live.nodes import Node, el
+from ...live.page import Frame
+from ...live.scene import Scene
+from ...widgets import palette
+from ...widgets.axes import PROBABILITY, scores_axis
+from ...widgets.controls import action, button, menu, more_or_fewer
+from ...widgets.files import task_button
+from ...widgets.plot import Plot
+from ...widgets.tables import figure, note, scrolling, sentence, table
+from ...widgets.words import number, p_value
+from .analysis import Analysis, contrast_of
+from .state import ANALYSIS
+
+MOST_IN_A_SUBSET = 5
+_LEVEL = 0.05
+Picked = tuple[tuple[str, ...], tuple[int, ...], tuple[int, ...]]
+
+
+def _known(analysis: Analysis) -> list[dict[str, Any]]:
+    return analysis["contrasts"] + (analysis["scan"] or {}).get("worst", [])
+
+
+def _codes(analysis: Analysis, name: str) -> list[int]:
+    counts = analysis["counts"][analysis["items"].index(name)]
+    return [code for code, count in zip(analysis["codes"], counts, strict=True) if count]
+
+
+def _picked(scene: Scene) -> Picked:
+    analysis = scene.document(ANALYSIS)
+    names, x, y = scene["subset"], scene["x"], scene["y"]
+    if 0 < len(names) == len(x) == len(y) and set(names) <= set(analysis["items"]):
+        x, y = (
+            tuple(min(k, len(_codes(analysis, name)) - 1) for name, k in zip(names, own, strict=True))
+            for own in (x, y)
+        )
+        return names, x, y
+    if known := _known(analysis):
+        return contrast_of(known[0])[:3]
+    count = min(3, len(analysis["items"]) - 1)
+    return tuple(analysis["items"][:count]), (1, 1, 0)[:count], (0, 0, 1)[:count]
+
+
+def show(scene: Scene, names: list[str], x: list[int], y: list[int]) -> Scene:
+    return scene.replace(subset=tuple(names), x=tuple(x), y=tuple(y))
+
+
+def pick(scene: Scene, row: int, column: int, value: str) -> Scene:
+    rows: list[Any] = [list(each) for each in _picked(scene)]
+    rows[row][column] = int(value) if row else value
+    return show(scene, *rows)
+
+
+def resize(scene: Scene, by: int) -> Scene:
+    names, x, y = _picked(scene)
+    spare = [name for name in scene.document(ANALYSIS)["items"] if name not in names]
+    count = max(1, min(MOST_IN_A_SUBSET, len(names) + min(by, len(spare) - 1)))
+    return show(scene, [*names, *spare][:count], [*x, 0][:count], [*y, 0][:count])
+
+
+def _picker(analysis: Analysis, picked: Picked, colours: list[str]) -> Node:
+    names, most = picked[0], min(MOST_IN_A_SUBSET, len(analysis["items"]) - 1)
+    options = {name: name for name in analysis["items"]}
+    head = [el("span.row", *more_or_fewer("item", "subset", len(names), 1, most))]
+    head += [
+        menu(options, name, f"Item {i + 1} of the subset", data_action=action("pick", 0, i))
+        for i, name in enumerate(names)
+    ]
+    rows = (
+        [
+            el("span", el("span.swatch", classes=colour), f" Pattern {letter}"),
+            *(
+                menu(
+                    dict(enumerate(map(str, _codes(analysis, name)))),
+                    k,
+                    f"Pattern {letter}, answer {i + 1}",
+                    data_action=action("pick", row, i),
+                )
+                for i, (name, k) in enumerate(zip(names, picked[row], strict=True))
+            ),
+        ]
+        for row, letter, colour in zip((1, 2), "AB", colours, strict=True)
+    )
+    return el("div.picker", table(head, rows, "prose"))
+
+
+def _plot(found: Contrast, colours: list[str]) -> Plot:
+    top = found.counts.shape[1] - 1
+    plot = Plot(
+        "rest-scores",
+        "Share of persons up to each rest score",
+        scores_axis(0, top, "rest score"),
+        PROBABILITY,
+    )
+    scores = np.arange(top + 1)
+    for letter, curve, count, colour, height in zip(
+        "AB", found.distributions, found.counts.sum(axis=1), colours, (0.35, 0.65), strict=True
+    ):
+        plot.curve(f"Pattern {letter}", scores, curve, colour)
+        plot.badge(np.interp(height, curve, scores), height, f"{letter}: n = {count:,}", colour)
+    widest = int(np.argmax(found.distributions[0] - found.distributions[1]))
+    plot.line(widest, found.distributions[0, widest], widest, found.distributions[1, widest], "thick ink")
+    return plot
+
+
+def _list(analysis: Analysis) -> list[Node]:
+    scanned, files = analysis["scan"], analysis["source"].get("files", "")
+
+    def row(stored: dict[str, Any], corrected: str) -> list[Node]:
+        found = contrast_of(stored)
+        name = button(
+            stored.get("label") or ", ".join(found.items), action("show", *found[:3]), classes="plain"
+        )
+        return [name, number(found.d_minus, 4), p_value(found.p), corrected]
+
+    rows = [row(stored, "") for stored in analysis["contrasts"]]
+    if scanned is None:
+        title = el("div.row", task_button("Scan every triple of items", files, "scan"))
+    else:
+        correct = Scan(scanned["tested"], []).corrected
+        rows += [row(stored, p_value(correct(contrast_of(stored)))) for stored in scanned["worst"]]
+        broken = any(correct(contrast_of(stored)) < _LEVEL for stored in scanned["worst"])
+        verdict = (
+            "the worst break ordinal sufficiency"
+            if broken
+            else "none breaks ordinal sufficiency by more than chance"
+        )
+        title = el(
+            "h3", scanned["refusal"] or f"{scanned['tested']:,} comparisons on triples: {verdict}", id="scan"
+        )
+    return [
+        title,
+        scrolling(
+            "Comparisons", table(["Items", "D⁻", "Alone", "Corrected for the scan"], rows), classes="fills"
+        )
+        if rows
+        else None,
+    ]
+
+
+def frame(scene: Scene) -> Frame:
+    analysis, picked, colours = scene.document(ANALYSIS), _picked(scene), palette.unordered(2)
+    found = next((each for each in map(contrast_of, _known(analysis)) if each[:3] == picked), None)
+    readout = [
+        note(
+            "If the sum score is fair, persons with the higher sum on these items have the higher rest score too: A's curve stays below B's."
+        )
+    ]
+    if found is None:
+        test = task_button(
+            "Compare these patterns",
+            analysis["source"].get("files", ""),
+            "compare",
+            *picked,
+            classes="primary",
+        )
+        middle = el(
+            "div.fills.twice.waiting", el("p", "These two patterns have not been compared yet."), test
+        )
+    else:
+        middle = _plot(found, colours)
+        middle.classes = "tall"
+        is_scanned = analysis["scan"] and any(
+            contrast_of(stored)[:3] == picked for stored in analysis["scan"]["worst"]
+        )
+        p = Scan(analysis["scan"]["tested"], []).corrected(found) if is_scanned else found.p
+        verdict = (
+            "yet its persons score lower on the rest. Ordinal sufficiency is rejected"
+            if p < _LEVEL
+            else "and nothing shows that its persons score lower on the rest. Ordinal sufficiency is not rejected"
+        )
+        readout[:0] = [
+            figure("D⁻, A's largest rise above B", number(found.d_minus, 4)),
+            figure("Corrected for the scan" if is_scanned else "One-sided test", p_value(p)),
+            sentence(f"A has the higher sum, {verdict}."),
+        ]
+    return Frame(
+        [],
+        [_picker(analysis, picked, colours), middle, *_list(analysis)],
+        [*readout, note("Only persons who answered every item are counted.")],
+    )
