@@ -1,12 +1,24 @@
-"""The pages, in the order of the menu."""
+"""The whole site: its pages, the actions that they share, and what surrounds them."""
 
-from .live.requests import Site
-from .pages import bank, data, families, invariance, item, sum_scores
+from .live.nodes import Node
+from .live.requests import Request, Site
+from .live.scene import Scene
+from .pages import lessons
+from .pages.catalog import SCENE_PAGES
+from .pages.lessons import draft, player
 from .shell.actions import ACTIONS
-from .shell.surround import surround
+from .shell.header import header
 
-PAGES = {
-    page.path: page
-    for page in (families.PAGE, item.PAGE, invariance.PAGE, sum_scores.PAGE, bank.PAGE, data.PAGE)
-}
-SITE = Site(PAGES, ACTIONS, lambda scene, frame, request: surround(PAGES, scene, frame, request))
+PAGES = SCENE_PAGES | {lessons.PAGE.path: lessons.PAGE}
+
+
+def _surround(scene: Scene, request: Request) -> dict[str, Node]:
+    has_scene = scene.page is not lessons.PAGE
+    return {
+        "header": header(PAGES, scene, draft.ADD_BUTTON if has_scene else None),
+        "banner": player.banner(scene, request.fragment) if has_scene and scene["lesson"] else None,
+        "modes": " ".join(f"mode-{name}" for name in ("present", "embed", "hide") if scene[name]),
+    }
+
+
+SITE = Site(PAGES, ACTIONS | draft.EVERYWHERE, _surround)

@@ -17,6 +17,7 @@ PRESENTATION = (
     flag("hide"),
     Text("lesson", "", 40, display=True),
     Whole("step", 1, (1, 999), display=True),
+    flag("revealed"),
     Text("answer", "", 80, display=True),
 )
 """Fields of every page that change what surrounds the frame, and nothing in it."""

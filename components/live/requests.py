@@ -13,7 +13,7 @@ from irtcore.numerals import quoted
 from .drawing import draw
 from .links import read_link
 from .nodes import Node, to_json
-from .page import Frame, Outcome, Page
+from .page import Outcome, Page
 from .scene import Scene
 
 FAULT = "IRT Explorer could not do that, through a fault of its own. Nothing was changed."
@@ -84,7 +84,7 @@ class Site(NamedTuple):
     pages: Mapping[str, Page]
     actions: Mapping[str, Callable[..., Scene | Outcome]]
     """Those that every page has. They take the request after the scene."""
-    surround: Callable[[Scene, Frame, Request], dict[str, Node]]
+    surround: Callable[[Scene, Request], dict[str, Node]]
 
     def scene(self, request: Request) -> tuple[Scene, str]:
         if request.path not in self.pages:
@@ -109,16 +109,15 @@ class Site(NamedTuple):
         scene, ignored = self.scene(request)
         outcome = self._act(scene, request)
         scene = scene.page.settle(outcome.scene)
-        frame = scene.page.frame(scene)
         return to_json(
             effects(outcome)
-            | self.surround(scene, frame, request)
+            | self.surround(scene, request)
             | {
                 "query": scene.query(),
                 "notice": " ".join(filter(None, [request.notice, ignored, outcome.notice])),
                 "sweepQuery": scene.query(presentation=False),
                 "title": f"{scene.page.title} · IRT Explorer",
-                "frame": draw(scene, frame),
+                "frame": draw(scene, scene.page.frame(scene)),
             }
         )
 

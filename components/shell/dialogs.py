@@ -28,6 +28,7 @@ _SHORTCUTS = {
     "P": "Pin or unpin the curves",
     "R": "Reset the page",
     "S, E": "Share, export",
+    "L": "Add this scene to your own lesson",
     "T": "Light or dark",
     "U": "Undo, in a bank or a lesson draft",
     "?": "This list",

@@ -22,14 +22,17 @@ def accepting(task: str, megabytes: int, keep: bool = False) -> dict[str, Any]:
     }
 
 
-def file_button(label: str, accepts: Mapping[str, Any], *, multiple: bool = False) -> Node:
+def file_button(
+    label: str, accepts: Mapping[str, Any], *, multiple: bool = False, primary: bool = True
+) -> Node:
     chooser = el("input", type="file", hidden=True, multiple=multiple, aria_label=label, **accepts)
     return el(
         "span.chooser",
         el(
-            "button.primary",
+            "button",
             label,
             type="button",
+            classes="primary" * primary,
             data_do="chooseFile",
             title="Or drop a file anywhere on the page",
         ),

@@ -37,6 +37,11 @@ def exact(value: float) -> str:
     return text if "×" in text else text.removesuffix("0").removesuffix("0")
 
 
+def brief(value: float) -> str:
+    """Two decimals, or three for a value such as 0.625 that ends there."""
+    return exact(value) if abs(value - round(value, 3)) < 1e-9 else number(value)
+
+
 def numbers(values: Any, digits: int = 2) -> Array:
     return each(lambda value: number(value, digits), values)
 

@@ -68,14 +68,14 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
         boundaries,
         el(
             "p.note.beside-plots",
-            "Answers used by each boundary: " + " · ".join(f"{count:,}" for count in used),
+            "Answers per boundary: " + " · ".join(map(str, used)),
             id=f"{place}-used",
         ),
         el(
             "div.row.wrapping.beside-plots",
-            button("Open as a bank", action("to-bank", model)),
+            button("Open as bank", action("to-bank", model)),
             *(
-                task_button(what.title(), files, "download", what, model, title=f"Download the {what}")
+                task_button(f"↓ {what.title()}", files, "download", what, model, title=f"Download the {what}")
                 for what in ("parameters", "scores")
             ),
         ),
@@ -100,9 +100,9 @@ def _reading(analysis: Analysis) -> list[str]:
         rasch = min(
             (key for key in fits if "a" not in MODELS[key].parameters), key=lambda key: fits[key]["bic"]
         )
-        free = min(fit["bic"] for key, fit in fits.items() if "a" in MODELS[key].parameters)
+        free = fits["gpcm" if "gpcm" in fits else "2pl"]["bic"]
         texts.append(
-            f"By BIC equal slopes are enough: the {in_a_sentence(MODELS[rasch].title)} will do, and the sum score loses nothing."
+            f"On Rasch's side, BIC finds equal slopes enough: the {in_a_sentence(MODELS[rasch].title)} will do."
             if fits[rasch]["bic"] <= free
             else "By BIC, free slopes fit better than a Rasch model's equal ones."
         )

@@ -96,7 +96,7 @@ def _plot(found: Contrast, colours: list[str]) -> Plot:
     plot = Plot(
         "rest-scores",
         "Share of persons up to each rest score",
-        scores_axis(0, top, "rest score"),
+        scores_axis(0, top, "rest score, from 0"),
         PROBABILITY,
     )
     scores = np.arange(top + 1)
@@ -174,7 +174,7 @@ def frame(scene: Scene) -> Frame:
         verdict = (
             "yet its persons score lower on the rest. Ordinal sufficiency is rejected"
             if p < _LEVEL
-            else "and nothing shows that its persons score lower on the rest. Ordinal sufficiency is not rejected"
+            else "and any shortfall of its persons on the rest could be chance. Ordinal sufficiency is not rejected"
         )
         readout[:0] = [
             figure("D⁻, A's largest rise above B", number(found.d_minus, 4)),

@@ -15,7 +15,7 @@ from ...widgets.axes import PROBABILITY, Axis, centred, from_zero, theta_axis
 from ...widgets.controls import choice
 from ...widgets.plot import Plot
 from ...widgets.tables import figure, note, sentence
-from ...widgets.words import listed, number, numbers, subscript
+from ...widgets.words import brief, listed, number, numbers, subscript
 from .persons import plot_with_persons
 
 _GRID = theta_axis().grid
@@ -92,7 +92,7 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
     a, c = (np.broadcast_to(values, items.shape) for values in (items.a, items.c))
     at_b = each(
         lambda p: (
-            f"At θ = b the chances are {listed(map(number, p))}, not all 0.5." if set(p) != {0.5} else ""
+            f"At θ = b the chances are {listed(map(brief, p))}, not all 0.5." if set(p) != {0.5} else ""
         ),
         middles,
     )

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 
 from ..live.nodes import Node, el
-from ..live.page import Frame, Page
-from ..live.requests import Request
+from ..live.page import Page
 from ..live.scene import Scene
 from ..widgets.controls import action, button, setting
 
 
-def _toolbar(scene: Scene, frame: Frame) -> Node:
-    presenting, hidden, drawn = scene["present"], scene["hide"], bool(frame.controls)
+def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
+    presenting, hidden, drawn = scene["present"], scene["hide"], add_to_lesson is not None
     pin = button(
         "Unpin" if scene["pin"] else "Pin",
         action("pin"),
@@ -36,6 +35,7 @@ def _toolbar(scene: Scene, frame: Frame) -> Node:
         None if scene.page.documents else pin,
         button("Share", action("share"), aria_keyshortcuts="s"),
         button("Export", action("export"), aria_keyshortcuts="e") if drawn else None,
+        add_to_lesson,
         present,
         el(
             "button.small",
@@ -57,7 +57,8 @@ def _toolbar(scene: Scene, frame: Frame) -> Node:
     )
 
 
-def surround(pages: Mapping[str, Page], scene: Scene, frame: Frame, request: Request) -> dict[str, Node]:
+def header(pages: Mapping[str, Page], scene: Scene, add_to_lesson: Node) -> Node:
+    """A page that cannot be added to a lesson has no curves to hide or export either."""
     links = (
         el(
             "a",
@@ -70,13 +71,10 @@ def surround(pages: Mapping[str, Page], scene: Scene, frame: Frame, request: Req
     )
     if scene["embed"]:
         whole = el("a", "Open in IRT Explorer", href=scene.replace(embed=0).link(), target="_blank")
-        header = el("header", el("b", scene.page.title), whole)
-    else:
-        header = el(
-            "header",
-            el("b.brand", "IRT Explorer"),
-            el("nav", *links, aria_label="Pages"),
-            _toolbar(scene, frame),
-        )
-    modes = [name for name in ("present", "embed", "hide") if scene[name]]
-    return {"header": header, "banner": None, "modes": " ".join(f"mode-{name}" for name in modes)}
+        return el("header", el("b", scene.page.title), whole)
+    return el(
+        "header",
+        el("b.brand", "IRT Explorer"),
+        el("nav", *links, aria_label="Pages"),
+        _toolbar(scene, add_to_lesson),
+    )

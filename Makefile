@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test bench fuzz
+
+run: .venv/run.stamp
+	$(BIN)/irt-explorer $(ARGS)
+
+test: .venv/test.stamp
+	$(BIN)/python tests/browsers.py
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest $(ARGS)
+
+bench: .venv/test.stamp
+	$(BIN)/python tests/browsers.py
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+fuzz: .venv/test.stamp
+	HYPOTHESIS_PROFILE=long $(BIN)/pytest tests/test_bad_input.py
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'IRT Explorer needs Python 3.11 or later. Try: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+
+.venv/run.stamp: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/test.stamp: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --editable ".[test]"
+	touch $@ .venv/run.stamp

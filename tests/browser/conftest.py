@@ -1,0 +1,158 @@
+"""One server and one Chromium for all the browser tests, and a user who drives them."""
+
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browsers import chromium_path
+from tests.servers import serving
+
+expect.set_options(timeout=20_000)
+
+
+class User:
+    def __init__(self, page, base):
+        self.page, self.base = page, base
+
+    def open(self, address):
+        self.page.goto(address if address.startswith(("http", "file")) else self.base + address)
+        self.page.wait_for_selector("main")
+        return self
+
+    def settle(self):
+        self.page.wait_for_function("() => irt.session.isSettled()")
+
+    def press(self, name, role="button", nth=0):
+        self.page.get_by_role(role, name=name, exact=True).nth(nth).click()
+        self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label, exact=True).select_option(label=option)
+        self.settle()
+
+    def fill(self, box, text):
+        box = self.page.get_by_role("textbox", name=box, exact=True) if isinstance(box, str) else box
+        box.fill(text)
+        box.blur()
+        self.settle()
+
+    def type(self, slider, text):
+        self.fill(self.page.locator(f"#slider-{slider} .box"), text)
+
+    def value(self, slider):
+        return self.page.locator(f"#slider-{slider} .box").input_value()
+
+    def hold(self, selector, by, sweep=True):
+        """Press in the middle of something and move it sideways, without letting go."""
+        target = self.page.locator(selector).first
+        target.scroll_into_view_if_needed()
+        box = target.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + by, y, steps=4)
+        self.page.wait_for_selector("[data-moving]")
+        if sweep:
+            self.page.wait_for_function(
+                "() => performance.getEntriesByType('resource').some(e => /_sweep(?!.*position=)/.test(e.name) && e.responseStatus == 200)"
+            )
+        self.page.wait_for_timeout(250)
+
+    def let_go(self):
+        self.page.mouse.up()
+        self.settle()
+
+    def upload(self, **files):
+        payloads = [
+            {
+                "name": name.replace("_", "."),
+                "mimeType": "text/plain",
+                "buffer": content if isinstance(content, bytes) else content.encode(),
+            }
+            for name, content in files.items()
+        ]
+        self.page.locator("input[type=file]").set_input_files(payloads)
+        self.finish()
+
+    def finish(self):
+        """Wait for a task."""
+        self.page.wait_for_selector("progress", state="detached", timeout=180_000)
+        self.page.wait_for_timeout(150)
+        self.settle()
+
+    def download(self, name):
+        with self.page.expect_download(timeout=120_000) as started:
+            self.page.get_by_role("button", name=name, exact=True).last.click()
+        return Path(started.value.path())
+
+    def text(self, selector):
+        return " ".join(self.page.locator(selector).first.inner_text().split())
+
+    @property
+    def notice(self):
+        return self.page.locator(".messages [role=alert]")
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+    def probabilities(self, column=0):
+        return [
+            row.locator(".number").nth(column).inner_text()
+            for row in self.page.locator(".categories > div").all()
+        ]
+
+    def drawing(self, within="main"):
+        """All that is drawn or written in part of the page."""
+        return self.page.locator(within).evaluate(
+            """(root) => ({
+                paths: [...root.querySelectorAll("path[data-curve]")].map((p) => p.getAttribute("d")).filter(Boolean),
+                marks: [...root.querySelectorAll(".mark:not([display=none])")].map((m) => [m.getAttribute("x"), m.getAttribute("y"), m.textContent]),
+                text: root.innerText,
+            })"""
+        )
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path())
+
+
+@pytest.fixture
+def new_user(browser, server):
+    """Makes users with browsers of their own. None may meet a script error or contact another host."""
+    contexts, faults = [], []
+
+    def make(base=server.url, **options):
+        context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on(
+            "request",
+            lambda sent: (
+                sent.url.startswith("http")
+                and urlsplit(sent.url).hostname != "127.0.0.1"
+                and faults.append(sent.url)
+            ),
+        )
+        return User(page, base)
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert [fault for fault in faults if "Callback failed" not in fault] == []
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()

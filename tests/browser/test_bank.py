@@ -1,0 +1,104 @@
+"""An item writer's visit to the Bank page."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from irtcore import make_item, read_bank
+
+BANKS = Path(__file__).parents[1] / "data/banks"
+THREE = "item;model;a;b\n=1+1;2pl;2;0\n<img src=x onerror=alert(1)>;2pl;-1;0\nThird;rasch;;0\n"
+
+
+def test_a_bank_opens_and_survives_a_reload_and_a_failed_upload(user):
+    assert "simulated" in user.open("/bank").text("#bank-title")
+    user.upload(mine_csv=THREE)
+    expect(user.notice).to_contain_text("Opened 3 items")
+    user.upload(bad_csv="item,a,b\nq,abc,0")
+    expect(user.notice).to_contain_text("Row 2, column “a”")
+    user.upload(huge_csv=b"x" * (20 * 2**20 + 1))
+    expect(user.notice).to_contain_text("limit of 20 MB")
+    assert user.open("/bank").text("#bank-title") == "mine.csv"
+    assert "Negative slope" in user.text(".finding")
+    expect(user.page.locator("main img")).to_have_count(0)
+
+
+def test_dropping_shows_its_cost_at_the_cut_and_can_be_undone(user):
+    # At θ = b each item gives a² / 4: 1 + 0.25 + 0.25.
+    user.open("/bank").upload(mine_csv=THREE)
+    assert user.text("#error-at-cut .number") == "0.816"
+    assert user.text(".ranking li") == "=1+1 67%"
+    user.press("Drop <img src=x onerror=alert(1)>")
+    assert (user.text("#error-at-cut .number"), user.text(".sentence")) == (
+        "0.816 → 0.894",
+        "The changes cost 17% of the information at the cut.",
+    )
+    user.press("Undo")
+    assert user.text("#error-at-cut .number") == "0.816"
+
+
+def test_sliders_and_cells_edit_the_bank_that_is_exported(user, tmp_path):
+    user.open("/bank?view=items").upload(mine_csv=THREE)
+    user.hold("#range-b", 30)
+    assert "→" in (dragged := user.text("#error-at-cut .number"))
+    user.let_go()
+    assert user.text("#error-at-cut .number") == dragged
+    user.fill("a of Third", "0,5")
+    user.choose("Add an item", "Partial credit, 0 to 2")
+    user.fill("Name of the chosen item", "Essay")
+    user.press("a")
+    assert user.text(".items tbody th").startswith("<img")
+    for kind in ("CSV", "xlsx"):
+        bank = read_bank(user.download(kind))
+        assert (bank["Third"], bank["Essay"]) == (
+            make_item("2pl", a=0.5),
+            make_item("pcm", steps=[-0.8, 0.8]),
+        )
+        assert bank["=1+1"].b > 0.5
+
+    report = user.download("Report").rename(tmp_path / "report.html")
+    user.page.goto(report.as_uri())
+    assert user.page.locator("path[data-curve]").count() > 8
+    assert "Added: Essay" in user.text("article")
+    expect(user.page.locator("script, img")).to_have_count(0)
+
+
+def test_an_ambiguous_file_is_asked_about_with_previews_and_can_be_corrected(user):
+    user.open("/bank").upload(science_csv=(BANKS / "mirt_science_graded_irt_csv2.csv").read_bytes())
+    expect(user.page.locator("dialog .plot")).to_have_count(3)
+    assert "simulated" in user.text("#bank-title")
+    user.press("Graded")
+    user.finish()
+    assert "4 GRM; D = 1" in user.open("/bank").text(".source")
+    user.press("How it was read")
+    user.choose("Scaling constant", "D = 1.7")
+    user.finish()
+    assert "4 GRM; D = 1.7" in user.text(".source")
+
+
+@pytest.mark.parametrize(("link", "column", "digits"), [("Item page", 0, 4), ("Both families", 1, 3)])
+def test_one_click_opens_an_item_with_its_name_and_labels(user, link, column, digits):
+    user.open("/bank").press("Paste…")
+    user.page.get_by_label("Pasted cells").fill(
+        "item\tmodel\ta\tb1\tb2\tlabels\nMood\tgrm\t2\t-1\t0.5\tLow|So, so|High"
+    )
+    user.press("Open")
+    user.finish()
+    user.press(link, "link")
+    assert user.probabilities(column) == [f"{p:.{digits}f}" for p in (0.119203, 0.611856, 0.268941)]
+    assert "Mood" in user.text("main")
+    expect(user.page.get_by_label("Label of category 1")).to_have_value("So, so")
+    expect(user.notice).to_be_empty()
+
+
+def test_a_dropped_file_opens(user):
+    user.open("/bank").page.evaluate(
+        """(text) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([text], "dropped.csv"));
+            document.querySelector(".panels").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+        }""",
+        THREE,
+    )
+    expect(user.page.locator("#bank-title")).to_have_text("dropped.csv")

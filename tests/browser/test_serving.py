@@ -1,0 +1,70 @@
+"""One server, or several, for a whole room."""
+
+import itertools
+import os
+import sys
+from contextlib import ExitStack
+from urllib.request import Request, urlopen
+
+import pytest
+from playwright.sync_api import Error, expect
+
+from tests.servers import free_port, gunicorn, serving
+
+needs_gunicorn = pytest.mark.skipif(sys.platform == "win32", reason="gunicorn does not run on Windows")
+
+
+@needs_gunicorn
+def test_two_processes_take_turns_behind_a_prefix_and_one_restarts(new_user):
+    ports, options = [free_port(), free_port()], {"env": os.environ | {"DASH_URL_BASE_PATHNAME": "/irt/"}}
+    turns, served = itertools.cycle(ports), set()
+
+    def alternate(route):
+        port = next(turns)
+        try:
+            route.fulfill(response=route.fetch(url=route.request.url.replace(f":{ports[0]}/", f":{port}/")))
+            served.add(port)
+        except Error:
+            route.abort()
+
+    with serving(gunicorn(), ports[0], **options) as first, ExitStack() as second:
+        second.enter_context(serving(gunicorn(), ports[1], **options))
+        user = new_user(f"{first.url}/irt")
+        user.open("/bank").upload(mine_csv="item,a,b\nq1,2,0\nq2,1,0\nq3,1,0")
+        user.page.route("**/*", alternate)
+        user.press("Drop q1")
+        second.close()
+        user.press("Restore q1")
+        second.enter_context(serving(gunicorn(), ports[1], **options))
+        user.type("a", "4")
+        assert user.text("#error-at-cut .number") == "0.816 → 0.471"
+        user.press("Item page", "link")
+        user.hold("#range-b", 30)
+        user.let_go()
+        assert user.page.url.startswith(f"{first.url}/irt/item?model=2pl")
+        assert (user.open(user.page.url).value("a"), served) == ("4.00", set(ports))
+        user.page.unroute_all(behavior="ignoreErrors")
+
+
+def test_a_lost_connection_shows_a_notice_and_recovers(new_user):
+    port = free_port()
+    with serving(port=port) as server:
+        user = new_user(server.url).open("/")
+    for slider, value in [("b", "1"), ("a", "2")]:
+        user.page.locator(f"#slider-{slider} .box").fill(value)
+        user.page.keyboard.press("Enter")
+    expect(user.page.locator(".messages")).to_contain_text("connection to the server is lost")
+    with serving(port=port):
+        user.settle()
+        assert (user.query["b"], user.query["a"]) == ("1", "2")
+        expect(user.page.locator(".messages")).to_be_empty()
+
+
+@pytest.mark.parametrize(
+    "path", ["/assets/draw.js", "/_sweep?page=/&slider=f2&scene=steps%3D-1.5,-0.5,0.5,1.5"]
+)
+def test_replies_are_compressed_and_cached(server, path):
+    with urlopen(Request(server.url + path, headers={"Accept-Encoding": "gzip, deflate"})) as reply:
+        assert reply.headers["Content-Encoding"] in ("gzip", "deflate")
+        assert "max-age=31536000" in reply.headers["Cache-Control"]
+        assert len(reply.read()) < 300_000
