@@ -33,7 +33,7 @@ def wire(value: Any, unit: str = "") -> Any:
         return value.item() if isinstance(value, np.generic) else value
     rows = value.ravel().tolist()
     if rows.count(rows[0]) == len(rows):
-        return f"{rows[0]}{unit}" if unit else rows[0]
+        return f"{rows[0]:zg}{unit}" if unit else rows[0]
     return {"rows": rows, "unit": unit} if unit else {"rows": rows}
 
 

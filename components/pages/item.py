@@ -13,7 +13,7 @@ from ..live.nodes import Node, each, el
 from ..live.page import Frame, Page
 from ..live.scene import Scene
 from ..widgets import palette
-from ..widgets.axes import centred, from_zero, scores_axis
+from ..widgets.axes import centred, from_zero, information_axis, scores_axis
 from ..widgets.controls import button, choice, choose, heading, more_or_fewer, presets, setting, slider
 from ..widgets.plot import Plot
 from ..widgets.tables import figure, note, sentence
@@ -207,7 +207,7 @@ def frame(scene: Scene) -> Frame:
     )
     lower = [
         plots.summary_plot(
-            "information", "Information", reading, "information", from_zero(information, at_least=0.2)
+            "information", "Information", reading, "information", information_axis(information, at_least=0.4)
         ),
         plots.summary_plot("error", "Standard error", reading, "standard_error", error_axis),
     ]

@@ -142,7 +142,7 @@ def _separated(encoded: bytes, separator: str) -> Iterator[list[str]]:
             yield cells
     except csv.Error:
         raise InputError(
-            f"A quotation mark before line {reader.line_num} is never closed, or a cell is far too long."
+            f"A quotation mark before line {reader.line_num} is never closed, or a cell is past the limit of 131,072 characters."
         ) from None
 
 
@@ -159,7 +159,9 @@ def _regularity(sheet: Sheet) -> tuple[int, bool]:
     except InputError:
         sound = False
     cut = Counter(width for width in widths if width > 1)
-    return max(cut.values()) if cut and (3 * cut.total() >= len(widths) or widths[-1] > 1) else 0, sound
+    return max(cut.values()) if cut and (3 * cut.total() >= len(widths) or widths[-1] > 1) else int(
+        not sound
+    ), sound
 
 
 def _worksheets(name: str, content: bytes, megabytes: int) -> list[Sheet]:

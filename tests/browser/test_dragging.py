@@ -39,15 +39,16 @@ def test_the_drawn_curve_is_the_logistic_function(user):
         ("/", RANGE("theta"), 30),
         ("/", RANGE("b"), -25),
         ("/", RANGE("c"), -40),
-        ("/", RANGE("f2"), 70),
-        ("/", "#plot-right-boundaries [data-drag=f1] rect", 35),
+        ("/", RANGE("f2"), 20),
+        ("/?lower=expected", RANGE("f2"), 70),
+        ("/", "#plot-right-boundaries [data-drag=f1] rect", -35),
         ("/", "#plot-left-categories .ground", 50),
         ("/?match=right&lower=expected", RANGE("f3"), 60),
         ("/?lower=equations", RANGE("a"), 20),
         ("/?view=cross", RANGE("f2"), 12),
         ("/?view=join", RANGE("b"), 20),
         ("/item?model=4pl&c=0.2&d=0.9", "[data-drag=b] rect", 15),
-        ("/invariance?model=2pl", "[data-drag=theta2] rect", 40),
+        ("/invariance?model=2pl", "[data-drag=theta2] rect", 20),
         ("/invariance?view=ratings", RANGE("f2"), 10),
         ("/sum-scores?view=sums", RANGE("b1"), 4),
         ("/bank", RANGE("cut"), 30),
@@ -63,6 +64,15 @@ def test_the_last_dragged_frame_is_the_released_figure(user, address, selector, 
     assert user.page.url != start
     assert user.drawing() == dragged
     assert user.open(user.page.url).drawing() == dragged
+
+
+def test_an_axis_stays_still_during_a_drag_and_grows_on_release(user):
+    ticks = user.open("/").page.locator("#plot-left-information .axes")
+    before = ticks.text_content()
+    user.hold(RANGE("a"), 90)
+    assert ticks.text_content() == before
+    user.let_go()
+    assert ticks.text_content().startswith("024")
 
 
 def test_single_frames_stand_in_until_the_sweep_comes(user):

@@ -30,7 +30,7 @@ def test_two_processes_take_turns_behind_a_prefix_and_one_restarts(new_user):
     with serving(gunicorn(), ports[0], **options) as first, ExitStack() as second:
         second.enter_context(serving(gunicorn(), ports[1], **options))
         user = new_user(f"{first.url}/irt")
-        user.open("/bank").upload(mine_csv="item,a,b\nq1,2,0\nq2,1,0\nq3,1,0")
+        user.open("/bank?view=items").upload(mine_csv="item,a,b\nq1,2,0\nq2,1,0\nq3,1,0")
         user.page.route("**/*", alternate)
         user.press("Drop q1")
         second.close()

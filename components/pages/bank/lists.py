@@ -73,12 +73,17 @@ def findings_list(figures: Figures) -> list[Node]:
         )
         for finding in found
     )
+    dropped = sorted(figures.bank.dropped)
+    undo_rows = (el("div.heading", el("span", name), drop_button(name, True)) for name in dropped[:12])
     return [
         el("h2", title),
         el("p.note", "Worst first. The percentage is the information that dropping an item costs at the cut.")
         if needing
         else None,
         *blocks,
+        el("div.finding.stack", el("b", f"{counted(len(dropped), 'item')} dropped"), *undo_rows)
+        if dropped
+        else None,
     ]
 
 

@@ -10,7 +10,7 @@ from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...widgets import palette
-from ...widgets.axes import from_zero, scores_axis
+from ...widgets.axes import information_axis, scores_axis
 from ...widgets.controls import button, setting
 from ...widgets.plot import Plot
 from ...widgets.tables import note, sentence
@@ -57,7 +57,7 @@ def _lower(scene: Scene, side: Side, other: Side) -> Node:
     own, others = (
         each_side.reading.masked(getattr(each_side.reading.curves, verb)) for each_side in (side, other)
     )
-    title, y = "Information", from_zero(own, others, at_least=1)
+    title, y = "Information", information_axis(own, others)
     if verb == "expected":
         title, y = "Expected score (IRF)", scores_axis(reading.scores[0], reading.scores[-1])
     plot = plots.summary_plot(f"{side.place}-{verb}", title, reading, verb, y, classes="short")

@@ -9,7 +9,7 @@ from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...widgets import palette
-from ...widgets.axes import Axis, from_zero
+from ...widgets.axes import Axis, information_axis
 from ...widgets.controls import button, setting
 from ...widgets.plot import Plot
 from ...widgets.tables import note, sentence
@@ -91,7 +91,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
     ]
     names = [span(scores[group.start : group.stop]).replace(", ", "–") for group in readings[0].item.groups]
     colours = palette.ordered(len(names))
-    y = from_zero(*(side.reading.masked(side.reading.curves.information) for side in sides), at_least=1)
+    y = information_axis(*(side.reading.masked(side.reading.curves.information) for side in sides))
     columns, moves, facts = [], [], {}
     for side, joined in zip(sides, readings, strict=True):
         categories = plots.new_plot(

@@ -27,7 +27,7 @@ def _person_gaps(gaps: Array, colours: list[str]) -> Plot:
         "person-gaps",
         "Gap between the persons on each item",
         Axis(0.4, len(colours) + 0.6, tuple(range(1, len(colours) + 1)), "item"),
-        from_zero(sizes[:, 0], at_least=4, headroom=1.3),
+        from_zero(sizes[:, 0], at_least=6, headroom=1.15),
     )
     for i, colour in enumerate(colours):
         plot.line(i + 1, 0, i + 1, sizes[..., i], f"thick {colour}")

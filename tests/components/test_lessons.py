@@ -1,0 +1,90 @@
+"""Lesson files, and the claims of the shipped lessons that no question checks."""
+
+import json
+
+import pytest
+from irt_explorer.pages.lessons import format
+from irt_explorer.pages.lessons.questions import Staged
+
+from irtcore import InputError
+from tests.showing import show
+
+LESSONS = format.shipped()
+
+
+def step(name, number):
+    return LESSONS[name].steps[number - 1]
+
+
+def fact(name, number, key, after=False):
+    staged = Staged(step(name, number))
+    return (staged.facts_after if after else staged.facts_before)[key].value
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_a_shipped_lesson_is_sound_and_survives_both_forms(lesson):
+    for each in lesson.steps:
+        Staged(each).check()
+    assert format.read(format.write(lesson)) == format.unpack(format.pack(lesson)) == lesson
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "said"),
+    [
+        ("rasch-against-samejima", 1, "2, 3 against 0, 1"),
+        ("rasch-against-samejima", 2, "counts at 1 of 3 boundaries"),
+        ("rasch-against-samejima", 2, "counts at 3 of 3 boundaries"),
+        ("rasch-against-samejima", 6, "move by up to"),
+        ("steps-and-disorder", 1, "most likely answer is 1"),
+        ("steps-and-disorder", 3, "category 1 is never the most likely"),
+        ("specific-objectivity", 5, "a line bends"),
+        ("specific-objectivity", 6, "With their own steps items 1 and 2 change order"),
+        ("is-the-sum-fair", 2, "Every higher sum points to a higher θ"),
+        ("is-the-sum-fair", 5, "yet B points to the higher θ"),
+        ("is-the-sum-fair", 7, "Sum 3 does not lie wholly to the right of sum 2"),
+    ],
+)
+def test_the_scene_says_what_its_caption_claims(name, number, said):
+    assert said in show(step(name, number).scene)["text"]
+
+
+def test_claims_about_numbers_hold():
+    assert fact("boundaries-and-categories", 5, "p1") == pytest.approx(
+        fact("boundaries-and-categories", 5, "p2")
+    )
+    moved = [
+        fact("boundaries-and-categories", 3, key, after=True) - fact("boundaries-and-categories", 3, key)
+        for key in ("p1", "p2")
+    ]
+    assert moved[0] == pytest.approx(-moved[1])
+    assert fact("rasch-against-samejima", 4, "left-p0", after=True) != pytest.approx(
+        fact("rasch-against-samejima", 4, "left-p0")
+    )
+    assert fact("steps-and-disorder", 4, "gap") < 0.05
+
+
+def file_with(**changes):
+    return json.dumps({"format": "irt-explorer-lesson", "version": 1, "steps": []} | changes).encode()
+
+
+@pytest.mark.parametrize(
+    ("content", "fault"),
+    [
+        (b'{"format":\n oops}', "line 2"),
+        (b"[1]", "not a lesson file"),
+        (b"[" * 100_000, "not a lesson file"),
+        (file_with(version=2), "version “2”"),
+        (file_with(steps=[{"scene": "/"}, {"caption": "x"}]), "Step 2 has no “scene”"),
+        (file_with(steps=[{"scene": "https://example.org/"}]), "Step 1 is on the page"),
+        (file_with(steps=[{"scene": "/", "captoin": ""}]), "unknown field “captoin”"),
+        (
+            file_with(steps=[{"scene": "/", "question": {"prompt": 1, "fact": "x"}}]),
+            "“prompt” should be a text",
+        ),
+        (file_with(steps=[{"scene": "/"}] * 61), "at most 60"),
+    ],
+    ids=range(9),
+)
+def test_a_broken_file_names_its_fault(content, fault):
+    with pytest.raises(InputError, match=fault):
+        format.read(content)
