@@ -58,7 +58,7 @@ def create_app() -> Dash:
     Compress(server)
     app = Dash(
         __name__,
-        server=server,
+        server=server,  # type: ignore[arg-type]
         title="IRT Explorer",
         update_title=None,
         assets_folder=str(Path(str(files("irt_explorer.assets") / "stage.js")).parent),

@@ -28,7 +28,9 @@ class Stack(NamedTuple):
 
 
 class Bank(Mapping[str, Any]):
-    """An ordered mapping of names to items. It holds them in stacks, so that its verbs are fast at any size."""
+    """An ordered mapping of names to items. It holds them in stacks, so that its verbs are fast at any
+    size.
+    """
 
     def __init__(self, items: Mapping[str, ParametricItem]) -> None:
         listed, groups = list(items.values()), defaultdict(list)
@@ -132,7 +134,7 @@ class Bank(Mapping[str, Any]):
 
     def column(self, of: Callable[[Any], Any], dtype: type = float) -> Array:
         """One value for each item, from a function of a batch of items."""
-        values = np.empty(len(self), dtype)
+        values: Array = np.empty(len(self), dtype)
         for positions, items in self.stacks:
             values[positions] = of(items)
         return values

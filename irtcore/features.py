@@ -4,6 +4,7 @@ import numpy as np
 
 from .arrays import Array, last_axis_first, running_total
 from .item import Item
+from .roots import unit_of_theta
 
 
 def crossings(theta: Array, first: Array, second: Array) -> Array:
@@ -58,7 +59,7 @@ def never_likeliest(item: Item) -> Array:
             )
             never[k] = leads_from > leads_until + 1e-12
         return np.moveaxis(never, 0, -1)
-    scale = 1 / np.where(item.slope == 0, 1, np.abs(item.slope))
+    scale = unit_of_theta(item.slope)
     low, high = edges.min(axis=0), edges.max(axis=0)
     around = np.linspace(low - 1.5 * scale, high + 1.5 * scale, 41)
     log_p = item.at(

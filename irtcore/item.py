@@ -139,7 +139,7 @@ class Item(ParametricItem):
     def thresholds(self, kind: str | None = None) -> Array:
         if kind not in (None, self.dichotomization):
             return super().thresholds(kind)
-        with np.errstate(divide="ignore", invalid="ignore"):
+        with np.errstate(all="ignore"):
             shift = OGIVES[self.ogive].inverse((0.5 - self.c) / (self.d - self.c)) / self.slope
         return self.locations + np.where(np.isfinite(shift), shift, np.nan)[..., None]
 

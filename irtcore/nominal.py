@@ -56,7 +56,9 @@ class NominalItem(ParametricItem):
 
     def _landmarks(self) -> tuple[Array, Array]:
         rises = np.diff(self.slopes, axis=-1)
-        return -np.diff(self.intercepts, axis=-1) / np.where(rises == 0, np.inf, rises), np.abs(rises).max(-1)
+        return -np.diff(self.intercepts, axis=-1) / np.where(np.abs(rises) < 1e-100, np.inf, rises), np.abs(
+            rises
+        ).max(-1)
 
     def __repr__(self) -> str:
         return self._show({"labels": (), "lowest_score": 0})

@@ -26,7 +26,9 @@ def parse_number(text: str) -> float:
 
 
 def split_numbers(text: str) -> list[str]:
-    """Split a list. Commas separate, unless semicolons, bars or bare spaces do: then they are decimal commas."""
+    """Split a list. Commas separate, unless semicolons, bars or bare spaces do: then they are decimal
+    commas.
+    """
     text = text.strip().strip("[]()").strip()
     separator = r"\s*[;|]\s*" if re.search("[;|]", text) else r",?\s+" if " " in text else ","
     return re.split(separator, text) if text else []

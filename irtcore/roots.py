@@ -9,12 +9,17 @@ from .arrays import Array
 _REACH = np.array([0.3, 1, 2, 4, 8, 16, 32])
 
 
+def unit_of_theta(slope: Array) -> Array:
+    """The stretch of θ over which a curve of this slope moves by one logit; 1 for a flat curve."""
+    return 1 / np.where(np.abs(slope) < 1e-100, 1, np.abs(slope))
+
+
 def crossing_near(curves: Callable[[Array], Array], starts: Array, slope: Array) -> Array:
     """Return, for each of m curves, the zero nearest its start, or NaN. The shape is (*batch, m).
 
     `starts` has shape (m, *batch); `curves` adds an axis of length m to its argument.
     """
-    reach = _REACH.reshape(-1, *[1] * (starts.ndim - 1)) / np.where(slope == 0, 1, np.abs(slope))
+    reach = _REACH.reshape(-1, *[1] * (starts.ndim - 1)) * unit_of_theta(slope)
     between = (starts[1:] + starts[:-1]) / 2
     grid = np.sort(np.concatenate([starts.min(0) - reach, starts, between, starts.max(0) + reach]), axis=0)
     values = curves(grid)

@@ -8,23 +8,34 @@ import pytest
 from tests.servers import ROOT
 
 resource = pytest.importorskip("resource")
-BANK = "rows = ''.join(f'q{i},grm,1.5,{i % 7 - 3},-1.5,-.5,.5,1.5\\n' for i in range(%d)); head = 'item,model,a,b,step1,step2,step3,step4\\n'".replace(
-    "% 7", "%% 7"
-)
+BANK = (
+    "rows = ''.join(f'q{i},grm,1.5,{i % 7 - 3},-1.5,-.5,.5,1.5\\n' for i in range(%d));"
+    " head = 'item,model,a,b,step1,step2,step3,step4\\n'"
+).replace("% 7", "%% 7")
 CASES = {
     "20,000 items": f"""{BANK % 20_000}
 documents = run_task('/bank', [('b.csv', (head + rows).encode())], ['open'])['documents']
 assert '20,000 items' in show('/bank?view=items', documents=documents)['text']
 assert SITE.sweep(Request('/bank', documents=documents), 'cut', None)""",
-    "20 MB of items": "assert '20,000 items' in run_task('/bank', [('b.csv', b'b\\n' + b'1\\n' * 10_000_000)], ['open'])['notice']",
-    "one row of 20 MB": "assert 'limit' in run_task('/bank', [('b.csv', b'1,' * 10_000_000)], ['open'])['notice']",
+    "20 MB of items": "assert '20,000 items' in run_task('/bank', [('b.csv', b'b\\n' + b'1\\n' *"
+    " 10_000_000)],"
+    " ['open'])['notice']",
+    "one row of 20 MB": "assert 'limit' in run_task('/bank', [('b.csv', b'1,' * 10_000_000)],"
+    " ['open'])['notice']",
     "100 MB of responses": """import numpy as np, irtcore
 cells = np.full((500_000, 200), ord(','), np.uint8)
 cells[:, ::2], cells[:, -1] = np.random.default_rng(0).integers(48, 50, (500_000, 100), np.uint8), 10
-assert irtcore.read_responses(irtcore.files.cells.File('r.csv', cells.tobytes())).answers.shape == (500_000, 100)""",
-    "a million and one persons": "assert '1,000,000 persons' in run_task('/data', [('r.csv', b'a,b\\n' + b'0,1\\n' * 25_000_000)], ['open'])['notice']",
+file = irtcore.files.cells.File('r.csv', cells.tobytes())
+assert irtcore.read_responses(file).answers.shape == (500_000, 100)""",
+    "a million and one persons": "assert '1,000,000 persons' in run_task('/data',"
+    " [('r.csv', b'a,b\\n' + b'0,1\\n' *"
+    " 25_000_000)], ['open'])['notice']",
     "the heaviest links": """ten, steps = ','.join('0' * 10), ','.join(map(str, range(10)))
-for path, query, slider in [('/sum-scores', f'model=3pl&b={ten}', 'a1'), ('/sum-scores', f'view=sums&model=grm&b={ten}', 'b1'), ('/', f'steps={steps}&c=.2&view=cross&match=right', 'f3')]:
+for path, query, slider in [
+    ('/sum-scores', f'model=3pl&b={ten}', 'a1'),
+    ('/sum-scores', f'view=sums&model=grm&b={ten}', 'b1'),
+    ('/', f'steps={steps}&c=.2&view=cross&match=right', 'f3'),
+]:
     assert SITE.sweep(Request(path, show(f'{path}?{query}', action=['pin'])['query']), slider, None)""",
 }
 

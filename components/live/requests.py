@@ -122,7 +122,9 @@ class Site(NamedTuple):
         )
 
     def show(self, request: Request) -> bytes:
-        """Apply a request's changes and action, and draw the result, or else the nearest thing that can be."""
+        """Apply a request's changes and action, and draw the result, or else the nearest thing that can
+        be.
+        """
         try:
             return self._show(request)
         except Exception as error:

@@ -46,7 +46,9 @@ def _work(pipe: Connection, request: Request, key: str, names: list[str]) -> Non
 
 
 def run_task(request: Request, key: str, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
-    """Yield lines of JSON: progress, then the result. Empty lines between them find out if the browser has gone."""
+    """Yield lines of JSON: progress, then the result. Empty lines between them find out if the browser has
+    gone.
+    """
     if not _admitted.acquire(blocking=False):
         yield _line(refusal="The server is busy with other people's files. Try again in a minute.")
         return

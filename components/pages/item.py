@@ -59,7 +59,8 @@ PRESETS = {
     "A reverse-keyed item": "model=2pl&theta=1&a=-1&b=0",
     "Four-point agreement item": f"model=pcm&theta=-0.9&{parameters.AGREEMENT_LABELS}",
     "Graded item scored 1 to 5": "model=grm&a=2&steps=-1.5,-0.5,0.5,1.5&first=1",
-    "A task in three stages": "model=sequential&a=1.5&steps=-1,0.5,0&labels=No stage,One stage,Two stages,All three",
+    "A task in three stages": "model=sequential&a=1.5&steps=-1,0.5,0&labels=No"
+    " stage,One stage,Two stages,All three",
     "Options without an order": "model=nominal&labels=Wild guess,Common error,Weak lure,Correct",
 }
 _PARAMETERS = {name for model in MODELS.values() for name in model.keywords} - {"labels", "lowest_score"}

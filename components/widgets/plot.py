@@ -167,9 +167,13 @@ class Plot:
     def label_curves(self, texts: Sequence[Any], y: Array, colours: Sequence[str], at: Any = None) -> None:
         """Put a badge on each of the curves `y` (rows, points, curves): near `at`, or else by its peak."""
         grid, width = self.x.grid, self.x.high - self.x.low
-        filled = np.nan_to_num(y)
+        y = np.where(np.isinf(y), np.nan, y)
         at_peaks = at is None
-        at = grid[filled.argmax(axis=1)] if at is None else np.nan_to_num(np.reshape(at, (-1, len(texts))))
+        at = (
+            grid[np.nan_to_num(y).argmax(axis=1)]
+            if at is None
+            else np.nan_to_num(np.reshape(at, (-1, len(texts))))
+        )
         gap = width * (0.045 + 0.022 * max(len(str(text)) for text in texts))
         x = spread(
             at.clip(self.x.low + width / 14, self.x.high - width / 14),

@@ -39,7 +39,10 @@ class Fit:
 
     def __repr__(self) -> str:
         state = "" if self.converged else ", NOT CONVERGED"
-        return f"<Fit: {self.model.title}, {len(self.bank)} items, {self.n_persons:,} persons, log-likelihood {self.loglik:.2f}{state}>"
+        return (
+            f"<Fit: {self.model.title}, {len(self.bank)} items, {self.n_persons:,} persons,"
+            f" log-likelihood {self.loglik:.2f}{state}>"
+        )
 
     @cached_property
     def expectation(self) -> Expectation:
@@ -80,9 +83,15 @@ class Fit:
             return ""
         slopes = np.abs(self.coefficients[self.estimator.slopes])
         if slopes.max() < STEEPEST / 3:
-            cause = f"It was still moving after {self.estimator.iterations} steps; the items may have little in common."
+            cause = (
+                f"It was still moving after {self.estimator.iterations} steps;"
+                " the items may have little in common."
+            )
         elif self.estimator.free_slopes:
-            cause = f"The slope of “{self.responses.items[slopes.argmax()]}” keeps growing. It may repeat another item, or the sample may be too small."
+            cause = (
+                f"The slope of “{self.responses.items[slopes.argmax()]}” keeps growing."
+                " It may repeat another item, or the sample may be too small."
+            )
         else:
             cause = "The variance of θ keeps growing: the answers are almost perfectly ordered."
         return f"{self.model.title}: the fit did not converge. {cause}"
@@ -184,11 +193,13 @@ def calibrate(
     if "steps" not in spec.parameters and max(sizes) > 2:
         name = responses.items[sizes.index(max(sizes))]
         raise InputError(
-            f"The {model} model is for items with 2 categories, and “{name}” has {max(sizes)}. Choose pcm, gpcm or grm."
+            f"The {model} model is for items with 2 categories, and “{name}” has {max(sizes)}."
+            " Choose pcm, gpcm or grm."
         )
     if "a" in spec.parameters and sizes == [2, 2]:
         raise InputError(
-            "Two right-or-wrong items cannot determine two slopes. Fit the Rasch model, or bring a third item."
+            "Two right-or-wrong items cannot determine two slopes."
+            " Fit the Rasch model, or bring a third item."
         )
     estimator = Estimator(categories[responses.answered], sizes, spec)
     coefficients, converged = estimator.run(max_iterations, progress)

@@ -157,7 +157,9 @@ class Estimator:
         )
 
     def run(self, max_iterations: int, progress: Progress) -> tuple[Array, bool]:
-        """EM, accelerated by SQUAREM (Varadhan & Roland, 2008). Returns the coefficients and whether they converged."""
+        """EM, accelerated by SQUAREM (Varadhan & Roland, 2008). Returns the coefficients and whether they
+        converged.
+        """
         current, longest, shown = self._start(), 4.0, 0.0
         while self.iterations < max_iterations and self._is_possible(current):
             self._refine_nodes(current)

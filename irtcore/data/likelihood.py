@@ -52,7 +52,9 @@ class Likelihoods:
         return self.starts[positions] + np.arange(n_categories)[:, None]
 
     def blocks(self, table: Array) -> Iterator[tuple[slice, Array, Array]]:
-        """For each block of persons: which they are, their indicators, and the sum of their rows of `table`."""
+        """For each block of persons: which they are, their indicators, and the sum of their rows of
+        `table`.
+        """
         baseline = np.zeros((len(self.starts) - 1, table.shape[1]))
         baseline[self.item_of_row[self._implied]] = table[self._implied]
         differences, common = table[self._kept] - baseline[self.item_of_row[self._kept]], baseline.sum(axis=0)

@@ -28,6 +28,10 @@ class Proportions(NamedTuple):
     low: Array
     high: Array
 
+    def by_column(self) -> Array:
+        """For each category or boundary in turn, its share, low and high."""
+        return np.moveaxis(np.array(self), -1, 0)
+
 
 def bands(fit: Fit) -> Bands:
     """Spread each person over bands of θ by their posterior.

@@ -40,7 +40,8 @@ def simulate_responses(
     """Answers of persons with θ ~ N(0, sd²). Items to which all give the same answer are left out."""
     if not 2 <= len(bank) <= MOST_ITEMS or not 2 <= persons <= min(MOST_PERSONS, MOST_CELLS // len(bank)):
         raise InputError(
-            f"A simulation takes 2 to {MOST_ITEMS} items, 2 to {MOST_PERSONS:,} persons and at most {MOST_CELLS:,} answers."
+            f"A simulation takes 2 to {MOST_ITEMS} items, 2 to {MOST_PERSONS:,} persons and at most"
+            f" {MOST_CELLS:,} answers."
         )
     random = np.random.default_rng(seed)
     theta = random.normal(0, sd, persons)

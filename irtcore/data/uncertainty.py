@@ -28,7 +28,8 @@ def _complete_data_information(estimator: Estimator, coefficients: Array) -> Arr
 def _missing_information(estimator: Estimator, coefficients: Array, progress: Progress) -> Array:
     """The posterior variance of each person's score, summed."""
     data, nodes, size = estimator.data, estimator.nodes, len(coefficients)
-    # scores[q, k, j] is the derivative, in coefficient j, of log P_k of the item that owns j. The last k is no answer.
+    # scores[q, k, j] is the derivative, in coefficient j, of log P_k of the item that owns j. The last k
+    # is no answer.
     scores = np.zeros((len(nodes), max(len(group.rows) for group in estimator.groups) + 1, size))
     for group in estimator.groups:
         counted = estimator.counted(group, np.zeros((size, len(nodes))))

@@ -78,8 +78,10 @@ def _entries(sheets: list[Sheet], reading: Reading) -> Iterable[Entry]:
     if first is None:
         raise InputError("The file is empty.")
     raise InputError(
-        f"No item parameters were found; the file starts with {quoted(' '.join(first.cells))}. A table needs a header with"
-        " at least b or boundaries, as in the template. Output of mirt, TAM, eRm, flexMIRT and Winsteps (an SFILE with its IFILE) is read too."
+        f"No item parameters were found; the file starts with {quoted(' '.join(first.cells))}."
+        " A table needs a header with"
+        " at least b or boundaries, as in the template."
+        " Output of mirt, TAM, eRm, flexMIRT and Winsteps (an SFILE with its IFILE) is read too."
     )
 
 

@@ -142,7 +142,8 @@ def _separated(encoded: bytes, separator: str) -> Iterator[list[str]]:
             yield cells
     except csv.Error:
         raise InputError(
-            f"A quotation mark before line {reader.line_num} is never closed, or a cell is past the limit of 131,072 characters."
+            f"A quotation mark before line {reader.line_num} is never closed, or a cell is past the"
+            " limit of 131,072 characters."
         ) from None
 
 

@@ -132,7 +132,8 @@ def _kinds(entries: list[Entry], reading: Reading) -> list[str]:
             kind = named.dichotomization
             if kind not in entry.kinds or "steps" not in named.parameters:
                 raise InputError(
-                    f"{entry.where}: the columns of {quoted(entry.name)} cannot be a {wanted[entry.name]} item."
+                    f"{entry.where}:"
+                    f" the columns of {quoted(entry.name)} cannot be a {wanted[entry.name]} item."
                 )
         kinds.append(kind if entry.n_categories > 2 else "adjacent")
     return kinds
@@ -145,7 +146,8 @@ def _checked(entries: Iterable[Entry]) -> list[Entry]:
         entry.name = entry.name or f"Item {len(seen) + 1}"
         if entry.name in seen:
             raise InputError(
-                f"{entry.where} repeats the name {quoted(entry.name)} ({seen[entry.name].where}). Give each item its own name."
+                f"{entry.where} repeats the name {quoted(entry.name)} ({seen[entry.name].where})."
+                " Give each item its own name."
             )
         if len(entry.name) > LONGEST_NAME or any(len(label) > LONGEST_LABEL for label in entry.labels):
             raise InputError(
@@ -164,7 +166,8 @@ def _checked(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def make_bank(found: Iterable[Entry], reading: Reading) -> Bank:
-    entries, groups = _checked(found), defaultdict(list)
+    entries = _checked(found)
+    groups: dict[Any, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
     for position, (entry, kind) in enumerate(zip(entries, _kinds(entries, reading), strict=True)):
         values = entry.arguments | entry.kinds.get(kind, next(iter(entry.kinds.values())))
         settings = {"lowest_score": values.pop("lowest_score", score_of_first_label(entry.labels))}

@@ -51,7 +51,8 @@ def _entry(row: Row, first_group: str) -> Entry:
         raise InputError("This model has several groups. Bring the rows of one.")
     if model == "3":
         raise InputError(
-            f"{where} is a nominal or partial credit item, which flexMIRT stores as contrasts. Only its 3PL and graded items are read."
+            f"{where} is a nominal or partial credit item, which flexMIRT stores as contrasts."
+            " Only its 3PL and graded items are read."
         )
     values = [cell_number(cell, where, str(column)) for column, cell in enumerate(row.cells[6:], 7)]
     if len(values) != (needed := 3 if model == "1" else int(categories[:9])):

@@ -29,7 +29,8 @@ def entry(record: Record, reading: Reading, stated: str = "") -> Entry:
     cells, name, where = record.cells, record.name, record.where
     if strange := [key for key in cells if not _PARAMETER.fullmatch(key)]:
         raise InputError(
-            f"{where} has the parameter {quoted(record.titles.get(strange[0], strange[0]))}, of a model that IRT Explorer does not draw."
+            f"{where} has the parameter {quoted(record.titles.get(strange[0], strange[0]))}, of a"
+            " model that IRT Explorer does not draw."
         )
     if "c1" in cells:
         reading.note("a1, a2, … and c1, c2, … are the slopes and intercepts of nominal items.")

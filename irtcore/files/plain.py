@@ -66,22 +66,20 @@ def _steps(table: Table, reading: Reading) -> tuple[str, list[list[float]]]:
     if len(families) > 1:
         raise InputError(f"The table has two sets of steps, {families[0]} and {families[1]}. Keep one.")
     family = families[0] if families else "step"
-    if record := next((r for r in table.records if r.number(f"{family}0", 0)), None):
-        raise InputError(
-            f"{record.where}, column {quoted(table.titles[f'{family}0'])}, should be the placeholder 0: steps are numbered from 1."
-        )
+    for record in table.records:
+        if record.number(f"{family}0", 0):
+            title = quoted(table.titles[f"{family}0"])
+            raise InputError(
+                f"{record.where}, column {title}, should be the placeholder 0: steps are numbered from 1."
+            )
     steps = [record.series(family) for record in table.records]
-    listed = [own for own in steps if own]
+    listed = [] if "categories" in table.titles else [own for own in steps if own]
+    led_by_zero = listed and all(len(own) > 2 and own[0] == 0 and abs(sum(own)) < 0.03 for own in listed)
     if (
-        "categories" not in table.titles
-        and listed
-        and all(len(own) > 2 and own[0] == 0 and abs(sum(own)) < 0.03 for own in listed)
+        led_by_zero
+        and reading.choose("zero", _ZERO_OPTIONS, "What is the first 0?", "placeholder") == "placeholder"
     ):
-        if (
-            reading.choose("zero", _ZERO_OPTIONS, "What is the first 0 of each list?", "placeholder")
-            == "placeholder"
-        ):
-            steps = [own[1:] for own in steps]
+        steps = [own[1:] for own in steps]
     return family, steps
 
 
@@ -110,7 +108,10 @@ def _meaning_of_steps(table: Table, family: str, steps: list[list[float]], readi
         evident = "" if are_added else "boundaries"
     elif are_added or family == "boundary":
         evident = "plus" if are_added else "boundaries"
-    question = "Programs differ in the sign with which category parameters join the location, and the columns do not tell."
+    question = (
+        "Programs differ in the sign with which category parameters join the location, and the columns"
+        " do not tell."
+    )
     return reading.choose("steps", _STEP_OPTIONS, question, evident)
 
 
@@ -144,7 +145,8 @@ def _entry(record: Record, steps: list[float], meaning: str) -> Entry:
     model = _MODEL_NAMES.get(key_of(named))
     if named and not model:
         raise InputError(
-            f"{where}, column {quoted(record.titles['model'])}, holds {quoted(named)}. Choose from {', '.join(MODELS)}."
+            f"{where}, column {quoted(record.titles['model'])}, holds {quoted(named)}."
+            f" Choose from {', '.join(MODELS)}."
         )
     arguments: dict[str, Any] = (
         {"lowest_score": _whole(record, "lowestscore")} if "lowestscore" in cells else {}
@@ -170,11 +172,13 @@ def _entry(record: Record, steps: list[float], meaning: str) -> Entry:
         arguments[name] = record.number(key, None if is_free else fixed)
         if model and name not in model.parameters and arguments[name] != fixed:
             raise InputError(
-                f"{where}, column {quoted(record.titles[key])}: a {named} item has {name} = {fixed:g}, not {cells[key]}."
+                f"{where}, column {quoted(record.titles[key])}:"
+                f" a {named} item has {name} = {fixed:g}, not {cells[key]}."
             )
         if name != "a" and not 0 <= arguments[name] <= 1:
             raise InputError(
-                f"{where}, column {quoted(record.titles[key])}, holds {cells[key]}, but an asymptote lies between 0 and 1."
+                f"{where}, column {quoted(record.titles[key])}, holds {cells[key]}, but an asymptote"
+                " lies between 0 and 1."
             )
     if model and ("steps" in model.parameters) != bool(steps) and len(steps) != 1:
         raise InputError(

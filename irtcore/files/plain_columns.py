@@ -69,7 +69,8 @@ def _spread_lists(table: Table) -> None:
             continue
         if any(family_of(other) == family for other in table.titles):
             raise InputError(
-                f"The table has both a column {quoted(table.titles[key])} and numbered columns for it. Keep one."
+                f"The table has both a column {quoted(table.titles[key])} and numbered columns for"
+                " it. Keep one."
             )
         title, first = table.titles.pop(key), 0 if family in ("slope", "intercept") else 1
         for record in table.records:
@@ -135,7 +136,10 @@ def settle_columns(table: Table, reading: Reading) -> None:
         if not _STATISTICS.search(key) and any((as_number(cell) or 0) % 1 for cell in cells[:50])
     ]
     if suspects:
-        question = f"These columns hold numbers but have no title that is known here: {some(suspects)}. If one is a parameter, rename it as in the template."
+        question = (
+            f"These columns hold numbers but have no title that is known here: {some(suspects)}."
+            " If one is a parameter, rename it as in the template."
+        )
         reading.choose("other_columns", {"ignore": "they are not parameters"}, question)
     if unused := [table.titles[key] for key in filled if table.titles[key]]:
         reading.note(f"These columns were not used: {some(unused)}.")

@@ -34,7 +34,8 @@ def tam(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
 def erm(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
     if sum(" ".join(row.cells).lower().startswith("beta ") for row in sheet.head) > 1:
         raise InputError(
-            "These are eRm's easiness parameters (beta). Save thresholds(mod), or a column b with their signs changed."
+            "These are eRm's easiness parameters (beta)."
+            " Save thresholds(mod), or a column b with their signs changed."
         )
     known = re.compile(r"|location|threshold\d+")
     if not (

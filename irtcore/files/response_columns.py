@@ -68,7 +68,10 @@ class Column:
             ((np.abs(values) > 1e9) | (np.abs(values - np.round(values).clip(-1e9, 1e9)) > 0)).argmax()
         )
         text = quoted(self.texts[self.cells[person]])
-        return f"Row {self.row_numbers[person]}, column {quoted(self.title)}, holds {text}. Answers must be whole numbers, such as 0 and 1 or 1 to 5."
+        return (
+            f"Row {self.row_numbers[person]}, column {quoted(self.title)}, holds {text}."
+            " Answers must be whole numbers, such as 0 and 1 or 1 to 5."
+        )
 
 
 def _kinds(row: Row) -> tuple[int, int]:
@@ -105,7 +108,8 @@ def _header(sheet: Sheet, reading: Reading) -> tuple[list[str], int]:
         if not _kinds(row)[0] and _kinds(row)[1] > 1 and any(_kinds(other)[0] for other in below):
             first, last = (row if _kinds(row)[1] > _kinds(first)[1] and first is last else first), row
             reading.note(
-                f"The items' names were taken from row {first.number}; the persons start after row {last.number}."
+                f"The items' names were taken from row {first.number};"
+                f" the persons start after row {last.number}."
             )
     # R leaves the column of row names out of the header.
     unnamed = (
@@ -126,7 +130,8 @@ def read_columns(sheet: Sheet, reading: Reading, progress: Progress) -> list[Col
             if len(cells) != width:
                 if "".join(cells[width:]).strip() or (sheet.is_console and len(cells) > 1):
                     raise InputError(
-                        f"Row {number} has {len(cells)} cells, and the table has {width} columns. Give every column a title and every row one cell for each."
+                        f"Row {number} has {len(cells)} cells, and the table has {width} columns."
+                        " Give every column a title and every row one cell for each."
                     )
                 cells[:] = (cells + [""] * width)[:width]
         numbers += [row.number for row in chunk]
@@ -136,7 +141,8 @@ def read_columns(sheet: Sheet, reading: Reading, progress: Progress) -> list[Col
             or len(places) > MOST_DISTINCT_CELLS
         ):
             raise InputError(
-                f"This file is past the limit of {MOST_PERSONS:,} persons, {MOST_CELLS:,} cells or {MOST_DISTINCT_CELLS:,} different values."
+                f"This file is past the limit of {MOST_PERSONS:,} persons, {MOST_CELLS:,} cells or"
+                f" {MOST_DISTINCT_CELLS:,} different values."
             )
         cells_in_order = chain.from_iterable(row.cells for row in chunk)
         blocks.append(

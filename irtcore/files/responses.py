@@ -122,7 +122,8 @@ def _item_columns(columns: list[Column], reading: Reading) -> list[Column]:
         raise InputError(worded[-1].first_bad_cell())
     if worded:
         reading.note(
-            f"These columns hold text, not codes, and were left out: {some([column.title for column in worded])}."
+            "These columns hold text, not codes, and were left out:"
+            f" {some([column.title for column in worded])}."
         )
     usual = _usual_codes(numeric)
 
@@ -186,7 +187,8 @@ def _answer_codes(columns: list[Column], reading: Reading) -> list[int]:
             dropped |= {code: totals.pop(code) for code in strays}
     if dropped:
         reading.note(
-            f"Read as no answer: {', '.join(f'{code:.0f}' for code in sorted(dropped)[:8])} ({sum(dropped.values()):,} cells)."
+            f"Read as no answer: {', '.join(f'{code:.0f}' for code in sorted(dropped)[:8])}"
+            f" ({sum(dropped.values()):,} cells)."
         )
     if not 2 <= len(totals) <= MOST_CATEGORIES:
         raise InputError(
@@ -200,7 +202,8 @@ def usable(responses: Responses) -> Responses:
     notes, varied = list(responses.notes), (responses.counts > 0).sum(axis=1) > 1
     if not varied.all():
         notes.append(
-            f"Everyone gave the same answer to {some(np.array(responses.items)[~varied].tolist())}, so they were left out."
+            f"Everyone gave the same answer to {some(np.array(responses.items)[~varied].tolist())},"
+            " so they were left out."
         )
         responses = replace(
             responses, answers=responses.answers[:, varied], items=np.array(responses.items)[varied].tolist()

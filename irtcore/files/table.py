@@ -58,7 +58,8 @@ class Table:
     def rename(self, old: str, new: str) -> None:
         if new in self.titles and new != old:
             raise InputError(
-                f"The columns {quoted(self.titles[old])} and {quoted(self.titles[new])} mean the same. Keep one."
+                f"The columns {quoted(self.titles[old])} and {quoted(self.titles[new])} mean the"
+                " same. Keep one."
             )
         for cells in (self.titles, *(record.cells for record in self.records)):
             if old in cells:
@@ -128,51 +129,58 @@ def _fitted(row: Row, keys: list[str], sheet: Sheet) -> list[str]:
             return [*row.cells[:start], " ".join(words), *row.cells[start + extra + 1 :]]
     if extra > 0:
         raise InputError(
-            f"{where} has more cells than the header. If its numbers have decimal commas, separate the cells with semicolons or tabs."
+            f"{where} has more cells than the header."
+            " If its numbers have decimal commas, separate the cells with semicolons or tabs."
         )
     if sheet.is_console and extra < 0:
         raise InputError(
-            f"{where} has fewer values than the header, and with spaces between them it is not clear which is missing. Write NA there."
+            f"{where} has fewer values than the header, and with spaces between them it is not clear"
+            " which is missing. Write NA there."
         )
     return row.cells
 
 
+def _without_footer(rows: list[Row], sheet: Sheet, reading: Reading) -> list[Row]:
+    def is_remark(row: Row) -> bool:
+        return (sheet.is_console or len(row.cells) == 1) and all(
+            as_number(cell) is None for cell in row.cells
+        )
+
+    while len(rows) > 1 and is_remark(rows[-1]):
+        number, cells = rows.pop()
+        reading.note(f"Row {number}, {quoted(' '.join(cells))}, has no parameters and was left out.")
+    return rows
+
+
+def _columns(titles: list[str], rows: list[Row]) -> dict[str, str]:
+    """Titles by key, with the column of names found even where it has no title, or an unknown one."""
+    keys = _keys(titles)
+    # R leaves its row names out of the header. Beside a column of names they are the row numbers.
+    if rows and titles[0] and all(len(row.cells) > len(titles) for row in rows):
+        numbered = all(row.cells[0].isdecimal() for row in rows) and any(
+            as_number(row.cells[1]) is None for row in rows
+        )
+        if NAME not in keys or (numbered and keys[0] == NAME):
+            titles = ["", *titles]
+            keys = _keys(titles)
+    could_name = len(keys[0]) > 1 and keys[0] not in ("model", "steps", "boundaries", "labels")
+    if NAME not in keys and could_name and all(as_number(row.cells[0]) is None for row in rows):
+        keys[0] = NAME
+    return dict(zip(keys, titles, strict=True))
+
+
 def read_table(sheet: Sheet, header: Row, reading: Reading) -> Table:
     table = Table({}, [])
-    for titles, rows in _blocks(sheet, header):
-        while len(rows) > 1 and (
-            len(rows[-1].cells) == 1
-            or (sheet.is_console and all(as_number(x) is None for x in rows[-1].cells))
-        ):
-            if as_number(rows[-1].cells[0]) is not None:
-                break
-            reading.note(
-                f"Row {rows[-1].number}, {quoted(' '.join(rows.pop().cells))}, has no parameters and was left out."
-            )
-        # R leaves the column of row names out of the header.
-        if rows and titles[0] and all(len(row.cells) > len(titles) for row in rows):
-            if NAME not in _keys(titles) or (
-                all(row.cells[0].isdecimal() for row in rows)
-                and _keys(titles)[0] == NAME
-                and not all(as_number(row.cells[1]) is not None for row in rows)
-            ):
-                titles = ["", *titles]
-        keys = _keys(titles)
-        if (
-            NAME not in keys
-            and all(as_number(row.cells[0]) is None for row in rows)
-            and rows
-            and len(keys[0]) > 1
-            and keys[0] not in ("model", "steps", "boundaries", "labels")
-        ):
-            keys[0] = NAME
-        table.titles.update(zip(keys, titles, strict=True))
-        is_later = bool(table.records)
+    for titles, block in _blocks(sheet, header):
+        rows = _without_footer(block, sheet, reading)
+        columns, is_first = _columns(titles, rows), not table.records
+        table.titles |= {key: title for key, title in columns.items() if key != NAME}
+        keys = list(columns)
         for index, row in enumerate(rows):
             cells = dict(zip(keys, _fitted(row, keys, sheet), strict=False))
             name = unguarded(cells.pop(NAME, ""))
             cells = {key: cell for key, cell in cells.items() if not is_missing(cell)}
-            if not is_later:
+            if is_first:
                 table.records.append(Record(name, f"Row {row.number}", cells, table.titles))
             elif len(rows) == len(table.records) and name in (table.records[index].name, str(index + 1)):
                 table.records[index].cells.update(cells)
@@ -180,5 +188,4 @@ def read_table(sheet: Sheet, header: Row, reading: Reading) -> Table:
                 raise InputError(
                     f"Row {row.number} does not continue the table above it. Copy the whole output."
                 )
-    table.titles.pop(NAME, None)
     return table

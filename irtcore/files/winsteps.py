@@ -101,7 +101,9 @@ def _scales(sheet: Sheet) -> dict[str, Scale] | None:
 
 
 def _must_be_rated(record: Record) -> bool:
-    """A right-or-wrong item scores at most 1 a person, and has at most a quarter of a unit of information from each."""
+    """A right-or-wrong item scores at most 1 a person, and has at most a quarter of a unit of information
+    from each.
+    """
     count = record.number("count")
     error = next((record.number(key) for key in ("modlse", "error") if key in record.cells), 9)
     return record.number("score") > count or (error + 0.005) ** 2 * count < 4
@@ -114,13 +116,15 @@ def _measure_entries(
         can_tell = all({"count", "score"} <= set(record.cells) for record in records)
         if can_tell and any(map(_must_be_rated, records)):
             raise InputError(
-                "This Winsteps IFILE has rating items, and an IFILE holds no thresholds. Open it together with its SFILE, or open the ISFILE."
+                "This Winsteps IFILE has rating items, and an IFILE holds no thresholds."
+                " Open it together with its SFILE, or open the ISFILE."
             )
         question = "An IFILE holds no thresholds. If the items are ratings, open it together with its SFILE."
         if not can_tell:
             reading.choose("model", {"rasch": "all the items are right or wrong"}, question)
         reading.note(
-            "With no SFILE, and no score or error that only ratings could give, the items are read as right or wrong."
+            "With no SFILE, and no score or error that only ratings could give, the items are read"
+            " as right or wrong."
         )
         scales = {"": Scale([], [0.0])}
     else:
@@ -171,7 +175,8 @@ def winsteps(files: Sequence[list[Sheet]], reading: Reading) -> list[Entry] | No
     reading.program = f"Winsteps, {' and '.join([*tables, *['SFILE'] * len(scales)])}"
     if "ISFILE" in tables:
         reading.note(
-            "Each MEASURE is a boundary between neighbouring categories, with the item's difficulty already added."
+            "Each MEASURE is a boundary between neighbouring categories, with the item's difficulty"
+            " already added."
         )
         names = {record.cells["entry"]: record.name for record in tables.get("IFILE", [])}
         entries = [_structure_entry(record, names) for record in tables["ISFILE"]]
@@ -179,6 +184,7 @@ def winsteps(files: Sequence[list[Sheet]], reading: Reading) -> list[Entry] | No
         entries = list(_measure_entries(tables["IFILE"], scales[0] if scales else None, reading))
     if any(abs(entry.arguments["b"]) > _WIDEST_IN_LOGITS for entry in entries):
         raise InputError(
-            "These measures are in user units (UMEAN, USCALE), which the file does not record. Write it again in logits."
+            "These measures are in user units (UMEAN, USCALE), which the file does not record."
+            " Write it again in logits."
         )
     return entries

@@ -56,7 +56,8 @@ class User:
         self.page.wait_for_selector("[data-moving]")
         if sweep:
             self.page.wait_for_function(
-                "() => performance.getEntriesByType('resource').some(e => /_sweep(?!.*position=)/.test(e.name) && e.responseStatus == 200)"
+                "() => performance.getEntriesByType('resource').some(e =>"
+                " /_sweep(?!.*position=)/.test(e.name) && e.responseStatus == 200)"
             )
         self.page.wait_for_timeout(250)
 
@@ -108,8 +109,10 @@ class User:
         """All that is drawn or written in part of the page."""
         return self.page.locator(within).evaluate(
             """(root) => ({
-                paths: [...root.querySelectorAll("path[data-curve]")].map((p) => p.getAttribute("d")).filter(Boolean),
-                marks: [...root.querySelectorAll(".mark:not([display=none])")].map((m) => [m.getAttribute("x"), m.getAttribute("y"), m.textContent]),
+                paths: [...root.querySelectorAll("path[data-curve]")]
+                    .map((p) => p.getAttribute("d")).filter(Boolean),
+                marks: [...root.querySelectorAll(".mark:not([display=none])")]
+                    .map((m) => [m.getAttribute("x"), m.getAttribute("y"), m.textContent]),
                 text: root.innerText,
             })"""
         )

@@ -97,7 +97,7 @@ def test_a_dropped_file_opens(user):
         """(text) => {
             const dataTransfer = new DataTransfer();
             dataTransfer.items.add(new File([text], "dropped.csv"));
-            document.querySelector(".panels").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+            document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
         }""",
         THREE,
     )

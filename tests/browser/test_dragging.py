@@ -24,7 +24,8 @@ def test_the_drawn_curve_is_the_logistic_function(user):
         """(path) => {
             const box = path.closest(".area").getBoundingClientRect();
             return [0.1, 0.3, 0.5, 0.7, 0.9].map((share) => {
-                const at = path.getPointAtLength(share * path.getTotalLength()).matrixTransform(path.getScreenCTM());
+                const at = path.getPointAtLength(share * path.getTotalLength())
+                    .matrixTransform(path.getScreenCTM());
                 return [8 * (at.x - box.left) / box.width - 4, (box.bottom - at.y) / box.height];
             });
         }"""

@@ -39,7 +39,8 @@ def test_a_view_fits_and_is_accessible(user, address):
     parts = "html, .panels, .readout" + ", .controls" * ("lesson=" not in address)
     assert (
         user.page.locator(parts).evaluate_all(
-            "(all) => all.filter((e) => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1).map((e) => e.className)"
+            "(all) => all.filter((e) => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth >"
+            " e.clientWidth + 1).map((e) => e.className)"
         )
         == []
     )

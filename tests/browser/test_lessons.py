@@ -15,7 +15,10 @@ ANSWERS = {
     "specific-objectivity": ["It stays the same", "It stays the same", "Item 2"],
     "is-the-sum-fair": ["Both the same", "B", "tied", "yes"],
 }
-OVERFLOWING = "[...document.querySelectorAll('html, .panels, .lesson .words')].filter((e) => e.scrollHeight > e.clientHeight + 1).map((e) => e.className)"
+OVERFLOWING = (
+    "[...document.querySelectorAll('html, .panels, .lesson .words')].filter((e) => e.scrollHeight >"
+    " e.clientHeight + 1).map((e) => e.className)"
+)
 
 
 def answer(user, text):

@@ -88,8 +88,14 @@ def _readout(scene: Scene, figures: Figures) -> list[Node]:
         if new != new:
             return "These steps are out of order, which a graded item cannot be."
         if abs(new - old) <= 1e-9 * old or not old:
-            return f"At θ = {number(cut)} the information is {significant(new, 1)}. Drop or edit an item to see what that costs."
-        return f"The changes {'add' if new > old else 'cost'} {percent(abs(new - old) / old)} of the information at the cut."
+            return (
+                f"At θ = {number(cut)} the information is {significant(new, 1)}."
+                " Drop or edit an item to see what that costs."
+            )
+        return (
+            f"The changes {'add' if new > old else 'cost'} {percent(abs(new - old) / old)} of the"
+            " information at the cut."
+        )
 
     before, after = figures.before, figures.after
     return [

@@ -134,6 +134,7 @@ def scores_table(bank: Bank) -> list[Node]:
         table(["Sum score", "θ", "Standard error"], rows),
         el(
             "p.note",
-            "θ is where the sum score is the expected one. A dash marks a score that no single θ from −6 to 6 gives.",
+            "θ is where the sum score is the expected one."
+            " A dash marks a score that no single θ from −6 to 6 gives.",
         ),
     ]

@@ -91,7 +91,8 @@ def report(scene: Scene) -> Outcome:
         el("h1", f"Review of {bank.title}"),
         el(
             "p",
-            f"{counted(len(bank.current), 'item')}: {models_and_scale(bank.current)}. The population is taken as θ ~ N(0, 1).",
+            f"{counted(len(bank.current), 'item')}: {models_and_scale(bank.current)}."
+            " The population is taken as θ ~ N(0, 1).",
         ),
         _summary(figures, scene["cut"]),
         *(

@@ -50,7 +50,10 @@ def models_and_scale(bank: Bank) -> str:
     scales = sorted(
         {scale for _, items in bank.stacks if isinstance(items, Item) for scale in items.D.tolist()}
     ) or [1]
-    return f"{listed(f'{count:,} {short_model(key)}' for key, count in models)}; D = {listed(f'{x:g}' for x in scales)}"
+    return (
+        f"{listed(f'{count:,} {short_model(key)}' for key, count in models)};"
+        f" D = {listed(f'{x:g}' for x in scales)}"
+    )
 
 
 def _dump(bank: OpenBank) -> dict[str, Any]:

@@ -152,7 +152,8 @@ def frame(scene: Scene) -> Frame:
         view,
         controls=_controls(scene, analysis),
         panels=[bar, _reverse_keyed(analysis), *view.panels],
-        caption=f"{analysis['title']}, {counted(analysis['persons'], 'person')}; {analysis['items'][chosen_item(scene)]}; D = 1",
+        caption=f"{analysis['title']}, {counted(analysis['persons'], 'person')};"
+        f" {analysis['items'][chosen_item(scene)]}; D = 1",
     )
 
 

@@ -84,8 +84,10 @@ def frame(scene: Scene) -> Frame:
             sentence(f"{names[index]} {found or 'shows no sign of departing from the Rasch model'}."),
             *(figure(_NAMES[key], _with_error(row, key)) for key in keys if key in row),
             note(
-                f"{MODELS[model].title} fitted; it expects a = 1, c = 0, d = 1. These are first approximations by Linacre's method,"
-                f" ± one standard error: they point the right way and understate. Each check flags {FLAG_RATE:.0%} of sound items."
+                f"{MODELS[model].title} fitted; it expects a = 1, c = 0, d = 1."
+                " These are first approximations by Linacre's method,"
+                " ± one standard error: they point the right way and understate."
+                f" Each check flags {FLAG_RATE:.0%} of sound items."
             ),
         ],
     )

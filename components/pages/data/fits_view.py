@@ -34,14 +34,14 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
     categories = Plot(f"{place}-categories", "Categories (ICRFs), fitted and observed", axis, PROBABILITY)
     plots.draw_categories(categories, curves.categories, item.labels, colours)
     for label, colour, (share, *interval) in zip(
-        item.labels, colours, np.moveaxis(category_proportions(counts), -1, 0), strict=True
+        item.labels, colours, category_proportions(counts).by_column(), strict=True
     ):
         categories.observed(f"P({label})", theta, share, colour, interval)
 
     boundaries = Plot(
         f"{place}-boundaries", f"Boundaries (CBRFs): {plots.QUESTIONS[kind]}", axis, PROBABILITY
     )
-    for k, (share, *interval) in enumerate(np.moveaxis(boundary_proportions(counts, kind), -1, 0), 1):
+    for k, (share, *interval) in enumerate(boundary_proportions(counts, kind).by_column(), 1):
         boundaries.curve(f"Boundary {k}", axis.grid, curves.boundaries(kind)[..., k - 1], colours[k])
         boundaries.observed(f"Boundary {k}", theta, share, colours[k], interval)
     boundaries.label_curves(
@@ -102,7 +102,8 @@ def _reading(analysis: Analysis) -> list[str]:
         )
         free = fits["gpcm" if "gpcm" in fits else "2pl"]["bic"]
         texts.append(
-            f"On Rasch's side, BIC finds equal slopes enough: the {in_a_sentence(MODELS[rasch].title)} will do."
+            "On Rasch's side, BIC finds equal slopes enough:"
+            f" the {in_a_sentence(MODELS[rasch].title)} will do."
             if fits[rasch]["bic"] <= free
             else "By BIC, free slopes fit better than a Rasch model's equal ones."
         )

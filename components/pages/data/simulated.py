@@ -130,7 +130,8 @@ def entrance_test(progress: Progress) -> Analysis:
     locations = random.normal(0, 0.25, 120).round(2)
     bank = _numbered([make_item("2pl", a=a, b=b) for a, b in zip(slopes, locations, strict=True)])
     notes = [
-        f"Whole-number (OPLM) slopes: {listed(f'item {i} has {a}' for i, a in _ENTRANCE_TEST_SLOPES.items())}."
+        "Whole-number (OPLM) slopes:"
+        f" {listed(f'item {i} has {a}' for i, a in _ENTRANCE_TEST_SLOPES.items())}."
     ]
     analysis, responses = _simulate(
         bank, 125_000, 2013, 0.35, "An entrance test", notes, progress, always_scan=True

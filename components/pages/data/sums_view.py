@@ -150,7 +150,8 @@ def frame(scene: Scene) -> Frame:
     found = next((each for each in map(contrast_of, _known(analysis)) if each[:3] == picked), None)
     readout = [
         note(
-            "If the sum score is fair, persons with the higher sum on these items have the higher rest score too: A's curve stays below B's."
+            "If the sum score is fair, persons with the higher sum on these items have the higher"
+            " rest score too: A's curve stays below B's."
         )
     ]
     if found is None:
@@ -174,7 +175,8 @@ def frame(scene: Scene) -> Frame:
         verdict = (
             "yet its persons score lower on the rest. Ordinal sufficiency is rejected"
             if p < _LEVEL
-            else "and any shortfall of its persons on the rest could be chance. Ordinal sufficiency is not rejected"
+            else "and any shortfall of its persons on the rest could be chance."
+            " Ordinal sufficiency is not rejected"
         )
         readout[:0] = [
             figure("D⁻, A's largest rise above B", number(found.d_minus, 4)),

@@ -1,4 +1,6 @@
-"""The work that needs the responses themselves. The browser sends them each time, and the server forgets them."""
+"""The work that needs the responses themselves. The browser sends them each time, and the server forgets
+them.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -86,15 +88,16 @@ def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
         table.insert(0, "model", model)
         table.insert(1, "scaling_D", 1)
     else:
-        parts = [
-            fit.scores(m, stage(upload.report, 0.5 + i / 8, 0.625 + i / 8)).add_prefix(f"{m}_").round(5)
+        scores = (
+            fit.scores(m, stage(upload.report, 0.5 + i / 8, 0.625 + i / 8)).add_prefix(f"{m}_")
             for i, m in enumerate(METHODS)
-        ]
-        table = parts[0].assign(
-            **{name: column.to_numpy() for part in parts[1:] for name, column in part.items()}
-        )  # type: ignore[misc]
+        )
+        table = next(scores)
+        for more in scores:
+            table[more.columns] = more.to_numpy()  # By position: IDs may repeat.
+        table = table.round(5)
     heading = f"{fit.model.title}, D = 1, variance of θ {fit.latent_variance:.4f}. {fit.problem}".strip()
-    rows = [[heading], [table.index.name, *table.columns], *table.itertuples(name=None)]
+    rows: list[Any] = [[heading], [table.index.name, *table.columns], *table.itertuples(name=None)]
     return Outcome(scene, download=Download(f"{model}-{what}.csv", csv_bytes(rows)))
 
 

@@ -54,7 +54,9 @@ FIELDS = (
 )
 PRESETS = {
     "Four-point agreement item": parameters.AGREEMENT_LABELS,
-    "Five-point frequency item": "theta=0.5&a=1.5&steps=-1.5,-0.5,0.5,1.5&first=1&labels=Never,Rarely,Sometimes,Often,Always",
+    "Five-point frequency item": (
+        "theta=0.5&a=1.5&steps=-1.5,-0.5,0.5,1.5&first=1&labels=Never,Rarely,Sometimes,Often,Always"
+    ),
     "Right or wrong": "theta=1&steps=0&labels=Wrong,Right",
     "A narrow middle category": "theta=0&steps=-0.2,0.2&labels=No,Not sure,Yes",
     "Disordered steps": "theta=0&steps=1,-1&labels=No credit,Half credit,Full credit",

@@ -101,7 +101,8 @@ def _match(side: Side, other: Side) -> tuple[Node, dict[str, Fact]]:
         return (
             ""
             if impossible
-            else f"The match has {found}. Largest gap left: {number(gap, 3)}, in P({reading.scores[k]}) at θ = {number(theta, 1)}."
+            else f"The match has {found}. Largest gap left:"
+            f" {number(gap, 3)}, in P({reading.scores[k]}) at θ = {number(theta, 1)}."
         )
 
     text = each(
@@ -123,7 +124,7 @@ def _match(side: Side, other: Side) -> tuple[Node, dict[str, Fact]]:
 def frame(scene: Scene, sides: list[Side]) -> Frame:
     left, right = sides
     scores = left.reading.scores
-    colours, columns, facts = palette.ordered(len(scores)), [], {}
+    colours, columns, facts = palette.ordered(len(scores)), [], dict[str, Fact]()
     remark = None
     if scene["left"] != scene["right"] and len(scores) > 2:
         remark = note(

@@ -47,7 +47,10 @@ def _say(
         return f"With c above 0 a line bends, so no gap is constant. {order}"
     if len(set(a)) > 1:
         return f"The slopes differ, so the gap between the persons depends on the item. {order}"
-    return f"The lines are parallel. The persons are {number(abs(gaps[0]))} logits apart on every item, and two items are equally far apart for every person."
+    return (
+        f"The lines are parallel. The persons are {number(abs(gaps[0]))} logits apart on every item, and"
+        " two items are equally far apart for every person."
+    )
 
 
 def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
@@ -132,7 +135,8 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
             sentence(each(lambda *row: _say(first, second, *row), a, c, gaps, crossed)),
             el("p", at_b),
             note(
-                "Gaps that stay the same, whichever item or person is used, are what Rasch called specific objectivity."
+                "Gaps that stay the same, whichever item or person is used, are what Rasch called"
+                " specific objectivity."
             ),
         ],
         facts,

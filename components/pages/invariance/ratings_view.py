@@ -73,7 +73,10 @@ def frame(scene: Scene, chosen: int, colours: list[str]) -> Frame:
             for (i, j), x in zip(pairs, places, strict=True)
             if x == x
         ]
-        return f"With shared steps the curves are one shape, shifted, and never cross. With their own steps {swaps[0] if swaps else 'they may, though these do not'}."
+        return (
+            "With shared steps the curves are one shape, shifted, and never cross."
+            f" With their own steps {swaps[0] if swaps else 'they may, though these do not'}."
+        )
 
     logits = own[0].at(np.moveaxis(scene.live("theta"), -1, 1)[..., 0]).logits("adjacent")[..., 0]
     gap = np.abs(logits[:, 1] - logits[:, 0])

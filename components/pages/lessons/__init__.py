@@ -128,7 +128,8 @@ def _editor(scene: Scene) -> list[Node]:
         "p.card",
         "Set up a scene on any page and press ",
         el("b", "+ Lesson"),
-        " at the top. It appears here, where you can caption it, reorder it and add a question. This browser keeps the draft.",
+        " at the top. It appears here, where you can caption it, reorder it and add a question."
+        " This browser keeps the draft.",
     )
     return [
         el(

@@ -98,7 +98,8 @@ def load(given: Any) -> Lesson:
         raise InputError(f'This is not a lesson file: it has no "format": "{FORMAT}".')
     if given.get("version") != VERSION:
         raise InputError(
-            f"This lesson has the version {quoted(str(given.get('version')))}, and this IRT Explorer reads version {VERSION}."
+            f"This lesson has the version {quoted(str(given.get('version')))}, and this IRT Explorer"
+            f" reads version {VERSION}."
         )
     content = {name: value for name, value in given.items() if name not in ("format", "version")}
     texts = _texts(Lesson, content, "The lesson", needed=("steps",), nested="steps")

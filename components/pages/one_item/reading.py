@@ -33,7 +33,7 @@ class Reading:
         crossed = crossed_boundaries(asked.a, asked.steps) & (dichotomization == "cumulative")
         if not crossed.any():
             return cls(asked.replace(dichotomization=dichotomization), axis, theta, asked=asked)
-        impossible = crossed.any(axis=-1)
+        impossible = np.asarray(crossed.any(axis=-1))
         stand_in = np.where(
             impossible[..., None],
             np.sign(asked.a)[..., None] * np.arange(asked.n_categories - 1),

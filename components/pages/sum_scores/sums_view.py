@@ -45,7 +45,10 @@ def _say(gaps: list[float]) -> str:
     if not any(gaps):
         return "Each higher sum has its distribution function wholly to the right of the one before."
     lower = gaps.index(max(gaps))
-    return f"Sum {lower + 1} does not lie wholly to the right of sum {lower}: its curve rises above that one by up to {significant(max(gaps))}."
+    return (
+        f"Sum {lower + 1} does not lie wholly to the right of sum {lower}:"
+        f" its curve rises above that one by up to {significant(max(gaps))}."
+    )
 
 
 def frame(scene: Scene, items: list[Item]) -> Frame:
@@ -66,7 +69,8 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
             ),
             sentence(each(_say, disorders[0])),
             note(
-                "They always are for right-or-wrong items whose curves rise, and for the partial credit model."
+                "They always are for right-or-wrong items whose curves rise, and for the partial"
+                " credit model."
             ),
         ],
         {

@@ -24,7 +24,10 @@ ANSWERS = {
     "mirt_science_graded_irt_csv2.csv": "grm",
     "mirt_science_rsm_si.csv": "rsm",
 }
-TABLE = "item,model,a,b,c,step1,step2,labels\nCafé,3pl,1.5,-0.25,0.2,,,\nEssay 2,gpcm,0.8,0.5,,1,-1,Poor|Fair|Good\n"
+TABLE = (
+    "item,model,a,b,c,step1,step2,labels\nCafé,3pl,1.5,-0.25,0.2,,,\nEssay"
+    " 2,gpcm,0.8,0.5,,1,-1,Poor|Fair|Good\n"
+)
 IFILE = """; ITEM  Survey
 ;ENTRY MEASURE ST COUNT SCORE MODLSE G M R NAME
      1   -.9634 1  75.0 209.0    .13 A R . Watch birds
@@ -149,7 +152,10 @@ def test_flexmirt_stores_intercepts_and_the_logit_of_guessing():
 
 
 def test_console_output_that_wraps_is_put_together():
-    text = "$items\n  a1 ak0 ak1 ak2 d0\nMy item 2 0 1 2 0\nq2 1 0 1 2 0\n d1 d2\nMy item 2 0\nq2 1 1\n\n$means\nF1\n0\n"
+    text = (
+        "$items\n  a1 ak0 ak1 ak2 d0\nMy item 2 0 1 2 0\nq2 1 0 1 2 0\n d1 d2\nMy item 2 0\nq2 1"
+        " 1\n\n$means\nF1\n0\n"
+    )
     assert read(text)["My item"] == make_item("gpcm", a=2, steps=[-1, 1])
 
 

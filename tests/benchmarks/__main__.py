@@ -1,0 +1,21 @@
+"""Run the benchmarks: all, or those named. Each figure stands beside its peer's from the same run."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from . import banks, calibration, dragging, room, waiting
+
+SECTIONS = {
+    module.__name__.rpartition(".")[2]: module for module in (dragging, waiting, banks, calibration, room)
+}
+
+threadpool_limits(1)
+for name in sys.argv[1:] or SECTIONS:
+    if name not in SECTIONS:
+        sys.exit(f"There is no benchmark {name!r}. Choose from {', '.join(SECTIONS)}.")
+    print(f"\n## {SECTIONS[name].__doc__}")
+    with tempfile.TemporaryDirectory() as folder:
+        SECTIONS[name].run(Path(folder))

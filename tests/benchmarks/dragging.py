@@ -1,0 +1,52 @@
+"""Dragging, beside a plain Dash app"""
+
+import asyncio
+
+from tests.servers import serving
+
+from .drag_timer import measure
+from .measuring import BASELINE, bank_file, report
+
+FIVE = "/?steps=-1.5,-0.5,0.5,1.5"
+ELEVEN = "/?a=2&steps=-2.7,-2.1,-1.5,-0.9,-0.3,0.3,0.9,1.5,2.1,2.7"
+OTHERS = [
+    *(
+        (f"slider {name}", FIVE, f"#range-{name}")
+        for name in ("theta", "a", "c", "d", "f1", "f2", "f3", "f4")
+    ),
+    ("step handle", FIVE, "[data-drag=f2] rect"),
+    ("θ on a plot", FIVE, "#plot-left-categories .ground"),
+    ("closest match", f"{FIVE}&match=right", "#range-f2"),
+    ("cross-reading", f"{FIVE}&view=cross", "#range-b"),
+    ("joining", f"{FIVE}&view=join", "#range-b"),
+    ("/item", "/item?model=grm", "#range-b"),
+    ("/invariance", "/invariance?model=3pl&b=-2,-1,0,1,2", "#range-b2"),
+    ("/invariance, ratings", "/invariance?view=ratings", "#range-f2"),
+    ("/sum-scores", "/sum-scores", "#range-a2"),
+    ("/sum-scores, all sums", "/sum-scores?view=sums&model=grm", "#range-b2"),
+]
+
+
+def run(folder):
+    with serving(BASELINE) as peer:
+        baseline = asyncio.run(measure(peer.url))
+    report("plain Dash", str(baseline))
+
+    def drag(label, address, handle="#range-b", fps=50, **options):
+        found = asyncio.run(measure(server.url + address, handle, **options))
+        ratio = found["step_ms"] / baseline["step_ms"]
+        text = (
+            f"move {found['step_ms']:.0f} ms ({ratio:.2f} of baseline), first {found['first_ms']:.0f} ms,"
+            f" {found['drag_fps']:.1f} frames/s"
+        )
+        report(label, text, ratio <= 0.5 and found["drag_fps"] >= fps)
+        return found
+
+    with serving() as server:
+        near = drag("five categories, slider b", FIVE)
+        drag("the same, 100 ms away", FIVE, fps=0.9 * near["drag_fps"], delay_ms=100)
+        drag("eleven categories", ELEVEN, fps=30)
+        for case in OTHERS:
+            drag(*case)
+        for name in ("cut", "b"):
+            drag(f"/bank, 500 items, slider {name}", "/bank", f"#range-{name}", upload=bank_file(folder, 500))

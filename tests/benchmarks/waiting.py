@@ -1,0 +1,122 @@
+"""Everything else that a person waits for, in the page"""
+
+import statistics
+import time
+from urllib.request import urlopen
+
+from tests.servers import serving
+
+from .drag_timer import CURVES
+from .measuring import BASELINE, bank_file, chromium, report, responses_file, seconds
+
+# In the page, so that the test driver's own delays are left out.
+UNTIL_DRAWN = """async (act) => {
+  const start = performance.now();
+  eval(act);
+  do await new Promise(requestAnimationFrame); while (!irt.session.isSettled());
+  return performance.now() - start;
+}"""
+
+
+def start_up(*command):
+    def once():
+        start = time.perf_counter()
+        with serving(*command) as server:
+            urlopen(server.url).read()
+            return time.perf_counter() - start
+
+    return statistics.median(once() for _ in range(3))
+
+
+def first_plot(browser, url):
+    def once():
+        with browser.new_context() as context:
+            page = context.new_page()
+            page.goto(url, wait_until="commit")
+            return page.wait_for_function(
+                "(curves) => document.querySelector(curves) && performance.now()", arg=CURVES
+            ).json_value()
+
+    return statistics.median(once() for _ in range(5))
+
+
+def until_drawn(page, script):
+    return statistics.median(
+        page.evaluate(UNTIL_DRAWN, script.replace("TURN", str(turn))) for turn in range(1, 6)
+    )
+
+
+def typing(slider):
+    return f"""const box = document.querySelector('#slider-{slider} .box');
+        box.value = 0.TURN;
+        box.dispatchEvent(new Event('change', {{bubbles: true}}));"""
+
+
+def upload(page, path):
+    page.locator("input[type=file]").set_input_files(path)
+    page.get_by_text(path.name, exact=True).wait_for(timeout=300_000)
+
+
+def export(page, name):
+    with page.expect_download(timeout=300_000) as started:
+        page.get_by_role("button", name=name, exact=True).last.dispatch_event("click")
+    started.value.path()
+
+
+def run(folder):
+    ours, theirs = start_up(), start_up(BASELINE)
+    report("command, to its first reply", f"{ours:.2f} s ({ours / theirs:.2f} of plain Dash)")
+    with chromium() as browser, serving() as server, serving(BASELINE) as peer:
+        ours, theirs = first_plot(browser, server.url), first_plot(browser, peer.url)
+        report(
+            "first plot, empty cache",
+            f"{ours:.0f} ms ({ours / theirs:.2f} of plain Dash)",
+            ours <= 1.5 * theirs,
+        )
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(server.url)
+        page.wait_for_selector("main")
+        report("typed value", f"{until_drawn(page, typing('b')):.0f} ms")
+        report(
+            "release of a slider",
+            f"{until_drawn(page, 'irt.dragging.move(`a`, 1.TURN); irt.dragging.release()'):.0f} ms",
+        )
+        for name in ("SVG", "PNG", "CSV", "b location"):
+            page.get_by_role("button", name="Export").click()
+            page.wait_for_selector("dialog")
+            report(
+                f"export {name.replace('b location', 'HTML')}",
+                f"{seconds(lambda name=name: export(page, name), 1):.2f} s",
+            )
+        for path in ("item", "invariance", "sum-scores", "bank", "data", "lessons"):
+            times = [page.evaluate(UNTIL_DRAWN, f"irt.session.go('./{to}')") for to in (path, "") * 3]
+            report(
+                f"change of page to /{path}",
+                f"{statistics.median(times[::2]):.0f} ms, the first time {times[0]:.0f} ms",
+            )
+
+        for count in (40, 5000):
+            page.goto(f"{server.url}/bank")
+            path = bank_file(folder, count)
+            times = {
+                "upload": seconds(lambda path=path: upload(page, path), 1),
+                "edit": until_drawn(page, typing("b")) / 1000,
+            }
+            times |= {
+                name: seconds(lambda name=name: export(page, name), 1) for name in ("CSV", "xlsx", "Report")
+            }
+            report(
+                f"/bank, {count:,} items", ", ".join(f"{name} {value:.2f} s" for name, value in times.items())
+            )
+        for persons, items in [(300, 10), (10_000, 30)]:
+            page.goto(f"{server.url}/data")
+            path = responses_file(folder, persons, items, "grm")
+            times = {"upload and four fits": seconds(lambda path=path: upload(page, path), 1)}
+            times |= {
+                name[2:].lower(): seconds(lambda name=name: export(page, name), 1)
+                for name in ("↓ Parameters", "↓ Scores")
+            }
+            report(
+                f"/data, {persons:,} × {items} ratings",
+                ", ".join(f"{name} {value:.2f} s" for name, value in times.items()),
+            )
