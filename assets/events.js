@@ -9,7 +9,7 @@
   let hovering, pressed, swallowClick;
 
   const commands = {
-    dismiss: () => irt.stage.set({ notice: "", warning: "" }),
+    dismiss: () => irt.stage.set({ notice: "", warning: "", meaning: null }),
     closeDialog: () => irt.stage.set({ dialog: null }),
     cancelTask: () => irt.tasks.cancel(),
     savePicture: ({ dataset }) => irt.saving.picture(dataset.name, dataset.caption),
@@ -72,11 +72,17 @@
     else if (target.dataset.set) irt.session.send({ changes: { [target.dataset.set]: target.value } });
   });
 
-  on("focusin", ({ target }) => target.dataset.slider && irt.dragging.prepare(target.dataset.slider));
-  on("focusout", ({ target }) => target.dataset?.set && (target.inUse = false));
+  const explain = (target) => irt.stage.set({ meaning: target.getAttribute?.("aria-description") });
+
+  on("focusin", ({ target }) => {
+    if (target.matches(".term, :focus-visible")) setTimeout(explain, 0, target);
+    if (target.dataset.slider) irt.dragging.prepare(target.dataset.slider);
+  });
+  on("focusout", ({ target }) => target.matches?.(TEXT_ENTRY) && (target.inUse = false));
 
   on("pointerover", ({ target }) => {
     if (pressed) return;
+    explain(target);
     clearTimeout(hovering);
     hovering = setTimeout(irt.dragging.prepare, HOVER_MS, sliderNear(target));
   });

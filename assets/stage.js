@@ -47,7 +47,7 @@
       setTimeout(irt.session.start, 0, site, setProps);
     }, []);
     useEffect(() => void (reply && irt.session.receive(reply)), [reply]);
-    const { header, banner, frame, dialog, modes = "", moving, notice, warning, waiting, task } = shown;
+    const { header, banner, frame, dialog, modes = "", moving, meaning, notice, warning, waiting, task } = shown;
     return h(
       "div",
       { className: `stage ${modes}`, "data-moving": moving || undefined },
@@ -55,6 +55,7 @@
       banner,
       frame,
       h(Messages, { notice, warning, waiting, task }),
+      meaning && h("p", { className: "meaning", role: "tooltip" }, meaning),
       dialog && h(Dialog, null, dialog),
     );
   }

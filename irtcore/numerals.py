@@ -6,12 +6,11 @@ import re
 from .errors import InputError
 
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
-_MINUSES = str.maketrans("−–", "--")
 
 
 def as_number(text: str) -> float | None:
     """The finite number in `text`, with a decimal point or comma; otherwise None."""
-    text = text.strip().translate(_MINUSES)
+    text = text.strip().replace("−", "-").replace("–", "-")
     if len(text) > 400 or not _NUMBER.fullmatch(text):
         return None
     value = float(text.replace(",", "."))

@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from ..errors import InputError
 from .sheets import unguarded
@@ -25,7 +25,7 @@ MISSING = frozenset({"", "na", "n/a", "nan", "<na>", "null", "#n/a", "#null!", "
 _SEPARATORS = "\t;,|"
 _WIDEST_ROW = 2000
 _WORDS = re.compile(r'"([^"]*)"|(\S+)')
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 
 
 class File(NamedTuple):
@@ -80,7 +80,7 @@ class Sheet:
 
 def clean(cell: str) -> str:
     text = " ".join(cell.split())
-    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+    return text if text.isprintable() else _INVISIBLE.sub("", text).strip()
 
 
 def is_missing(cell: str) -> bool:
@@ -100,10 +100,10 @@ def sheets_of(source: Source, megabytes: int) -> list[Sheet]:
         return _worksheets(name, content, megabytes)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("This is an old or password-protected Excel file. Save it as plain xlsx or CSV.")
-    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if text is None or "\0" in str(text):
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise InputError("This is not a text or xlsx file. Save it as CSV (UTF-8) or xlsx.")
-    encoded = str(text).encode()
+    encoded = text.encode()
     length = max(encoded.count(b"\n"), encoded.count(b"\r"))
     sheets = [
         Sheet(name, partial(_separated, encoded, separator), length=length) for separator in _SEPARATORS

@@ -70,7 +70,7 @@ def cell_number(text: str, where: str, column: str) -> float:
     value = as_number(text)
     if value is None or abs(value) > LARGEST_PARAMETER:
         found = (
-            "is empty"
+            "has no value"
             if not text
             else f"holds {quoted(text)}, which is {'not a number' if value is None else 'too large'}"
         )

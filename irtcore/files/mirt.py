@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ..errors import InputError
-from ..numerals import quoted
+from ..numerals import as_number, quoted
 from .cells import Sheet, is_missing
 from .entries import KINDS, Entry, Reading, centred, check_count, from_intercepts
 from .table import Record, find_header, key_of, read_table
@@ -108,6 +108,11 @@ def coef_table(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
     reading.program = "mirt, coef()"
     table = read_table(sheet, header, reading)
     own = parameters(table.titles)
+    for new, old in list(own.items()):
+        if not _PARAMETER.fullmatch(new) and all(
+            as_number(r.cells.get(old, "")) is None for r in table.records
+        ):
+            reading.note(f"The column {quoted(table.titles[own.pop(new)])} was not used.")
     titles = {new: table.titles[old] for new, old in own.items()}
     return (
         entry(

@@ -151,7 +151,7 @@ def _entry(record: Record, steps: list[float], meaning: str) -> Entry:
     arguments: dict[str, Any] = (
         {"lowest_score": _whole(record, "lowestscore")} if "lowestscore" in cells else {}
     )
-    entry = Entry(record.name, where, arguments, labels=_labels(cells.get("labels", "")))
+    entry = Entry(record.name, where, arguments, labels=_labels(cells["labels"]) if "labels" in cells else ())
     if (model.item_type is not Item) if model else "slope1" in cells:
         first = 0 if "slope0" in record.titles else 1
         count = max(2, *(len(record.series(family, first)) for family in ("slope", "intercept")))

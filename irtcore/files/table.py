@@ -13,6 +13,7 @@ from .sheets import unguarded
 
 NAME = "name"
 _STARTS_AS_NUMBER = re.compile(r"[\[(]?[-−+]?[.,]?\d[\d.,]*($|[\s;|eE\])-])")
+_SUMMARIES = ("total", "sum", "mean", "average", "sd")
 _NAME_TITLES = ("item", "name", "itemname", "itemid", "id", "question", "label", "itemlabel", "")
 
 
@@ -142,13 +143,14 @@ def _fitted(row: Row, keys: list[str], sheet: Sheet) -> list[str]:
 
 def _without_footer(rows: list[Row], sheet: Sheet, reading: Reading) -> list[Row]:
     def is_remark(row: Row) -> bool:
-        return (sheet.is_console or len(row.cells) == 1) and all(
-            as_number(cell) is None for cell in row.cells
+        no_numbers = all(as_number(cell) is None for cell in row.cells)
+        return key_of(row.cells[0]) in _SUMMARIES or (
+            no_numbers and (sheet.is_console or len(row.cells) == 1)
         )
 
     while len(rows) > 1 and is_remark(rows[-1]):
         number, cells = rows.pop()
-        reading.note(f"Row {number}, {quoted(' '.join(cells))}, has no parameters and was left out.")
+        reading.note(f"Row {number}, {quoted(' '.join(cells))}, is no item and was left out.")
     return rows
 
 
@@ -160,7 +162,11 @@ def _columns(titles: list[str], rows: list[Row]) -> dict[str, str]:
         numbered = all(row.cells[0].isdecimal() for row in rows) and any(
             as_number(row.cells[1]) is None for row in rows
         )
-        if NAME not in keys or (numbered and keys[0] == NAME):
+        if NAME not in keys and all(
+            as_number(row.cells[-1]) is None and as_number(row.cells[0]) is not None for row in rows
+        ):
+            titles, keys = [*titles, ""], [*keys, NAME]
+        elif NAME not in keys or (numbered and keys[0] == NAME):
             titles = ["", *titles]
             keys = _keys(titles)
     could_name = len(keys[0]) > 1 and keys[0] not in ("model", "steps", "boundaries", "labels")

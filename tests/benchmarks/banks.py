@@ -35,16 +35,11 @@ def run(folder):
 
     items, theta = dict(random_bank(500)), np.linspace(-6, 6, 121)
     ours = seconds(lambda: Bank(items).information(theta))
-    np.savetxt(
-        folder / "items.txt",
-        [[item.a, *item.intercepts] for item in items.values()],
-        header="a1 d1 d2 d3 d4",
-        comments="",
-    )
-    setup = (
-        f"library(mirt); test <- generate.mirt_object(read.table('{folder}/items.txt', header = TRUE),"
-        " itemtype = 'graded')"
-    )
+    np.savetxt(folder / "items.txt", np.ravel([[item.a, *item.intercepts] for item in items.values()]))
+    setup = f"""library(mirt); x <- as.data.frame(matrix(0:4, 5, 500))
+        values <- mirt(x, 1, 'graded', pars = 'values')
+        values$value[1:2500] <- scan('{folder}/items.txt', quiet = TRUE)
+        test <- mirt(x, 1, 'graded', pars = values, TOL = NaN, verbose = FALSE)"""
     if theirs := r_seconds(setup, "for (i in 1:5) testinfo(test, matrix(seq(-6, 6, length.out = 121)))"):
         report(
             "test information, 500 items × 121 points",

@@ -51,7 +51,7 @@ def test_sharing_says_when_a_link_is_local_and_offers_an_embed(user):
 def test_a_term_explains_itself_and_a_plot_has_a_table(user):
     term = user.open("/").page.get_by_text("ICRFs").first
     term.focus()
-    assert "one particular answer" in term.evaluate("(e) => getComputedStyle(e, '::after').content")
+    expect(user.page.get_by_role("tooltip")).to_contain_text("one particular answer")
     assert "P(1) peaks at 0.50" in user.page.locator("#plot-left-categories .drawing").get_attribute(
         "aria-label"
     )

@@ -78,6 +78,7 @@ def test_other_programs_files_give_their_own_curves(path):
         TABLE.replace("\n", "\r"),
         TABLE.replace("\n", "\n\n,,,,\n"),
         TABLE.replace("-", "−"),
+        TABLE + "Mean,,1.15,0.125\n",
         "Spring pilot, form B\n\n" + TABLE,
         "sep=;\n" + TABLE.replace(",", ";"),
         TABLE.replace("item,model,a,b,c,step1,step2", "ITEM,Model,A,B,C,Step 1,STEP_2").replace(
@@ -85,7 +86,7 @@ def test_other_programs_files_give_their_own_curves(path):
         ),
         xlsx_bytes([["A title"], [], *(line.split(",") for line in TABLE.splitlines())]),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(content):
     assert dict(read(content)) == {
@@ -165,6 +166,10 @@ def test_write_csv_of_the_whole_coef_list():
     )
 
 
+def test_utf_8_is_never_taken_for_a_windows_encoding():
+    assert dict(read('"a1","d","g","u","Remarks",""\n2,−1,0,1,fine,题')) == {"题": Item(a=2, b=0.5)}
+
+
 def test_mixed_answers_settle_a_mixed_file():
     bank = read("item,a,b1,b2\nx,1,-1,1\ny,1,1,-1", model={"x": "grm", "y": "gpcm"})
     assert [item.dichotomization for item in bank.values()] == ["cumulative", "adjacent"]
@@ -177,14 +182,14 @@ ELEVEN = "item,a,b\n" + "".join(f"q{row},{'abc' if row == 7 else 1},0\n" for row
     ("text", "reason"),
     [
         (ELEVEN, "Row 7, column “a”, holds “abc”"),
-        ("item,a,b\nq,,0\nr,1,0", "Row 2, column “a”, is empty"),
+        ("item,a,b\nq,,0\nr,1,0", "Row 2, column “a”, has no value"),
         ("item,a,b\nq,1,5,0,25\nr,1,0", "Row 2 has more cells"),
         ("item,a1,a2,d\nq,1,1,0", "several dimensions"),
         ("item,model,a,b\nq,rasch,1.4,0", "column “a”: a rasch item has a = 1"),
         ("item,model,a,b\nq,5pl,1,0", "column “model”"),
         ("item,model,a,b,c\nq,3pl,1,0,25", "column “c”.*between 0 and 1"),
         ("item,model,a,b1,b2\nq,grm,1,1,-1", "Row 2, item “q”.*negative probability"),
-        ("item,model,a,b1,b2,b3\nq,grm,1,-1,,1", "column “b2”, is empty"),
+        ("item,model,a,b1,b2,b3\nq,grm,1,-1,,1", "column “b2”, has no value"),
         ("item,b\nq,0\nq,1", "Row 3 repeats the name"),
         ("item,b,steepness\nq,0,1.3", "“steepness”"),
         ('item,b\n"q,0\nr,1\ns,2\n', "never closed"),
