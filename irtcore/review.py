@@ -101,7 +101,7 @@ def findings(bank: Bank) -> list[Finding]:
         Finding(
             "Weak slope",
             "The item hardly tells high θ from low.",
-            f"D·a is below {WEAK_SLOPE} on the logistic scale; for partial credit, D·a × √steps is.",
+            f"the logistic slope D·a is below {WEAK_SLOPE} (for partial credit, {WEAK_SLOPE} / √steps).",
             cases((slope >= 0) & (slope < WEAK_SLOPE), -slope, lambda i: f"a = {_signed(a[i])}"),
         ),
         Finding(

@@ -58,18 +58,3 @@ def information_axis(*curves: Array, at_least: float = 1.0) -> Axis:
 def scores_axis(lowest: int, highest: int, label: str = "") -> Axis:
     middle = range(lowest + 1, highest) if highest - lowest <= 3 else [(lowest + highest) // 2]
     return Axis(lowest, highest, (lowest, *middle, highest), label)
-
-
-def spread(positions: Array, gap: float, low: float, high: float) -> Array:
-    """Move labels (last axis) as little as will keep them `gap` apart, between `low` and `high`."""
-    count = positions.shape[-1]
-    order = np.argsort(positions, axis=-1, kind="stable")
-    offsets = np.arange(count) * min(gap, (high - low) / max(count - 1, 1))
-    slack = np.take_along_axis(positions, order, -1) - offsets
-    pushed_up = np.maximum.accumulate(slack, axis=-1)
-    pushed_down = np.minimum.accumulate(slack[..., ::-1], axis=-1)[..., ::-1]
-    placed = np.empty(positions.shape)
-    np.put_along_axis(
-        placed, order, ((pushed_up + pushed_down) / 2).clip(low, high - offsets[-1]) + offsets, -1
-    )
-    return placed

@@ -11,8 +11,9 @@ import numpy as np
 from irtcore.arrays import Array
 
 from ..live.nodes import Node, el, held, wire
-from .axes import Axis, spread
+from .axes import Axis
 from .controls import action, button, setting
+from .labels import beside, spread
 from .terms import explained
 from .words import number
 
@@ -183,24 +184,30 @@ class Plot:
         )
         index = self.x.fraction(x) * (len(grid) - 1)
         left = index.astype(int).clip(0, len(grid) - 2)
-        below, above = (np.take_along_axis(y, (left + shift)[:, None], 1)[:, 0] for shift in (0, 1))
-        heights = (below + (above - below) * (index - left)).clip(self.y.low, self.y.high)
-        if at_peaks:  # Beside the curve, so as not to hide its top.
-            heights += np.where(self.y.fraction(heights) > 0.78, -0.13, 0.1) * (self.y.high - self.y.low)
+        below, above = (np.take_along_axis(y, (left + shift)[..., None], 1) for shift in (0, 1))
+        passing = self.y.fraction(below + (above - below) * (index - left)[..., None])
+        heights = np.diagonal(passing, axis1=1, axis2=2).clip(0, 1)
+        heights = self.y.low + (self.y.high - self.y.low) * (
+            beside(heights, passing) if at_peaks else heights
+        )
         for k, (text, colour) in enumerate(zip(texts, colours, strict=True)):
             self.badge(x[:, k], heights[:, k], text, colour)
 
     def name_curve(self, text: str, y: Array, rival: Array) -> None:
-        """Write beside a curve where it is furthest from another, on the side away from that one."""
+        """Write beside a curve where it is furthest from another, on the side away from that one.
+
+        A curve that lies hidden under the other gets no name.
+        """
         y, rival = np.broadcast_arrays(y, rival)
         inner = slice(len(self.x.grid) // 7, -len(self.x.grid) // 7)
         at = np.nan_to_num(np.abs(y - rival))[:, inner].argmax(axis=1)[:, None] + inner.start
         own, other = np.take_along_axis(y, at, 1), np.take_along_axis(rival, at, 1)
         height = self.y.high - self.y.low
-        beside = (own + np.where(own < other, -0.13, 0.13) * height).clip(
+        level = (own + np.where(own < other, -0.13, 0.13) * height).clip(
             self.y.low + height / 14, self.y.high
         )
-        self.text(self.x.grid[at], beside, text, classes="light")
+        overlaid = np.abs(own - other) < height / 60
+        self.text(self.x.grid[at], np.where(overlaid, np.nan, level), text, classes="light")
 
     def cover(self, when: Array, *children: Node) -> None:
         """Explain in place why the curves cannot be drawn, in the rows where that is so."""

@@ -85,20 +85,22 @@ def approximations(sums: dict[str, Array]) -> dict[str, Any]:
         "infit": sums["squares"] / sums["variances"],
         "outfit": sums["outfit"] / sums["n"],
     }
-    flags = []
     for name, rasch_value in [("a", 1), ("c", 0), ("d", 1)]:
         if name in sums:
             information = max(float(sums[f"{name}_information"]), 1e-12)
             value = rasch_value + sums[name] / information
             row |= {name: value if name == "a" else value.clip(0, 1), f"se_{name}": information**-0.5}
             row[f"z_{name}"] = z(name, sums.get(f"{name}_variance", sums[f"{name}_information"]))
-    if abs(row["z_a"]) > -ndtri(FLAG_RATE / 2):
-        flags.append("steep" if row["z_a"] > 0 else "flat")
-    flags += [
-        flag
-        for flag, score in [("guessing", row.get("z_c", 0)), ("careless", -row.get("z_d", 0))]
-        if score > -ndtri(FLAG_RATE)
-    ]
+    evidence = {
+        "steep": row["z_a"],
+        "flat": -row["z_a"],
+        "guessing": row.get("z_c", 0),
+        "careless": -row.get("z_d", 0),
+    }
+    rates = {"steep": FLAG_RATE / 2, "flat": FLAG_RATE / 2}
+    # Any flattening trips several checks, and the true cause tends to trip its own the hardest.
+    strongest_first = sorted(evidence, key=evidence.__getitem__, reverse=True)
+    flags = [flag for flag in strongest_first if evidence[flag] > -ndtri(rates.get(flag, FLAG_RATE))]
     if len(sums["threshold"]) > 1:
         for k, (total, information) in enumerate(
             zip(sums["threshold"], sums["threshold_information"].clip(1e-12), strict=True), 1

@@ -70,11 +70,11 @@ def test_an_ambiguous_file_is_asked_about_with_previews_and_can_be_corrected(use
     assert "simulated" in user.text("#bank-title")
     user.press("Graded")
     user.finish()
-    assert "4 GRM; D = 1" in user.open("/bank").text(".source")
+    assert "4 items: GRM; D = 1" in user.open("/bank").text(".source")
     user.press("How it was read")
     user.choose("Scaling constant", "D = 1.7")
     user.finish()
-    assert "4 GRM; D = 1.7" in user.text(".source")
+    assert "4 items: GRM; D = 1.7" in user.text(".source")
 
 
 @pytest.mark.parametrize(("link", "column", "digits"), [("Item page", 0, 4), ("Both families", 1, 3)])

@@ -50,6 +50,7 @@ def test_a_view_fits_and_is_accessible(user, address):
         assert violations(user) == []
     user.page.set_viewport_size({"width": 390, "height": 800})
     assert user.page.evaluate("document.documentElement.scrollWidth") == 390
+    assert all(area.bounding_box()["height"] > 100 for area in user.page.locator(".area").all())
 
 
 @pytest.mark.parametrize(

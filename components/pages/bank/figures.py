@@ -127,11 +127,7 @@ class Figures:
         plot.cursor(self.cut, "cut")
         if self.is_compared:
             plot.curve("Before", AXIS.grid, before, "faint", "dashed")
-            plot.name_curve(
-                "before",
-                np.where(np.abs(after - before).max(axis=1, keepdims=True) > 1e-9, before, np.nan),
-                after,
-            )
+            plot.name_curve("before", before, after)
         plot.curve("After" if self.is_compared else title, AXIS.grid, after)
         plot.dot(self.cut, self.after.value(verb))
         return plot

@@ -47,7 +47,7 @@ def _summary(figures: Figures, cut: float) -> Node:
         [
             title,
             f"{len(items):,}",
-            number(held(totals.reliability)),
+            number(held(totals.reliability), 3),
             significant(held(totals.value("error")), 3),
             number(held(totals.value("expected")), 1),
         ]

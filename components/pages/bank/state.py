@@ -51,7 +51,7 @@ def models_and_scale(bank: Bank) -> str:
         {scale for _, items in bank.stacks if isinstance(items, Item) for scale in items.D.tolist()}
     ) or [1]
     return (
-        f"{listed(f'{count:,} {short_model(key)}' for key, count in models)};"
+        f"{listed(short_model(key) + f' ({count:,})' * (len(models) > 1) for key, count in models)};"
         f" D = {listed(f'{x:g}' for x in scales)}"
     )
 

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from irtcore import MODELS
 from irtcore.data.diagnostics import FLAG_RATE, implied_item
 from irtcore.data.observed import category_proportions, mean_category
@@ -15,7 +13,7 @@ from ...live.scene import Scene
 from ...widgets.axes import PROBABILITY, scores_axis
 from ...widgets.plot import Plot
 from ...widgets.tables import figure, note, scrolling, sentence, table
-from ...widgets.words import counted, listed, number
+from ...widgets.words import counted, number
 from ..bank.lists import name_button
 from .state import ANALYSIS, chosen_item, fitted
 
@@ -43,9 +41,16 @@ def _plot(name: str, fit: Mapping[str, Any], index: int, row: Mapping[str, Any])
     plot.curve(names[1], axis.grid, implied, "apart-1", "main dashed")
     interval = [low + ends[:, 1] for ends in category_proportions(counts)[1:]] if two else []
     plot.observed("Score", theta, low + mean_category(counts), "ink", interval)
-    plot.label_curves(
-        names, np.stack([rasch, implied], -1), ["apart-0", "apart-1"], np.array([-3.4, 3.4]) * axis.high / 4
-    )
+    for text, curve, colour, point, shift in [
+        (names[0], rasch, "apart-0", 12, -1),
+        (names[1], implied, "apart-1", -9, 1),
+    ]:
+        plot.badge(
+            axis.grid[point],
+            (curve[0, point] - shift * (y.high - y.low) / 10).clip(y.low, y.high),
+            text,
+            colour,
+        )
     return plot
 
 
@@ -64,14 +69,19 @@ def frame(scene: Scene) -> Frame:
             *(_with_error(rows[i], key) for key in keys),
             *thresholds,
             *fit_statistics,
-            el("b", rows[i]["flags"]),
+            el("b", rows[i]["flags"].partition(",")[0]),
         ]
 
     worst_first = sorted(
         range(len(rows)), key=lambda i: (not rows[i]["flags"], -abs(rows[i]["z_a"]) * bool(rows[i]["flags"]))
     )
-    header = ["Item", *keys, *["a at each threshold"] * rated, "Infit", "Outfit", "Flagged as"]
-    found = listed(_FLAGS[flag] for flag in row["flags"].split(", ") if flag)
+    header = ["Item", *keys, *["a at each threshold"] * rated, "Infit", "Outfit", "Most like"]
+    first, _, others = row["flags"].partition(", ")
+    found = _FLAGS.get(first, "shows no sign of departing from the Rasch model")
+    doubt = (
+        " A weak slope, guessing and carelessness look much alike, so this is the likeliest, not the"
+        " only, reading." * bool(others)
+    )
     return Frame(
         [],
         [
@@ -81,7 +91,7 @@ def frame(scene: Scene) -> Frame:
         ],
         [
             el("h2", f"{counted(sum(bool(each['flags']) for each in rows), 'item')} of {len(rows)} flagged"),
-            sentence(f"{names[index]} {found or 'shows no sign of departing from the Rasch model'}."),
+            sentence(f"{names[index]} {found}.{doubt}"),
             *(figure(_NAMES[key], _with_error(row, key)) for key in keys if key in row),
             note(
                 f"{MODELS[model].title} fitted; it expects a = 1, c = 0, d = 1."

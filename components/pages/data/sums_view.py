@@ -100,11 +100,18 @@ def _plot(found: Contrast, colours: list[str]) -> Plot:
         PROBABILITY,
     )
     scores = np.arange(top + 1)
-    for letter, curve, count, colour, height in zip(
-        "AB", found.distributions, found.counts.sum(axis=1), colours, (0.35, 0.65), strict=True
+    middles = [np.interp(0.25, curve, scores) for curve in found.distributions]
+    for k, (letter, curve, count) in enumerate(
+        zip("AB", found.distributions, found.counts.sum(axis=1), strict=True)
     ):
-        plot.curve(f"Pattern {letter}", scores, curve, colour)
-        plot.badge(np.interp(height, curve, scores), height, f"{letter}: n = {count:,}", colour)
+        plot.curve(f"Pattern {letter}", scores, curve, colours[k])
+        side = -1 if k == np.argmin(middles) else 1
+        plot.badge(
+            np.clip(middles[k] + side * top / 9, top / 12, top * 11 / 12),
+            0.25,
+            f"{letter}: n = {count:,}",
+            colours[k],
+        )
     widest = int(np.argmax(found.distributions[0] - found.distributions[1]))
     plot.line(widest, found.distributions[0, widest], widest, found.distributions[1, widest], "thick ink")
     return plot

@@ -83,7 +83,9 @@ class Staged:
     def feedback(self, answer: str) -> tuple[bool, str]:
         assert self.question
         right = self.solution.value
-        hint = filled(self.question.hint, self.facts_before) or "Move the sliders and watch what happens."
+        hint = filled(self.question.hint, self.facts_before) or (
+            "Try it with the slider, and watch." if self.question.change else "Press H to peek at the curves."
+        )
         if isinstance(right, str):
             return (True, "Right.") if answer in right.split(" or ") else (False, f"Not quite. {hint}")
         guess = as_number(answer.removesuffix("%"))
