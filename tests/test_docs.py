@@ -1,0 +1,60 @@
+"""The examples and links in the docs work."""
+
+import doctest
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from irt_explorer.pages.lessons import format
+from irt_explorer.pages.lessons.questions import Staged
+from irtcore import read_bank
+from irtcore.files.cells import File
+from tests.servers import ROOT
+from tests.showing import show
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", TEXT, re.DOTALL)
+
+
+def test_the_library_examples_give_what_they_show(tmp_path, monkeypatch):
+    shutil.copy(ROOT / "tests/data/ratings.csv", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks("pycon")), {}, "docs", None, 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert (failed, tried > 10) == (0, True)
+
+
+def test_a_model_and_a_page_are_added_as_described():
+    code = "\n".join(blocks("python")) + """
+from irt_explorer.pages.catalog import SCENE_PAGES
+SCENE_PAGES[PAGE.path] = PAGE
+from tests.showing import *
+assert "0.4000" in show("/item?model=slip&d=0.8")["text"]
+assert "P(right) runs from 0.01 to 0.95" in show("/rasch?b=1")["text"]
+assert "3.00" in texts(json.loads(SITE.sweep(Request("/rasch"), "b", None)))
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_example_files_open():
+    assert list(read_bank(File("bank.csv", blocks("csv")[0].encode()))) == ["Capitals", "Fractions", "Essay"]
+    assert Staged(format.read(blocks("json")[0].encode()).steps[1]).solution.value == "It rises"
+
+
+@pytest.mark.parametrize("address", re.findall(r"`(/[a-z-]*\?[^`]+)`", TEXT))
+def test_a_typed_link_opens_whole(address):
+    assert show(address)["notice"] == ""
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_between_pages_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
