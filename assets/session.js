@@ -2,6 +2,8 @@
 // answer to the last, so quick edits all count and none is lost while the server is away.
 (window.irt ??= {}).session = (() => {
   const LOST = "The connection to the server is lost. Your changes will go through when it is back.";
+  const REFUSED = "The server would not take that request, so nothing was changed. Reload the page to carry on.";
+  const MOST_TRIES = 5;
   const queue = [];
   const lastQuery = {};
   let here, post, awaited, serial = 0, running = false, lastStep = {};
@@ -16,22 +18,23 @@
     return { path, query: url.search.slice(1), fragment: url.hash.slice(1) };
   }
 
-  // Dash does not report a failed callback, so a late answer makes us check the connection.
+  // Dash does not report a failed callback. It shows as one that is no longer running and has not answered.
   async function ask(request) {
     const id = ++serial;
     const answer = new Promise((resolve) => (awaited = { id, resolve }));
-    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-    for (let patience = 3, waited = Infinity, lost = false; ; waited++) {
-      if (!lost && waited >= patience) {
+    const pause = () => new Promise((resolve) => setTimeout(resolve, 500));
+    for (let tries = 0, idle = Infinity, lost = false; ; idle = session.callbackRuns ? 0 : idle + 1) {
+      if (!lost && idle > 2) {
+        if (tries++ === MOST_TRIES) return null;
         post({ request: { serial: id, sent: Date.now(), request } });
-        [waited, patience] = [0, patience * 2];
+        idle = 0;
       }
-      const reply = await Promise.race([answer, pause(500)]);
+      const reply = await Promise.race([answer, pause()]);
       if (reply) return reply;
       const probe = { cache: "no-store", signal: AbortSignal.timeout(4000) };
       const reachable = fetch(`${base()}_dash-dependencies`, probe).then((got) => got.ok, () => false);
       const isUp = Boolean(await Promise.race([answer, reachable]));
-      if (lost && isUp) waited = Infinity;
+      if (lost && isUp) [tries, idle, session.callbackRuns] = [0, Infinity, false];
       lost = !isUp;
       irt.stage.set({ waiting: lost ? LOST : "Working…" });
     }
@@ -56,6 +59,7 @@
     const { changes, action, notice } = step;
     step.from = here && addressOf(here);
     const reply = await ask({ ...place, base: base(), documents, changes, action, notice });
+    if (!reply) return irt.stage.set({ notice: REFUSED });
     await irt.documents.writeAll(reply.documents);
     if (reply.download) irt.saving.save(reply.download);
     if (queue[0]?.arrived) return;
@@ -104,7 +108,7 @@
       run();
     },
     // With `resume`, a page opens as it was left, and presenting carries on.
-    go(address, { resume = false, notice = "" } = {}) {
+    go(address, { resume = false } = {}) {
       const place = placeOf(address);
       if (resume) {
         const query = new URLSearchParams(lastQuery[place.path]);
@@ -112,7 +116,7 @@
         if (new URLSearchParams(here.query).has("present")) query.set("present", 1);
         place.query = query.toString();
       }
-      session.send({ place, notice });
+      session.send({ place });
     },
     isSettled: () => !running,
     where: () => here,

@@ -39,13 +39,14 @@
     );
   }
 
-  function Stage({ site, reply, setProps }) {
+  function Stage({ site, reply, busy, setProps }) {
     const [shown, setShown] = useState(state);
     useEffect(() => {
       rerender = setShown;
       // Dash must have finished its own start before it hears a request.
       setTimeout(irt.session.start, 0, site, setProps);
     }, []);
+    useEffect(() => void (irt.session.callbackRuns = busy), [busy]);
     useEffect(() => void (reply && irt.session.receive(reply)), [reply]);
     const { header, banner, frame, dialog, modes = "", moving, meaning, notice, warning, waiting, task } = shown;
     return h(

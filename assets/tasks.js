@@ -12,12 +12,13 @@
     cancel();
     const result = last?.result;
     if (!result) return irt.stage.set({ notice: last?.refusal ?? "The server did not finish the work. Nothing was changed." });
-    await irt.documents.writeAll(result.documents);
     if (result.download) irt.saving.save(result.download);
-    if (result.dialog || irt.session.where().path !== result.path) {
+    if (!Object.keys(result.documents).length) {
       return irt.stage.set({ notice: result.notice, dialog: irt.draw.rows(result.dialog)(0) });
     }
-    irt.session.go(result.goTo || `.${result.path}?${result.query}`, { notice: result.notice });
+    // In the queue, so that an edit that is still on its way cannot overwrite the result.
+    const before = () => irt.documents.writeAll(result.documents).then(() => result.notice);
+    irt.session.send({ before, changes: irt.session.where().path === result.path ? result.changes : {} });
   }
 
   async function start(control, chosen) {

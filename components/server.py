@@ -32,7 +32,7 @@ class Stage(Component):
     """Sends `request`, and draws the `reply`. Its browser half is assets/stage.js."""
 
     _namespace, _type = "irt_explorer", "Stage"
-    _prop_names = ["id", "site", "request", "reply"]  # noqa: RUF012
+    _prop_names = ["id", "site", "request", "reply", "busy"]  # noqa: RUF012
     _valid_wildcard_attributes: ClassVar[list[str]] = []  # type: ignore[misc]
 
 
@@ -79,6 +79,7 @@ def create_app() -> Dash:
     @app.callback(
         Output("stage", "reply"),
         Input("stage", "request"),
+        running=[(Output("stage", "busy"), True, False)],
         prevent_initial_call=True,
     )
     def show(envelope: dict[str, Any]) -> dict[str, Any]:

@@ -33,6 +33,8 @@ class Bank(Mapping[str, Any]):
     """
 
     def __init__(self, items: Mapping[str, ParametricItem]) -> None:
+        if not isinstance(items, Mapping):
+            raise InputError('A bank is made from names and items, such as Bank({"q1": item}).')
         listed, groups = list(items.values()), defaultdict(list)
         for position, (name, item) in enumerate(items.items()):
             if not isinstance(item, ParametricItem) or item.shape:

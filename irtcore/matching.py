@@ -6,13 +6,12 @@ from .arrays import Array
 from .curves import BaseItem
 from .errors import InputError
 from .item import Item
-from .models import MODELS, model_named
+from .models import fittable_model
 from .newton import CountModel
 from .population import normal_weights
 
 _NODES = np.linspace(-5.6, 5.6, 33)
 _TRACE = 1e-8
-MATCHABLE = [key for key, model in MODELS.items() if set(model.parameters) <= {"a", "b", "steps"}]
 
 
 def closest(item: BaseItem, model: str) -> Item:
@@ -20,11 +19,13 @@ def closest(item: BaseItem, model: str) -> Item:
 
     The match is logistic with D = 1 and centred steps. A batch is matched all at once.
     """
-    spec = model_named(model)
-    if spec not in [MODELS[key] for key in MATCHABLE]:
-        raise InputError(f"There is no closest {model} item. Choose from {', '.join(MATCHABLE)}.")
+    spec = fittable_model(model, "matched")
     if item.n_categories > 2 and "steps" not in spec.parameters:
         raise InputError(f"A {model} item has 2 categories, and this item has {item.n_categories}.")
+    if isinstance(item, Item) and item.ogive == "logistic":
+        same = item.replace(a=item.slope, D=1)
+        if spec.fits(same).all():
+            return same.replace(dichotomization=spec.dichotomization).centred()
     probabilities = item.categories(_NODES.reshape(-1, *[1] * len(item.shape)))
     counts = probabilities.reshape(len(_NODES), -1, item.n_categories).T * normal_weights(_NODES)
     # A category that nobody uses would push its boundaries to infinity, or onto each other.

@@ -11,7 +11,7 @@ from .item import Item
 from .nominal import NominalItem
 from .parametric import ParametricItem
 
-_FIXED_AT = {"a": 1.0, "c": 0.0, "d": 1.0}
+FIXED_AT = {"a": 1.0, "c": 0.0, "d": 1.0}
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,18 @@ class Model:
         scale = ("D", "ogive") if self.item_type is Item else ()
         return (*self.parameters, *scale, "labels", "lowest_score")
 
+    @property
+    def can_be_fitted(self) -> bool:
+        """Without asymptotes, its likelihood at known θ has a single peak."""
+        return set(self.parameters) <= {"a", "b", "steps"}
+
     def fits(self, item: ParametricItem) -> Array:
         """Whether each item of a batch keeps this model's constraints."""
         fits = np.full(item.shape, type(item) is self.item_type)
         if isinstance(item, Item):
             ordered = "steps" in self.parameters and item.dichotomization == self.dichotomization
             fits &= item.n_categories == 2 or ordered
-            for name, value in _FIXED_AT.items():
+            for name, value in FIXED_AT.items():
                 fits &= name in self.parameters or getattr(item, name) == value
         return fits
 
@@ -97,3 +102,10 @@ def model_title(item: ParametricItem) -> Any:
     normal = isinstance(item, Item) and item.ogive == "normal"
     titles = [(model.normal_title or UNNAMED) if normal else model.title for model in MODELS.values()]
     return np.select([model.fits(item) for model in MODELS.values()], titles, UNNAMED)[()]
+
+
+def fittable_model(name: str, done: str) -> Model:
+    if not (model := model_named(name)).can_be_fitted:
+        others = ", ".join(key for key, other in MODELS.items() if other.can_be_fitted)
+        raise InputError(f"The {name} model cannot be {done} here. Choose from {others}.")
+    return model

@@ -115,11 +115,12 @@ def ordinal_sufficiency(bank: Mapping[str, Any]) -> Sufficiency:
     The verdict on 2PL and (generalized) partial credit tests is exact at any length. Other tests
     are enumerated, up to `MAX_PATTERNS` patterns.
     """
+    bank = bank if isinstance(bank, Bank) else Bank(bank)
     items = list(bank.values())
-    if not items or any(item.shape for item in items):
-        raise InputError("Ordinal sufficiency is judged for a test of one or more single items.")
+    if not items:
+        raise InputError("Ordinal sufficiency is judged for a test of one or more items.")
     if count_patterns(items) > MAX_PATTERNS and all(map(has_weighted_score, items)):
-        return _long_weighted_test(Bank(bank))
+        return _long_weighted_test(bank)
     found = compare_patterns(items)
     faulty = np.flatnonzero(found.faulty)
     commonest = faulty[np.argsort(-found.probability[faulty], kind="stable")[:_LISTED]]

@@ -7,9 +7,9 @@ import subprocess
 import sys
 
 import pytest
-
 from irt_explorer.pages.lessons import format
 from irt_explorer.pages.lessons.questions import Staged
+
 from irtcore import read_bank
 from irtcore.files.cells import File
 from tests.servers import ROOT
@@ -32,7 +32,9 @@ def test_the_library_examples_give_what_they_show(tmp_path, monkeypatch):
 
 
 def test_a_model_and_a_page_are_added_as_described():
-    code = "\n".join(blocks("python")) + """
+    code = (
+        "\n".join(blocks("python"))
+        + """
 from irt_explorer.pages.catalog import SCENE_PAGES
 SCENE_PAGES[PAGE.path] = PAGE
 from tests.showing import *
@@ -40,6 +42,7 @@ assert "0.4000" in show("/item?model=slip&d=0.8")["text"]
 assert "P(right) runs from 0.01 to 0.95" in show("/rasch?b=1")["text"]
 assert "3.00" in texts(json.loads(SITE.sweep(Request("/rasch"), "b", None)))
 """
+    )
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr) == (0, "")
 

@@ -4,7 +4,7 @@ import base64
 import logging
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from irtcore import InputError
@@ -47,18 +47,18 @@ def attempt(scene: Scene, work: Callable[[], Scene | Outcome]) -> Outcome:
     try:
         result = work()
         return result if isinstance(result, Outcome) else Outcome(result)
-    except InputError as error:
-        return Outcome(scene, str(error))
     except Exception as error:
-        log_fault(error)
-        return Outcome(scene, FAULT)
+        return Outcome(scene, explained(error))
 
 
-def log_fault(error: Exception) -> None:
+def explained(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
     # An exception's own message may quote uploaded responses, so only its place is logged.
     logging.getLogger(__name__).error(
         "%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
     )
+    return FAULT
 
 
 def effects(outcome: Outcome) -> dict[str, Any]:
@@ -71,7 +71,6 @@ def effects(outcome: Outcome) -> dict[str, Any]:
     written = {each.name: to_json(each.dump(value)).decode() for each, value in outcome.scene.written.items()}
     return {
         "path": outcome.scene.page.path,
-        "query": outcome.scene.query(),
         "documents": written,
         "download": download,
         "goTo": outcome.go_to,
@@ -88,9 +87,8 @@ class Site(NamedTuple):
 
     def scene(self, request: Request) -> tuple[Scene, str]:
         if request.path not in self.pages:
-            return read_link(self.pages["/"], "")[
-                0
-            ], f"There is no page {quoted(request.path)}. This is the first page."
+            first, _ = read_link(self.pages["/"], "")
+            return first, f"There is no page {quoted(request.path)}. This is the first page."
         return read_link(self.pages[request.path], request.query, request.documents)
 
     def _act(self, scene: Scene, request: Request) -> Outcome:
@@ -106,43 +104,35 @@ class Site(NamedTuple):
         return attempt(scene, work)
 
     def _show(self, request: Request) -> bytes:
-        scene, ignored = self.scene(request)
-        outcome = self._act(scene, request)
-        scene = scene.page.settle(outcome.scene)
+        opened, ignored = self.scene(request)
+        outcome = self._act(opened, request)
+        scene = opened.page.settle(outcome.scene)
+        drawn = self.surround(scene, request) | {"frame": draw(scene, scene.page.frame(scene))}
+        unreadable = [
+            f"The {name} that this browser kept is damaged, or from a newer IRT Explorer, so it is not shown."
+            for name in opened.unreadable
+            if not scene.written
+        ]
         return to_json(
             effects(outcome)
-            | self.surround(scene, request)
+            | drawn
             | {
                 "query": scene.query(),
-                "notice": " ".join(filter(None, [request.notice, ignored, outcome.notice])),
+                "notice": " ".join(filter(None, [request.notice, ignored, *unreadable, outcome.notice])),
                 "sweepQuery": scene.query(presentation=False),
                 "title": f"{scene.page.title} · IRT Explorer",
-                "frame": draw(scene, scene.page.frame(scene)),
             }
         )
 
     def show(self, request: Request) -> bytes:
-        """Apply a request's changes and action, and draw the result, or else the nearest thing that can
-        be.
-        """
+        """Apply a request's changes and action, and draw the result or the nearest scene that can be."""
         try:
             return self._show(request)
         except Exception as error:
-            if not isinstance(error, InputError):
-                log_fault(error)
-            reason = str(error) if isinstance(error, InputError) else FAULT
-            if request.changes or request.action:
-                return self.show(
-                    Request(
-                        request.path,
-                        request.query,
-                        request.fragment,
-                        request.base,
-                        documents=request.documents,
-                        notice=reason,
-                    )
-                )
-            return self._show(Request(request.path, base=request.base, notice=reason))
+            reason = explained(error)
+        if request.changes or request.action:
+            return self.show(replace(request, changes={}, action=(), notice=reason))
+        return self._show(Request(request.path, base=request.base, notice=reason))
 
     def sweep(self, request: Request, slider: str, position: int | None) -> bytes:
         scene = self.scene(request)[0].sweep(slider, position)

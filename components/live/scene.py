@@ -40,6 +40,8 @@ class Scene:
     written: Mapping[Document, Any] = field(default_factory=dict)
     """Documents that this request has changed."""
     swept: tuple[Slider, Array] | None = None
+    unreadable: list[str] = field(default_factory=list, compare=False)
+    """Stored documents that were damaged or too new, so that their defaults stand in."""
     _loaded: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @classmethod
@@ -56,9 +58,16 @@ class Scene:
         if document in self.written:
             return self.written[document]
         if document.name not in self._loaded:
-            text = self.stored.get(document.name)
-            self._loaded[document.name] = document.load(orjson.loads(text)) if text else document.default()
+            self._loaded[document.name] = self._load(document)
         return self._loaded[document.name]
+
+    def _load(self, document: Document) -> Any:
+        if text := self.stored.get(document.name):
+            try:
+                return document.load(orjson.loads(text))
+            except (ValueError, LookupError, TypeError):
+                self.unreadable.append(document.name)
+        return document.default()
 
     def write(self, document: Document, value: Any) -> "Scene":
         return dataclasses.replace(self, written={**self.written, document: value})

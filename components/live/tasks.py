@@ -40,15 +40,18 @@ def _work(pipe: Connection, request: Request, key: str, names: list[str]) -> Non
     upload = Upload(key, files, lambda share, text: pipe.send_bytes(_line(progress=share, text=text)))
     scene, _ = SITE.scene(request)
     name, *arguments = request.action
-    pipe.send_bytes(
-        _line(result=effects(attempt(scene, lambda: scene.page.tasks[name](scene, upload, *arguments))))
-    )
+    outcome = attempt(scene, lambda: scene.page.tasks[name](scene, upload, *arguments))
+    # Only what the task changed, since the user may have moved a slider meanwhile.
+    changes = {
+        each.name: each.write(outcome.scene[each.name])
+        for each in scene.page.fields
+        if outcome.scene[each.name] != scene[each.name]
+    }
+    pipe.send_bytes(_line(result=effects(outcome) | {"changes": changes}))
 
 
 def run_task(request: Request, key: str, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
-    """Yield lines of JSON: progress, then the result. Empty lines between them find out if the browser has
-    gone.
-    """
+    """Yield lines of JSON: progress, then the result. Empty lines test whether the browser is there."""
     if not _admitted.acquire(blocking=False):
         yield _line(refusal="The server is busy with other people's files. Try again in a minute.")
         return

@@ -12,8 +12,7 @@ from ..arrays import Array
 from ..bank import Bank, Stack
 from ..errors import InputError
 from ..item import Item
-from ..matching import MATCHABLE
-from ..models import MODELS, Model, model_named
+from ..models import Model, fittable_model
 from .estimation import STEEPEST, Estimator
 from .likelihood import Expectation
 from .responses import NO_ANSWER, Progress, Responses, quietly
@@ -179,9 +178,7 @@ def calibrate(
 
     A fit that does not converge warns with `NotConverged`, and says why in `problem`.
     """
-    spec = model_named(model)
-    if spec not in [MODELS[key] for key in MATCHABLE]:
-        raise InputError(f"The {model} model cannot be calibrated here. Choose from {', '.join(MATCHABLE)}.")
+    spec = fittable_model(model, "calibrated")
     if not isinstance(responses, Responses):
         raise InputError("calibrate takes what read_responses or simulate_responses gives.")
     categories, codes = responses.categories, responses.used_codes

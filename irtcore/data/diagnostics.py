@@ -134,7 +134,7 @@ def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
     """One row for each item: a, c and d with standard errors, threshold slopes, infit, outfit and flags."""
     import pandas as pd  # Slow to import, and only tables need it.
 
-    if fit.estimator.free_slopes:
+    if not isinstance(fit, Fit) or fit.estimator.free_slopes:
         raise InputError("These diagnostics start from a Rasch fit: rasch, pcm or rsm.")
     groups = fit.estimator.groups
     totals: list[dict[str, Any]] = [{} for _ in groups]

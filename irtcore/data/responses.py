@@ -59,9 +59,14 @@ class Responses:
 
     def reversed(self, names: Collection[str]) -> "Responses":
         """With the scale of some items turned round, so that the lowest code becomes the highest."""
-        mirrored = [self.codes[0] + self.codes[-1] - code for code in self.codes]
-        codes, answers = sorted({*self.codes, *mirrored}), self.answers.copy()
-        for i, name in enumerate(self.items):
-            places = np.searchsorted(codes, mirrored if name in names else self.codes)
-            answers[:, i] = np.append(places, NO_ANSWER)[self.answers[:, i]]
+        share_a_scale = 2 * self.counts[:, [0, -1]].all(axis=1).sum() > len(self.items)
+        recoded = []
+        for name, used in zip(self.items, self.used_codes, strict=True):
+            ends = self.codes if (share_a_scale and len(used) > 2) or not used else used
+            recoded.append(
+                [ends[0] + ends[-1] - code if name in names and code in used else code for code in self.codes]
+            )
+        codes, answers = sorted(set().union(*recoded)), self.answers.copy()
+        for i, own in enumerate(recoded):
+            answers[:, i] = np.append(np.searchsorted(codes, own), NO_ANSWER)[self.answers[:, i]]
         return replace(self, answers=answers, codes=codes)

@@ -8,7 +8,7 @@ import numpy as np
 from ..bank import Bank
 from ..errors import InputError
 from ..files.response_columns import MOST_CELLS, MOST_PERSONS
-from ..files.responses import MOST_ITEMS, usable
+from ..files.responses import MOST_ITEMS_FITTED, usable
 from ..item import Item
 from .responses import Progress, Responses, quietly
 
@@ -38,9 +38,11 @@ def simulate_responses(
     progress: Progress = quietly,
 ) -> Responses:
     """Answers of persons with θ ~ N(0, sd²). Items to which all give the same answer are left out."""
-    if not 2 <= len(bank) <= MOST_ITEMS or not 2 <= persons <= min(MOST_PERSONS, MOST_CELLS // len(bank)):
+    if not 2 <= len(bank) <= MOST_ITEMS_FITTED or not 2 <= persons <= min(
+        MOST_PERSONS, MOST_CELLS // len(bank)
+    ):
         raise InputError(
-            f"A simulation takes 2 to {MOST_ITEMS} items, 2 to {MOST_PERSONS:,} persons and at most"
+            f"A simulation takes 2 to {MOST_ITEMS_FITTED} items, 2 to {MOST_PERSONS:,} persons and at most"
             f" {MOST_CELLS:,} answers."
         )
     random = np.random.default_rng(seed)

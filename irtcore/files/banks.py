@@ -2,6 +2,7 @@
 
 import csv
 import io
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -42,15 +43,28 @@ def read_bank(
     steps: str | None = None,
     zero: str | None = None,
     other_columns: str | None = None,
+    look_alikes: str | None = None,
 ) -> Bank:
     """Read item parameters from CSV, TSV, xlsx or console output; for Winsteps, from a list of two files.
 
     An ambiguous file raises `InputError`, naming the keyword that settles it and its options.
     `model` is one name, or a name for each item. `D` replaces the scaling constant.
+    A row that is left out, such as one of column means, is named in a warning.
     """
     sources: Any = path if isinstance(path, Sequence) and not isinstance(path, str | File) else [path]
-    answers = {"model": model, "D": D, "d": d, "steps": steps, "zero": zero, "other_columns": other_columns}
-    return open_bank(sources, answers)[0]
+    answers = {
+        "model": model,
+        "D": D,
+        "d": d,
+        "steps": steps,
+        "zero": zero,
+        "other_columns": other_columns,
+        "look_alikes": look_alikes,
+    }
+    bank, reading = open_bank(sources, answers)
+    for text in reading.omissions:
+        warnings.warn(text, stacklevel=2)
+    return bank
 
 
 def open_bank(sources: Sequence[Source], answers: Mapping[str, Any]) -> tuple[Bank, Reading]:

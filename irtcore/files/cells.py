@@ -93,6 +93,10 @@ def too_large(megabytes: int) -> str:
 
 def sheets_of(source: Source, megabytes: int) -> list[Sheet]:
     """The likeliest way of seeing a file first: its worksheets, or its text cut at each separator."""
+    if not isinstance(source, File | str | os.PathLike):
+        raise InputError(
+            f"Give the path of a file, not a {type(source).__name__}. A table can be saved with to_csv first."
+        )
     name, content = source if isinstance(source, File) else _load(Path(source), megabytes)
     if len(content) > megabytes * 2**20:
         raise InputError(too_large(megabytes))
@@ -129,16 +133,16 @@ def _lines(encoded: bytes) -> io.TextIOWrapper:
 def _separated(encoded: bytes, separator: str) -> Iterator[list[str]]:
     reader = csv.reader(_lines(encoded), delimiter=separator, skipinitialspace=True)
     try:
+        line, width = 0, 0
         for cells in reader:
-            # A quote that is never closed would swallow the rows after it in silence.
-            if (
-                reader.line_num > 1
-                and cells
-                and cells[-1].count("\n") > 1
-                and separator in cells[-1]
-                and cells[-1].endswith("\n")
+            width = max(width, len(cells))
+            # A stray quotation mark would swallow the rows after it in silence.
+            swallowed = (text for cell in cells for text in cell.splitlines()[1:])
+            if reader.line_num > line + 1 and any(
+                text.count(separator) >= max(1, width - 2) for text in swallowed
             ):
                 raise csv.Error
+            line = reader.line_num
             yield cells
     except csv.Error:
         raise InputError(

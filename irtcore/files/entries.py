@@ -11,7 +11,7 @@ from ..bank import Bank, Stack
 from ..curves import score_of_first_label
 from ..errors import ChoiceNeeded, InputError
 from ..item import Item
-from ..models import MODELS, model_named
+from ..models import FIXED_AT, MODELS, model_named
 from ..nominal import NominalItem
 from ..numerals import as_number, quoted
 
@@ -50,6 +50,8 @@ class Reading:
     answers: Mapping[str, Any]
     program: str = ""
     notes: list[str] = field(default_factory=list)
+    omissions: list[str] = field(default_factory=list)
+    """The notes on rows that were left out."""
     choices: dict[str, tuple[str, Mapping[str, str]]] = field(default_factory=dict)
     """For each keyword that bears on this file, the answer that was used and the options."""
 
@@ -60,6 +62,10 @@ class Reading:
             raise ChoiceNeeded(question, keyword, options)
         self.choices[keyword] = answer, options
         return answer
+
+    def leave_out(self, text: str) -> None:
+        self.note(text)
+        self.omissions.append(text)
 
     def note(self, text: str) -> None:
         if text and text not in self.notes:
@@ -100,18 +106,17 @@ def check_count(count: int) -> None:
 
 def _kinds(entries: list[Entry], reading: Reading) -> list[str]:
     """Settle each entry's dichotomization."""
-    model, rated = (
-        reading.answers.get("model"),
-        [e for e in entries if e.n_categories > 2 and "slopes" not in e.arguments],
-    )
+    model = reading.answers.get("model")
+    ordered = [entry for entry in entries if "slopes" not in entry.arguments]
+    rated = [entry for entry in ordered if entry.n_categories > 2]
     open_ones = [entry for entry in rated if len(entry.kinds) > 1 and not entry.stated]
     wanted: dict[str, str] = {}
     if isinstance(model, Mapping):
         if strangers := sorted(set(model) - {entry.name for entry in entries}):
             raise InputError(f"A model is given for {some(strangers)}, but the file has no such item.")
-        wanted = {entry.name: model[entry.name] for entry in rated if entry.name in model}
+        wanted = {entry.name: model[entry.name] for entry in ordered if entry.name in model}
     elif model:
-        wanted = dict.fromkeys((entry.name for entry in open_ones or rated), model)
+        wanted = dict.fromkeys((entry.name for entry in open_ones or rated or ordered), model)
     if open_ones:
         options = {
             key: text
@@ -130,7 +135,9 @@ def _kinds(entries: list[Entry], reading: Reading) -> list[str]:
         if entry.name in wanted:
             named = model_named(wanted[entry.name])
             kind = named.dichotomization
-            if kind not in entry.kinds or "steps" not in named.parameters:
+            fits = entry.n_categories == 2 or (kind in entry.kinds and "steps" in named.parameters)
+            fixed = {key: value for key, value in FIXED_AT.items() if key not in named.parameters}
+            if not fits or any(entry.arguments.get(key, value) != value for key, value in fixed.items()):
                 raise InputError(
                     f"{entry.where}:"
                     f" the columns of {quoted(entry.name)} cannot be a {wanted[entry.name]} item."

@@ -11,6 +11,16 @@ from .entries import KINDS, Entry, Reading, centred, check_count, from_intercept
 from .table import Record, find_header, key_of, read_table
 
 _PARAMETER = re.compile(r"(a|ak|b|c|d)\d{0,2}|g|u")
+_FORMS = {
+    "c1": r"c\d+",
+    "ak0": r"(ak|d)\d+",
+    "d0": r"(ak|d)\d+",
+    "d1": r"d\d+",
+    "b1": r"b\d+|c",
+    "b": "b|g|u",
+    "d": "d|g|u",
+}
+"""The parameter that marks each form, and those that it has beside the slopes."""
 _CLASSES = {
     "dich": "",
     "nominal": "",
@@ -27,11 +37,10 @@ _INTERCEPT = "d is an intercept, not the upper asymptote: b = −d / a. g and u 
 def entry(record: Record, reading: Reading, stated: str = "") -> Entry:
     """Which parameters an item has tells its model, as far as anything does."""
     cells, name, where = record.cells, record.name, record.where
-    if strange := [key for key in cells if not _PARAMETER.fullmatch(key)]:
-        raise InputError(
-            f"{where} has the parameter {quoted(record.titles.get(strange[0], strange[0]))}, of a"
-            " model that IRT Explorer does not draw."
-        )
+    form = next((form for key, form in _FORMS.items() if key in cells), _FORMS["d"])
+    if strange := [key for key in cells if not re.fullmatch(rf"a\d*|{form}", key)]:
+        title = quoted(record.titles.get(strange[0], strange[0]))
+        raise InputError(f"{where} has the parameter {title}, which fits no model that IRT Explorer draws.")
     if "c1" in cells:
         reading.note("a1, a2, … and c1, c2, … are the slopes and intercepts of nominal items.")
         slopes, intercepts = record.series("a"), record.series("c")
@@ -97,6 +106,8 @@ def coef_table(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
 
     def is_mirt(keys: set[str]) -> bool:
         own = set(parameters(keys))
+        if "model" in own or ("b" in own and own & {"c", "d"}):
+            return False
         return (
             ("a1" in own and len(own) > 1)
             or ({"a", "g", "u"} <= own and all(map(_PARAMETER.fullmatch, own)))

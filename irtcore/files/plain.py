@@ -4,6 +4,8 @@ import csv
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from ..errors import InputError
 from ..item import Item
 from ..models import MODELS, Model
@@ -29,6 +31,7 @@ _MODEL_NAMES = (
         "pc": MODELS["pcm"],
     }
 )
+_ROUNDING = 0.03
 _STEP_OPTIONS = {
     "plus": "plus: boundary = location + parameter",
     "minus": "minus: boundary = location − parameter",
@@ -73,14 +76,26 @@ def _steps(table: Table, reading: Reading) -> tuple[str, list[list[float]]]:
                 f"{record.where}, column {title}, should be the placeholder 0: steps are numbered from 1."
             )
     steps = [record.series(family) for record in table.records]
-    listed = [] if "categories" in table.titles else [own for own in steps if own]
-    led_by_zero = listed and all(len(own) > 2 and own[0] == 0 and abs(sum(own)) < 0.03 for own in listed)
-    if (
-        led_by_zero
-        and reading.choose("zero", _ZERO_OPTIONS, "What is the first 0?", "placeholder") == "placeholder"
-    ):
-        steps = [own[1:] for own in steps]
-    return family, steps
+    return family, steps if "categories" in table.titles else _without_fillers(table, steps, reading)
+
+
+def _without_fillers(table: Table, steps: list[list[float]], reading: Reading) -> list[list[float]]:
+    """Some programs start each list with a 0, or fill short ones up with 0 or 999."""
+    for record, own in zip(table.records, steps, strict=True):
+        if any(abs(step) >= 999 for step in own) or (len(own) > 2 and own[-2:] == [0, 0] and any(own)):
+            raise InputError(
+                f"{record.where} seems to be filled up with {own[-1]:g}."
+                " Leave the cells of steps that an item lacks empty."
+            )
+    listed = [own for own in steps if len(own) > 1]
+    if not listed or any(own[0] for own in listed):
+        return steps
+    are_centred = all(len(own) > 2 and abs(np.mean(own)) < _ROUNDING for own in listed)
+    if are_centred or len(listed) > 2 or reading.answers.get("zero"):
+        question = "Every list of steps starts with 0."
+        if reading.choose("zero", _ZERO_OPTIONS, question, "placeholder" * are_centred) == "placeholder":
+            return [own[1:] for own in steps]
+    return steps
 
 
 def _meaning_of_steps(table: Table, family: str, steps: list[list[float]], reading: Reading) -> str:
@@ -91,26 +106,19 @@ def _meaning_of_steps(table: Table, family: str, steps: list[list[float]], readi
     ]
     if not located:
         reading.note(
-            "The numbered parameters are "
-            + ("intercepts." if family == "d" else "the boundaries themselves.")
+            f"The numbered parameters are {'intercepts' if family == 'd' else 'the boundaries themselves'}."
         )
         return "intercepts" if family == "d" else "boundaries"
-    are_added, evident = family in ("step", "f", "tau"), ""
-    if all(abs(mean) < 0.011 for _, mean in located):
-        evident = (
-            "plus"
-            if are_added or family == "threshold"
-            else "boundaries"
-            if family in ("b", "boundary") and not any(b for b, _ in located)
-            else ""
-        )
-    elif all(abs(mean - b) < 0.011 for b, mean in located) and "categories" not in table.titles:
-        evident = "" if are_added else "boundaries"
-    elif are_added or family == "boundary":
-        evident = "plus" if are_added else "boundaries"
+    are_centred = all(abs(mean) < _ROUNDING for _, mean in located)
+    average_to_b = all(abs(mean - b) < _ROUNDING for b, mean in located)
+    evident = ""
+    if family in ("step", "f", "tau", "threshold") and (are_centred or "categories" in table.titles):
+        evident = "plus"
+    elif family == "boundary" or (family in ("b", "threshold", "delta") and average_to_b):
+        evident = "boundaries"
     question = (
-        "Programs differ in the sign with which category parameters join the location, and the columns"
-        " do not tell."
+        "Programs differ in whether, and with which sign, category parameters join the location, and the"
+        " columns do not tell."
     )
     return reading.choose("steps", _STEP_OPTIONS, question, evident)
 

@@ -3,14 +3,15 @@
 import re
 
 from ..errors import InputError
+from ..models import MODELS
 from ..numerals import as_number, quoted, split_numbers
 from .entries import MOST_CATEGORIES, Reading, some
-from .table import Table
+from .table import STATISTICS, Table, key_of
 
 _SYNONYMS = {
-    "a": "a slope discrimination alpha apar aparameter",
-    "b": "b difficulty location beta measure bpar bparameter",
-    "c": "c g guess guessing lower lowerasymptote cpar cparameter",
+    "a": "a a1 α slope discrimination discriminationa discrim dscrmn alpha apar aparameter",
+    "b": "b β difficulty difficultyb dffclt location beta delta threshold measure bpar bparameter",
+    "c": "c g guess guessing guessingc gussng pseudoguessing lower lowerasymptote cpar cparameter",
     "u": "u upper upperasymptote",
     "intercept": "intercept",
     "scale": "scalingd scaling scale scalingconstant",
@@ -43,7 +44,8 @@ STEP_FAMILIES = (
     "d",
 )
 _NUMBERED = re.compile(rf"({'|'.join(STEP_FAMILIES)}|slope|intercept)(\d{{1,3}})")
-_STATISTICS = re.compile(r"^se|se\d*$|error|fit|msq|mnsq|zstd|pvalue|^p$|ptbis|biserial|^n$|count")
+_SOUNDS_LIKE_A_PARAMETER = re.compile("discr|slope|guess|diffic|sever|thresh|asympt|dimension|factor")
+_DECIMAL = re.compile(r"[-−+]?(\d*[.,]\d|\d+ ?%)")
 _USUAL_SCALES = (1, 1.7, 1.702)
 _D_OPTIONS = {"intercept": "d is an intercept: b = −d / a", "asymptote": "d is the upper asymptote"}
 
@@ -116,24 +118,57 @@ def _settle_d(table: Table, reading: Reading) -> None:
     table.rename("d", "u" if meaning == "asymptote" else "intercept")
 
 
+def _means_it(key: str, table: Table) -> bool:
+    """A column Scale may name a subscale, and Item type a format such as multiple choice."""
+    cells = {record.cells[key] for record in table.records if key in record.cells}
+    if key == "scale":
+        return all(as_number(cell) in _USUAL_SCALES for cell in cells)
+    return key != "itemtype" or any(key_of(cell) in (*MODELS, "graded") for cell in cells)
+
+
+def _question_look_alikes(table: Table, reading: Reading) -> None:
+    """Rasch programs and classical item analyses use the parameters' names for other things."""
+    b_title = key_of(table.titles.get("b", ""))
+    fitted_after = [key for key in ("a", "c", "u") if len(key_of(table.titles.get(key, ""))) > 1]
+    if b_title == "measure" and fitted_after:
+        question = (
+            f"Beside a Rasch measure, {some([table.titles[key] for key in fitted_after])} are usually"
+            " diagnostics."
+        )
+        options = {"diagnostics": "they are diagnostics", "parameters": "they are parameters"}
+        if reading.choose("look_alikes", options, question) == "diagnostics":
+            for key in fitted_after:
+                table.rename(key, f"{key}fit")
+    elif b_title == "difficulty" and len(table.records) > 2 and "model" not in table.titles:
+        values = [as_number(r.cells.get(key, "0")) for r in table.records for key in ("a", "b")]
+        if all(value is not None and 0 <= value <= 1 for value in values):
+            question = (
+                "Every difficulty lies between 0 and 1, as classical shares of right answers do."
+                " Those are not IRT parameters."
+            )
+            reading.choose("look_alikes", {"parameters": "these are IRT parameters all the same"}, question)
+
+
 def settle_columns(table: Table, reading: Reading) -> None:
     """Give every column its one key, and account for those that have none."""
+    if "a2" in table.titles:
+        raise InputError("This table has several dimensions (slopes a1, a2, …). IRT Explorer draws one.")
     for key in list(table.titles):
         if key in _MEANING_OF:
-            table.rename(key, _MEANING_OF[key])
+            table.rename(key, _MEANING_OF[key] if _means_it(key, table) else f"other{key}")
+    _question_look_alikes(table, reading)
     _spread_lists(table)
     _settle_d(table, reading)
     others = [key for key in table.titles if key not in _SYNONYMS and not family_of(key)]
     filled = {
         key: cells for key in others if (cells := [r.cells[key] for r in table.records if key in r.cells])
     }
-    if {"a1", "a2"} <= set(filled) or {"a", "a2"} <= set(table.titles):
-        raise InputError("This table has several dimensions (slopes a1, a2, …). IRT Explorer draws one.")
     # Decimals under an unknown title may be a parameter, and leaving one out would change the curves.
     suspects = [
         table.titles[key] or "(no title)"
         for key, cells in filled.items()
-        if not _STATISTICS.search(key) and any((as_number(cell) or 0) % 1 for cell in cells[:50])
+        if not STATISTICS.search(key)
+        and (_SOUNDS_LIKE_A_PARAMETER.search(key) or any(map(_DECIMAL.match, cells[:50])))
     ]
     if suspects:
         question = (

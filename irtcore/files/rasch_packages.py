@@ -32,7 +32,8 @@ def tam(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
 
 
 def erm(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
-    if sum(" ".join(row.cells).lower().startswith("beta ") for row in sheet.head) > 1:
+    is_beta = [" ".join(row.cells).lower().startswith("beta ") for row in sheet.head]
+    if sum(is_beta) > 1 and (sheet.is_console or sheet.head[0].cells[-1] == "x"):
         raise InputError(
             "These are eRm's easiness parameters (beta)."
             " Save thresholds(mod), or a column b with their signs changed."

@@ -1,6 +1,8 @@
 """Read a persons × items sheet into columns of distinct cells, in little memory."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, islice, pairwise
@@ -14,11 +16,16 @@ from ..numerals import as_number, quoted
 from .cells import Row, Sheet, clean, is_missing
 from .entries import LONGEST_NAME, Reading
 from .sheets import unguarded
+from .table import key_of
 
 MOST_PERSONS = 1_000_000
 MOST_CELLS = 50_000_000
 MOST_DISTINCT_CELLS = 3_000_000
 _CELLS_AT_ONCE = 300_000
+ID_TITLE = re.compile(
+    "(person|subject|respondent|response|participant|student|pupil|candidate|case|user)?(id|nr|no|number|name)?"
+)
+_NO_PERSONS = {"key", "answer key", "max points", "max score", "maximum", "total", "sum", "mean", "average"}
 _TRUTH = {"true": 1.0, "false": 0.0}
 _FIRST_ROW = {"names": "it holds the items' names", "answers": "it holds a person's answers"}
 
@@ -80,51 +87,70 @@ def _kinds(row: Row) -> tuple[int, int]:
     return int(np.isfinite(values).sum()), int(np.isinf(values).sum())
 
 
+def has_persons(sheet: Sheet) -> bool:
+    """A cover sheet has none."""
+    return sum(_kinds(row)[0] > 1 for row in sheet.head) > 1
+
+
+def _is_header(first: Row, below: list[Row], reading: Reading) -> bool:
+    values = np.array([_value(cell) for cell in first.cells])
+    codes = [value for value in values[np.isfinite(values)].tolist() if value.is_integer()]
+    texts = int((~np.isnan(values)).sum()) - len(codes)
+    later = np.array([value for row in below for value in map(_value, row.cells[1:]) if np.isfinite(value)])
+    beyond = 2 * sum(code > later.max(initial=0) + 2 for code in codes) > len(codes)
+    if not reading.answers.get("first_row"):
+        if beyond or any(key_of(cell) and ID_TITLE.fullmatch(key_of(cell)) for cell in first.cells):
+            return True
+        if texts > min((_kinds(row)[1] for row in below), default=0) and texts >= len(codes):
+            return True
+        if len(codes) < 3 or any(high <= low for low, high in pairwise(codes)):
+            return not codes
+    # Items may be titled 1, 2, 3, … and a person may answer so too.
+    evident = "names" if max(codes, default=0) > later.max(initial=0) + 2 else ""
+    return reading.choose("first_row", _FIRST_ROW, f"Row {first.number} counts upwards.", evident) == "names"
+
+
 def _header(sheet: Sheet, reading: Reading) -> tuple[list[str], int]:
     """The titles, if there are any, and the row after which the persons start."""
-    head = sheet.head
-    width = max(len(row.cells) for row in head)
-    start = next(
-        (i for i, row in enumerate(head) if not _kinds(row)[1] or 2 * sum(map(bool, row.cells)) > width), 0
-    )
-    first, below = head[start], head[start + 1 :]
-    numbers, texts = _kinds(first)
-    codes = [value for value in map(_value, first.cells) if np.isfinite(value)]
-    if texts <= numbers or (below and numbers and texts <= min(_kinds(row)[1] for row in below)):
-        # Items may be titled 1, 2, 3, … and a person may answer so too.
-        if len(codes) < 3 or any(high != low + 1 for low, high in pairwise(codes)):
-            return [], first.number - 1
-        later = [
-            _value(row.cells[len(first.cells) - 1]) for row in below if len(row.cells) >= len(first.cells)
-        ]
-        evident = "names" if codes[-1] > np.nanmax([0, *later]) + 2 else ""
-        if (
-            reading.choose("first_row", _FIRST_ROW, f"Row {first.number} counts upwards.", evident)
-            == "answers"
-        ):
-            return [], first.number - 1
+    width = max(len(row.cells) for row in sheet.head)
+    has_names = any(_kinds(row) == (0, width) for row in sheet.head[:5])
+    is_title = [
+        (has_names or _kinds(row)[1]) and 2 * sum(map(bool, row.cells)) <= width for row in sheet.head
+    ]
+    first, *below = sheet.head[0 if all(is_title) else list(map(bool, is_title)).index(False) :]
+    if not _is_header(first, below, reading):
+        return [], first.number - 1
     last = first
-    for row in below[:2]:
-        if not _kinds(row)[0] and _kinds(row)[1] > 1 and any(_kinds(other)[0] for other in below):
-            first, last = (row if _kinds(row)[1] > _kinds(first)[1] and first is last else first), row
-            reading.note(
-                f"The items' names were taken from row {first.number};"
-                f" the persons start after row {last.number}."
-            )
+    # Survey tools put the questions' wording under their names.
+    while len(below) > 1 and not _kinds(below[0])[0] and len(set(below[0].cells) - {""}) >= max(2, width - 1):
+        if not any(_kinds(row)[0] for row in below[1:3]):
+            break
+        first, last = (
+            below[0] if _kinds(below[0])[1] > _kinds(first)[1] and first is last else first,
+            below.pop(0),
+        )
+        reading.note(
+            f"The items' names were taken from row {first.number}; the persons start after row {last.number}."
+        )
     # R leaves the column of row names out of the header.
-    unnamed = (
-        bool(below)
-        and all(len(row.cells) == len(first.cells) + 1 for row in below)
-        and len({row.cells[0] for row in below}) == len(below)
-    )
+    longer = [len(row.cells) - len(first.cells) for row in below]
+    unnamed = 2 * longer.count(1) > len(below) and len({row.cells[0] for row in below}) == len(below)
     return [""] * unnamed + first.cells, last.number
+
+
+def _persons(rows: Iterator[Row], reading: Reading) -> Iterator[Row]:
+    for row in rows:
+        if row.cells[0].strip().lower() in _NO_PERSONS:
+            reading.leave_out(f"Row {row.number}, {quoted(row.cells[0])}, is no person and was left out.")
+        else:
+            yield row
 
 
 def read_columns(sheet: Sheet, reading: Reading, progress: Progress) -> list[Column]:
     titles, after = _header(sheet, reading)
     width = len(titles) or max(len(row.cells) for row in sheet.head if row.number > after)
     places: dict[str, int] = defaultdict(count().__next__)
-    rows, blocks, numbers = sheet.rows(after), [], list[int]()
+    rows, blocks, numbers = _persons(sheet.rows(after), reading), [], list[int]()
     while chunk := list(islice(rows, max(1, _CELLS_AT_ONCE // width))):
         for number, cells in chunk:
             if len(cells) != width:

@@ -1,6 +1,5 @@
-"""Read persons × items, and tell answers from IDs, background columns and stray codes."""
+"""Read persons × items, asking about whatever may not be an answer."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -11,20 +10,13 @@ import numpy as np
 from ..data.responses import NO_ANSWER, Progress, Responses, quietly
 from ..errors import InputError
 from ..numerals import quoted
+from . import response_checks as checks
 from .cells import Source, sheets_of
 from .entries import MOST_CATEGORIES, Reading, some
-from .response_columns import Column, read_columns
-from .table import key_of
+from .response_columns import Column, has_persons, read_columns
 
 RESPONSE_MEGABYTES = 100
-MOST_ITEMS = 500
-_ID_TITLE = re.compile(
-    r"(person|subject|respondent|response|participant|student|pupil|candidate|case|user)?(id|nr|no|number|name)?"
-)
-_BACKGROUND = re.compile(
-    r"(age|sex|gender|male|female|group|grade|class|school|year|country|region|education|income|condition|wave|booklet|form|weight"
-    r"|total|sum|score|alter|geschlecht|edad|sexo|sexe|leeftijd|geslacht)(score|years?|group|id|code|level)?"
-)
+MOST_ITEMS_FITTED = 500
 _COLUMN_OPTIONS = {"drop": "leave them out", "keep": "they are items"}
 _CODE_OPTIONS = {"missing": "they mean no answer", "answers": "they are real answers"}
 
@@ -45,9 +37,9 @@ def read_responses(
     mean no answer. Any other doubt raises `InputError`, naming the keyword that settles it.
     """
     answers = {
-        "ignore": ignore,
-        "missing": missing,
-        "reverse": reverse,
+        "ignore": [ignore] if isinstance(ignore, str) else ignore,
+        "missing": np.ravel(missing if np.isscalar(missing) else list(missing)).tolist(),
+        "reverse": [reverse] if isinstance(reverse, str) else reverse,
         "odd_columns": odd_columns,
         "stray_codes": stray_codes,
         "first_row": first_row,
@@ -59,7 +51,8 @@ def open_responses(
     source: Source, answers: Mapping[str, Any], progress: Progress = quietly
 ) -> tuple[Responses, Reading]:
     reading = Reading(answers)
-    sheet = next((sheet for sheet in sheets_of(source, RESPONSE_MEGABYTES) if sheet.head), None)
+    sheets = sheets_of(source, RESPONSE_MEGABYTES)
+    sheet = next(filter(has_persons, sheets), None) or next((sheet for sheet in sheets if sheet.head), None)
     if sheet is None:
         raise InputError("The file is empty.")
     reading.note(sheet.remark)
@@ -70,7 +63,7 @@ def open_responses(
         raise InputError(f"The file has no column {some(strangers)}.")
     if ignored:
         reading.note(f"Left out on request: {some(sorted(ignored))}.")
-    ids = next((column for column in columns if _is_id(column, column is columns[0])), None)
+    ids = next((column for column in columns if checks.is_id(column, column is columns[0])), None)
     if ids:
         reading.note(
             f"The column {quoted(ids.title)} holds the persons' IDs."
@@ -95,22 +88,6 @@ def open_responses(
     return usable(responses.reversed(turned) if turned else responses), reading
 
 
-def _is_id(column: Column, is_first: bool) -> bool:
-    key = key_of(column.title)
-    if _ID_TITLE.fullmatch(key) and (key or is_first) and column.filled:
-        return bool(key) or len(np.unique(column.cells)) > min(MOST_CATEGORIES, len(column.cells) - 1)
-    could_be = np.inf in column.tally or (len(column.tally) > MOST_CATEGORIES and not column.not_whole)
-    return could_be and len(np.unique(column.cells)) == len(column.cells) > 2
-
-
-def _usual_codes(columns: list[Column]) -> list[float]:
-    """The codes that at least half of the columns use."""
-    uses = Counter(
-        code for column in columns if len(column.tally) <= MOST_CATEGORIES for code in column.tally
-    )
-    return sorted(code for code, times in uses.items() if 2 * times >= len(columns)) or sorted(uses) or [0]
-
-
 def _item_columns(columns: list[Column], reading: Reading) -> list[Column]:
     if empty := [column.title for column in columns if not column.filled and column.title]:
         reading.note(f"Nobody answered {some(empty)}, so they were left out.")
@@ -125,19 +102,7 @@ def _item_columns(columns: list[Column], reading: Reading) -> list[Column]:
             "These columns hold text, not codes, and were left out:"
             f" {some([column.title for column in worded])}."
         )
-    usual = _usual_codes(numeric)
-
-    def is_odd(column: Column) -> bool:
-        outside = sum(times for code, times in column.tally.items() if not usual[0] <= code <= usual[-1])
-        return bool(
-            not column.title
-            or _BACKGROUND.fullmatch(key_of(column.title))
-            or len(column.tally) > min(MOST_CATEGORIES, 2 * len(usual) + 4)
-            or (2 * outside > column.filled and usual[0] not in column.tally)
-            or 4 * column.not_whole > column.filled
-        )
-
-    if odd := [column for column in numeric if is_odd(column)]:
+    if odd := checks.odd_columns(numeric) if numeric else []:
         titles = some([column.title or "(no title)" for column in odd])
         if (
             reading.choose("odd_columns", _COLUMN_OPTIONS, f"These columns do not look like items: {titles}.")
@@ -147,9 +112,10 @@ def _item_columns(columns: list[Column], reading: Reading) -> list[Column]:
             numeric = [column for column in numeric if not any(column is other for other in odd)]
     if bad := next((column for column in numeric if column.not_whole), None):
         raise InputError(bad.first_bad_cell())
-    if not 2 <= len(numeric) <= MOST_ITEMS:
+    if not 2 <= len(numeric) <= MOST_ITEMS_FITTED:
         raise InputError(
-            f"A test here has 2 to {MOST_ITEMS} items, one in each column. This file has {len(numeric)}."
+            f"A test here has 2 to {MOST_ITEMS_FITTED} items, one in each column."
+            f" This file has {len(numeric)}."
         )
     numeric = [
         column if column.title else replace(column, title=f"Item {i + 1}") for i, column in enumerate(numeric)
@@ -159,27 +125,10 @@ def _item_columns(columns: list[Column], reading: Reading) -> list[Column]:
     return numeric
 
 
-def _strays(totals: Counter[float], usual: list[float]) -> list[float]:
-    """Codes cut off from the main run of codes, below zero on their own, or almost never used."""
-    runs: list[list[float]] = []
-    for code in sorted(totals):
-        joins = runs and (code - runs[-1][-1] == 1 or (code - runs[-1][-1] == 2 and code != 9))
-        runs[-1].append(code) if joins else runs.append([code])
-    main = max(runs, key=lambda run: (len(run) > 1, sum(totals[code] for code in run)))
-    centred = main[0] == -main[-1] and len(main) > 3
-    return [
-        code
-        for code in sorted(totals)
-        if code not in main
-        or (code < 0 and not centred)
-        or (not usual[0] <= code <= usual[-1] and totals[code] <= max(2, totals.total() / 2000))
-    ]
-
-
 def _answer_codes(columns: list[Column], reading: Reading) -> list[int]:
     totals = sum((Counter(column.tally) for column in columns), Counter[float]())
     dropped = {code: totals.pop(code) for code in reading.answers.get("missing") or () if code in totals}
-    if strays := _strays(totals, _usual_codes(columns)) if totals else []:
+    if strays := checks.stray_codes(totals, checks.usual_codes(columns)) if totals else []:
         found = ", ".join(f"{code:.0f} ({totals[code]:,}×)" for code in strays[:8])
         column = next(column.title for column in columns if strays[0] in column.tally)
         question = f"Some codes stand apart from the rest: {found}, as in the column {quoted(column)}."
@@ -215,15 +164,10 @@ def usable(responses: Responses) -> Responses:
     )
     skipped: dict[str, list[str]] = {}
     for name, used in zip(responses.items, responses.used_codes, strict=True):
-        if (
-            unused := [
-                str(code)
-                for code in range(responses.codes[0], min(used[-1], used[0] + 40))
-                if code not in used
-            ][:8]
-            if used[0] - responses.codes[0] < 40
-            else []
-        ):
+        nearby = range(
+            max(responses.codes[0], used[0] - MOST_CATEGORIES), min(used[-1], used[0] + MOST_CATEGORIES)
+        )
+        if unused := [str(code) for code in nearby if code not in used][:8]:
             skipped.setdefault(", ".join(unused), []).append(name)
     for codes, names in list(skipped.items())[:6]:
         where = "any item" if len(names) == len(responses.items) else some(names)

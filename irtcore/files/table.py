@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from ..errors import InputError
 from ..numerals import as_number, quoted
 from .cells import Row, Sheet, is_missing
@@ -13,7 +15,11 @@ from .sheets import unguarded
 
 NAME = "name"
 _STARTS_AS_NUMBER = re.compile(r"[\[(]?[-−+]?[.,]?\d[\d.,]*($|[\s;|eE\])-])")
-_SUMMARIES = ("total", "sum", "mean", "average", "sd")
+STATISTICS = re.compile(
+    r"^se([a-z]|\w*\d)?$|^se(step|tau|slope|diff|discr)|error|fit|mn?sq|zstd|pvalue|^p$|ptbis|biserial|^n$|count$"
+)
+"""The keys of columns that describe an estimate, and are no parameter."""
+_SUMMARIES = {"", "total", "sum", "mean", "average", "mittelwert", "sd", "min", "max", "minimum", "maximum"}
 _NAME_TITLES = ("item", "name", "itemname", "itemid", "id", "question", "label", "itemlabel", "")
 
 
@@ -87,6 +93,8 @@ def _keys(titles: list[str]) -> list[str]:
             keys[index] = NAME
         elif not key or key == NAME:
             keys[index] = f"untitled{index + 1}x"
+        elif key in keys[:index] and STATISTICS.search(key):
+            keys[index] = f"se{index}"
         elif key in keys[:index]:
             if key != "d" or "otherd" in keys:  # d and D are both in use, and their values tell them apart.
                 raise InputError(f"Two columns are called {quoted(titles[index])}. Rename or remove one.")
@@ -100,7 +108,7 @@ def _blocks(sheet: Sheet, header: Row) -> Iterator[tuple[list[str], list[Row]]]:
     ended = False
     for row in sheet.clean_rows(header.number):
         again = titles_of(row, sheet)
-        if sheet.is_console and row.cells[0].startswith(("$", ">", "Design")):
+        if sheet.is_console and " ".join(row.cells).startswith(("$", ">", "Design Matrix")):
             ended = True
         elif again == titles_of(header, sheet):
             if ended and any(rows):
@@ -141,17 +149,41 @@ def _fitted(row: Row, keys: list[str], sheet: Sheet) -> list[str]:
     return row.cells
 
 
-def _without_footer(rows: list[Row], sheet: Sheet, reading: Reading) -> list[Row]:
+def _summarises(row: Row, body: list[Row]) -> bool:
+    """Whether each number in a row is a sum, mean, spread or extreme of its column."""
+    for index, value in enumerate(map(as_number, row.cells)):
+        above = np.array(
+            [x for other in body for x in map(as_number, other.cells[index : index + 1]) if x is not None]
+        )
+        if value is not None and len(above) > 1:
+            known = [above.sum(), above.mean(), above.std(), above.std(ddof=1), above.min(), above.max()]
+            if not np.isclose(value, known, atol=0.051).any():
+                return False
+    return len(body) > 1
+
+
+def _without_footer(titles: list[str], rows: list[Row], sheet: Sheet, reading: Reading) -> list[Row]:
     def is_remark(row: Row) -> bool:
-        no_numbers = all(as_number(cell) is None for cell in row.cells)
-        return key_of(row.cells[0]) in _SUMMARIES or (
-            no_numbers and (sheet.is_console or len(row.cells) == 1)
+        return (sheet.is_console or len(row.cells) == 1) and all(
+            as_number(cell) is None for cell in row.cells
         )
 
-    while len(rows) > 1 and is_remark(rows[-1]):
-        number, cells = rows.pop()
-        reading.note(f"Row {number}, {quoted(' '.join(cells))}, is no item and was left out.")
-    return rows
+    end = len(rows)
+    while end > 1 and is_remark(rows[end - 1]):
+        end -= 1
+    # An item may be called Mean. Exports, which have the column "categories", never have a footer.
+    start = end
+    while (
+        start > max(0, end - 6)
+        and key_of(rows[start - 1].cells[0]) in _SUMMARIES
+        and "categories" not in titles
+    ):
+        start -= 1
+    if start < end and all(_summarises(row, rows[:start]) for row in rows[start:end]):
+        end = start
+    for number, cells in rows[end:]:
+        reading.leave_out(f"Row {number}, {quoted(' '.join(cells))}, is no item and was left out.")
+    return rows[:end]
 
 
 def _columns(titles: list[str], rows: list[Row]) -> dict[str, str]:
@@ -178,7 +210,7 @@ def _columns(titles: list[str], rows: list[Row]) -> dict[str, str]:
 def read_table(sheet: Sheet, header: Row, reading: Reading) -> Table:
     table = Table({}, [])
     for titles, block in _blocks(sheet, header):
-        rows = _without_footer(block, sheet, reading)
+        rows = _without_footer(titles, block, sheet, reading)
         columns, is_first = _columns(titles, rows), not table.records
         table.titles |= {key: title for key, title in columns.items() if key != NAME}
         keys = list(columns)

@@ -1,7 +1,9 @@
 """Winsteps: an IFILE, with its SFILE for rating items, or an ISFILE."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -21,7 +23,12 @@ class Scale(NamedTuple):
 
 
 def _header(sheet: Sheet) -> Row | None:
-    return find_header(sheet, lambda keys: {"entry", "measure"} <= keys)
+    header = find_header(sheet, lambda keys: {"entry", "measure"} <= keys and "a" not in keys)
+    if header and any(
+        re.match(r"; ?PERSON\b", " ".join(row.cells)) for row in sheet.head if row.number < header.number
+    ):
+        raise InputError("This Winsteps file holds persons (PFILE). Open the IFILE, which holds the items.")
+    return header
 
 
 def _records(sheet: Sheet, header: Row, reading: Reading) -> list[Record]:
@@ -60,8 +67,11 @@ def _records(sheet: Sheet, header: Row, reading: Reading) -> list[Record]:
         else:
             records.append(record)
         check_count(len(records))
+    # Labels are cut short in these files, so they may repeat.
+    uses = Counter(record.name for record in records)
+    records = [r._replace(name=f"{r.name} ({r.cells['entry']})") if uses[r.name] > 1 else r for r in records]
     if left_out:
-        reading.note(f"Winsteps has no measure for {some(left_out)}, so they were left out.")
+        reading.leave_out(f"Winsteps has no measure for {some(left_out)}, so they were left out.")
     return records
 
 
@@ -91,6 +101,10 @@ def _scales(sheet: Sheet) -> dict[str, Scale] | None:
             raise InputError(f"{where} is not a category and its threshold.")
         scale = scales.setdefault(values[0] if len(values) == 3 else "", Scale([], []))
         threshold = cell_number(values[-1], where, "threshold")
+        if scale.codes and int(values[-2][:9]) <= int(scale.codes[-1][:9]):
+            raise InputError(
+                f"{where} starts another scale without an item number. Write the SFILE with SAITEM=Yes."
+            )
         if scale.codes:
             scale.steps.append(threshold)
         elif threshold:
@@ -182,7 +196,8 @@ def winsteps(files: Sequence[list[Sheet]], reading: Reading) -> list[Entry] | No
         entries = [_structure_entry(record, names) for record in tables["ISFILE"]]
     else:
         entries = list(_measure_entries(tables["IFILE"], scales[0] if scales else None, reading))
-    if any(abs(entry.arguments["b"]) > _WIDEST_IN_LOGITS for entry in entries):
+    measures = [entry.arguments["b"] for entry in entries] or [0]
+    if max(map(abs, measures)) > _WIDEST_IN_LOGITS or abs(fmean(measures)) > _WIDEST_IN_LOGITS / 3:
         raise InputError(
             "These measures are in user units (UMEAN, USCALE), which the file does not record."
             " Write it again in logits."

@@ -153,7 +153,7 @@ def new_user(browser, server):
     yield make
     for context in contexts:
         context.close()
-    assert [fault for fault in faults if "Callback failed" not in fault] == []
+    assert [fault for fault in faults if not fault.startswith("Callback ")] == []
 
 
 @pytest.fixture

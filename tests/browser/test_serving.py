@@ -68,3 +68,12 @@ def test_replies_are_compressed_and_cached(server, path):
         assert reply.headers["Content-Encoding"] in ("gzip", "deflate")
         assert "max-age=31536000" in reply.headers["Cache-Control"]
         assert len(reply.read()) < 300_000
+
+
+def test_a_request_that_the_server_keeps_refusing_does_not_block_the_next(user):
+    user.open("/").page.route("**/_dash-update-component", lambda route: route.fulfill(status=500))
+    user.type("b", "1")
+    expect(user.notice).to_contain_text("would not take that request")
+    user.page.unroute_all()
+    user.type("a", "2")
+    assert user.query["a"] == "2"

@@ -92,3 +92,20 @@ def test_what_was_stored_in_the_first_formats_still_opens():
         reply = show(case["address"], documents=case.get("documents", {}), fragment=case.get("fragment", ""))
         assert reply["notice"] == ""
         assert case["shows"] in json.dumps(reply, ensure_ascii=False)
+
+
+@pytest.mark.parametrize("stored", ['{"version": 2}', "{broken"])
+def test_an_unreadable_bank_does_not_lock_the_page(stored):
+    reply = show("/bank", documents={"bank": stored})
+    assert ("damaged, or from a newer" in reply["notice"], reply["documents"]) == (True, {})
+    assert (
+        "New item 1" in show("/bank", documents={"bank": stored}, action=["add", "2pl"])["documents"]["bank"]
+    )
+
+
+def test_a_press_straight_after_renaming_finds_the_item():
+    renamed = show("/bank", action=["rename", "Fractions 1", "First"])
+    reply = show(
+        f"/bank?{renamed['query']}", documents=renamed["documents"], action=["drop", ["Fractions 1"]]
+    )
+    assert json.loads(reply["documents"]["bank"])["dropped"] == ["First"]

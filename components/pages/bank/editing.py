@@ -74,7 +74,13 @@ def on_change(scene: Scene, key: str) -> Scene:
     )
 
 
+def _current_name(scene: Scene, name: str) -> str:
+    """A button pressed straight after a renaming still bears the chosen item's old name."""
+    return name if name in scene.document(BANK).listed else chosen_name(scene)
+
+
 def edit_cell(scene: Scene, name: str, key: str, text: str) -> Scene:
+    name = _current_name(scene, name)
     item = scene.document(BANK).listed[name]
     try:
         changes = (
@@ -91,7 +97,7 @@ def edit_cell(scene: Scene, name: str, key: str, text: str) -> Scene:
 
 def drop(scene: Scene, names: Iterable[str]) -> Scene:
     bank = scene.document(BANK)
-    dropped = bank.dropped | {name for name in names if name in bank.listed}
+    dropped = bank.dropped | {_current_name(scene, name) for name in names}
     if len(dropped) == len(bank.listed):
         raise InputError("At least one item must stay in the bank.")
     return scene.write(BANK, replace(bank, dropped=dropped))
@@ -99,7 +105,7 @@ def drop(scene: Scene, names: Iterable[str]) -> Scene:
 
 def restore(scene: Scene, name: str) -> Scene:
     bank = scene.document(BANK)
-    return scene.write(BANK, replace(bank, dropped=bank.dropped - {name}))
+    return scene.write(BANK, replace(bank, dropped=bank.dropped - {_current_name(scene, name)}))
 
 
 def add(scene: Scene, model: str) -> Scene:

@@ -30,6 +30,7 @@ _CHOICE_LABELS = {
     "steps": "The steps",
     "zero": "The first 0",
     "other_columns": "Unknown columns",
+    "look_alikes": "Columns named like parameters",
 }
 
 

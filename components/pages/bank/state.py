@@ -69,9 +69,7 @@ def _dump(bank: OpenBank) -> dict[str, Any]:
 
 def _load(stored: Mapping[str, Any]) -> OpenBank:
     if stored["version"] != _VERSION:
-        raise InputError(
-            "The bank in this browser was saved by a newer IRT Explorer, so the sample is shown."
-        )
+        raise InputError("An unknown version.")
     return OpenBank(
         stored["title"],
         Bank.from_dict(stored["original"]),

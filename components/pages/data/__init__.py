@@ -1,6 +1,7 @@
 """Real responses on the curves."""
 
 from dataclasses import replace
+from typing import Any
 
 from irtcore import Bank
 from irtcore.files.entries import MOST_CATEGORIES
@@ -65,7 +66,13 @@ def what_was_done(scene: Scene) -> Outcome:
         correction(_CHOICE_LABELS[key], key, answer, options, source["files"], source["answers"])
         for key, (answer, options) in source.get("choices", {}).items()
     )
-    notes = el("div.stack", *(el("p", text) for text in analysis["notes"]), *corrections)
+    codes = sorted({*analysis["codes"], *source.get("answers", {}).get("missing", [])})
+    recode = [
+        _refit(f"{code}" if code in analysis["codes"] else f"Bring back {code}", analysis, "missing", [code])
+        for code in codes
+    ]
+    offer = el("div.row.wrapping", "Does a code mean no answer?", *recode) if "files" in source else None
+    notes = el("div.stack", *(el("p", text) for text in analysis["notes"]), *corrections, offer)
     return Outcome(scene, dialog=dialog("What was done to the data", scrolling("Notes", notes)))
 
 
@@ -78,7 +85,7 @@ def paste(scene: Scene) -> Outcome:
     )
 
 
-def _refit(label: str, analysis: Analysis, keyword: str, names: list[str]) -> Node:
+def _refit(label: str, analysis: Analysis, keyword: str, names: list[Any]) -> Node:
     """Fits the file again with some items added to, or taken from, a list such as those to leave out."""
     source = analysis["source"]
     if "files" not in source:

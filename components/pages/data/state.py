@@ -17,9 +17,7 @@ from .simulated import example
 
 def _load(stored: Analysis) -> Analysis:
     if stored["version"] != VERSION:
-        raise InputError(
-            "The fit in this browser was saved by a newer IRT Explorer, so the example is shown."
-        )
+        raise InputError("An unknown version.")
     return stored
 
 

@@ -78,7 +78,6 @@ def test_other_programs_files_give_their_own_curves(path):
         TABLE.replace("\n", "\r"),
         TABLE.replace("\n", "\n\n,,,,\n"),
         TABLE.replace("-", "−"),
-        TABLE + "Mean,,1.15,0.125\n",
         "Spring pilot, form B\n\n" + TABLE,
         "sep=;\n" + TABLE.replace(",", ";"),
         TABLE.replace("item,model,a,b,c,step1,step2", "ITEM,Model,A,B,C,Step 1,STEP_2").replace(
@@ -86,7 +85,7 @@ def test_other_programs_files_give_their_own_curves(path):
         ),
         xlsx_bytes([["A title"], [], *(line.split(",") for line in TABLE.splitlines())]),
     ],
-    ids=range(15),
+    ids=range(14),
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(content):
     assert dict(read(content)) == {
@@ -278,3 +277,44 @@ def test_a_question_carries_its_options():
         read("a1,d1,d2\n1,1,-1")
     assert (asked.value.keyword, list(asked.value.options)) == ("model", ["grm", "sequential"])
     assert np.array_equal(only("a1,d1,d2\n1,1,-1", model="grm").locations, [-1, 1])
+
+
+@pytest.mark.parametrize(
+    ("text", "item"),
+    [
+        ("item,a1,b,c\nq,1.2,1,.2", Item(1.2, 1, 0.2)),
+        ("item,a,b,g,u,D\nq,1.2,1,.2,1,1.7", Item(1.2, 1, 0.2, D=1.7)),
+        ("Item,a,SE,b,SE\nq,1.2,.1,1,.1", Item(1.2, 1)),
+        ("Item,Scale,Item type,Discrimination (a),Difficulty (b)\nq,3,MC,1.2,1", Item(1.2, 1)),
+        ("item a b\nq 1.2 1\nDesign1 1 0\nr 1 0", Item(1.2, 1)),
+        ("item,a,b\nq,1.2,1\nr,1,0\nMean,2,-3", Item(1.2, 1)),
+    ],
+)
+def test_no_parameter_or_item_is_lost_or_invented(text, item):
+    bank = read(text)
+    assert (bank["q"], len(bank)) == (item, text.count("\n"))
+
+
+def test_rows_of_column_summaries_are_left_out_with_a_warning():
+    with pytest.warns(UserWarning, match="is no item"):
+        assert list(read("item,a,b\nq,1,0\nr,1.4,1\nMean,1.2,.5\nS.D.,.28,.71\nMax,1.4,1")) == ["q", "r"]
+
+
+@pytest.mark.parametrize(
+    ("text", "keyword"),
+    [
+        ("item,model,b,step1,step2\nq,pcm,1.0,0.2,1.7", "steps"),
+        ("item,b,Guessing rate\nq,0,20%", "other_columns"),
+        ("Item,Measure,Discrimination,Lower\nq,1.2,.8,.1", "look_alikes"),
+        ("Item,Difficulty,Discrimination\nq,.85,.31\nr,.55,.42\ns,.35,.25", "look_alikes"),
+        ("item,model,b1,b2\nq,pcm,0,1\nr,pcm,0,2\ns,pcm,0,-1", "zero"),
+    ],
+)
+def test_a_doubt_becomes_a_question(text, keyword):
+    with pytest.raises(ChoiceNeeded, match=f"{keyword}="):
+        read(text)
+
+
+def test_a_named_model_must_fit_the_numbers():
+    with pytest.raises(InputError, match="cannot be a pcm item"):
+        read("item,a,b1,b2\nq,1.7,-1,1", model="pcm")

@@ -139,3 +139,37 @@ def test_an_item_can_be_turned_round():
     answers = read(with_cell(""), reverse=["q2"]).answers
     assert np.array_equal(answers[4:], np.where([0, 1, 0, 0], 5 - ANSWERS, ANSWERS - 1)[4:])
     assert answers[3, 1] == -1
+
+
+@pytest.mark.parametrize(("top", "codes"), [(5, [7, 8, 9]), (5, [7]), (7, [8, 9]), (2, [-2, -1])])
+def test_runs_of_missing_codes_are_asked_about(top, codes):
+    answers = np.random.default_rng(2).integers(0 if top == 2 else 1, top + 1, (100, 4))
+    answers[:6] = np.resize(codes, (6, 1))
+    with pytest.raises(InputError, match="stand apart"):
+        read(text_of(answers))
+    assert read(text_of(answers), stray_codes="missing").codes[-1] == top
+
+
+@pytest.mark.parametrize("title", ["Raw score", "v5"])
+def test_a_column_of_sums_is_asked_about(title):
+    with pytest.raises(InputError, match="not look like items"):
+        read(text_of(ANSWERS % 2, **{title: (ANSWERS % 2).sum(axis=1)}))
+
+
+def test_no_person_is_lost_or_invented():
+    rows = "Bob,m,1,0,1\nCy,m,0,1,1\nDi,f,1,1,0\nEd,m,0,0,0\n"
+    assert read("name,sex,Q1,Q2,Q3\nAnn,f,,,\nKEY,,1,1,1\n" + rows).persons == [
+        "Ann",
+        "Bob",
+        "Cy",
+        "Di",
+        "Ed",
+    ]
+    assert read("ID,sex,1,2,4\n" + rows).items == ["1", "2", "4"]
+    with pytest.raises(InputError, match="never closed"):
+        read('Q1,Q2,note\n0,1,"good\n1,1,\n1,0,\n0,0,5" disk\n1,0,\n')
+
+
+def test_a_short_item_is_reversed_on_its_own_scale():
+    responses = read(text_of(ANSWERS - 1, short=[0, 1, 1] * 20), odd_columns="keep", reverse="short")
+    assert responses.answers[:3, -1].tolist() == [1, 0, 0]
