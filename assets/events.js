@@ -135,7 +135,7 @@
       event.preventDefault();
       return irt.dragging.play(target.dataset.slider);
     }
-    if (key === "Escape") return commands.dismiss();
+    if (key === "Escape") commands.dismiss();
     const keepsArrows = key.startsWith("Arrow") && target.matches("input");
     const keepsKey = target.matches(`${TEXT_ENTRY}, select`) && !key.startsWith("Page");
     if (keepsArrows || keepsKey || document.querySelector("dialog")) return;

@@ -94,7 +94,8 @@ def findings(bank: Bank) -> list[Finding]:
     found = [
         Finding(
             "Negative slope",
-            "Higher θ gives a lower score. The item is perhaps reverse-keyed, or its key is wrong.",
+            "Higher θ gives a lower score. The item is perhaps reverse-keyed, or its key is wrong."
+            " Whatever information it shows, it spoils a sum score.",
             "a is below 0.",
             cases(slope < 0, -slope, lambda i: f"a = {_signed(a[i])}"),
         ),

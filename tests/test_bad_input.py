@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 
 from hypothesis import given
 from hypothesis import strategies as st
+
 from irt_explorer.live import fields
 from irt_explorer.live.links import read_link
 from irt_explorer.live.requests import Request
 from irt_explorer.pages.lessons import format
 from irt_explorer.site import PAGES, SITE
-
 from irtcore.files.banks import TEMPLATE
 from irtcore.files.sheets import csv_bytes, xlsx_bytes
 from tests.irtcore.files.test_banks import IFILE, SFILE

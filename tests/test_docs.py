@@ -7,9 +7,9 @@ import subprocess
 import sys
 
 import pytest
+
 from irt_explorer.pages.lessons import format
 from irt_explorer.pages.lessons.questions import Staged
-
 from irtcore import read_bank
 from irtcore.files.cells import File
 from tests.servers import ROOT

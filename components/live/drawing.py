@@ -22,14 +22,15 @@ def _add_ghosts(scene: Scene, plots: dict[str, Plot]) -> None:
 
 
 def draw(scene: Scene, frame: Frame) -> Node:
-    plots, panels = plots_of(frame), frame.panels
+    plots, panels, readout = plots_of(frame), frame.panels, frame.readout
     if scene["pin"] and not scene.page.documents:
         _add_ghosts(scene, plots)
+        readout = [*readout, el("p.note", "The pale curves are the pinned ones.")]
     if enlarged := plots.get(scene["zoom"]):
         enlarged.enlarged = enlarged.x_ticks = True
         enlarged.classes += " enlarged"
         panels = [enlarged]
-    parts = [("controls", frame.controls), ("panels", panels), ("readout", frame.readout)]
+    parts = [("controls", frame.controls), ("panels", panels), ("readout", readout)]
     return el(
         "main",
         el("h1.unseen", scene.page.title),

@@ -133,6 +133,14 @@ class Scene:
         ]
         return urlencode(pairs, safe=",")
 
+    def shows_the_same_as(self, other: "Scene") -> bool:
+        """Apart from how it is displayed."""
+        return other.page is self.page and all(
+            self[each.name] == other[each.name]
+            for each in self.used_fields
+            if each.in_link and not each.display
+        )
+
     def link(self) -> str:
         return f".{self.page.path}?{self.query()}"
 

@@ -24,7 +24,7 @@ _SHORTCUTS = {
     "← → or Page Up, Page Down": "Previous or next step of a lesson",
     "F": "Present, in full screen",
     "H": "Hide or reveal the curves",
-    "Z": "Show all panels again",
+    "Z or Esc": "Show all panels again",
     "P": "Pin or unpin the curves",
     "R": "Reset the page",
     "S, E": "Share, export",

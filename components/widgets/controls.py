@@ -8,6 +8,7 @@ import orjson
 from irtcore.numerals import write_number
 
 from ..live.fields import Choice
+from ..live.links import read_link
 from ..live.nodes import Node, each, el
 from ..live.scene import Scene
 from .words import exact
@@ -94,10 +95,18 @@ def tabs(scene: Scene, name: str, options: Mapping[str, str] | None = None) -> N
 
 
 def presets(scene: Scene) -> Node:
+    shown = next(
+        (
+            title
+            for title, query in scene.page.presets.items()
+            if scene.shows_the_same_as(read_link(scene.page, query)[0])
+        ),
+        "",
+    )
     options = {"": "Examples…"} | {title: title for title in scene.page.presets}
     return el(
         "div.row",
-        menu(options, "", "Open an example", data_action=action("preset")),
+        menu(options, shown, "Open an example", data_action=action("preset")),
         button("Reset", action("reset"), aria_keyshortcuts="r"),
     )
 

@@ -34,3 +34,15 @@ def beside(heights: Array, passing: Array) -> Array:
 
     options = [heights + _ABOVE, heights - _BELOW]
     return np.select(list(map(is_free, options)), options, heights)
+
+
+def stagger(across: Array) -> Array:
+    """Upward shifts that part handles (last axis) which would cover each other. Both are shares of the
+    plot.
+    """
+    order = np.argsort(across, axis=-1, kind="stable")
+    close = np.diff(np.take_along_axis(across, order, -1), axis=-1, prepend=-np.inf, append=np.inf) < 0.062
+    shifts = np.empty(across.shape)
+    by_turns = np.resize([-0.085, 0.085], across.shape[-1])
+    np.put_along_axis(shifts, order, (close[..., 1:] | close[..., :-1]) * by_turns, -1)
+    return shifts

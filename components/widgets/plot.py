@@ -10,7 +10,7 @@ import numpy as np
 
 from irtcore.arrays import Array
 
-from ..live.nodes import Node, el, held, wire
+from ..live.nodes import Node, el, held, walk, wire
 from .axes import Axis
 from .controls import action, button, setting
 from .labels import beside, spread
@@ -76,6 +76,8 @@ class Plot:
         self.curves: list[Curve] = []
         self.points: list[tuple[str, float]] = []
         """Named places on the x axis, for the summary, the table and exports."""
+        self.whose = ""
+        """The heading of its column, for when it is seen or heard alone."""
         self.enlarged = False
         self._paths: list[Node] = []
         self._marks: list[Node] = []
@@ -235,11 +237,7 @@ class Plot:
         return nodes
 
     def node(self) -> Node:
-        name = (
-            f"{self.title}, {self.name.split('-')[0]}"
-            if self.name.startswith(("left", "right"))
-            else self.title
-        )
+        name = f"{self.whose}, {self.title}" if self.whose else self.title
         table = button(
             "▦", action("table", self.name), aria_label=f"Table of {name}", title="Show as a table"
         )
@@ -247,7 +245,7 @@ class Plot:
         tools = el(
             "span.tools",
             table,
-            button("Show all", zoom, aria_keyshortcuts="z", classes="always")
+            button("Show all", zoom, aria_keyshortcuts="z Escape", classes="always")
             if self.enlarged
             else button("⤢", zoom, aria_label=f"Enlarge {name}", title="Enlarge"),
         )
@@ -262,7 +260,9 @@ class Plot:
             aria_label=" ".join([f"{name}.", *(curve.summary() for curve in self.curves), *places]),
             **self._dragged,
         )
-        caption = el("span.title", *explained(self.title), el("span.value", self.value))
+        caption = el(
+            "span.title", *explained(name if self.enlarged else self.title), el("span.value", self.value)
+        )
         return el(
             "figure.plot",
             el("figcaption", caption, tools),
@@ -271,3 +271,10 @@ class Plot:
             id=f"plot-{self.name}",
             classes=f"{self.classes} {'ticked' if self.x_ticks else ''}",
         )
+
+
+def column(whose: str, *nodes: Node) -> Node:
+    """One of two columns that are there to be compared."""
+    for plot in walk(list(nodes)):
+        plot.whose = whose
+    return el("div.column", *nodes)

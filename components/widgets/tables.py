@@ -1,19 +1,25 @@
 """Tables, and the sentence that says what is seen."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 from ..live.nodes import Node, el
 from .terms import explained
 
 
-def table(header: Sequence[Any], rows: Iterable[Sequence[Any]], classes: str = "") -> Node:
+def table(
+    header: Sequence[Any], rows: Iterable[Sequence[Any]], classes: str = "", row_classes: Iterable[Any] = ()
+) -> Node:
     """The first cell of each row names it."""
     titles = (
         el("th", *(explained(x) if isinstance(x, str) else [x]), scope="col") if x else el("td")
         for x in header
     )
-    body = (el("tr", el("th", row[0], scope="row"), *(el("td", cell) for cell in row[1:])) for row in rows)
+    body = (
+        el("tr", el("th", row[0], scope="row"), *(el("td", cell) for cell in row[1:]), classes=own)
+        for row, own in zip(rows, chain(row_classes, repeat("")), strict=False)
+    )
     return el("table", el("thead", el("tr", *titles)), el("tbody", *body), classes=classes)
 
 

@@ -30,6 +30,7 @@ TERMS = {
     "WLE": "Warm's weighted likelihood estimate: like ML, with less bias, and finite for perfect scores.",
     "AIC": "Akaike's criterion: misfit plus a charge for each parameter. Lower is better.",
     "BIC": "The Bayesian criterion: like AIC, with a higher charge for each parameter. Lower is better.",
+    "Vuong": "Vuong's test asks whether one of two rival models fits better by more than chance would give.",
     "infit": "Misfit among persons near the item's level. 1 is as expected; above 1 is noisy.",
     "outfit": "Misfit that is sensitive to surprises far from the item's level. 1 is as expected.",
     "rest score": "A person's sum score on all the other items.",

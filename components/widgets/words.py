@@ -1,6 +1,7 @@
 """Numbers and lists as they are read on the page."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -32,14 +33,16 @@ def _scientific(value: float) -> str:
 
 
 def exact(value: float) -> str:
-    """A parameter with two decimals, or with up to four if it has them."""
-    text = significant(value, 4)
-    return text if "×" in text else text.removesuffix("0").removesuffix("0")
+    """A parameter with two decimals, or with up to four if it was typed so. A longer one is shown to
+    three.
+    """
+    text = significant(value, 4 if round(value, 4) == value else 3)
+    return text if "×" in text else re.sub(r"(\.\d\d+?)0*$", r"\1", text)
 
 
 def brief(value: float) -> str:
     """Two decimals, or three for a value such as 0.625 that ends there."""
-    return exact(value) if abs(value - round(value, 3)) < 1e-9 else number(value)
+    return exact(round(value, 3)) if abs(value - round(value, 3)) < 1e-9 else number(value)
 
 
 def numbers(values: Any, digits: int = 2) -> Array:

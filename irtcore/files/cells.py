@@ -50,6 +50,7 @@ class Sheet:
     raw_rows: Callable[[], Iterator[list[str]]]
     is_console: bool = False
     """Spaces separate the cells, so a name may be split and no cell is empty."""
+    separator: str = ""
     remark: str = ""
     length: int = 0
     """Roughly how many rows there are, for showing progress."""
@@ -110,7 +111,8 @@ def sheets_of(source: Source, megabytes: int) -> list[Sheet]:
     encoded = text.encode()
     length = max(encoded.count(b"\n"), encoded.count(b"\r"))
     sheets = [
-        Sheet(name, partial(_separated, encoded, separator), length=length) for separator in _SEPARATORS
+        Sheet(name, partial(_separated, encoded, separator), separator=separator, length=length)
+        for separator in _SEPARATORS
     ]
     ranked = sorted(((*_regularity(sheet), sheet) for sheet in sheets), key=lambda found: -found[0])
     # If the likeliest separator meets a fault, reading says so. Any other is simply the wrong one.

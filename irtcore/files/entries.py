@@ -49,6 +49,7 @@ class Reading:
 
     answers: Mapping[str, Any]
     program: str = ""
+    separator: str = ""
     notes: list[str] = field(default_factory=list)
     omissions: list[str] = field(default_factory=list)
     """The notes on rows that were left out."""

@@ -31,7 +31,7 @@ _CLASSES = {
     "grsmirt": "cumulative",
     "sequential": "sequential",
 }
-_INTERCEPT = "d is an intercept, not the upper asymptote: b = −d / a. g and u are the asymptotes."
+_INTERCEPT = "The file's d is an intercept, not the upper asymptote: b = −d / a. g and u are the asymptotes."
 
 
 def entry(record: Record, reading: Reading, stated: str = "") -> Entry:

@@ -56,6 +56,7 @@ def open_responses(
     if sheet is None:
         raise InputError("The file is empty.")
     reading.note(sheet.remark)
+    reading.separator = sheet.separator
     columns = read_columns(sheet, reading, progress)
     progress(1, "Checking the columns")
     ignored, turned = (set(answers.get(keyword) or ()) for keyword in ("ignore", "reverse"))

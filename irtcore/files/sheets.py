@@ -10,11 +10,11 @@ from ..numerals import write_number
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 
 
-def _csv_cell(value: object) -> object:
+def _csv_cell(value: object, point: str) -> object:
     if isinstance(value, str):
         return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
     if isinstance(value, float):
-        return write_number(value) if math.isfinite(value) else None
+        return write_number(value).replace(".", point) if math.isfinite(value) else None
     return value
 
 
@@ -23,9 +23,12 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_STARTS) else text
 
 
-def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_csv_cell, row) for row in rows)
+def csv_bytes(rows: Iterable[Sequence[object]], semicolons: bool = False) -> bytes:
+    """With `semicolons` go decimal commas, as a European Excel expects."""
+    text, (separator, point) = io.StringIO(), (";", ",") if semicolons else (",", ".")
+    csv.writer(text, delimiter=separator).writerows(
+        [_csv_cell(value, point) for value in row] for row in rows
+    )
     return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark to see UTF-8.
 
 

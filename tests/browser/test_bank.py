@@ -40,12 +40,14 @@ def test_dropping_shows_its_cost_at_the_cut_and_can_be_undone(user):
 
 def test_sliders_and_cells_edit_the_bank_that_is_exported(user, tmp_path):
     user.open("/bank?view=items").upload(mine_csv=THREE)
+    user.press("=1+1")
     user.hold("#range-b", 30)
     assert "→" in (dragged := user.text("#error-at-cut .number"))
     user.let_go()
     assert user.text("#error-at-cut .number") == dragged
     user.fill("a of Third", "0,5")
-    user.choose("Add an item", "Partial credit, 0 to 2")
+    user.press("Add an item…")
+    user.press("Partial credit, 0 to 2")
     user.fill("Name of the chosen item", "Essay")
     user.press("a")
     assert user.text(".items tbody th").startswith("<img")
@@ -60,7 +62,7 @@ def test_sliders_and_cells_edit_the_bank_that_is_exported(user, tmp_path):
     report = user.download("Report").rename(tmp_path / "report.html")
     user.page.goto(report.as_uri())
     assert user.page.locator("path[data-curve]").count() > 8
-    assert "Added: Essay" in user.text("article")
+    assert "Third model Rasch → 2PL; a 1.00 → 0.50 Essay Added" in user.text("article")
     expect(user.page.locator("script, img")).to_have_count(0)
 
 
@@ -102,3 +104,9 @@ def test_a_dropped_file_opens(user):
         THREE,
     )
     expect(user.page.locator("#bank-title")).to_have_text("dropped.csv")
+
+
+def test_the_cut_can_be_typed_as_a_sum_score(user):
+    user.open("/bank").upload(equal_csv="item,b\nq,0\nr,0\ns,0\nt,0")
+    user.fill("or as a sum score", "3")
+    assert float(user.query["cut"]) == pytest.approx(1.0986, abs=5e-4)  # log 3

@@ -37,12 +37,12 @@ def test_a_questionnaire_is_fitted_as_mirt_fits_it(user):
     answered = pd.read_csv(DATA / "ratings.csv")["Item_1"].count()
     assert user.text("#right-used").endswith(f"{answered} · {answered} · {answered}")
 
-    scores = pd.read_csv(user.download("↓ Scores"), skiprows=1)
+    scores = pd.read_csv(user.download("↓ Scores"), skiprows=1, sep=";", decimal=",")
     assert (scores["person"][0], scores["wle_theta"][0]) == (
         "'=Schüler0",
         pytest.approx(MIRT["grm", "WLE"], abs=5e-3),
     )
-    parameters = pd.read_csv(user.download("↓ Parameters"), skiprows=1)
+    parameters = pd.read_csv(user.download("↓ Parameters"), skiprows=1, sep=";", decimal=",")
     assert parameters["se_a"][0] == pytest.approx(MIRT["grm", "se1"], rel=0.01)
     user.press("Open as bank", nth=1)
     assert user.text("#bank-title") == "GRM fit of umfrage.csv"

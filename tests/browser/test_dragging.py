@@ -207,7 +207,7 @@ def test_labels_presets_centring_and_reset(user):
 
 
 def test_a_reversal_can_be_clicked_to_see_it(user):
-    user.open("/sum-scores?a=5,2,2&x=0,0,0&y=0,0,0").press("011 against 100")
+    user.open("/sum-scores?a=5,2,2&x=0,0,0&y=0,0,0").press("0 1 1 against 1 0 0")
     assert user.text(".sentence") == "A has the higher sum, yet B points to the higher θ."
     user.press("Pattern B, item 1: 1")
     assert user.text(".sentence") == "A has the higher sum, and points to the higher θ."

@@ -3,14 +3,15 @@
 import json
 
 import pytest
-from irt_explorer.pages.lessons.format import shipped
 from playwright.sync_api import expect
+
+from irt_explorer.pages.lessons.format import shipped
 
 # Worked by hand from the models' equations, in the order of the questions.
 ANSWERS = {
     "rasch-to-4pl": ["0.5", "It falls", "0.625", "It falls"],
     "boundaries-and-categories": ["0.349", "It falls", "0.5"],
-    "rasch-against-samejima": ["0", "It stays the same", "no"],
+    "rasch-against-samejima": ["3", "It stays the same", "no"],
     "steps-and-disorder": ["It falls", "0.1554", "It stays the same"],
     "specific-objectivity": ["It stays the same", "It stays the same", "Item 2"],
     "is-the-sum-fair": ["Both the same", "B", "tied", "yes"],
@@ -48,6 +49,7 @@ def test_a_lesson_can_be_taught_with_a_clicker(user, name):
         assert user.text("#step") == f"{number} / {len(lesson.steps)}"
         assert "{" not in user.text(".lesson")
         expect(user.notice).to_be_empty()
+        expect(user.page.locator("#moved")).to_have_count(0)
         if step.question:
             assert user.page.locator("path.main").first.is_visible() == bool(step.question.change)
             assert answer(user, next(answers)) == "Right."
@@ -65,6 +67,7 @@ def test_sliders_stay_live_in_a_lesson(user):
     user.open("/lessons").press("From Rasch to the 4PL", "link")
     user.type("b", "1")
     assert (user.probabilities(), user.text("#step")) == (["0.5000", "0.5000"], "1 / 6")
+    expect(user.page.locator("#moved")).to_be_visible()
     key(user, "ArrowRight")
     key(user, "ArrowLeft")
     assert user.value("b") == "0.00"

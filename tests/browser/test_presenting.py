@@ -16,7 +16,7 @@ def test_presenter_mode_enlarges_hides_and_reveals(user):
         "[parseFloat(getComputedStyle(document.body).fontSize) > 16, !!document.fullscreenElement]"
     ) == [True, True]
     user.page.locator("#plot-left-categories").hover()
-    user.press("Enlarge Categories (ICRFs): P(k), left")
+    user.press("Enlarge Rasch, Categories (ICRFs): P(k)")
     expect(user.page.locator(".plot")).to_have_count(1)
     user.press("Hide curves")
     expect(user.page.locator("path.main").first).to_be_hidden()
@@ -55,7 +55,7 @@ def test_a_term_explains_itself_and_a_plot_has_a_table(user):
     assert "P(1) peaks at 0.50" in user.page.locator("#plot-left-categories .drawing").get_attribute(
         "aria-label"
     )
-    user.open("/?steps=1,-1").press("Table of Categories (ICRFs): P(k), left")
+    user.open("/?steps=1,-1").press("Table of Rasch, Categories (ICRFs): P(k)")
     assert "0.00 0.4223 0.1554 0.4223" in user.text("dialog")
 
 

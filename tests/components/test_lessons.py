@@ -3,9 +3,9 @@
 import json
 
 import pytest
+
 from irt_explorer.pages.lessons import format
 from irt_explorer.pages.lessons.questions import Staged
-
 from irtcore import InputError
 from tests.showing import show
 
@@ -34,7 +34,6 @@ def test_a_shipped_lesson_is_sound_and_survives_both_forms(lesson):
         ("rasch-against-samejima", 1, "2, 3 against 0, 1"),
         ("rasch-against-samejima", 2, "counts at 1 of 3 boundaries"),
         ("rasch-against-samejima", 2, "counts at 3 of 3 boundaries"),
-        ("rasch-against-samejima", 6, "move by up to"),
         ("steps-and-disorder", 1, "most likely answer is 1"),
         ("steps-and-disorder", 3, "category 1 is never the most likely"),
         ("specific-objectivity", 5, "a line bends"),
@@ -60,6 +59,7 @@ def test_claims_about_numbers_hold():
     assert fact("rasch-against-samejima", 4, "left-p0", after=True) != pytest.approx(
         fact("rasch-against-samejima", 4, "left-p0")
     )
+    assert fact("rasch-against-samejima", 6, "left-moves", after=True) == "yes"
     assert fact("steps-and-disorder", 4, "gap") < 0.05
 
 

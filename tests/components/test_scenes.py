@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
+
 from irt_explorer.live.links import read_link
 from irt_explorer.live.requests import Request
 from irt_explorer.site import PAGES, SITE
-
 from tests.showing import assert_sound, show
 
 PRESETS = [(page, query) for page in PAGES.values() for query in page.presets.values()]
@@ -32,7 +32,7 @@ def test_a_preset_is_its_own_link_and_every_slider_sweeps(page, query):
         ("/item?model=pcm&steps=1,-1", "Category 1 is never the most likely"),
         ("/item?model=grm&steps=1,-1", "negative probability"),
         ("/item?model=2pl&a=-1", "reverse-keyed"),
-        ("/item?model=grm&a=2&steps=-1.5,-.5,.5,1.5&labels=1,2,3,4,5", "expected score : 3.00 at θ"),
+        ("/item?model=grm&a=2&steps=-1.5,-.5,.5,1.5&labels=1,2,3,4,5", "expected score 3.00 at θ"),
         ("/item?model=2pl&a=4&b=-4&theta=6", "6.8×10⁻¹⁷"),
         ("/item?model=pcm&steps=-1,40,-39", "0.5761"),
         ("/item?model=3pl&a=1.5&b=1&c=0.25&D=1.7", "slope 2.55, intercept −2.55"),

@@ -11,7 +11,7 @@ from ...live.scene import Scene
 from ...widgets.controls import action, button, heading, setting, slider, tabs
 from ...widgets.files import file_button, undo_button
 from ...widgets.tables import figure, scrolling, sentence
-from ...widgets.words import counted, exact, number, percent, significant
+from ...widgets.words import counted, exact, number, numbers, percent, significant
 from . import editing, lists, opening, report, table
 from .figures import Figures, names_in
 from .state import BANK, models_and_scale
@@ -53,11 +53,11 @@ def _panels(scene: Scene, figures: Figures) -> list[Node]:
     if scene["view"] == "test":
         return beside(
             "From sum score to θ",
-            lists.scores_table(bank),
+            lists.scores_table(bank, figures.after.value("expected")),
             *map(figures.test_plot, ("expected", "information", "error")),
         )
     if scene["view"] == "map":
-        names = lists.wright_map(bank, figures.cut, lambda name: lists.name_button(name, figures.name), 8)
+        names = lists.wright_map(bank, figures.cut, lambda name: lists.name_button(name, figures.name), 24)
         return [scrolling("Wright map", names, classes="fills")]
     plots = (el("div.column", plot) for plot in (figures.item_plot(also), figures.test_plot("information")))
     return [*table.items_table(scene, figures, also), el("div.columns", *plots)]
@@ -134,9 +134,18 @@ def frame(scene: Scene) -> Frame:
             button("Template", action("template"), classes="plain"),
         ),
         slider(scene, "cut"),
+        el(
+            "label.heading",
+            el("span", "or as a sum score"),
+            el(
+                "input.box",
+                value=numbers(figures.after.value("expected"), 1),
+                data_action=action("cut-at-sum"),
+            ),
+        ),
         heading("Chosen item", undo_button(BANK)),
         *editing.editor(scene),
-        el("div.stack", editing.add_menu()),
+        button("Add an item…", action("offer")),
         heading("Save"),
         el("div.row", *report.BUTTONS),
     ]
@@ -159,7 +168,12 @@ PAGE = Page(
     on_change=editing.on_change,
     actions=opening.ACTIONS
     | editing.ACTIONS
-    | {"tick": table.tick, "drop-found": lists.drop_found, "report": report.report},
+    | {
+        "tick": table.tick,
+        "drop-found": lists.drop_found,
+        "cut-at-sum": lists.cut_at_sum,
+        "report": report.report,
+    },
     tasks={"open": opening.open_files, "save": report.save},
     documents=[BANK],
 )

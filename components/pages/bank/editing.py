@@ -9,8 +9,10 @@ from irtcore.files.cells import clean
 from irtcore.files.entries import LONGEST_NAME, MOST_CATEGORIES, check_count
 
 from ...live.nodes import Node, el
+from ...live.page import Outcome
 from ...live.scene import Scene
-from ...widgets.controls import action, button, menu, slider
+from ...widgets.controls import action, button, slider
+from ...widgets.dialog import dialog
 from ..one_item import parameters
 from ..one_item.links import item_links
 from .state import BANK, chosen_name
@@ -134,13 +136,9 @@ def drop_button(name: str, is_dropped: bool) -> Node:
     )
 
 
-def add_menu() -> Node:
-    return menu(
-        {"": "Add an item…"} | {key: title for key, (title, _) in _NEW_ITEMS.items()},
-        "",
-        "Add an item",
-        data_action=action("add"),
-    )
+def offer_items(scene: Scene) -> Outcome:
+    kinds = (button(title, action("add", key)) for key, (title, _) in _NEW_ITEMS.items())
+    return Outcome(scene, dialog=dialog("Add an item at the cut", el("div.row.wrapping", *kinds)))
 
 
 def editor(scene: Scene) -> list[Node]:
@@ -164,4 +162,11 @@ def editor(scene: Scene) -> list[Node]:
     ]
 
 
-ACTIONS: dict[str, Any] = {"cell": edit_cell, "drop": drop, "restore": restore, "add": add, "rename": rename}
+ACTIONS: dict[str, Any] = {
+    "cell": edit_cell,
+    "drop": drop,
+    "restore": restore,
+    "offer": offer_items,
+    "add": add,
+    "rename": rename,
+}

@@ -75,7 +75,11 @@ class Figures:
             )
         return found
 
-    @property
+    @cached_property
+    def share_of(self) -> dict[str, float]:
+        return dict(zip(self.names, self.shares[0].tolist(), strict=True))
+
+    @cached_property
     def shares(self) -> Array:
         """Each item's part of the information at the cut."""
         information = self._at_cut["information"]

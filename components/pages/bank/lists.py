@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from irtcore import Bank
+from irtcore import Bank, InputError
 from irtcore.arrays import Array
+from irtcore.numerals import parse_number, quoted
 from irtcore.population import shares_between
 from irtcore.review import Finding, findings, locations, score_table
 
@@ -123,18 +124,29 @@ def wright_map(bank: Bank, cut: Array, show: Callable[[str], Any], most: int) ->
     return el("table.wright", el("thead", head), el("tbody", *rows))
 
 
-def scores_table(bank: Bank) -> list[Node]:
+def scores_table(bank: Bank, sum_at_cut: Array) -> list[Node]:
     lowest, highest = bank.score_range
-    scores = np.arange(lowest, highest + 1, -((lowest - highest - 1) // _MOST_SCORES))
+    spacing = -((lowest - highest - 1) // _MOST_SCORES)
+    scores = np.arange(lowest, highest + 1, spacing)
     rows = (
         [score, number(theta), significant(error)]
         for score, theta, error in zip(scores.tolist(), *score_table(bank, scores), strict=True)
     )
+    tints = [np.where(np.abs(sum_at_cut - score) <= spacing / 2, "at-cut", "") for score in scores]
     return [
-        table(["Sum score", "θ", "Standard error"], rows),
         el(
             "p.note",
-            "θ is where the sum score is the expected one."
-            " A dash marks a score that no single θ from −6 to 6 gives.",
+            "θ is where the sum is the expected one; the tinted row holds the cut."
+            " A dash marks a sum that no single θ gives, such as one below chance.",
         ),
+        table(["Sum score", "θ", "Standard error"], rows, row_classes=tints),
     ]
+
+
+def cut_at_sum(scene: Scene, text: str) -> Scene:
+    (theta,), _ = score_table(scene.document(BANK).current, np.array([parse_number(text)]))
+    if np.isnan(theta):
+        raise InputError(
+            f"No single θ from −6 to 6 has {quoted(text)} as its expected sum score, so the cut stays."
+        )
+    return scene.replace(cut=round(float(theta), 4))

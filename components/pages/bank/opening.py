@@ -11,6 +11,7 @@ from irtcore.files.banks import BANK_MEGABYTES, TEMPLATE, open_bank
 from irtcore.files.cells import File
 from irtcore.files.sheets import csv_bytes
 from irtcore.numerals import parse_number
+from irtcore.review import findings
 
 from ...live.nodes import Node, el
 from ...live.page import Download, Outcome, Upload
@@ -89,8 +90,9 @@ def open_files(
         "answers": answers,
         "files": upload.key,
     }
+    worst = next((name for finding in findings(bank) for name, _ in finding.cases), "")
     opened = scene.write(BANK, OpenBank(" + ".join(file.name for file in files)[:120], bank, origin)).replace(
-        item="", also=(), page=1
+        item=worst, also=(), page=1
     )
     meanings = [
         options[answer].capitalize() + "."

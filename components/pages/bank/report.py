@@ -1,5 +1,6 @@
 """What leaves the page: the bank as a table, and the review as one printable file."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -15,15 +16,16 @@ from ...live.scene import Scene
 from ...widgets.controls import action, button
 from ...widgets.files import task_button
 from ...widgets.tables import table
-from ...widgets.words import counted, listed, number, percent, significant
+from ...widgets.words import counted, number, percent, significant
 from .figures import Figures, still_item_plot
 from .lists import finding_block, scores_table, wright_map
 from .opening import account
-from .state import BANK, models_and_scale, short_model
+from .state import BANK, OpenBank, models_and_scale, short_model
 from .table import parameter_text
 
 _MOST_ROWS = 500
 _MOST_PLOTS = 12
+_KEYS = ("a", "b", "c", "d", "steps")
 BUTTONS = [
     task_button("CSV", "", "save", "csv"),
     task_button("xlsx", "", "save", "xlsx"),
@@ -65,23 +67,40 @@ def _summary(figures: Figures, cut: float) -> Node:
     )
 
 
+def _changes(bank: OpenBank) -> list[Node]:
+    reasons = defaultdict(list)
+    for finding in findings(bank.original):
+        for name, detail in finding.cases:
+            reasons[name].append(f"{finding.title} ({detail})")
+
+    def change(name: str) -> str:
+        if name in bank.dropped or name not in bank.original:
+            return "Dropped" if name in bank.dropped else "Added"
+        old, new = (
+            {"model": short_model(model_of(item))} | {key: parameter_text(item, key) for key in _KEYS}
+            for item in (bank.original[name], bank.edits[name])
+        )
+        return "; ".join(f"{key} {old[key]} → {new[key]}" for key in old if old[key] != new[key]) or "Edited"
+
+    changed = [name for name in bank.listed if name in bank.dropped or name in bank.edits]
+    rows = ([name, change(name), "; ".join(reasons[name])] for name in changed[:_MOST_ROWS])
+    return [
+        el("h2", f"{counted(len(changed), 'item')} changed"),
+        table(["Item", "Change", "Found as opened"], rows, "prose"),
+    ]
+
+
 def report(scene: Scene) -> Outcome:
     figures = Figures(scene)
-    bank, shares = figures.bank, dict(zip(figures.names, figures.shares[0].tolist(), strict=True))
+    bank, shares = figures.bank, figures.share_of
     found = findings(bank.current)
     flagged = list(dict.fromkeys(name for finding in found for name, _ in finding.cases if name))
-    changes = {
-        "Dropped": [name for name in bank.listed if name in bank.dropped],
-        "Edited": [name for name in bank.edits if name in bank.original],
-        "Added": [name for name in bank.edits if name not in bank.original],
-    }
-    keys = ("a", "b", "c", "d", "steps")
     items: list[Any] = [(name, bank.current[name]) for name in bank.current.names[:_MOST_ROWS]]
     rows = (
         [
             name,
             short_model(model_of(item)),
-            *(parameter_text(item, key) for key in keys),
+            *(parameter_text(item, key) for key in _KEYS),
             percent(shares[name]),
         ]
         for name, item in items
@@ -95,11 +114,7 @@ def report(scene: Scene) -> Outcome:
             " The population is taken as θ ~ N(0, 1).",
         ),
         _summary(figures, scene["cut"]),
-        *(
-            el("p", el("b", f"{what}: "), listed(names, most=_MOST_ROWS))
-            for what, names in changes.items()
-            if names
-        ),
+        *(_changes(bank) if bank.is_changed else ()),
         el("div.gallery", *map(figures.test_plot, ("information", "error", "expected"))),
         el("h2", "Findings, worst first" if found else "No item breaks a rule"),
         *(
@@ -115,11 +130,11 @@ def report(scene: Scene) -> Outcome:
             *(el("div", still_item_plot(name, bank.current[name])) for name in flagged[:_MOST_PLOTS]),
         ),
         el("h2", "Wright map"),
-        wright_map(bank.current, np.array(scene["cut"]), lambda name: el("span.name", name), 12),
+        wright_map(bank.current, np.array(scene["cut"]), lambda name: el("span.name", f"{name} "), 40),
         el("h2", "Items" if len(bank.current) <= _MOST_ROWS else f"The first {_MOST_ROWS} items"),
-        table(["Item", "Model", *keys, "Share at the cut"], rows),
+        table(["Item", "Model", *_KEYS, "Share at the cut"], rows),
         el("h2", "From sum score to θ"),
-        *scores_table(bank.current),
+        *scores_table(bank.current, figures.after.value("expected")),
         el("h2", "How the bank was read"),
         *account(bank),
     )

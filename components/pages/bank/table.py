@@ -11,7 +11,7 @@ from ...live.nodes import Node, el
 from ...live.scene import Scene
 from ...widgets.controls import action, button, menu, setting
 from ...widgets.tables import scrolling
-from ...widgets.words import number
+from ...widgets.words import number, percent
 from .editing import drop_button, editable
 from .figures import Figures, names_in
 from .lists import name_button
@@ -78,7 +78,7 @@ def _row(scene: Scene, figures: Figures, position: int, also: list[str]) -> Node
     cells = [
         model,
         *boxes,
-        el("span.on-release", number(item.information(scene["cut"]))),
+        None if dropped else el("span.on-release", percent(figures.share_of[name])),
         drop_button(name, dropped),
     ]
     return el(
@@ -100,7 +100,7 @@ def items_table(scene: Scene, figures: Figures, also: list[str]) -> list[Node]:
         sorted_by, down = key == scene["sort"], scene["descending"]
         does = setting(sort=key, descending=int(sorted_by and not down), page=1)
         label = COLUMNS[key] + (" ↓" if down else " ↑") * sorted_by
-        hint = "Information at the cut" if key == "cut" else None
+        hint = "Its share of the information at the cut" if key == "cut" else None
         return el(
             "th",
             button(label, does, classes="plain", title=hint),

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from irtcore import Bank
 from irtcore.files.entries import MOST_CATEGORIES
 from irtcore.files.responses import RESPONSE_MEGABYTES
 
@@ -11,7 +10,7 @@ from ...live.fields import Choice, Labels, Text, Whole, Wholes
 from ...live.nodes import Node, el
 from ...live.page import Frame, Outcome, Page
 from ...live.scene import Scene
-from ...widgets.controls import action, button, choice, choose, heading, labelled, tabs
+from ...widgets.controls import action, button, choice, choose, labelled, tabs
 from ...widgets.dialog import dialog
 from ...widgets.files import accepting, correction, file_button, paste_dialog, task_button, undo_button
 from ...widgets.tables import scrolling
@@ -21,7 +20,7 @@ from ..one_item.plots import QUESTIONS
 from . import diagnostics_view, fits_view, sums_view
 from .analysis import Analysis
 from .simulated import FAULTS, SOURCES
-from .state import ANALYSIS, chosen_item
+from .state import ANALYSIS, chosen_item, reverse_keyed
 from .tasks import TASKS
 
 _ACCEPTS = accepting("open", RESPONSE_MEGABYTES)
@@ -95,8 +94,7 @@ def _refit(label: str, analysis: Analysis, keyword: str, names: list[Any]) -> No
 
 
 def _reverse_keyed(analysis: Analysis) -> Node:
-    bank = Bank.from_dict([*analysis["fits"].values()][-1]["bank"])
-    names = [name for name, a in zip(bank, bank.column(lambda items: items.a), strict=True) if a < 0]
+    names = reverse_keyed(analysis)
     if not names:
         return None
     text = f"Negative slope, so perhaps reverse-worded: {listed(names, most=4)}. No Rasch model can fit that."
@@ -116,6 +114,18 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
         labelled(key.title(), el("input", value=scene[key], data_set=key, size=5, inputMode="numeric"))
         for key in ("persons", "seed")
     )
+    simulating = [
+        choose(scene, "source", sources),
+        choose(scene, "fault"),
+        el("div.pair", *boxes),
+        task_button("Simulate and fit", "", "simulate", data_with=BANK.name),
+        task_button(
+            "Example: 125,000 pupils",
+            "",
+            "entrance-test",
+            title="120 items, as in Zwitser and Maris (2013), simulated",
+        ),
+    ]
     return [
         el("div.row", file_button("Open a file…", _ACCEPTS), button("Paste…", action("paste"))),
         el(
@@ -134,14 +144,11 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
             _refit("Leave it out", analysis, "ignore", [name]),
             _refit("Reverse it", analysis, "reverse", [name]),
         ),
-        heading("Or simulate"),
-        el("div.stack", choose(scene, "source", sources), choose(scene, "fault"), el("div.pair", *boxes)),
-        task_button("Simulate and fit", "", "simulate", data_with=BANK.name),
-        task_button(
-            "Example: 125,000 pupils",
-            "",
-            "entrance-test",
-            title="120 items, as in Zwitser and Maris (2013), simulated",
+        el(
+            "details",
+            el("summary", "Or simulate"),
+            el("div.stack", *simulating),
+            open="files" not in analysis["source"] or scene["source"] == "item",
         ),
     ]
 

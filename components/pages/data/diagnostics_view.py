@@ -15,7 +15,7 @@ from ...widgets.plot import Plot
 from ...widgets.tables import figure, note, scrolling, sentence, table
 from ...widgets.words import counted, number
 from ..bank.lists import name_button
-from .state import ANALYSIS, chosen_item, fitted
+from .state import ANALYSIS, chosen_item, fitted, reverse_keyed
 
 _FLAGS = {
     "steep": "is steeper than the other items",
@@ -75,13 +75,18 @@ def frame(scene: Scene) -> Frame:
     worst_first = sorted(
         range(len(rows)), key=lambda i: (not rows[i]["flags"], -abs(rows[i]["z_a"]) * bool(rows[i]["flags"]))
     )
-    header = ["Item", *keys, *["a at each threshold"] * rated, "Infit", "Outfit", "Most like"]
+    header = ["Item", *keys, *["a at each threshold"] * rated, "Infit", "Outfit", "Flagged as"]
     first, _, others = row["flags"].partition(", ")
     found = _FLAGS.get(first, "shows no sign of departing from the Rasch model")
     doubt = (
         " A weak slope, guessing and carelessness look much alike, so this is the likeliest, not the"
         " only, reading." * bool(others)
     )
+    if names[index] in reverse_keyed(analysis):
+        found, doubt = (
+            "runs backwards: higher θ gives a lower answer",
+            " Until that is mended, these checks mislead.",
+        )
     return Frame(
         [],
         [

@@ -14,13 +14,14 @@ from ...widgets import palette
 from ...widgets.axes import PROBABILITY
 from ...widgets.controls import action, button, choose
 from ...widgets.files import task_button
-from ...widgets.plot import Plot
+from ...widgets.plot import Plot, column
 from ...widgets.tables import note, sentence, table
+from ...widgets.terms import explained
 from ...widgets.words import in_a_sentence, number, p_value
 from ..bank.state import BANK, OpenBank, short_model
 from ..one_item import plots
 from .analysis import Analysis
-from .state import ANALYSIS, chosen_item, fitted
+from .state import ANALYSIS, chosen_item, fitted, reverse_keyed
 
 _CLEAR = 0.05
 
@@ -38,21 +39,22 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
     ):
         categories.observed(f"P({label})", theta, share, colour, interval)
 
+    apart = palette.unordered(item.n_categories + 1)[2:]
     boundaries = Plot(
         f"{place}-boundaries", f"Boundaries (CBRFs): {plots.QUESTIONS[kind]}", axis, PROBABILITY
     )
     for k, (share, *interval) in enumerate(boundary_proportions(counts, kind).by_column(), 1):
-        boundaries.curve(f"Boundary {k}", axis.grid, curves.boundaries(kind)[..., k - 1], colours[k])
-        boundaries.observed(f"Boundary {k}", theta, share, colours[k], interval)
+        boundaries.curve(f"Boundary {k}", axis.grid, curves.boundaries(kind)[..., k - 1], apart[k - 1])
+        boundaries.observed(f"Boundary {k}", theta, share, apart[k - 1], interval)
     boundaries.label_curves(
-        range(1, item.n_categories), curves.boundaries(kind), colours[1:], item.thresholds(kind)
+        range(1, item.n_categories), curves.boundaries(kind), apart, item.thresholds(kind)
     )
 
     totals = dict(zip(map(str, analysis["codes"]), analysis["counts"][index], strict=True))
     used = boundary_counts(np.array([totals[label] for label in item.labels]), kind)[1]
     files = analysis["source"].get("files", "")
-    return el(
-        "div.column",
+    return column(
+        MODELS[model].title,
         el(
             "div.side-title",
             choose(
@@ -83,37 +85,43 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
 
 
 def _reading(analysis: Analysis) -> list[str]:
-    fits, texts = analysis["fits"], []
+    """One recommendation, then what the two families do on equal terms."""
+    fits = analysis["fits"]
     if any(fit["problem"] for fit in fits.values()):
         return ["A fit did not converge, so these figures cannot be trusted to compare the models."]
+    if reverse_keyed(analysis):
+        return [
+            "No verdict yet: an item runs backwards, which is unfair to the Rasch models."
+            " Reverse it or leave it out."
+        ]
+    best = min(fits, key=lambda key: fits[key]["bic"])
+    why = (
+        "The items differ in slope."
+        if "a" in MODELS[best].parameters
+        else "Equal slopes are enough: Rasch will do."
+    )
+    texts = [f"BIC chooses the {in_a_sentence(MODELS[best].title)}. {why}"]
     if "grm" in fits:
-        lead, p = fits["gpcm"]["aic"] - fits["grm"]["aic"], analysis["vuong"]
-        better = (
-            "Samejima's cumulative boundaries (GRM)" if lead > 0 else "Rasch's adjacent boundaries (GPCM)"
+        test = f"Vuong's test, {p_value(analysis['vuong'])}"
+        better, worse = (
+            ("Samejima's GRM", "GPCM")
+            if fits["grm"]["loglik"] > fits["gpcm"]["loglik"]
+            else ("Rasch's side, the GPCM,", "GRM")
         )
-        texts.append(
-            f"{better} fit better, by more than chance would give ({p_value(p)})."
-            if p < _CLEAR
-            else f"Neither family fits clearly better ({p_value(p)}). Choose by what the scores are for."
+        found = (
+            f"{better} fits better than the {worse}"
+            if analysis["vuong"] < _CLEAR
+            else "neither family fits clearly better"
         )
-    if len(fits) > 1:
-        rasch = min(
-            (key for key in fits if "a" not in MODELS[key].parameters), key=lambda key: fits[key]["bic"]
-        )
-        free = fits["gpcm" if "gpcm" in fits else "2pl"]["bic"]
-        texts.append(
-            "On Rasch's side, BIC finds equal slopes enough:"
-            f" the {in_a_sentence(MODELS[rasch].title)} will do."
-            if fits[rasch]["bic"] <= free
-            else "By BIC, free slopes fit better than a Rasch model's equal ones."
-        )
-    return texts or ["Two right-or-wrong items allow only the Rasch model."]
+        texts.append(f"With free slopes on both sides, {found} ({test}).")
+    return texts
 
 
 def frame(scene: Scene) -> Frame:
     analysis = scene.document(ANALYSIS)
     fits = analysis["fits"]
-    usual = dict(zip(("left", "right"), [*fits][-2:] * 2, strict=False))
+    *rivals, last = fits
+    usual = {"left": min(rivals, key=lambda key: fits[key]["bic"], default=last), "right": last}
     columns = (
         _column(scene, analysis, place, scene[place] if scene[place] in fits else model)
         for place, model in usual.items()
@@ -130,7 +138,7 @@ def frame(scene: Scene) -> Frame:
         [
             el("h2", "Which fits better?"),
             sentence(first),
-            *(el("p", text) for text in others),
+            *(el("p", *explained(text)) for text in others),
             table(
                 ["", "AIC", "BIC"],
                 ([short_model(key), cell(key, "aic"), cell(key, "bic")] for key in fits),

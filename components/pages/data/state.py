@@ -33,3 +33,9 @@ def fitted(fit: Mapping[str, Any], index: int) -> tuple[Any, Axis, Array, Array]
     """One item of a stored fit, an axis for it, and its bands' θ and counts."""
     bank, theta = Bank.from_dict(fit["bank"]), np.array(fit["theta"])
     return bank[bank.names[index]], theta_axis(*theta), theta, np.array(fit["bands"][index])
+
+
+def reverse_keyed(analysis: Analysis) -> list[str]:
+    """The items whose slope is clearly negative when slopes are free."""
+    bank = Bank.from_dict([*analysis["fits"].values()][-1]["bank"])
+    return [name for name, a in zip(bank, bank.column(lambda items: items.a), strict=True) if a < -0.2]

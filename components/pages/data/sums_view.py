@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from irtcore.data.rest_scores import Contrast, Scan
+from irtcore.data.rest_scores import FEWEST_IN_A_GROUP, Contrast, Scan
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
@@ -185,6 +185,11 @@ def frame(scene: Scene) -> Frame:
             else "and any shortfall of its persons on the rest could be chance."
             " Ordinal sufficiency is not rejected"
         )
+        if found.counts.sum(axis=1).min() < FEWEST_IN_A_GROUP:
+            verdict = (
+                "but too few persons gave these patterns to tell anything."
+                " Try fewer items, or commoner answers"
+            )
         readout[:0] = [
             figure("D⁻, A's largest rise above B", number(found.d_minus, 4)),
             figure("Corrected for the scan" if is_scanned else "One-sided test", p_value(p)),

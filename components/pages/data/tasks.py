@@ -57,7 +57,12 @@ def open_file(
             scene,
             dialog=dialog("Before fitting", el("p", question.question), el("div.row.wrapping", *buttons)),
         )
-    source = {"files": upload.key, "answers": answers, "choices": reading.choices}
+    source = {
+        "files": upload.key,
+        "answers": answers,
+        "choices": reading.choices,
+        "separator": reading.separator,
+    }
     return _show(scene, analyse(responses, file.name[:120], source, stage(upload.report, 0.35, 1)))
 
 
@@ -96,9 +101,10 @@ def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
         for more in scores:
             table[more.columns] = more.to_numpy()  # By position: IDs may repeat.
         table = table.round(5)
+    semicolons = scene.document(ANALYSIS)["source"].get("separator") == ";"
     heading = f"{fit.model.title}, D = 1, variance of θ {fit.latent_variance:.4f}. {fit.problem}".strip()
     rows: list[Any] = [[heading], [table.index.name, *table.columns], *table.itertuples(name=None)]
-    return Outcome(scene, download=Download(f"{model}-{what}.csv", csv_bytes(rows)))
+    return Outcome(scene, download=Download(f"{model}-{what}.csv", csv_bytes(rows, semicolons)))
 
 
 TASKS: dict[str, Any] = {

@@ -10,7 +10,8 @@ from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...widgets.axes import PROBABILITY, Axis, centred
 from ...widgets.controls import setting
-from ...widgets.plot import Plot
+from ...widgets.labels import stagger
+from ...widgets.plot import Plot, column
 from ...widgets.tables import figure, note, sentence
 from ...widgets.words import listed, number
 from ..one_item import plots
@@ -51,16 +52,17 @@ def _ruler(scene: Scene, side: Side, thresholds: dict[str, Array]) -> Plot:
         f"{side.place}-thresholds",
         "Thresholds on one ruler",
         side.reading,
-        Axis(-0.3, 2.8, ()),
+        Axis(-0.45, 2.45, ()),
     )
     for height, (kind, name) in enumerate(reversed(THRESHOLDS.items())):
-        plot.level(height, "faint")
-        plot.text(plot.x.low, height, name, dy=-1.2, anchor="start", classes="light")
+        plot.line(plot.x.low * 0.55, height, plot.x.high, height, "faint")
+        plot.text(plot.x.low, height, name, dx=-2, anchor="start", classes="light")
+        shifts = 3 * stagger(plot.x.fraction(thresholds[kind]))
         for k, threshold in enumerate(np.moveaxis(thresholds[kind], -1, 0), 1):
             drag = f"f{k}" if kind == side.family.dichotomization and not side.matched else ""
             plot.badge(
                 threshold,
-                height,
+                height + shifts[..., k - 1],
                 k,
                 "ink chosen" if k == chosen_boundary(scene) else "ink",
                 drag=drag,
@@ -98,7 +100,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
             kind: side.reading.masked(side.reading.item.thresholds(kind)) for kind in {*kinds, *THRESHOLDS}
         }
         readings = (_reading_plot(scene, side, kind, thresholds[kind]) for kind in kinds)
-        columns.append(el("div.column", side_title(scene, side), *readings, _ruler(scene, side, thresholds)))
+        columns.append(column(side.name, side_title(scene, side), *readings, _ruler(scene, side, thresholds)))
         missing.append(_missing(side, thresholds))
         for kind, name in THRESHOLDS.items():
             value = values[side.place, kind] = thresholds[kind][..., chosen - 1]

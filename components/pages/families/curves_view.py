@@ -12,9 +12,10 @@ from ...live.scene import Scene
 from ...widgets import palette
 from ...widgets.axes import information_axis, scores_axis
 from ...widgets.controls import button, setting
-from ...widgets.plot import Plot
+from ...widgets.labels import stagger
+from ...widgets.plot import Plot, column
 from ...widgets.tables import note, sentence
-from ...widgets.words import number
+from ...widgets.words import number, subscript
 from ..one_item import plots, readout
 from ..one_item.equations import equations
 from ..one_item.reading import never_clause
@@ -35,11 +36,12 @@ def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
         )
     else:
         plots.shade_crossings(plot, reading, curves)
+    shifts = stagger(plot.x.fraction(item.locations))
     for k, location in enumerate(np.moveaxis(item.locations, -1, 0), 1):
         drag = "" if side.matched else f"f{k}"
         plot.badge(
             location,
-            item.middle,
+            item.middle + shifts[..., k - 1],
             k,
             "ink chosen" if k == chosen else "ink",
             drag=drag,
@@ -57,12 +59,12 @@ def _lower(scene: Scene, side: Side, other: Side) -> Node:
     own, others = (
         each_side.reading.masked(getattr(each_side.reading.curves, verb)) for each_side in (side, other)
     )
-    title, y = "Information", information_axis(own, others)
+    title, y = f"{side.name}: information", information_axis(own, others)
     if verb == "expected":
-        title, y = "Expected score (IRF)", scores_axis(reading.scores[0], reading.scores[-1])
+        title, y = f"{side.name}: expected score (IRF)", scores_axis(reading.scores[0], reading.scores[-1])
     plot = plots.summary_plot(f"{side.place}-{verb}", title, reading, verb, y, classes="short")
     plot.path(plot.x.grid, others, "dashed faint", behind=True)
-    plot.name_curve(other.name, others, own)
+    plot.name_curve(f"{other.name}, dashed", others, own)
     return plot
 
 
@@ -139,14 +141,18 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         categories = plots.category_plot(
             f"{side.place}-categories", reading, colours, side.way_out, classes="tall"
         )
-        categories.upright(reading.masked(reading.item.locations[..., chosen_boundary(scene) - 1]))
+        chosen = reading.masked(reading.item.locations[..., chosen_boundary(scene) - 1])
+        categories.upright(chosen)
+        categories.text(
+            chosen, 0.93, f"F{subscript(chosen_boundary(scene))}", dx=0.3, anchor="start", classes="light"
+        )
         parts = [
             side_title(scene, side),
             comparison_strip(scene, side),
             _boundary_plot(scene, side, boundaries),
             categories,
         ]
-        columns.append(el("div.column", *parts, _lower(scene, side, other)))
+        columns.append(column(side.name, *parts, _lower(scene, side, other)))
         facts |= readout.facts_of(reading, f"{side.place}-", f" under {side.name}")
         if side.matched:
             remark, found = _match(side, other)

@@ -11,7 +11,7 @@ from ...live.scene import Scene
 from ...widgets import palette
 from ...widgets.axes import Axis, information_axis
 from ...widgets.controls import button, setting
-from ...widgets.plot import Plot
+from ...widgets.plot import Plot, column
 from ...widgets.tables import note, sentence
 from ...widgets.words import listed, number, span
 from ..one_item import plots, readout
@@ -51,7 +51,7 @@ def _boundary_plot(side: Side, joined: Reading) -> tuple[Plot, Array]:
     """The plot, and the furthest that a remaining boundary curve has moved."""
     kind, kept = side.family.dichotomization, joined.item.kept
     plot = plots.new_plot(
-        f"{side.place}-joined-boundaries", "Boundaries (CBRFs), dashed before joining", joined, x_ticks=False
+        f"{side.place}-joined-boundaries", "CBRFs, dashed before joining", joined, x_ticks=False
     )
     before = joined.masked(side.reading.curves.boundaries(kind))[..., [k - 1 for k in kept]]
     after = joined.masked(joined.curves.boundaries(kind))
@@ -74,7 +74,7 @@ def _information_plot(side: Side, joined: Reading, y: Axis) -> tuple[Plot, Array
     plot.text(
         plot.x.low,
         y.high,
-        each(lambda x: f"Shaded: {number(x)} lost", lost),
+        each(lambda x: f"Shaded: {number(x)} lost at θ", lost),
         dx=0.2,
         dy=0.75,
         anchor="start",
@@ -104,8 +104,8 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
             _information_plot(side, joined, y),
         )
         columns.append(
-            el(
-                "div.column",
+            column(
+                side.name,
                 side_title(scene, side),
                 _strip(scene, scores, removed),
                 boundaries,
@@ -115,7 +115,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         )
         moves.append(moved)
         facts[f"{side.place}-moves"] = Fact(
-            f"Whether the other boundaries move under {side.name}",
+            f"The other boundaries move under {side.name}",
             "yes" if held(moved) > 1e-9 else "no",
             ["yes", "no"],
         )

@@ -71,7 +71,7 @@ def where_counted(scene: Scene, side: Side) -> Node:
         rows.append(
             el(
                 "tr",
-                el("th", boundary, scope="row"),
+                el("th", f"Boundary {boundary}" if len(scores) < 7 else boundary, scope="row"),
                 el("td", *chips),
                 el("td", f"counts {role}" if role else "not counted"),
             )

@@ -44,7 +44,7 @@ FIELDS = (
 PRESETS = {
     "Rasch: parallel lines": "view=gaps&model=rasch",
     "Free a: the items change order": "view=gaps&model=2pl",
-    "Free c: the lines bend": "view=gaps&model=3pl&a=1,1,1",
+    "Free c: the lines bend": "view=gaps&model=3pl&a=1,1,1&c=0,0.25,0.1&theta=-2,1",
     "Shared steps or own steps": "view=ratings&b=-0.5,0,1",
 }
 

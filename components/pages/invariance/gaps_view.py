@@ -64,8 +64,10 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
 
     chances = plot_with_persons(scene, "probabilities", "Probability of a right answer", PROBABILITY)
     lines = plot_with_persons(scene, "logits", "The same curves in logits", centred(6))
+    item_gaps = at_persons[..., first - 1] - at_persons[..., second - 1]
+    gap_axis = centred(4 if np.abs(item_gaps[0]).max() <= 4 else 12)
     between = plot_with_persons(
-        scene, "item-gap", f"Gap between items {first} and {second}, in logits", centred(4), handles=False
+        scene, "item-gap", f"Gap between items {first} and {second}, in logits", gap_axis, handles=False
     )
     for i, colour in enumerate(colours):
         for plot, curve, dots in [(chances, curves.expected, persons.expected), (lines, logits, at_persons)]:
@@ -77,7 +79,6 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
         chances.badge(items.b[..., i], middles[..., i], i + 1, colour, drag=f"b{i + 1}")
     lines.label_curves(range(1, count + 1), logits, colours, np.linspace(-3.4, -1.9, count))
 
-    item_gaps = at_persons[..., first - 1] - at_persons[..., second - 1]
     between.curve("Gap", _GRID, logits[..., first - 1] - logits[..., second - 1])
     for p in (0, 1):
         lines.line(
@@ -89,7 +90,7 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
         place = np.where(end and crossed[..., 0] == crossed[..., 1], np.nan, crossed[..., end])
         for plot in (chances, lines, between):
             plot.upright(place, "guide alarm")
-        between.text(place, -3.2, each(lambda x: f"swap at {number(x)}", place))
+        between.text(place, 0.8 * gap_axis.low, each(lambda x: f"swap at {number(x)}", place))
 
     gaps = (at_persons[:, 1] - at_persons[:, 0])[:, None]
     a, c = (np.broadcast_to(values, items.shape) for values in (items.a, items.c))

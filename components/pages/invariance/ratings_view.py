@@ -12,6 +12,7 @@ from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...widgets.axes import Axis, scores_axis, theta_axis
 from ...widgets.controls import setting
+from ...widgets.plot import column
 from ...widgets.tables import figure, note, sentence
 from ...widgets.words import number, numbers
 from ..small_test import own_value
@@ -53,7 +54,7 @@ def _column(
         el("h2", MODELS[model].title),
         note("One set of steps for all items" if shared else "Each item has steps of its own"),
     )
-    return el("div.column", title, scores, ruler), curves
+    return column(MODELS[model].title, title, scores, ruler), curves
 
 
 def frame(scene: Scene, chosen: int, colours: list[str]) -> Frame:

@@ -1,10 +1,12 @@
 """The bar that leads through a lesson. A step is a link to its own page, so its sliders stay live."""
 
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from irtcore import InputError
 from irtcore.numerals import quoted
 
+from ...live.links import read_link
 from ...live.nodes import Node, el
 from ...live.scene import Scene
 from ...widgets.controls import button, setting
@@ -82,7 +84,8 @@ def _question(scene: Scene, staged: Staged) -> list[Node]:
 
 
 def banner(scene: Scene, fragment: str) -> Node:
-    leave = el("a.button", "✕", href="./lessons", aria_label="Leave the lesson", title="Leave the lesson")
+    index = "./lessons" + "?present=1" * scene["present"]
+    leave = el("a.button", "✕", href=index, aria_label="Leave the lesson", title="Leave the lesson")
     try:
         playing = _playing(scene["lesson"], fragment)
     except InputError as error:
@@ -97,9 +100,15 @@ def banner(scene: Scene, fragment: str) -> Node:
     except InputError as error:
         asked, to_reveal = [el("p.warning", f"This step has a fault. {error}")], False
 
-    onward = ("Reveal", playing.link(scene, number, revealed=True)) if to_reveal else ("Finish", "./lessons")
+    onward = ("Reveal", playing.link(scene, number, revealed=True)) if to_reveal else ("Finish", index)
     if not to_reveal and number < len(steps):
         onward = ("Next", playing.link(scene, number + 1))
+    as_set = playing.link(scene, number, revealed=bool(scene["revealed"]))
+    status = el("p.note", playing.lesson.title or "Lesson")
+    if not scene.shows_the_same_as(read_link(staged.before.page, urlsplit(as_set).query)[0]):
+        status = el(
+            "p.note", "The text is about the step as it was. ", el("a", "Restore it", href=as_set), id="moved"
+        )
     back = playing.link(scene, number if scene["revealed"] else max(1, number - 1))
     return el(
         "section.lesson",
@@ -112,7 +121,7 @@ def banner(scene: Scene, fragment: str) -> Node:
         ),
         el(
             "div.steering",
-            el("p.note", playing.lesson.title or "Lesson"),
+            status,
             el(
                 "div.row",
                 el("a.button", "‹", href=back, aria_label="Back", aria_keyshortcuts="ArrowLeft PageUp"),

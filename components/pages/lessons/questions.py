@@ -99,7 +99,9 @@ class Staged:
     def answer_in_words(self) -> str:
         assert self.question
         old, new = (facts[self.question.fact] for facts in (self.facts_before, self.facts_after))
-        values = f"{written(old.value)} → " * bool(self.question.change) + written(new.value)
+        values = f"{written(old.value)} → " * (
+            written(old.value) != written(new.value) or self.options == TRENDS
+        ) + written(new.value)
         return f"{new.description}: {values}."
 
     def check(self) -> None:

@@ -91,7 +91,7 @@ def category_plot(name: str, reading: Reading, colours: Sequence[str], way_out: 
 def summary_plot(name: str, title: str, reading: Reading, verb: str, y: Axis, **options: Any) -> Plot:
     """One curve of the whole item, such as its information, with its value at θ."""
     here = reading.masked(getattr(reading.here, verb))
-    value = each(lambda x: "" if np.isnan(x) else f": {significant(x)} at θ", here)
+    value = each(lambda x: "" if np.isnan(x) else f" {significant(x)} at θ", here)
     plot = new_plot(name, title, reading, y, value=value, **options)
     plot.curve(title, plot.x.grid, reading.masked(getattr(reading.curves, verb)))
     plot.dot(reading.theta, here)

@@ -80,7 +80,17 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
         curves = np.stack(
             np.broadcast_arrays(*(getattr(each_one, verb)[:, SHOWN] for each_one in posteriors)), axis=-1
         )
-        plot = Plot(verb, title, AXIS, PROBABILITY if verb == "distribution" else from_zero(curves))
+        peaks = curves.max(axis=1, keepdims=True)
+        if verb == "likelihood" and peaks[0].min() < peaks[0].max() / 30:
+            title, curves = "Likelihood, each scaled to its peak", curves / np.maximum(peaks, 1e-300)
+        plot = Plot(
+            verb,
+            title,
+            AXIS,
+            PROBABILITY
+            if (verb != "density" and curves[0].max() > 0.8) or verb == "distribution"
+            else from_zero(curves),
+        )
         for k, (name, style) in enumerate([("A", "main"), ("B", "main dashed")]):
             plot.curve(f"Pattern {name}", AXIS.grid, curves[..., k], colours[k], style)
         at = (
@@ -116,7 +126,10 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
     summary = el(
         "div.stack.beside-plots.telling",
         table(["Estimate of θ", "A", "B"], rows),
-        note("A distribution function further to the right means a higher θ. The population is N(0, 1)."),
+        note(
+            "A distribution function further to the right means a higher θ."
+            " The population is N(0, 1). ML is none when the likelihood has no peak."
+        ),
     )
     return Frame(
         [],

@@ -4,29 +4,28 @@ import numpy as np
 
 from irtcore import Item
 from irtcore.arrays import Array
-from irtcore.posteriors import sum_score_disorder, sum_score_posteriors
+from irtcore.posteriors import Posterior, sum_score_disorder, sum_score_posteriors
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...widgets import palette
-from ...widgets.axes import PROBABILITY, from_zero
-from ...widgets.plot import Plot
+from ...widgets.axes import PROBABILITY, Axis, from_zero
+from ...widgets.plot import Plot, column
 from ...widgets.tables import figure, note, sentence
 from ...widgets.terms import explained
 from ...widgets.words import significant
 from .models import AXIS, CHOICES, SHOWN, items_of
 
 
-def _column(place: str, title: str, remark: str, items: list[Item]) -> tuple[Node, Array]:
-    posteriors = sum_score_posteriors(items)
+def _column(place: str, title: str, remark: str, posteriors: Posterior, y: Axis) -> tuple[Node, Array]:
     density, distribution = (
         np.moveaxis(curves[..., SHOWN], 0, -1) for curves in (posteriors.density, posteriors.distribution)
     )
     count = density.shape[-1]
     colours, labelled = palette.ordered(count), slice(None, None, 1 if count <= 11 else 2)
     plots = [
-        Plot(f"{place}-density", "Posterior density for each sum", AXIS, from_zero(density)),
+        Plot(f"{place}-density", "Posterior density for each sum", AXIS, y),
         Plot(f"{place}-distribution", "Posterior distribution function", AXIS, PROBABILITY),
     ]
     # Many curves are drawn thinner, from every other point, to keep a drag smooth.
@@ -38,7 +37,7 @@ def _column(place: str, title: str, remark: str, items: list[Item]) -> tuple[Nod
             plot.curve(f"Sum {total}", AXIS.grid[thinned], curves[:, thinned, total], colour, style)
         plot.label_curves(range(count)[labelled], curves[..., labelled], colours[labelled], at)
     heading = el("div.side-title", el("h2", title), el("p.note", remark))
-    return el("div.column", heading, *plots), sum_score_disorder(posteriors).T[:, None]
+    return column(title, heading, *plots), sum_score_disorder(posteriors).T[:, None]
 
 
 def _say(gaps: list[float]) -> str:
@@ -53,10 +52,18 @@ def _say(gaps: list[float]) -> str:
 
 def frame(scene: Scene, items: list[Item]) -> Frame:
     option, rasch = CHOICES[scene["model"]], CHOICES["pcm" if items[0].n_categories > 2 else "rasch"]
-    tests = [("left", option.title, "Your test", items)]
+    tests = [("left", option.title, "Your test", sum_score_posteriors(items))]
     if option != rasch:
-        tests.append(("right", rasch.title, "The same items, with every slope 1", items_of(scene, rasch)))
-    columns, disorders = zip(*(_column(*test) for test in tests), strict=True)
+        tests.append(
+            (
+                "right",
+                rasch.title,
+                "The same items, with every slope 1",
+                sum_score_posteriors(items_of(scene, rasch)),
+            )
+        )
+    y = from_zero(*(test[3].density[:, 0].ravel() for test in tests))
+    columns, disorders = zip(*(_column(*test, y) for test in tests), strict=True)
     ordered = [np.where(gaps.any(axis=-1), "no", "yes") for gaps in disorders]
     return Frame(
         [],
@@ -69,7 +76,7 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
             ),
             sentence(each(_say, disorders[0])),
             note(
-                "They always are for right-or-wrong items whose curves rise, and for the partial"
+                "Sums are always in order for right-or-wrong items whose curves rise, and for the partial"
                 " credit model."
             ),
         ],

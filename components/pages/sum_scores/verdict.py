@@ -50,7 +50,9 @@ def verdict_of(items: list[Item]) -> tuple[list[Node], dict[str, Fact]]:
     def show(pair: Any) -> Node:
         higher, lower = ("".join(map(str, pattern)) for pattern in pair[:2])
         return button(
-            f"{higher} against {lower}", setting(x=",".join(higher), y=",".join(lower)), classes="long"
+            f"{' '.join(higher)} against {' '.join(lower)}",
+            setting(x=",".join(higher), y=",".join(lower)),
+            classes="long",
         )
 
     pairs = el(

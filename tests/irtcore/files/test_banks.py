@@ -126,7 +126,8 @@ def test_a_winsteps_ifile_goes_with_its_sfile():
     assert bank["Read books"].lowest_score == 1
     assert "Deleted one" in reading.notes[0]
     grouped = File("sf.txt", b"3 0 .00\n3 1 -1.00\n3 2 40.00\n3 3 -39.00\n")
-    assert_allclose(read_bank([files[1], grouped])["Watch birds"].steps, [-1, 40, -39])
+    with pytest.warns(UserWarning, match="Deleted one"):
+        assert_allclose(read_bank([files[1], grouped])["Watch birds"].steps, [-1, 40, -39])
     with pytest.raises(InputError, match="together with its SFILE"):
         read(IFILE)
 

@@ -3,25 +3,23 @@
 from typing import Any
 from urllib.parse import urlencode
 
-import numpy as np
-
 from irtcore import MODELS, InputError, Item, NominalItem, make_item, model_title
 from irtcore.models import Model
 
-from ..live.fields import Choice, flag
-from ..live.nodes import Node, each, el
-from ..live.page import Frame, Page
-from ..live.scene import Scene
-from ..widgets import palette
-from ..widgets.axes import centred, from_zero, information_axis, scores_axis
-from ..widgets.controls import button, choice, choose, heading, more_or_fewer, presets, setting, slider
-from ..widgets.plot import Plot
-from ..widgets.tables import figure, note, sentence
-from ..widgets.words import in_a_sentence, listed, number, significant, subscript
-from .one_item import parameters, plots, readout
-from .one_item.equations import equations
-from .one_item.parameters import MOST_CATEGORIES
-from .one_item.reading import Reading, never_clause
+from ...live.fields import Choice, flag
+from ...live.nodes import Node, each, el
+from ...live.page import Frame, Page
+from ...live.scene import Scene
+from ...widgets import palette
+from ...widgets.axes import from_zero, information_axis, scores_axis
+from ...widgets.controls import button, choice, choose, heading, more_or_fewer, presets, setting, slider
+from ...widgets.tables import figure, note, sentence
+from ...widgets.words import in_a_sentence, listed, number, significant
+from ..one_item import parameters, plots, readout
+from ..one_item.equations import equations
+from ..one_item.parameters import MOST_CATEGORIES
+from ..one_item.reading import Reading, never_clause
+from .annotated import boundary_plot, line_plot
 
 FIELDS = (
     Choice(
@@ -125,61 +123,6 @@ def _controls(scene: Scene, model: Model, reading: Reading) -> list[Node]:
     return nodes
 
 
-def _draw_parameters(plot: Plot, item: Item, model: Model) -> None:
-    locations = np.moveaxis(item.locations, -1, 0)
-    if "a" in model.parameters:
-        run = np.minimum(1.3, 0.33 / np.maximum(np.abs(item.steepness), 1e-9))
-        x, rise = locations[0], run * item.steepness
-        plot.line(x - run, item.middle - rise, x + run, item.middle + rise, "alarm")
-        plot.text(x + run, item.middle + rise, "a", dx=-0.6, dy=-0.5)
-    plots.draw_asymptotes(plot, item, model.parameters, always=True)
-    if "steps" in model.parameters:
-        plot.upright(item.b, "guide accent")
-        plot.badge(item.b, 0.08, "b", "accent", drag="b")
-        for k, location in enumerate(locations, 1):
-            plot.badge(
-                location, item.middle, f"F{subscript(k)}" if len(locations) < 6 else k, "accent", drag=f"f{k}"
-            )
-    else:
-        plot.line(item.b, 0, item.b, item.middle, "guide accent")
-        plot.badge(item.b, item.middle, "b", "accent", drag="b")
-
-
-def _boundary_plot(scene: Scene, model: Model, reading: Reading) -> Plot:
-    own = reading.item.dichotomization
-    kind = own if scene["kind"] == "own" or reading.item.n_categories == 2 else scene["kind"]
-    title = f"Boundaries (CBRFs): {plots.QUESTIONS[kind]}"
-    plot = plots.new_plot(
-        "boundaries", "IRF, which is also its one CBRF" if len(reading.scores) == 2 else title, reading
-    )
-    if kind == own and reading.asked:
-        curves = reading.asked.boundaries(plot.x.grid[None])
-        plots.draw_boundaries(plot, curves)
-        plots.shade_crossings(plot, reading, curves)
-        _draw_parameters(plot, reading.asked, model)
-    else:
-        curves = reading.masked(reading.curves.boundaries(kind))
-        plots.draw_boundaries(plot, curves)
-        plot.label_curves(
-            range(1, len(reading.scores)), curves, ["ink"] * curves.shape[-1], reading.item.thresholds(kind)
-        )
-        plots.explain_crossing(plot, reading, None)
-    return plot
-
-
-def _line_plot(reading: Reading, colours: list[str]) -> Plot:
-    plot = plots.new_plot("lines", "Each option's line: slope × θ + intercept", reading, centred(6))
-    lines, intercepts = reading.item.tendencies(plot.x.grid[None]), reading.item.intercepts
-    for k, colour in enumerate(colours):
-        plot.curve(f"Option {reading.scores[k]}", plot.x.grid, lines[..., k], colour)
-        plot.dot(0, intercepts[..., k], colour)
-    plot.label_curves(
-        [f"a{subscript(k)}" for k in range(len(colours))], lines, colours, np.linspace(1.5, 3.5, len(colours))
-    )
-    plot.text(0, intercepts.max(axis=-1), "intercepts c", dy=-1.2, classes="light")
-    return plot
-
-
 def _sentence(reading: Reading) -> Any:
     def say(impossible: bool, likeliest: str, never: str, slope: float, p: list[float]) -> str:
         if impossible:
@@ -213,13 +156,13 @@ def frame(scene: Scene) -> Frame:
         plots.summary_plot("error", "Standard error", reading, "standard_error", error_axis),
     ]
     rows = [
-        [_boundary_plot(scene, model, reading), plots.category_plot("categories", reading, colours, way_out)]
+        [boundary_plot(scene, model, reading), plots.category_plot("categories", reading, colours, way_out)]
     ]
     if len(scores) > 2 or nominal:
         expected = plots.summary_plot(
             "expected", "IRF, the expected score", reading, "expected", scores_axis(scores[0], scores[-1])
         )
-        rows += [[_line_plot(reading, colours), expected], lower] if nominal else [[expected], lower]
+        rows += [[line_plot(reading, colours), expected], lower] if nominal else [[expected], lower]
     else:
         rows.append(lower)
     if scene["equations"]:

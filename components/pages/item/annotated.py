@@ -1,0 +1,76 @@
+"""The plots that have each parameter drawn on its curve."""
+
+import numpy as np
+
+from irtcore import Item
+from irtcore.models import Model
+
+from ...live.scene import Scene
+from ...widgets.axes import centred
+from ...widgets.labels import stagger
+from ...widgets.plot import Plot
+from ...widgets.words import subscript
+from ..one_item import plots
+from ..one_item.reading import Reading
+
+
+def _draw_parameters(plot: Plot, item: Item, model: Model) -> None:
+    locations = np.moveaxis(item.locations, -1, 0)
+    if "a" in model.parameters:
+        run = np.minimum(1.3, 0.33 / np.maximum(np.abs(item.steepness), 1e-9))
+        x, rise = locations[0], run * item.steepness
+        plot.line(x - run, item.middle - rise, x + run, item.middle + rise, "alarm")
+        plot.text(x + run, item.middle + rise, "a", dx=-0.6, dy=-0.5)
+    plots.draw_asymptotes(plot, item, model.parameters, always=True)
+    if "steps" in model.parameters:
+        plot.upright(item.b, "guide accent")
+        plot.badge(item.b, 0.08, "b", "accent", drag="b")
+        shifts = stagger(plot.x.fraction(item.locations))
+        for k, location in enumerate(locations, 1):
+            plot.badge(
+                location,
+                item.middle + shifts[..., k - 1],
+                f"F{subscript(k)}" if len(locations) < 6 else k,
+                "accent",
+                drag=f"f{k}",
+            )
+    else:
+        plot.line(item.b, 0, item.b, item.middle, "guide accent")
+        plot.badge(item.b, item.middle, "b", "accent", drag="b")
+
+
+def boundary_plot(scene: Scene, model: Model, reading: Reading) -> Plot:
+    own = reading.item.dichotomization
+    kind = own if scene["kind"] == "own" or reading.item.n_categories == 2 else scene["kind"]
+    title = f"Boundaries (CBRFs): {plots.QUESTIONS[kind]}"
+    plot = plots.new_plot(
+        "boundaries", "IRF, which is also its one CBRF" if len(reading.scores) == 2 else title, reading
+    )
+    if kind == own and reading.asked:
+        curves = reading.asked.boundaries(plot.x.grid[None])
+        plots.draw_boundaries(plot, curves)
+        plots.shade_crossings(plot, reading, curves)
+        _draw_parameters(plot, reading.asked, model)
+    else:
+        curves = reading.masked(reading.curves.boundaries(kind))
+        plots.draw_boundaries(plot, curves)
+        plot.label_curves(
+            range(1, len(reading.scores)), curves, ["ink"] * curves.shape[-1], reading.item.thresholds(kind)
+        )
+        plots.explain_crossing(plot, reading, None)
+    return plot
+
+
+def line_plot(reading: Reading, colours: list[str]) -> Plot:
+    plot = plots.new_plot("lines", "Lines aₖθ + cₖ, with a dot at each cₖ", reading, centred(6))
+    lines, intercepts = reading.item.tendencies(plot.x.grid[None]), reading.item.intercepts
+    for k, colour in enumerate(colours):
+        plot.curve(f"Option {reading.scores[k]}", plot.x.grid, lines[..., k], colour)
+        plot.dot(0, intercepts[..., k], colour)
+    plot.label_curves(
+        [f"a{subscript(k)}" for k in range(len(colours))],
+        lines,
+        colours,
+        np.array([(3.4 - k // 2 * 0.9) * (-1) ** (k + 1) for k in range(len(colours))]),
+    )
+    return plot
