@@ -18,23 +18,25 @@
     return { path, query: url.search.slice(1), fragment: url.hash.slice(1) };
   }
 
-  // Dash does not report a failed callback. It shows as one that is no longer running and has not answered.
+  // Dash does not report a failed callback. One that the server refused stops running without an
+  // answer. One that was cut off seems to run for ever, so it is sent again after longer and longer waits.
   async function ask(request) {
     const id = ++serial;
     const answer = new Promise((resolve) => (awaited = { id, resolve }));
     const pause = () => new Promise((resolve) => setTimeout(resolve, 500));
-    for (let tries = 0, idle = Infinity, lost = false; ; idle = session.callbackRuns ? 0 : idle + 1) {
-      if (!lost && idle > 2) {
+    for (let tries = 0, waited = Infinity, idle = 0, lost = false; ; waited++) {
+      idle = session.callbackRuns ? 0 : idle + 1;
+      if (!lost && (idle > 3 || waited > 4 * 2 ** tries)) {
         if (tries++ === MOST_TRIES) return null;
         post({ request: { serial: id, sent: Date.now(), request } });
-        idle = 0;
+        waited = idle = 0;
       }
       const reply = await Promise.race([answer, pause()]);
       if (reply) return reply;
       const probe = { cache: "no-store", signal: AbortSignal.timeout(4000) };
       const reachable = fetch(`${base()}_dash-dependencies`, probe).then((got) => got.ok, () => false);
       const isUp = Boolean(await Promise.race([answer, reachable]));
-      if (lost && isUp) [tries, idle, session.callbackRuns] = [0, Infinity, false];
+      if (lost && isUp) [tries, waited] = [0, Infinity];
       lost = !isUp;
       irt.stage.set({ waiting: lost ? LOST : "Working…" });
     }

@@ -237,7 +237,7 @@ class Plot:
         return nodes
 
     def node(self) -> Node:
-        name = f"{self.whose}, {self.title}" if self.whose else self.title
+        name = self.title if self.whose in self.title else f"{self.whose}, {self.title}"
         table = button(
             "▦", action("table", self.name), aria_label=f"Table of {name}", title="Show as a table"
         )
