@@ -26,8 +26,9 @@
     const pause = () => new Promise((resolve) => setTimeout(resolve, 500));
     for (let tries = 0, waited = Infinity, idle = 0, lost = false; ; waited++) {
       idle = session.callbackRuns ? 0 : idle + 1;
-      if (!lost && (idle > 3 || waited > 4 * 2 ** tries)) {
-        if (tries++ === MOST_TRIES) return null;
+      if (lost || idle > 3 || waited > 4 * 2 ** tries) {
+        tries = lost ? 1 : tries + 1;
+        if (tries > MOST_TRIES) return null;
         post({ request: { serial: id, sent: Date.now(), request } });
         waited = idle = 0;
       }
@@ -36,7 +37,7 @@
       const probe = { cache: "no-store", signal: AbortSignal.timeout(4000) };
       const reachable = fetch(`${base()}_dash-dependencies`, probe).then((got) => got.ok, () => false);
       const isUp = Boolean(await Promise.race([answer, reachable]));
-      if (lost && isUp) [tries, waited] = [0, Infinity];
+      if (lost && isUp) waited = Infinity;
       lost = !isUp;
       irt.stage.set({ waiting: lost ? LOST : "Working…" });
     }

@@ -12,7 +12,7 @@ from .bank import Bank
 from .curves import BaseItem
 from .errors import InputError
 from .item import Item
-from .posteriors import GRID, TOLERANCE, Posterior, excess
+from .posteriors import GRID, TOLERANCE, Posterior
 
 MAX_PATTERNS = 1024
 _LISTED = 20
@@ -77,6 +77,16 @@ def has_weighted_score(item: BaseItem) -> bool:
     return item.n_categories == 2 or item.dichotomization == "adjacent"
 
 
+def _largest_excess(curves: Array, higher: Array, lower: Array) -> Array:
+    """`posteriors.excess` for each pair of curves (first axis), over a batch."""
+    from scipy.spatial.distance import cdist  # Slow to import, and only enumeration needs it.
+
+    # Lifted above the others, a curve's largest distance from them is its largest excess.
+    batch = np.nan_to_num(curves).reshape(len(curves), -1, curves.shape[-1]).swapaxes(0, 1)
+    excesses = np.stack([cdist(own + 2, own, "chebyshev")[higher, lower] - 2 for own in batch], axis=-1)
+    return excesses.reshape(len(higher), *curves.shape[1:-1])
+
+
 def compare_patterns(items: Sequence[Any], *, by_posterior: bool = False) -> Comparison:
     """Enumerate the patterns. Weighted scores decide where they can, unless `by_posterior` is set."""
     if count_patterns(items) > MAX_PATTERNS:
@@ -98,15 +108,13 @@ def compare_patterns(items: Sequence[Any], *, by_posterior: bool = False) -> Com
         rise = weighted[higher] - weighted[lower]
         fall = -rise
     else:
-        curves = posterior.distribution
-        below = [(curve, curves[sums < total]) for curve, total in zip(curves, sums, strict=True)]
-        fall = np.concatenate([excess(curve, others) for curve, others in below])
-        rise = np.concatenate([excess(others, curve) for curve, others in below])
+        fall = _largest_excess(posterior.distribution, higher, lower)
+        # Distribution functions that do not cross are equal exactly when their means are.
+        rise = posterior.mean[higher] - posterior.mean[lower]
     possible = ~np.isnan(posterior.mean)
-    tied = (np.maximum(rise, fall) <= TOLERANCE) & possible[higher] & possible[lower]
-    return Comparison(
-        patterns, higher, lower, fall > TOLERANCE, tied, 2 * probability[higher] * probability[lower]
-    )
+    both = possible[higher] & possible[lower]
+    falls, tied = both & (fall > TOLERANCE), both & (np.maximum(rise, fall) <= TOLERANCE)
+    return Comparison(patterns, higher, lower, falls, tied, 2 * probability[higher] * probability[lower])
 
 
 def ordinal_sufficiency(bank: Mapping[str, Any]) -> Sufficiency:

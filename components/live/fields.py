@@ -38,6 +38,8 @@ class Field:
     display: bool = False
     """It chooses what is shown, so presets leave it alone and a pinned scene follows it."""
     in_link: bool = True
+    spelled_out: bool = False
+    """A link names it even at its default."""
 
     def parse(self, text: str) -> Any:
         raise NotImplementedError
@@ -56,6 +58,7 @@ class Number(Field):
 
     track: "Track | Callable[[Scene], Track] | None" = None
     _: KW_ONLY
+    spelled_out: bool = True
     symbol: str = ""
     limits: tuple[float, float] = (-1000, 1000)
 

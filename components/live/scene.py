@@ -128,7 +128,7 @@ class Scene:
             (each.name, each.write(self[each.name]))
             for each in self.used_fields
             if each.in_link
-            and (isinstance(each, Number) or self[each.name] != each.default)
+            and (each.spelled_out or self[each.name] != each.default)
             and (presentation or each not in PRESENTATION)
         ]
         return urlencode(pairs, safe=",")

@@ -1,6 +1,7 @@
 """Controls. The browser knows them by their data attributes, so none needs a callback of its own."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import orjson
@@ -10,6 +11,7 @@ from irtcore.numerals import write_number
 from ..live.fields import Choice
 from ..live.links import read_link
 from ..live.nodes import Node, each, el
+from ..live.page import Page
 from ..live.scene import Scene
 from .words import exact
 
@@ -94,14 +96,14 @@ def tabs(scene: Scene, name: str, options: Mapping[str, str] | None = None) -> N
     return el("div.tabs", *buttons, role="group", aria_label=field.label)
 
 
+@cache
+def _preset_scenes(page: Page) -> dict[str, Scene]:
+    return {title: read_link(page, query)[0] for title, query in page.presets.items()}
+
+
 def presets(scene: Scene) -> Node:
     shown = next(
-        (
-            title
-            for title, query in scene.page.presets.items()
-            if scene.shows_the_same_as(read_link(scene.page, query)[0])
-        ),
-        "",
+        (title for title, preset in _preset_scenes(scene.page).items() if scene.shows_the_same_as(preset)), ""
     )
     options = {"": "Examples…"} | {title: title for title in scene.page.presets}
     return el(

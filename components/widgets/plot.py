@@ -45,8 +45,8 @@ class Curve(NamedTuple):
 
 def _packed(fractions: Array) -> Array:
     """Whole units, as second differences: smooth curves become small numbers that compress well."""
-    units = np.atleast_2d(fractions).clip(-2, 3) * _UNITS
-    units = np.where(np.isnan(units), _PEN_UP, np.rint(units)).astype(np.int32, order="C")
+    scaled = np.rint(np.atleast_2d(fractions).clip(-2, 3) * _UNITS)
+    units = np.fmax(scaled, _PEN_UP).astype(np.int32, order="C")
     if (units == units[0]).all():
         units = units[:1]
     for _ in range(2):
@@ -129,7 +129,7 @@ class Plot:
         """Put shapes, sized in pixels, at a point. They vanish while it is off the plot."""
         across, up = self.x.fraction(x), self.y.fraction(y)
         inside = (np.abs(across - 0.5) <= 0.501) & (np.abs(up - 0.5) <= 0.501)
-        across, down = (_percent(np.nan_to_num(f).clip(0, 1)) for f in (across, 1 - up))
+        across, down = (_percent(np.fmin(np.fmax(share, 0), 1)) for share in (across, 1 - up))
         shown = np.where(inside, "inline", "none")
         self._marks.append(el("svg.mark", *children, x=across, y=down, display=shown, **props))
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from irtcore.arrays import Array
@@ -32,6 +33,7 @@ def _scientific(value: float) -> str:
     return f"{mantissa.replace('-', '−')}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
 
 
+@lru_cache(4096)
 def exact(value: float) -> str:
     """A parameter with two decimals, or with up to four if it was typed so. A longer one is shown to
     three.

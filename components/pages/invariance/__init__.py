@@ -19,7 +19,13 @@ _FREED = {"rasch": "b", "2pl": "ba", "3pl": "bac"}
 _OWN_STEPS = [(-2.0, 0.0, 2.0), (-0.4, 0.0, 0.4), (-1.5, 0.5, 1.0), (-1.0, -0.5, 1.5), (-1.0, 0.0, 1.0)]
 FIELDS = (
     Choice("view", "gaps", {"gaps": "Right or wrong", "ratings": "Rating items"}, label="View", display=True),
-    Choice("model", "rasch", {"rasch": "Rasch", "2pl": "Free a", "3pl": "Free a and c"}, label="Model"),
+    Choice(
+        "model",
+        "rasch",
+        {"rasch": "Rasch", "2pl": "Free a", "3pl": "Free a and c"},
+        label="Model",
+        spelled_out=True,
+    ),
     Numbers("theta", (-1.0, 1.0), Track(-4, 4, 0.05), symbol="θ", label="person", counts=(2, 2)),
     Numbers("b", TEST.fillers["b"][:3], LOCATIONS, label="location", counts=(2, 5)),
     Numbers("a", TEST.fillers["a"][:3], SLOPES, label="discrimination", counts=(2, 5), limits=(-100, 100)),

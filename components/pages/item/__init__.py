@@ -27,6 +27,7 @@ FIELDS = (
         "2pl",
         {key: model.title.removesuffix(" model") for key, model in MODELS.items()},
         label="Model",
+        spelled_out=True,
     ),
     parameters.theta_field(0.0),
     parameters.B,

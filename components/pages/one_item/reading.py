@@ -1,7 +1,8 @@
 """One item as a page shows it, with the rows in which it cannot exist masked out."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -82,9 +83,8 @@ class Reading:
         return self._named(never_likeliest(self.item), "and")
 
     def _named(self, chosen: Array, joiner: str) -> Array:
-        return each(
-            lambda flags: listed((s for s, on in zip(self.scores, flags, strict=True) if on), joiner), chosen
-        )
+        name = cache(lambda flags: listed(compress(self.scores, flags), joiner))
+        return each(lambda flags: name(tuple(flags)), chosen)
 
 
 def never_clause(names: str) -> str:

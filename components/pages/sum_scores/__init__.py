@@ -20,7 +20,13 @@ FIELDS = (
     Choice(
         "view", "patterns", {"patterns": "Two patterns", "sums": "All sum scores"}, label="View", display=True
     ),
-    Choice("model", "2pl", {key: option.title for key, option in CHOICES.items()}, label="Model"),
+    Choice(
+        "model",
+        "2pl",
+        {key: option.title for key, option in CHOICES.items()},
+        label="Model",
+        spelled_out=True,
+    ),
     Numbers("a", (1.0,) * 3, Track(0, 5, 0.05), label="discrimination", limits=(0, 100), **_LIST),
     Numbers("b", (0.0,) * 3, LOCATIONS, label="location", limits=(-6, 6), **_LIST),
     Numbers("c", (0.2,) * 3, Track(0, 0.5, 0.01), label="lower asymptote", limits=(0, 0.99), **_LIST),
