@@ -15,7 +15,7 @@
 
   async function store(mode) {
     if (!database) {
-      const opening = indexedDB.open(`irt-explorer:${irt.session.site.prefix}`);
+      const opening = indexedDB.open(`irt-explorer:${irt.requests.site.prefix}`);
       opening.onupgradeneeded = () => opening.result.createObjectStore("documents");
       database = finished(opening);
     }

@@ -10,10 +10,10 @@
 
   async function fetchRows(name, more, signal) {
     const { path, query, documents } = scene;
-    const asked = new URLSearchParams({ page: path, scene: query, slider: name, v: irt.session.site.version, ...more });
+    const asked = new URLSearchParams({ page: path, scene: query, slider: name, v: irt.requests.site.version, ...more });
     const posted = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(documents) };
     const options = { ...(Object.keys(documents).length ? posted : {}), signal };
-    const response = await fetch(`${irt.session.base()}_sweep?${asked}`, options);
+    const response = await fetch(`${irt.requests.base()}_sweep?${asked}`, options);
     if (!response.ok) throw new Error(`No sweep: ${response.status}`);
     return irt.draw.rows(await response.json());
   }
@@ -28,7 +28,7 @@
 
   function prepare(name) {
     wanted = name;
-    if (!name || !scene || sweeps.has(name) || !irt.session.isSettled() || !rangeOf(name)) return;
+    if (!name || !scene || sweeps.has(name) || !irt.requests.isSettled() || !rangeOf(name)) return;
     forget((other, sweep) => sweep.rows || other === hand?.name);
     const sweep = { stop: new AbortController() };
     sweeps.set(name, sweep);
@@ -43,7 +43,7 @@
 
   // Until the sweep has come: one frame at a time, always for the newest position.
   async function paintSingleFrame() {
-    if (singleFrame || !irt.session.isSettled()) return;
+    if (singleFrame || !irt.requests.isSettled()) return;
     const [askedBy, askedIn, position] = [hand, scene, irt.draw.positionOf(hand.range)];
     singleFrame = true;
     const rows = await fetchRows(hand.name, { position }).catch(() => null);
@@ -71,7 +71,7 @@
   function release(byKey = false) {
     const { name, range } = hand ?? {};
     drop();
-    if (name) irt.session.send({ changes: { [name]: range.value }, slider: name, merge: byKey && name });
+    if (name) irt.requests.send({ changes: { [name]: range.value }, slider: name, merge: byKey && name });
   }
 
   function move(name, value) {

@@ -19,7 +19,7 @@
     sendText: (button) => irt.tasks.start(button, [new File([button.closest("dialog").querySelector("textarea").value], "pasted cells")]),
     undo({ dataset }) {
       const before = async () => ((await irt.documents.undo(dataset.document)) ? "" : "There is nothing to undo.");
-      irt.session.send({ before });
+      irt.requests.send({ before });
     },
     switchTheme() {
       const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
@@ -39,7 +39,7 @@
 
   function act(control, ...more) {
     const action = [...JSON.parse(control.dataset.action), ...more];
-    irt.session.send({ action, documents: control.dataset.with?.split(" ") });
+    irt.requests.send({ action, documents: control.dataset.with?.split(" ") });
   }
 
   on("click", (event) => {
@@ -47,7 +47,7 @@
     const link = event.target.closest("a[href^='./']:not([target])");
     if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();
-      return irt.session.go(link.getAttribute("href"), { resume: "resume" in link.dataset });
+      return irt.requests.go(link.getAttribute("href"), { resume: "resume" in link.dataset });
     }
     const control = event.target.closest("button, svg[data-action]");
     if (control?.dataset.play) irt.dragging.play(control.dataset.play);
@@ -69,7 +69,7 @@
       target.value = "";
     } else if (target.dataset.task) irt.tasks.start(target);
     else if (target.dataset.action) act(target, target.value);
-    else if (target.dataset.set) irt.session.send({ changes: { [target.dataset.set]: target.value } });
+    else if (target.dataset.set) irt.requests.send({ changes: { [target.dataset.set]: target.value } });
   });
 
   const explain = (target) => irt.stage.set({ meaning: target.getAttribute?.("aria-description") });

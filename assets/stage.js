@@ -44,10 +44,10 @@
     useEffect(() => {
       rerender = setShown;
       // Dash must have finished its own start before it hears a request.
-      setTimeout(irt.session.start, 0, site, setProps);
+      setTimeout(irt.requests.start, 0, site, setProps);
     }, []);
-    useEffect(() => void (irt.session.callbackRuns = busy), [busy]);
-    useEffect(() => void (reply && irt.session.receive(reply)), [reply]);
+    useEffect(() => void (irt.requests.callbackRuns = busy), [busy]);
+    useEffect(() => void (reply && irt.requests.receive(reply)), [reply]);
     const { header, banner, frame, dialog, modes = "", moving, meaning, notice, warning, waiting, task } = shown;
     return h(
       "div",

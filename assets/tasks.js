@@ -18,7 +18,7 @@
     }
     // In the queue, so that an edit that is still on its way cannot overwrite the result.
     const before = () => irt.documents.writeAll(result.documents).then(() => result.notice);
-    irt.session.send({ before, changes: irt.session.where().path === result.path ? result.changes : {} });
+    irt.requests.send({ before, changes: irt.requests.where().path === result.path ? result.changes : {} });
   }
 
   async function start(control, chosen) {
@@ -31,10 +31,10 @@
     const report = (share, text) => current === request && irt.stage.set({ task: { share, text } });
     irt.stage.set({ notice: "", dialog: null });
     report(0, "Starting");
-    while (!irt.session.isSettled()) await new Promise((resolve) => setTimeout(resolve, 20));
+    while (!irt.requests.isSettled()) await new Promise((resolve) => setTimeout(resolve, 20));
 
-    const place = irt.session.where();
-    const names = [...irt.session.site.documents[place.path], ...(control.dataset.with?.split(" ") ?? [])];
+    const place = irt.requests.where();
+    const names = [...irt.requests.site.documents[place.path], ...(control.dataset.with?.split(" ") ?? [])];
     const documents = await irt.documents.readAll(names);
     let files = chosen ?? irt.documents.filesOf(heldKey);
     // A copy outlives later changes to the file on disk.
@@ -53,7 +53,7 @@
     request.onload = () => finish(request.status === 200 && lastLine());
     request.onerror = () =>
       finish({ refusal: "The server could not be reached, or the file has changed since you chose it. Nothing was changed." });
-    request.open("POST", `${irt.session.base()}_task`);
+    request.open("POST", `${irt.requests.base()}_task`);
     request.send(new Blob([JSON.stringify(head), "\n", ...files], { type: "application/octet-stream" }));
   }
 

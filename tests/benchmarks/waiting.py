@@ -13,7 +13,7 @@ from .measuring import BASELINE, bank_file, chromium, report, responses_file, se
 UNTIL_DRAWN = """async (act) => {
   const start = performance.now();
   eval(act);
-  do await new Promise(requestAnimationFrame); while (!irt.session.isSettled());
+  do await new Promise(requestAnimationFrame); while (!irt.requests.isSettled());
   return performance.now() - start;
 }"""
 
@@ -89,7 +89,7 @@ def run(folder):
                 f"{seconds(lambda name=name: export(page, name), 1):.2f} s",
             )
         for path in ("item", "invariance", "sum-scores", "bank", "data", "lessons"):
-            times = [page.evaluate(UNTIL_DRAWN, f"irt.session.go('./{to}')") for to in (path, "") * 3]
+            times = [page.evaluate(UNTIL_DRAWN, f"irt.requests.go('./{to}')") for to in (path, "") * 3]
             report(
                 f"change of page to /{path}",
                 f"{statistics.median(times[::2]):.0f} ms, the first time {times[0]:.0f} ms",

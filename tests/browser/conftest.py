@@ -22,7 +22,7 @@ class User:
         return self
 
     def settle(self):
-        self.page.wait_for_function("() => irt.session.isSettled()")
+        self.page.wait_for_function("() => irt.requests.isSettled()")
 
     def press(self, name, role="button", nth=0):
         self.page.get_by_role(role, name=name, exact=True).nth(nth).click()

@@ -48,7 +48,7 @@ FIELDS = (
     Choice(
         "scale", "logit", {"logit": "Logits", "probability": "Probabilities"}, label="Scale", display=True
     ),
-    Whole("boundary", 2, (1, 10), display=True),
+    Whole("boundary", 2, (1, 10), label="Boundary", display=True),
     Whole("response", 2, (0, 10), display=True),
     Wholes("joined", (2,), (1, 10), display=True),
 )

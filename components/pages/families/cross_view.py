@@ -9,10 +9,10 @@ from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...widgets.axes import PROBABILITY, Axis, centred
-from ...widgets.controls import setting
+from ...widgets.controls import choose, setting
 from ...widgets.labels import stagger
 from ...widgets.plot import Plot, column
-from ...widgets.tables import figure, note, sentence
+from ...widgets.tables import figure, sentence
 from ...widgets.words import listed, number
 from ..one_item import plots
 from .sides import Side, side_title
@@ -127,12 +127,16 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         [],
         [el("div.columns", *columns)],
         [
-            el("h2", f"Thresholds of boundary {chosen}"),
+            el("h2", "Thresholds"),
+            choose(
+                scene.replace(boundary=chosen),
+                "boundary",
+                {k: f"Of boundary {k}" for k in range(1, len(scene["steps"]) + 1)},
+            ),
             el("p.pair.note", *(el("span", side.name) for side in sides)),
             *map(pair, THRESHOLDS),
             sentence(each(say, scene.live("c"), scene.live("d"), impossible)),
             *missing,
-            note("Click a number on the ruler to choose another boundary."),
         ],
         facts,
     )

@@ -1,6 +1,6 @@
 // Keeps the address and the server in step. Requests go one at a time, each built on the
 // answer to the last, so quick edits all count and none is lost while the server is away.
-(window.irt ??= {}).session = (() => {
+(window.irt ??= {}).requests = (() => {
   const LOST = "The connection to the server is lost. Your changes will go through when it is back.";
   const REFUSED = "The server would not take that request, so nothing was changed. Reload the page to carry on.";
   const MOST_TRIES = 5;
@@ -8,13 +8,13 @@
   const lastQuery = {};
   let here, post, awaited, serial = 0, running = false, lastStep = {};
 
-  const base = () => new URL(session.site.prefix, location.origin).href;
+  const base = () => new URL(requests.site.prefix, location.origin).href;
   const addressOf = ({ path, query, fragment }) =>
     base() + path.slice(1) + (query ? `?${query}` : "") + (fragment ? `#${fragment}` : "");
 
   function placeOf(address) {
     const url = new URL(address, base());
-    const path = `/${url.pathname.slice(session.site.prefix.length).replace(/\/$/, "")}`;
+    const path = `/${url.pathname.slice(requests.site.prefix.length).replace(/\/$/, "")}`;
     return { path, query: url.search.slice(1), fragment: url.hash.slice(1) };
   }
 
@@ -25,7 +25,7 @@
     const answer = new Promise((resolve) => (awaited = { id, resolve }));
     const pause = () => new Promise((resolve) => setTimeout(resolve, 500));
     for (let tries = 0, waited = Infinity, idle = 0, lost = false; ; waited++) {
-      idle = session.callbackRuns ? 0 : idle + 1;
+      idle = requests.callbackRuns ? 0 : idle + 1;
       if (lost || idle > 3 || waited > 4 * 2 ** tries) {
         tries = lost ? 1 : tries + 1;
         if (tries > MOST_TRIES) return null;
@@ -57,7 +57,7 @@
   async function perform(step) {
     if (step.before) step.notice = await step.before();
     const place = step.place ?? here;
-    const names = [...(session.site.documents[place.path] ?? []), ...(step.documents ?? [])];
+    const names = [...(requests.site.documents[place.path] ?? []), ...(step.documents ?? [])];
     const documents = await irt.documents.readAll(names);
     const { changes, action, notice } = step;
     step.from = here && addressOf(here);
@@ -71,19 +71,20 @@
     record(step, reply);
     if (!/(^|&)lesson=/.test(reply.query)) lastQuery[reply.path] = reply.query;
     if (queue.length && !reply.dialog) return (queue[0].notice ||= reply.notice);
-    const kept = (session.site.documents[reply.path] ?? []).map((n) => [n, reply.documents[n] ?? documents[n]]);
+    const kept = (requests.site.documents[reply.path] ?? []).map((n) => [n, reply.documents[n] ?? documents[n]]);
+    // Settled already, so that showing the reply can fetch the next sweep.
     running = queue.length > 0;
     document.title = reply.title;
     irt.dragging.show(reply, Object.fromEntries(kept));
   }
 
   async function run() {
-    if (session.working) return;
-    session.working = running = true;
+    if (requests.working) return;
+    requests.working = running = true;
     try {
       while (queue.length) await perform(queue.shift());
     } finally {
-      session.working = running = false;
+      requests.working = running = false;
       irt.stage.set({ waiting: "" });
     }
   }
@@ -91,13 +92,13 @@
   function arrive() {
     queue.length = 0;
     irt.dragging.drop();
-    session.send({ place: placeOf(location.href), arrived: true });
+    requests.send({ place: placeOf(location.href), arrived: true });
   }
 
-  const session = {
+  const requests = {
     base,
     start(site, setProps) {
-      [session.site, post] = [site, setProps];
+      [requests.site, post] = [site, setProps];
       addEventListener("popstate", arrive);
       arrive();
     },
@@ -119,10 +120,10 @@
         if (new URLSearchParams(here.query).has("present")) query.set("present", 1);
         place.query = query.toString();
       }
-      session.send({ place });
+      requests.send({ place });
     },
     isSettled: () => !running,
     where: () => here,
   };
-  return session;
+  return requests;
 })();
