@@ -1,8 +1,9 @@
 """The Dash app: one component, one callback, and routes for sweeps and tasks."""
 
+import gc
 import hashlib
 import threading
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar
@@ -26,6 +27,14 @@ LARGEST_SCENE = 30 * 2**20
 """Of a request without files: a scene and the documents that go with it."""
 _YEAR = 365 * 24 * 3600
 _POLICY = "default-src 'self' 'unsafe-inline' blob: data:; base-uri 'none'; object-src 'none'"
+
+
+_turn = threading.Lock()
+
+
+def _in_turn(request: Request) -> AbstractContextManager[Any]:
+    """Threads in one interpreter only slow each other down. But nobody should queue behind a large bank."""
+    return nullcontext() if any(request.documents.values()) else _turn
 
 
 class Stage(Component):
@@ -87,22 +96,22 @@ def create_app() -> Dash:
         if request.path in SITE.pages and SITE.pages[request.path].tasks:
             threading.Timer(0.3, warm_up).start()
         # As one string, the tree skips Dash's slower encoder and its search for components.
-        return {"serial": envelope["serial"], "json": SITE.show(request).decode()}
+        with _in_turn(request):
+            return {"serial": envelope["serial"], "json": SITE.show(request).decode()}
 
     _add_routes(server, app.config.routes_pathname_prefix)
+    # A full collection would walk all the libraries' objects, and stall everyone for a tenth of a second.
+    gc.freeze()
     return app
 
 
 def _add_routes(server: flask.Flask, prefix: str) -> None:
-    # Threads that share an interpreter only slow each other down, so sweeps take turns.
-    turn = threading.Semaphore(1)
-
     @server.route(f"{prefix}_sweep", methods=["GET", "POST"])
     def sweep() -> flask.Response:
         given, cacheable = flask.request.args, flask.request.method == "GET"
         documents = {} if cacheable else flask.request.get_json()
         request = Request(given.get("page", "/"), given.get("scene", ""), documents=documents)
-        with turn if cacheable else nullcontext():
+        with _in_turn(request):
             body = SITE.sweep(request, given.get("slider", ""), given.get("position", type=int))
         caching = f"public, max-age={_YEAR}, immutable" if cacheable else "no-store"
         return flask.Response(body, mimetype="application/json", headers={"Cache-Control": caching})

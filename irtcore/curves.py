@@ -113,12 +113,15 @@ class BaseItem(ABC):
             raise InputError(f"lowest_score must be a whole number, not {lowest_score!r}.")
         vars(self).update(labels=texts, lowest_score=int(lowest_score))
 
-    def at(self, theta: ArrayLike) -> Curves:
-        """Evaluate once, for several kinds of curve."""
+    def _points(self, theta: ArrayLike) -> Array:
+        """θ, checked, with as many dimensions as the result has before its categories."""
         points = numbers("theta", theta)
         ndim = len(common_shape(theta=points.shape, parameters=self.shape))
-        points = points.reshape((1,) * (ndim - points.ndim) + points.shape)
-        return Curves(*self._evaluate(points), self.lowest_score)
+        return points.reshape((1,) * (ndim - points.ndim) + points.shape)
+
+    def at(self, theta: ArrayLike) -> Curves:
+        """Evaluate once, for several kinds of curve."""
+        return Curves(*self._evaluate(self._points(theta)), self.lowest_score)
 
     def categories(self, theta: ArrayLike) -> Array:
         """The category curves (ICRFs) P_k, of shape (*theta.shape, m + 1)."""

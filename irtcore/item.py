@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .arrays import Array, common_shape, last_axis_first, numbers, parameter
 from .dichotomizations import dichotomization_named
 from .errors import InputError
-from .ogives import OGIVES
+from .ogives import OGIVES, Logs
 from .parametric import ParametricItem
 
 
@@ -126,12 +126,20 @@ class Item(ParametricItem):
         mean = self.steps.mean(axis=-1)
         return self.replace(b=self.b + mean, steps=self.steps - mean[..., None])
 
-    def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
+    def _ogive(self, theta: Array) -> Logs:
         z = self.slope * (theta - last_axis_first(self.locations, theta.ndim))
         # Asymptotes that are all 0 and 1 change no value, but they still count in the shape.
         z = np.broadcast_to(z, (len(z), *np.broadcast_shapes(theta.shape, self.shape)))
-        rule = dichotomization_named(self.dichotomization)(OGIVES[self.ogive].logs(z), self.c, self.d)
+        return OGIVES[self.ogive].logs(z)
+
+    def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
+        rule = dichotomization_named(self.dichotomization)(self._ogive(theta), self.c, self.d)
         return rule.log_categories, lambda: rule.scores(self.slope)
+
+    def boundaries(self, theta: ArrayLike, dichotomization: str | None = None) -> Array:
+        if dichotomization not in (None, self.dichotomization):
+            return super().boundaries(theta, dichotomization)
+        return np.moveaxis(np.exp(self._ogive(self._points(theta)).between(self.c, self.d).above), 0, -1)
 
     def _landmarks(self) -> tuple[Array, Array]:
         return self.locations, np.asarray(self.slope)

@@ -154,7 +154,8 @@ class Labels(Text):
         return Text.parse(self, " ".join(text.split()))
 
     def parse(self, text: str) -> Any:
-        return tuple(map(self.parse_one, next(csv.reader([" ".join(text[:8000].split())]), [])))
+        labels = tuple(map(self.parse_one, next(csv.reader([" ".join(text[:8000].split())]), [])))
+        return labels if any(labels) else ()
 
     def write(self, value: Any) -> str:
         return ",".join('"' + x.replace('"', '""') + '"' if re.search('[",]', x) else x for x in value)

@@ -58,6 +58,7 @@ def test_derivatives_match_finite_differences(item):
 def test_an_items_own_boundaries_are_the_logistic_curves(item):
     expected = 1 / (1 + np.exp(-item.a * (THETA[:, None] - item.b - item.steps)))
     assert_allclose(item.boundaries(THETA), expected, rtol=1e-9)
+    assert_allclose(item.at(THETA).boundaries(item.dichotomization), expected, rtol=1e-9)
 
 
 @given(items(plain=True))
