@@ -53,8 +53,8 @@ FIELDS = (
     Wholes("joined", (2,), (1, 10), display=True),
 )
 PRESETS = {
-    "Four-point agreement item": parameters.AGREEMENT_LABELS,
-    "Five-point frequency item": (
+    "Agreement item": parameters.AGREEMENT_LABELS,
+    "Five-point item": (
         "theta=0.5&a=1.5&steps=-1.5,-0.5,0.5,1.5&first=1&labels=Never,Rarely,Sometimes,Often,Always"
     ),
     "Right or wrong": "theta=1&steps=0&labels=Wrong,Right",

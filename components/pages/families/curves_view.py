@@ -64,7 +64,7 @@ def _lower(scene: Scene, side: Side, other: Side) -> Node:
         title, y = f"{side.name}: expected score (IRF)", scores_axis(reading.scores[0], reading.scores[-1])
     plot = plots.summary_plot(f"{side.place}-{verb}", title, reading, verb, y, classes="short")
     plot.path(plot.x.grid, others, "dashed faint", behind=True)
-    plot.name_curve(f"{other.name}, dashed", others, own)
+    plot.name_curve(other.name, others, own)
     return plot
 
 

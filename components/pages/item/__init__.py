@@ -56,7 +56,7 @@ PRESETS = {
     "A Rasch item": "model=rasch&theta=1&b=0&labels=Wrong,Right",
     "Guessing and slips": "model=4pl&theta=1&a=2&b=0&c=0.2&d=0.9&labels=Wrong,Right",
     "A reverse-keyed item": "model=2pl&theta=1&a=-1&b=0",
-    "Four-point agreement item": f"model=pcm&theta=-0.9&{parameters.AGREEMENT_LABELS}",
+    "Agreement item": f"model=pcm&theta=-0.9&{parameters.AGREEMENT_LABELS}",
     "Graded item scored 1 to 5": "model=grm&a=2&steps=-1.5,-0.5,0.5,1.5&first=1",
     "A task in three stages": "model=sequential&a=1.5&steps=-1,0.5,0&labels=No"
     " stage,One stage,Two stages,All three",
