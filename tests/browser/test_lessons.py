@@ -11,7 +11,7 @@ from irt_explorer.pages.lessons.format import shipped
 ANSWERS = {
     "rasch-to-4pl": ["0.5", "It falls", "0.625", "It falls"],
     "boundaries-and-categories": ["0.349", "It falls", "0.5"],
-    "rasch-against-samejima": ["3", "It stays the same", "no"],
+    "rasch-against-samejima": ["3", "It stays the same", "They stay put"],
     "steps-and-disorder": ["It falls", "0.1554", "It stays the same"],
     "specific-objectivity": ["It stays the same", "It stays the same", "Item 2"],
     "is-the-sum-fair": ["Both the same", "B", "tied", "yes"],

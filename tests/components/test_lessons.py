@@ -59,7 +59,7 @@ def test_claims_about_numbers_hold():
     assert fact("rasch-against-samejima", 4, "left-p0", after=True) != pytest.approx(
         fact("rasch-against-samejima", 4, "left-p0")
     )
-    assert fact("rasch-against-samejima", 6, "left-moves", after=True) == "yes"
+    assert fact("rasch-against-samejima", 6, "left-moves", after=True) == "They move"
     assert fact("steps-and-disorder", 4, "gap") < 0.05
 
 

@@ -144,7 +144,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         chosen = reading.masked(reading.item.locations[..., chosen_boundary(scene) - 1])
         categories.upright(chosen)
         categories.text(
-            chosen, 0.93, f"F{subscript(chosen_boundary(scene))}", dx=0.3, anchor="start", classes="light"
+            chosen, 0.93, f"b + F{subscript(chosen_boundary(scene))}", dx=0.3, anchor="start", classes="light"
         )
         parts = [
             side_title(scene, side),

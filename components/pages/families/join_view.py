@@ -74,7 +74,7 @@ def _information_plot(side: Side, joined: Reading, y: Axis) -> tuple[Plot, Array
     plot.text(
         plot.x.low,
         y.high,
-        each(lambda x: f"Shaded: {number(x)} lost at θ", lost),
+        each(lambda x: f"{number(x)} lost at θ", lost),
         dx=0.2,
         dy=0.75,
         anchor="start",
@@ -115,9 +115,9 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         )
         moves.append(moved)
         facts[f"{side.place}-moves"] = Fact(
-            f"The other boundaries move under {side.name}",
-            "yes" if held(moved) > 1e-9 else "no",
-            ["yes", "no"],
+            f"The other boundaries under {side.name}",
+            "They move" if held(moved) > 1e-9 else "They stay put",
+            ["They move", "They stay put"],
         )
         facts[f"{side.place}-lost"] = Fact(f"The information lost under {side.name}", held(lost))
 
