@@ -94,7 +94,7 @@ def create_app() -> Dash:
     def show(envelope: dict[str, Any]) -> dict[str, Any]:
         request = Request(**envelope["request"])
         if request.path in SITE.pages and SITE.pages[request.path].tasks:
-            threading.Timer(0.3, warm_up).start()
+            warm_up()
         # As one string, the tree skips Dash's slower encoder and its search for components.
         with _in_turn(request):
             return {"serial": envelope["serial"], "json": SITE.show(request).decode()}

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from functools import cache
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -93,9 +94,11 @@ def _supervise(request: Request, key: str, files: list[tuple[str, bytes]]) -> It
         ours.close()
 
 
+@cache
 def warm_up() -> None:
     """Start the process that tasks are forked from, so that the first upload does not wait for imports."""
     if sys.platform != "win32":
         from multiprocessing import forkserver
 
-        forkserver.ensure_running()
+        # After the page that asked has been answered.
+        threading.Timer(0.3, forkserver.ensure_running).start()

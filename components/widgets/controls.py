@@ -86,14 +86,19 @@ def choice(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **
     return labelled(scene.page.all_fields[name].label, choose(scene, name, options), **props)
 
 
-def tabs(scene: Scene, name: str, options: Mapping[str, str] | None = None) -> Node:
+def tabs(scene: Scene, name: str) -> Node:
     field = scene.page.all_fields[name]
     assert isinstance(field, Choice)
     buttons = (
         button(text, setting(**{name: key}), aria_pressed=key == scene[name])
-        for key, text in (options or field.options).items()
+        for key, text in field.options.items()
     )
     return el("div.tabs", *buttons, role="group", aria_label=field.label)
+
+
+def view_bar(scene: Scene, option: Node = None) -> Node:
+    """A page's views, and beside them an option of the present one."""
+    return el("div.bar.not-pictured", tabs(scene, "view"), option)
 
 
 @cache

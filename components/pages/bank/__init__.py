@@ -8,7 +8,7 @@ from ...live.fields import Choice, Labels, Number, Text, Track, Whole, flag
 from ...live.nodes import Node, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
-from ...widgets.controls import action, button, heading, setting, slider, tabs
+from ...widgets.controls import action, button, heading, setting, slider, view_bar
 from ...widgets.files import file_button, undo_button
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, number, numbers, percent, significant
@@ -151,7 +151,7 @@ def frame(scene: Scene) -> Frame:
     ]
     return Frame(
         controls,
-        [el("div.bar.not-pictured", tabs(scene, "view")), *_panels(scene, figures)],
+        [view_bar(scene), *_panels(scene, figures)],
         _readout(scene, figures),
         caption=f"The cut is at that θ. {bank.title}, {size}: {models_and_scale(bank.current)}",
         downloads=[el("h3", "The bank as a table, or its review to print"), el("div.row", *report.BUTTONS)],

@@ -110,7 +110,7 @@ class Figures:
         )
         return Totals(curves, at_cut)
 
-    def test_plot(self, verb: str, **options: Any) -> Plot:
+    def test_plot(self, verb: str) -> Plot:
         title = {
             "information": "Test information",
             "error": "Standard error",
@@ -127,7 +127,7 @@ class Figures:
                 else from_zero(3 * after.min(axis=1, keepdims=True).clip(max=30))
             )
         value = each(lambda x: f": {significant(x, 1 if x > 10 else 2)} at the cut", self.after.value(verb))
-        plot = Plot(verb, title, AXIS, y, value=value, **options)
+        plot = Plot(verb, title, AXIS, y, value=value)
         plot.cursor(self.cut, "cut")
         if self.is_compared:
             plot.curve("Before", AXIS.grid, before, "faint", "dashed")

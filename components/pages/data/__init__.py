@@ -10,7 +10,7 @@ from ...live.fields import Choice, Labels, Text, Whole, Wholes
 from ...live.nodes import Node, el
 from ...live.page import Frame, Outcome, Page
 from ...live.scene import Scene
-from ...widgets.controls import action, button, choice, choose, labelled, tabs
+from ...widgets.controls import action, button, choice, choose, labelled, view_bar
 from ...widgets.dialog import dialog
 from ...widgets.files import accepting, correction, file_button, paste_dialog, task_button, undo_button
 from ...widgets.tables import scrolling
@@ -157,9 +157,8 @@ def frame(scene: Scene) -> Frame:
     analysis = scene.document(ANALYSIS)
     view = _VIEWS[scene["view"]](scene)
     is_rated = "grm" in analysis["fits"] and scene["view"] == "fits"
-    bar = el(
-        "div.bar.not-pictured",
-        tabs(scene, "view"),
+    bar = view_bar(
+        scene,
         choice(scene, "kind", classes="inline") if is_rated else None,
     )
     return replace(

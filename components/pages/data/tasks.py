@@ -1,6 +1,4 @@
-"""The work that needs the responses themselves. The browser sends them each time, and the server forgets
-them.
-"""
+"""The work that needs the responses. The browser sends them each time, and the server forgets them."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from ...live.fields import Choice, Whole, Wholes
-from ...live.nodes import el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
-from ...widgets.controls import choice, heading, presets, slider, tabs
+from ...widgets.controls import choice, heading, presets, slider, view_bar
 from ..one_item import parameters
 from . import cross_view, curves_view, join_view
 from .sides import FAMILY_TITLES, sides_of
@@ -68,9 +67,8 @@ PRESETS = {
 def frame(scene: Scene) -> Frame:
     view = _VIEWS[scene["view"]](scene, sides_of(scene))
     option = {"curves": "lower", "cross": "scale"}.get(scene["view"])
-    bar = el(
-        "div.bar.not-pictured",
-        tabs(scene, "view"),
+    bar = view_bar(
+        scene,
         choice(scene, option, classes="inline") if option else None,
     )
     controls = [

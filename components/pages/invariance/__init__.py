@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from ...live.fields import Choice, Numbers, Track, Whole, Wholes
-from ...live.nodes import el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets import palette
-from ...widgets.controls import choice, heading, presets, slider, tabs
+from ...widgets.controls import choice, heading, presets, slider, tabs, view_bar
 from ..one_item.parameters import LOCATIONS, SLOPES
 from ..small_test import SmallTest
 from . import gaps_view, ratings_view
@@ -85,7 +84,7 @@ def frame(scene: Scene) -> Frame:
         controls = TEST.controls(scene, _FREED[scene["model"]], colours)
         view, option = gaps_view.frame(scene, _FREED[scene["model"]], colours), tabs(scene, "model")
     persons = [heading("Two persons"), *(slider(scene, f"theta{p}", compact=True) for p in (1, 2))]
-    bar = el("div.bar.not-pictured", tabs(scene, "view"), option)
+    bar = view_bar(scene, option)
     return replace(view, controls=[presets(scene), *persons, *controls], panels=[bar, *view.panels])
 
 

@@ -4,10 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from ...live.fields import Choice, Numbers, Track, Wholes
-from ...live.nodes import el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
-from ...widgets.controls import choice, presets, tabs
+from ...widgets.controls import choice, presets, view_bar
 from ...widgets.tables import note
 from ..one_item.parameters import LOCATIONS
 from ..small_test import SmallTest
@@ -64,9 +63,7 @@ def frame(scene: Scene) -> Frame:
         note("Each item scores 0, 1 or 2, with steps at b − w and b + w.") if "w" in option.sliders else None
     )
     controls = [presets(scene), choice(scene, "model"), steps, *TEST.controls(scene, option.sliders)]
-    return replace(
-        view, controls=controls, panels=[el("div.bar.not-pictured", tabs(scene, "view")), *view.panels]
-    )
+    return replace(view, controls=controls, panels=[view_bar(scene), *view.panels])
 
 
 PAGE = Page(
