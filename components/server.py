@@ -25,6 +25,7 @@ from .site import SITE
 LARGEST_REQUEST = 110 * 2**20
 LARGEST_SCENE = 30 * 2**20
 """Of a request without files: a scene and the documents that go with it."""
+_SITE_NAME = "irt_explorer.site:SITE"
 _YEAR = 365 * 24 * 3600
 _POLICY = "default-src 'self' 'unsafe-inline' blob: data:; base-uri 'none'; object-src 'none'"
 
@@ -94,7 +95,7 @@ def create_app() -> Dash:
     def show(envelope: dict[str, Any]) -> dict[str, Any]:
         request = Request(**envelope["request"])
         if request.path in SITE.pages and SITE.pages[request.path].tasks:
-            warm_up()
+            warm_up(_SITE_NAME)
         # As one string, the tree skips Dash's slower encoder and its search for components.
         with _in_turn(request):
             return {"serial": envelope["serial"], "json": SITE.show(request).decode()}
@@ -127,7 +128,7 @@ def _add_routes(server: flask.Flask, prefix: str) -> None:
         for name, size in header["files"]:
             parts.append((name, rest[start : start + size]))
             start += size
-        lines = run_task(Request(**header["request"]), header["key"], parts)
+        lines = run_task(_SITE_NAME, Request(**header["request"]), header["key"], parts)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         return flask.Response(lines, mimetype="application/x-ndjson", headers=headers)
 

@@ -3,17 +3,18 @@
 from .live.nodes import Node
 from .live.requests import Request, Site
 from .live.scene import Scene
-from .pages import lessons
 from .pages.catalog import SCENE_PAGES
 from .pages.lessons import draft, player
+from .pages.lessons import page as lessons
 from .shell.actions import ACTIONS
+from .shell.drawing import draw
 from .shell.header import header
 
 PAGES = SCENE_PAGES | {lessons.PAGE.path: lessons.PAGE}
 
 
 def _surround(scene: Scene, request: Request) -> dict[str, Node]:
-    has_scene = scene.page is not lessons.PAGE
+    has_scene = scene.form is not lessons.PAGE
     return {
         "header": header(PAGES, scene, draft.ADD_BUTTON if has_scene else None),
         "banner": player.banner(scene, request.fragment) if has_scene and scene["lesson"] else None,
@@ -21,4 +22,4 @@ def _surround(scene: Scene, request: Request) -> dict[str, Node]:
     }
 
 
-SITE = Site(PAGES, ACTIONS | draft.EVERYWHERE, _surround)
+SITE = Site(PAGES, ACTIONS | draft.EVERYWHERE, draw, _surround)

@@ -1,19 +1,19 @@
 """Item response theory: curves, item banks and calibration."""
 
-from .bank import Bank
-from .data.calibration import calibrate
-from .data.diagnostics import diagnose
-from .data.rest_scores import compare_rest_scores, scan_triples
-from .data.simulation import simulate_responses
+from .checks.diagnostics import diagnose
+from .checks.rest_scores import compare_rest_scores, scan_triples
 from .errors import InputError
 from .files.banks import read_bank, write_bank
 from .files.responses import read_responses
-from .item import Item
-from .joining import JoinedItem
-from .matching import closest
-from .models import MODELS, make_item, model_of, model_title
-from .nominal import NominalItem
-from .sufficiency import ordinal_sufficiency
+from .fitting.calibration import calibrate
+from .fitting.simulation import simulate_responses
+from .items.item import Item
+from .items.joining import JoinedItem
+from .items.matching import closest
+from .items.models import MODELS, make_item, model_of, model_title
+from .items.nominal import NominalItem
+from .scoring.bank import Bank
+from .scoring.sufficiency import ordinal_sufficiency
 
 __all__ = [
     "MODELS",

@@ -2,9 +2,11 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 from .errors import InputError
 
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
 
@@ -38,6 +40,15 @@ def write_number(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
 def quoted(text: str) -> str:
     """Someone's text, shortened to fit in a message."""
     return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
+def some(names: Sequence[str]) -> str:
+    """The first few of someone's names, for a message."""
+    return ", ".join(map(quoted, names[:5])) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")

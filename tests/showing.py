@@ -35,6 +35,6 @@ def run_task(address, files, action, documents=None):
     path, _, query = address.partition("?")
     scene, _ = SITE.scene(Request(path, query, documents=documents or {}))
     upload = Upload("key", files, lambda share, text: None)
-    result = effects(attempt(scene, lambda: scene.page.tasks[action[0]](scene, upload, *action[1:])))
+    result = effects(attempt(scene, lambda: scene.form.tasks[action[0]](scene, upload, *action[1:])))
     assert result["notice"] != FAULT
     return result

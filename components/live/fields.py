@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from irtcore import InputError
 from irtcore.arrays import Array
 from irtcore.numerals import parse_number, split_numbers, write_number
 
-if TYPE_CHECKING:
-    from .scene import Scene
+LONGEST_LINK = 60_000
+"""Room for the longest labels and names in any script, with a scene pinned."""
 
 
 class Track(NamedTuple):
@@ -56,7 +56,8 @@ class Field:
 class Number(Field):
     """A number with a slider. Typed values are used exactly, and may lie beyond the track."""
 
-    track: "Track | Callable[[Scene], Track] | None" = None
+    track: Track | Callable[[Mapping[str, Any]], Track] | None = None
+    """It may depend on the values that are in use."""
     _: KW_ONLY
     spelled_out: bool = True
     symbol: str = ""
@@ -163,3 +164,16 @@ class Labels(Text):
 
 def flag(name: str) -> Whole:
     return Whole(name, 0, (0, 1), display=True)
+
+
+PRESENTATION = (
+    flag("present"),
+    flag("embed"),
+    flag("hide"),
+    Text("lesson", "", 40, display=True),
+    Whole("step", 1, (1, 999), display=True),
+    flag("revealed"),
+    Text("answer", "", 80, display=True),
+)
+"""Fields of every page that change what surrounds the frame, and nothing in it."""
+OVERLAYS = (Text("pin", "", LONGEST_LINK // 2, display=True), Text("zoom", "", 40, display=True))

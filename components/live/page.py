@@ -1,27 +1,12 @@
 """What a page declares, and what it gives back."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, NamedTuple
 
-from .fields import Field, Text, Whole, flag
+from .documents import Document
 from .nodes import Node
-
-if TYPE_CHECKING:
-    from .scene import Scene
-
-PRESENTATION = (
-    flag("present"),
-    flag("embed"),
-    flag("hide"),
-    Text("lesson", "", 40, display=True),
-    Whole("step", 1, (1, 999), display=True),
-    flag("revealed"),
-    Text("answer", "", 80, display=True),
-)
-"""Fields of every page that change what surrounds the frame, and nothing in it."""
-OVERLAYS = (Text("pin", "", 8000, display=True), Text("zoom", "", 40, display=True))
+from .scene import Form, Scene
 
 
 class Fact(NamedTuple):
@@ -46,16 +31,6 @@ class Frame:
     """The page's own, offered beside those that every page has."""
 
 
-@dataclass(frozen=True)
-class Document:
-    """Something too large for a link, which the browser keeps and sends with each request."""
-
-    name: str
-    load: Callable[[Any], Any]
-    dump: Callable[[Any], Any]
-    default: Callable[[], Any]
-
-
 class Download(NamedTuple):
     name: str
     content: bytes | None = None
@@ -67,7 +42,7 @@ class Download(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcome:
-    scene: "Scene"
+    scene: Scene
     notice: str = ""
     dialog: Node = None
     download: Download | None = None
@@ -83,24 +58,24 @@ class Upload(NamedTuple):
     """Tells the user the share of the work that is done, and what is being done."""
 
 
-@dataclass(frozen=True, eq=False)
-class Page:
-    path: str
-    title: str
-    fields: Sequence[Field]
-    frame: Callable[["Scene"], Frame]
-    presets: Mapping[str, str] = field(default_factory=dict)
-    """Titles and link queries. The page opens on the first."""
-    settle: Callable[["Scene"], "Scene"] = lambda scene: scene
-    """Fits the fields to each other, or raises InputError."""
-    unused: Callable[["Scene"], Collection[str]] = lambda scene: ()
-    """Fields that mean nothing in this scene."""
-    on_change: Callable[["Scene", str], "Scene"] = lambda scene, name: scene
-    actions: Mapping[str, Callable[..., "Scene | Outcome"]] = field(default_factory=dict)
-    tasks: Mapping[str, Callable[..., "Scene | Outcome"]] = field(default_factory=dict)
-    """Actions that take an `Upload` too, and run in a process of their own."""
-    documents: Sequence[Document] = ()
+Action = Callable[..., Scene | Outcome]
+"""It takes a scene, and then the arguments that its control carries."""
 
-    @cached_property
-    def all_fields(self) -> dict[str, Field]:
-        return {each.name: each for each in (*self.fields, *OVERLAYS, *PRESENTATION)}
+
+@dataclass(frozen=True, eq=False)
+class Page(Form):
+    frame: Callable[[Scene], Frame]
+    _: KW_ONLY
+    actions: Mapping[str, Action] = field(default_factory=dict)
+    tasks: Mapping[str, Action] = field(default_factory=dict)
+    """Actions that take an `Upload` too, and run in a process of their own."""
+    documents: Sequence[Document[Any]] = ()
+
+
+def page_of(scene: Scene) -> Page:
+    assert isinstance(scene.form, Page)
+    return scene.form
+
+
+def frame_of(scene: Scene) -> Frame:
+    return page_of(scene).frame(scene)

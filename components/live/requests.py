@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 from irtcore import InputError
 from irtcore.numerals import quoted
 
-from .drawing import draw
 from .links import read_link
 from .nodes import Node, to_json
-from .page import Outcome, Page
+from .page import Outcome, Page, page_of
 from .scene import Scene
 
 FAULT = "IRT Explorer could not do that, through a fault of its own. Nothing was changed."
@@ -36,7 +35,7 @@ def change(scene: Scene, changes: Mapping[str, str]) -> Scene:
     for name, text in changes.items():
         try:
             field_name = scene.sliders[name].field.name if name in scene.sliders else name
-            scene = scene.page.settle(scene.page.on_change(scene.set(name, text), field_name))
+            scene = scene.form.settle(scene.form.on_change(scene, scene.set(name, text), field_name))
         except InputError as error:
             raise InputError(f"That value was not used. {error}") from None
     return scene
@@ -70,7 +69,7 @@ def effects(outcome: Outcome) -> dict[str, Any]:
         }
     written = {each.name: to_json(each.dump(value)).decode() for each, value in outcome.scene.written.items()}
     return {
-        "path": outcome.scene.page.path,
+        "path": outcome.scene.form.path,
         "documents": written,
         "download": download,
         "goTo": outcome.go_to,
@@ -83,6 +82,7 @@ class Site(NamedTuple):
     pages: Mapping[str, Page]
     actions: Mapping[str, Callable[..., Scene | Outcome]]
     """Those that every page has. They take the request after the scene."""
+    draw: Callable[[Scene], Node]
     surround: Callable[[Scene, Request], dict[str, Node]]
 
     def scene(self, request: Request) -> tuple[Scene, str]:
@@ -97,8 +97,8 @@ class Site(NamedTuple):
             if not request.action:
                 return changed
             name, *arguments = request.action
-            if name in scene.page.actions:
-                return scene.page.actions[name](changed, *arguments)
+            if name in page_of(scene).actions:
+                return page_of(scene).actions[name](changed, *arguments)
             return self.actions[name](changed, request, *arguments)
 
         return attempt(scene, work)
@@ -106,8 +106,8 @@ class Site(NamedTuple):
     def _show(self, request: Request) -> bytes:
         opened, ignored = self.scene(request)
         outcome = self._act(opened, request)
-        scene = opened.page.settle(outcome.scene)
-        drawn = self.surround(scene, request) | {"frame": draw(scene, scene.page.frame(scene))}
+        scene = opened.form.settle(outcome.scene)
+        drawn = self.surround(scene, request) | {"frame": self.draw(scene)}
         unreadable = [
             f"The {name} that this browser kept is damaged, or from a newer IRT Explorer, so it is not shown."
             for name in opened.unreadable
@@ -120,7 +120,7 @@ class Site(NamedTuple):
                 "query": scene.query(),
                 "notice": " ".join(filter(None, [request.notice, ignored, *unreadable, outcome.notice])),
                 "sweepQuery": scene.query(presentation=False),
-                "title": f"{scene.page.title} · IRT Explorer",
+                "title": f"{scene.form.title} · IRT Explorer",
             }
         )
 
@@ -136,4 +136,4 @@ class Site(NamedTuple):
 
     def sweep(self, request: Request, slider: str, position: int | None) -> bytes:
         scene = self.scene(request)[0].sweep(slider, position)
-        return to_json(draw(scene, scene.page.frame(scene)))
+        return to_json(self.draw(scene))

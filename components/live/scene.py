@@ -1,8 +1,8 @@
 """A scene: the frozen value of all that one page shows."""
 
 import dataclasses
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -12,10 +12,35 @@ import orjson
 
 from irtcore import InputError
 from irtcore.arrays import Array
+from irtcore.numerals import subscript
 
-from ..widgets.words import subscript
-from .fields import Number, Numbers, Track
-from .page import PRESENTATION, Document, Page
+from .documents import Document, T
+from .fields import OVERLAYS, PRESENTATION, Field, Number, Numbers, Track
+
+KEPT = "kept"
+"""The part of a link that holds the values set aside, such as the slopes while the model is Rasch's."""
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """The fields of a page, and the rules that fit their values to each other."""
+
+    path: str
+    title: str
+    fields: Sequence[Field]
+    _: KW_ONLY
+    presets: Mapping[str, str] = field(default_factory=dict)
+    """Titles and link queries. The page opens on the first."""
+    settle: Callable[["Scene"], "Scene"] = lambda scene: scene
+    """Fits the fields to each other, or raises InputError."""
+    unused: Callable[["Scene"], Collection[str]] = lambda scene: ()
+    """Fields that mean nothing in this scene. They keep their values for when they do again."""
+    on_change: Callable[["Scene", "Scene", str], "Scene"] = lambda before, after, name: after
+    """What else follows when the user sets the named field."""
+
+    @cached_property
+    def all_fields(self) -> dict[str, Field]:
+        return {each.name: each for each in (*self.fields, *OVERLAYS, *PRESENTATION)}
 
 
 class Slider(NamedTuple):
@@ -33,11 +58,11 @@ class Slider(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    page: Page
+    form: Form
     values: Mapping[str, Any]
     stored: Mapping[str, str] = field(default_factory=dict)
     """Documents as the browser sent them."""
-    written: Mapping[Document, Any] = field(default_factory=dict)
+    written: Mapping[Document[Any], Any] = field(default_factory=dict)
     """Documents that this request has changed."""
     swept: tuple[Slider, Array] | None = None
     unreadable: list[str] = field(default_factory=list, compare=False)
@@ -45,8 +70,8 @@ class Scene:
     _loaded: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @classmethod
-    def default(cls, page: Page, stored: Mapping[str, str]) -> "Scene":
-        return cls(page, {name: each.default for name, each in page.all_fields.items()}, stored)
+    def default(cls, form: Form, stored: Mapping[str, str]) -> "Scene":
+        return cls(form, {name: each.default for name, each in form.all_fields.items()}, stored)
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
@@ -54,14 +79,14 @@ class Scene:
     def replace(self, **values: Any) -> "Scene":
         return dataclasses.replace(self, values={**self.values, **values})
 
-    def document(self, document: Document) -> Any:
+    def document(self, document: Document[T]) -> T:
         if document in self.written:
             return self.written[document]
         if document.name not in self._loaded:
             self._loaded[document.name] = self._load(document)
         return self._loaded[document.name]
 
-    def _load(self, document: Document) -> Any:
+    def _load(self, document: Document[T]) -> T:
         if text := self.stored.get(document.name):
             try:
                 return document.load(orjson.loads(text))
@@ -69,20 +94,31 @@ class Scene:
                 self.unreadable.append(document.name)
         return document.default()
 
-    def write(self, document: Document, value: Any) -> "Scene":
+    def write(self, document: Document[T], value: T) -> "Scene":
         return dataclasses.replace(self, written={**self.written, document: value})
 
     @cached_property
-    def used_fields(self) -> list[Any]:
-        unused = self.page.unused(self)
-        return [each for name, each in self.page.all_fields.items() if name not in unused]
+    def used_fields(self) -> list[Field]:
+        unused = self.form.unused(self)
+        return [each for name, each in self.form.all_fields.items() if name not in unused]
+
+    @cached_property
+    def in_use(self) -> dict[str, Any]:
+        """The values, with its default in place of each that is set aside."""
+        return {
+            **self.values,
+            **{name: self.form.all_fields[name].default for name in self.form.unused(self)},
+        }
 
     @cached_property
     def sliders(self) -> dict[str, Slider]:
         found = {}
         for each in self.used_fields:
             if isinstance(each, Number) and each.track:
-                track, value = each.track(self) if callable(each.track) else each.track, self[each.name]
+                track, value = (
+                    each.track(self.in_use) if callable(each.track) else each.track,
+                    self[each.name],
+                )
                 if isinstance(each, Numbers):
                     for place, number in enumerate(value):
                         found[f"{each.prefix or each.name}{place + each.first}"] = Slider(
@@ -94,8 +130,8 @@ class Scene:
 
     def set(self, name: str, text: str) -> "Scene":
         """Set a field or a slider from text, as in a link or a box."""
-        if name in self.page.all_fields:
-            return self.replace(**{name: self.page.all_fields[name].parse(text)})
+        if name in self.form.all_fields:
+            return self.replace(**{name: self.form.all_fields[name].parse(text)})
         if name not in self.sliders:
             raise InputError("This page has no such setting.")
         numbers, place, _, _ = self.sliders[name]
@@ -131,18 +167,23 @@ class Scene:
             and (each.spelled_out or self[each.name] != each.default)
             and (presentation or each not in PRESENTATION)
         ]
-        return urlencode(pairs, safe=",")
+        aside = [
+            (each.name, each.write(self[each.name]))
+            for each in self.form.fields
+            if each.in_link and self[each.name] != self.in_use[each.name]
+        ]
+        return urlencode(pairs + [(KEPT, urlencode(aside, safe=","))] * bool(aside), safe=",")
 
     def shows_the_same_as(self, other: "Scene") -> bool:
         """Apart from how it is displayed."""
-        return other.page is self.page and all(
+        return other.form is self.form and all(
             self[each.name] == other[each.name]
             for each in self.used_fields
             if each.in_link and not each.display
         )
 
     def link(self) -> str:
-        return f".{self.page.path}?{self.query()}"
+        return f".{self.form.path}?{self.query()}"
 
     def describe(self) -> str:
         parts = (each.describe(self[each.name]) for each in self.used_fields if each.in_link)

@@ -8,12 +8,13 @@ import time
 from collections.abc import Iterator
 from functools import cache
 from multiprocessing.connection import Connection
+from pkgutil import resolve_name
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from .nodes import to_json
-from .page import Upload
+from .page import Upload, page_of
 from .requests import Request, attempt, effects
 
 AT_ONCE = 2
@@ -22,7 +23,6 @@ LONGEST_SECONDS = 600
 _HEARTBEAT_SECONDS = 0.25
 
 _processes: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-_processes.set_forkserver_preload(["irt_explorer.site", "pandas", "openpyxl"])
 _running = threading.Semaphore(AT_ONCE)
 _admitted = threading.Semaphore(AT_ONCE + MOST_WAITING)
 
@@ -31,28 +31,29 @@ def _line(**message: Any) -> bytes:
     return to_json(message) + b"\n"
 
 
-def _work(pipe: Connection, request: Request, key: str, names: list[str]) -> None:
-    from ..site import SITE  # Pages import this package, and a process starts from nothing.
-
+def _work(pipe: Connection, site: str, request: Request, key: str, names: list[str]) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     threadpool_limits(1)
     files = [(name, pipe.recv_bytes()) for name in names]
     upload = Upload(key, files, lambda share, text: pipe.send_bytes(_line(progress=share, text=text)))
-    scene, _ = SITE.scene(request)
+    scene, _ = resolve_name(site).scene(request)
     name, *arguments = request.action
-    outcome = attempt(scene, lambda: scene.page.tasks[name](scene, upload, *arguments))
+    outcome = attempt(scene, lambda: page_of(scene).tasks[name](scene, upload, *arguments))
     # Only what the task changed, since the user may have moved a slider meanwhile.
     changes = {
         each.name: each.write(outcome.scene[each.name])
-        for each in scene.page.fields
+        for each in scene.form.fields
         if outcome.scene[each.name] != scene[each.name]
     }
     pipe.send_bytes(_line(result=effects(outcome) | {"changes": changes}))
 
 
-def run_task(request: Request, key: str, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
-    """Yield lines of JSON: progress, then the result. Empty lines test whether the browser is there."""
+def run_task(site: str, request: Request, key: str, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
+    """Yield lines of JSON: progress, then the result. Empty lines test whether the browser is there.
+
+    A process starts from nothing, so `site` is the name under which it can import the `Site`.
+    """
     if not _admitted.acquire(blocking=False):
         yield _line(refusal="The server is busy with other people's files. Try again in a minute.")
         return
@@ -60,17 +61,18 @@ def run_task(request: Request, key: str, files: list[tuple[str, bytes]]) -> Iter
         while not _running.acquire(timeout=_HEARTBEAT_SECONDS):
             yield _line(progress=0, text="Waiting for other people's work to finish")
         try:
-            yield from _supervise(request, key, files)
+            yield from _supervise(site, request, key, files)
         finally:
             _running.release()
     finally:
         _admitted.release()
 
 
-def _supervise(request: Request, key: str, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
+def _supervise(site: str, request: Request, key: str, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
+    warm_up(site)
     ours, theirs = _processes.Pipe()
     process = _processes.Process(
-        target=_work, args=(theirs, request, key, [name for name, _ in files]), daemon=True
+        target=_work, args=(theirs, site, request, key, [name for name, _ in files]), daemon=True
     )
     process.start()
     theirs.close()
@@ -95,10 +97,11 @@ def _supervise(request: Request, key: str, files: list[tuple[str, bytes]]) -> It
 
 
 @cache
-def warm_up() -> None:
+def warm_up(site: str) -> None:
     """Start the process that tasks are forked from, so that the first upload does not wait for imports."""
     if sys.platform != "win32":
         from multiprocessing import forkserver
 
+        forkserver.set_forkserver_preload([site.partition(":")[0], "pandas", "openpyxl"])
         # After the page that asked has been answered.
         threading.Timer(0.3, forkserver.ensure_running).start()

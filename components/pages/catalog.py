@@ -1,6 +1,11 @@
 """The pages that show a scene, in the order of the menu. A new page is added here."""
 
-from . import bank, data, families, invariance, item, sum_scores
+from .bank import page as bank
+from .data import page as data
+from .families import page as families
+from .invariance import page as invariance
+from .item import page as item
+from .sum_scores import page as sum_scores
 
 SCENE_PAGES = {
     module.PAGE.path: module.PAGE for module in (families, item, invariance, sum_scores, bank, data)

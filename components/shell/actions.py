@@ -3,28 +3,29 @@
 from collections.abc import Callable, Mapping
 from urllib.parse import parse_qsl
 
+from ..live.fields import OVERLAYS, PRESENTATION
 from ..live.links import read_link
-from ..live.page import OVERLAYS, PRESENTATION, Outcome
+from ..live.page import Outcome
 from ..live.requests import Request, change
 from ..live.scene import Scene
 from . import dialogs, exports
 
 
 def _open(scene: Scene, query: str, keep: list[str]) -> Scene:
-    opened, _ = read_link(scene.page, query, scene.stored)
+    opened, _ = read_link(scene.form, query, scene.stored)
     return opened.replace(**{name: scene[name] for name in keep})
 
 
 def preset(scene: Scene, _: Request, title: str) -> Scene:
     """Open an example in the present view, unless it asks for a view of its own."""
-    if title not in scene.page.presets:
+    if title not in scene.form.presets:
         return scene
-    query = scene.page.presets[title]
+    query = scene.form.presets[title]
     own = dict(parse_qsl(query))
     return _open(
         scene,
         query,
-        [name for name, each in scene.page.all_fields.items() if each.display and name not in own],
+        [name for name, each in scene.form.all_fields.items() if each.display and name not in own],
     )
 
 

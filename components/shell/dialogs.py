@@ -7,15 +7,15 @@ from urllib.parse import urlsplit
 import numpy as np
 import segno
 
-from ..live.drawing import plots_of
 from ..live.nodes import Node, el
-from ..live.page import Outcome
+from ..live.page import Outcome, frame_of, page_of
 from ..live.requests import Request
 from ..live.scene import Scene
+from ..plots.plot import Curve
 from ..widgets.dialog import dialog
-from ..widgets.plot import Curve
 from ..widgets.tables import scrolling, table
 from ..widgets.words import number, significant
+from .drawing import plots_of
 
 _LONGEST_QR = 1200
 _SHORTCUTS = {
@@ -79,7 +79,7 @@ def share(scene: Scene, request: Request) -> Outcome:
     private = el(
         "p.note", "Your own files and drafts stay in this browser: the link opens this view without them."
     )
-    more = [_copyable("Embed code", frame), private if scene.page.documents else None]
+    more = [_copyable("Embed code", frame), private if page_of(scene).documents else None]
     return Outcome(scene, dialog=share_link("Share this view", address(scene.replace(present=0)), *more))
 
 
@@ -98,7 +98,7 @@ def by_shared_x(curves: list[Curve]) -> list[tuple[np.ndarray, list[Curve]]]:
 
 
 def plot_table(scene: Scene, _: Request, name: str) -> Outcome:
-    plot, tables = plots_of(scene.page.frame(scene))[name], []
+    plot, tables = plots_of(frame_of(scene))[name], []
     for x, curves in by_shared_x(plot.curves):
         columns = [curve.held_points[1] for curve in curves]
         rows = (

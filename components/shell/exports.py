@@ -4,27 +4,27 @@ import math
 
 from irtcore.files.sheets import csv_bytes
 
-from ..live.drawing import draw, plots_of
 from ..live.nodes import el
-from ..live.page import Download, Frame, Outcome
+from ..live.page import Download, Frame, Outcome, frame_of
 from ..live.requests import Request
 from ..live.scene import Scene
 from ..widgets.controls import action, button, slider
 from ..widgets.dialog import dialog
+from .drawing import draw, plots_of
 
 
 def _file_name(scene: Scene) -> str:
-    return f"irt-{scene.page.title.lower().replace(' ', '-')}"
+    return f"irt-{scene.form.title.lower().replace(' ', '-')}"
 
 
 def _caption(scene: Scene, frame: Frame) -> str:
     return (
-        ". ".join(filter(None, [f"IRT Explorer, {scene.page.title}", scene.describe(), frame.caption])) + "."
+        ". ".join(filter(None, [f"IRT Explorer, {scene.form.title}", scene.describe(), frame.caption])) + "."
     )
 
 
 def offer(scene: Scene, _: Request) -> Outcome:
-    frame = scene.page.frame(scene)
+    frame = frame_of(scene)
     pictures = (
         el(
             "button",
@@ -58,7 +58,7 @@ def offer(scene: Scene, _: Request) -> Outcome:
 
 
 def numbers(scene: Scene, _: Request) -> Outcome:
-    frame = scene.page.frame(scene)
+    frame = frame_of(scene)
     rows: list[list[object]] = [[_caption(scene, frame)], ["panel", "title", "curve", "x", "y"]]
     for name, plot in plots_of(frame).items():
         for curve in plot.curves:
@@ -70,9 +70,9 @@ def numbers(scene: Scene, _: Request) -> Outcome:
 
 def page_with_slider(scene: Scene, _: Request, name: str) -> Outcome:
     swept = scene.sweep(name)
-    frame = scene.page.frame(swept)
+    frame = frame_of(swept)
     caption = el("p.note", f"{_caption(scene, frame)} The slider changes {scene.sliders[name].symbol} alone.")
     tree = draw(
-        swept, Frame([el("h2", scene.page.title), slider(swept, name), caption], frame.panels, frame.readout)
+        swept, Frame([el("h2", scene.form.title), slider(swept, name), caption], frame.panels, frame.readout)
     )
     return Outcome(scene, download=Download(f"{_file_name(scene)}.html", tree=tree, slider=name))

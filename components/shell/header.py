@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ..live.nodes import Node, el
-from ..live.page import Page
+from ..live.page import Page, page_of
 from ..live.scene import Scene
 from ..widgets.controls import action, button, setting
 
@@ -32,7 +32,7 @@ def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
     return el(
         "div.toolbar",
         hide if drawn else None,
-        None if scene.page.documents else pin,
+        None if page_of(scene).documents else pin,
         button("Share", action("share"), aria_keyshortcuts="s"),
         button("Export", action("export"), aria_keyshortcuts="e") if drawn else None,
         add_to_lesson,
@@ -65,13 +65,13 @@ def header(pages: Mapping[str, Page], scene: Scene, add_to_lesson: Node) -> Node
             page.title,
             href=f".{path}",
             data_resume="",
-            aria_current="page" if page is scene.page else None,
+            aria_current="page" if page is scene.form else None,
         )
         for path, page in pages.items()
     )
     if scene["embed"]:
         whole = el("a", "Open in IRT Explorer", href=scene.replace(embed=0).link(), target="_blank")
-        return el("header", el("b", scene.page.title), whole)
+        return el("header", el("b", scene.form.title), whole)
     return el(
         "header",
         el("b.brand", "IRT Explorer"),

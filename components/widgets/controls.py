@@ -11,8 +11,7 @@ from irtcore.numerals import write_number
 from ..live.fields import Choice
 from ..live.links import read_link
 from ..live.nodes import Node, each, el
-from ..live.page import Page
-from ..live.scene import Scene
+from ..live.scene import Form, Scene
 from .words import exact
 
 
@@ -72,7 +71,7 @@ def menu(options: Mapping[Any, str], value: Any, label: str, **props: Any) -> No
 
 def choose(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **props: Any) -> Node:
     """A drop-down for a field, with the field's own options unless others are given."""
-    field = scene.page.all_fields[name]
+    field = scene.form.all_fields[name]
     options = field.options if options is None and isinstance(field, Choice) else options
     return menu(options or {}, field.write(scene[name]), field.label, data_set=name, **props)
 
@@ -83,11 +82,11 @@ def labelled(label: str, control: Node, **props: Any) -> Node:
 
 def choice(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **props: Any) -> Node:
     """A drop-down under its label."""
-    return labelled(scene.page.all_fields[name].label, choose(scene, name, options), **props)
+    return labelled(scene.form.all_fields[name].label, choose(scene, name, options), **props)
 
 
 def tabs(scene: Scene, name: str) -> Node:
-    field = scene.page.all_fields[name]
+    field = scene.form.all_fields[name]
     assert isinstance(field, Choice)
     buttons = (
         button(text, setting(**{name: key}), aria_pressed=key == scene[name])
@@ -102,15 +101,15 @@ def view_bar(scene: Scene, option: Node = None) -> Node:
 
 
 @cache
-def _preset_scenes(page: Page) -> dict[str, Scene]:
+def _preset_scenes(page: Form) -> dict[str, Scene]:
     return {title: read_link(page, query)[0] for title, query in page.presets.items()}
 
 
 def presets(scene: Scene) -> Node:
     shown = next(
-        (title for title, preset in _preset_scenes(scene.page).items() if scene.shows_the_same_as(preset)), ""
+        (title for title, preset in _preset_scenes(scene.form).items() if scene.shows_the_same_as(preset)), ""
     )
-    options = {"": "Examples…"} | {title: title for title in scene.page.presets}
+    options = {"": "Examples…"} | {title: title for title in scene.form.presets}
     return el(
         "div.row",
         menu(options, shown, "Open an example", data_action=action("preset")),

@@ -6,8 +6,8 @@ from typing import Any
 from irtcore.errors import ChoiceNeeded
 from irtcore.files.cells import too_large
 
+from ..live.documents import Document
 from ..live.nodes import Node, el
-from ..live.page import Document
 from .controls import action, labelled, menu
 from .dialog import dialog
 
@@ -70,7 +70,7 @@ def correction(
     )
 
 
-def undo_button(document: Document) -> Node:
+def undo_button(document: Document[Any]) -> Node:
     return el(
         "button", "Undo", type="button", data_do="undo", data_document=document.name, aria_keyshortcuts="u"
     )

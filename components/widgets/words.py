@@ -11,7 +11,6 @@ from irtcore.arrays import Array
 from ..live.nodes import each
 
 NOTHING = "–"
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -53,10 +52,6 @@ def numbers(values: Any, digits: int = 2) -> Array:
 
 def percent(share: float) -> str:
     return "under 0.1%" if 0 < share < 0.001 else f"{100 * share:.{0 if share >= 0.1 else 1}f}%"
-
-
-def subscript(index: int) -> str:
-    return str(index).translate(_SUBSCRIPTS)
 
 
 def listed(things: Iterable[object], joiner: str = "and", most: int = 8) -> str:

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..bank import Bank
 from ..errors import InputError
-from ..item import Item
-from ..models import model_named, model_of
+from ..items.item import Item
+from ..items.models import model_named, model_of
 from ..numerals import quoted
+from ..scoring.bank import Bank
 from . import flexmirt, mirt, plain, rasch_packages
 from .cells import File, Sheet, Source, sheets_of
 from .entries import Entry, Reading, make_bank

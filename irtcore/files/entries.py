@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ..bank import Bank, Stack
-from ..curves import score_of_first_label
 from ..errors import ChoiceNeeded, InputError
-from ..item import Item
-from ..models import FIXED_AT, MODELS, model_named
-from ..nominal import NominalItem
-from ..numerals import as_number, quoted
+from ..items.curves import score_of_first_label
+from ..items.item import Item
+from ..items.models import FIXED_AT, MODELS, model_named
+from ..items.nominal import NominalItem
+from ..limits import MOST_CATEGORIES
+from ..numerals import as_number, quoted, some
+from ..scoring.bank import Bank, Stack
 
 MOST_ITEMS = 20_000
-MOST_CATEGORIES = 31
 LONGEST_NAME = 120
 LONGEST_LABEL = 80
 LARGEST_PARAMETER = 1e6
@@ -94,10 +94,6 @@ def from_intercepts(slope: float, intercepts: Sequence[float], where: str) -> di
     if slope == 0 and any(intercepts):
         raise InputError(f"{where} has a slope of exactly 0, so the item has no location. Remove it.")
     return {"a": slope} | centred([-intercept / (slope or 1) for intercept in intercepts])
-
-
-def some(names: Sequence[str]) -> str:
-    return ", ".join(map(quoted, names[:5])) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
 
 
 def check_count(count: int) -> None:

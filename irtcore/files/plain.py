@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..item import Item
-from ..models import MODELS, Model
+from ..items.item import Item
+from ..items.models import MODELS, Model
 from ..numerals import quoted
 from .cells import Sheet
 from .entries import KINDS, Entry, Reading, centred, from_intercepts

@@ -3,9 +3,10 @@
 import re
 
 from ..errors import InputError
-from ..models import MODELS
-from ..numerals import as_number, quoted, split_numbers
-from .entries import MOST_CATEGORIES, Reading, some
+from ..items.models import MODELS
+from ..limits import MOST_CATEGORIES
+from ..numerals import as_number, quoted, some, split_numbers
+from .entries import Reading
 from .table import STATISTICS, Table, key_of
 
 _SYNONYMS = {

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .entries import MOST_CATEGORIES
+from ..limits import MOST_CATEGORIES
 from .response_columns import ID_TITLE, Column
 from .table import key_of
 

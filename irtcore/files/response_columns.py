@@ -10,16 +10,15 @@ from itertools import chain, count, islice, pairwise
 import numpy as np
 
 from ..arrays import Array
-from ..data.responses import Progress
 from ..errors import InputError
+from ..limits import MOST_CELLS, MOST_PERSONS
 from ..numerals import as_number, quoted
+from ..progress import Progress
 from .cells import Row, Sheet, clean, is_missing
 from .entries import LONGEST_NAME, Reading
 from .sheets import unguarded
 from .table import key_of
 
-MOST_PERSONS = 1_000_000
-MOST_CELLS = 50_000_000
 MOST_DISTINCT_CELLS = 3_000_000
 _CELLS_AT_ONCE = 300_000
 ID_TITLE = re.compile(

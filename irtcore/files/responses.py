@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from ..data.responses import NO_ANSWER, Progress, Responses, quietly
 from ..errors import InputError
-from ..numerals import quoted
+from ..limits import MOST_CATEGORIES, MOST_ITEMS_FITTED
+from ..numerals import quoted, some
+from ..progress import Progress, quietly
+from ..scoring.responses import NO_ANSWER, Responses, usable
 from . import response_checks as checks
 from .cells import Source, sheets_of
-from .entries import MOST_CATEGORIES, Reading, some
+from .entries import Reading
 from .response_columns import Column, has_persons, read_columns
 
 RESPONSE_MEGABYTES = 100
-MOST_ITEMS_FITTED = 500
 _COLUMN_OPTIONS = {"drop": "leave them out", "keep": "they are items"}
 _CODE_OPTIONS = {"missing": "they mean no answer", "answers": "they are real answers"}
 
@@ -145,38 +146,3 @@ def _answer_codes(columns: list[Column], reading: Reading) -> list[int]:
             f"The answers use {len(totals):,} different codes. A test here uses 2 to {MOST_CATEGORIES}."
         )
     return [int(code) for code in sorted(totals)]
-
-
-def usable(responses: Responses) -> Responses:
-    """Leave out the items that tell nothing, and note all that a fit will do with the rest."""
-    notes, varied = list(responses.notes), (responses.counts > 0).sum(axis=1) > 1
-    if not varied.all():
-        notes.append(
-            f"Everyone gave the same answer to {some(np.array(responses.items)[~varied].tolist())},"
-            " so they were left out."
-        )
-        responses = replace(
-            responses, answers=responses.answers[:, varied], items=np.array(responses.items)[varied].tolist()
-        )
-    if len(responses.items) < 2:
-        raise InputError("Fewer than two items got differing answers, so there is nothing to fit.")
-    notes.append(
-        f"The codes run from {responses.codes[0]} to {responses.codes[-1]}; a higher code is a higher answer."
-    )
-    skipped: dict[str, list[str]] = {}
-    for name, used in zip(responses.items, responses.used_codes, strict=True):
-        nearby = range(
-            max(responses.codes[0], used[0] - MOST_CATEGORIES), min(used[-1], used[0] + MOST_CATEGORIES)
-        )
-        if unused := [str(code) for code in nearby if code not in used][:8]:
-            skipped.setdefault(", ".join(unused), []).append(name)
-    for codes, names in list(skipped.items())[:6]:
-        where = "any item" if len(names) == len(responses.items) else some(names)
-        notes.append(
-            f"Nobody chose {codes} on {where}. That category was left out; the others keep their labels."
-        )
-    if gaps := responses.answers.size - int(responses.counts.sum()):
-        notes.append(f"{gaps:,} answers are missing. They are skipped, not scored as wrong.")
-    if silent := int((~responses.answered).sum()):
-        notes.append(f"Persons without any answer ({silent:,}) are not fitted and get no score.")
-    return replace(responses, notes=notes)

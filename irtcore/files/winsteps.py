@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..numerals import as_number, quoted
+from ..numerals import as_number, quoted, some
 from .cells import Row, Sheet
-from .entries import Entry, Reading, cell_number, centred, check_count, some
+from .entries import Entry, Reading, cell_number, centred, check_count
 from .table import Record, find_header, key_of
 
 _NO_MEASURE = 9999

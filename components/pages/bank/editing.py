@@ -6,15 +6,16 @@ from typing import Any
 
 from irtcore import MODELS, InputError, Item, make_item
 from irtcore.files.cells import clean
-from irtcore.files.entries import LONGEST_NAME, MOST_CATEGORIES, check_count
+from irtcore.files.entries import LONGEST_NAME, check_count
+from irtcore.limits import MOST_CATEGORIES
 
 from ...live.nodes import Node, el
 from ...live.page import Outcome
 from ...live.scene import Scene
 from ...widgets.controls import action, button, slider
 from ...widgets.dialog import dialog
-from ..one_item import parameters
-from ..one_item.links import item_links
+from ..item_parts import parameters
+from ..item_parts.links import item_links
 from .state import BANK, chosen_name
 
 FIELDS = (
@@ -68,7 +69,7 @@ def _put(scene: Scene, name: str, item: Any) -> Scene:
     ).replace(item=name)
 
 
-def on_change(scene: Scene, key: str) -> Scene:
+def on_change(_: Scene, scene: Scene, key: str) -> Scene:
     return (
         _put(scene, chosen_name(scene), _chosen(scene).replace(**{key: scene[key]}))
         if key in _BY_NAME

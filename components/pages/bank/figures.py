@@ -8,18 +8,18 @@ import numpy as np
 
 from irtcore import Bank, Item
 from irtcore.arrays import Array
-from irtcore.bank import marginal_reliability
-from irtcore.curves import standard_error
-from irtcore.review import locations
+from irtcore.checks.review import locations
+from irtcore.items.curves import standard_error
+from irtcore.scoring.bank import marginal_reliability
 
 from ...live.nodes import each, held
 from ...live.scene import Scene
-from ...widgets import palette
-from ...widgets.axes import PROBABILITY, from_zero, scores_axis, theta_axis
-from ...widgets.plot import Plot
+from ...plots import palette
+from ...plots.axes import PROBABILITY, from_zero, scores_axis, theta_axis
+from ...plots.plot import Plot
 from ...widgets.words import significant
-from ..one_item import plots
-from ..one_item.reading import Reading
+from ..item_parts import plots
+from ..item_parts.shown_item import ShownItem
 from .state import BANK, OpenBank, chosen_name
 
 AXIS = theta_axis()
@@ -56,9 +56,9 @@ class Figures:
         live: dict[str, Any] = {key: scene.live(key) for key in item.arguments if key in scene.values}
         if isinstance(item, Item):
             asked = item.replace(dichotomization="adjacent", **live)
-            self.reading = Reading.of(asked, item.dichotomization, AXIS, self.cut)
+            self.reading = ShownItem.of(asked, item.dichotomization, AXIS, self.cut)
         else:
-            self.reading = Reading(item.replace(**live), AXIS, self.cut)
+            self.reading = ShownItem(item.replace(**live), AXIS, self.cut)
         self.is_compared = self.bank.is_changed or bool(self.reading.item.shape[0] > 1)
         self._is_kept = self.name not in self.bank.dropped
         self._others = self.bank.current.edited({self.name: None})
@@ -164,7 +164,7 @@ class Figures:
         return plot
 
 
-def item_plot(name: str, reading: Reading) -> Plot:
+def item_plot(name: str, reading: ShownItem) -> Plot:
     plot = Plot("item", "Categories of ", AXIS, PROBABILITY, value=name)
     colours = (palette.ordered if isinstance(reading.item, Item) else palette.unordered)(len(reading.scores))
     plots.draw_categories(plot, reading.masked(reading.curves.categories), reading.scores, colours)
@@ -173,7 +173,7 @@ def item_plot(name: str, reading: Reading) -> Plot:
 
 
 def still_item_plot(name: str, item: Any) -> Plot:
-    return item_plot(name, Reading(item, AXIS, np.zeros((1, 1))))
+    return item_plot(name, ShownItem(item, AXIS, np.zeros((1, 1))))
 
 
 def names_in(bank: Bank, names: tuple[str, ...], but: str) -> list[str]:

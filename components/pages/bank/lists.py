@@ -7,9 +7,9 @@ import numpy as np
 
 from irtcore import Bank, InputError
 from irtcore.arrays import Array
+from irtcore.checks.review import Finding, findings, locations, score_table
 from irtcore.numerals import parse_number, quoted
-from irtcore.population import shares_between
-from irtcore.review import Finding, findings, locations, score_table
+from irtcore.scoring.population import shares_between
 
 from ...live.nodes import Node, each, el
 from ...live.scene import Scene

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from irtcore import Bank, InputError
+from irtcore.checks.review import findings
 from irtcore.errors import ChoiceNeeded
 from irtcore.files.banks import BANK_MEGABYTES, TEMPLATE, open_bank
 from irtcore.files.cells import File
 from irtcore.files.sheets import csv_bytes
 from irtcore.numerals import parse_number
-from irtcore.review import findings
 
 from ...live.nodes import Node, el
 from ...live.page import Download, Outcome, Upload

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from irtcore import model_of
+from irtcore.checks.review import findings
 from irtcore.files.banks import bank_rows
 from irtcore.files.sheets import csv_bytes, xlsx_bytes
-from irtcore.review import findings
 
 from ...live.nodes import Node, el, held
 from ...live.page import Download, Outcome, Upload

@@ -8,7 +8,7 @@ from typing import Any
 
 from irtcore import MODELS, Bank, InputError, Item, model_of
 
-from ...live.page import Document
+from ...live.documents import Document
 from ...live.scene import Scene
 from ...widgets.words import listed
 from .sample import sample_bank

@@ -8,10 +8,11 @@ import numpy as np
 import orjson
 
 from irtcore import MODELS, InputError, calibrate, diagnose, scan_triples
-from irtcore.data.calibration import Fit, NotConverged
-from irtcore.data.observed import bands, vuong_p
-from irtcore.data.responses import Progress, Responses
-from irtcore.data.rest_scores import Contrast
+from irtcore.checks.rest_scores import Contrast
+from irtcore.fitting.calibration import Fit, NotConverged
+from irtcore.fitting.observed import bands, vuong_p
+from irtcore.progress import Progress
+from irtcore.scoring.responses import Responses
 
 from ...live.nodes import to_json
 from ...widgets.words import in_a_sentence

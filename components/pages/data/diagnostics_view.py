@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from irtcore import MODELS
-from irtcore.data.diagnostics import FLAG_RATE, implied_item
-from irtcore.data.observed import category_proportions, mean_category
+from irtcore.checks.diagnostics import FLAG_RATE, implied_item
+from irtcore.fitting.observed import category_proportions, mean_category
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
 from ...live.scene import Scene
-from ...widgets.axes import PROBABILITY, scores_axis
-from ...widgets.plot import Plot
+from ...plots.axes import PROBABILITY, scores_axis
+from ...plots.plot import Plot
 from ...widgets.tables import figure, note, scrolling, sentence, table
 from ...widgets.words import counted, number
 from ..bank.lists import name_button

@@ -5,21 +5,21 @@ from typing import Any
 import numpy as np
 
 from irtcore import MODELS, Bank
-from irtcore.data.observed import boundary_counts, boundary_proportions, category_proportions
+from irtcore.fitting.observed import boundary_counts, boundary_proportions, category_proportions
 
 from ...live.nodes import Node, el
 from ...live.page import Frame, Outcome
 from ...live.scene import Scene
-from ...widgets import palette
-from ...widgets.axes import PROBABILITY
+from ...plots import palette
+from ...plots.axes import PROBABILITY
+from ...plots.plot import Plot, column
 from ...widgets.controls import action, button, choose
 from ...widgets.files import task_button
-from ...widgets.plot import Plot, column
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import in_a_sentence, number, p_value
 from ..bank.state import BANK, OpenBank, short_model
-from ..one_item import plots
+from ..item_parts import plots
 from .analysis import Analysis
 from .state import ANALYSIS, chosen_item, fitted, reverse_keyed
 

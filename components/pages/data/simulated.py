@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from irtcore import MODELS, Bank, InputError, Item, compare_rest_scores, make_item, simulate_responses
-from irtcore.data.responses import Progress, Responses, quietly
-from irtcore.data.simulation import plant
+from irtcore.fitting.simulation import plant
+from irtcore.progress import Progress, quietly
+from irtcore.scoring.responses import Responses
 
 from ...live.links import read_link
 from ...live.scene import Scene
 from ...widgets.words import listed
-from .. import item as item_page
 from ..bank.state import BANK
+from ..item import page as item_page
 from .analysis import Analysis, analyse, stage, stored_contrast
 
 SOURCES = {
@@ -52,7 +53,7 @@ def _bank_of(scene: Scene) -> Bank:
         return scene.document(BANK).current
     if scene["source"] == "item":
         theirs, _ = read_link(item_page.PAGE, scene["from"])
-        reading = item_page.reading_of(theirs, MODELS[theirs["model"]])
+        reading = item_page.shown_item(theirs, MODELS[theirs["model"]])
         if reading.impossible.any():
             raise InputError(
                 "That item's steps are out of order, so nobody can answer it. Mend it on the Item page."

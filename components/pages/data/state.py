@@ -8,9 +8,9 @@ import numpy as np
 from irtcore import Bank, InputError
 from irtcore.arrays import Array
 
-from ...live.page import Document
+from ...live.documents import Document
 from ...live.scene import Scene
-from ...widgets.axes import Axis, theta_axis
+from ...plots.axes import Axis, theta_axis
 from .analysis import VERSION, Analysis
 from .simulated import example
 

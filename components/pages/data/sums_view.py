@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from irtcore.data.rest_scores import FEWEST_IN_A_GROUP, Contrast, Scan
+from irtcore.checks.rest_scores import FEWEST_IN_A_GROUP, Contrast, Scan
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
 from ...live.scene import Scene
-from ...widgets import palette
-from ...widgets.axes import PROBABILITY, scores_axis
+from ...plots import palette
+from ...plots.axes import PROBABILITY, scores_axis
+from ...plots.plot import Plot
 from ...widgets.controls import action, button, menu, more_or_fewer
 from ...widgets.files import task_button
-from ...widgets.plot import Plot
 from ...widgets.tables import figure, note, scrolling, sentence, table
 from ...widgets.words import number, p_value
 from .analysis import Analysis, contrast_of

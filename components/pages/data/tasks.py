@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from irtcore import InputError, compare_rest_scores
-from irtcore.data.responses import Responses
 from irtcore.errors import ChoiceNeeded
-from irtcore.estimates import METHODS
 from irtcore.files.cells import File
 from irtcore.files.responses import open_responses
 from irtcore.files.sheets import csv_bytes
+from irtcore.scoring.persons import METHODS
+from irtcore.scoring.responses import Responses
 
 from ...live.nodes import el
 from ...live.page import Download, Outcome, Upload

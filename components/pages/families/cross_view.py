@@ -3,18 +3,18 @@
 import numpy as np
 
 from irtcore.arrays import Array
-from irtcore.curves import HALF_POINT
+from irtcore.items.curves import HALF_POINT
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
-from ...widgets.axes import PROBABILITY, Axis, centred
+from ...plots.axes import PROBABILITY, Axis, centred
+from ...plots.labels import stagger
+from ...plots.plot import Plot, column
 from ...widgets.controls import choose, setting
-from ...widgets.labels import stagger
-from ...widgets.plot import Plot, column
 from ...widgets.tables import figure, sentence
 from ...widgets.words import listed, number
-from ..one_item import plots
+from ..item_parts import plots
 from .sides import Side, side_title
 from .strip import chosen_boundary
 

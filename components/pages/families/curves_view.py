@@ -3,22 +3,23 @@
 import numpy as np
 
 from irtcore.arrays import Array
-from irtcore.item import crossed_boundaries
-from irtcore.matching import largest_gap
+from irtcore.items.item import crossed_boundaries
+from irtcore.items.matching import largest_gap
+from irtcore.numerals import subscript
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
-from ...widgets import palette
-from ...widgets.axes import information_axis, scores_axis
+from ...plots import palette
+from ...plots.axes import information_axis, scores_axis
+from ...plots.labels import stagger
+from ...plots.plot import Plot, column
 from ...widgets.controls import button, setting
-from ...widgets.labels import stagger
-from ...widgets.plot import Plot, column
 from ...widgets.tables import note, sentence
-from ...widgets.words import number, subscript
-from ..one_item import plots, readout
-from ..one_item.equations import equations
-from ..one_item.reading import never_clause
+from ...widgets.words import number
+from ..item_parts import plots, readout
+from ..item_parts.equations import equations
+from ..item_parts.shown_item import never_clause
 from .sides import Side, side_title
 from .strip import chosen_boundary, comparison_strip, where_counted
 

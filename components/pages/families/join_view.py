@@ -8,14 +8,14 @@ from irtcore.arrays import Array
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
-from ...widgets import palette
-from ...widgets.axes import Axis, information_axis
+from ...plots import palette
+from ...plots.axes import Axis, information_axis
+from ...plots.plot import Plot, column
 from ...widgets.controls import button, setting
-from ...widgets.plot import Plot, column
 from ...widgets.tables import note, sentence
 from ...widgets.words import listed, number, span
-from ..one_item import plots, readout
-from ..one_item.reading import Reading
+from ..item_parts import plots, readout
+from ..item_parts.shown_item import ShownItem
 from .sides import Side, side_title
 from .strip import strip
 
@@ -47,7 +47,7 @@ def _strip(scene: Scene, scores: range, removed: set[int]) -> Node:
     )
 
 
-def _boundary_plot(side: Side, joined: Reading) -> tuple[Plot, Array]:
+def _boundary_plot(side: Side, joined: ShownItem) -> tuple[Plot, Array]:
     """The plot, and the furthest that a remaining boundary curve has moved."""
     kind, kept = side.family.dichotomization, joined.item.kept
     plot = plots.new_plot(
@@ -63,7 +63,7 @@ def _boundary_plot(side: Side, joined: Reading) -> tuple[Plot, Array]:
     return plot, np.fmax.reduce(np.abs(after - before), axis=(1, 2))
 
 
-def _information_plot(side: Side, joined: Reading, y: Axis) -> tuple[Plot, Array]:
+def _information_plot(side: Side, joined: ShownItem, y: Axis) -> tuple[Plot, Array]:
     before = joined.masked(side.reading.curves.information)
     plot = plots.summary_plot(
         f"{side.place}-joined-information", "Information", joined, "information", y, classes="short"
@@ -86,7 +86,7 @@ def _information_plot(side: Side, joined: Reading, y: Axis) -> tuple[Plot, Array
 def frame(scene: Scene, sides: list[Side]) -> Frame:
     removed, scores = removed_boundaries(scene), sides[0].reading.scores
     readings = [
-        Reading(JoinedItem(s.reading.item, removed), s.reading.axis, s.reading.theta, s.reading.crossing)
+        ShownItem(JoinedItem(s.reading.item, removed), s.reading.axis, s.reading.theta, s.reading.crossing)
         for s in sides
     ]
     names = [span(scores[group.start : group.stop]).replace(", ", "–") for group in readings[0].item.groups]

@@ -9,8 +9,8 @@ from ...live.nodes import Node, each, el
 from ...live.scene import Scene
 from ...widgets.controls import button, choose, setting
 from ...widgets.words import in_a_sentence
-from ..one_item import parameters
-from ..one_item.reading import Reading
+from ..item_parts import parameters
+from ..item_parts.shown_item import ShownItem
 
 
 class Family(NamedTuple):
@@ -32,7 +32,7 @@ OTHER = {"left": "right", "right": "left"}
 class Side:
     place: str
     family: Family
-    reading: Reading
+    reading: ShownItem
     matched: bool
     """Its numbers are fitted to the other side, so the sliders do not set them."""
     name: str
@@ -43,14 +43,16 @@ def sides_of(scene: Scene) -> list[Side]:
     first = parameters.scores_of(scene, len(scene["steps"]) + 1)[0]
     a, b, c, d, steps = (scene.live(name) for name in ("a", "b", "c", "d", "steps"))
     asked = Item(a, b, c, d, steps, D=scene["D"], lowest_score=first)
-    axis, theta = parameters.axis_of(scene), scene.live("theta")
+    axis, theta = parameters.axis_of(scene.in_use), scene.live("theta")
     families = {place: FAMILIES[scene[place]] for place in OTHER}
     readings = {
-        place: Reading.of(asked, family.dichotomization, axis, theta) for place, family in families.items()
+        place: ShownItem.of(asked, family.dichotomization, axis, theta) for place, family in families.items()
     }
     if (fitted := scene["match"]) in OTHER:
         source = readings[OTHER[fitted]]
-        readings[fitted] = Reading(closest(source.item, families[fitted].model), axis, theta, source.crossing)
+        readings[fitted] = ShownItem(
+            closest(source.item, families[fitted].model), axis, theta, source.crossing
+        )
 
     sides = []
     for place, family in families.items():

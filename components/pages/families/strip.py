@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from irtcore.dichotomizations import dichotomization_named
+from irtcore.items.dichotomizations import dichotomization_named
 
 from ...live.nodes import Node, el
 from ...live.scene import Scene

@@ -6,16 +6,17 @@ import numpy as np
 
 from irtcore import Item
 from irtcore.arrays import Array
-from irtcore.features import crossings
+from irtcore.items.features import crossings
+from irtcore.numerals import subscript
 
 from ...live.nodes import each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
-from ...widgets.axes import PROBABILITY, Axis, centred, from_zero, theta_axis
+from ...plots.axes import PROBABILITY, Axis, centred, from_zero, theta_axis
+from ...plots.plot import Plot
 from ...widgets.controls import choice
-from ...widgets.plot import Plot
 from ...widgets.tables import figure, note, sentence
-from ...widgets.words import brief, listed, number, numbers, subscript
+from ...widgets.words import brief, listed, number, numbers
 from .persons import plot_with_persons
 
 _GRID = theta_axis().grid

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from irtcore.numerals import subscript
+
 from ...live.scene import Scene
-from ...widgets.axes import Axis, theta_axis
-from ...widgets.plot import Plot
-from ...widgets.words import subscript
+from ...plots.axes import Axis, theta_axis
+from ...plots.plot import Plot
 
 
 def plot_with_persons(

@@ -5,17 +5,17 @@ from itertools import combinations
 import numpy as np
 
 from irtcore import MODELS, Item
-from irtcore.features import crossings
+from irtcore.items.features import crossings
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
-from ...widgets.axes import Axis, scores_axis, theta_axis
+from ...plots.axes import Axis, scores_axis, theta_axis
+from ...plots.plot import column
 from ...widgets.controls import setting
-from ...widgets.plot import column
 from ...widgets.tables import figure, note, sentence
 from ...widgets.words import number, numbers
-from ..small_test import own_value
+from ..item_lists import own_value
 from .persons import plot_with_persons
 
 _GRID = theta_axis().grid

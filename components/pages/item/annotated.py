@@ -3,15 +3,15 @@
 import numpy as np
 
 from irtcore import Item
-from irtcore.models import Model
+from irtcore.items.models import Model
+from irtcore.numerals import subscript
 
 from ...live.scene import Scene
-from ...widgets.axes import centred
-from ...widgets.labels import stagger
-from ...widgets.plot import Plot
-from ...widgets.words import subscript
-from ..one_item import plots
-from ..one_item.reading import Reading
+from ...plots.axes import centred
+from ...plots.labels import stagger
+from ...plots.plot import Plot
+from ..item_parts import plots
+from ..item_parts.shown_item import ShownItem
 
 
 def _draw_parameters(plot: Plot, item: Item, model: Model) -> None:
@@ -39,7 +39,7 @@ def _draw_parameters(plot: Plot, item: Item, model: Model) -> None:
         plot.badge(item.b, item.middle, "b", "accent", drag="b")
 
 
-def boundary_plot(scene: Scene, model: Model, reading: Reading) -> Plot:
+def boundary_plot(scene: Scene, model: Model, reading: ShownItem) -> Plot:
     own = reading.item.dichotomization
     kind = own if scene["kind"] == "own" or reading.item.n_categories == 2 else scene["kind"]
     title = f"Boundaries (CBRFs): {plots.QUESTIONS[kind]}"
@@ -61,7 +61,7 @@ def boundary_plot(scene: Scene, model: Model, reading: Reading) -> Plot:
     return plot
 
 
-def line_plot(reading: Reading, colours: list[str]) -> Plot:
+def line_plot(reading: ShownItem, colours: list[str]) -> Plot:
     plot = plots.new_plot("lines", "Lines aₖθ + cₖ, with a dot at each cₖ", reading, centred(6))
     lines, intercepts = reading.item.tendencies(plot.x.grid[None]), reading.item.intercepts
     for k, colour in enumerate(colours):

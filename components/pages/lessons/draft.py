@@ -6,8 +6,9 @@ from typing import Any
 from irtcore import InputError
 from irtcore.files.cells import too_large
 
+from ...live.documents import Document
 from ...live.nodes import Node, el
-from ...live.page import Document, Download, Outcome, Upload
+from ...live.page import Download, Outcome, Upload, page_of
 from ...live.requests import Request
 from ...live.scene import Scene
 from ...shell.dialogs import share_link
@@ -54,7 +55,7 @@ def add_step(scene: Scene, _: Request) -> Outcome:
     steps = scene.document(DRAFT).steps
     if len(steps) >= MOST_STEPS:
         raise InputError(f"A lesson has at most {MOST_STEPS} steps. Save this one and start another.")
-    step = Step(f"{scene.page.path}?{scene.query(presentation=False)}")
+    step = Step(f"{scene.form.path}?{scene.query(presentation=False)}")
     content = dialog(
         f"Added as step {len(steps) + 1} of your lesson",
         labelled("Caption", caption_box(len(steps), step, rows=4, autoFocus=True)),
@@ -62,7 +63,7 @@ def add_step(scene: Scene, _: Request) -> Outcome:
             "p.note",
             "A step keeps the view, not your files: others will see it with their own or the sample.",
         )
-        if scene.page.documents
+        if page_of(scene).documents
         else None,
         el(
             "div.row",
@@ -97,6 +98,7 @@ def ask(scene: Scene, index: int) -> Scene:
 
 def edit_question(scene: Scene, index: int, part: str, text: str) -> Scene:
     step = scene.document(DRAFT).steps[index]
+    assert step.question
     if part == "slider":
         slider = Staged(step).before.sliders.get(text)
         part, text = (

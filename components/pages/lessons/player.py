@@ -105,7 +105,7 @@ def banner(scene: Scene, fragment: str) -> Node:
         onward = ("Next", playing.link(scene, number + 1))
     as_set = playing.link(scene, number, revealed=bool(scene["revealed"]))
     status = el("p.note", playing.lesson.title or "Lesson")
-    if not scene.shows_the_same_as(read_link(staged.before.page, urlsplit(as_set).query)[0]):
+    if not scene.shows_the_same_as(read_link(staged.before.form, urlsplit(as_set).query)[0]):
         status = el(
             "p.note", "The text is about the step as it was. ", el("a", "Restore it", href=as_set), id="moved"
         )

@@ -10,7 +10,7 @@ from irtcore import InputError
 from irtcore.numerals import as_number, quoted
 
 from ...live.links import read_link
-from ...live.page import Fact
+from ...live.page import Fact, frame_of
 from ...live.requests import change
 from ...live.scene import Scene
 from ...widgets.words import brief
@@ -48,11 +48,11 @@ class Staged:
 
     @cached_property
     def facts_before(self) -> Mapping[str, Fact]:
-        return self.before.page.frame(self.before).facts
+        return frame_of(self.before).facts
 
     @cached_property
     def facts_after(self) -> Mapping[str, Fact]:
-        return self.facts_before if self.after is self.before else self.after.page.frame(self.after).facts
+        return self.facts_before if self.after is self.before else frame_of(self.after).facts
 
     @cached_property
     def solution(self) -> Fact:

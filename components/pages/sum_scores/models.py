@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from irtcore import MODELS, Item, make_item
-from irtcore.posteriors import GRID
+from irtcore.scoring.posteriors import POSTERIOR_GRID
 
 from ...live.scene import Scene
-from ...widgets.axes import centred
-from ..small_test import own_value
+from ...plots.axes import centred
+from ..item_lists import own_value
 
 AXIS = centred(3, "θ")._replace(ticks=(-3, -2, -1, 0, 1, 2, 3))
-SHOWN = np.abs(GRID) <= AXIS.high
+SHOWN = np.abs(POSTERIOR_GRID) <= AXIS.high
 """The points of the posterior grid that the plots show."""
 
 

@@ -3,16 +3,16 @@
 import numpy as np
 
 from irtcore import Item
-from irtcore.estimates import METHODS, pattern_estimates
-from irtcore.posteriors import TOLERANCE, excess, pattern_posterior
+from irtcore.scoring.persons import METHODS, pattern_estimates
+from irtcore.scoring.posteriors import TOLERANCE, excess, pattern_posterior
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
-from ...widgets import palette
-from ...widgets.axes import PROBABILITY, from_zero
+from ...plots import palette
+from ...plots.axes import PROBABILITY, from_zero
+from ...plots.plot import Plot
 from ...widgets.controls import button, setting
-from ...widgets.plot import Plot
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import number

@@ -4,14 +4,14 @@ import numpy as np
 
 from irtcore import Item
 from irtcore.arrays import Array
-from irtcore.posteriors import Posterior, sum_score_disorder, sum_score_posteriors
+from irtcore.scoring.posteriors import Posterior, sum_score_disorder, sum_score_posteriors
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
-from ...widgets import palette
-from ...widgets.axes import PROBABILITY, Axis, from_zero
-from ...widgets.plot import Plot, column
+from ...plots import palette
+from ...plots.axes import PROBABILITY, Axis, from_zero
+from ...plots.plot import Plot, column
 from ...widgets.tables import figure, note, sentence
 from ...widgets.terms import explained
 from ...widgets.words import significant

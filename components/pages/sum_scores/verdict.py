@@ -3,7 +3,7 @@
 from typing import Any
 
 from irtcore import Bank, InputError, Item, ordinal_sufficiency
-from irtcore.sufficiency import compare_patterns, count_patterns
+from irtcore.scoring.sufficiency import compare_patterns, count_patterns
 
 from ...live.nodes import Node, each, el
 from ...live.page import Fact

@@ -1,0 +1,179 @@
+"""An item writer's own bank: open it, see what is wrong, try a change."""
+
+from typing import Any
+
+import numpy as np
+
+from ...live.fields import Choice, Labels, Number, Text, Track, Whole, flag
+from ...live.nodes import Node, each, el
+from ...live.page import Frame, Page
+from ...live.scene import Scene
+from ...widgets.controls import action, button, heading, setting, slider, view_bar
+from ...widgets.files import file_button, undo_button
+from ...widgets.tables import figure, scrolling, sentence
+from ...widgets.words import counted, exact, number, numbers, percent, significant
+from . import editing, lists, opening, report, table
+from .figures import Figures, names_in
+from .state import BANK, models_and_scale
+
+_VIEWS = {"review": "Findings", "items": "Items", "test": "Test and scores", "map": "Wright map"}
+_RANKED = 7
+FIELDS = (
+    Choice("view", "review", _VIEWS, label="View", display=True),
+    Number("cut", 0.0, Track(-4, 4, 0.05), symbol="θ", label="cut score", limits=(-12, 12)),
+    Text("item", "", 120),
+    Labels("also", (), 120),
+    Choice("sort", "file", table.COLUMNS, display=True),
+    flag("descending"),
+    Whole("page", 1, (1, 9999), display=True),
+    Text("find", "", 120, display=True),
+    *editing.FIELDS,
+)
+
+
+def _panels(scene: Scene, figures: Figures) -> list[Node]:
+    bank, also = figures.bank.current, names_in(figures.bank.listed, scene["also"], figures.name)
+
+    def beside(label: str, nodes: list[Node], *plots: Node) -> list[Node]:
+        return [
+            el(
+                "div.columns",
+                el("div.column", scrolling(label, el("div.stack.padded", *nodes), classes="fills")),
+                el("div.column", *plots),
+            )
+        ]
+
+    if scene["view"] == "review":
+        return beside(
+            "Findings",
+            lists.findings_list(figures),
+            figures.item_plot(also),
+            figures.test_plot("information"),
+        )
+    if scene["view"] == "test":
+        return beside(
+            "From sum score to θ",
+            lists.scores_table(bank, figures.after.value("expected")),
+            *map(figures.test_plot, ("expected", "information", "error")),
+        )
+    if scene["view"] == "map":
+        names = lists.wright_map(bank, figures.cut, lambda name: lists.name_button(name, figures.name), 24)
+        return [scrolling("Wright map", names, classes="fills")]
+    plots = (el("div.column", plot) for plot in (figures.item_plot(also), figures.test_plot("information")))
+    return [*table.items_table(scene, figures, also), el("div.columns", *plots)]
+
+
+def _ranking(figures: Figures) -> Node:
+    shares = np.nan_to_num(figures.shares)
+    count = min(_RANKED, shares.shape[1])
+    best = np.argpartition(-shares, count - 1, axis=1)[:, :count]
+    best = np.take_along_axis(best, np.argsort(-np.take_along_axis(shares, best, 1), axis=1), 1)
+    rows = []
+    for columns in best.T:
+        names = each(figures.names.__getitem__, columns)
+        pick = button(names, each(lambda name: setting(item=name), names), classes="plain name")
+        rows.append(el("li", pick, el("span", each(percent, shares[np.arange(len(shares)), columns]))))
+    return el("div", el("h3", "Adding most at the cut"), el("ol.ranking", *rows))
+
+
+def _readout(scene: Scene, figures: Figures) -> list[Node]:
+    def compared(label: str, before: Any, after: Any, digits: int, **props: Any) -> Node:
+        def write(old: float, new: float) -> str:
+            texts = [significant(x, digits) for x in (old, new)]
+            return texts[1] if texts[0] == texts[1] else " → ".join(texts)
+
+        return figure(label, each(write, before, after), **props)
+
+    def say(old: float, new: float, cut: float) -> str:
+        if new != new:
+            return "These steps are out of order, which a graded item cannot be."
+        if abs(new - old) <= 1e-9 * old or not old:
+            return (
+                f"At θ = {number(cut)} the information is {significant(new, 1)}."
+                " Drop or edit an item to see what that costs."
+            )
+        return (
+            f"The changes {'add' if new > old else 'cost'} {percent(abs(new - old) / old)} of the"
+            " information at the cut."
+        )
+
+    before, after = figures.before, figures.after
+    return [
+        el("h2", each(lambda cut: f"At the cut, θ = {exact(cut)}", figures.cut)),
+        compared("Standard error", before.value("error"), after.value("error"), 3, id="error-at-cut"),
+        compared(
+            "Expected sum score",
+            before.value("expected"),
+            after.value("expected"),
+            1 if len(figures.names) < 500 else 0,
+        ),
+        compared("Marginal reliability, N(0, 1)", before.reliability, after.reliability, 3),
+        sentence(each(say, before.value("information"), after.value("information"), figures.cut)),
+        _ranking(figures),
+    ]
+
+
+def frame(scene: Scene) -> Frame:
+    figures = Figures(scene)
+    bank = figures.bank
+    size = counted(len(bank.current), "item") + (f", {len(bank.dropped):,} dropped" if bank.dropped else "")
+    controls = [
+        el(
+            "div.row",
+            file_button("Open a file…", opening.ACCEPTS, multiple=True),
+            button("Paste…", action("paste")),
+        ),
+        el(
+            "div.source",
+            el("b", bank.title, id="bank-title"),
+            el("p.note", f"{size}: {models_and_scale(bank.current)}"),
+        ),
+        el(
+            "div.bar",
+            button("How it was read", action("explain"), classes="plain"),
+            button("Template", action("template"), classes="plain"),
+        ),
+        slider(scene, "cut"),
+        el(
+            "label.heading",
+            el("span", "or as a sum score"),
+            el(
+                "input.box",
+                value=numbers(figures.after.value("expected"), 1),
+                data_action=action("cut-at-sum"),
+            ),
+        ),
+        heading("Chosen item", undo_button(BANK)),
+        *editing.editor(scene),
+        button("Add an item…", action("offer")),
+        heading("Save"),
+        el("div.row", *report.BUTTONS),
+    ]
+    return Frame(
+        controls,
+        [view_bar(scene), *_panels(scene, figures)],
+        _readout(scene, figures),
+        caption=f"The cut is at that θ. {bank.title}, {size}: {models_and_scale(bank.current)}",
+        downloads=[el("h3", "The bank as a table, or its review to print"), el("div.row", *report.BUTTONS)],
+    )
+
+
+PAGE = Page(
+    "/bank",
+    "Bank",
+    FIELDS,
+    frame,
+    settle=editing.settle,
+    unused=editing.unused,
+    on_change=editing.on_change,
+    actions=opening.ACTIONS
+    | editing.ACTIONS
+    | {
+        "tick": table.tick,
+        "drop-found": lists.drop_found,
+        "cut-at-sum": lists.cut_at_sum,
+        "report": report.report,
+    },
+    tasks={"open": opening.open_files, "save": report.save},
+    documents=[BANK],
+)

@@ -1,0 +1,1 @@
+"""The fields, plots and readouts of one item, which several pages put together."""

@@ -1,0 +1,156 @@
+"""The fields, sliders and actions of one item."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from irtcore import InputError, Item
+from irtcore.items.curves import score_of_first_label
+from irtcore.numerals import write_number
+
+from ...live.fields import Labels, Number, Numbers, Text, Track, Whole
+from ...live.nodes import Node, each, el
+from ...live.scene import Scene
+from ...plots.axes import Axis, theta_axis
+from ...widgets.controls import action, button, choose, heading, more_or_fewer, setting, slider
+from ...widgets.words import number
+
+MOST_SLIDER_CATEGORIES = 11
+LOCATIONS = Track(-3, 3, 0.05)
+SLOPES = Track(0.1, 3, 0.05)
+
+
+def axis_of(values: Mapping[str, Any]) -> Axis:
+    return theta_axis(values["theta"], abs(values["b"]) + 1)
+
+
+def _theta_track(values: Mapping[str, Any]) -> Track:
+    axis = axis_of(values)
+    return Track(axis.low, axis.high, axis.high / 80)
+
+
+def theta_field(default: float) -> Number:
+    return Number("theta", default, _theta_track, symbol="θ", label="trait level")
+
+
+B = Number("b", 0.0, LOCATIONS, label="location")
+A = Number("a", 1.0, SLOPES, label="discrimination", limits=(-100, 100))
+# Each asymptote's slider stops short of the other's value.
+C = Number(
+    "c",
+    0.0,
+    lambda values: Track(0, min(0.5, values["d"] * 0.999), 0.01),
+    label="lower asymptote",
+    limits=(0, 1),
+)
+D = Number(
+    "d",
+    1.0,
+    lambda values: Track(min(1, max(0.5, int(values["c"] * 100 + 1.001) / 100)), 1, 0.01),
+    label="upper asymptote",
+    limits=(0, 1),
+)
+STEPS = Numbers(
+    "steps",
+    (-1.37, 0.14, 1.23),
+    Track(-4, 4, 0.05),
+    symbol="F",
+    prefix="f",
+    counts=(1, MOST_SLIDER_CATEGORIES - 1),
+)
+OPTION_SLOPES, INTERCEPTS = (
+    Numbers(
+        f"{name}s",
+        default,
+        LOCATIONS,
+        symbol=symbol,
+        label=name,
+        prefix=name,
+        counts=(2, MOST_SLIDER_CATEGORIES),
+        first=0,
+        limits=(-100, 100),
+    )
+    for name, symbol, default in [
+        ("slope", "a", (-1.0, -0.2, 0.0, 1.2)),
+        ("intercept", "c", (-0.5, 0.4, -0.6, 0.7)),
+    ]
+)
+SCALE = Number("D", 1.0, label="Scaling constant D", limits=(0.01, 100))
+LABELS = Labels("labels", (), 80)
+NAME = Text("name", "", 120)
+FIRST = Whole("first", 0, (-99, 99), label="Lowest score")
+AGREEMENT_LABELS = "labels=Disagree completely,Disagree somewhat,Agree somewhat,Agree completely"
+
+
+def labels_of(scene: Scene, count: int) -> list[str]:
+    return [*scene["labels"], *[""] * count][:count]
+
+
+def scores_of(scene: Scene, count: int) -> range:
+    first = scene["first"] or score_of_first_label(labels_of(scene, count))
+    return range(first, first + count)
+
+
+def check_asymptotes(scene: Scene) -> Scene:
+    Item(c=scene["c"], d=scene["d"])
+    return scene
+
+
+def scale_menu(scene: Scene) -> Node:
+    values = map(write_number, sorted({1.0, 1.7, 1.702, scene["D"]}))
+    return choose(scene, "D", {value: f"D = {value}" for value in values})
+
+
+def step_controls(scene: Scene) -> list[Node]:
+    steps = scene["steps"]
+    scores, total = scores_of(scene, len(steps) + 1), scene.live("steps").sum(axis=-1)
+    placeholder = None
+    if len(steps) > 2 and steps[0] == 0 and steps[1] < 0 and abs(sum(steps)) < 0.02:
+        placeholder = el(
+            "p.warning",
+            "Is the first 0 a placeholder, as in a Winsteps list? ",
+            button("Remove it", setting(steps=STEPS.write(steps[1:])), classes="plain"),
+        )
+    return [
+        heading(
+            f"Steps · {len(scores)} categories",
+            *more_or_fewer("category", "categories", len(scores), 2, MOST_SLIDER_CATEGORIES),
+        ),
+        placeholder,
+        *(slider(scene, f"f{k}", f"{scores[k - 1]} | {scores[k]}") for k in range(1, len(scores))),
+        el(
+            "div.heading",
+            el("span", each(lambda value: f"ΣF = {number(value)}", total), id="sum-of-steps"),
+            button("Centre", action("centre"), title="Move the mean of the steps into b. No curve changes."),
+        ),
+    ]
+
+
+def resize(scene: Scene, by: int) -> Scene:
+    """Add or remove the last category. The other steps keep their values."""
+    steps = scene["steps"]
+    if by < 0:
+        return scene.replace(steps=steps[:-1] or steps)
+    if len(steps) + 1 >= MOST_SLIDER_CATEGORIES:
+        raise InputError(f"An item here has at most {MOST_SLIDER_CATEGORIES} categories.")
+    direction = -1 if scene["a"] < 0 else 1
+    furthest = max(step * direction for step in steps)
+    added = round(direction * (furthest + (1 if furthest < 1 else 0.5 if furthest < 3 else 0.25)), 10)
+    return scene.set("steps", STEPS.write((*steps, added)))
+
+
+def centre(scene: Scene) -> Scene:
+    item = Item(b=scene["b"], steps=scene["steps"]).centred()
+    return scene.set("b", B.write(round(item.b, 10))).set("steps", STEPS.write(np.round(item.steps, 10)))
+
+
+def relabel(scene: Scene, category: int, text: str) -> Scene:
+    labels = labels_of(scene, MOST_SLIDER_CATEGORIES)
+    labels[category] = LABELS.parse_one(text)
+    while labels and not labels[-1]:
+        labels.pop()
+    return scene.replace(labels=tuple(labels))
+
+
+ACTIONS: dict[str, Any] = {"categories": resize, "centre": centre, "label": relabel}

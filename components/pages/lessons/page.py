@@ -1,0 +1,186 @@
+"""The lessons that ship, and the editor for an instructor's own."""
+
+from typing import Any
+
+from irtcore import InputError
+
+from ...live.fields import Whole
+from ...live.nodes import Node, el
+from ...live.page import Frame, Page
+from ...live.scene import Scene
+from ...widgets.controls import action, button, labelled, menu
+from ...widgets.files import accepting, file_button, undo_button
+from ...widgets.tables import scrolling
+from ...widgets.terms import explained
+from ...widgets.words import counted
+from ..catalog import SCENE_PAGES
+from . import draft
+from .draft import DRAFT
+from .format import LESSON_MEGABYTES, LONGEST_TEXT, MOST_STEPS, Lesson, Step, shipped
+from .player import Playing
+from .questions import Staged
+
+
+def _card(scene: Scene, name: str, lesson: Lesson) -> Node:
+    start = el("a", lesson.title, href=Playing(lesson, name).link(scene, 1))
+    copy = button(
+        "Edit a copy", action("copy", name), classes="plain", aria_label=f"Edit a copy of {lesson.title}"
+    )
+    return el(
+        "li.card",
+        el("div.heading", el("h3", start), el("span.note", counted(len(lesson.steps), "step")), copy),
+        el("p", *explained(lesson.summary)),
+    )
+
+
+def _question_form(index: int, step: Step) -> Node:
+    assert step.question
+    staged, question = Staged(step), step.question
+
+    def box(label: str, part: str, value: str, **props: Any) -> Node:
+        return labelled(
+            label,
+            el(
+                "input",
+                value=value,
+                maxLength=LONGEST_TEXT,
+                data_action=action("question", index, part),
+                **props,
+            ),
+        )
+
+    def drop_down(label: str, part: str, options: dict[str, str], value: str) -> Node:
+        return labelled(
+            label,
+            menu(
+                {value: value} | options if value not in options else options,
+                value,
+                label,
+                data_action=action("question", index, part),
+            ),
+        )
+
+    changed, _, value = question.change.partition("=")
+    sliders = {"": "Nothing: hide the curves"} | {
+        name: f"{each.symbol} {each.field.label}" for name, each in staged.before.sliders.items()
+    }
+    try:
+        answer = f"The answer, worked out each time: {staged.answer_in_words() if staged.solution else ''}"
+    except InputError as error:
+        answer = str(error)
+    return el(
+        "div.stack",
+        box("Question", "prompt", question.prompt),
+        el(
+            "div.pair",
+            drop_down(
+                "It asks for",
+                "fact",
+                {name: fact.description for name, fact in staged.facts_before.items()},
+                question.fact,
+            ),
+            drop_down("After changing", "slider", sliders, changed),
+            box("To", "value", value) if changed else None,
+        ),
+        box("Hint for a wrong answer", "hint", question.hint),
+        box("Said when revealed", "explanation", question.explanation),
+        el("div.heading", el("p.note", answer), button("Remove the question", action("unask", index))),
+    )
+
+
+def _step(scene: Scene, index: int, step: Step, count: int) -> Node:
+    number, is_open = index + 1, step.question and scene["open"] == index + 1
+    title = SCENE_PAGES[step.scene.partition("?")[0]].title
+    return el(
+        "li.card.stack",
+        el(
+            "div.heading",
+            el("h3", el("a", f"{number}. {title}", href=f".{step.scene}")),
+            None
+            if is_open
+            else button("Edit the question" if step.question else "Add a question", action("ask", index)),
+            button(
+                "↑",
+                action("move", index, -1),
+                aria_label=f"Move step {number} up",
+                disabled=not index,
+                classes="small",
+            ),
+            button(
+                "↓",
+                action("move", index, 1),
+                aria_label=f"Move step {number} down",
+                disabled=number == count,
+                classes="small",
+            ),
+            button("✕", action("remove", index), aria_label=f"Remove step {number}", classes="small"),
+        ),
+        draft.caption_box(index, step, rows=2, aria_label=f"Caption of step {number}", placeholder="Caption"),
+        _question_form(index, step) if is_open else None,
+    )
+
+
+def _editor(scene: Scene) -> list[Node]:
+    lesson = scene.document(DRAFT)
+    empty = not lesson.steps
+    steps = (_step(scene, index, step, len(lesson.steps)) for index, step in enumerate(lesson.steps))
+    how = el(
+        "p.card",
+        "Set up a scene on any page and press ",
+        el("b", "+ Lesson"),
+        " at the top. It appears here, where you can caption it, reorder it and add a question."
+        " This browser keeps the draft.",
+    )
+    return [
+        el(
+            "div.heading",
+            el("h2", "Your own lesson"),
+            undo_button(DRAFT),
+            button("Start afresh", action("new"), disabled=empty),
+        ),
+        el(
+            "div.row",
+            el(
+                "input",
+                value=lesson.title,
+                data_action=action("title"),
+                placeholder="Title",
+                aria_label="Title of your lesson",
+                maxLength=200,
+            ),
+        ),
+        how if empty else scrolling("Steps", el("ol.cards", *steps), classes="fills"),
+        el(
+            "div.row.wrapping",
+            None if empty else button("Play it", action("play"), classes="primary"),
+            button("Share as a link", action("share-lesson"), disabled=empty),
+            button("Save as a file", action("save"), disabled=empty),
+            file_button("Open a lesson file…", accepting("open", LESSON_MEGABYTES), primary=False),
+        ),
+    ]
+
+
+def frame(scene: Scene) -> Frame:
+    cards = el("ol.cards", *(_card(scene, name, lesson) for name, lesson in shipped().items()))
+    keys = el("p.note", "Step with the arrow keys or a clicker. The sliders stay live at every step.")
+    return Frame(
+        [],
+        [
+            el(
+                "div.columns",
+                el("div.column.stack.padded", el("h2", "Lessons"), keys, cards),
+                el("div.column.stack.padded", *_editor(scene)),
+            )
+        ],
+    )
+
+
+PAGE = Page(
+    "/lessons",
+    "Lessons",
+    [Whole("open", 0, (0, MOST_STEPS), display=True)],
+    frame,
+    actions=draft.ACTIONS,
+    tasks={"open": draft.open_file},
+    documents=[DRAFT],
+)

@@ -1,1 +1,0 @@
-"""What the pages about a single item share."""

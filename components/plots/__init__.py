@@ -1,0 +1,1 @@
+"""Plots: marks in data coordinates, their styles, and the renderers that draw them."""

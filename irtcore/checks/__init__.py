@@ -1,0 +1,1 @@
+"""Findings on a bank or on responses."""

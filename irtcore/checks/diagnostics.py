@@ -1,0 +1,160 @@
+"""Slopes, asymptotes and misfit from a Rasch fit, by the method of Linacre (2004).
+
+The equations are re-derived as one Newton step from the Rasch values. They are first
+approximations that point the right way and understate; they are not those of Winsteps.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.special import ndtri
+
+from ..arrays import Array, running_total
+from ..errors import InputError
+from ..fitting.calibration import Fit
+from ..items.item import Item
+from ..progress import Progress, quietly
+from ..quadrature import normal_weights
+from ..scoring.responses import NO_ANSWER
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FLAG_RATE = 0.01
+"""How often each check flags a sound item."""
+
+
+def newton_sums(answers: Array, p: Array) -> dict[str, Array]:
+    """Sums over persons (last axis), from their answers and Rasch probabilities (categories first).
+
+    log P_k is M_k = Σ_{j≤k} (θ − b − F_j) up to a constant, so the probabilities are all that is needed.
+    """
+    k = np.arange(len(p)).reshape(-1, *[1] * answers.ndim)
+    given = answers > NO_ANSWER
+    log_p, weights = np.log(p), p * given
+    residuals = (answers == k) - weights
+    m = log_p - (p * log_p).sum(axis=0)
+    logits, above = np.diff(log_p, axis=0), 1 - running_total(p)[1:-1]
+    above_residuals = -running_total(residuals)[1:-1]
+    deviations = k - (p * k).sum(axis=0)
+    squares, variances = (residuals * k).sum(axis=0) ** 2, (p * deviations**2).sum(axis=0)
+    terms = {
+        "n": given,
+        "a": (residuals * m).sum(axis=0),
+        "a_information": (weights * m**2).sum(axis=0),
+        "a_overlap": (weights * m)[1:],
+        "steps": residuals[1:],
+        "threshold": logits * above_residuals,
+        "threshold_information": logits**2 * above * (1 - above) * given,
+        "squares": squares,
+        "variances": variances * given,
+        "outfit": squares / variances,
+    }
+    if len(p) == 2:
+        wrong, right = answers == 0, answers == 1
+        odds = p[1] / p[0]
+        terms |= {
+            "c": residuals[1] / p[1],
+            "c_information": right / odds**2 + wrong,
+            "c_variance": given / odds,
+            "c_overlap": weights[:1],
+        }
+        terms |= {
+            "d": residuals[1] / p[0],
+            "d_information": right + wrong * odds**2,
+            "d_variance": given * odds,
+            "d_overlap": weights[1:],
+        }
+    sums = {name: term.sum(axis=-1) for name, term in terms.items()}
+    between = -np.einsum("j...n,k...n->jk...", weights[1:], p[1:])
+    between[np.arange(len(p) - 1), np.arange(len(p) - 1)] += weights[1:].sum(axis=-1)
+    return sums | {"steps_information": between}
+
+
+def approximations(sums: dict[str, Array]) -> dict[str, Any]:
+    """One item's diagnostics from its sums."""
+
+    def z(name: str, variance: Array) -> float:
+        # The item's own steps were fitted to these data, which takes away part of each sum's variance.
+        slope = np.linalg.lstsq(sums["steps_information"], sums[f"{name}_overlap"])[0]
+        left = variance - slope @ sums[f"{name}_overlap"]
+        return float((sums[name] - slope @ sums["steps"]) / np.sqrt(left)) if left > 1e-9 else 0.0
+
+    row: dict[str, Any] = {
+        "n": int(sums["n"]),
+        "infit": sums["squares"] / sums["variances"],
+        "outfit": sums["outfit"] / sums["n"],
+    }
+    for name, rasch_value in [("a", 1), ("c", 0), ("d", 1)]:
+        if name in sums:
+            information = max(float(sums[f"{name}_information"]), 1e-12)
+            value = rasch_value + sums[name] / information
+            row |= {name: value if name == "a" else value.clip(0, 1), f"se_{name}": information**-0.5}
+            row[f"z_{name}"] = z(name, sums.get(f"{name}_variance", sums[f"{name}_information"]))
+    evidence = {
+        "steep": row["z_a"],
+        "flat": -row["z_a"],
+        "guessing": row.get("z_c", 0),
+        "careless": -row.get("z_d", 0),
+    }
+    rates = {"steep": FLAG_RATE / 2, "flat": FLAG_RATE / 2}
+    # Any flattening trips several checks, and the true cause tends to trip its own the hardest.
+    strongest_first = sorted(evidence, key=evidence.__getitem__, reverse=True)
+    flags = [flag for flag in strongest_first if evidence[flag] > -ndtri(rates.get(flag, FLAG_RATE))]
+    if len(sums["threshold"]) > 1:
+        for k, (total, information) in enumerate(
+            zip(sums["threshold"], sums["threshold_information"].clip(1e-12), strict=True), 1
+        ):
+            row |= {f"a{k}": 1 + total / information, f"se_a{k}": information**-0.5}
+    return row | {"flags": ", ".join(flags)}
+
+
+def _predictions(fit: Fit) -> Iterator[tuple[int, slice, Array]]:
+    """Each person's probabilities on each item, as their *other* answers predict them.
+
+    An estimate of θ that includes the item's own answer makes every item look too steep, and
+    with enough persons all are flagged. This has no such bias, however short the test.
+    """
+    estimator = fit.estimator
+    log_p = estimator.log_p(fit.coefficients)
+    for persons, _, weights, _ in estimator.data.posteriors(log_p, normal_weights(estimator.nodes)):
+        for index, (positions, rows, _) in enumerate(estimator.groups):
+            answers = estimator.data.categories[persons][:, positions].T
+            predicted = np.ones((len(rows), *answers.shape))
+            for answer, divisor in enumerate(log_p[rows]):
+                np.copyto(
+                    predicted,
+                    np.exp((log_p[rows] - divisor).clip(max=300)) @ weights.T,
+                    where=answers == answer,
+                )
+            yield index, persons, (predicted / predicted.sum(axis=0)).clip(1e-12)
+
+
+def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
+    """One row for each item: a, c and d with standard errors, threshold slopes, infit, outfit and flags."""
+    import pandas as pd  # Slow to import, and only tables need it.
+
+    if not isinstance(fit, Fit) or fit.estimator.free_slopes:
+        raise InputError("These diagnostics start from a Rasch fit: rasch, pcm or rsm.")
+    groups = fit.estimator.groups
+    totals: list[dict[str, Any]] = [{} for _ in groups]
+    for index, persons, predicted in _predictions(fit):
+        answers = fit.estimator.data.categories[persons][:, groups[index].positions].T
+        totals[index] = {
+            name: totals[index].get(name, 0) + value
+            for name, value in newton_sums(answers, predicted).items()
+        }
+        progress(min(1, persons.stop / fit.n_persons), "Checking each item")
+    rows = {
+        position: approximations({name: value[..., i] for name, value in sums.items()})
+        for group, sums in zip(groups, totals, strict=True)
+        for i, position in enumerate(group.positions.tolist())
+    }
+    return pd.DataFrame([rows[i] for i in range(len(rows))], index=pd.Index(fit.bank.names, name="item"))
+
+
+def implied_item(rasch_item: Item, row: Mapping[str, Any]) -> Item:
+    """The item with the slope and asymptotes that a row of `diagnose` suggests."""
+    c, d = row.get("c", np.nan), row.get("d", np.nan)
+    return rasch_item.replace(a=row["a"], **({"c": c, "d": d} if c < d else {}))

@@ -1,1 +1,0 @@
-"""Responses, and what can be learned from them."""

@@ -1,0 +1,1 @@
+"""Calibration: the EM, standard errors, and responses simulated from a bank."""

@@ -1,0 +1,207 @@
+"""Fit a model to responses, and score the persons."""
+
+import warnings
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import InputError
+from ..items.item import Item
+from ..items.models import Model, fittable_model
+from ..progress import Progress, quietly
+from ..scoring import persons as scoring
+from ..scoring.bank import Bank, Stack
+from ..scoring.responses import NO_ANSWER, Responses
+from .em import STEEPEST, Estimator
+from .likelihood import Expectation
+from .uncertainty import covariance
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class NotConverged(UserWarning):
+    """A fit stopped short of the maximum of the likelihood."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    model: Model
+    responses: Responses
+    converged: bool
+    estimator: Estimator
+    coefficients: Array
+    codes: list[list[int]] = field(default_factory=list)
+    """Each item's codes, one for each of its categories."""
+
+    def __repr__(self) -> str:
+        state = "" if self.converged else ", NOT CONVERGED"
+        return (
+            f"<Fit: {self.model.title}, {len(self.bank)} items, {self.n_persons:,} persons,"
+            f" log-likelihood {self.loglik:.2f}{state}>"
+        )
+
+    @cached_property
+    def expectation(self) -> Expectation:
+        return self.estimator.expectation(self.coefficients)
+
+    @property
+    def loglik(self) -> float:
+        return float(self.expectation.log_likelihoods.sum())
+
+    @property
+    def n_persons(self) -> int:
+        return len(self.estimator.data.categories)
+
+    @property
+    def n_parameters(self) -> int:
+        return self.estimator.n_parameters
+
+    @property
+    def aic(self) -> float:
+        return 2 * self.n_parameters - 2 * self.loglik
+
+    @property
+    def bic(self) -> float:
+        return float(np.log(self.n_persons) * self.n_parameters - 2 * self.loglik)
+
+    @property
+    def latent_sd(self) -> float:
+        return 1.0 if self.estimator.free_slopes else max(abs(float(self.coefficients[0])), 1e-6)
+
+    @property
+    def latent_variance(self) -> float:
+        return self.latent_sd**2
+
+    @property
+    def problem(self) -> str:
+        """Why the fit did not converge, or "" if it did."""
+        if self.converged:
+            return ""
+        slopes = np.abs(self.coefficients[self.estimator.slopes])
+        if slopes.max() < STEEPEST / 3:
+            cause = (
+                f"It was still moving after {self.estimator.iterations} steps;"
+                " the items may have little in common."
+            )
+        elif self.estimator.free_slopes:
+            cause = (
+                f"The slope of “{self.responses.items[slopes.argmax()]}” keeps growing."
+                " It may repeat another item, or the sample may be too small."
+            )
+        else:
+            cause = "The variance of θ keeps growing: the answers are almost perfectly ordered."
+        return f"{self.model.title}: the fit did not converge. {cause}"
+
+    @cached_property
+    def bank(self) -> Bank:
+        stacks = []
+        lowest = np.array([codes[0] for codes in self.codes])
+        for positions, _, places in self.estimator.groups:
+            own = self.coefficients[places]
+            slopes = (
+                np.where(own[:, 0] == 0, 1e-9, own[:, 0]) if self.estimator.free_slopes else np.ones(len(own))
+            )
+            kind = self.model.dichotomization if own.shape[1] > 2 else "adjacent"
+            items = Item.from_slope_intercept(slopes, own[:, 1:], dichotomization=kind)
+            for score in np.unique(lowest[positions]).tolist():
+                alike = lowest[positions] == score
+                stacks.append(Stack(positions[alike], items.take(alike, lowest_score=score)))
+        labels = {
+            name: list(map(str, codes)) for name, codes in zip(self.responses.items, self.codes, strict=True)
+        }
+        return Bank.from_stacks(self.responses.items, stacks, labels)
+
+    def parameters(self, standard_errors: bool = False, progress: Progress = quietly) -> "pd.DataFrame":
+        """One row for each item: a, b and each boundary b + F_k, and on request their standard errors."""
+        import pandas as pd  # Slow to import, and only tables need it.
+
+        whole = covariance(self.estimator, self.coefficients, progress) if standard_errors else None
+        rows = []
+        for start, item in zip(self.estimator.slopes, self.bank.values(), strict=True):
+            m, free = item.n_categories - 1, float(self.estimator.free_slopes)
+            names = ["a", "b", *(f"boundary{k + 1}" for k in range(m))]
+            row = dict(zip(names, [item.a, item.b, *item.locations], strict=True))
+            if whole is not None:
+                # The delta method, for boundary k = −intercept k / slope.
+                boundaries = -np.column_stack([free * item.locations, np.eye(m)]) / item.a
+                jacobian = np.vstack([free * np.eye(m + 1)[0], boundaries.mean(axis=0), boundaries])
+                own = whole[start : start + m + 1, start : start + m + 1]
+                errors = np.sqrt(np.einsum("ij,jk,ik->i", jacobian, own, jacobian))
+                row |= {f"se_{name}": error for name, error in zip(names, errors, strict=True)}
+            rows.append(row)
+        table = pd.DataFrame(rows, index=pd.Index(self.bank.names, name="item"))
+        return table[sorted(table.columns, key=lambda name: name.startswith("se_"))]
+
+    def scores(self, method: str = "eap", progress: Progress = quietly) -> "pd.DataFrame":
+        """θ and its standard error for each row of the data, by "eap", "ml" or "wle".
+
+        They are NaN for a person with no answers, and under "ml" for one whose likelihood has no peak.
+        """
+        import pandas as pd
+
+        if (method := method.lower()) not in scoring.METHODS:
+            raise InputError(
+                f"There is no scoring method {method!r}. Choose from {', '.join(scoring.METHODS)}."
+            )
+        data = self.estimator.data
+        grid = (
+            self.estimator.nodes * self.latent_sd
+            if method == "eap"
+            else scoring.SEARCH_GRID * max(1, self.latent_sd / 2)
+        )
+        information: Any = self.bank.item_information(grid).T if method == "wle" else None
+        found = np.empty((self.n_persons, 2))
+        for persons, _, log_likelihood in data.blocks(data.table(self.bank, grid)):
+            if method == "eap":
+                estimate = scoring.expected_a_posteriori(grid, log_likelihood, self.latent_variance)
+            elif method == "ml":
+                estimate = scoring.maximum_likelihood(grid, log_likelihood)
+            else:
+                given = data.categories[persons] > NO_ANSWER
+                own = information.sum(axis=0) if given.all() else given @ information
+                estimate = scoring.weighted_likelihood(grid, log_likelihood, own)
+            found[persons] = np.column_stack(estimate)
+            progress(min(1, persons.stop / self.n_persons), f"Scoring by {method.upper()}")
+        everyone = np.full((len(self.responses.answers), 2), np.nan)
+        everyone[self.responses.answered] = found
+        index = pd.Index(self.responses.persons or range(1, len(everyone) + 1), name="person")
+        return pd.DataFrame(everyone, index=index, columns=["theta", "se"])
+
+
+def calibrate(
+    responses: Responses, model: str, *, max_iterations: int = 600, progress: Progress = quietly
+) -> Fit:
+    """Fit rasch, rsm, pcm (slope 1, variance estimated) or 2pl, gpcm, grm, sequential (variance 1).
+
+    A fit that does not converge warns with `NotConverged`, and says why in `problem`.
+    """
+    spec = fittable_model(model, "calibrated")
+    if not isinstance(responses, Responses):
+        raise InputError("calibrate takes what read_responses or simulate_responses gives.")
+    categories, codes = responses.categories, responses.used_codes
+    if spec.shared_steps:  # An item may lack a code that the shared scale has.
+        shared = sorted(set().union(*codes))
+        places = np.append(np.searchsorted(shared, responses.codes), NO_ANSWER).astype(np.int8)
+        categories, codes = places[responses.answers], [shared] * len(codes)
+    sizes = list(map(len, codes))
+    if "steps" not in spec.parameters and max(sizes) > 2:
+        name = responses.items[sizes.index(max(sizes))]
+        raise InputError(
+            f"The {model} model is for items with 2 categories, and “{name}” has {max(sizes)}."
+            " Choose pcm, gpcm or grm."
+        )
+    if "a" in spec.parameters and sizes == [2, 2]:
+        raise InputError(
+            "Two right-or-wrong items cannot determine two slopes."
+            " Fit the Rasch model, or bring a third item."
+        )
+    estimator = Estimator(categories[responses.answered], sizes, spec)
+    coefficients, converged = estimator.run(max_iterations, progress)
+    fit = Fit(spec, responses, converged, estimator, coefficients, codes)
+    if not converged:
+        warnings.warn(fit.problem, NotConverged, stacklevel=2)
+    return fit

@@ -1,0 +1,91 @@
+"""Every person's likelihood over a grid of θ, as one matrix product for each block of persons."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..scoring.bank import Bank
+from ..scoring.responses import NO_ANSWER
+
+_VALUES_AT_ONCE = 150_000
+
+
+class Expectation(NamedTuple):
+    """The E-step's result."""
+
+    counts: Array
+    """The expected number of persons at each node (columns) in each category of each item (rows)."""
+    nodes: Array
+    """The expected number of persons at each node."""
+    log_likelihoods: Array
+    """For each person."""
+
+
+class Likelihoods:
+    """Tables here have one row for each category of each item, in order, and one column for each node."""
+
+    def __init__(self, categories: Array, n_categories: Sequence[int]) -> None:
+        self.categories = categories
+        self.starts = np.cumsum([0, *n_categories])
+        self.item_of_row = np.repeat(np.arange(len(n_categories)), n_categories)
+        # An item that all answered needs no column for category 0, which halves the work for 0/1 items.
+        self._implied = self.starts[:-1][categories.min(axis=0) > NO_ANSWER]
+        self._kept = np.setdiff1d(np.arange(self.starts[-1]), self._implied)
+        owners = self.item_of_row[self._kept]
+        self._indicators = categories.take(owners, axis=1) == (self._kept - self.starts[owners]).astype(
+            np.int8
+        )
+
+    def table(self, bank: Bank, grid: Array) -> Array:
+        """log P of a bank's items."""
+        table = np.empty((self.starts[-1], len(grid)))
+        for positions, items in bank.stacks:
+            table[self.rows_of(positions, items.n_categories)] = np.moveaxis(
+                items.at(grid[:, None]).log_p, 1, 2
+            )
+        return table
+
+    def rows_of(self, positions: Array, n_categories: int) -> Array:
+        """The table rows of some items, of shape (categories, items)."""
+        return self.starts[positions] + np.arange(n_categories)[:, None]
+
+    def blocks(self, table: Array) -> Iterator[tuple[slice, Array, Array]]:
+        """For each block of persons: which they are, their indicators, and the sum of their rows of
+        `table`.
+        """
+        baseline = np.zeros((len(self.starts) - 1, table.shape[1]))
+        baseline[self.item_of_row[self._implied]] = table[self._implied]
+        differences, common = table[self._kept] - baseline[self.item_of_row[self._kept]], baseline.sum(axis=0)
+        size = max(64, _VALUES_AT_ONCE // max(table.shape[1], len(self._kept)))
+        for start in range(0, len(self.categories), size):
+            persons = slice(start, start + size)
+            indicators = self._indicators[persons].astype(float)
+            sums = indicators @ differences
+            sums += common
+            yield persons, indicators, sums
+
+    def posteriors(self, log_p: Array, prior: Array) -> Iterator[tuple[slice, Array, Array, Array]]:
+        """For each block of persons: which they are, their indicators, posteriors and log-likelihoods."""
+        for persons, indicators, weights in self.blocks(log_p):
+            top = weights.max(axis=1, keepdims=True)
+            weights -= top
+            # Subnormal numbers would slow the next product a hundredfold.
+            np.exp(np.maximum(weights, -200, out=weights), out=weights)
+            weights *= prior
+            totals = weights.sum(axis=1, keepdims=True)
+            weights /= totals
+            yield persons, indicators, weights, (top + np.log(totals))[:, 0]
+
+    def expectation(self, log_p: Array, prior: Array) -> Expectation:
+        kept, nodes, log_likelihoods = np.zeros((len(self._kept), len(prior))), np.zeros(len(prior)), []
+        for _, indicators, weights, own in self.posteriors(log_p, prior):
+            kept += indicators.T @ weights
+            nodes += weights.sum(axis=0)
+            log_likelihoods.append(own)
+        counts = np.zeros(log_p.shape)
+        counts[self._kept] = kept
+        others = np.add.reduceat(counts, self.starts[:-1])[self.item_of_row[self._implied]]
+        counts[self._implied] = np.maximum(nodes - others, 0)
+        return Expectation(counts, nodes, np.concatenate(log_likelihoods))

@@ -1,0 +1,81 @@
+"""What the data say beside a fit: observed proportions along θ, and which of two fits is the better."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtr
+
+from ..arrays import Array
+from ..items.dichotomizations import dichotomization_named
+from .calibration import Fit
+
+_BAND_EDGES = np.linspace(-2.75, 2.75, 12)
+FEWEST_IN_A_BAND = 5
+_Z95 = 1.959964
+
+
+class Bands(NamedTuple):
+    theta: Array
+    """The mean θ of the persons in each band."""
+    counts: list[Array]
+    """For each item, persons by band (rows) and category (columns)."""
+
+
+class Proportions(NamedTuple):
+    """With a 95% Wilson interval. NaN where too few persons bear on it."""
+
+    share: Array
+    low: Array
+    high: Array
+
+    def by_column(self) -> Array:
+        """For each category or boundary in turn, its share, low and high."""
+        return np.moveaxis(np.array(self), -1, 0)
+
+
+def bands(fit: Fit) -> Bands:
+    """Spread each person over bands of θ by their posterior.
+
+    Unlike grouping by a point estimate, this puts the proportions on the curves whenever the
+    model is true, however short the test.
+    """
+    nodes, expected = fit.estimator.nodes, fit.expectation
+    # A node stands for the stretch around it, which a band may cover in part.
+    covered = np.diff(((_BAND_EDGES[:, None] - nodes) / (nodes[1] - nodes[0]) + 0.5).clip(0, 1), axis=0)
+    persons = covered * expected.nodes
+    theta = persons @ nodes / np.maximum(persons.sum(axis=1), 1e-300) * fit.latent_sd
+    return Bands(theta, np.split(covered @ expected.counts.T, fit.estimator.data.starts[1:-1], axis=1))
+
+
+def _proportions(hits: Array, totals: Array) -> Proportions:
+    n = np.where(totals >= FEWEST_IN_A_BAND, totals, np.nan)
+    share, pull = (hits / n).clip(0, 1), _Z95**2 / n
+    centre, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return Proportions(share, (centre - half) / (1 + pull), (centre + half) / (1 + pull))
+
+
+def category_proportions(counts: Array) -> Proportions:
+    return _proportions(counts, counts.sum(axis=-1, keepdims=True))
+
+
+def mean_category(counts: Array) -> Array:
+    return category_proportions(counts).share @ np.arange(counts.shape[-1])
+
+
+def boundary_counts(counts: Array, dichotomization: str) -> tuple[Array, Array]:
+    """The responses above each boundary, and all those that it uses."""
+    size = counts.shape[-1]
+    sides = [dichotomization_named(dichotomization).sides(k, size) for k in range(1, size)]
+    below, above = (np.stack([counts[..., side[i]].sum(axis=-1) for side in sides], axis=-1) for i in (0, 1))
+    return above, above + below
+
+
+def boundary_proportions(counts: Array, dichotomization: str) -> Proportions:
+    return _proportions(*boundary_counts(counts, dichotomization))
+
+
+def vuong_p(first: Fit, second: Fit) -> float:
+    """Vuong's (1989) two-sided p for two models with equally many parameters fitting equally well."""
+    differences = first.expectation.log_likelihoods - second.expectation.log_likelihoods
+    spread = differences.std() * np.sqrt(len(differences))
+    return float(2 * ndtr(-abs(differences.sum()) / spread)) if spread > 1e-6 else 1.0

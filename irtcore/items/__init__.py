@@ -1,0 +1,1 @@
+"""Single items: ogives, dichotomizations, named models, thresholds, matching and joining."""

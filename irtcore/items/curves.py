@@ -1,0 +1,200 @@
+"""Everything that follows from an item's category probabilities and their derivatives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from ..arrays import Array, common_shape, last_axis_first, numbers
+from ..errors import InputError
+from .dichotomizations import dichotomization_named
+from .roots import crossing_near
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+HALF_POINT = "half-point"
+
+
+@dataclass(frozen=True)
+class Curves:
+    """An item evaluated at some θ. Each curve is computed once, when first asked for."""
+
+    log_p: Array
+    """log P_k, categories first."""
+    differentiate: Callable[[], Array]
+    """Gives d log P_k / dθ, categories first."""
+    lowest_score: int
+
+    @cached_property
+    def _p(self) -> Array:
+        return np.exp(self.log_p)
+
+    @cached_property
+    def _scores(self) -> Array:
+        return self.differentiate()
+
+    @property
+    def categories(self) -> Array:
+        return np.moveaxis(self._p, 0, -1)
+
+    @property
+    def derivatives(self) -> Array:
+        return np.moveaxis(self._p * self._scores, 0, -1)
+
+    @cached_property
+    def category_information(self) -> Array:
+        return np.moveaxis(self._p * self._scores**2, 0, -1)
+
+    @cached_property
+    def information(self) -> Array:
+        return self.category_information.sum(axis=-1)
+
+    @property
+    def standard_error(self) -> Array:
+        return standard_error(self.information)
+
+    @cached_property
+    def expected(self) -> Array:
+        return self.lowest_score + np.tensordot(np.arange(len(self._p)), self._p, 1)[()]
+
+    def logits(self, dichotomization: str) -> Array:
+        """Log odds at each boundary; NaN where both of its sides are empty."""
+        with np.errstate(invalid="ignore"):
+            return np.moveaxis(dichotomization_named(dichotomization).logits(self.log_p), 0, -1)
+
+    def boundaries(self, dichotomization: str) -> Array:
+        return expit(self.logits(dichotomization))
+
+
+def standard_error(information: Array) -> Array:
+    """1 / √information; infinite where there is none."""
+    with np.errstate(divide="ignore"):
+        return 1 / np.sqrt(information)
+
+
+class BaseItem(ABC):
+    """The verbs of every item.
+
+    Parameters may be arrays, which makes a batch of items of shape `shape`. They broadcast
+    against θ by NumPy's rules; categories or boundaries are the last axis of a result.
+    """
+
+    dichotomization: str
+    """The kind of boundary that `boundaries` and `thresholds` give by default."""
+    shape: tuple[int, ...]
+    labels: tuple[str, ...]
+    lowest_score: int
+
+    @property
+    @abstractmethod
+    def n_categories(self) -> int: ...
+
+    @abstractmethod
+    def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
+        """Return log P_k, categories first, and a function that gives its derivative in θ."""
+
+    @abstractmethod
+    def _landmarks(self) -> tuple[Array, Array]:
+        """Roughly where each boundary lies (last axis), and the slope that sets the scale of θ."""
+
+    def _set_scoring(self, labels: Sequence[object], lowest_score: int | None) -> None:
+        texts = tuple(map(str, labels))
+        if isinstance(labels, str) or len(texts) not in (0, self.n_categories):
+            raise InputError(f"This item has {self.n_categories} categories and needs a label for each.")
+        if lowest_score is None:
+            lowest_score = score_of_first_label(texts)
+        if not isinstance(lowest_score, int | np.integer):
+            raise InputError(f"lowest_score must be a whole number, not {lowest_score!r}.")
+        vars(self).update(labels=texts, lowest_score=int(lowest_score))
+
+    def _points(self, theta: ArrayLike) -> Array:
+        """θ, checked, with as many dimensions as the result has before its categories."""
+        points = numbers("theta", theta)
+        ndim = len(common_shape(theta=points.shape, parameters=self.shape))
+        return points.reshape((1,) * (ndim - points.ndim) + points.shape)
+
+    def at(self, theta: ArrayLike) -> Curves:
+        """Evaluate once, for several kinds of curve."""
+        return Curves(*self._evaluate(self._points(theta)), self.lowest_score)
+
+    def categories(self, theta: ArrayLike) -> Array:
+        """The category curves (ICRFs) P_k, of shape (*theta.shape, m + 1)."""
+        return self.at(theta).categories
+
+    def derivatives(self, theta: ArrayLike) -> Array:
+        """The exact dP_k / dθ."""
+        return self.at(theta).derivatives
+
+    def boundaries(self, theta: ArrayLike, dichotomization: str | None = None) -> Array:
+        """The boundary curves (CBRFs) of the item's own or any kind, of shape (*theta.shape, m)."""
+        return self.at(theta).boundaries(dichotomization or self.dichotomization)
+
+    def expected(self, theta: ArrayLike) -> Array:
+        """The expected score (IRF), lowest_score + Σ k P_k."""
+        return self.at(theta).expected
+
+    def information(self, theta: ArrayLike) -> Array:
+        """Fisher information, Σ P_k′² / P_k."""
+        return self.at(theta).information
+
+    def category_information(self, theta: ArrayLike) -> Array:
+        """Each category's term P_k′² / P_k of the information."""
+        return self.at(theta).category_information
+
+    def standard_error(self, theta: ArrayLike) -> Array:
+        """1 / √information."""
+        return self.at(theta).standard_error
+
+    def thresholds(self, kind: str | None = None) -> Array:
+        """Where each boundary curve reaches 0.5; NaN for one that never does.
+
+        "adjacent" gives the Andrich thresholds, "cumulative" the Thurstone thresholds, and
+        "half-point" the θ at which the expected score is half a point below each category.
+        """
+        kind = kind or self.dichotomization
+        if kind != HALF_POINT and kind not in ("adjacent", "cumulative", "sequential"):
+            raise InputError(
+                f"There are no {kind!r} thresholds. Choose adjacent, cumulative, sequential or {HALF_POINT}."
+            )
+        halves = self.lowest_score + np.arange(1, self.n_categories) - 0.5
+
+        def excess(theta: Array) -> Array:
+            curves = self.at(theta)
+            return curves.expected[..., None] - halves if kind == HALF_POINT else curves.logits(kind)
+
+        landmarks, slope = self._landmarks()
+        starts = np.broadcast_to(landmarks, (*self.shape, len(halves)))
+        return crossing_near(excess, last_axis_first(starts, len(self.shape)), slope)
+
+    def simulate(self, theta: ArrayLike, seed: int | np.random.Generator | None = None) -> Array:
+        """Draw one category, 0..m, for each θ."""
+        below = self.categories(theta).cumsum(axis=-1)[..., :-1]
+        return (np.random.default_rng(seed).random((*below.shape[:-1], 1)) >= below).sum(axis=-1)
+
+    def curves(self, theta: ArrayLike | None = None) -> "pd.DataFrame":
+        """A table of all the curves, one row for each θ (by default −4 to 4)."""
+        import pandas as pd  # Slow to import, and only tables need it.
+
+        if self.shape:
+            raise InputError("A table of curves is for one item, not for a batch.")
+        points = np.linspace(-4, 4, 81) if theta is None else numbers("theta", theta).ravel()
+        at = self.at(points)
+        columns = {f"P{k}": p for k, p in enumerate(at.categories.T, self.lowest_score)}
+        columns |= {f"boundary{k}": q for k, q in enumerate(self.boundaries(points).T, 1)}
+        columns |= {"expected": at.expected, "information": at.information, "se": at.standard_error}
+        return pd.DataFrame(columns, index=pd.Index(points, name="theta"))
+
+
+def score_of_first_label(labels: Sequence[str]) -> int:
+    """Labels that count upwards, such as 1 to 5, are the scores. Otherwise scores start at 0."""
+    try:
+        codes = [int(label) for label in labels]
+    except ValueError:
+        return 0
+    return codes[0] if codes and codes == list(range(codes[0], codes[0] + len(codes))) else 0

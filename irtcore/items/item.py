@@ -1,0 +1,164 @@
+"""The one ordered item type: a boundary curve, and a rule that combines boundaries."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, common_shape, last_axis_first, numbers, parameter
+from ..errors import InputError
+from .dichotomizations import dichotomization_named
+from .ogives import OGIVES, Logs
+from .parametric import ParametricItem
+
+
+def crossed_boundaries(a: ArrayLike, steps: ArrayLike) -> Array:
+    """For each middle category 1..m − 1, whether a cumulative item would give it a negative probability."""
+    return np.asarray(a)[..., None] * np.diff(steps, axis=-1) < 0
+
+
+def crossing_reason(category: int) -> str:
+    """Why a cumulative item cannot have the boundaries around this middle category as they are."""
+    return (
+        f"Boundary {category + 1} would lie above boundary {category}, so the category between them would"
+        " have a negative probability. Cumulative boundaries must stay in order."
+    )
+
+
+class Item(ParametricItem):
+    """An ordered item with the boundary curves q_k = c + (d − c) G(D a (θ − b − F_k)).
+
+    `steps` holds F_1..F_m on its last axis; one step makes a dichotomous item. `dichotomization`
+    says which question q_k answers: "adjacent" (Masters, 1982), "cumulative" (Samejima, 1969) or
+    "sequential" (Tutz, 1990). `ogive` is G, "logistic" or "normal".
+    """
+
+    SINGLES = ("a", "b", "c", "d", "D")
+    LISTS = ("steps",)
+    SETTINGS = ("dichotomization", "ogive", "labels", "lowest_score")
+
+    a: Any
+    b: Any
+    c: Any
+    d: Any
+    D: Any
+    steps: Array
+    ogive: str
+
+    def __init__(
+        self,
+        a: ArrayLike = 1.0,
+        b: ArrayLike = 0.0,
+        c: ArrayLike = 0.0,
+        d: ArrayLike = 1.0,
+        steps: ArrayLike = (0.0,),
+        dichotomization: str = "adjacent",
+        *,
+        D: ArrayLike = 1.0,
+        ogive: str = "logistic",
+        labels: Sequence[object] = (),
+        lowest_score: int | None = None,
+    ) -> None:
+        singles = {name: parameter(name, x) for name, x in zip(self.SINGLES, (a, b, c, d, D), strict=True)}
+        steps = numbers("steps", steps)
+        if not steps.ndim or not steps.shape[-1]:
+            raise InputError("steps must be a list with one number for each boundary between categories.")
+        shape = common_shape(steps=steps.shape[:-1], **{name: np.shape(x) for name, x in singles.items()})
+        vars(self).update(singles, steps=steps, dichotomization=dichotomization, ogive=ogive, shape=shape)
+        self._set_scoring(labels, lowest_score)
+        self._check()
+
+    def _check(self) -> None:
+        dichotomization_named(self.dichotomization)
+        if self.ogive not in OGIVES:
+            raise InputError(f"There is no ogive {self.ogive!r}. Choose from {', '.join(OGIVES)}.")
+        if np.any((self.c < 0) | (self.d > 1)):
+            raise InputError("The asymptotes c and d are probabilities, so they must lie between 0 and 1.")
+        if np.any(self.c >= self.d):
+            raise InputError("The lower asymptote c must be below the upper asymptote d.")
+        if np.any(self.D <= 0):
+            raise InputError("The scaling constant D must be positive. It is usually 1 or 1.702.")
+        if self.dichotomization == "cumulative" and (crossed := crossed_boundaries(self.a, self.steps)).any():
+            raise InputError(crossing_reason(int(np.nonzero(crossed)[-1][0]) + 1))
+
+    @classmethod
+    def from_slope_intercept(cls, slope: ArrayLike, intercepts: ArrayLike, **others: Any) -> Self:
+        """The item whose boundary k is G(slope · θ + intercepts[k]), with centred steps."""
+        slope, intercepts = numbers("slope", slope), np.atleast_1d(numbers("intercepts", intercepts))
+        flat = slope[..., None] == 0
+        if np.any(flat & (intercepts != 0)):
+            raise InputError("With a slope of exactly 0 the curve is flat and has no location b.")
+        locations = -intercepts / np.where(flat, 1, slope[..., None])
+        return cls(a=slope / numbers("D", others.get("D", 1)), steps=locations, **others).centred()
+
+    @property
+    def n_categories(self) -> int:
+        return self.steps.shape[-1] + 1
+
+    @property
+    def locations(self) -> Array:
+        """b + F_k, the middle of each boundary curve."""
+        return np.asarray(self.b)[..., None] + self.steps
+
+    @property
+    def slope(self) -> Any:
+        """D a, the slope of the slope-intercept form."""
+        return self.D * self.a
+
+    @property
+    def intercepts(self) -> Array:
+        """−D a (b + F_k), the intercepts of the slope-intercept form."""
+        return 0.0 - np.asarray(self.slope)[..., None] * self.locations
+
+    @property
+    def middle(self) -> Any:
+        """(c + d) / 2, the height of each boundary curve at its location."""
+        return (self.c + self.d) / 2
+
+    @property
+    def steepness(self) -> Any:
+        """The slope of each boundary curve at its location."""
+        return (self.d - self.c) * self.slope * np.exp(OGIVES[self.ogive].logs(np.zeros(())).slope)
+
+    def centred(self) -> Self:
+        """The same curves, with the mean of the steps moved into b."""
+        mean = self.steps.mean(axis=-1)
+        return self.replace(b=self.b + mean, steps=self.steps - mean[..., None])
+
+    def _ogive(self, theta: Array) -> Logs:
+        z = self.slope * (theta - last_axis_first(self.locations, theta.ndim))
+        # Asymptotes that are all 0 and 1 change no value, but they still count in the shape.
+        z = np.broadcast_to(z, (len(z), *np.broadcast_shapes(theta.shape, self.shape)))
+        return OGIVES[self.ogive].logs(z)
+
+    def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
+        rule = dichotomization_named(self.dichotomization)(self._ogive(theta), self.c, self.d)
+        return rule.log_categories, lambda: rule.scores(self.slope)
+
+    def boundaries(self, theta: ArrayLike, dichotomization: str | None = None) -> Array:
+        if dichotomization not in (None, self.dichotomization):
+            return super().boundaries(theta, dichotomization)
+        return np.moveaxis(np.exp(self._ogive(self._points(theta)).between(self.c, self.d).above), 0, -1)
+
+    def _landmarks(self) -> tuple[Array, Array]:
+        return self.locations, np.asarray(self.slope)
+
+    def thresholds(self, kind: str | None = None) -> Array:
+        if kind not in (None, self.dichotomization):
+            return super().thresholds(kind)
+        with np.errstate(all="ignore"):
+            shift = OGIVES[self.ogive].inverse((0.5 - self.c) / (self.d - self.c)) / self.slope
+        return self.locations + np.where(np.isfinite(shift), shift, np.nan)[..., None]
+
+    def __repr__(self) -> str:
+        defaults = {
+            "c": 0,
+            "d": 1,
+            "D": 1,
+            "steps": [0],
+            "ogive": "logistic",
+            "labels": (),
+            "lowest_score": 0,
+        }
+        return self._show(defaults | ({"dichotomization": "adjacent"} if self.n_categories == 2 else {}))

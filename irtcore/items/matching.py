@@ -1,0 +1,68 @@
+"""The item of another model that behaves most like a given one."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import InputError
+from ..quadrature import normal_weights
+from .curves import BaseItem
+from .item import Item
+from .models import fittable_model
+from .newton import CountModel
+
+_NODES = np.linspace(-5.6, 5.6, 33)
+_TRACE = 1e-8
+
+
+def closest(item: BaseItem, model: str) -> Item:
+    """The item of `model` with the least Kullback-Leibler divergence from `item`, over θ ~ N(0, 1).
+
+    The match is logistic with D = 1 and centred steps. A batch is matched all at once.
+    """
+    spec = fittable_model(model, "matched")
+    if item.n_categories > 2 and "steps" not in spec.parameters:
+        raise InputError(f"A {model} item has 2 categories, and this item has {item.n_categories}.")
+    if isinstance(item, Item) and item.ogive == "logistic":
+        same = item.replace(a=item.slope, D=1)
+        if spec.fits(same).all():
+            return same.replace(dichotomization=spec.dichotomization).centred()
+    probabilities = item.categories(_NODES.reshape(-1, *[1] * len(item.shape)))
+    counts = probabilities.reshape(len(_NODES), -1, item.n_categories).T * normal_weights(_NODES)
+    # A category that nobody uses would push its boundaries to infinity, or onto each other.
+    counts = counts + _TRACE * normal_weights(_NODES)
+    target = CountModel(spec.dichotomization, _NODES, counts)
+    free_slope = "a" in spec.parameters
+    best = target.maximise(_warm_start(target, free_slope), free_slope=free_slope)
+    best = best.reshape(*item.shape, -1)
+    # A flat match has no location, so it is given a slope too small to see.
+    slope = np.where(np.abs(best[..., 0]) < 1e-9, 1e-9, best[..., 0])
+    return Item.from_slope_intercept(
+        slope,
+        best[..., 1:],
+        dichotomization=spec.dichotomization,
+        labels=item.labels,
+        lowest_score=item.lowest_score,
+    )
+
+
+def _warm_start(target: CountModel, free_slope: bool) -> Array:
+    """Neighbours in a sweep are alike, so solve a few and interpolate where that does better."""
+    cold = target.start(slope=1.0)
+    if len(cold) < 32:
+        return cold
+    sample = np.linspace(0, len(cold) - 1, 12).astype(int)
+    solved = target._replace(counts=target.counts[:, sample]).maximise(cold[sample], free_slope=free_slope)
+    warm = np.column_stack([np.interp(np.arange(len(cold)), sample, column) for column in solved.T])
+    better = target.log_likelihood(target.rule(warm)) > target.log_likelihood(target.rule(cold))
+    return np.where(better[:, None], warm, cold)
+
+
+def largest_gap(first: Array, second: Array) -> tuple[Array, Array, Array]:
+    """The size, point and category of the largest difference between two sets of category curves.
+
+    Both have shape (..., points, categories).
+    """
+    gaps = np.abs(first - second)
+    flat = gaps.reshape(*gaps.shape[:-2], -1)
+    point, category = np.divmod(flat.argmax(axis=-1), gaps.shape[-1])
+    return flat.max(axis=-1), point, category

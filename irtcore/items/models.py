@@ -1,0 +1,111 @@
+"""The named models: one table of constraints on the item types."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import InputError
+from .item import Item
+from .nominal import NominalItem
+from .parametric import ParametricItem
+
+FIXED_AT = {"a": 1.0, "c": 0.0, "d": 1.0}
+
+
+@dataclass(frozen=True)
+class Model:
+    title: str
+    parameters: tuple[str, ...]
+    """The free ones. The rest stay at a = 1, c = 0, d = 1 and a single step of 0."""
+    dichotomization: str = "adjacent"
+    normal_title: str = ""
+    """Its name with the normal ogive, if it has one."""
+    shared_steps: bool = False
+    item_type: type[ParametricItem] = Item
+
+    @property
+    def keywords(self) -> tuple[str, ...]:
+        """All that `make_item` takes for this model."""
+        scale = ("D", "ogive") if self.item_type is Item else ()
+        return (*self.parameters, *scale, "labels", "lowest_score")
+
+    @property
+    def can_be_fitted(self) -> bool:
+        """Without asymptotes, its likelihood at known θ has a single peak."""
+        return set(self.parameters) <= {"a", "b", "steps"}
+
+    def fits(self, item: ParametricItem) -> Array:
+        """Whether each item of a batch keeps this model's constraints."""
+        fits = np.full(item.shape, type(item) is self.item_type)
+        if isinstance(item, Item):
+            ordered = "steps" in self.parameters and item.dichotomization == self.dichotomization
+            fits &= item.n_categories == 2 or ordered
+            for name, value in FIXED_AT.items():
+                fits &= name in self.parameters or getattr(item, name) == value
+        return fits
+
+
+# Narrower models come first: an item is named after the first that it fits.
+MODELS = {
+    "rasch": Model("Rasch model", ("b",), normal_title="One-parameter normal ogive"),
+    "2pl": Model("Two-parameter logistic model", ("a", "b"), normal_title="Two-parameter normal ogive"),
+    "3pl": Model(
+        "Three-parameter logistic model", ("a", "b", "c"), normal_title="Three-parameter normal ogive"
+    ),
+    "4pl": Model(
+        "Four-parameter logistic model", ("a", "b", "c", "d"), normal_title="Four-parameter normal ogive"
+    ),
+    "pcm": Model("Partial credit model", ("b", "steps")),
+    "rsm": Model("Rating scale model", ("b", "steps"), shared_steps=True),
+    "gpcm": Model("Generalized partial credit model", ("a", "b", "steps")),
+    "grm": Model("Graded response model", ("a", "b", "steps"), "cumulative", "Normal-ogive graded model"),
+    "sequential": Model(
+        "Sequential model", ("a", "b", "steps"), "sequential", "Normal-ogive sequential model"
+    ),
+    "nominal": Model("Nominal model", ("slopes", "intercepts"), item_type=NominalItem),
+}
+UNNAMED = "No standard named model"
+
+
+def model_named(name: str) -> Model:
+    model = MODELS.get(str(name).strip().lower())
+    if model is None:
+        raise InputError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
+    return model
+
+
+def make_item(model: str, **parameters: Any) -> Any:
+    """Make an `Item` or a `NominalItem` of a named model, from that model's own parameters."""
+    spec = model_named(model)
+    if unknown := [name for name in parameters if name not in spec.keywords]:
+        raise InputError(
+            f"The {model} model has no parameter {unknown[0]}. It has {', '.join(spec.parameters)}."
+        )
+    if missing := [
+        name for name in spec.item_type.LISTS if name in spec.parameters and name not in parameters
+    ]:
+        raise InputError(f"The {model} model needs {' and '.join(missing)}, as a list of numbers.")
+    if "dichotomization" in spec.item_type.SETTINGS:
+        parameters["dichotomization"] = spec.dichotomization
+    return spec.item_type(**parameters)
+
+
+def model_of(item: ParametricItem) -> Any:
+    """The key of the narrowest model that an item fits, or "". A batch gives an array of keys."""
+    return np.select([model.fits(item) for model in MODELS.values()], list(MODELS), "")[()]
+
+
+def model_title(item: ParametricItem) -> Any:
+    """The name in words of the model that an item's parameters make. A batch gives an array of names."""
+    normal = isinstance(item, Item) and item.ogive == "normal"
+    titles = [(model.normal_title or UNNAMED) if normal else model.title for model in MODELS.values()]
+    return np.select([model.fits(item) for model in MODELS.values()], titles, UNNAMED)[()]
+
+
+def fittable_model(name: str, done: str) -> Model:
+    if not (model := model_named(name)).can_be_fitted:
+        others = ", ".join(key for key, other in MODELS.items() if other.can_be_fitted)
+        raise InputError(f"The {name} model cannot be {done} here. Choose from {others}.")
+    return model

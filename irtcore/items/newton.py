@@ -1,0 +1,77 @@
+"""Fit logistic items to category counts at known θ, many items at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from .dichotomizations import Dichotomization, dichotomization_named
+from .ogives import OGIVES
+
+_LONGEST_STEP = 10.0
+
+
+class CountModel(NamedTuple):
+    """Counts of shape (m + 1, items, nodes) under boundaries G(slope · node + intercept_k).
+
+    Coefficients have shape (items, 1 + m): the slope, then the intercepts. In these terms
+    the log-likelihood is concave under all three dichotomizations.
+    """
+
+    dichotomization: str
+    nodes: Array
+    counts: Array
+
+    def rule(self, coefficients: Array) -> Dichotomization:
+        z = coefficients[:, :1] * self.nodes + coefficients.T[1:, :, None]
+        return dichotomization_named(self.dichotomization)(OGIVES["logistic"].logs(z[:, None]))
+
+    def log_likelihood(self, rule: Dichotomization) -> Array:
+        return (self.counts * np.where(self.counts > 0, rule.log_categories[:, 0], 0)).sum(axis=(0, 2))
+
+    def scores(self, rule: Dichotomization) -> Array:
+        """d log P_k / d coefficient, of shape (m + 1, 1 + m, items, nodes)."""
+        by_intercept = rule.scores(np.eye(len(self.counts) - 1)[:, :, None, None])
+        return np.concatenate([by_intercept.sum(axis=1, keepdims=True) * self.nodes, by_intercept], axis=1)
+
+    def gradient_and_information(self, rule: Dichotomization) -> tuple[Array, Array]:
+        """Of each item's log-likelihood: shapes (items, 1 + m) and (items, 1 + m, 1 + m)."""
+        scores = self.scores(rule)
+        fitted = self.counts.sum(axis=0) * np.exp(rule.log_categories[:, 0])
+        gradient = np.einsum("kpin,kin->ip", scores, self.counts)
+        weighted = (scores * np.sqrt(fitted)[:, None]).transpose(2, 1, 0, 3).reshape(*gradient.shape, -1)
+        information = weighted @ weighted.transpose(0, 2, 1)
+        # A hair more on the diagonal keeps a nearly empty category from making it singular.
+        return gradient, information + np.eye(gradient.shape[1]) * (information * 1e-12 + 1e-14)
+
+    def start(self, slope: Array | float = 0.0) -> Array:
+        """Coefficients that reproduce each item's overall category shares at θ = 0."""
+        shares = self.counts.sum(axis=-1)
+        shares = shares / shares.sum(axis=0)
+        intercepts = dichotomization_named(self.dichotomization).logits(np.log(shares)).T
+        return np.column_stack([np.broadcast_to(slope, len(intercepts)), intercepts])
+
+    def maximise(self, coefficients: Array, *, free_slope: bool = True, max_steps: int = 60) -> Array:
+        """Fisher scoring, halving any step that lowers an item's likelihood."""
+        free = slice(0 if free_slope else 1, None)
+        coefficients, model, active = coefficients.copy(), self, np.arange(len(coefficients))
+        rule = model.rule(coefficients)
+        for _ in range(max_steps):
+            gradient, information = model.gradient_and_information(rule)
+            step = np.zeros_like(gradient)
+            step[:, free] = np.linalg.solve(information[:, free, free], gradient[:, free, None])[..., 0]
+            unsettled = (step * gradient).sum(axis=1) > 1e-13 * model.counts.sum(axis=(0, 2))
+            if not unsettled.any():
+                break
+            before = model.log_likelihood(rule)[unsettled]
+            active, step = active[unsettled], step[unsettled]
+            step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / _LONGEST_STEP)
+            model = self._replace(counts=self.counts[:, active])
+            for _ in range(30):
+                rule = model.rule(coefficients[active] + step)
+                worse = model.log_likelihood(rule) < before - 1e-12 * np.abs(before)
+                if not worse.any():
+                    break
+                step[worse] /= 2
+            coefficients[active] += step
+        return coefficients

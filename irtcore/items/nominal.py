@@ -1,0 +1,64 @@
+"""Bock's nominal model, for options that have no order."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, common_shape, last_axis_first, numbers
+from ..errors import InputError
+from .dichotomizations import log_softmax, softmax_scores
+from .parametric import ParametricItem
+
+
+class NominalItem(ParametricItem):
+    """P_k ∝ exp(slopes[k] · θ + intercepts[k]) (Bock, 1972).
+
+    Scores and boundaries take the options in the order in which they are listed.
+    """
+
+    SINGLES = ()
+    LISTS = ("slopes", "intercepts")
+    SETTINGS = ("labels", "lowest_score")
+    dichotomization = "adjacent"
+
+    slopes: Array
+    intercepts: Array
+
+    def __init__(
+        self,
+        slopes: ArrayLike,
+        intercepts: ArrayLike,
+        *,
+        labels: Sequence[object] = (),
+        lowest_score: int | None = None,
+    ) -> None:
+        slopes, intercepts = numbers("slopes", slopes), numbers("intercepts", intercepts)
+        if not slopes.ndim or slopes.shape[-1] < 2 or slopes.shape[-1:] != intercepts.shape[-1:]:
+            raise InputError(
+                "A nominal item needs one slope and one intercept for each of 2 or more options."
+            )
+        shape = common_shape(slopes=slopes.shape[:-1], intercepts=intercepts.shape[:-1])
+        vars(self).update(slopes=slopes, intercepts=intercepts, shape=shape)
+        self._set_scoring(labels, lowest_score)
+
+    @property
+    def n_categories(self) -> int:
+        return self.slopes.shape[-1]
+
+    def tendencies(self, theta: ArrayLike) -> Array:
+        """The straight lines slope · θ + intercept. The highest belongs to the likeliest option."""
+        return self.slopes * numbers("theta", theta)[..., None] + self.intercepts
+
+    def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
+        log_p = log_softmax(last_axis_first(self.tendencies(theta), theta.ndim))
+        return log_p, lambda: softmax_scores(log_p, last_axis_first(self.slopes, theta.ndim))
+
+    def _landmarks(self) -> tuple[Array, Array]:
+        rises = np.diff(self.slopes, axis=-1)
+        return -np.diff(self.intercepts, axis=-1) / np.where(np.abs(rises) < 1e-100, np.inf, rises), np.abs(
+            rises
+        ).max(-1)
+
+    def __repr__(self) -> str:
+        return self._show({"labels": (), "lowest_score": 0})

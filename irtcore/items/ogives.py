@@ -1,0 +1,47 @@
+"""The S-shaped functions G that a boundary curve is made of, in logs."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import log_ndtr, logit, ndtri
+
+from ..arrays import Array, log_sum
+
+
+class Logs(NamedTuple):
+    """log q, log (1 − q) and log dq/dz of a curve q(z)."""
+
+    above: Array
+    below: Array
+    slope: Array
+
+    def between(self, c: Array | float, d: Array | float) -> "Logs":
+        """The curve c + (d − c) q."""
+        if not np.any(c) and np.all(d == 1):
+            return self
+        with np.errstate(divide="ignore"):
+            height, floor, ceiling = np.log(d - c), np.log(c), np.log1p(-d)
+        return Logs(
+            log_sum(floor, height + self.above), log_sum(ceiling, height + self.below), height + self.slope
+        )
+
+
+class Ogive(NamedTuple):
+    logs: Callable[[Array], Logs]
+    inverse: Callable[[Array], Array]
+
+
+def _logistic(z: Array) -> Logs:
+    shared = np.log1p(np.exp(-np.abs(z)))
+    above, below = np.minimum(z, 0) - shared, np.minimum(-z, 0) - shared
+    return Logs(above, below, above + below)
+
+
+def _normal(z: Array) -> Logs:
+    tail = log_ndtr(-np.abs(z))
+    body = np.log1p(-np.exp(tail))
+    return Logs(np.where(z < 0, tail, body), np.where(z < 0, body, tail), -(z * z + np.log(2 * np.pi)) / 2)
+
+
+OGIVES = {"logistic": Ogive(_logistic, logit), "normal": Ogive(_normal, ndtri)}

@@ -1,0 +1,1 @@
+"""Tests and persons: banks, responses, posteriors, person estimates and sum scores."""
