@@ -26,7 +26,7 @@
     page.head.prepend(page.createElement("meta"));
     page.head.firstChild.setAttribute("charset", "utf-8");
     add(page.head, "meta", { name: "viewport", content: "width=device-width, initial-scale=1" });
-    const rules = [...document.styleSheets].filter((sheet) => sheet.href).flatMap((sheet) => [...sheet.cssRules]);
+    const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
     add(page.head, "style", { textContent: rules.map((rule) => rule.cssText).join("\n") });
     const stage = add(page.body, "div", { className: `stage standalone ${slider ? "" : "printable"}` });
     if (slider) {
@@ -54,9 +54,9 @@
   }
 
   return {
-    async save({ name, content, tree, slider }) {
+    async save({ name, content, tree, kind }) {
       const bytes = () => new Blob([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))]);
-      download(name, tree ? await standalone(name, tree, slider) : bytes());
+      download(name, tree ? await standalone(name, tree, kind === "view") : bytes());
     },
     async picture(name, caption) {
       irt.stage.set({ dialog: null });

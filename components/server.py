@@ -20,6 +20,7 @@ from irtcore import InputError
 
 from .live.requests import Request
 from .live.tasks import run_task, warm_up
+from .plots.styles import stylesheet
 from .site import SITE
 
 LARGEST_REQUEST = 110 * 2**20
@@ -79,7 +80,9 @@ def create_app() -> Dash:
         add_log_handler=False,
     )
     icon = f'<link rel="icon" href="{app.get_asset_url("icon.svg")}">'
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace("{%favicon%}", icon)
+    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
+        "{%favicon%}", f"{icon}<style>{stylesheet()}</style>"
+    )
     documents = {path: [each.name for each in page.documents] for path, page in SITE.pages.items()}
     app.layout = Stage(
         id="stage",

@@ -176,4 +176,9 @@ PRESENTATION = (
     Text("answer", "", 80, display=True),
 )
 """Fields of every page that change what surrounds the frame, and nothing in it."""
-OVERLAYS = (Text("pin", "", LONGEST_LINK // 2, display=True), Text("zoom", "", 40, display=True))
+OVERLAYS = (
+    Text("pin", "", LONGEST_LINK // 2, display=True),
+    Text("zoom", "", 40, display=True),
+    Text("against", "", 2000, display=True),
+)
+"""Another scene to show pale, a panel to enlarge, and settings whose result the axes must hold as well."""

@@ -1,33 +1,44 @@
 """The tree of HTML and SVG elements that the browser draws.
 
-A node is `[tag, props, *children]`. Any NumPy array in it is *live*: it has one value for each
+An element is `[tag, props, *children]`. Any NumPy array in it is *live*: it has one value for each
 row of a sweep. Row 0 is the scene as it is held, and a still picture has that row alone. Text
 travels as text, never as markup.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NewType, TypeAlias
 
 import numpy as np
 import orjson
+from numpy.typing import ArrayLike
 
 from irtcore.arrays import Array
 
-Node = Any
+
+class Widget:
+    """A description in a tree, such as a plot, which a renderer later turns into an element."""
 
 
-def el(tag: str, *children: Any, **props: Any) -> Node:
-    """Make a node. `tag` may carry classes ("p.note"); `data_x` and `aria_x` get their hyphens."""
+Element = NewType("Element", list[Any])
+LiveText: TypeAlias = str | Array
+LiveNumber: TypeAlias = float | Array
+Node: TypeAlias = Element | Widget | LiveText | float | None
+Prop: TypeAlias = LiveText | float | Mapping[str, object] | None
+
+
+def el(tag: str, *children: Node, **props: Prop) -> Element:
+    """Make an element. `tag` may carry classes ("p.note"); `data_x` and `aria_x` get their hyphens."""
     tag, *classes = tag.split(".")
     if classes or "classes" in props:
-        extra = props.pop("classes", "")
-        prefix = " ".join(classes) + " "
-        props["className"] = prefix + (extra.astype(object) if isinstance(extra, np.ndarray) else extra)
+        extra, prefix = props.pop("classes", ""), " ".join(classes) + " "
+        props["className"] = (
+            prefix + extra.astype(object) if isinstance(extra, np.ndarray) else f"{prefix}{extra}"
+        )
     wired = {name.replace("_", "-"): wire(value) for name, value in props.items() if value is not None}
-    return [tag, wired, *(wire(child) for child in children if child is not None)]
+    return Element([tag, wired, *(wire(child) for child in children if child is not None)])
 
 
-def wire(value: Any, unit: str = "") -> Any:
+def wire(value: Node | Prop, unit: str = "") -> Any:
     """Send a value once if it is the same in every row."""
     if not isinstance(value, np.ndarray):
         return value.item() if isinstance(value, np.generic) else value
@@ -37,7 +48,7 @@ def wire(value: Any, unit: str = "") -> Any:
     return {"rows": rows, "unit": unit} if unit else {"rows": rows}
 
 
-def each(function: Callable[..., Any], *values: Any) -> Array:
+def each(function: Callable[..., object], *values: ArrayLike) -> Array:
     """Call `function` for each row. Live values of shape (rows, 1, ...) arrive as numbers or lists."""
     columns = []
     for value in values:
@@ -49,19 +60,22 @@ def each(function: Callable[..., Any], *values: Any) -> Array:
     return results
 
 
-def held(value: Any) -> Any:
-    """Row 0 of a live number or text."""
-    return np.asarray(value).ravel()[:1].tolist()[0]
+def held(value: LiveNumber) -> float:
+    """Row 0 of a live number."""
+    return float(np.ravel(value)[0])
 
 
-def walk(node: Node) -> Iterator[Any]:
-    """The widgets in a tree: objects that make their node last, with a `node` method."""
-    if isinstance(node, list):
-        for child in node:
-            yield from walk(child)
-    elif hasattr(node, "node"):
-        yield node
+def held_text(value: LiveText | float) -> str:
+    return str(np.ravel(value)[0] if isinstance(value, np.ndarray) else value)
 
 
-def to_json(value: Any) -> bytes:
-    return orjson.dumps(value, default=lambda widget: widget.node(), option=orjson.OPT_SERIALIZE_NUMPY)
+def widgets_in(nodes: Iterable[Node]) -> Iterator[Widget]:
+    for node in nodes:
+        if isinstance(node, list):
+            yield from widgets_in(node[2:])
+        elif isinstance(node, Widget):
+            yield node
+
+
+def to_json(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from .documents import Document
 from .nodes import Node
@@ -36,8 +36,8 @@ class Download(NamedTuple):
     content: bytes | None = None
     tree: Node = None
     """In place of content: a page for the browser to save as one HTML file."""
-    slider: str = ""
-    """The slider that still works in that file."""
+    kind: Literal["view", "report"] = "report"
+    """A view looks as on the screen, and its slider works. A report is laid out for print."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
+from urllib.parse import parse_qsl
 
 from irtcore import InputError
 from irtcore.numerals import quoted
@@ -15,6 +16,7 @@ from .nodes import Node, to_json
 from .page import Outcome, Page, page_of
 from .scene import Scene
 
+_MOST_CHANGES = 10
 FAULT = "IRT Explorer could not do that, through a fault of its own. Nothing was changed."
 
 
@@ -39,6 +41,10 @@ def change(scene: Scene, changes: Mapping[str, str]) -> Scene:
         except InputError as error:
             raise InputError(f"That value was not used. {error}") from None
     return scene
+
+
+def changed_as_in_a_link(scene: Scene, query: str) -> Scene:
+    return change(scene, dict(parse_qsl(query)[:_MOST_CHANGES]))
 
 
 def attempt(scene: Scene, work: Callable[[], Scene | Outcome]) -> Outcome:

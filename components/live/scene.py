@@ -149,6 +149,15 @@ class Scene:
             positions = positions.take([position], mode="clip")
         return dataclasses.replace(self, swept=(slider, np.append(slider.value, positions)))
 
+    @property
+    def positions(self) -> Array:
+        """The value of the swept slider in each row."""
+        assert self.swept
+        return self.swept[1]
+
+    def still(self) -> "Scene":
+        return dataclasses.replace(self, swept=None)
+
     def live(self, name: str) -> Array:
         """A number as an array of shape (rows, 1), or a list of numbers as (rows, 1, length)."""
         values = np.array(self[name], dtype=float)[None, None]
@@ -186,5 +195,5 @@ class Scene:
         return f".{self.form.path}?{self.query()}"
 
     def describe(self) -> str:
-        parts = (each.describe(self[each.name]) for each in self.used_fields if each.in_link)
+        parts = (each.describe(self[each.name]) for each in self.used_fields)
         return "; ".join(part for part in parts if part)

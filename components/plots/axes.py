@@ -1,15 +1,19 @@
 """Axes: where a value lies, and which values get a tick."""
 
-import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from irtcore.arrays import Array
 
-POINTS = 97
+from ..live.nodes import LiveNumber
+
+POINTS = 81
 _ROUND = (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10)
+_BIG_STEPS = (1, 2, 4, 10)
 
 
 class Axis(NamedTuple):
@@ -17,9 +21,27 @@ class Axis(NamedTuple):
     high: float
     ticks: tuple[float, ...]
     label: str = ""
+    growth: LiveNumber | None = None
+    """For an axis that is sized to its curves, how many times as long it is in each row as in row 0."""
 
-    def fraction(self, values: Any) -> Array:
-        return (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
+    def _growth(self, ndim: int) -> LiveNumber:
+        return 1.0 if self.growth is None else np.reshape(self.growth, (-1, *[1] * (max(ndim, 2) - 1)))
+
+    def fraction(self, values: ArrayLike) -> Array:
+        """How far along the axis live values lie."""
+        values = np.asarray(values, dtype=float)
+        return (values / self._growth(values.ndim) - self.low) / (self.high - self.low)
+
+    def at(self, fractions: ArrayLike) -> Array:
+        """The reverse of `fraction`."""
+        fractions = np.asarray(fractions, dtype=float)
+        return (self.low + fractions * (self.high - self.low)) * self._growth(fractions.ndim)
+
+    def holding(self, other: "Axis") -> "Axis":
+        """This axis, or one as long as the other if both are sized to their curves and that is longer."""
+        if self.growth is None or other.growth is None or other.high <= self.high:
+            return self
+        return other._replace(growth=np.maximum(1, self.growth * self.high / other.high))
 
     @property
     def grid(self) -> Array:
@@ -39,20 +61,34 @@ def theta_axis(*must_show: float) -> Axis:
     return centred(next((reach for reach in (4, 6, 8) if needed <= reach), 12), "θ")
 
 
+def _rounded_up(needed: Array, steps: Sequence[float]) -> Array:
+    units = 10.0 ** np.floor(np.log10(needed))
+    tops = units * np.take(steps, np.searchsorted(steps, needed / units * 0.999))
+    return np.array([float(f"{top:g}") for top in tops.tolist()])
+
+
 def from_zero(
     *curves: Array, at_least: float = 0.0, headroom: float = 1.25, steps: Sequence[float] = _ROUND
 ) -> Axis:
-    """A round axis that holds row 0 of these curves, so that it stays still during a drag."""
-    peaks = [np.max(curve[0], initial=0, where=np.isfinite(curve[0])) for curve in map(np.atleast_2d, curves)]
-    needed = max(at_least, headroom * max(peaks), 1e-6)
-    unit = 10.0 ** math.floor(math.log10(needed))
-    top = float(f"{next(unit * step for step in steps if unit * step >= needed * 0.999):g}")
-    return Axis(0, top, (0, top / 2, top))
+    """A round axis for live curves. It stays still during a drag, and takes a big step only if outgrown."""
+    rows = (curve.reshape(len(curve), -1) for curve in map(np.atleast_2d, curves))
+    peaks = reduce(np.maximum, (np.max(each, axis=1, initial=0, where=np.isfinite(each)) for each in rows))
+    needed = np.maximum(headroom * peaks, max(at_least, 1e-6))
+    top = _rounded_up(needed[:1], steps).item()
+    outgrown = peaks * 0.999 > top
+    growth = np.where(outgrown, _rounded_up(needed, _BIG_STEPS) / top, 1) if outgrown.any() else 1.0
+    return Axis(0, top, (0, top / 2, top), growth=growth)
+
+
+def around_zero(*curves: Array, at_least: float) -> Axis:
+    """Like `from_zero`, for curves of either sign."""
+    half = from_zero(*map(np.abs, curves), at_least=at_least, headroom=1, steps=_BIG_STEPS)
+    return centred(half.high)._replace(growth=half.growth)
 
 
 def information_axis(*curves: Array, at_least: float = 1.0) -> Axis:
-    """It changes in big steps and only when outgrown, so that one release can be compared with the next."""
-    return from_zero(*curves, at_least=at_least, headroom=1, steps=(1, 2, 4, 10))
+    """It changes in big steps, so that one release can be compared with the next."""
+    return from_zero(*curves, at_least=at_least, headroom=1, steps=_BIG_STEPS)
 
 
 def scores_axis(lowest: int, highest: int, label: str = "") -> Axis:

@@ -1,4 +1,4 @@
-"""Which colour each curve takes. The colours themselves are in assets/theme.css."""
+"""Which colour each curve takes. The colours themselves are in styles.py."""
 
 import numpy as np
 

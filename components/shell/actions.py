@@ -8,7 +8,7 @@ from ..live.links import read_link
 from ..live.page import Outcome
 from ..live.requests import Request, change
 from ..live.scene import Scene
-from . import dialogs, exports
+from . import dialogs, exports, inspecting
 
 
 def _open(scene: Scene, query: str, keep: list[str]) -> Scene:
@@ -42,14 +42,20 @@ def set_fields(scene: Scene, _: Request, values: Mapping[str, str]) -> Scene:
     return change(scene, values)
 
 
+def switch(scene: Scene, _: Request, name: str, on: str, off: str) -> Scene:
+    return change(scene, {name: off if scene.form.all_fields[name].write(scene[name]) == on else on})
+
+
 ACTIONS: dict[str, Callable[..., Scene | Outcome]] = {
     "set": set_fields,
+    "switch": switch,
     "preset": preset,
     "reset": reset,
     "pin": pin,
     "share": dialogs.share,
     "shortcuts": dialogs.shortcuts,
-    "table": dialogs.plot_table,
+    "table": inspecting.plot_table,
+    "inspect": inspecting.inspect,
     "export": exports.offer,
     "export-csv": exports.numbers,
     "export-html": exports.page_with_slider,

@@ -4,18 +4,14 @@ import html
 import ipaddress
 from urllib.parse import urlsplit
 
-import numpy as np
 import segno
 
 from ..live.nodes import Node, el
-from ..live.page import Outcome, frame_of, page_of
+from ..live.page import Outcome, page_of
 from ..live.requests import Request
 from ..live.scene import Scene
-from ..plots.plot import Curve
 from ..widgets.dialog import dialog
-from ..widgets.tables import scrolling, table
-from ..widgets.words import number, significant
-from .drawing import plots_of
+from ..widgets.tables import table
 
 _LONGEST_QR = 1200
 _SHORTCUTS = {
@@ -87,25 +83,3 @@ def shortcuts(scene: Scene, _: Request) -> Outcome:
     return Outcome(
         scene, dialog=dialog("Keyboard shortcuts", table(["Key", "Does"], _SHORTCUTS.items(), "prose"))
     )
-
-
-def by_shared_x(curves: list[Curve]) -> list[tuple[np.ndarray, list[Curve]]]:
-    groups: dict[bytes, tuple[np.ndarray, list[Curve]]] = {}
-    for curve in curves:
-        x = curve.held_points[0]
-        groups.setdefault(x.tobytes(), (x, []))[1].append(curve)
-    return list(groups.values())
-
-
-def plot_table(scene: Scene, _: Request, name: str) -> Outcome:
-    plot, tables = plots_of(frame_of(scene))[name], []
-    for x, curves in by_shared_x(plot.curves):
-        columns = [curve.held_points[1] for curve in curves]
-        rows = (
-            [number(x[i]), *(significant(y[i], 4) for y in columns)]
-            for i in range(0, len(x), max(1, len(x) // 16))
-        )
-        tables.append(table([plot.x.label, *(curve.name for curve in curves)], rows))
-    if plot.points:
-        tables.append(table(["", plot.x.label], ([label, number(x)] for label, x in plot.points)))
-    return Outcome(scene, dialog=dialog(plot.title, scrolling("Values", *tables)))

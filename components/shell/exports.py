@@ -1,16 +1,18 @@
 """Export a view: as a picture, as numbers, or as one HTML file with a working slider."""
 
-import math
+from dataclasses import replace
 
 from irtcore.files.sheets import csv_bytes
+from irtcore.numerals import write_number
 
-from ..live.nodes import el
-from ..live.page import Download, Frame, Outcome, frame_of
+from ..live.nodes import LiveText, Node, each, el
+from ..live.page import Download, Frame, Outcome
 from ..live.requests import Request
 from ..live.scene import Scene
 from ..widgets.controls import action, button, slider
 from ..widgets.dialog import dialog
-from .drawing import draw, plots_of
+from .drawing import draw, shown_frame
+from .spreadsheet import Entry, entries_of
 
 
 def _file_name(scene: Scene) -> str:
@@ -18,13 +20,12 @@ def _file_name(scene: Scene) -> str:
 
 
 def _caption(scene: Scene, frame: Frame) -> str:
-    return (
-        ". ".join(filter(None, [f"IRT Explorer, {scene.form.title}", scene.describe(), frame.caption])) + "."
-    )
+    parts = [f"IRT Explorer, {scene.form.title}", scene.describe(), frame.caption]
+    return ". ".join(filter(None, parts)) + "."
 
 
 def offer(scene: Scene, _: Request) -> Outcome:
-    frame = frame_of(scene)
+    frame = shown_frame(scene)
     pictures = (
         el(
             "button",
@@ -47,32 +48,30 @@ def offer(scene: Scene, _: Request) -> Outcome:
             *frame.downloads,
             el("h3", "A picture, with its parameters printed in it"),
             el("div.row", *pictures),
-            el("h3", "The numbers of every curve"),
+            el("h3", "The numbers of every curve and table"),
             el("div.row", button("CSV", action("export-csv"))),
-            el("h3", "One HTML file that needs no server. Which slider should work in it?")
-            if sliders
-            else None,
-            el("div.row.wrapping", *sliders),
+            el(
+                "h3",
+                "One HTML file that needs no server" + ". Which slider should work in it?" * bool(sliders),
+            ),
+            el("div.row.wrapping", *(sliders or [button("HTML", action("export-html"))])),
         ),
     )
 
 
 def numbers(scene: Scene, _: Request) -> Outcome:
-    frame = frame_of(scene)
-    rows: list[list[object]] = [[_caption(scene, frame)], ["panel", "title", "curve", "x", "y"]]
-    for name, plot in plots_of(frame).items():
-        for curve in plot.curves:
-            points = zip(*(values.tolist() for values in curve.held_points), strict=True)
-            rows += [[name, plot.title, curve.name, round(x, 10), y] for x, y in points if math.isfinite(y)]
-        rows += [[name, plot.title, label, x, None] for label, x in plot.points if math.isfinite(x)]
+    frame = shown_frame(scene)
+    rows = [[_caption(scene, frame)], Entry._fields, *entries_of(frame)]
     return Outcome(scene, download=Download(f"{_file_name(scene)}.csv", csv_bytes(rows)))
 
 
-def page_with_slider(scene: Scene, _: Request, name: str) -> Outcome:
-    swept = scene.sweep(name)
-    frame = frame_of(swept)
-    caption = el("p.note", f"{_caption(scene, frame)} The slider changes {scene.sliders[name].symbol} alone.")
-    tree = draw(
-        swept, Frame([el("h2", scene.form.title), slider(swept, name), caption], frame.panels, frame.readout)
-    )
-    return Outcome(scene, download=Download(f"{_file_name(scene)}.html", tree=tree, slider=name))
+def page_with_slider(scene: Scene, _: Request, name: str = "") -> Outcome:
+    swept = scene.sweep(name) if name else scene
+    frame, controls = shown_frame(swept), list[Node]()
+    caption: LiveText = _caption(scene, frame)
+    if name:
+        controls.append(slider(swept, name))
+        caption = each(lambda value: _caption(scene.set(name, write_number(value)), frame), swept.positions)
+    controls = [el("h2", scene.form.title), *controls, el("p.note", caption, id="caption")]
+    tree = draw(swept, replace(frame, controls=controls))
+    return Outcome(scene, download=Download(f"{_file_name(scene)}.html", tree=tree, kind="view"))

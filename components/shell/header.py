@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ..live.nodes import Node, el
 from ..live.page import Page, page_of
 from ..live.scene import Scene
-from ..widgets.controls import action, button, setting
+from ..widgets.controls import action, button, switching
 
 
 def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
@@ -18,14 +18,14 @@ def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
     )
     hide = button(
         "Reveal curves" if hidden else "Hide curves",
-        setting(hide=1 - hidden),
+        switching("hide"),
         aria_keyshortcuts="h",
         classes="primary" if hidden else "",
         hidden=not (presenting or hidden),
     )
     present = button(
         "Stop presenting" if presenting else "Present",
-        setting(present=1 - presenting),
+        switching("present"),
         data_do="leaveFullScreen" if presenting else "fullScreen",
         aria_keyshortcuts="f",
     )

@@ -10,25 +10,31 @@ from irtcore.numerals import write_number
 
 from ..live.fields import Choice
 from ..live.links import read_link
-from ..live.nodes import Node, each, el
+from ..live.nodes import Element, LiveText, Node, Prop, each, el
 from ..live.scene import Form, Scene
 from .words import exact
 
 
-def action(name: str, *arguments: Any) -> str:
+def action(name: str, *arguments: object) -> str:
     return orjson.dumps([name, *arguments]).decode()
 
 
-def setting(**values: Any) -> str:
+def setting(**values: object) -> str:
     """The action that sets some fields."""
     return action("set", {name: str(value) for name, value in values.items()})
 
 
-def button(label: Any, does: Any, **props: Any) -> Node:
-    return el("button", label, type="button", data_action=does, **props)
+def switching(name: str, on: str = "1", off: str = "0") -> str:
+    """The action that turns a field on if it is off by then, and otherwise off."""
+    return action("switch", name, on, off)
 
 
-def slider(scene: Scene, name: str, label: Any = None, *, compact: bool = False) -> Node:
+def button(label: Node, does: LiveText, *, repeats: bool = False, **props: Prop) -> Element:
+    """The second click of a double click counts only if the button `repeats`, as a stepper does."""
+    return el("button", label, type="button", data_action=does, data_repeats=repeats or None, **props)
+
+
+def slider(scene: Scene, name: str, label: str | None = None, *, compact: bool = False) -> Node:
     field, place, value, track = scene.sliders[name]
     symbol = scene.sliders[name].symbol
     label = field.label if label is None else label
@@ -64,23 +70,23 @@ def slider(scene: Scene, name: str, label: Any = None, *, compact: bool = False)
     )
 
 
-def menu(options: Mapping[Any, str], value: Any, label: str, **props: Any) -> Node:
+def menu(options: Mapping[Any, str], value: object, label: str, **props: Prop) -> Node:
     entries = (el("option", text, value=str(key)) for key, text in options.items())
     return el("select", *entries, value=str(value), aria_label=label, **props)
 
 
-def choose(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **props: Any) -> Node:
+def choose(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **props: Prop) -> Node:
     """A drop-down for a field, with the field's own options unless others are given."""
     field = scene.form.all_fields[name]
     options = field.options if options is None and isinstance(field, Choice) else options
     return menu(options or {}, field.write(scene[name]), field.label, data_set=name, **props)
 
 
-def labelled(label: str, control: Node, **props: Any) -> Node:
+def labelled(label: str, control: Node, **props: Prop) -> Node:
     return el("label.labelled", el("span", label), control, **props)
 
 
-def choice(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **props: Any) -> Node:
+def choice(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **props: Prop) -> Node:
     """A drop-down under its label."""
     return labelled(scene.form.all_fields[name].label, choose(scene, name, options), **props)
 
@@ -117,7 +123,7 @@ def presets(scene: Scene) -> Node:
     )
 
 
-def heading(text: Any, *tools: Node) -> Node:
+def heading(text: Node, *tools: Node) -> Node:
     return el("div.heading", el("h2", text), *tools)
 
 
@@ -129,6 +135,14 @@ def more_or_fewer(noun: str, does: str, count: int, fewest: int, most: int) -> l
             aria_label=f"Remove the last {noun}",
             disabled=count <= fewest,
             classes="small",
+            repeats=True,
         ),
-        button("+", action(does, 1), aria_label=f"Add one {noun}", disabled=count >= most, classes="small"),
+        button(
+            "+",
+            action(does, 1),
+            repeats=True,
+            aria_label=f"Add one {noun}",
+            disabled=count >= most,
+            classes="small",
+        ),
     ]

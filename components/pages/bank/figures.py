@@ -23,7 +23,7 @@ from ..item_parts.shown_item import ShownItem
 from .state import BANK, OpenBank, chosen_name
 
 AXIS = theta_axis()
-_GRID = np.linspace(-5, 5, 121)
+_GRID = np.linspace(-5, 5, 101)
 _SHOWN = np.abs(_GRID) < AXIS.high + 1e-9
 _VERBS = ("information", "expected")
 
@@ -131,7 +131,7 @@ class Figures:
         plot.cursor(self.cut, "cut")
         if self.is_compared:
             plot.curve("Before", AXIS.grid, before, "faint", "dashed")
-            plot.name_curve("before", before, after)
+            plot.name_curve("before", AXIS.grid, before, after)
         plot.curve("After" if self.is_compared else title, AXIS.grid, after)
         plot.dot(self.cut, self.after.value(verb))
         return plot
@@ -156,6 +156,7 @@ class Figures:
             names = [name if len(name) < 11 else f"{name[:5]}…{name[-4:]}" for name in [self.name, *also]]
             plot.label_curves(
                 names,
+                AXIS.grid,
                 np.stack(np.broadcast_arrays(*curves), -1),
                 colours,
                 np.array([held(locations(item)) for item in items]),

@@ -16,6 +16,7 @@ from irtcore.numerals import parse_number
 from ...live.nodes import Node, el
 from ...live.page import Download, Outcome, Upload
 from ...live.scene import Scene
+from ...plots.svg import svg_figure
 from ...widgets.controls import action, button
 from ...widgets.dialog import dialog
 from ...widgets.files import accepting, answer_button, correction, paste_dialog
@@ -38,7 +39,7 @@ _CHOICE_LABELS = {
 def _preview(bank: Bank) -> Node:
     """The first of the items with the most categories."""
     name = bank.names[int(np.argmax(bank.column(lambda items: items.n_categories)))]
-    return still_item_plot(name, bank[name])
+    return svg_figure(still_item_plot(name, bank[name]))
 
 
 def _ask(question: ChoiceNeeded, files: list[File], upload: Upload, answers: Mapping[str, Any]) -> Node:

@@ -13,6 +13,7 @@ from irtcore.files.sheets import csv_bytes, xlsx_bytes
 from ...live.nodes import Node, el, held
 from ...live.page import Download, Outcome, Upload
 from ...live.scene import Scene
+from ...plots.plotly import plotly_graph
 from ...widgets.controls import action, button
 from ...widgets.files import task_button
 from ...widgets.tables import table
@@ -115,7 +116,10 @@ def report(scene: Scene) -> Outcome:
         ),
         _summary(figures, scene["cut"]),
         *(_changes(bank) if bank.is_changed else ()),
-        el("div.gallery", *map(figures.test_plot, ("information", "error", "expected"))),
+        el(
+            "div.gallery",
+            *(plotly_graph(figures.test_plot(verb)) for verb in ("information", "error", "expected")),
+        ),
         el("h2", "Findings, worst first" if found else "No item breaks a rule"),
         *(
             finding_block(
@@ -127,7 +131,7 @@ def report(scene: Scene) -> Outcome:
         ),
         el(
             "div.gallery",
-            *(el("div", still_item_plot(name, bank.current[name])) for name in flagged[:_MOST_PLOTS]),
+            *(plotly_graph(still_item_plot(name, bank.current[name])) for name in flagged[:_MOST_PLOTS]),
         ),
         el("h2", "Wright map"),
         wright_map(bank.current, np.array(scene["cut"]), lambda name: el("span.name", f"{name} "), 40),

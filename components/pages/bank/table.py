@@ -58,7 +58,7 @@ def _row(scene: Scene, figures: Figures, position: int, also: list[str]) -> Node
     model: Node = short_model(model_of(item))
     if isinstance(item, Item) and item.n_categories > 2:
         own = next(key for key in FAMILIES if MODELS[key].dichotomization == item.dichotomization)
-        options = {key: model if key == own else short_model(key) for key in FAMILIES}
+        options = {key: short_model(model_of(item) if key == own else key) for key in FAMILIES}
         model = menu(options, own, f"Model of {name}", data_action=action("cell", name, "model"))
     ticked = name in also or name == figures.name
     tick = button(

@@ -42,8 +42,8 @@ def _plot(name: str, fit: Mapping[str, Any], index: int, row: Mapping[str, Any])
     interval = [low + ends[:, 1] for ends in category_proportions(counts)[1:]] if two else []
     plot.observed("Score", theta, low + mean_category(counts), "ink", interval)
     for text, curve, colour, point, shift in [
-        (names[0], rasch, "apart-0", 12, -1),
-        (names[1], implied, "apart-1", -9, 1),
+        (names[0], rasch, "apart-0", 10, -1),
+        (names[1], implied, "apart-1", -8, 1),
     ]:
         plot.badge(
             axis.grid[point],

@@ -47,7 +47,7 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
         boundaries.curve(f"Boundary {k}", axis.grid, curves.boundaries(kind)[..., k - 1], apart[k - 1])
         boundaries.observed(f"Boundary {k}", theta, share, apart[k - 1], interval)
     boundaries.label_curves(
-        range(1, item.n_categories), curves.boundaries(kind), apart, item.thresholds(kind)
+        range(1, item.n_categories), axis.grid, curves.boundaries(kind), apart, item.thresholds(kind)
     )
 
     totals = dict(zip(map(str, analysis["codes"]), analysis["counts"][index], strict=True))

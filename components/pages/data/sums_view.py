@@ -68,7 +68,7 @@ def resize(scene: Scene, by: int) -> Scene:
 def _picker(analysis: Analysis, picked: Picked, colours: list[str]) -> Node:
     names, most = picked[0], min(MOST_IN_A_SUBSET, len(analysis["items"]) - 1)
     options = {name: name for name in analysis["items"]}
-    head = [el("span.row", *more_or_fewer("item", "subset", len(names), 1, most))]
+    head: list[Node] = [el("span.row", *more_or_fewer("item", "subset", len(names), 1, most))]
     head += [
         menu(options, name, f"Item {i + 1} of the subset", data_action=action("pick", 0, i))
         for i, name in enumerate(names)
@@ -98,6 +98,7 @@ def _plot(found: Contrast, colours: list[str]) -> Plot:
         "Share of persons up to each rest score",
         scores_axis(0, top, "rest score, from 0"),
         PROBABILITY,
+        classes="tall",
     )
     scores = np.arange(top + 1)
     middles = [np.interp(0.25, curve, scores) for curve in found.distributions]
@@ -113,7 +114,7 @@ def _plot(found: Contrast, colours: list[str]) -> Plot:
             colours[k],
         )
     widest = int(np.argmax(found.distributions[0] - found.distributions[1]))
-    plot.line(widest, found.distributions[0, widest], widest, found.distributions[1, widest], "thick ink")
+    plot.line(widest, found.distributions[0, widest], widest, found.distributions[1, widest], "ink", "thick")
     return plot
 
 
@@ -169,12 +170,11 @@ def frame(scene: Scene) -> Frame:
             *picked,
             classes="primary",
         )
-        middle = el(
+        middle: Node = el(
             "div.fills.twice.waiting", el("p", "These two patterns have not been compared yet."), test
         )
     else:
         middle = _plot(found, colours)
-        middle.classes = "tall"
         is_scanned = analysis["scan"] and any(
             contrast_of(stored)[:3] == picked for stored in analysis["scan"]["worst"]
         )

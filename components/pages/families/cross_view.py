@@ -36,7 +36,11 @@ def _reading_plot(scene: Scene, side: Side, kind: str, thresholds: Array) -> Plo
     chosen = chosen_boundary(scene)
     plots.draw_boundaries(plot, reading.masked(curves), chosen)
     plot.label_curves(
-        range(1, len(reading.scores)), reading.masked(curves), ["ink"] * curves.shape[-1], thresholds
+        range(1, len(reading.scores)),
+        plot.x.grid,
+        reading.masked(curves),
+        ["ink"] * curves.shape[-1],
+        thresholds,
     )
     if own:
         plots.explain_crossing(plot, reading, side.way_out)
@@ -55,8 +59,8 @@ def _ruler(scene: Scene, side: Side, thresholds: dict[str, Array]) -> Plot:
         Axis(-0.45, 2.45, ()),
     )
     for height, (kind, name) in enumerate(reversed(THRESHOLDS.items())):
-        plot.line(plot.x.low * 0.55, height, plot.x.high, height, "faint")
-        plot.text(plot.x.low, height, name, dx=-2, anchor="start", classes="light")
+        plot.line(plot.x.low * 0.55, height, plot.x.high, height, style="thin")
+        plot.text(plot.x.low, height, name, dx=-2, anchor="start", light=True)
         shifts = 3 * stagger(plot.x.fraction(thresholds[kind]))
         for k, threshold in enumerate(np.moveaxis(thresholds[kind], -1, 0), 1):
             drag = f"f{k}" if kind == side.family.dichotomization and not side.matched else ""
@@ -64,11 +68,11 @@ def _ruler(scene: Scene, side: Side, thresholds: dict[str, Array]) -> Plot:
                 threshold,
                 height + shifts[..., k - 1],
                 k,
-                "ink chosen" if k == chosen_boundary(scene) else "ink",
+                chosen=k == chosen_boundary(scene),
+                name=f"{name} threshold {k}",
                 drag=drag,
                 does=setting(boundary=k),
             )
-            plot.points.append((f"{name} threshold {k}", held(threshold)))
     plot.cover(side.reading.impossible, el("p", "It has no thresholds either."))
     return plot
 

@@ -44,7 +44,7 @@ def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
             location,
             item.middle + shifts[..., k - 1],
             k,
-            "ink chosen" if k == chosen else "ink",
+            chosen=k == chosen,
             drag=drag,
             does=setting(boundary=k),
         )
@@ -63,9 +63,9 @@ def _lower(scene: Scene, side: Side, other: Side) -> Node:
     title, y = f"{side.name}: information", information_axis(own, others)
     if verb == "expected":
         title, y = f"{side.name}: expected score (IRF)", scores_axis(reading.scores[0], reading.scores[-1])
-    plot = plots.summary_plot(f"{side.place}-{verb}", title, reading, verb, y, classes="short")
-    plot.path(plot.x.grid, others, "dashed faint", behind=True)
-    plot.name_curve(other.name, others, own)
+    plot = plots.summary_plot(f"{side.place}-{verb}", title, reading, verb, y, side.name, classes="short")
+    plot.curve(other.name, plot.x.grid, others, "faint", "dashed", behind=True)
+    plot.name_curve(other.name, plot.x.grid, others, own)
     return plot
 
 
@@ -145,7 +145,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         chosen = reading.masked(reading.item.locations[..., chosen_boundary(scene) - 1])
         categories.upright(chosen)
         categories.text(
-            chosen, 0.93, f"b + F{subscript(chosen_boundary(scene))}", dx=0.3, anchor="start", classes="light"
+            chosen, 0.93, f"b + F{subscript(chosen_boundary(scene))}", dx=0.3, anchor="start", light=True
         )
         parts = [
             side_title(scene, side),

@@ -55,10 +55,10 @@ def _boundary_plot(side: Side, joined: ShownItem) -> tuple[Plot, Array]:
     )
     before = joined.masked(side.reading.curves.boundaries(kind))[..., [k - 1 for k in kept]]
     after = joined.masked(joined.curves.boundaries(kind))
-    for curve in np.moveaxis(before, -1, 0):
-        plot.path(plot.x.grid, curve, "dashed faint")
+    for k, curve in zip(kept, np.moveaxis(before, -1, 0), strict=True):
+        plot.curve(f"Boundary {k} before", plot.x.grid, curve, "faint", "dashed")
     plots.draw_boundaries(plot, after, names=kept)
-    plot.label_curves(kept, after, ["ink"] * len(kept), joined.item.thresholds())
+    plot.label_curves(kept, plot.x.grid, after, ["ink"] * len(kept), joined.item.thresholds())
     plot.cover(joined.impossible, el("p", "There is nothing to join while the boundaries are out of order."))
     return plot, np.fmax.reduce(np.abs(after - before), axis=(1, 2))
 
@@ -66,19 +66,25 @@ def _boundary_plot(side: Side, joined: ShownItem) -> tuple[Plot, Array]:
 def _information_plot(side: Side, joined: ShownItem, y: Axis) -> tuple[Plot, Array]:
     before = joined.masked(side.reading.curves.information)
     plot = plots.summary_plot(
-        f"{side.place}-joined-information", "Information", joined, "information", y, classes="short"
+        f"{side.place}-joined-information",
+        "Information",
+        joined,
+        "information",
+        y,
+        "After joining",
+        classes="short",
     )
     plot.area(plot.x.grid, joined.masked(joined.curves.information), before, "alarm")
-    plot.path(plot.x.grid, before, "dashed faint", behind=True)
+    plot.curve("Before joining", plot.x.grid, before, "faint", "dashed", behind=True)
     lost = joined.masked(side.reading.here.information - joined.here.information)
     plot.text(
         plot.x.low,
-        y.high,
+        y.at(1),
         each(lambda x: f"{number(x)} lost at θ", lost),
         dx=0.2,
         dy=0.75,
         anchor="start",
-        classes="light",
+        light=True,
     )
     return plot, lost
 

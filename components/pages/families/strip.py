@@ -1,6 +1,6 @@
 """The row of categories that shows what a boundary compares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from irtcore.items.dichotomizations import dichotomization_named
 
@@ -24,7 +24,7 @@ def _role(category: int, below: range, above: range) -> str:
     return "below" if category in below else "above" if category in above else ""
 
 
-def strip(chips: list[Node], cut: Callable[[int], Node], text: str) -> Node:
+def strip(chips: Sequence[Node], cut: Callable[[int], Node], text: str) -> Node:
     parts = [chips[0], *(part for k, chip in enumerate(chips[1:], 1) for part in (cut(k), chip))]
     return el("div.strip", *parts, el("span.note", text), classes="long" if len(chips) > 5 else "")
 

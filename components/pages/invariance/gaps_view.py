@@ -31,9 +31,8 @@ def _person_gaps(gaps: Array, colours: list[str]) -> Plot:
         from_zero(sizes[:, 0], at_least=6, headroom=1.15),
     )
     for i, colour in enumerate(colours):
-        plot.line(i + 1, 0, i + 1, sizes[..., i], f"thick {colour}")
-        plot.text(i + 1, sizes[..., i].clip(max=plot.y.high), numbers(sizes[..., i]), dy=-0.75)
-        plot.points.append((f"The gap on item {i + 1}", held(sizes[..., i])))
+        plot.line(i + 1, 0, i + 1, sizes[..., i], colour, "thick")
+        plot.text(i + 1, sizes[..., i], numbers(sizes[..., i]), dy=-0.75, name=f"The gap on item {i + 1}")
     return plot
 
 
@@ -78,19 +77,24 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
     middles = np.broadcast_to(items.middle, items.shape)
     for i, colour in enumerate(colours):
         chances.badge(items.b[..., i], middles[..., i], i + 1, colour, drag=f"b{i + 1}")
-    lines.label_curves(range(1, count + 1), logits, colours, np.linspace(-3.4, -1.9, count))
+    lines.label_curves(range(1, count + 1), _GRID, logits, colours, np.linspace(-3.4, -1.9, count))
 
     between.curve("Gap", _GRID, logits[..., first - 1] - logits[..., second - 1])
     for p in (0, 1):
         lines.line(
-            theta[:, p], at_persons[:, p, first - 1], theta[:, p], at_persons[:, p, second - 1], "thick ink"
+            theta[:, p],
+            at_persons[:, p, first - 1],
+            theta[:, p],
+            at_persons[:, p, second - 1],
+            "ink",
+            "thick",
         )
         between.dot(theta[:, p], item_gaps[:, p])
     crossed = crossings(_GRID, logits[..., first - 1], logits[..., second - 1])[:, None]
     for end in (0, 1):
         place = np.where(end and crossed[..., 0] == crossed[..., 1], np.nan, crossed[..., end])
         for plot in (chances, lines, between):
-            plot.upright(place, "guide alarm")
+            plot.upright(place, "alarm")
         between.text(place, 0.8 * gap_axis.low, each(lambda x: f"swap at {number(x)}", place))
 
     gaps = (at_persons[:, 1] - at_persons[:, 0])[:, None]

@@ -15,7 +15,7 @@ def plot_with_persons(
     plot = Plot(name, title, theta_axis(), y, **options)
     for p in (1, 2):
         theta = scene.live("theta")[..., p - 1]
-        plot.upright(theta, "cursor")
+        plot.upright(theta, "ink", "cursor")
         if handles:
-            plot.badge(theta, y.low + 0.955 * (y.high - y.low), f"θ{subscript(p)}", drag=f"theta{p}")
+            plot.badge(theta, y.at(0.955), f"θ{subscript(p)}", drag=f"theta{p}")
     return plot

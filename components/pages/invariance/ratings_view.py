@@ -7,7 +7,7 @@ import numpy as np
 from irtcore import MODELS, Item
 from irtcore.items.features import crossings
 
-from ...live.nodes import Node, each, el, held
+from ...live.nodes import Node, each, el
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...plots.axes import Axis, scores_axis, theta_axis
@@ -38,13 +38,21 @@ def _column(
     )
     for i, (item, colour) in enumerate(zip(items, colours, strict=True), 1):
         scores.curve(f"Item {i}", _GRID, curves[..., i - 1], colour)
-        ruler.line(item.locations.min(axis=-1), i, item.locations.max(axis=-1), i, f"main {colour}")
+        ruler.line(item.locations.min(axis=-1), i, item.locations.max(axis=-1), i, colour, "main")
         for k, location in enumerate(np.moveaxis(item.locations, -1, 0), 1):
             drag = f"f{k}" if shared else f"item{i}f{k}" if i == chosen else ""
-            ruler.badge(location, i, k, colour, drag=drag, does=None if shared else setting(item=i))
-            ruler.points.append((f"Item {i}, threshold {k}", held(location)))
+            ruler.badge(
+                location,
+                i,
+                k,
+                colour,
+                drag=drag,
+                does=None if shared else setting(item=i),
+                name=f"Item {i}, threshold {k}",
+            )
     scores.label_curves(
         range(1, len(items) + 1),
+        _GRID,
         curves,
         colours,
         np.stack(np.broadcast_arrays(*(item.b + 0.8 for item in items)), -1),

@@ -19,11 +19,11 @@ def _draw_parameters(plot: Plot, item: Item, model: Model) -> None:
     if "a" in model.parameters:
         run = np.minimum(1.3, 0.33 / np.maximum(np.abs(item.steepness), 1e-9))
         x, rise = locations[0], run * item.steepness
-        plot.line(x - run, item.middle - rise, x + run, item.middle + rise, "alarm")
+        plot.line(x - run, item.middle - rise, x + run, item.middle + rise, "alarm", "thin")
         plot.text(x + run, item.middle + rise, "a", dx=-0.6, dy=-0.5)
     plots.draw_asymptotes(plot, item, model.parameters, always=True)
     if "steps" in model.parameters:
-        plot.upright(item.b, "guide accent")
+        plot.upright(item.b, "accent")
         plot.badge(item.b, 0.08, "b", "accent", drag="b")
         shifts = stagger(plot.x.fraction(item.locations))
         for k, location in enumerate(locations, 1):
@@ -35,7 +35,7 @@ def _draw_parameters(plot: Plot, item: Item, model: Model) -> None:
                 drag=f"f{k}",
             )
     else:
-        plot.line(item.b, 0, item.b, item.middle, "guide accent")
+        plot.line(item.b, 0, item.b, item.middle, "accent")
         plot.badge(item.b, item.middle, "b", "accent", drag="b")
 
 
@@ -55,7 +55,11 @@ def boundary_plot(scene: Scene, model: Model, reading: ShownItem) -> Plot:
         curves = reading.masked(reading.curves.boundaries(kind))
         plots.draw_boundaries(plot, curves)
         plot.label_curves(
-            range(1, len(reading.scores)), curves, ["ink"] * curves.shape[-1], reading.item.thresholds(kind)
+            range(1, len(reading.scores)),
+            plot.x.grid,
+            curves,
+            ["ink"] * curves.shape[-1],
+            reading.item.thresholds(kind),
         )
         plots.explain_crossing(plot, reading, None)
     return plot
@@ -69,6 +73,7 @@ def line_plot(reading: ShownItem, colours: list[str]) -> Plot:
         plot.dot(0, intercepts[..., k], colour)
     plot.label_curves(
         [f"a{subscript(k)}" for k in range(len(colours))],
+        plot.x.grid,
         lines,
         colours,
         np.array([(3.4 - k // 2 * 0.9) * (-1) ** (k + 1) for k in range(len(colours))]),

@@ -1,5 +1,6 @@
 """The Item page: any one model, with just its own parameters."""
 
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
 
@@ -157,7 +158,7 @@ def frame(scene: Scene) -> Frame:
         ),
         plots.summary_plot("error", "Standard error", reading, "standard_error", error_axis),
     ]
-    rows = [
+    rows: list[Sequence[Node]] = [
         [boundary_plot(scene, model, reading), plots.category_plot("categories", reading, colours, way_out)]
     ]
     if len(scores) > 2 or nominal:

@@ -30,8 +30,10 @@ def draw_boundaries(plot: Plot, curves: Array, chosen: int | None = None, names:
     """Draw boundary curves (rows, points, m). If one is chosen, the others step back."""
     numbered = zip(names or range(1, curves.shape[-1] + 1), np.moveaxis(curves, -1, 0), strict=True)
     for k, curve in sorted(numbered, key=lambda pair: pair[0] == chosen):
-        colour, style = ("ink", "main") if chosen in (None, k) else ("faint", "")
-        plot.curve(f"Boundary {k}", plot.x.grid, curve, colour, style)
+        leads = chosen in (None, k)
+        plot.curve(
+            f"Boundary {k}", plot.x.grid, curve, "ink" if leads else "faint", "main" if leads else "thin"
+        )
 
 
 def draw_asymptotes(plot: Plot, item: Any, names: Sequence[str], *, always: bool = False) -> None:
@@ -39,7 +41,7 @@ def draw_asymptotes(plot: Plot, item: Any, names: Sequence[str], *, always: bool
     for name, default, x, shift in [("c", 0, plot.x.high, -0.7), ("d", 1, plot.x.low, 0.7)]:
         if name in names:
             level = np.where(always | (getattr(item, name) != default), getattr(item, name), np.nan)
-            plot.level(level, "guide accent")
+            plot.level(level, "accent")
             plot.text(x, level, name, dx=shift, dy=shift)
 
 
@@ -71,7 +73,7 @@ def explain_crossing(plot: Plot, reading: ShownItem, way_out: Node) -> None:
 def draw_categories(plot: Plot, curves: Array, names: Sequence[Any], colours: Sequence[str]) -> None:
     for k, (name, colour) in enumerate(zip(names, colours, strict=True)):
         plot.curve(f"P({name})", plot.x.grid, curves[..., k], colour)
-    plot.label_curves(names, curves, colours)
+    plot.label_curves(names, plot.x.grid, curves, colours)
 
 
 def draw_reading(plot: Plot, reading: ShownItem, names: Sequence[Any], colours: Sequence[str]) -> None:
@@ -90,12 +92,14 @@ def category_plot(
     return plot
 
 
-def summary_plot(name: str, title: str, reading: ShownItem, verb: str, y: Axis, **options: Any) -> Plot:
+def summary_plot(
+    name: str, title: str, reading: ShownItem, verb: str, y: Axis, curve_name: str = "", **options: Any
+) -> Plot:
     """One curve of the whole item, such as its information, with its value at θ."""
     here = reading.masked(getattr(reading.here, verb))
     value = each(lambda x: "" if np.isnan(x) else f" {significant(x)} at θ", here)
     plot = new_plot(name, title, reading, y, value=value, **options)
-    plot.curve(title, plot.x.grid, reading.masked(getattr(reading.curves, verb)))
+    plot.curve(curve_name or title, plot.x.grid, reading.masked(getattr(reading.curves, verb)))
     plot.dot(reading.theta, here)
     plot.cover(reading.impossible, el("p", "There is no such curve while the boundaries are out of order."))
     return plot

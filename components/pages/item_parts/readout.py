@@ -18,7 +18,7 @@ def at_theta(scene: Scene) -> Node:
 
 
 def probabilities(
-    names: Sequence[Node], colours: Sequence[str], columns: Mapping[str, Array], digits: int
+    names: Sequence[Sequence[Node]], colours: Sequence[str], columns: Mapping[str, Array], digits: int
 ) -> Node:
     """One row for each category, with a number under each column's name."""
     many = len(names) > 6

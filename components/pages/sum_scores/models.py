@@ -14,6 +14,7 @@ from ..item_lists import own_value
 AXIS = centred(3, "θ")._replace(ticks=(-3, -2, -1, 0, 1, 2, 3))
 SHOWN = np.abs(POSTERIOR_GRID) <= AXIS.high
 """The points of the posterior grid that the plots show."""
+THETAS = POSTERIOR_GRID[SHOWN]
 
 
 class Option(NamedTuple):

@@ -6,7 +6,7 @@ from irtcore import Item
 from irtcore.scoring.persons import METHODS, pattern_estimates
 from irtcore.scoring.posteriors import TOLERANCE, excess, pattern_posterior
 
-from ...live.nodes import Node, each, el, held
+from ...live.nodes import Node, each, el, held, held_text
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...plots import palette
@@ -16,7 +16,7 @@ from ...widgets.controls import button, setting
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import number
-from .models import AXIS, SHOWN
+from .models import AXIS, SHOWN, THETAS
 from .verdict import verdict_of
 
 _NAMES = {"x": "A", "y": "B"}
@@ -91,14 +91,14 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
             if (verb != "density" and curves[0].max() > 0.8) or verb == "distribution"
             else from_zero(curves),
         )
-        for k, (name, style) in enumerate([("A", "main"), ("B", "main dashed")]):
-            plot.curve(f"Pattern {name}", AXIS.grid, curves[..., k], colours[k], style)
+        for k, name in enumerate(_NAMES.values()):
+            plot.curve(f"Pattern {name}", THETAS, curves[..., k], colours[k], "main dashed" if k else "main")
         at = (
             np.stack([posterior.mean for posterior in posteriors], axis=-1)
             if verb == "distribution"
             else None
         )
-        plot.label_curves(list(_NAMES.values()), curves, colours, at)
+        plot.label_curves(list(_NAMES.values()), THETAS, curves, colours, at)
         plots.append(plot)
 
     first, second = (posterior.distribution for posterior in posteriors)
@@ -115,7 +115,7 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
         for method in METHODS
     )
     verdict, facts = verdict_of(items)
-    facts["higher"] = Fact("The pattern that points to the higher θ", held(order), _ORDERS)
+    facts["higher"] = Fact("The pattern that points to the higher θ", held_text(order), _ORDERS)
     for name, found in zip("ab", estimates, strict=True):
         facts |= {
             f"{method}-{name}": Fact(

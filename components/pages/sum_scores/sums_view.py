@@ -6,7 +6,7 @@ from irtcore import Item
 from irtcore.arrays import Array
 from irtcore.scoring.posteriors import Posterior, sum_score_disorder, sum_score_posteriors
 
-from ...live.nodes import Node, each, el, held
+from ...live.nodes import Node, each, el, held_text
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...plots import palette
@@ -15,7 +15,7 @@ from ...plots.plot import Plot, column
 from ...widgets.tables import figure, note, sentence
 from ...widgets.terms import explained
 from ...widgets.words import significant
-from .models import AXIS, CHOICES, SHOWN, items_of
+from .models import AXIS, CHOICES, SHOWN, THETAS, items_of
 
 
 def _column(place: str, title: str, remark: str, posteriors: Posterior, y: Axis) -> tuple[Node, Array]:
@@ -29,13 +29,19 @@ def _column(place: str, title: str, remark: str, posteriors: Posterior, y: Axis)
         Plot(f"{place}-distribution", "Posterior distribution function", AXIS, PROBABILITY),
     ]
     # Many curves are drawn thinner, from every other point, to keep a drag smooth.
-    thinned, style = (slice(None), "main") if count <= 7 else (slice(None, None, 2), "")
+    thinned = slice(None, None, 1 if count <= 7 else 2)
     for plot, curves, at in zip(
         plots, (density, distribution), (None, posteriors.mean.T[:, labelled]), strict=True
     ):
         for total, colour in enumerate(colours):
-            plot.curve(f"Sum {total}", AXIS.grid[thinned], curves[:, thinned, total], colour, style)
-        plot.label_curves(range(count)[labelled], curves[..., labelled], colours[labelled], at)
+            plot.curve(
+                f"Sum {total}",
+                THETAS[thinned],
+                curves[:, thinned, total],
+                colour,
+                "main" if count <= 7 else "thin",
+            )
+        plot.label_curves(range(count)[labelled], THETAS, curves[..., labelled], colours[labelled], at)
     heading = el("div.side-title", el("h2", title), el("p.note", remark))
     return column(title, heading, *plots), sum_score_disorder(posteriors).T[:, None]
 
@@ -62,7 +68,7 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
                 sum_score_posteriors(items_of(scene, rasch)),
             )
         )
-    y = from_zero(*(test[3].density[:, 0].ravel() for test in tests))
+    y = from_zero(*(test[3].density.swapaxes(0, 1) for test in tests))
     columns, disorders = zip(*(_column(*test, y) for test in tests), strict=True)
     ordered = [np.where(gaps.any(axis=-1), "no", "yes") for gaps in disorders]
     return Frame(
@@ -82,7 +88,7 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
         ],
         {
             "ordered": Fact(
-                "Whether the sum scores are stochastically ordered", held(ordered[0]), ["yes", "no"]
+                "Whether the sum scores are stochastically ordered", held_text(ordered[0]), ["yes", "no"]
             )
         },
     )

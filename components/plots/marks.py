@@ -1,0 +1,76 @@
+"""What a plot is made of. Marks are in data coordinates, and know nothing of how they are drawn.
+
+Every array is live: it has shape (rows, points), or (rows, 1) for a mark at one spot. A single row stands for
+all. A mark with a `name` is data, so it also goes into tables, exports and what a screen reader hears.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from irtcore.arrays import Array
+
+from ..live.nodes import LiveText
+from .styles import Style
+
+Anchor = Literal["start", "middle", "end"]
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    x: Array
+    y: Array
+    colour: str
+    name: str
+
+    @property
+    def held(self) -> tuple[Array, Array]:
+        """Its points in the scene as it is held."""
+        x, y = np.broadcast_arrays(self.x[0], self.y[0])
+        return x, y
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Mark):
+    """NaN lifts the pen."""
+
+    style: Style
+
+
+@dataclass(frozen=True, eq=False)
+class Area(Mark):
+    """The inside of an outline."""
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    """Observed values, each with an upright interval if there is one."""
+
+    interval: tuple[Array, Array] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Dot(Mark):
+    """One spot on a curve."""
+
+
+@dataclass(frozen=True, eq=False)
+class Label(Mark):
+    text: LiveText
+    shift: tuple[float, float]
+    """To the right and down, in letter heights."""
+    anchor: Anchor
+    is_light: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Handle(Mark):
+    """A boxed label. Only its x is data: its y is where there is room."""
+
+    text: LiveText
+    is_chosen: bool
+    slider: str
+    """The slider that dragging it moves, if any."""
+    action: str | None
+    """What a click on it does."""

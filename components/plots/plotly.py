@@ -1,0 +1,200 @@
+"""Draw plots, as they are held, as a Plotly figure. It is plain data, so the server never imports Plotly."""
+
+import html
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from irtcore.arrays import Array
+
+from ..live.nodes import Element, el, held, held_text, to_json
+from ..live.wording import words
+from .axes import Axis
+from .marks import Area, Dot, Handle, Label, Line, Mark, Points
+from .plot import Plot
+from .styles import AREA_OPACITY, COLOURS, POINT_SIZE, STROKES, Theme
+from .values import spoken
+
+Spec = dict[str, Any]
+"""Part of a figure, in Plotly's JSON schema."""
+CONFIG = {"showSendToCloud": False, "displaylogo": False, "responsive": True}
+_FONT = "Inter, Segoe UI, Roboto, Helvetica Neue, Arial, sans-serif"
+_LETTER = 15
+_SIDES = {"start": "left", "middle": "center", "end": "right"}
+
+
+def _plain(text: str) -> str:
+    """Plotly reads tags in a text, and TeX between dollar signs."""
+    return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def _colour(name: str, theme: Theme, opacity: float = 1) -> str:
+    red, green, blue = bytes.fromhex(getattr(COLOURS[name], theme)[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def _listed(values: Array) -> list[float | None]:
+    return np.where(np.isfinite(values), values.astype(object), None).tolist()  # type: ignore[call-overload]
+
+
+def _look(mark: Mark, theme: Theme) -> Spec:
+    colour = _colour(mark.colour, theme)
+    match mark:
+        case Line():
+            width, dashes, opacity = STROKES[mark.style]
+            dash = ",".join(f"{length}px" for length in dashes) or "solid"
+            # Slides and paper are looked at more closely than a shared screen.
+            return {
+                "mode": "lines",
+                "line": {"color": colour, "width": 0.75 * width, "dash": dash},
+                "opacity": opacity,
+            }
+        case Area():
+            return {"mode": "none", "fill": "toself", "fillcolor": _colour(mark.colour, theme, AREA_OPACITY)}
+        case Points(interval=(low, high)):
+            width, _, opacity = STROKES["whisker"]
+            whiskers = {
+                "array": _listed(high[0] - mark.y[0]),
+                "arrayminus": _listed(mark.y[0] - low[0]),
+                "color": _colour(mark.colour, theme, opacity),
+                "thickness": 0.75 * width,
+                "width": 0,
+            }
+            return {"mode": "markers", "marker": {"color": colour, "size": POINT_SIZE}, "error_y": whiskers}
+        case Handle():
+            text = held_text(mark.text)
+            fill, ink = (mark.colour, "paper") if mark.is_chosen else ("paper", "ink")
+            box = {
+                "symbol": "square",
+                "size": 21,
+                "color": _colour(fill, theme),
+                "line": {"color": colour, "width": 2},
+            }
+            font = {"color": _colour(ink, theme), "size": 13, "weight": 600}
+            return {
+                "mode": "markers+text",
+                "marker": box,
+                "text": [_plain(text)],
+                "textfont": font,
+                "cliponaxis": False,
+            }
+    return {"mode": "markers", "marker": {"color": colour, "size": POINT_SIZE}}
+
+
+def _is_annotation(mark: Mark) -> bool:
+    """A marker is square, so only an annotation can box a long text."""
+    return isinstance(mark, Label) or (isinstance(mark, Handle) and len(held_text(mark.text)) > 2)
+
+
+def _traces(plot: Plot, theme: Theme) -> list[Spec]:
+    # A dot or a handle is hidden with its curve, which it is known by if no other curve has its colour.
+    uses = Counter(curve.colour for curve in plot.curves)
+    owners = {curve.colour: curve.name for curve in plot.curves if uses[curve.colour] == 1}
+    traces = []
+    for mark in sorted(plot.marks, key=lambda mark: isinstance(mark, Dot | Handle)):
+        x, y = mark.held
+        if _is_annotation(mark) or not (np.isfinite(x) & np.isfinite(y)).any():
+            continue
+        is_data = bool(mark.name) and isinstance(mark, Line | Points)
+        owner = owners.get(mark.colour, "") if isinstance(mark, Dot | Handle) else ""
+        traces.append(
+            {"type": "scatter", "x": _listed(x), "y": _listed(y), "name": _plain(mark.name)}
+            | {"showlegend": is_data, "legendgroup": _plain(mark.name if is_data else owner)}
+            | {"hoverinfo": "x+y+name" if is_data else "skip"}
+            | _look(mark, theme)
+        )
+    return traces
+
+
+def _annotations(plot: Plot, theme: Theme) -> list[Spec]:
+    found: list[Spec] = []
+    for mark in plot.marks:
+        if isinstance(mark, Label | Handle) and _is_annotation(mark) and np.isfinite(mark.held).all():
+            note: Spec = {"x": held(mark.x), "y": held(mark.y), "text": _plain(held_text(mark.text))}
+            if isinstance(mark, Label):
+                dx, dy = mark.shift
+                note |= {"xshift": dx * _LETTER, "yshift": -dy * _LETTER, "xanchor": _SIDES[mark.anchor]}
+            else:
+                note |= {"bordercolor": _colour(mark.colour, theme), "borderwidth": 2}
+                note |= {"bgcolor": _colour("paper", theme)}
+            found.append(note)
+    if excuse := words(plot.excuse):
+        text = "<br>".join(map(_plain, textwrap.wrap(excuse, 48)))
+        middle = {"x": held(plot.x.at(0.5)), "y": held(plot.y.at(0.5))}
+        found.append(middle | {"text": text, "bgcolor": _colour("alarm-tint", theme), "borderpad": 8})
+    return found
+
+
+def _axis(axis: Axis, theme: Theme, margin: float) -> Spec:
+    spec: Spec = {
+        "range": [held(axis.at(-margin)), held(axis.at(1 + margin))],
+        "title": {"text": _plain(axis.label), "standoff": 6},
+        "gridcolor": _colour("rule", theme),
+        "linecolor": _colour("edge", theme),
+        "zeroline": False,
+        "automargin": True,
+        "hoverformat": ".4~g",
+    }
+    # An axis of places, such as items, has ticks at those alone.
+    return spec if axis.low in axis.ticks else spec | {"tickvals": list(axis.ticks), "showgrid": False}
+
+
+def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light") -> Spec:
+    """One figure with a panel for each plot. Curves of the same name share an entry in the legend."""
+    data: list[Spec] = []
+    layout: Spec = {
+        "font": {"family": _FONT, "size": _LETTER, "color": _colour("ink", theme)},
+        "paper_bgcolor": _colour("paper", theme),
+        "plot_bgcolor": _colour("paper", theme),
+        "hovermode": "x unified",
+        "hoverlabel": {"namelength": -1},
+        "legend": {"tracegroupgap": 0},
+        "margin": {"l": 50, "r": 20, "t": 56, "b": 50},
+        "annotations": [],
+    }
+    panels = [(r, c, len(row), plot) for r, row in enumerate(rows) for c, plot in enumerate(row)]
+    listed = set[str]()
+    for place, (r, c, columns, plot) in enumerate(panels, 1):
+        suffix = str(place) * (place > 1)
+        x, y = f"x{suffix}", f"y{suffix}"
+        across = [c / (columns - 0.15), min(1, (c + 0.85) / (columns - 0.15))]
+        up = [max(0, 1 - (r + 0.7) / (len(rows) - 0.3)), 1 - r / (len(rows) - 0.3)]
+        layout[f"xaxis{suffix}"] = _axis(plot.x, theme, 0) | {
+            "domain": across,
+            "anchor": y,
+            "showgrid": False,
+        }
+        layout[f"yaxis{suffix}"] = _axis(plot.y, theme, 0.025) | {"domain": up, "anchor": x}
+        title = {
+            "text": f"<b>{_plain(plot.heading)}</b>",
+            "x": 0,
+            "y": 1,
+            "xanchor": "left",
+            "yanchor": "bottom",
+        }
+        notes = [note | {"xref": x, "yref": y} for note in _annotations(plot, theme)]
+        notes.append(title | {"xref": f"{x} domain", "yref": f"{y} domain", "yshift": 6})
+        layout["annotations"] += [note | {"showarrow": False} for note in notes]
+        for trace in _traces(plot, theme):
+            is_new = trace["showlegend"] and trace["name"] not in listed
+            listed |= {trace["name"]} if is_new else set()
+            data.append(trace | {"xaxis": x, "yaxis": y, "showlegend": is_new})
+    return {"data": data, "layout": layout | {"showlegend": len(listed) > 1}}
+
+
+def plotly_graph(plot: Plot, file_name: str = "plot") -> Element:
+    """An element that assets/graphs.js fills with the plot, in the theme of the moment."""
+    config = CONFIG | {
+        "scrollZoom": False,
+        "modeBarButtonsToRemove": ["select2d", "lasso2d"],
+        "toImageButtonOptions": {"filename": file_name, "scale": 2},
+    }
+    figures = {
+        "light": plotly_spec([[plot]], "light"),
+        "dark": plotly_spec([[plot]], "dark"),
+        "config": config,
+    }
+    return el("div.graph", data_figures=to_json(figures).decode(), role="group", aria_label=spoken(plot))

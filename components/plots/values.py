@@ -1,0 +1,90 @@
+"""A plot's numbers as they are held: for its table, exports, the crosshair and a screen reader."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from irtcore.arrays import Array
+
+from ..live.nodes import held, held_text
+from ..widgets.words import number
+from .marks import Handle, Label, Line, Mark, Points
+from .plot import Plot
+
+_MOST_PLACES_SPOKEN = 40
+
+
+class Series(NamedTuple):
+    name: str
+    x: Array
+    y: Array
+
+
+class Note(NamedTuple):
+    """Something written on a plot."""
+
+    name: str
+    text: str
+    x: float
+    """NaN, as `name` is empty, if it only stands where there is room."""
+
+
+def series_of(plot: Plot) -> Iterator[Series]:
+    for mark in plot.marks:
+        if mark.name and isinstance(mark, Line | Points):
+            x, y = mark.held
+            yield Series(mark.name, x, y)
+            if isinstance(mark, Points) and mark.interval:
+                for end, values in zip(("lower", "upper"), mark.interval, strict=True):
+                    yield Series(f"{mark.name}, {end} end", x, values[0])
+
+
+def notes_of(plot: Plot) -> Iterator[Note]:
+    for mark in plot.marks:
+        if isinstance(mark, Label | Handle) and np.isfinite(mark.held).all():
+            yield Note(mark.name, held_text(mark.text), held(mark.x) if mark.name else np.nan)
+
+
+def _course(curve: Mark) -> str:
+    x, y = curve.held
+    x, y = x[np.isfinite(y)], y[np.isfinite(y)]
+    if not len(y):
+        return f"{curve.name} is not drawn."
+    top = y.argmax()
+    if y[top] > max(y[0], y[-1]) + 0.005:
+        return f"{curve.name} peaks at {number(y[top])} near {number(x[top], 1)}."
+    return f"{curve.name} runs from {number(y[0])} to {number(y[-1])}."
+
+
+def spoken(plot: Plot) -> str:
+    observed = [mark for mark in plot.marks if isinstance(mark, Points)]
+    places = [
+        f"{mark.name} is at {number(held(mark.x))}."
+        if isinstance(mark, Handle)
+        else f"{mark.name} is {held_text(mark.text)}."
+        for mark in plot.marks
+        if mark.name and isinstance(mark, Label | Handle) and np.isfinite(mark.held).all()
+    ]
+    return " ".join(
+        [f"{plot.full_title}.", *map(_course, [*plot.curves, *observed]), *places[:_MOST_PLACES_SPOKEN]]
+    )
+
+
+def crosshair_values(plot: Plot) -> dict[str, object] | None:
+    """Each curve's value at the places where the crosshair stops, which are points of the first curve."""
+    curves = [curve for curve in plot.curves if np.isfinite(curve.y[0]).any()]
+    if not curves:
+        return None
+    stops = np.unique(curves[0].x[0])
+    digits = 3 if plot.y.high <= 4 else 2 if plot.y.high <= 40 else 1
+    digits = max(digits, 2 - int(np.floor(np.log10(abs(plot.y.high)))))
+    return {
+        "axis": [plot.x.low, plot.x.high, plot.x.label.partition(",")[0]],
+        "stops": stops.round(4),
+        "digits": digits,
+        "curves": [
+            [curve.name, f"{curve.colour} {curve.style}", np.interp(stops, *curve.held).round(digits)]
+            for curve in curves
+        ],
+    }
