@@ -1,70 +1,128 @@
-// What the browser keeps for the user: documents (as the server wrote them), their earlier
-// versions for Undo, and the files that they came from.
+// The user's banks, fits and lesson drafts, as the server wrote them (components/live/documents.py).
+//
+// Opening something starts a new *copy*, and editing changes that copy. Each tab stays with the copy that it
+// shows, and tabs that show the same one follow each other. A new tab takes the most recent. The store holds:
+//   NAME, NAME/ID   a copy: {text, files}. Everybody starts on the first of these
+//   copies:NAME     what is known of each, most recent first: {key, title, time, replaced, undo, merge}
+//   undo:ID         an earlier text of a copy
 (window.irt ??= {}).documents = (() => {
+  const MOST_COPIES = 30;
   const UNDO_DEPTH = 100;
+  const UNDO_LETTERS = 40e6;
   const files = new Map();
-  const earlier = {};
-  const unsaved = {};
-  let database;
+  let otherTabs;
 
-  const finished = (request) =>
-    new Promise((resolve, reject) => {
-      request.onsuccess = request.oncomplete = () => resolve(request.result);
-      request.onerror = request.onabort = () => reject(request.error);
-    });
+  const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("");
+  const copiesOf = async (get, name) => (await get(`copies:${name}`)) ?? [];
+  const stayWith = (name, key) => irt.storage.remember(`copy:${name}`, key);
+  const keyOf = async (get, name) => irt.storage.recall(`copy:${name}`) ?? (await copiesOf(get, name))[0]?.key ?? name;
+  const known = (copies, key) => copies.find((copy) => copy.key === key) ?? { key, undo: [] };
 
-  async function store(mode) {
-    if (!database) {
-      const opening = indexedDB.open(`irt-explorer:${irt.requests.site.prefix}`);
-      opening.onupgradeneeded = () => opening.result.createObjectStore("documents");
-      database = finished(opening);
-    }
-    return (await database).transaction("documents", mode).objectStore("documents");
+  function putText(put, key, text) {
+    const kept = [...files].filter(([name, entry]) => entry.keep && text.includes(name));
+    put(key, { text, files: kept.map(([name, entry]) => [name, entry.files]) });
   }
 
-  async function read(name) {
-    if (name in unsaved) return unsaved[name];
-    const record = await store("readonly").then((all) => finished(all.get(name))).catch(() => null);
-    for (const [key, kept] of record?.files ?? []) files.set(key, { files: kept, keep: true });
-    return record?.text ?? "";
+  function putFirst(put, name, copies, first) {
+    const listed = [{ ...first, time: Date.now() }, ...copies.filter(({ key }) => key !== first.key)];
+    for (const { key, undo } of listed.splice(MOST_COPIES)) for (const gone of [key, ...undo.map((each) => each.key)]) put(gone);
+    put(`copies:${name}`, listed);
   }
 
-  async function save(name, text) {
-    unsaved[name] = text;
-    const named = [...files].filter(([key, entry]) => entry.keep && text.includes(key));
-    try {
-      const all = await store("readwrite");
-      all.put({ text, files: named.map(([key, entry]) => [key, entry.files]) }, name);
-      await finished(all.transaction);
-      delete unsaved[name];
-    } catch {
-      irt.stage.set({ warning: "This browser would not save your work. Export it before you close this tab." });
-    }
+  function withUndo(put, copy, text) {
+    const undo = [...copy.undo, { key: `undo:${newId()}`, letters: text.length }];
+    put(undo.at(-1).key, { text });
+    const letters = () => undo.reduce((sum, each) => sum + each.letters, 0);
+    while (undo.length > UNDO_DEPTH || letters() > UNDO_LETTERS) put(undo.shift().key);
+    return undo;
+  }
+
+  async function change(work) {
+    const changed = [];
+    const result = await irt.storage.transact("readwrite", (get, put) => work(get, put, changed));
+    if (changed.length) otherTabs.postMessage(changed);
+    return result;
   }
 
   return {
-    async readAll(names) {
-      return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await read(name)])));
+    listen(onChange) {
+      otherTabs = new BroadcastChannel(irt.storage.named());
+      otherTabs.onmessage = ({ data }) => onChange(data);
     },
-    async writeAll(texts) {
-      for (const [name, text] of Object.entries(texts)) {
-        const before = await read(name);
-        if (before === text) continue;
-        earlier[name] = [...(earlier[name] ?? []), before].slice(-UNDO_DEPTH);
-        await save(name, text);
-      }
-    },
-    async undo(name) {
-      if (!earlier[name]?.length) return false;
-      await save(name, earlier[name].pop());
-      return true;
-    },
+    stayWith,
+    keysOf: (names) =>
+      irt.storage.transact("readonly", async (get) =>
+        Object.fromEntries(await Promise.all(names.map(async (name) => [name, await keyOf(get, name)]))),
+      ),
+    // From the keys of copies to their texts, both by the document's name.
+    read: (keys) =>
+      irt.storage.transact("readonly", async (get) => {
+        const texts = {};
+        for (const [name, key] of Object.entries(keys)) {
+          const record = await get(key);
+          for (const [held, kept] of record?.files ?? []) files.set(held, { files: kept, keep: true });
+          texts[name] = record?.text ?? "";
+        }
+        return texts;
+      }),
+    // Stores what a reply made of the texts that were `sent`, and gives the keys of the copies that now hold it.
+    // If another tab has changed one meanwhile, this stores nothing and gives null, or with `branch` starts a copy.
+    write: (reply, keys, sent, { merge, branch } = {}) =>
+      change(async (get, put, changed) => {
+        const written = { ...keys };
+        for (const [name, text] of Object.entries(reply.documents)) {
+          const { title, isNew, replaces } = reply.copies[name];
+          const [copies, key] = [await copiesOf(get, name), keys[name] ?? (await keyOf(get, name))];
+          const [copy, before] = [known(copies, key), (await get(key))?.text ?? ""];
+          const isOvertaken = before !== sent[name];
+          if (!isNew && isOvertaken && !branch) return null;
+          if (isNew || isOvertaken) {
+            written[name] = `${name}/${newId()}`;
+            // What was there is listed too, even if it was stored before copies were.
+            const earlier = before && !copies.includes(copy) ? [{ ...copy, title: replaces }, ...copies] : copies;
+            putFirst(put, name, earlier, { key: written[name], title, replaced: key, undo: [] });
+            stayWith(name, written[name]);
+          } else if (text !== before) {
+            const undo = merge && merge === copy.merge ? copy.undo : withUndo(put, copy, before);
+            putFirst(put, name, copies, { ...copy, title, undo, merge });
+            changed.push(key);
+          }
+          putText(put, written[name], text);
+        }
+        return written;
+      }),
+    // Takes back the last edit or, if there is none, the opening. False if there is neither.
+    undo: (name) =>
+      change(async (get, put, changed) => {
+        const copies = await copiesOf(get, name);
+        const copy = known(copies, await keyOf(get, name));
+        if (copy.undo.length) {
+          const { key } = copy.undo.at(-1);
+          putText(put, copy.key, (await get(key)).text);
+          put(key);
+          putFirst(put, name, copies, { ...copy, undo: copy.undo.slice(0, -1), merge: undefined });
+          return changed.push(copy.key) > 0;
+        }
+        if (copy.replaced !== name && !copies.some(({ key }) => key === copy.replaced)) return false;
+        putFirst(put, name, copies, known(copies, copy.replaced));
+        stayWith(name, copy.replaced);
+        return true;
+      }),
+    recent: (name) =>
+      irt.storage.transact("readonly", async (get) => {
+        const shown = await keyOf(get, name);
+        const when = (time) => (time ? new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "");
+        const titled = (await copiesOf(get, name)).filter(({ title }) => title);
+        return titled.map(({ key, title, time }) => [key, title, when(time), key === shown]);
+      }),
+    reopen: (name, key) =>
+      change(async (get, put) => {
+        const copies = await copiesOf(get, name);
+        putFirst(put, name, copies, known(copies, key));
+        stayWith(name, key);
+      }),
     // Files that are not to be kept, such as pupils' responses, last only as long as the tab.
-    hold(chosen, keep) {
-      const key = `files-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
-      files.set(key, { files: chosen, keep });
-      return key;
-    },
-    filesOf: (key) => files.get(key)?.files ?? [],
+    hold: (key, chosen, keep) => void files.set(key, { files: chosen, keep }),
+    held: (key) => files.get(key) ?? { files: [] },
   };
 })();

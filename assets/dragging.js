@@ -10,12 +10,7 @@
 
   async function fetchRows(name, more, signal) {
     const { path, query, documents } = scene;
-    const asked = new URLSearchParams({ page: path, scene: query, slider: name, v: irt.requests.site.version, ...more });
-    const posted = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(documents) };
-    const options = { ...(Object.keys(documents).length ? posted : {}), signal };
-    const response = await fetch(`${irt.requests.base()}_sweep?${asked}`, options);
-    if (!response.ok) throw new Error(`No sweep: ${response.status}`);
-    return irt.draw.rows(await response.json());
+    return irt.draw.rows(await irt.transport.sweep({ page: path, scene: query, slider: name, documents, ...more }, signal));
   }
 
   function forget(keep = () => false) {
@@ -71,7 +66,7 @@
   function release(byKey = false) {
     const { name, range } = hand ?? {};
     drop();
-    if (name) irt.requests.send({ changes: { [name]: range.value }, slider: name, merge: byKey && name });
+    if (name) irt.requests.set(range, name, { slider: name, merge: byKey && name });
   }
 
   function move(name, value) {
@@ -110,10 +105,10 @@
     },
     // Any change makes sweeps stale, except that a slider's own sweep still holds for it.
     beforeSending(step) {
-      release();
+      if (!step.quiet) release();
       forget((name, sweep) => name === step.slider && sweep.rows);
     },
-    show(reply, documents) {
+    show(reply, documents, isQuiet) {
       const stillMoving = hand && sweeps.get(hand.name)?.rows;
       scene = { path: reply.path, query: reply.sweepQuery, documents };
       if (stillMoving) return;
@@ -121,7 +116,9 @@
       const [header, banner, dialog, frame] = ["header", "banner", "dialog", "frame"].map((part) =>
         irt.draw.rows(reply[part])(0),
       );
-      irt.stage.set({ header, banner, dialog, frame, modes: reply.modes, notice: reply.notice, moving: false });
+      const messages = isQuiet ? reply.notice && { notice: reply.notice } : { dialog, notice: reply.notice };
+      irt.stage.set({ header, banner, frame, modes: reply.modes, moving: false, ...messages });
+      irt.crosshair.refresh();
       if (hand?.range.isConnected) paint();
       else drop();
       prepare(wanted);

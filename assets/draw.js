@@ -63,6 +63,10 @@
       const compiled = compile(tree);
       return (row) => at(compiled, row);
     },
+    // What was typed and never used gives way to the next frame.
+    forgetTyping() {
+      for (const field of document.querySelectorAll("input, textarea")) field.inUse = false;
+    },
     positionOf: (range) => Math.round((range.value - range.min) / range.step),
   };
 })();

@@ -2,14 +2,15 @@
 // no CSS, no HTML inside it, and every position in pixels.
 (window.irt ??= {}).picture = (() => {
   const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "stroke-linejoin", "stroke-linecap", "opacity"];
-  const LEFT_OUT = ".tools, .unseen, .tabs, button:not(.chip, .cut), .not-pictured";
+  const LEFT_OUT = ".tools, .unseen, .tabs, button:not(.content), .not-pictured, .crosshair";
 
   function add(parent, tag, attributes, text) {
     const node = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", tag));
     for (const [name, value] of Object.entries(attributes)) {
       node.setAttribute(name, typeof value === "number" ? value.toFixed(1) : value);
     }
-    if (text) node.textContent = text;
+    // XML cannot hold every character that a name can.
+    if (text) node.textContent = text.toWellFormed().replace(/[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g, "");
     return node;
   }
 

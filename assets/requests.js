@@ -1,129 +1,192 @@
-// Keeps the address and the server in step. Requests go one at a time, each built on the
-// answer to the last, so quick edits all count and none is lost while the server is away.
+// Keeps the address and the server in step. Steps go one at a time, each built on the answer to the
+// last, so quick edits all count and none is lost while the server is away or the page is reloaded.
+//
+// A step has some of:
+//   place, arrived   where to go, and whether the browser is there already
+//   changes, action  what to do; `seen` is what the user had before her then, and the step acts on that
+//   documents        names of documents that it needs, beside those of the page
+//   before           work to do in its turn, which may give further parts of the step
+//   merge            steps with the same merge are one for Back and for Undo
+//   quiet            it leaves an open dialog and the notice alone
 (window.irt ??= {}).requests = (() => {
   const LOST = "The connection to the server is lost. Your changes will go through when it is back.";
-  const REFUSED = "The server would not take that request, so nothing was changed. Reload the page to carry on.";
-  const MOST_TRIES = 5;
+  const SLOW = "The server is slow to answer. Still waiting…";
+  const REFUSED = "The server would not take that request, so nothing was changed.";
+  const [WORKING_MS, SLOW_MS, TYPING_MS] = [500, 10_000, 600];
   const queue = [];
-  const lastQuery = {};
-  let here, post, awaited, serial = 0, running = false, lastStep = {};
+  const lastPlace = {};
+  let here, seen, asking, typing, typingTimer, working = false, settled = false, lastStep = {};
 
-  const base = () => new URL(requests.site.prefix, location.origin).href;
-  const addressOf = ({ path, query, fragment }) =>
-    base() + path.slice(1) + (query ? `?${query}` : "") + (fragment ? `#${fragment}` : "");
+  const namesAt = (path) => irt.site.documents[path] ?? [];
 
   function placeOf(address) {
-    const url = new URL(address, base());
-    const path = `/${url.pathname.slice(requests.site.prefix.length).replace(/\/$/, "")}`;
+    const url = new URL(address, irt.site.base);
+    const path = `/${url.pathname.slice(irt.site.prefix.length).replace(/\/$/, "")}`;
     return { path, query: url.search.slice(1), fragment: url.hash.slice(1) };
   }
 
-  // Dash does not report a failed callback. One that the server refused stops running without an
-  // answer. One that was cut off seems to run for ever, so it is sent again after longer and longer waits.
-  async function ask(request) {
-    const id = ++serial;
-    const answer = new Promise((resolve) => (awaited = { id, resolve }));
-    const pause = () => new Promise((resolve) => setTimeout(resolve, 500));
-    for (let tries = 0, waited = Infinity, idle = 0, lost = false; ; waited++) {
-      idle = requests.callbackRuns ? 0 : idle + 1;
-      if (lost || idle > 3 || waited > 4 * 2 ** tries) {
-        tries = lost ? 1 : tries + 1;
-        if (tries > MOST_TRIES) return null;
-        post({ request: { serial: id, sent: Date.now(), request } });
-        waited = idle = 0;
-      }
-      const reply = await Promise.race([answer, pause()]);
-      if (reply) return reply;
-      const probe = { cache: "no-store", signal: AbortSignal.timeout(4000) };
-      const reachable = fetch(`${base()}_dash-dependencies`, probe).then((got) => got.ok, () => false);
-      const isUp = Boolean(await Promise.race([answer, reachable]));
-      if (lost && isUp) waited = Infinity;
-      lost = !isUp;
-      irt.stage.set({ waiting: lost ? LOST : "Working…" });
-    }
+  function noteUnfinished() {
+    const steps = [...queue, typing].filter((step) => (step?.changes || step?.action) && !step.before);
+    irt.storage.remember("unfinished", steps);
   }
 
-  function record(step, reply) {
-    const address = addressOf(here);
-    const repeats = step.merge && step.merge === lastStep.merge && Date.now() - lastStep.time < 1500;
-    if (step.arrived) {
-      if (reply.notice) history.replaceState(null, "", address);
-    } else if (address !== (step.place ? location.href : step.from)) {
-      history[repeats ? "replaceState" : "pushState"](null, "", address);
+  async function ask(request) {
+    const start = performance.now();
+    let isLost = false, sent = 1;
+    const tell = () => {
+      const isSlow = !isLost && sent === 1 && performance.now() - start > SLOW_MS;
+      const busy = sent < 1 ? `Sending your work: ${Math.round(100 * sent)}%` : "Working…";
+      irt.stage.set({ waiting: isLost ? LOST : isSlow ? SLOW : busy, mayAskAgain: isSlow });
+    };
+    const timer = setInterval(tell, WORKING_MS);
+    const onSending = (share) => ([isLost, sent] = [false, share]);
+    asking = new AbortController();
+    try {
+      return await irt.transport.show(request, { signal: asking.signal, onSending, onAway: () => (isLost = true) });
+    } catch (error) {
+      if (error.name !== "AbortError") return null;
+    } finally {
+      clearInterval(timer);
     }
-    lastStep = { merge: step.merge, time: Date.now() };
+    return ask(request);
+  }
+
+  // Where a step acts. It is `aside` if the tab has since gone on to another page, or to another bank or file.
+  async function targetOf({ place = here, seen, documents = [] }) {
+    const keys = await irt.documents.keysOf([...namesAt((seen?.place ?? place).path), ...documents]);
+    const isElsewhere = seen && seen.place.path !== place.path;
+    const aside = isElsewhere || Object.entries(seen?.keys ?? {}).some(([name, key]) => keys[name] !== key);
+    if (!aside) return { place, keys, aside };
+    return { place: (isElsewhere && lastPlace[seen.place.path]) || seen.place, keys: { ...keys, ...seen.keys }, aside };
+  }
+
+  // The history also holds what is this browser's own business, such as an answer to a question.
+  function record(step, reply, from) {
+    const address = new URL(reply.address, irt.site.base).href;
+    const repeats = step.merge && step.merge === lastStep.merge && Date.now() - lastStep.time < 1500;
+    const isNew = !step.arrived && address !== (step.place ? location.href : from);
+    const isRewritten = isNew || (step.arrived && reply.notice);
+    const replaces = !isNew || repeats || (step.quiet && !step.action);
+    history[replaces ? "replaceState" : "pushState"](here, "", isRewritten ? address : location.href);
+    lastStep = { merge: step.merge, time: Date.now(), address };
+  }
+
+  async function answerTo(step) {
+    const { changes, action, notice, followed, merge } = step;
+    for (;;) {
+      const { place, keys, aside } = await targetOf(step);
+      const sent = await irt.documents.read(keys);
+      const reply = await ask({ ...place, base: irt.site.base, documents: sent, changes, action, notice, followed });
+      if (!reply) return {};
+      const written = await irt.documents.write(reply, keys, sent, { merge });
+      if (written) return { reply, aside, keys: written, texts: { ...sent, ...reply.documents } };
+    }
   }
 
   async function perform(step) {
-    if (step.before) step.notice = await step.before();
-    const place = step.place ?? here;
-    const names = [...(requests.site.documents[place.path] ?? []), ...(step.documents ?? [])];
-    const documents = await irt.documents.readAll(names);
-    const { changes, action, notice } = step;
-    step.from = here && addressOf(here);
-    const reply = await ask({ ...place, base: base(), documents, changes, action, notice });
+    Object.assign(step, await step.before?.());
+    const { reply, aside, keys, texts } = await answerTo(step);
+    queue.splice(queue.indexOf(step), 1);
+    noteUnfinished();
     if (!reply) return irt.stage.set({ notice: REFUSED });
-    await irt.documents.writeAll(reply.documents);
+    if (step.isReplayed) reply.download = reply.dialog = null;
     if (reply.download) irt.saving.save(reply.download);
-    if (queue[0]?.arrived) return;
-    here = { path: reply.path, query: reply.query, fragment: place.fragment };
-    if (reply.goTo) return queue.unshift({ place: placeOf(reply.goTo), notice: reply.notice });
-    record(step, reply);
-    if (!/(^|&)lesson=/.test(reply.query)) lastQuery[reply.path] = reply.query;
-    if (queue.length && !reply.dialog) return (queue[0].notice ||= reply.notice);
-    const kept = (requests.site.documents[reply.path] ?? []).map((n) => [n, reply.documents[n] ?? documents[n]]);
+    const place = { path: reply.path, query: reply.query, fragment: reply.fragment };
+    if (!reply.isInLesson && (!aside || place.path !== here.path)) lastPlace[place.path] = place;
+    if (!aside) here = place;
+    if (queue.some((later) => later.arrived)) return;
+    if (reply.goTo) return queue.unshift({ place: placeOf(reply.goTo), followed: true, notice: reply.notice });
+    if (aside) return queue.unshift({ notice: reply.notice });
+    record(step, reply, lastStep.address);
+    const ofPage = (all) => Object.fromEntries(namesAt(reply.path).map((name) => [name, all[name]]));
+    for (const [name, key] of Object.entries(ofPage(keys))) irt.documents.stayWith(name, key);
+    if (queue.length && !reply.dialog && !reply.task && seen) {
+      queue[0].quiet &&= step.quiet;
+      return (queue[0].notice ||= reply.notice);
+    }
     // Settled already, so that showing the reply can fetch the next sweep.
-    running = queue.length > 0;
+    settled = !queue.length;
+    seen = { place, keys: ofPage(keys) };
     document.title = reply.title;
-    irt.dragging.show(reply, Object.fromEntries(kept));
+    irt.dragging.show(reply, ofPage(texts), step.quiet);
+    if (reply.task) irt.tasks.run({ action: reply.task, opens: true });
   }
 
   async function run() {
-    if (requests.working) return;
-    requests.working = running = true;
-    try {
-      while (queue.length) await perform(queue.shift());
-    } finally {
-      requests.working = running = false;
-      irt.stage.set({ waiting: "" });
+    if (working) return;
+    working = true;
+    while (queue.length) {
+      const [step] = queue;
+      await perform(step).catch((error) => {
+        if (queue[0] === step) queue.shift();
+        reportError(error);
+      });
+      step.done?.();
     }
+    [working, settled] = [false, true];
+    irt.stage.set({ waiting: "", mayAskAgain: false });
   }
 
-  function arrive() {
-    queue.length = 0;
+  // Resolves when the step has been carried out.
+  function send(step) {
+    if (typing) send(takeTyping());
+    irt.dragging.beforeSending(step);
+    const done = new Promise((resolve) => queue.push({ ...step, done: resolve }));
+    settled = false;
+    noteUnfinished();
+    run();
+    return done;
+  }
+
+  function takeTyping() {
+    const step = typing;
+    clearTimeout(typingTimer);
+    typing = undefined;
+    return step;
+  }
+
+  function arrive(followed) {
     irt.dragging.drop();
-    requests.send({ place: placeOf(location.href), arrived: true });
+    irt.draw.forgetTyping();
+    send({ place: history.state?.path ? history.state : placeOf(location.href), arrived: true, followed });
   }
 
-  const requests = {
-    base,
-    start(site, setProps) {
-      [requests.site, post] = [site, setProps];
-      addEventListener("popstate", arrive);
-      arrive();
+  return {
+    start() {
+      const unfinished = irt.storage.recall("unfinished") ?? [];
+      addEventListener("popstate", () => arrive(!history.state));
+      irt.documents.listen((keys) => Object.values(seen?.keys ?? {}).some((key) => keys.includes(key)) && send({ quiet: true }));
+      arrive(true);
+      for (const step of unfinished) send({ ...step, isReplayed: true });
     },
-    receive(reply) {
-      if (reply.serial === awaited?.id) awaited.resolve(JSON.parse(reply.json));
+    send,
+    // For text that is still being typed: it goes at the next pause, or after a reload.
+    sendSoon(step) {
+      clearTimeout(typingTimer);
+      typing = step;
+      typingTimer = setTimeout(() => send(takeTyping()), TYPING_MS);
+      noteUnfinished();
     },
-    send(step) {
-      irt.dragging.beforeSending(step);
-      queue.push(step);
-      running = true;
-      run();
+    sendNow: () => send(takeTyping()),
+    // A control that edits something named, such as an item of a bank, says which with each change.
+    set(control, name, more = {}) {
+      const subject = JSON.parse(control.closest("[data-subject]")?.dataset.subject ?? "{}");
+      send({ changes: { ...subject, [name]: control.value }, seen, ...more });
     },
+    askAgain: () => asking.abort(),
     // With `resume`, a page opens as it was left, and presenting carries on.
     go(address, { resume = false } = {}) {
       const place = placeOf(address);
-      if (resume) {
-        const query = new URLSearchParams(lastQuery[place.path]);
+      const before = async () => {
+        const query = new URLSearchParams(lastPlace[place.path]?.query);
         query.delete("present");
-        if (new URLSearchParams(here.query).has("present")) query.set("present", 1);
-        place.query = query.toString();
-      }
-      requests.send({ place });
+        if (new URLSearchParams(here.query).has("present")) query.set("present", "1");
+        return { place: { ...place, query: query.toString() } };
+      };
+      send(resume ? { before } : { place, followed: true });
     },
-    isSettled: () => !running,
-    where: () => here,
+    isSettled: () => settled,
+    seen: () => seen,
+    targetOf,
   };
-  return requests;
 })();

@@ -6,19 +6,29 @@
     setTimeout(URL.revokeObjectURL, 60_000, link.href);
   }
 
-  // Runs inside the exported file.
+  // These two run inside the exported file.
   function keepOneSliderAlive(tree) {
-    const rows = irt.draw.rows(tree);
-    const root = ReactDOM.createRoot(document.querySelector(".stage"));
+    const [rows, stage] = [irt.draw.rows(tree), document.querySelector(".stage")];
+    const root = ReactDOM.createRoot(stage);
     root.render(rows(0));
-    addEventListener("input", ({ target }) => {
+    document.addEventListener("input", ({ target }) => {
       if (!target.dataset.slider) return;
       target.inUse = true;
+      stage.toggleAttribute("data-moving", Number(target.value) !== Number(target.dataset.held));
       root.render(rows(1 + irt.draw.positionOf(target)));
     });
   }
+  const fillGraphs = () => irt.graphs.fill(document);
 
-  async function standalone(name, tree, slider) {
+  const ownScripts = (pattern) => [...document.scripts].map(({ src }) => src).filter((src) => pattern.test(src));
+
+  async function textOf(address) {
+    const reply = await fetch(address);
+    if (!reply.ok) throw new Error(`Not fetched: ${address}`);
+    return reply.text();
+  }
+
+  async function standalone(name, tree, isView) {
     const page = document.implementation.createHTMLDocument(name.replace(/\.html$/, ""));
     const add = (parent, tag, props) => parent.appendChild(Object.assign(page.createElement(tag), props));
     page.documentElement.lang = "en";
@@ -28,20 +38,18 @@
     add(page.head, "meta", { name: "viewport", content: "width=device-width, initial-scale=1" });
     const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
     add(page.head, "style", { textContent: rules.map((rule) => rule.cssText).join("\n") });
-    const stage = add(page.body, "div", { className: `stage standalone ${slider ? "" : "printable"}` });
-    if (slider) {
-      const needed = [...document.scripts].filter(({ src }) => /\/(react(-dom)?@[^/]*|draw\.js[^/]*)$/.test(src));
-      const sources = await Promise.all(needed.map(async ({ src }) => (await fetch(src)).text()));
-      // With every < escaped, no label can end the script.
-      sources.push(`(${keepOneSliderAlive})(${JSON.stringify(tree).replaceAll("<", "\\u003c")})`);
-      for (const textContent of sources) add(page.body, "script", { textContent });
-    } else {
+    const stage = add(page.body, "div", { className: `stage standalone ${isView ? "" : "printable"}` });
+    if (!isView) {
       const holder = document.createElement("div");
       const root = ReactDOM.createRoot(holder);
       ReactDOM.flushSync(() => root.render(irt.draw.rows(tree)(0)));
       stage.append(...holder.cloneNode(true).childNodes);
       root.unmount();
     }
+    const needed = isView ? ownScripts(/\/(react(-dom)?@[^/]*|draw\.js[^/]*)$/) : [irt.graphs.source(), ...ownScripts(/\/graphs\.js/)];
+    // With every < escaped, no label can end the script.
+    const start = isView ? `(${keepOneSliderAlive})(${JSON.stringify(tree).replaceAll("<", "\\u003c")})` : `(${fillGraphs})()`;
+    for (const textContent of [...(await Promise.all(needed.map(textOf))), start]) add(page.body, "script", { textContent });
     return new Blob(["<!DOCTYPE html>", page.documentElement.outerHTML], { type: "text/html" });
   }
 
@@ -56,7 +64,9 @@
   return {
     async save({ name, content, tree, kind }) {
       const bytes = () => new Blob([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))]);
-      download(name, tree ? await standalone(name, tree, kind === "view") : bytes());
+      const failed = () => irt.stage.set({ notice: "The server could not be reached for a part of that file. Try again." });
+      if (tree) await standalone(name, tree, kind === "view").then((page) => download(name, page), failed);
+      else download(name, bytes());
     },
     async picture(name, caption) {
       irt.stage.set({ dialog: null });

@@ -1,9 +1,10 @@
 // The one Dash component (see components/server.py). It shows whatever it is given.
 (() => {
   const { createElement: h, useEffect, useLayoutEffect, useRef, useState } = React;
-  let state = {}, rerender = () => {};
+  let state = {}, rerender = (_) => {};
 
   (window.irt ??= {}).stage = {
+    get: () => state,
     set(changes) {
       if (Object.keys(changes).every((name) => state[name] === changes[name])) return;
       state = { ...state, ...changes };
@@ -12,52 +13,52 @@
     },
   };
 
-  function Dialog({ children }) {
+  const command = (name, label, more) => h("button", { type: "button", "data-do": name, ...more }, label);
+  const Notice = ({ text }) => h("div", { role: "alert" }, text && h("p", null, h("span", null, text), command("dismiss", "OK")));
+
+  function Dialog({ content, notice }) {
     const ref = useRef();
     useLayoutEffect(() => {
       const dialog = ref.current;
       dialog.showModal();
       return () => dialog.close();
     }, []);
+    useLayoutEffect(() => {
+      ref.current.querySelector("[data-first]")?.focus();
+      irt.graphs.fill(ref.current);
+      return () => irt.graphs.release();
+    }, [content]);
     const onCancel = () => setTimeout(irt.stage.set, 0, { dialog: null });
-    return h("dialog", { ref, onCancel, "aria-labelledby": "dialog-title" }, children);
+    // A modal dialog puts the page's own notice out of reach.
+    const inside = notice && h("section", { className: "messages" }, h(Notice, { text: notice }));
+    return h("dialog", { ref, onCancel, "aria-labelledby": "dialog-title" }, content, inside);
   }
 
-  const command = (name, label) => h("button", { type: "button", "data-do": name }, label);
-
-  function Messages({ notice, warning, waiting, task }) {
-    return h(
-      "div",
-      { className: "messages" },
-      h("div", { role: "alert" }, (warning || notice) && h("p", null, h("span", null, warning || notice), command("dismiss", "OK"))),
-      h(
-        "div",
-        { role: "status" },
-        waiting && h("p", null, h("span", null, waiting)),
-        task && h("p", null, h("span", null, `${task.text}…`), h("progress", { value: task.share, "aria-label": "Progress" }), command("cancelTask", "Cancel")),
-      ),
-    );
+  function Messages({ notice, waiting, mayAskAgain, tasks = [] }) {
+    const progress = ({ id, text, share }) =>
+      h("p", { key: id }, h("span", null, `${text}…`), h("progress", { value: share, "aria-label": "Progress" }), command("cancelTask", "Cancel", { "data-id": id }));
+    const wait = waiting && h("p", null, h("span", null, waiting), mayAskAgain && command("askAgain", "Ask again"));
+    return h("div", { className: "messages" }, h(Notice, { text: notice }), h("div", { role: "status" }, wait, tasks.map(progress)));
   }
 
-  function Stage({ site, reply, busy, setProps }) {
+  function Stage({ site }) {
     const [shown, setShown] = useState(state);
     useEffect(() => {
       rerender = setShown;
-      // Dash must have finished its own start before it hears a request.
-      setTimeout(irt.requests.start, 0, site, setProps);
+      irt.site = { ...site, base: new URL(site.prefix, location.origin).href };
+      irt.requests.start();
     }, []);
-    useEffect(() => void (irt.requests.callbackRuns = busy), [busy]);
-    useEffect(() => void (reply && irt.requests.receive(reply)), [reply]);
-    const { header, banner, frame, dialog, modes = "", moving, meaning, notice, warning, waiting, task } = shown;
+    const { header, banner, frame, dialog, modes = "", moving, meaning, waiting, mayAskAgain, tasks } = shown;
+    const notice = shown.warning || shown.notice;
     return h(
       "div",
       { className: `stage ${modes}`, "data-moving": moving || undefined },
       header,
       banner,
       frame,
-      h(Messages, { notice, warning, waiting, task }),
+      h(Messages, { notice: !dialog && notice, waiting, mayAskAgain, tasks }),
       meaning && h("p", { className: "meaning", role: "tooltip" }, meaning),
-      dialog && h(Dialog, null, dialog),
+      dialog && h(Dialog, { content: dialog, notice }),
     );
   }
 

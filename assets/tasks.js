@@ -1,61 +1,88 @@
-// Sends files for long work, shows its progress, and lets it be cancelled.
+// Long work, with its progress and a way to cancel it. Opening something replaces an opening that is still
+// under way. Other tasks take turns, each on what was shown when it was asked for.
 (window.irt ??= {}).tasks = (() => {
-  let current;
+  const CHANGED = "The file has changed or moved since you chose it. Open it again. Nothing was changed here.";
+  const running = new Map();
+  let turn = Promise.resolve();
 
-  function cancel() {
-    current?.abort();
-    current = undefined;
-    irt.stage.set({ task: null });
+  const showAll = () => irt.stage.set({ tasks: [...running].map(([id, { share, text }]) => ({ id, share, text })) });
+
+  function cancel(id) {
+    running.get(id)?.stop.abort();
+    running.delete(id);
+    showAll();
   }
 
-  async function finish(last) {
-    cancel();
-    const result = last?.result;
-    if (!result) return irt.stage.set({ notice: last?.refusal ?? "The server did not finish the work. Nothing was changed." });
-    if (result.download) irt.saving.save(result.download);
-    if (!Object.keys(result.documents).length) {
-      return irt.stage.set({ notice: result.notice, dialog: irt.draw.rows(result.dialog)(0) });
-    }
-    // In the queue, so that an edit that is still on its way cannot overwrite the result.
-    const before = () => irt.documents.writeAll(result.documents).then(() => result.notice);
-    irt.requests.send({ before, changes: irt.requests.where().path === result.path ? result.changes : {} });
+  async function checkReadable(files) {
+    await Promise.all(files.map((file) => file.slice(0, 1).arrayBuffer())).catch(() => Promise.reject(new Error(CHANGED)));
   }
 
-  async function start(control, chosen) {
-    const { task, limit, tooLarge, keep, files: heldKey } = control.dataset;
-    if (chosen && chosen.reduce((size, file) => size + file.size, 0) > Number(limit)) {
-      return irt.stage.set({ notice: tooLarge, dialog: null });
-    }
-    cancel();
-    const request = (current = new XMLHttpRequest());
-    const report = (share, text) => current === request && irt.stage.set({ task: { share, text } });
-    irt.stage.set({ notice: "", dialog: null });
-    report(0, "Starting");
+  async function perform(job, seen, report, signal) {
     while (!irt.requests.isSettled()) await new Promise((resolve) => setTimeout(resolve, 20));
-
-    const place = irt.requests.where();
-    const names = [...irt.requests.site.documents[place.path], ...(control.dataset.with?.split(" ") ?? [])];
-    const documents = await irt.documents.readAll(names);
-    let files = chosen ?? irt.documents.filesOf(heldKey);
+    const { place, keys } = await irt.requests.targetOf({ seen, documents: job.documents });
+    const sent = await irt.documents.read(keys);
+    let { files, keep } = job.chosen ? { files: job.chosen, keep: job.keep } : irt.documents.held(job.filesKey);
+    await checkReadable(files);
     // A copy outlives later changes to the file on disk.
-    if (chosen && keep) files = await Promise.all(files.map(async (f) => new File([await f.arrayBuffer()], f.name)));
-    const key = chosen ? irt.documents.hold(files, Boolean(keep)) : (heldKey ?? "");
-    const action = [...JSON.parse(task), ...(control.matches("select") ? [control.value] : [])];
-    const head = { request: { ...place, documents, action }, key, files: files.map((f) => [f.name, f.size]) };
-    if (current !== request) return;
-
-    const lastLine = () => JSON.parse(request.responseText.split("\n").slice(0, -1).findLast(Boolean) ?? "null");
-    request.upload.onprogress = (event) => report(event.loaded / event.total / 10, "Sending");
-    request.onprogress = () => {
-      const line = request.status === 200 && lastLine();
-      if (line?.text) report(0.1 + 0.9 * line.progress, line.text);
+    if (keep) files = await Promise.all(files.map(async (file) => new File([await file.arrayBuffer()], file.name)));
+    let isWaiting = false;
+    const wait = (text) => ((isWaiting = true), report(0, text));
+    const last = await irt.transport.task({ ...place, documents: sent, action: job.action }, files, {
+      signal,
+      onSending: (share) => isWaiting || report(share / 10, "Sending"),
+      onLine: (line) => line?.text && report(0.1 + 0.9 * line.progress, line.text),
+      onBusy: () => wait("Waiting for other people's work to finish"),
+      onAway: () => checkReadable(files).then(() => wait("Waiting for the server to come back")),
+    });
+    const result = last?.result;
+    if (!result) throw new Error(last?.refusal ?? "The server did not finish the work. Nothing was changed.");
+    if (files.length) irt.documents.hold(result.filesKey, files, keep);
+    if (result.download) irt.saving.save(result.download);
+    if (!Object.keys(result.documents).length) return result;
+    // In the queue, so that an edit that is still on its way cannot overwrite the result.
+    const before = async () => {
+      const written = await irt.documents.write(result, keys, sent, { branch: true });
+      const ofPage = Object.fromEntries(Object.keys(seen.keys).map((name) => [name, written[name]]));
+      return { notice: result.notice, changes: result.changes, seen: { place, keys: ofPage } };
     };
-    request.onload = () => finish(request.status === 200 && lastLine());
-    request.onerror = () =>
-      finish({ refusal: "The server could not be reached, or the file has changed since you chose it. Nothing was changed." });
-    request.open("POST", `${irt.requests.base()}_task`);
-    request.send(new Blob([JSON.stringify(head), "\n", ...files], { type: "application/octet-stream" }));
+    report(1, "Drawing");
+    await irt.requests.send({ before });
+    return result;
   }
 
-  return { start, cancel };
+  // A job has an `action`, and may have `chosen` files or the `filesKey` of held ones, and further `documents`.
+  async function run(job) {
+    const seen = irt.requests.seen();
+    const id = JSON.stringify([job.action, job.filesKey, seen.keys, job.opens && Math.random()]);
+    if (running.has(id)) return;
+    for (const [other, { opens }] of [...running]) if (opens && job.opens) cancel(other);
+    const entry = { opens: job.opens, stop: new AbortController(), share: 0, text: "Starting" };
+    const report = (share, text) => (Object.assign(entry, { share, text }), showAll());
+    running.set(id, entry);
+    showAll();
+    const work = () => perform(job, seen, report, entry.stop.signal);
+    const done = job.opens ? work() : turn.then(work);
+    if (!job.opens) turn = done.catch(() => {});
+    const result = await done.catch((error) => ({ documents: {}, notice: error.message }));
+    if (entry.stop.signal.aborted) return;
+    cancel(id);
+    if (Object.keys(result.documents).length) return job.onOpened?.();
+    // A refusal brings back the dialog that the work came from, with what was typed in it.
+    const dialog = result.dialog ? irt.draw.rows(result.dialog)(0) : !result.download && job.dialog;
+    irt.stage.set({ ...(result.notice && { notice: result.notice }), ...(dialog && { dialog }) });
+  }
+
+  return {
+    run,
+    cancel,
+    start(control, chosen, onOpened) {
+      const { task, limit, tooLarge, keep, files: filesKey, opens } = control.dataset;
+      if (chosen && chosen.reduce((size, file) => size + file.size, 0) > Number(limit)) return irt.stage.set({ notice: tooLarge });
+      const action = [...JSON.parse(task), ...(control.matches("select") ? [control.value] : [])];
+      const dialog = chosen && control.closest("dialog") && irt.stage.get().dialog;
+      irt.stage.set({ notice: "", dialog: null });
+      const documents = control.dataset.with?.split(" ");
+      run({ action, chosen, keep: Boolean(keep), filesKey, documents, opens: Boolean(opens), dialog, onOpened });
+    },
+  };
 })();

@@ -1,16 +1,17 @@
-"""The Dash app: one component, one callback, and routes for sweeps and tasks."""
+"""The Dash app: one component, and a route for each verb of the transport."""
 
 import gc
 import hashlib
 import threading
 from contextlib import AbstractContextManager, nullcontext
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar
 
 import flask
 import orjson
-from dash import Dash, Input, Output
+from dash import Dash
 from dash.development.base_component import Component
 from flask_compress import Compress
 from threadpoolctl import threadpool_limits
@@ -18,8 +19,9 @@ from threadpoolctl import threadpool_limits
 import irtcore
 from irtcore import InputError
 
+from .live.fields import Whole
 from .live.requests import Request
-from .live.tasks import run_task, warm_up
+from .live.tasks import Busy, run_task, warm_up
 from .plots.styles import stylesheet
 from .site import SITE
 
@@ -28,6 +30,8 @@ LARGEST_SCENE = 30 * 2**20
 """Of a request without files: a scene and the documents that go with it."""
 _SITE_NAME = "irt_explorer.site:SITE"
 _YEAR = 365 * 24 * 3600
+_NO_STORE = {"Cache-Control": "no-store"}
+_POSITION = Whole("position", 0, (0, 10_000))
 _POLICY = "default-src 'self' 'unsafe-inline' blob: data:; base-uri 'none'; object-src 'none'"
 
 
@@ -40,10 +44,10 @@ def _in_turn(request: Request) -> AbstractContextManager[Any]:
 
 
 class Stage(Component):
-    """Sends `request`, and draws the `reply`. Its browser half is assets/stage.js."""
+    """Draws whatever the transport brings. Its browser half is assets/stage.js."""
 
     _namespace, _type = "irt_explorer", "Stage"
-    _prop_names = ["id", "site", "request", "reply", "busy"]  # noqa: RUF012
+    _prop_names = ["id", "site"]  # noqa: RUF012
     _valid_wildcard_attributes: ClassVar[list[str]] = []  # type: ignore[misc]
 
 
@@ -86,22 +90,13 @@ def create_app() -> Dash:
     documents = {path: [each.name for each in page.documents] for path, page in SITE.pages.items()}
     app.layout = Stage(
         id="stage",
-        site={"prefix": app.get_relative_path("/"), "documents": documents, "version": _fingerprint()},
+        site={
+            "prefix": app.get_relative_path("/"),
+            "documents": documents,
+            "version": _fingerprint(),
+            "plotly": version("plotly"),
+        },
     )
-
-    @app.callback(
-        Output("stage", "reply"),
-        Input("stage", "request"),
-        running=[(Output("stage", "busy"), True, False)],
-        prevent_initial_call=True,
-    )
-    def show(envelope: dict[str, Any]) -> dict[str, Any]:
-        request = Request(**envelope["request"])
-        if request.path in SITE.pages and SITE.pages[request.path].tasks:
-            warm_up(_SITE_NAME)
-        # As one string, the tree skips Dash's slower encoder and its search for components.
-        with _in_turn(request):
-            return {"serial": envelope["serial"], "json": SITE.show(request).decode()}
 
     _add_routes(server, app.config.routes_pathname_prefix)
     # A full collection would walk all the libraries' objects, and stall everyone for a tenth of a second.
@@ -110,13 +105,26 @@ def create_app() -> Dash:
 
 
 def _add_routes(server: flask.Flask, prefix: str) -> None:
+    @server.post(f"{prefix}_show")
+    def show() -> flask.Response:
+        request = Request(**flask.request.get_json())
+        if request.path in SITE.pages and SITE.pages[request.path].tasks:
+            warm_up(_SITE_NAME)
+        with _in_turn(request):
+            return flask.Response(SITE.show(request), mimetype="application/json", headers=_NO_STORE)
+
     @server.route(f"{prefix}_sweep", methods=["GET", "POST"])
     def sweep() -> flask.Response:
-        given, cacheable = flask.request.args, flask.request.method == "GET"
-        documents = {} if cacheable else flask.request.get_json()
-        request = Request(given.get("page", "/"), given.get("scene", ""), documents=documents)
+        cacheable = flask.request.method == "GET"
+        given: dict[str, Any] = (
+            {**flask.request.args.to_dict(), "documents": {}} if cacheable else flask.request.get_json()
+        )
+        request = Request(
+            given.get("page", "/"), given.get("scene", ""), documents=given.get("documents", {})
+        )
+        position = _POSITION.parse(str(given["position"])) if "position" in given else None
         with _in_turn(request):
-            body = SITE.sweep(request, given.get("slider", ""), given.get("position", type=int))
+            body = SITE.sweep(request, given.get("slider", ""), position)
         caching = f"public, max-age={_YEAR}, immutable" if cacheable else "no-store"
         return flask.Response(body, mimetype="application/json", headers={"Cache-Control": caching})
 
@@ -131,9 +139,18 @@ def _add_routes(server: flask.Flask, prefix: str) -> None:
         for name, size in header["files"]:
             parts.append((name, rest[start : start + size]))
             start += size
-        lines = run_task(_SITE_NAME, Request(**header["request"]), header["key"], parts)
-        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return flask.Response(lines, mimetype="application/x-ndjson", headers=headers)
+        lines = run_task(_SITE_NAME, Request(**header["request"]), parts)
+        try:
+            next(lines)  # Only now does it ask for room.
+        except Busy:
+            return flask.Response("Busy", 429, {"Retry-After": "1"}, mimetype="text/plain")
+        return flask.Response(
+            lines, mimetype="application/x-ndjson", headers=_NO_STORE | {"X-Accel-Buffering": "no"}
+        )
+
+    @server.get(f"{prefix}_plotly.js")
+    def plotly_script() -> flask.Response:
+        return flask.send_file(str(files("plotly") / "package_data/plotly.min.js"), "text/javascript")
 
     @server.errorhandler(InputError)
     def refuse(error: InputError) -> flask.Response:

@@ -4,7 +4,7 @@ from .live.nodes import Node
 from .live.requests import Request, Site
 from .live.scene import Scene
 from .pages.catalog import SCENE_PAGES
-from .pages.lessons import draft, player
+from .pages.lessons import editing, player
 from .pages.lessons import page as lessons
 from .shell.actions import ACTIONS
 from .shell.drawing import draw
@@ -16,10 +16,10 @@ PAGES = SCENE_PAGES | {lessons.PAGE.path: lessons.PAGE}
 def _surround(scene: Scene, request: Request) -> dict[str, Node]:
     has_scene = scene.form is not lessons.PAGE
     return {
-        "header": header(PAGES, scene, draft.ADD_BUTTON if has_scene else None),
+        "header": header(PAGES, scene, editing.ADD_BUTTON if has_scene else None),
         "banner": player.banner(scene, request.fragment) if has_scene and scene["lesson"] else None,
-        "modes": " ".join(f"mode-{name}" for name in ("present", "embed", "hide") if scene[name]),
+        "modes": " ".join(f"mode-{name}" for name in ("present", "embed", "hide", "lesson") if scene[name]),
     }
 
 
-SITE = Site(PAGES, ACTIONS | draft.EVERYWHERE, draw, _surround)
+SITE = Site(PAGES, ACTIONS | editing.EVERYWHERE | player.EVERYWHERE, draw, _surround)

@@ -5,6 +5,7 @@ import re
 
 from irt_explorer.live.page import Upload
 from irt_explorer.live.requests import FAULT, Request, attempt, effects
+from irt_explorer.live.tasks import digest_of
 from irt_explorer.site import SITE
 
 
@@ -34,7 +35,7 @@ def run_task(address, files, action, documents=None):
     """In this process, where a test can see a fault."""
     path, _, query = address.partition("?")
     scene, _ = SITE.scene(Request(path, query, documents=documents or {}))
-    upload = Upload("key", files, lambda share, text: None)
+    upload = Upload(digest_of(files), files, lambda share, text: None)
     result = effects(attempt(scene, lambda: scene.form.tasks[action[0]](scene, upload, *action[1:])))
     assert result["notice"] != FAULT
     return result

@@ -17,3 +17,5 @@ class Document(Generic[T]):
     load: Callable[[Stored], T]
     dump: Callable[[T], Stored]
     default: Callable[[], T]
+    title: Callable[[T], str]
+    """What a list of recent ones calls it."""

@@ -16,6 +16,14 @@ LONGEST_LINK = 60_000
 """Room for the longest labels and names in any script, with a scene pinned."""
 
 
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Without the control characters that no screen shows and that XML forbids."""
+    return _CONTROLS.sub("", text)
+
+
 class Track(NamedTuple):
     """The positions of a slider."""
 
@@ -38,6 +46,8 @@ class Field:
     display: bool = False
     """It chooses what is shown, so presets leave it alone and a pinned scene follows it."""
     in_link: bool = True
+    private: bool = False
+    """The browser keeps it with its history, and no address shows it."""
     spelled_out: bool = False
     """A link names it even at its default."""
 
@@ -144,7 +154,7 @@ class Text(Field):
     def parse(self, text: str) -> Any:
         if len(text) > self.longest:
             raise InputError(f"It may be at most {self.longest} characters long.")
-        return text
+        return printable(text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,7 +183,7 @@ PRESENTATION = (
     Text("lesson", "", 40, display=True),
     Whole("step", 1, (1, 999), display=True),
     flag("revealed"),
-    Text("answer", "", 80, display=True),
+    Text("answer", "", 80, display=True, private=True),
 )
 """Fields of every page that change what surrounds the frame, and nothing in it."""
 OVERLAYS = (

@@ -1,5 +1,6 @@
 """What a page declares, and what it gives back."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -15,6 +16,8 @@ class Fact(NamedTuple):
     description: str
     value: float | str
     options: Sequence[str] = ()
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    """The least and the most that a number of its kind can be."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,15 @@ class Outcome:
     dialog: Node = None
     download: Download | None = None
     go_to: str = ""
+    task: Sequence[object] = ()
+    """A task and its arguments, for the browser to start."""
 
 
 class Upload(NamedTuple):
-    """The files that a task is given. The browser keeps them under `key` while a document names it."""
+    """The files that a task is given."""
 
     key: str
+    """A digest of their contents. The browser holds them under it, for further tasks."""
     files: Sequence[tuple[str, bytes]]
     report: Callable[[float, str], None]
     """Tells the user the share of the work that is done, and what is being done."""
@@ -70,6 +76,8 @@ class Page(Form):
     tasks: Mapping[str, Action] = field(default_factory=dict)
     """Actions that take an `Upload` too, and run in a process of their own."""
     documents: Sequence[Document[Any]] = ()
+    reconcile: Callable[[Scene, bool], Outcome] = lambda scene, followed: Outcome(scene)
+    """Makes link and documents agree. The link leads if it was just followed, and otherwise they do."""
 
 
 def page_of(scene: Scene) -> Page:

@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl
 from irtcore import InputError
 from irtcore.numerals import quoted
 
+from .addresses import unfolded
 from .links import read_link
 from .nodes import Node, to_json
 from .page import Outcome, Page, page_of
@@ -31,6 +32,12 @@ class Request:
     action: Sequence[Any] = ()
     documents: Mapping[str, str] = field(default_factory=dict)
     notice: str = ""
+    followed: bool = False
+    """The user has come by a link, rather than from another scene of this tab."""
+
+    def unfolded(self) -> "Request":
+        query, fragment = unfolded(self.query, self.fragment)
+        return replace(self, query=query, fragment=fragment)
 
 
 def change(scene: Scene, changes: Mapping[str, str]) -> Scene:
@@ -44,7 +51,7 @@ def change(scene: Scene, changes: Mapping[str, str]) -> Scene:
 
 
 def changed_as_in_a_link(scene: Scene, query: str) -> Scene:
-    return change(scene, dict(parse_qsl(query)[:_MOST_CHANGES]))
+    return change(scene, dict(parse_qsl(query, keep_blank_values=True)[:_MOST_CHANGES]))
 
 
 def attempt(scene: Scene, work: Callable[[], Scene | Outcome]) -> Outcome:
@@ -66,17 +73,24 @@ def explained(error: Exception) -> str:
     return FAULT
 
 
-def effects(outcome: Outcome) -> dict[str, Any]:
+def effects(outcome: Outcome) -> dict[str, object]:
     """What the browser has to do for an outcome, apart from drawing."""
     download = None
     if outcome.download:
         download = outcome.download._asdict() | {
             "content": base64.b64encode(outcome.download.content or b"").decode()
         }
-    written = {each.name: to_json(each.dump(value)).decode() for each, value in outcome.scene.written.items()}
+    scene = outcome.scene
+    copies = {}
+    for each, value in scene.written.items():
+        replaced = each.title(scene.as_sent(each)) if scene.stored.get(each.name) else ""
+        # Loading has shown whether what was there is unreadable. If so, it is left as it is.
+        is_new = each.name in scene.opened or each.name in scene.unreadable
+        copies[each.name] = {"title": each.title(value), "isNew": is_new, "replaces": replaced}
     return {
-        "path": outcome.scene.form.path,
-        "documents": written,
+        "path": scene.form.path,
+        "documents": {each.name: to_json(each.dump(value)).decode() for each, value in scene.written.items()},
+        "copies": copies,
         "download": download,
         "goTo": outcome.go_to,
         "dialog": outcome.dialog,
@@ -112,7 +126,8 @@ class Site(NamedTuple):
     def _show(self, request: Request) -> bytes:
         opened, ignored = self.scene(request)
         outcome = self._act(opened, request)
-        scene = opened.form.settle(outcome.scene)
+        agreed = page_of(outcome.scene).reconcile(outcome.scene.form.settle(outcome.scene), request.followed)
+        scene = agreed.scene
         drawn = self.surround(scene, request) | {"frame": self.draw(scene)}
         unreadable = [
             f"The {name} that this browser kept is damaged, or from a newer IRT Explorer, so it is not shown."
@@ -124,7 +139,13 @@ class Site(NamedTuple):
             | drawn
             | {
                 "query": scene.query(),
-                "notice": " ".join(filter(None, [request.notice, ignored, *unreadable, outcome.notice])),
+                "fragment": request.fragment,
+                "address": scene.link(request.fragment),
+                "isInLesson": bool(scene["lesson"]),
+                "task": agreed.task or None,
+                "notice": " ".join(
+                    filter(None, [request.notice, ignored, *unreadable, outcome.notice, agreed.notice])
+                ),
                 "sweepQuery": scene.query(presentation=False),
                 "title": f"{scene.form.title} · IRT Explorer",
             }
@@ -132,6 +153,7 @@ class Site(NamedTuple):
 
     def show(self, request: Request) -> bytes:
         """Apply a request's changes and action, and draw the result or the nearest scene that can be."""
+        request = request.unfolded()
         try:
             return self._show(request)
         except Exception as error:

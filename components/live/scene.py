@@ -14,6 +14,7 @@ from irtcore import InputError
 from irtcore.arrays import Array
 from irtcore.numerals import subscript
 
+from .addresses import link_to
 from .documents import Document, T
 from .fields import OVERLAYS, PRESENTATION, Field, Number, Numbers, Track
 
@@ -64,6 +65,8 @@ class Scene:
     """Documents as the browser sent them."""
     written: Mapping[Document[Any], Any] = field(default_factory=dict)
     """Documents that this request has changed."""
+    opened: frozenset[str] = frozenset()
+    """The names of those among them that replace another, which the browser then keeps beside them."""
     swept: tuple[Slider, Array] | None = None
     unreadable: list[str] = field(default_factory=list, compare=False)
     """Stored documents that were damaged or too new, so that their defaults stand in."""
@@ -82,6 +85,9 @@ class Scene:
     def document(self, document: Document[T]) -> T:
         if document in self.written:
             return self.written[document]
+        return self.as_sent(document)
+
+    def as_sent(self, document: Document[T]) -> T:
         if document.name not in self._loaded:
             self._loaded[document.name] = self._load(document)
         return self._loaded[document.name]
@@ -95,7 +101,12 @@ class Scene:
         return document.default()
 
     def write(self, document: Document[T], value: T) -> "Scene":
+        """Change a document."""
         return dataclasses.replace(self, written={**self.written, document: value})
+
+    def open(self, document: Document[T], value: T) -> "Scene":
+        """Put another document in its place."""
+        return dataclasses.replace(self.write(document, value), opened=self.opened | {document.name})
 
     @cached_property
     def used_fields(self) -> list[Field]:
@@ -191,8 +202,9 @@ class Scene:
             if each.in_link and not each.display
         )
 
-    def link(self) -> str:
-        return f".{self.form.path}?{self.query()}"
+    def link(self, fragment: str = "") -> str:
+        private = {name: each.default for name, each in self.form.all_fields.items() if each.private}
+        return link_to(self.form.path, self.replace(**private).query(), fragment)
 
     def describe(self) -> str:
         parts = (each.describe(self[each.name]) for each in self.used_fields)

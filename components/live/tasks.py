@@ -1,5 +1,6 @@
 """Long work, in a process of its own: it stalls nobody's sliders, and ends when the browser hangs up."""
 
+import hashlib
 import multiprocessing
 import os
 import sys
@@ -18,7 +19,8 @@ from .page import Upload, page_of
 from .requests import Request, attempt, effects
 
 AT_ONCE = 2
-MOST_WAITING = 6
+MOST_WAITING = 2
+"""Each holds one of the server's threads. Any more wait in their browsers, which ask again."""
 LONGEST_SECONDS = 600
 _HEARTBEAT_SECONDS = 0.25
 
@@ -27,16 +29,23 @@ _running = threading.Semaphore(AT_ONCE)
 _admitted = threading.Semaphore(AT_ONCE + MOST_WAITING)
 
 
-def _line(**message: Any) -> bytes:
+def _line(**message: object) -> bytes:
     return to_json(message) + b"\n"
 
 
-def _work(pipe: Connection, site: str, request: Request, key: str, names: list[str]) -> None:
+def digest_of(files: list[tuple[str, bytes]]) -> str:
+    digests = b"".join(hashlib.sha256(content).digest() for _, content in files)
+    return f"files-{hashlib.sha256(digests).hexdigest()[:24]}"
+
+
+def _work(pipe: Connection, site: str, request: Request, names: list[str]) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     threadpool_limits(1)
     files = [(name, pipe.recv_bytes()) for name in names]
-    upload = Upload(key, files, lambda share, text: pipe.send_bytes(_line(progress=share, text=text)))
+    upload = Upload(
+        digest_of(files), files, lambda share, text: pipe.send_bytes(_line(progress=share, text=text))
+    )
     scene, _ = resolve_name(site).scene(request)
     name, *arguments = request.action
     outcome = attempt(scene, lambda: page_of(scene).tasks[name](scene, upload, *arguments))
@@ -46,33 +55,37 @@ def _work(pipe: Connection, site: str, request: Request, key: str, names: list[s
         for each in scene.form.fields
         if outcome.scene[each.name] != scene[each.name]
     }
-    pipe.send_bytes(_line(result=effects(outcome) | {"changes": changes}))
+    pipe.send_bytes(_line(result=effects(outcome) | {"changes": changes, "filesKey": upload.key}))
 
 
-def run_task(site: str, request: Request, key: str, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
+class Busy(Exception):
+    """There is no room for another task yet."""
+
+
+def run_task(site: str, request: Request, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
     """Yield lines of JSON: progress, then the result. Empty lines test whether the browser is there.
 
     A process starts from nothing, so `site` is the name under which it can import the `Site`.
     """
     if not _admitted.acquire(blocking=False):
-        yield _line(refusal="The server is busy with other people's files. Try again in a minute.")
-        return
+        raise Busy
     try:
+        yield b"\n"
         while not _running.acquire(timeout=_HEARTBEAT_SECONDS):
             yield _line(progress=0, text="Waiting for other people's work to finish")
         try:
-            yield from _supervise(site, request, key, files)
+            yield from _supervise(site, request, files)
         finally:
             _running.release()
     finally:
         _admitted.release()
 
 
-def _supervise(site: str, request: Request, key: str, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
+def _supervise(site: str, request: Request, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
     warm_up(site)
     ours, theirs = _processes.Pipe()
     process = _processes.Process(
-        target=_work, args=(theirs, site, request, key, [name for name, _ in files]), daemon=True
+        target=_work, args=(theirs, site, request, [name for name, _ in files]), daemon=True
     )
     process.start()
     theirs.close()

@@ -52,7 +52,7 @@ ACTIONS: dict[str, Callable[..., Scene | Outcome]] = {
     "preset": preset,
     "reset": reset,
     "pin": pin,
-    "share": dialogs.share,
+    "recent": dialogs.recent,
     "shortcuts": dialogs.shortcuts,
     "table": inspecting.plot_table,
     "inspect": inspecting.inspect,

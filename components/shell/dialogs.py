@@ -1,4 +1,4 @@
-"""The dialogs for sharing, shortcuts and a plot's table."""
+"""The dialogs for sharing, shortcuts and recent documents."""
 
 import html
 import ipaddress
@@ -11,9 +11,12 @@ from ..live.page import Outcome, page_of
 from ..live.requests import Request
 from ..live.scene import Scene
 from ..widgets.dialog import dialog
-from ..widgets.tables import table
+from ..widgets.tables import scrolling, table
 
-_LONGEST_QR = 1200
+_LONGEST_QR = 2953
+"""The most bytes that a QR code holds."""
+_DENSE_QR = 600
+"""From here on, a code needs the whole height of the screen."""
 _SHORTCUTS = {
     "Tab, then ← →": "Choose a slider and move it",
     "Space on a slider": "Play it back and forth; any key stops it",
@@ -26,7 +29,7 @@ _SHORTCUTS = {
     "S, E": "Share, export",
     "L": "Add this scene to your own lesson",
     "T": "Light or dark",
-    "U": "Undo, in a bank or a lesson draft",
+    "U": "Undo, on Bank, Data and Lessons",
     "?": "This list",
 }
 
@@ -47,10 +50,12 @@ def _is_local(address: str) -> bool:
 
 
 def share_link(title: str, address: str, *more: Node) -> Node:
-    code = el("p.note", "This link is too long for a QR code that a phone can read. Copy it instead.")
-    if len(address) <= _LONGEST_QR:
+    code = el("p.note", "This link is too long for a QR code. Copy it instead.")
+    if len(address.encode()) <= _LONGEST_QR:
         picture = segno.make_qr(address, error="L").svg_data_uri(light="white")
-        code = el("img.qr", src=picture, alt="The link as a QR code")
+        code = el(
+            "img.qr", src=picture, alt="The link as a QR code", classes="dense" * (len(address) > _DENSE_QR)
+        )
     local = el(
         "p.warning",
         "This link works only on this computer. To serve a room, start with ",
@@ -60,13 +65,9 @@ def share_link(title: str, address: str, *more: Node) -> Node:
     return dialog(title, local if _is_local(address) else None, _copyable("Link", address), *more, code)
 
 
-def share(scene: Scene, request: Request) -> Outcome:
+def share_view(scene: Scene, request: Request) -> Node:
     def address(shown: Scene) -> str:
-        return (
-            request.base
-            + shown.link().removeprefix("./")
-            + (f"#{request.fragment}" if request.fragment else "")
-        )
+        return request.base + shown.link(request.fragment).removeprefix("./")
 
     source = html.escape(address(scene.replace(embed=1, present=0)))
     frame = (
@@ -76,7 +77,25 @@ def share(scene: Scene, request: Request) -> Outcome:
         "p.note", "Your own files and drafts stay in this browser: the link opens this view without them."
     )
     more = [_copyable("Embed code", frame), private if page_of(scene).documents else None]
-    return Outcome(scene, dialog=share_link("Share this view", address(scene.replace(present=0)), *more))
+    return share_link("Share this view", address(scene.replace(present=0)), *more)
+
+
+def recent(scene: Scene, _: Request, name: str, copies: list[tuple[str, str, str, bool]]) -> Outcome:
+    """The browser lists what it keeps: for each a key, a title, a time, and whether this tab shows it."""
+    rows = (
+        [
+            el("b", title)
+            if is_shown
+            else el(
+                "button.plain", title, type="button", data_do="reopen", data_document=name, data_copy=key
+            ),
+            "Open here" if is_shown else when,
+        ]
+        for key, title, when, is_shown in copies
+    )
+    listing = scrolling("Recent", table(["", "Last used"], rows, "prose")) if copies else None
+    remark = el("p.note", "This browser keeps the last 30 that you opened or changed, each with its changes.")
+    return Outcome(scene, dialog=dialog("Recent", listing or el("p", "There is nothing yet."), remark))
 
 
 def shortcuts(scene: Scene, _: Request) -> Outcome:

@@ -40,6 +40,8 @@ def _of_plot(plot: Plot) -> Iterator[Entry]:
 def _of_table(table: Element) -> Iterator[Entry]:
     parts = {part[0]: part[2:] for part in table[2:]}
     heads = [words(cell) for row in parts.get("thead", ()) for cell in row[2:]]
+    if any(heads):
+        yield Entry("text", text=" | ".join(filter(None, heads)))
     for row in parts["tbody"]:
         cells = row[2:]
         naming = next((cell for cell in cells if cell[0] == "th"), cells[0])

@@ -6,24 +6,30 @@ from typing import Any
 from irtcore.errors import ChoiceNeeded
 from irtcore.files.cells import too_large
 
-from ..live.documents import Document
-from ..live.nodes import Node, el
+from ..live.documents import Document, T
+from ..live.nodes import Node, Prop, el
 from .controls import action, labelled, menu
 from .dialog import dialog
 
+Answers = Mapping[str, Any]
+"""What the user has said about how to read a file, by the reader's keyword."""
+Choices = Mapping[str, tuple[str, Mapping[str, str]]]
+"""For each keyword that a reading depended on, the option taken and all the options."""
 
-def accepting(task: str, megabytes: int, keep: bool = False) -> dict[str, Any]:
+
+def accepting(task: str, megabytes: int, *, keep: bool = False, opens: bool = True) -> dict[str, Prop]:
     """The props of a control that sends files to a task. With `keep`, the browser stores them too."""
     return {
         "data_task": action(task),
         "data_limit": megabytes * 2**20,
         "data_too_large": too_large(megabytes),
-        "data_keep": "yes" if keep else None,
+        "data_keep": keep or None,
+        "data_opens": opens or None,
     }
 
 
 def file_button(
-    label: str, accepts: Mapping[str, Any], *, multiple: bool = False, primary: bool = True
+    label: str, accepts: Mapping[str, Prop], *, multiple: bool = False, primary: bool = True
 ) -> Node:
     chooser = el("input", type="file", hidden=True, multiple=multiple, aria_label=label, **accepts)
     return el(
@@ -40,37 +46,61 @@ def file_button(
     )
 
 
-def paste_dialog(help_text: str, accepts: Mapping[str, Any]) -> Node:
+def paste_dialog(help_text: str, accepts: Mapping[str, Prop]) -> Node:
     return dialog(
         "Paste cells",
         el("p", help_text),
-        el("textarea", rows=12, aria_label="Pasted cells", wrap="off", spellCheck=False, autoFocus=True),
+        el(
+            "textarea",
+            rows=12,
+            aria_label="Pasted cells",
+            wrap="off",
+            spellCheck=False,
+            data_first=True,
+            data_pasted=True,
+        ),
         el("div.row", el("button.primary", "Open", type="button", data_do="sendText", **accepts)),
     )
 
 
-def task_button(label: str, files: str, *task: Any, **props: Any) -> Node:
-    """Runs a task on the files that the browser holds under a key."""
-    return el("button", label, type="button", data_task=action(*task), data_files=files, **props)
-
-
-def answer_button(question: ChoiceNeeded, option: str, files: str, answers: Mapping[str, Any]) -> Node:
-    meaning = question.options[option]
-    return task_button(
-        meaning[0].upper() + meaning[1:], files, "open", {**answers, question.keyword: option}, classes="long"
-    )
-
-
-def correction(
-    label: str, keyword: str, value: str, options: Mapping[str, str], files: str, answers: Mapping[str, Any]
-) -> Node:
-    """A drop-down that reads the same files again with another answer."""
-    return labelled(
-        label, menu(options, value, label, data_task=action("open", answers, keyword), data_files=files)
-    )
-
-
-def undo_button(document: Document[Any]) -> Node:
+def task_button(label: str, task: str, files: str = "", *, opens: bool = False, **props: Prop) -> Node:
+    """Runs a task on the files that the browser holds under a key. One that `opens` replaces a document."""
     return el(
-        "button", "Undo", type="button", data_do="undo", data_document=document.name, aria_keyshortcuts="u"
+        "button", label, type="button", data_task=task, data_files=files, data_opens=opens or None, **props
     )
+
+
+def answer_button(
+    question: ChoiceNeeded, option: str, files: str, answers: Answers, task: str = "open"
+) -> Node:
+    meaning = question.options[option]
+    does = action(task, {**answers, question.keyword: option})
+    return task_button(meaning[0].upper() + meaning[1:], does, files, opens=task == "open", classes="long")
+
+
+def question_dialog(
+    title: str, question: ChoiceNeeded, files: str, answers: Answers, task: str = "open"
+) -> Node:
+    buttons = (answer_button(question, option, files, answers, task) for option in question.options)
+    return dialog(title, el("p", question.question), el("div.row.wrapping", *buttons))
+
+
+def correction(label: str, value: str, options: Mapping[str, str], task: str, files: str) -> Node:
+    """A drop-down that reads the same files again with another answer."""
+    return labelled(label, menu(options, value, label, data_task=task, data_files=files))
+
+
+def undo_button(document: Document[T]) -> Node:
+    return el(
+        "button",
+        "Undo",
+        type="button",
+        data_do="undo",
+        data_document=document.name,
+        data_repeats=True,
+        aria_keyshortcuts="u",
+    )
+
+
+def recent_button(document: Document[T], **props: Prop) -> Node:
+    return el("button", "Recent…", type="button", data_do="offerRecent", data_document=document.name, **props)

@@ -37,18 +37,7 @@ def take_a_slider(connection, chance):
     start = time.perf_counter()
     ask("GET", "/_sweep?" + urlencode({"page": "/", "scene": scene, "slider": slider}))
     taken = time.perf_counter() - start
-    request = {
-        "id": "stage",
-        "property": "request",
-        "value": {"serial": 1, "request": {"path": "/", "query": scene, "changes": {slider: "0.4"}}},
-    }
-    ask(
-        "POST",
-        "/_dash-update-component",
-        json.dumps(
-            {"output": "stage.reply", "outputs": {"id": "stage", "property": "reply"}, "inputs": [request]}
-        ),
-    )
+    ask("POST", "/_show", json.dumps({"path": "/", "query": scene, "changes": {slider: "0.4"}}))
     return taken
 
 

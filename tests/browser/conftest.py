@@ -1,5 +1,6 @@
 """One server and one Chromium for all the browser tests, and a user who drives them."""
 
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -21,11 +22,45 @@ class User:
         self.page.wait_for_selector("main")
         return self
 
+    def new_tab(self, address):
+        return User(self.page.context.new_page(), self.base).open(address)
+
+    def reload(self):
+        self.page.reload()
+        self.page.wait_for_selector("main")
+        self.settle()
+        return self
+
+    def slow_line(self, latency=300, upload=-1):
+        devtools = self.page.context.new_cdp_session(self.page)
+        devtools.send("Network.enable")
+        conditions = {
+            "offline": False,
+            "latency": latency,
+            "downloadThroughput": -1,
+            "uploadThroughput": upload,
+        }
+        devtools.send("Network.emulateNetworkConditions", conditions)
+
+    @contextmanager
+    def holding_back(self, route):
+        """Requests wait until the block ends, as they do on a very slow line."""
+        waiting = []
+        self.page.route(f"**/{route}", lambda request: waiting.append(request))
+        yield waiting
+        for request in waiting:
+            request.continue_()
+        self.page.unroute(f"**/{route}")
+
+    def click(self, name, role="button", nth=0, **options):
+        """Without waiting for what follows."""
+        self.page.get_by_role(role, name=name, exact=True).nth(nth).click(**options)
+
     def settle(self):
         self.page.wait_for_function("() => irt.requests.isSettled()")
 
     def press(self, name, role="button", nth=0):
-        self.page.get_by_role(role, name=name, exact=True).nth(nth).click()
+        self.click(name, role, nth)
         self.settle()
 
     def choose(self, label, option):
@@ -66,6 +101,10 @@ class User:
         self.settle()
 
     def upload(self, **files):
+        self.choose_files(**files)
+        self.finish()
+
+    def choose_files(self, **files):
         payloads = [
             {
                 "name": name.replace("_", "."),
@@ -74,8 +113,7 @@ class User:
             }
             for name, content in files.items()
         ]
-        self.page.locator("input[type=file]").set_input_files(payloads)
-        self.finish()
+        self.page.locator("input[type=file]").last.set_input_files(payloads)
 
     def finish(self):
         """Wait for a task."""
@@ -104,6 +142,11 @@ class User:
             row.locator(".number").nth(column).inner_text()
             for row in self.page.locator(".categories > div").all()
         ]
+
+    def crosshair_values(self):
+        return self.page.locator("[data-values]").evaluate_all(
+            "(all) => all.map((e) => JSON.parse(e.dataset.values))"
+        )
 
     def drawing(self, within="main"):
         """All that is drawn or written in part of the page."""
@@ -139,8 +182,8 @@ def new_user(browser, server):
         context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
         contexts.append(context)
         page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on(
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        context.on(
             "request",
             lambda sent: (
                 sent.url.startswith("http")
@@ -153,7 +196,7 @@ def new_user(browser, server):
     yield make
     for context in contexts:
         context.close()
-    assert [fault for fault in faults if not fault.startswith("Callback ")] == []
+    assert faults == []
 
 
 @pytest.fixture

@@ -61,9 +61,10 @@ def test_sliders_and_cells_edit_the_bank_that_is_exported(user, tmp_path):
 
     report = user.download("Report").rename(tmp_path / "report.html")
     user.page.goto(report.as_uri())
-    assert user.page.locator("path[data-curve]").count() > 8
+    expect(user.page.locator(".js-plotly-plot")).to_have_count(4)  # The test's three, and the faulty item.
+    assert user.page.locator("path.js-line").count() > 8
     assert "Third model Rasch → 2PL; a 1.00 → 0.50 Essay Added" in user.text("article")
-    expect(user.page.locator("script, img")).to_have_count(0)
+    expect(user.page.locator("article :is(script, img)")).to_have_count(0)
 
 
 def test_an_ambiguous_file_is_asked_about_with_previews_and_can_be_corrected(user):

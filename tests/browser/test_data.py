@@ -14,6 +14,16 @@ DATA = Path(__file__).parents[1] / "data"
 MIRT = pd.read_csv(DATA / "ratings.mirt.csv").set_index(["model", "name"])["value"]
 
 
+EVERYTHING_STORED = """async () => {
+    const done = (asked) => new Promise((resolve) => (asked.onsuccess = () => resolve(asked.result)));
+    const database = await done(indexedDB.open("irt-explorer:/"));
+    const records = await done(database.transaction("documents").objectStore("documents").getAll());
+    const files = records.flatMap((record) => record.files ?? []).flatMap(([, kept]) => kept);
+    const contents = await Promise.all(files.map((file) => file.text()));
+    return JSON.stringify([records, contents, sessionStorage, localStorage]);
+}"""
+
+
 def questionnaire():
     """As a European Excel saves it, with names, ages, and 9 for no answer."""
     table = pd.read_csv(DATA / "ratings.csv").fillna(9).astype(int)
@@ -54,9 +64,8 @@ def test_responses_reach_no_disk_log_link_or_browser_store(new_user, tmp_path):
     ) as server:
         user = new_user(server.url)
         fit_questionnaire(user)
-        assert "ler0" not in user.page.url + user.page.evaluate(
-            "async () => (await irt.documents.readAll(['analysis'])).analysis"
-        )
+        stored = user.page.url + user.page.evaluate(EVERYTHING_STORED)
+        assert ("umfrage.csv" in stored, "ler0" in stored) == (True, False)
         assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
         user.open("/data").press("↓ Scores")
         expect(user.notice).to_contain_text("open the file again")
@@ -65,8 +74,7 @@ def test_responses_reach_no_disk_log_link_or_browser_store(new_user, tmp_path):
 
 
 def test_planted_guessing_is_flagged(user):
-    user.open("/data?view=diagnostics&source=rasch&fault=guessing&persons=5000").press("Simulate and fit")
-    user.finish()
+    user.open("/data?view=diagnostics&source=rasch&fault=guessing&persons=5000").finish()
     user.choose("Item", "Item 18")
     assert "as if by guessing" in user.text(".sentence")
     assert "Implied 4PL" in user.text("#plot-implied")

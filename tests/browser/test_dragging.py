@@ -67,11 +67,15 @@ def test_the_last_dragged_frame_is_the_released_figure(user, address, selector, 
     assert user.open(user.page.url).drawing() == dragged
 
 
-def test_an_axis_stays_still_during_a_drag_and_grows_on_release(user):
+def test_an_axis_stays_still_during_a_drag_until_its_curve_would_be_cut_off(user):
     ticks = user.open("/").page.locator("#plot-left-information .axes")
     before = ticks.text_content()
-    user.hold(RANGE("a"), 90)
+    user.hold(RANGE("a"), -80)
     assert ticks.text_content() == before
+    user.let_go()
+    user.hold(RANGE("a"), 90)
+    assert ticks.text_content().startswith("024")
+    assert user.page.locator("#plot-left-information path.main").evaluate("(path) => path.getBBox().y") >= 0
     user.let_go()
     assert ticks.text_content().startswith("024")
 
@@ -119,13 +123,7 @@ def test_an_impossible_value_is_refused_and_nothing_is_lost(user, slider, text, 
 
 
 def test_quick_edits_all_count_on_a_slow_line(user):
-    user.open("/")
-    devtools = user.page.context.new_cdp_session(user.page)
-    devtools.send("Network.enable")
-    devtools.send(
-        "Network.emulateNetworkConditions",
-        {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1},
-    )
+    user.open("/").slow_line()
     user.page.locator("#slider-f1 .box").fill("-2")
     user.page.get_by_role("button", name="Add one category").dblclick()
     user.settle()

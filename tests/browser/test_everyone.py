@@ -3,25 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-FIVE = "steps=-1.5,-0.5,0.5,1.5"
-VIEWS = [
-    f"/?{FIVE}",
-    f"/?{FIVE}&match=right&lower=counted",
-    "/?steps=1,-1&lower=equations",
-    f"/?{FIVE}&view=cross",
-    f"/?{FIVE}&view=join",
-    "/?lesson=rasch-against-samejima&step=3&answer=2",
-    "/item",
-    f"/item?model=grm&{FIVE}",
-    "/item?model=nominal",
-    "/invariance?model=3pl&b=-2,-1,0,1,2",
-    "/invariance?view=ratings",
-    "/sum-scores",
-    "/sum-scores?view=sums&model=grm",
-    *(f"/bank?view={view}" for view in ("review", "items", "test", "map")),
-    *(f"/data?view={view}" for view in ("fits", "diagnostics", "sums")),
-    "/lessons",
-]
+from tests.browser.views import VIEWS
 
 
 def violations(user):

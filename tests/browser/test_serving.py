@@ -70,8 +70,8 @@ def test_replies_are_compressed_and_cached(server, path):
         assert len(reply.read()) < 300_000
 
 
-def test_a_request_that_the_server_keeps_refusing_does_not_block_the_next(user):
-    user.open("/").page.route("**/_dash-update-component*", lambda route: route.fulfill(status=500))
+def test_a_request_that_the_server_refuses_does_not_block_the_next(user):
+    user.open("/").page.route("**/_show", lambda route: route.fulfill(status=500))
     user.type("b", "1")
     expect(user.notice).to_contain_text("would not take that request")
     user.page.unroute_all()

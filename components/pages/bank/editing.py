@@ -9,8 +9,8 @@ from irtcore.files.cells import clean
 from irtcore.files.entries import LONGEST_NAME, check_count
 from irtcore.limits import MOST_CATEGORIES
 
-from ...live.nodes import Node, el
-from ...live.page import Outcome
+from ...live.nodes import Node, el, to_json
+from ...live.page import Action, Outcome
 from ...live.scene import Scene
 from ...widgets.controls import action, button, slider
 from ...widgets.dialog import dialog
@@ -70,20 +70,15 @@ def _put(scene: Scene, name: str, item: Any) -> Scene:
 
 
 def on_change(_: Scene, scene: Scene, key: str) -> Scene:
-    return (
-        _put(scene, chosen_name(scene), _chosen(scene).replace(**{key: scene[key]}))
-        if key in _BY_NAME
-        else scene
-    )
-
-
-def _current_name(scene: Scene, name: str) -> str:
-    """A button pressed straight after a renaming still bears the chosen item's old name."""
-    return name if name in scene.document(BANK).listed else chosen_name(scene)
+    if key == "item" and scene["item"]:
+        return scene.replace(item=scene.document(BANK).present_name(scene["item"]))
+    if key in _BY_NAME:
+        return _put(scene, chosen_name(scene), _chosen(scene).replace(**{key: scene[key]}))
+    return scene
 
 
 def edit_cell(scene: Scene, name: str, key: str, text: str) -> Scene:
-    name = _current_name(scene, name)
+    name = scene.document(BANK).present_name(name)
     item = scene.document(BANK).listed[name]
     try:
         changes = (
@@ -100,15 +95,16 @@ def edit_cell(scene: Scene, name: str, key: str, text: str) -> Scene:
 
 def drop(scene: Scene, names: Iterable[str]) -> Scene:
     bank = scene.document(BANK)
-    dropped = bank.dropped | {_current_name(scene, name) for name in names}
+    dropped = bank.dropped | {bank.present_name(name) for name in names}
     if len(dropped) == len(bank.listed):
         raise InputError("At least one item must stay in the bank.")
-    return scene.write(BANK, replace(bank, dropped=dropped))
+    # With none named, the first item is the chosen one. It stays so, to be restored in place.
+    return scene.write(BANK, replace(bank, dropped=dropped)).replace(item=chosen_name(scene))
 
 
 def restore(scene: Scene, name: str) -> Scene:
     bank = scene.document(BANK)
-    return scene.write(BANK, replace(bank, dropped=bank.dropped - {_current_name(scene, name)}))
+    return scene.write(BANK, replace(bank, dropped=bank.dropped - {bank.present_name(name)}))
 
 
 def add(scene: Scene, model: str) -> Scene:
@@ -121,11 +117,17 @@ def add(scene: Scene, model: str) -> Scene:
 
 def rename(scene: Scene, old: str, text: str) -> Scene:
     bank, new = scene.document(BANK), clean(text)[:LONGEST_NAME].strip()
+    old = bank.present_name(old)
     if not new or (new in bank.listed and new != old):
         raise InputError("Each item needs a name of its own, so this one was not changed.")
     dropped = frozenset(new if name == old else name for name in bank.dropped)
+    former = {was: new if now == old else now for was, now in bank.renamed.items()} | {old: new}
     renamed = replace(
-        bank, original=bank.original.renamed(old, new), edits=bank.edits.renamed(old, new), dropped=dropped
+        bank,
+        renamed=former,
+        original=bank.original.renamed(old, new),
+        edits=bank.edits.renamed(old, new),
+        dropped=dropped,
     )
     return scene.write(BANK, renamed).replace(item=new)
 
@@ -159,11 +161,11 @@ def editor(scene: Scene) -> list[Node]:
     return [
         el("div.row", box, drop_button(name, name in scene.document(BANK).dropped)),
         el("div.row", *item_links(name, item)),
-        *sliders,
+        el("div.sliders", *sliders, data_subject=to_json({"item": name}).decode()),
     ]
 
 
-ACTIONS: dict[str, Any] = {
+ACTIONS: dict[str, Action] = {
     "cell": edit_cell,
     "drop": drop,
     "restore": restore,

@@ -1,7 +1,6 @@
 """The bank as lists: findings, the Wright map and the table from sum score to θ."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -25,7 +24,9 @@ _MOST_SCORES = 201
 
 
 def name_button(name: str, chosen: str) -> Node:
-    return button(name, setting(item=name), classes="plain name", title=name, aria_current=name == chosen)
+    return button(
+        name, setting(item=name), classes="plain name content", title=name, aria_current=name == chosen
+    )
 
 
 def finding_block(
@@ -93,7 +94,7 @@ def drop_found(scene: Scene, title: str) -> Scene:
     return drop(scene, (name for finding in found if finding.title == title for name, _ in finding.cases))
 
 
-def wright_map(bank: Bank, cut: Array, show: Callable[[str], Any], most: int) -> Node:
+def wright_map(bank: Bank, cut: Array, show: Callable[[str], Node], most: int) -> Node:
     levels = np.rint((_MAP_LEVELS[0] - bank.column(locations)) * 2).clip(0, len(_MAP_LEVELS) - 1)
     persons = -shares_between(np.concatenate([[np.inf], _MAP_LEVELS[:-1] - 0.25, [-np.inf]]))
     cut_level = np.rint((_MAP_LEVELS[0] - cut) * 2).clip(0, len(_MAP_LEVELS) - 1)
@@ -111,7 +112,7 @@ def wright_map(bank: Bank, cut: Array, show: Callable[[str], Any], most: int) ->
         cells = [
             el("td", bar),
             el("th", edge + number(theta, 1), scope="row"),
-            el("td", *(show(bank.names[i]) for i in here[:most]), more),
+            el("td.names", *(show(bank.names[i]) for i in here[:most]), more),
         ]
         rows.append(el("tr", *cells, classes=np.where(cut_level == level, "at-cut", "")))
     head = el(

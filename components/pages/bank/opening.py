@@ -1,8 +1,5 @@
 """Open a file as the bank; ask where it is ambiguous; say how it was read."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from irtcore import Bank, InputError
@@ -14,16 +11,16 @@ from irtcore.files.sheets import csv_bytes
 from irtcore.numerals import parse_number
 
 from ...live.nodes import Node, el
-from ...live.page import Download, Outcome, Upload
+from ...live.page import Action, Download, Outcome, Upload
 from ...live.scene import Scene
 from ...plots.svg import svg_figure
 from ...widgets.controls import action, button
 from ...widgets.dialog import dialog
-from ...widgets.files import accepting, answer_button, correction, paste_dialog
+from ...widgets.files import Answers, accepting, answer_button, correction, paste_dialog
 from ...widgets.tables import scrolling
 from ...widgets.words import counted
 from .figures import still_item_plot
-from .state import BANK, OpenBank, models_and_scale, sample
+from .state import BANK, OpenBank, Origin, models_and_scale, sample
 
 ACCEPTS = accepting("open", BANK_MEGABYTES, keep=True)
 _CHOICE_LABELS = {
@@ -42,8 +39,8 @@ def _preview(bank: Bank) -> Node:
     return svg_figure(still_item_plot(name, bank[name]))
 
 
-def _ask(question: ChoiceNeeded, files: list[File], upload: Upload, answers: Mapping[str, Any]) -> Node:
-    def settled(given: Mapping[str, Any]) -> Bank:
+def _ask(question: ChoiceNeeded, files: list[File], upload: Upload, answers: Answers) -> Node:
+    def settled(given: Answers) -> Bank:
         try:
             return open_bank(files, given)[0]
         except ChoiceNeeded as further:
@@ -71,7 +68,7 @@ def _ask(question: ChoiceNeeded, files: list[File], upload: Upload, answers: Map
 
 
 def open_files(
-    scene: Scene, upload: Upload, answers: Mapping[str, Any] | None = None, keyword: str = "", value: str = ""
+    scene: Scene, upload: Upload, answers: Answers | None = None, keyword: str = "", value: str = ""
 ) -> Outcome:
     answers = dict(answers or {}) | (
         {keyword: parse_number(value) if keyword == "D" else value} if keyword else {}
@@ -84,15 +81,9 @@ def open_files(
         bank, reading = open_bank(files, answers)
     except ChoiceNeeded as question:
         return Outcome(scene, dialog=_ask(question, files, upload, answers))
-    origin = {
-        "program": reading.program,
-        "notes": reading.notes,
-        "choices": reading.choices,
-        "answers": answers,
-        "files": upload.key,
-    }
+    origin = Origin(reading.program, reading.notes, reading.choices, answers, upload.key)
     worst = next((name for finding in findings(bank) for name, _ in finding.cases), "")
-    opened = scene.write(BANK, OpenBank(" + ".join(file.name for file in files)[:120], bank, origin)).replace(
+    opened = scene.open(BANK, OpenBank(" + ".join(file.name for file in files)[:120], bank, origin)).replace(
         item=worst, also=(), page=1
     )
     meanings = [
@@ -107,16 +98,17 @@ def open_files(
                 f"Opened {counted(len(bank), 'item')} ({reading.program}): {models_and_scale(bank)}.",
                 *meanings,
                 *reading.notes,
+                "Undo brings back the bank that you had changed." * scene.document(BANK).is_changed,
             ]
-        ),
+        ).strip(),
     )
 
 
 def account(bank: OpenBank) -> list[Node]:
     lines = [
-        f"Source: {bank.origin['program']}.",
+        f"Source: {bank.origin.program}.",
         f"Models: {models_and_scale(bank.original)}.",
-        *bank.origin["notes"],
+        *bank.origin.notes,
     ]
     return [el("p", line) for line in lines]
 
@@ -124,17 +116,19 @@ def account(bank: OpenBank) -> list[Node]:
 def explain(scene: Scene) -> Outcome:
     bank = scene.document(BANK)
     corrections = []
-    if files := bank.origin.get("files"):
-        answers = bank.origin["answers"]
+    if files := bank.origin.files:
+        answers = bank.origin.answers
         scales = {"0": "As in the file, or else 1"} | {
             scale: f"D = {scale}" for scale in ("1", "1.7", "1.702")
         }
         corrections = [
             *(
-                correction(_CHOICE_LABELS[key], key, answer, options, files, answers)
-                for key, (answer, options) in bank.origin["choices"].items()
+                correction(_CHOICE_LABELS[key], answer, options, action("open", answers, key), files)
+                for key, (answer, options) in bank.origin.choices.items()
             ),
-            correction("Scaling constant", "D", f"{answers.get('D') or 0:g}", scales, files, answers),
+            correction(
+                "Scaling constant", f"{answers.get('D') or 0:g}", scales, action("open", answers, "D"), files
+            ),
             el("p.note", "A correction reads the file afresh. Undo brings back the bank as it is now."),
             button("Back to the sample bank", action("sample")),
         ]
@@ -158,9 +152,9 @@ def paste(scene: Scene) -> Outcome:
     )
 
 
-ACTIONS: dict[str, Any] = {
+ACTIONS: dict[str, Action] = {
     "explain": explain,
     "paste": paste,
-    "sample": lambda scene: scene.write(BANK, sample()),
+    "sample": lambda scene: scene.open(BANK, sample()),
     "template": lambda scene: Outcome(scene, download=Download("bank-template.csv", csv_bytes(TEMPLATE))),
 }

@@ -1,15 +1,15 @@
 """An item writer's own bank: open it, see what is wrong, try a change."""
 
-from typing import Any
-
 import numpy as np
 
+from irtcore.arrays import Array
+
 from ...live.fields import Choice, Labels, Number, Text, Track, Whole, flag
-from ...live.nodes import Node, each, el
+from ...live.nodes import Node, Prop, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import action, button, heading, setting, slider, view_bar
-from ...widgets.files import file_button, undo_button
+from ...widgets.files import file_button, recent_button, undo_button
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, number, numbers, percent, significant
 from . import editing, lists, opening, report, table
@@ -34,11 +34,14 @@ FIELDS = (
 def _panels(scene: Scene, figures: Figures) -> list[Node]:
     bank, also = figures.bank.current, names_in(figures.bank.listed, scene["also"], figures.name)
 
+    # Lists are worked out for the bank as it is held, so a drag of the chosen item outdates them.
+    lags = " on-release" * (figures.reading.item.shape[0] > 1)
+
     def beside(label: str, nodes: list[Node], *plots: Node) -> list[Node]:
         return [
             el(
                 "div.columns",
-                el("div.column", scrolling(label, el("div.stack.padded", *nodes), classes="fills")),
+                el("div.column", scrolling(label, el("div.stack.padded", *nodes), classes=f"fills{lags}")),
                 el("div.column", *plots),
             )
         ]
@@ -58,9 +61,9 @@ def _panels(scene: Scene, figures: Figures) -> list[Node]:
         )
     if scene["view"] == "map":
         names = lists.wright_map(bank, figures.cut, lambda name: lists.name_button(name, figures.name), 24)
-        return [scrolling("Wright map", names, classes="fills")]
+        return [scrolling("Wright map", names, classes=f"fills{lags}")]
     plots = (el("div.column", plot) for plot in (figures.item_plot(also), figures.test_plot("information")))
-    return [*table.items_table(scene, figures, also), el("div.columns", *plots)]
+    return [*table.items_table(scene, figures, also, lags), el("div.columns", *plots)]
 
 
 def _ranking(figures: Figures) -> Node:
@@ -71,13 +74,13 @@ def _ranking(figures: Figures) -> Node:
     rows = []
     for columns in best.T:
         names = each(figures.names.__getitem__, columns)
-        pick = button(names, each(lambda name: setting(item=name), names), classes="plain name")
+        pick = button(names, each(lambda name: setting(item=name), names), classes="plain name content")
         rows.append(el("li", pick, el("span", each(percent, shares[np.arange(len(shares)), columns]))))
     return el("div", el("h3", "Adding most at the cut"), el("ol.ranking", *rows))
 
 
 def _readout(scene: Scene, figures: Figures) -> list[Node]:
-    def compared(label: str, before: Any, after: Any, digits: int, **props: Any) -> Node:
+    def compared(label: str, before: Array, after: Array, digits: int, **props: Prop) -> Node:
         def write(old: float, new: float) -> str:
             texts = [significant(x, digits) for x in (old, new)]
             return texts[1] if texts[0] == texts[1] else " → ".join(texts)
@@ -143,7 +146,7 @@ def frame(scene: Scene) -> Frame:
                 data_action=action("cut-at-sum"),
             ),
         ),
-        heading("Chosen item", undo_button(BANK)),
+        heading("Item", recent_button(BANK), undo_button(BANK)),
         *editing.editor(scene),
         button("Add an item…", action("offer")),
         heading("Save"),
@@ -153,7 +156,8 @@ def frame(scene: Scene) -> Frame:
         controls,
         [view_bar(scene), *_panels(scene, figures)],
         _readout(scene, figures),
-        caption=f"The cut is at that θ. {bank.title}, {size}: {models_and_scale(bank.current)}",
+        caption=f"θ is the cut, and the parameters are those of {figures.name}."
+        f" {bank.title}, {size}: {models_and_scale(bank.current)}",
         downloads=[el("h3", "The bank as a table, or its review to print"), el("div.row", *report.BUTTONS)],
     )
 
@@ -170,6 +174,8 @@ PAGE = Page(
     | editing.ACTIONS
     | {
         "tick": table.tick,
+        "sort": table.sort_by,
+        "leaf": table.leaf,
         "drop-found": lists.drop_found,
         "cut-at-sum": lists.cut_at_sum,
         "report": report.report,

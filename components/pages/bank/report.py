@@ -28,8 +28,8 @@ _MOST_ROWS = 500
 _MOST_PLOTS = 12
 _KEYS = ("a", "b", "c", "d", "steps")
 BUTTONS = [
-    task_button("CSV", "", "save", "csv"),
-    task_button("xlsx", "", "save", "xlsx"),
+    task_button("CSV", action("save", "csv")),
+    task_button("xlsx", action("save", "xlsx")),
     button("Report", action("report")),
 ]
 

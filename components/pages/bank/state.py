@@ -1,15 +1,16 @@
 """The open bank, as the browser keeps it: what was opened, and what has been changed since."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any
 
 from irtcore import MODELS, Bank, InputError, Item, model_of
+from irtcore.numerals import quoted
 
-from ...live.documents import Document
+from ...live.documents import Document, Stored
 from ...live.scene import Scene
+from ...widgets.files import Answers, Choices
 from ...widgets.words import listed
 from .sample import sample_bank
 
@@ -17,13 +18,32 @@ _VERSION = 1
 
 
 @dataclass(frozen=True)
+class Origin:
+    """Where a bank came from, and for a file how it was read."""
+
+    program: str
+    notes: Sequence[str] = ()
+    choices: Choices = field(default_factory=dict)
+    answers: Answers = field(default_factory=dict)
+    files: str = ""
+    """The key under which the browser keeps them."""
+
+
+@dataclass(frozen=True)
 class OpenBank:
     title: str
     original: Bank
-    origin: Mapping[str, Any]
-    """How it was read: program and notes, and for a file its choices, answers and the key to its files."""
+    origin: Origin
     edits: Bank = field(default_factory=lambda: Bank({}))
     dropped: frozenset[str] = frozenset()
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """From former names to present ones. A control bears the former until the renaming is drawn."""
+
+    def present_name(self, name: str) -> str:
+        found = name if name in self.listed else self.renamed.get(name, name)
+        if found not in self.listed:
+            raise InputError(f"The item {quoted(name)} is no longer in this bank, so nothing was changed.")
+        return found
 
     @cached_property
     def listed(self) -> Bank:
@@ -56,26 +76,28 @@ def models_and_scale(bank: Bank) -> str:
     )
 
 
-def _dump(bank: OpenBank) -> dict[str, Any]:
+def _dump(bank: OpenBank) -> Stored:
     return {
         "version": _VERSION,
         "title": bank.title,
-        "origin": bank.origin,
+        "origin": asdict(bank.origin),
         "original": bank.original.to_dict(),
         "edits": bank.edits.to_dict(),
         "dropped": sorted(bank.dropped),
+        "renamed": bank.renamed,
     }
 
 
-def _load(stored: Mapping[str, Any]) -> OpenBank:
+def _load(stored: Stored) -> OpenBank:
     if stored["version"] != _VERSION:
         raise InputError("An unknown version.")
     return OpenBank(
         stored["title"],
         Bank.from_dict(stored["original"]),
-        stored["origin"],
+        Origin(**stored["origin"]),
         Bank.from_dict(stored["edits"]),
         frozenset(stored["dropped"]),
+        stored.get("renamed", {}),
     )
 
 
@@ -83,13 +105,14 @@ def sample() -> OpenBank:
     return OpenBank(
         "Sample bank (simulated)",
         sample_bank(),
-        {"program": "Made-up items", "notes": ["Some faults were planted in it."]},
+        Origin("Made-up items", ["Some faults were planted in it."]),
     )
 
 
-BANK = Document("bank", _load, _dump, sample)
+BANK = Document("bank", _load, _dump, sample, lambda bank: bank.title + ", changed" * bank.is_changed)
 
 
 def chosen_name(scene: Scene) -> str:
     bank = scene.document(BANK)
-    return scene["item"] if scene["item"] in bank.listed else bank.current.names[0]
+    names = (scene["item"], bank.renamed.get(scene["item"], ""))
+    return next((name for name in names if name in bank.listed), bank.current.names[0])

@@ -9,7 +9,7 @@ from irtcore.files.entries import FAMILIES
 
 from ...live.nodes import Node, el
 from ...live.scene import Scene
-from ...widgets.controls import action, button, menu, setting
+from ...widgets.controls import action, button, menu
 from ...widgets.tables import scrolling
 from ...widgets.words import number, percent
 from .editing import drop_button, editable
@@ -91,19 +91,22 @@ def _row(scene: Scene, figures: Figures, position: int, also: list[str]) -> Node
     )
 
 
-def items_table(scene: Scene, figures: Figures, also: list[str]) -> list[Node]:
+def _last_page(order: list[int]) -> int:
+    return max(1, -(-len(order) // _ROWS))
+
+
+def items_table(scene: Scene, figures: Figures, also: list[str], classes: str) -> list[Node]:
     order = _order(scene, figures.bank.listed)
-    last = max(1, -(-len(order) // _ROWS))
+    last = _last_page(order)
     page = min(scene["page"], last)
 
     def title(key: str) -> Node:
         sorted_by, down = key == scene["sort"], scene["descending"]
-        does = setting(sort=key, descending=int(sorted_by and not down), page=1)
         label = COLUMNS[key] + (" ↓" if down else " ↑") * sorted_by
         hint = "Its share of the information at the cut" if key == "cut" else None
         return el(
             "th",
-            button(label, does, classes="plain", title=hint),
+            button(label, action("sort", key), repeats=True, classes="plain content", title=hint),
             scope="col",
             aria_sort=("descending" if down else "ascending") if sorted_by else None,
         )
@@ -119,14 +122,39 @@ def items_table(scene: Scene, figures: Figures, also: list[str]) -> list[Node]:
             placeholder="Find by name",
             aria_label="Find by name",
         ),
-        button("‹", setting(page=page - 1), aria_label="Previous page", disabled=page == 1, classes="small"),
+        button(
+            "‹",
+            action("leaf", -1),
+            repeats=True,
+            aria_label="Previous page",
+            disabled=page == 1,
+            classes="small",
+        ),
         el("span.note", f"Page {page:,} of {last:,}"),
-        button("›", setting(page=page + 1), aria_label="Next page", disabled=page == last, classes="small"),
+        button(
+            "›",
+            action("leaf", 1),
+            repeats=True,
+            aria_label="Next page",
+            disabled=page == last,
+            classes="small",
+        ),
     )
-    return [scrolling("Items", grid, classes="fills twice"), pager]
+    return [scrolling("Items", grid, classes=f"fills twice{classes}"), pager]
+
+
+def leaf(scene: Scene, by: int) -> Scene:
+    last = _last_page(_order(scene, scene.document(BANK).listed))
+    return scene.replace(page=min(last, max(1, min(scene["page"], last) + by)))
+
+
+def sort_by(scene: Scene, key: str) -> Scene:
+    turned = scene["sort"] == key and not scene["descending"]
+    return scene.set("sort", key).replace(descending=int(turned), page=1)
 
 
 def tick(scene: Scene, name: str) -> Scene:
+    name = scene.document(BANK).present_name(name)
     also = names_in(scene.document(BANK).listed, scene["also"], chosen_name(scene))
     return scene.replace(
         also=tuple(other for other in also if other != name) if name in also else (*also[-3:], name)

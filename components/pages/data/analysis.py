@@ -1,24 +1,18 @@
-"""All that the page shows of some responses. It holds sums and fits, and no person's answers."""
+"""Fit and check some responses, for all that the page shows of them."""
 
 import warnings
-from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-import orjson
 
 from irtcore import MODELS, InputError, calibrate, diagnose, scan_triples
-from irtcore.checks.rest_scores import Contrast
 from irtcore.fitting.calibration import Fit, NotConverged
 from irtcore.fitting.observed import bands, vuong_p
 from irtcore.progress import Progress
 from irtcore.scoring.responses import Responses
 
-from ...live.nodes import to_json
 from ...widgets.words import in_a_sentence
+from .summary import Analysis, Comparison, FitSummary, ScanSummary, Source
 
-Analysis = dict[str, Any]
-VERSION = 1
 _QUICK_SCAN = 5e9
 """Persons × items³, up to which the triples are scanned without being asked for."""
 
@@ -42,44 +36,34 @@ def _models_for(responses: Responses) -> list[str]:
     return ["pcm", *["rsm"] * (min(sizes) > 2), "gpcm", "grm"]
 
 
-def _summary(fit: Fit) -> dict[str, Any]:
+def _summary(fit: Fit) -> FitSummary:
     found = bands(fit)
-    numbers = {
-        name: getattr(fit, name)
-        for name in ("loglik", "aic", "bic", "n_parameters", "latent_variance", "problem")
-    }
-    return numbers | {
-        "bank": fit.bank.to_dict(),
-        "theta": found.theta,
-        "bands": [np.round(own, 3).tolist() for own in found.counts],
-    }
-
-
-def stored_contrast(contrast: Contrast) -> dict[str, Any]:
-    return contrast._asdict() | {"counts": contrast.counts.tolist()}
-
-
-def contrast_of(stored: Mapping[str, Any]) -> Contrast:
-    return Contrast(
-        tuple(stored["items"]), tuple(stored["higher"]), tuple(stored["lower"]), np.array(stored["counts"])
+    return FitSummary(
+        fit.loglik,
+        fit.aic,
+        fit.bic,
+        fit.n_parameters,
+        fit.latent_variance,
+        fit.problem,
+        fit.bank,
+        found.theta,
+        [np.round(own, 3) for own in found.counts],
     )
 
 
-def scan(responses: Responses, progress: Progress) -> dict[str, Any]:
+def scan(responses: Responses, progress: Progress) -> ScanSummary:
     try:
         found = scan_triples(responses, listed=6, progress=progress)
     except InputError as refusal:
-        return {"tested": 0, "worst": [], "refusal": str(refusal)}
-    refusal_text = (
-        "" if found.tested else "Too few persons with complete answers share the patterns for a scan."
-    )
-    return {"tested": found.tested, "worst": list(map(stored_contrast, found.worst)), "refusal": refusal_text}
+        return ScanSummary(0, [], str(refusal))
+    too_few = "Too few persons with complete answers share the patterns for a scan."
+    return ScanSummary(found.tested, list(map(Comparison, found.worst)), "" if found.tested else too_few)
 
 
 def analyse(
     responses: Responses,
     title: str,
-    source: Mapping[str, Any],
+    source: Source,
     progress: Progress,
     *,
     always_scan: bool = False,
@@ -92,19 +76,16 @@ def analyse(
         report(0, "")
         fits[model] = fit_quietly(responses, model, report)
     diagnostics = diagnose(fits[models[0]], stage(progress, *edges[-2:]))
-    analysis = {
-        "version": VERSION,
-        "title": title,
-        "source": source,
-        "notes": list(responses.notes),
-        "persons": fits[models[0]].n_persons,
-        "items": list(responses.items),
-        "codes": list(responses.codes),
-        "counts": responses.counts.tolist(),
-        "fits": {model: _summary(fit) for model, fit in fits.items()},
-        "vuong": vuong_p(fits["gpcm"], fits["grm"]) if "grm" in fits else None,
-        "diagnostics": [row.dropna().to_dict() for _, row in diagnostics.iterrows()],
-        "scan": scan(responses, stage(progress, edges[-1], 1)) if scanned else None,
-        "contrasts": [],
-    }
-    return orjson.loads(to_json(analysis))
+    return Analysis(
+        title=title,
+        source=source,
+        notes=list(responses.notes),
+        persons=fits[models[0]].n_persons,
+        items=list(responses.items),
+        codes=list(responses.codes),
+        counts=responses.counts.tolist(),
+        fits={model: _summary(fit) for model, fit in fits.items()},
+        vuong=vuong_p(fits["gpcm"], fits["grm"]) if "grm" in fits else None,
+        diagnostics=[{str(key): x for key, x in row.dropna().items()} for _, row in diagnostics.iterrows()],
+        scan=scan(responses, stage(progress, edges[-1], 1)) if scanned else None,
+    )

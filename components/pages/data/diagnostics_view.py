@@ -15,7 +15,8 @@ from ...plots.plot import Plot
 from ...widgets.tables import figure, note, scrolling, sentence, table
 from ...widgets.words import counted, number
 from ..bank.lists import name_button
-from .state import ANALYSIS, chosen_item, fitted, reverse_keyed
+from .state import ANALYSIS, chosen_item, fitted
+from .summary import FitSummary
 
 _FLAGS = {
     "steep": "is steeper than the other items",
@@ -30,7 +31,7 @@ def _with_error(row: Mapping[str, Any], key: str, digits: int = 2) -> str:
     return f"{number(row[key], digits)} ± {number(row[f'se_{key}'], digits)}" if key in row else ""
 
 
-def _plot(name: str, fit: Mapping[str, Any], index: int, row: Mapping[str, Any]) -> Plot:
+def _plot(name: str, fit: FitSummary, index: int, row: Mapping[str, Any]) -> Plot:
     item, axis, theta, counts = fitted(fit, index)
     two, low = item.n_categories == 2, item.lowest_score
     y = PROBABILITY if two and not low else scores_axis(low, low + item.n_categories - 1)
@@ -56,8 +57,9 @@ def _plot(name: str, fit: Mapping[str, Any], index: int, row: Mapping[str, Any])
 
 def frame(scene: Scene) -> Frame:
     analysis, index = scene.document(ANALYSIS), chosen_item(scene)
-    model, fit = next(iter(analysis["fits"].items()))
-    names, rows = analysis["items"], analysis["diagnostics"]
+    model = analysis.models[0]
+    fit = analysis.fits[model]
+    names, rows = analysis.items, analysis.diagnostics
     row, keys = rows[index], [key for key in _NAMES if any(key in each for each in rows)]
     rated = any("a1" in each for each in rows)
 
@@ -82,7 +84,7 @@ def frame(scene: Scene) -> Frame:
         " A weak slope, guessing and carelessness look much alike, so this is the likeliest, not the"
         " only, reading." * bool(others)
     )
-    if names[index] in reverse_keyed(analysis):
+    if names[index] in analysis.reverse_keyed:
         found, doubt = (
             "runs backwards: higher θ gives a lower answer",
             " Until that is mended, these checks mislead.",
@@ -90,7 +92,7 @@ def frame(scene: Scene) -> Frame:
     return Frame(
         [],
         [
-            el("p.warning", fit["problem"]) if fit["problem"] else None,
+            el("p.warning", fit.problem) if fit.problem else None,
             _plot(names[index], fit, index, row),
             scrolling("Diagnostics of every item", table(header, map(cells, worst_first)), classes="fills"),
         ],

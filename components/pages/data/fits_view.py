@@ -1,10 +1,8 @@
 """Two fits side by side, with the observed proportions on their curves."""
 
-from typing import Any
-
 import numpy as np
 
-from irtcore import MODELS, Bank
+from irtcore import MODELS
 from irtcore.fitting.observed import boundary_counts, boundary_proportions, category_proportions
 
 from ...live.nodes import Node, el
@@ -18,16 +16,16 @@ from ...widgets.files import task_button
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import in_a_sentence, number, p_value
-from ..bank.state import BANK, OpenBank, short_model
+from ..bank.state import BANK, OpenBank, Origin, short_model
 from ..item_parts import plots
-from .analysis import Analysis
-from .state import ANALYSIS, chosen_item, fitted, reverse_keyed
+from .state import ANALYSIS, chosen_item, fitted
+from .summary import Analysis
 
 _CLEAR = 0.05
 
 
 def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
-    fit, index = analysis["fits"][model], chosen_item(scene)
+    fit, index = analysis.fits[model], chosen_item(scene)
     item, axis, theta, counts = fitted(fit, index)
     kind = MODELS[model].dichotomization if scene["kind"] == "own" else scene["kind"]
     colours, curves = palette.ordered(item.n_categories), item.at(axis.grid[None])
@@ -50,22 +48,20 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
         range(1, item.n_categories), axis.grid, curves.boundaries(kind), apart, item.thresholds(kind)
     )
 
-    totals = dict(zip(map(str, analysis["codes"]), analysis["counts"][index], strict=True))
+    totals = dict(zip(map(str, analysis.codes), analysis.counts[index], strict=True))
     used = boundary_counts(np.array([totals[label] for label in item.labels]), kind)[1]
-    files = analysis["source"].get("files", "")
+    files = analysis.source.files
     return column(
         MODELS[model].title,
         el(
             "div.side-title",
-            choose(
-                scene.replace(**{place: model}), place, {key: MODELS[key].title for key in analysis["fits"]}
-            ),
+            choose(scene.replace(**{place: model}), place, {key: MODELS[key].title for key in analysis.fits}),
             el(
                 "p.note",
-                f"a = {number(item.a)}, b = {number(item.b)}; variance of θ {number(fit['latent_variance'])}",
+                f"a = {number(item.a)}, b = {number(item.b)}; variance of θ {number(fit.latent_variance)}",
             ),
         ),
-        el("p.warning", fit["problem"]) if fit["problem"] else None,
+        el("p.warning", fit.problem) if fit.problem else None,
         categories,
         boundaries,
         el(
@@ -77,7 +73,9 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
             "div.row.wrapping.beside-plots",
             button("Open as bank", action("to-bank", model)),
             *(
-                task_button(f"↓ {what.title()}", files, "download", what, model, title=f"Download the {what}")
+                task_button(
+                    f"↓ {what.title()}", action("download", what, model), files, title=f"Download the {what}"
+                )
                 for what in ("parameters", "scores")
             ),
         ),
@@ -86,31 +84,31 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
 
 def _reading(analysis: Analysis) -> list[str]:
     """One recommendation, then what the two families do on equal terms."""
-    fits = analysis["fits"]
-    if any(fit["problem"] for fit in fits.values()):
+    fits = analysis.fits
+    if any(fit.problem for fit in fits.values()):
         return ["A fit did not converge, so these figures cannot be trusted to compare the models."]
-    if reverse_keyed(analysis):
+    if analysis.reverse_keyed:
         return [
             "No verdict yet: an item runs backwards, which is unfair to the Rasch models."
             " Reverse it or leave it out."
         ]
-    best = min(fits, key=lambda key: fits[key]["bic"])
+    best = min(fits, key=lambda key: fits[key].bic)
     why = (
         "The items differ in slope."
         if "a" in MODELS[best].parameters
         else "Equal slopes are enough: Rasch will do."
     )
     texts = [f"BIC chooses the {in_a_sentence(MODELS[best].title)}. {why}"]
-    if "grm" in fits:
-        test = f"Vuong's test, {p_value(analysis['vuong'])}"
+    if analysis.vuong is not None:
+        test = f"Vuong's test, {p_value(analysis.vuong)}"
         better, worse = (
             ("Samejima's GRM", "GPCM")
-            if fits["grm"]["loglik"] > fits["gpcm"]["loglik"]
+            if fits["grm"].loglik > fits["gpcm"].loglik
             else ("Rasch's side, the GPCM,", "GRM")
         )
         found = (
             f"{better} fits better than the {worse}"
-            if analysis["vuong"] < _CLEAR
+            if analysis.vuong < _CLEAR
             else "neither family fits clearly better"
         )
         texts.append(f"With free slopes on both sides, {found} ({test}).")
@@ -119,17 +117,17 @@ def _reading(analysis: Analysis) -> list[str]:
 
 def frame(scene: Scene) -> Frame:
     analysis = scene.document(ANALYSIS)
-    fits = analysis["fits"]
-    *rivals, last = fits
-    usual = {"left": min(rivals, key=lambda key: fits[key]["bic"], default=last), "right": last}
+    fits = analysis.fits
+    *rivals, last = analysis.models
+    usual = {"left": min(rivals, key=lambda key: fits[key].bic, default=last), "right": last}
     columns = (
         _column(scene, analysis, place, scene[place] if scene[place] in fits else model)
         for place, model in usual.items()
     )
 
-    def cell(key: str, criterion: str) -> Any:
-        is_best = fits[key][criterion] == min(fit[criterion] for fit in fits.values())
-        return el("b" if is_best else "span", f"{fits[key][criterion]:.0f}")
+    def cell(key: str, criterion: str) -> Node:
+        is_best = getattr(fits[key], criterion) == min(getattr(fit, criterion) for fit in fits.values())
+        return el("b" if is_best else "span", f"{getattr(fits[key], criterion):.0f}")
 
     first, *others = _reading(analysis)
     return Frame(
@@ -149,7 +147,7 @@ def frame(scene: Scene) -> Frame:
                 (
                     [
                         short_model(key),
-                        number(fit["loglik"], 1) if fit["loglik"] > -1e5 else f"−{-fit['loglik']:.0f}",
+                        number(fit.loglik, 1) if fit.loglik > -1e5 else f"−{-fit.loglik:.0f}",
                     ]
                     for key, fit in fits.items()
                 ),
@@ -162,17 +160,14 @@ def frame(scene: Scene) -> Frame:
 
 def to_bank(scene: Scene, model: str) -> Outcome:
     analysis = scene.document(ANALYSIS)
-    fit = analysis["fits"][model]
-    notes = [f"The fitted variance of θ is {number(fit['latent_variance'])}; the review takes it as 1."] * (
-        fit["latent_variance"] != 1
+    fit = analysis.fits[model]
+    notes = [f"The fitted variance of θ is {number(fit.latent_variance)}; the review takes it as 1."] * (
+        fit.latent_variance != 1
     )
-    origin = {
-        "program": f"Fitted to {analysis['persons']:,} persons",
-        "notes": [*notes, *filter(None, [fit["problem"]])],
-    }
-    bank = OpenBank(f"{short_model(model)} fit of {analysis['title']}", Bank.from_dict(fit["bank"]), origin)
+    origin = Origin(f"Fitted to {analysis.persons:,} persons", [*notes, *filter(None, [fit.problem])])
+    bank = OpenBank(f"{short_model(model)} fit of {analysis.title}", fit.bank, origin)
     return Outcome(
-        scene.write(BANK, bank),
-        " ".join([*origin["notes"], "Undo brings back the bank that was open."]),
+        scene.open(BANK, bank),
+        " ".join([*origin.notes, "Undo brings back the bank that was open."]),
         go_to="./bank",
     )

@@ -1,27 +1,35 @@
 """Real responses on the curves."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from irtcore.files.responses import RESPONSE_MEGABYTES
 from irtcore.limits import MOST_CATEGORIES
 
-from ...live.fields import Choice, Labels, Text, Whole, Wholes
+from ...live.fields import LONGEST_LINK, Choice, Labels, Text, Whole, Wholes
 from ...live.nodes import Node, el
 from ...live.page import Frame, Outcome, Page
 from ...live.scene import Scene
-from ...widgets.controls import action, button, choice, choose, labelled, view_bar
+from ...widgets.controls import action, button, choice, choose, labelled, setting, view_bar
 from ...widgets.dialog import dialog
-from ...widgets.files import accepting, correction, file_button, paste_dialog, task_button, undo_button
+from ...widgets.files import (
+    accepting,
+    correction,
+    file_button,
+    paste_dialog,
+    recent_button,
+    task_button,
+    undo_button,
+)
 from ...widgets.tables import scrolling
 from ...widgets.words import counted, listed
 from ..bank.state import BANK
 from ..item_parts.plots import QUESTIONS
 from . import diagnostics_view, fits_view, sums_view
-from .analysis import Analysis
 from .simulated import FAULTS, SOURCES
-from .state import ANALYSIS, chosen_item, reverse_keyed
-from .tasks import TASKS
+from .state import ANALYSIS, chosen_item, name_in_links, reconcile
+from .summary import Analysis
+from .tasks import LISTS, TASKS
 
 _ACCEPTS = accepting("open", RESPONSE_MEGABYTES)
 _VIEWS = {"fits": fits_view.frame, "diagnostics": diagnostics_view.frame, "sums": sums_view.frame}
@@ -54,24 +62,30 @@ FIELDS = (
     Choice("fault", "none", FAULTS, label="Plant", display=True),
     Whole("persons", 1000, (20, 200_000), label="Persons", display=True),
     Whole("seed", 1, (0, 999_999), label="Seed", display=True),
-    Text("from", "", 4000, display=True),
+    Text("from", "", LONGEST_LINK // 4, display=True),
+    Text("data", "", LONGEST_LINK // 3, display=True),
 )
 
 
 def what_was_done(scene: Scene) -> Outcome:
     analysis = scene.document(ANALYSIS)
-    source = analysis["source"]
+    source = analysis.source
     corrections = (
-        correction(_CHOICE_LABELS[key], key, answer, options, source["files"], source["answers"])
-        for key, (answer, options) in source.get("choices", {}).items()
+        correction(_CHOICE_LABELS[key], answer, options, action("answer", key), source.files)
+        for key, (answer, options) in source.choices.items()
     )
-    codes = sorted({*analysis["codes"], *source.get("answers", {}).get("missing", [])})
-    recode = [
-        _refit(f"{code}" if code in analysis["codes"] else f"Bring back {code}", analysis, "missing", [code])
-        for code in codes
-    ]
-    offer = el("div.row.wrapping", "Does a code mean no answer?", *recode) if "files" in source else None
-    notes = el("div.stack", *(el("p", text) for text in analysis["notes"]), *corrections, offer)
+    recode = (_refit(str(code), analysis, "missing", [code]) for code in analysis.codes)
+    offer = el("div.row.wrapping", "Does a code mean no answer?", *recode) if source.files else None
+    take_back = (
+        el(
+            "div.row.wrapping",
+            f"{title}:",
+            *(_refit(f"Take back {each}", analysis, key, [each]) for each in done),
+        )
+        for key, title in LISTS.items()
+        if (done := source.answers.get(key))
+    )
+    notes = el("div.stack", *(el("p", text) for text in analysis.notes), *corrections, offer, *take_back)
     return Outcome(scene, dialog=dialog("What was done to the data", scrolling("Notes", notes)))
 
 
@@ -84,17 +98,17 @@ def paste(scene: Scene) -> Outcome:
     )
 
 
-def _refit(label: str, analysis: Analysis, keyword: str, names: list[Any]) -> Node:
+def _refit(label: str, analysis: Analysis, keyword: str, names: Sequence[str | int]) -> Node:
     """Fits the file again with some items added to, or taken from, a list such as those to leave out."""
-    source = analysis["source"]
-    if "files" not in source:
+    if not analysis.source.files:
         return None
-    toggled = sorted(set(source["answers"].get(keyword, [])) ^ set(names))
-    return task_button(label, source["files"], "open", source["answers"] | {keyword: toggled})
+    done = analysis.source.answers.get(keyword, [])
+    added, removed = ([name for name in names if (name in done) == on] for on in (False, True))
+    return task_button(label, action("amend", keyword, added, removed), analysis.source.files)
 
 
 def _reverse_keyed(analysis: Analysis) -> Node:
-    names = reverse_keyed(analysis)
+    names = analysis.reverse_keyed
     if not names:
         return None
     text = f"Negative slope, so perhaps reverse-worded: {listed(names, most=4)}. No Rasch model can fit that."
@@ -104,7 +118,7 @@ def _reverse_keyed(analysis: Analysis) -> Node:
 
 
 def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
-    name = analysis["items"][chosen_item(scene)]
+    name = analysis.items[chosen_item(scene)]
     sources = {
         key: title
         for key, title in SOURCES.items()
@@ -118,11 +132,11 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
         choose(scene, "source", sources),
         choose(scene, "fault"),
         el("div.pair", *boxes),
-        task_button("Simulate and fit", "", "simulate", data_with=BANK.name),
+        task_button("Simulate and fit", action("simulate"), opens=True, data_with=BANK.name),
         task_button(
             "Example: 125,000 pupils",
-            "",
-            "entrance-test",
+            action("entrance-test"),
+            opens=True,
             title="120 items, as in Zwitser and Maris (2013), simulated",
         ),
     ]
@@ -130,33 +144,43 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
         el("div.row", file_button("Open a file…", _ACCEPTS), button("Paste…", action("paste"))),
         el(
             "div.source",
-            el("b", analysis["title"], id="data-title"),
+            el("b", analysis.title, id="data-title"),
             el(
                 "p.note",
-                f"{counted(analysis['persons'], 'person')}, {counted(len(analysis['items']), 'item')}",
+                f"{counted(analysis.persons, 'person')}, {counted(len(analysis.items), 'item')}",
             ),
         ),
         el("div.bar", button("What was done to it", action("notes"), classes="plain"), undo_button(ANALYSIS)),
-        el("p.note", "The server keeps none of it."),
-        choice(scene.replace(item=name), "item", {each: each for each in analysis["items"]}),
+        el("div.bar", el("p.note", "The server keeps none."), recent_button(ANALYSIS, classes="plain")),
+        choice(scene.replace(item=name), "item", {each: each for each in analysis.items}),
         el(
             "div.row",
             _refit("Leave it out", analysis, "ignore", [name]),
-            _refit("Reverse it", analysis, "reverse", [name]),
+            _refit(
+                "Turn it back" if name in analysis.source.answers.get("reverse", ()) else "Reverse it",
+                analysis,
+                "reverse",
+                [name],
+            ),
         ),
         el(
             "details",
             el("summary", "Or simulate"),
             el("div.stack", *simulating),
-            open="files" not in analysis["source"] or scene["source"] == "item",
+            open=not analysis.source.files or scene["source"] == "item",
         ),
     ]
 
 
 def frame(scene: Scene) -> Frame:
     analysis = scene.document(ANALYSIS)
+    if scene["data"] not in ("", name_in_links(analysis)):
+        instead = button(f"Show “{analysis.title}” instead", setting(data=""), classes="long")
+        return Frame(
+            [], [el("div.fills.waiting", el("p", "The data of this link have yet to be simulated."), instead)]
+        )
     view = _VIEWS[scene["view"]](scene)
-    is_rated = "grm" in analysis["fits"] and scene["view"] == "fits"
+    is_rated = "grm" in analysis.fits and scene["view"] == "fits"
     bar = view_bar(
         scene,
         choice(scene, "kind", classes="inline") if is_rated else None,
@@ -165,8 +189,8 @@ def frame(scene: Scene) -> Frame:
         view,
         controls=_controls(scene, analysis),
         panels=[bar, _reverse_keyed(analysis), *view.panels],
-        caption=f"{analysis['title']}, {counted(analysis['persons'], 'person')};"
-        f" {analysis['items'][chosen_item(scene)]}; D = 1",
+        caption=f"{analysis.title}, {counted(analysis.persons, 'person')};"
+        f" {analysis.items[chosen_item(scene)]}; D = 1",
     )
 
 
@@ -185,4 +209,5 @@ PAGE = Page(
     },
     tasks=TASKS,
     documents=[ANALYSIS],
+    reconcile=reconcile,
 )

@@ -1,13 +1,25 @@
 """Simulated responses: the examples, and those from the user's own item or bank."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
-from typing import Any
+from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
-from irtcore import MODELS, Bank, InputError, Item, compare_rest_scores, make_item, simulate_responses
+from irtcore import (
+    MODELS,
+    Bank,
+    InputError,
+    Item,
+    NominalItem,
+    compare_rest_scores,
+    make_item,
+    simulate_responses,
+)
 from irtcore.fitting.simulation import plant
+from irtcore.numerals import quoted
 from irtcore.progress import Progress, quietly
 from irtcore.scoring.responses import Responses
 
@@ -16,7 +28,8 @@ from ...live.scene import Scene
 from ...widgets.words import listed
 from ..bank.state import BANK
 from ..item import page as item_page
-from .analysis import Analysis, analyse, stage, stored_contrast
+from .analysis import analyse, stage
+from .summary import Analysis, Comparison, Recipe, Source
 
 SOURCES = {
     "ratings": "Example: graded ratings",
@@ -30,11 +43,12 @@ FAULTS = {
     "carelessness": "Carelessness",
     "slopes": "Unequal slopes",
 }
+ENTRANCE_TEST = "entrance-test"
 _ENTRANCE_TEST_SLOPES = {1: 2, 2: 4, 3: 3, 6: 2, 8: 4, 10: 5}
 _ENTRANCE_TEST_TRIPLES = [(1, 6, 10), (1, 2, 3), (1, 6, 8)]
 
 
-def _numbered(items: list[Any]) -> Bank:
+def _numbered(items: Sequence[Item | NominalItem]) -> Bank:
     return Bank({f"Item {i}": item for i, item in enumerate(items, 1)})
 
 
@@ -48,11 +62,38 @@ def _ratings() -> Bank:
     )
 
 
-def _bank_of(scene: Scene) -> Bank:
-    if scene["source"] == "bank":
+class Order(NamedTuple):
+    """What to simulate. Written out, it is how a link names the result."""
+
+    source: str = "ratings"
+    fault: str = "none"
+    persons: int = 1000
+    seed: int = 1
+    item: str = ""
+    """The Item page's query, for the source "item"."""
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Order":
+        item = scene["from"] if scene["source"] == "item" else ""
+        return cls(scene["source"], scene["fault"], scene["persons"], scene["seed"], item)
+
+    @property
+    def name(self) -> str:
+        """Empty if it takes the user's own bank."""
+        return "" if self.source == "bank" else ",".join(map(str, self)).rstrip(",")
+
+
+def example_in_the_form(scene: Scene) -> str:
+    """A typed link may set the form to an example, and name no data."""
+    order = Order.of(scene)
+    return order.name if order != Order() and order.source != "item" else ""
+
+
+def _bank_of(scene: Scene, order: Order) -> Bank:
+    if order.source == "bank":
         return scene.document(BANK).current
-    if scene["source"] == "item":
-        theirs, _ = read_link(item_page.PAGE, scene["from"])
+    if order.source == "item":
+        theirs, _ = read_link(item_page.PAGE, order.item)
         reading = item_page.shown_item(theirs, MODELS[theirs["model"]])
         if reading.impossible.any():
             raise InputError(
@@ -65,61 +106,61 @@ def _bank_of(scene: Scene) -> Bank:
         )
     return (
         _ratings()
-        if scene["source"] == "ratings"
+        if order.source == "ratings"
         else _numbered([make_item("rasch", b=b) for b in np.linspace(-1.5, 1.5, 20)])
     )
 
 
-def responses_of(recipe: Mapping[str, Any], progress: Progress) -> Responses:
+def responses_of(recipe: Recipe, progress: Progress) -> Responses:
     return simulate_responses(
-        Bank.from_dict(recipe["bank"]), recipe["persons"], recipe["seed"], sd=recipe["sd"], progress=progress
+        Bank.from_dict(recipe.bank), recipe.persons, recipe.seed, sd=recipe.sd, progress=progress
     )
 
 
 def _simulate(
-    bank: Bank,
-    persons: int,
-    seed: int,
-    sd: float,
-    title: str,
-    notes: list[str],
-    progress: Progress,
-    **options: Any,
+    recipe: Recipe, name: str, title: str, notes: list[str], progress: Progress
 ) -> tuple[Analysis, Responses]:
-    recipe = {"bank": bank.to_dict(), "persons": persons, "seed": seed, "sd": sd}
     responses = responses_of(recipe, stage(progress, 0, 0.15))
-    analysis = analyse(
-        responses, f"{title} (simulated)", {"recipe": recipe}, stage(progress, 0.15, 1), **options
-    )
-    analysis["notes"][:0] = [
-        f"Simulated with seed {seed}, from a normal θ with standard deviation {sd:g}.",
-        *notes,
-    ]
-    return analysis, responses
+    source, rest = Source(recipe=recipe, example=name), stage(progress, 0.15, 1)
+    analysis = analyse(responses, f"{title} (simulated)", source, rest, always_scan=name == ENTRANCE_TEST)
+    how = f"Simulated with seed {recipe.seed}, from a normal θ with standard deviation {recipe.sd:g}."
+    return replace(analysis, notes=[how, *notes, *analysis.notes]), responses
 
 
-def from_scene(scene: Scene, progress: Progress) -> Analysis:
-    bank, notes = _bank_of(scene), []
-    if scene["fault"] != "none":
-        bank, names = plant(bank, scene["fault"])
-        notes.append(f"{FAULTS[scene['fault']]} planted in {listed(names) or 'no item'}.")
-    title = SOURCES[scene["source"]].removeprefix("Example: ")
-    return _simulate(
-        bank, scene["persons"], scene["seed"], 1.0, title[0].upper() + title[1:], notes, progress
-    )[0]
+def _fill(order: Order, bank: Bank, progress: Progress) -> Analysis:
+    notes = ["The true model is Samejima's graded response model."] * (order[:2] == Order()[:2])
+    if order.fault != "none":
+        bank, names = plant(bank, order.fault)
+        notes.append(f"{FAULTS[order.fault]} planted in {listed(names) or 'no item'}.")
+    title = SOURCES[order.source].removeprefix("Example: ")
+    recipe = Recipe(bank.to_dict(), order.persons, order.seed, 1.0)
+    return _simulate(recipe, order.name, title[0].upper() + title[1:], notes, progress)[0]
+
+
+def from_form(scene: Scene, progress: Progress) -> Analysis:
+    order = Order.of(scene)
+    return _fill(order, _bank_of(scene, order), progress)
+
+
+def named(scene: Scene, name: str, progress: Progress) -> Analysis:
+    """The example that a link names. Its parts have the limits of the form's fields."""
+    if name == ENTRANCE_TEST:
+        return entrance_test(progress)
+    try:
+        for key, text in zip_longest(
+            ("source", "fault", "persons", "seed", "from"), name.split(",", 4), fillvalue=""
+        ):
+            scene = scene.set(key, text)
+        if not Order.of(scene).name:
+            raise InputError("No link holds a bank.")
+    except InputError as error:
+        raise InputError(f"The link asks for the data {quoted(name)}, which is no example. {error}") from None
+    return from_form(scene, progress)
 
 
 @cache
 def example() -> Analysis:
-    return _simulate(
-        _ratings(),
-        1000,
-        1,
-        1.0,
-        "Graded ratings",
-        ["The true model is Samejima's graded response model."],
-        quietly,
-    )[0]
+    return _fill(Order(), _ratings(), quietly)
 
 
 def entrance_test(progress: Progress) -> Analysis:
@@ -134,12 +175,13 @@ def entrance_test(progress: Progress) -> Analysis:
         "Whole-number (OPLM) slopes:"
         f" {listed(f'item {i} has {a}' for i, a in _ENTRANCE_TEST_SLOPES.items())}."
     ]
-    analysis, responses = _simulate(
-        bank, 125_000, 2013, 0.35, "An entrance test", notes, progress, always_scan=True
-    )
-    for triple in _ENTRANCE_TEST_TRIPLES:
-        found = compare_rest_scores(responses, [f"Item {i}" for i in triple], (1, 1, 0), (0, 0, 1))
-        analysis["contrasts"].append(
-            stored_contrast(found) | {"label": f"Slopes {', '.join(str(slopes[i - 1]) for i in triple)}"}
+    recipe = Recipe(bank.to_dict(), 125_000, 2013, 0.35)
+    analysis, responses = _simulate(recipe, ENTRANCE_TEST, "An entrance test", notes, progress)
+    contrasts = [
+        Comparison(
+            compare_rest_scores(responses, [f"Item {i}" for i in triple], (1, 1, 0), (0, 0, 1)),
+            f"Slopes {', '.join(str(slopes[i - 1]) for i in triple)}",
         )
-    return analysis
+        for triple in _ENTRANCE_TEST_TRIPLES
+    ]
+    return replace(analysis, contrasts=contrasts)

@@ -16,36 +16,36 @@ from ...widgets.controls import action, button, menu, more_or_fewer
 from ...widgets.files import task_button
 from ...widgets.tables import figure, note, scrolling, sentence, table
 from ...widgets.words import number, p_value
-from .analysis import Analysis, contrast_of
 from .state import ANALYSIS
+from .summary import Analysis, Comparison
 
 MOST_IN_A_SUBSET = 5
 _LEVEL = 0.05
 Picked = tuple[tuple[str, ...], tuple[int, ...], tuple[int, ...]]
 
 
-def _known(analysis: Analysis) -> list[dict[str, Any]]:
-    return analysis["contrasts"] + (analysis["scan"] or {}).get("worst", [])
+def _known(analysis: Analysis) -> list[Contrast]:
+    return [each.contrast for each in (*analysis.contrasts, *(analysis.scan.worst if analysis.scan else ()))]
 
 
 def _codes(analysis: Analysis, name: str) -> list[int]:
-    counts = analysis["counts"][analysis["items"].index(name)]
-    return [code for code, count in zip(analysis["codes"], counts, strict=True) if count]
+    counts = analysis.counts[analysis.items.index(name)]
+    return [code for code, count in zip(analysis.codes, counts, strict=True) if count]
 
 
 def _picked(scene: Scene) -> Picked:
     analysis = scene.document(ANALYSIS)
     names, x, y = scene["subset"], scene["x"], scene["y"]
-    if 0 < len(names) == len(x) == len(y) and set(names) <= set(analysis["items"]):
+    if 0 < len(names) == len(x) == len(y) and set(names) <= set(analysis.items):
         x, y = (
             tuple(min(k, len(_codes(analysis, name)) - 1) for name, k in zip(names, own, strict=True))
             for own in (x, y)
         )
         return names, x, y
     if known := _known(analysis):
-        return contrast_of(known[0])[:3]
-    count = min(3, len(analysis["items"]) - 1)
-    return tuple(analysis["items"][:count]), (1, 1, 0)[:count], (0, 0, 1)[:count]
+        return known[0][:3]
+    count = min(3, len(analysis.items) - 1)
+    return tuple(analysis.items[:count]), (1, 1, 0)[:count], (0, 0, 1)[:count]
 
 
 def show(scene: Scene, names: list[str], x: list[int], y: list[int]) -> Scene:
@@ -60,14 +60,14 @@ def pick(scene: Scene, row: int, column: int, value: str) -> Scene:
 
 def resize(scene: Scene, by: int) -> Scene:
     names, x, y = _picked(scene)
-    spare = [name for name in scene.document(ANALYSIS)["items"] if name not in names]
+    spare = [name for name in scene.document(ANALYSIS).items if name not in names]
     count = max(1, min(MOST_IN_A_SUBSET, len(names) + min(by, len(spare) - 1)))
     return show(scene, [*names, *spare][:count], [*x, 0][:count], [*y, 0][:count])
 
 
 def _picker(analysis: Analysis, picked: Picked, colours: list[str]) -> Node:
-    names, most = picked[0], min(MOST_IN_A_SUBSET, len(analysis["items"]) - 1)
-    options = {name: name for name in analysis["items"]}
+    names, most = picked[0], min(MOST_IN_A_SUBSET, len(analysis.items) - 1)
+    options = {name: name for name in analysis.items}
     head: list[Node] = [el("span.row", *more_or_fewer("item", "subset", len(names), 1, most))]
     head += [
         menu(options, name, f"Item {i + 1} of the subset", data_action=action("pick", 0, i))
@@ -119,29 +119,29 @@ def _plot(found: Contrast, colours: list[str]) -> Plot:
 
 
 def _list(analysis: Analysis) -> list[Node]:
-    scanned, files = analysis["scan"], analysis["source"].get("files", "")
+    scanned, files = analysis.scan, analysis.source.files
 
-    def row(stored: dict[str, Any], corrected: str) -> list[Node]:
-        found = contrast_of(stored)
+    def row(stored: Comparison, corrected: str) -> list[Node]:
+        found = stored.contrast
         name = button(
-            stored.get("label") or ", ".join(found.items), action("show", *found[:3]), classes="plain"
+            stored.label or ", ".join(found.items), action("show", *found[:3]), classes="plain content"
         )
         return [name, number(found.d_minus, 4), p_value(found.p), corrected]
 
-    rows = [row(stored, "") for stored in analysis["contrasts"]]
+    rows = [row(stored, "") for stored in analysis.contrasts]
     if scanned is None:
-        title = el("div.row", task_button("Scan every triple of items", files, "scan"))
+        title = el("div.row", task_button("Scan every triple of items", action("scan"), files))
     else:
-        correct = Scan(scanned["tested"], []).corrected
-        rows += [row(stored, p_value(correct(contrast_of(stored)))) for stored in scanned["worst"]]
-        broken = any(correct(contrast_of(stored)) < _LEVEL for stored in scanned["worst"])
+        correct = Scan(scanned.tested, []).corrected
+        rows += [row(stored, p_value(correct(stored.contrast))) for stored in scanned.worst]
+        broken = any(correct(stored.contrast) < _LEVEL for stored in scanned.worst)
         verdict = (
             "the worst break ordinal sufficiency"
             if broken
             else "none breaks ordinal sufficiency by more than chance"
         )
         title = el(
-            "h3", scanned["refusal"] or f"{scanned['tested']:,} comparisons on triples: {verdict}", id="scan"
+            "h3", scanned.refusal or f"{scanned.tested:,} comparisons on triples: {verdict}", id="scan"
         )
     return [
         title,
@@ -155,7 +155,7 @@ def _list(analysis: Analysis) -> list[Node]:
 
 def frame(scene: Scene) -> Frame:
     analysis, picked, colours = scene.document(ANALYSIS), _picked(scene), palette.unordered(2)
-    found = next((each for each in map(contrast_of, _known(analysis)) if each[:3] == picked), None)
+    found = next((each for each in _known(analysis) if each[:3] == picked), None)
     readout = [
         note(
             "If the sum score is fair, persons with the higher sum on these items have the higher"
@@ -165,9 +165,8 @@ def frame(scene: Scene) -> Frame:
     if found is None:
         test = task_button(
             "Compare these patterns",
-            analysis["source"].get("files", ""),
-            "compare",
-            *picked,
+            action("compare", *picked),
+            analysis.source.files,
             classes="primary",
         )
         middle: Node = el(
@@ -175,10 +174,8 @@ def frame(scene: Scene) -> Frame:
         )
     else:
         middle = _plot(found, colours)
-        is_scanned = analysis["scan"] and any(
-            contrast_of(stored)[:3] == picked for stored in analysis["scan"]["worst"]
-        )
-        p = Scan(analysis["scan"]["tested"], []).corrected(found) if is_scanned else found.p
+        is_scanned = analysis.scan and any(stored.contrast[:3] == picked for stored in analysis.scan.worst)
+        p = Scan(analysis.scan.tested, []).corrected(found) if analysis.scan and is_scanned else found.p
         verdict = (
             "yet its persons score lower on the rest. Ordinal sufficiency is rejected"
             if p < _LEVEL

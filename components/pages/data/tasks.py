@@ -1,7 +1,7 @@
 """The work that needs the responses. The browser sends them each time, and the server forgets them."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 from irtcore import InputError, compare_rest_scores
 from irtcore.errors import ChoiceNeeded
@@ -11,14 +11,21 @@ from irtcore.files.sheets import csv_bytes
 from irtcore.scoring.persons import METHODS
 from irtcore.scoring.responses import Responses
 
-from ...live.nodes import el
-from ...live.page import Download, Outcome, Upload
+from ...live.fields import printable
+from ...live.nodes import Node, el
+from ...live.page import Action, Download, Outcome, Upload
 from ...live.scene import Scene
+from ...widgets.controls import action
 from ...widgets.dialog import dialog
-from ...widgets.files import answer_button
+from ...widgets.files import Answers, question_dialog, task_button
+from ...widgets.words import listed
 from . import simulated
-from .analysis import Analysis, analyse, fit_quietly, scan, stage, stored_contrast
+from .analysis import analyse, fit_quietly, scan, stage
 from .state import ANALYSIS
+from .summary import Analysis, Comparison, Source
+
+LISTS = {"reverse": "Reversed", "ignore": "Left out", "missing": "Read as no answer"}
+"""The answers that list items or codes, and what is done to those."""
 
 
 def _file(upload: Upload) -> File:
@@ -32,56 +39,98 @@ def _file(upload: Upload) -> File:
 
 
 def _responses(scene: Scene, upload: Upload) -> Responses:
-    source, progress = scene.document(ANALYSIS)["source"], stage(upload.report, 0, 0.3)
-    if "recipe" in source:
-        return simulated.responses_of(source["recipe"], progress)
-    return open_responses(_file(upload), source["answers"], progress)[0]
+    source, progress = scene.document(ANALYSIS).source, stage(upload.report, 0, 0.3)
+    if source.recipe:
+        return simulated.responses_of(source.recipe, progress)
+    return open_responses(_file(upload), source.answers, progress)[0]
 
 
-def _show(scene: Scene, analysis: Analysis) -> Outcome:
-    opened = scene.write(ANALYSIS, analysis).replace(subset=(), x=(), y=())
-    return Outcome(opened, " ".join(analysis["notes"][:6]))
+def _opened(scene: Scene, analysis: Analysis) -> Outcome:
+    return Outcome(scene.open(ANALYSIS, analysis), " ".join(analysis.notes[:6]))
 
 
-def open_file(
-    scene: Scene, upload: Upload, answers: Mapping[str, Any] | None = None, keyword: str = "", value: str = ""
-) -> Outcome:
-    answers, file = dict(answers or {}) | ({keyword: value} if keyword else {}), _file(upload)
+def _afresh(scene: Scene) -> Scene:
+    return scene.replace(subset=(), x=(), y=())
+
+
+def _analysed(upload: Upload, answers: Answers) -> Analysis:
+    file = _file(upload)
+    responses, reading = open_responses(file, answers, stage(upload.report, 0, 0.35))
+    source = Source(upload.key, answers, reading.choices, reading.separator)
+    return analyse(responses, _title(file), source, stage(upload.report, 0.35, 1))
+
+
+def _title(file: File) -> str:
+    return printable(file.name[:120])
+
+
+def _offer_choices(earlier: Analysis, upload: Upload) -> Node:
+    choices = [
+        task_button(label, action("open", answers), upload.key, opens=True, classes="long")
+        for label, answers in [("Do the same to this file", earlier.source.answers), ("Start afresh", {})]
+    ]
+    made = (
+        f"{title}: {listed(earlier.source.answers[key])}."
+        for key, title in LISTS.items()
+        if earlier.source.answers.get(key)
+    )
+    return dialog(
+        "Before fitting",
+        el("p", f"“{earlier.title}” was open already, perhaps in another version, with these changes."),
+        *(el("p", text) for text in made),
+        el("div.row.wrapping", *choices),
+    )
+
+
+def open_file(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
+    """A file that is open already keeps all that was done to it."""
+    file = _file(upload)
+    if answers is None and scene.stored.get(ANALYSIS.name):
+        earlier = scene.document(ANALYSIS)
+        if earlier.source.files == upload.key:
+            same = replace(earlier, title=_title(file))
+            return Outcome(
+                scene.write(ANALYSIS, same), "This file was open already. All that you did to it still holds."
+            )
+        if earlier.title == _title(file) and any(map(earlier.source.answers.get, LISTS)):
+            return Outcome(scene, dialog=_offer_choices(earlier, upload))
     try:
-        responses, reading = open_responses(file, answers, stage(upload.report, 0, 0.35))
+        return _opened(_afresh(scene), _analysed(upload, answers or {}))
     except ChoiceNeeded as question:
-        buttons = (answer_button(question, option, upload.key, answers) for option in question.options)
-        return Outcome(
-            scene,
-            dialog=dialog("Before fitting", el("p", question.question), el("div.row.wrapping", *buttons)),
-        )
-    source = {
-        "files": upload.key,
-        "answers": answers,
-        "choices": reading.choices,
-        "separator": reading.separator,
-    }
-    return _show(scene, analyse(responses, file.name[:120], source, stage(upload.report, 0.35, 1)))
+        return Outcome(scene, dialog=question_dialog("Before fitting", question, upload.key, answers or {}))
+
+
+def answer(scene: Scene, upload: Upload, keyword: str, value: object) -> Outcome:
+    """Fit the open file again, with one answer changed."""
+    answers = {**scene.document(ANALYSIS).source.answers, keyword: value}
+    try:
+        analysis = _analysed(upload, answers)
+    except ChoiceNeeded as question:
+        return Outcome(scene, dialog=question_dialog("Before fitting", question, upload.key, answers))
+    return Outcome(_afresh(scene).write(ANALYSIS, analysis), " ".join(analysis.notes[:6]))
+
+
+def amend(
+    scene: Scene, upload: Upload, keyword: str, added: list[str | int], removed: list[str | int]
+) -> Outcome:
+    """Change one of the `LISTS`, from what it is by now."""
+    present = scene.document(ANALYSIS).source.answers.get(keyword, [])
+    return answer(
+        scene, upload, keyword, [each for each in dict.fromkeys([*present, *added]) if each not in removed]
+    )
 
 
 def scan_all(scene: Scene, upload: Upload) -> Scene:
-    return scene.write(
-        ANALYSIS,
-        scene.document(ANALYSIS) | {"scan": scan(_responses(scene, upload), stage(upload.report, 0.3, 1))},
-    )
+    found = scan(_responses(scene, upload), stage(upload.report, 0.3, 1))
+    return scene.write(ANALYSIS, replace(scene.document(ANALYSIS), scan=found))
 
 
 def compare(scene: Scene, upload: Upload, items: list[str], first: list[int], second: list[int]) -> Scene:
-    analysis, found = (
-        scene.document(ANALYSIS),
-        compare_rest_scores(_responses(scene, upload), items, first, second),
-    )
-    kept = [each for each in analysis["contrasts"] if "label" in each] + [
-        each for each in analysis["contrasts"] if "label" not in each
-    ][-2:]
-    return scene.write(ANALYSIS, analysis | {"contrasts": [*kept, stored_contrast(found)]}).replace(
-        subset=found.items, x=found.higher, y=found.lower
-    )
+    analysis = scene.document(ANALYSIS)
+    found = compare_rest_scores(_responses(scene, upload), items, first, second)
+    named, own = ([each for each in analysis.contrasts if bool(each.label) == on] for on in (True, False))
+    compared = replace(analysis, contrasts=[*named, *own[-2:], Comparison(found)])
+    return scene.write(ANALYSIS, compared).replace(subset=found.items, x=found.higher, y=found.lower)
 
 
 def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
@@ -99,17 +148,24 @@ def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
         for more in scores:
             table[more.columns] = more.to_numpy()  # By position: IDs may repeat.
         table = table.round(5)
-    semicolons = scene.document(ANALYSIS)["source"].get("separator") == ";"
+    semicolons = scene.document(ANALYSIS).source.separator == ";"
     heading = f"{fit.model.title}, D = 1, variance of θ {fit.latent_variance:.4f}. {fit.problem}".strip()
-    rows: list[Any] = [[heading], [table.index.name, *table.columns], *table.itertuples(name=None)]
+    rows: list[Sequence[object]] = [
+        [heading],
+        [table.index.name, *table.columns],
+        *table.itertuples(name=None),
+    ]
     return Outcome(scene, download=Download(f"{model}-{what}.csv", csv_bytes(rows, semicolons)))
 
 
-TASKS: dict[str, Any] = {
+TASKS: dict[str, Action] = {
     "open": open_file,
-    "simulate": lambda scene, upload: _show(scene, simulated.from_scene(scene, upload.report)),
-    "entrance-test": lambda scene, upload: _show(
-        scene.replace(view="sums"), simulated.entrance_test(upload.report)
+    "answer": answer,
+    "amend": amend,
+    "simulate": lambda scene, upload: _opened(_afresh(scene), simulated.from_form(scene, upload.report)),
+    "example": lambda scene, upload, name: _opened(scene, simulated.named(scene, name, upload.report)),
+    "entrance-test": lambda scene, upload: _opened(
+        _afresh(scene).replace(view="sums"), simulated.entrance_test(upload.report)
     ),
     "scan": scan_all,
     "compare": compare,

@@ -7,18 +7,18 @@ import zlib
 from dataclasses import asdict, dataclass, fields
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
 from irtcore import InputError
 from irtcore.numerals import quoted
 
+from ...live.documents import Stored
+from ...live.fields import LONGEST_LINK
 from ..catalog import SCENE_PAGES
 
 FORMAT, VERSION = "irt-explorer-lesson", 1
 MOST_STEPS = 60
 LONGEST_TEXT = 1000
 LESSON_MEGABYTES = 1
-_LONGEST_SCENE = 12_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Lesson:
     steps: tuple[Step, ...] = ()
 
 
-def dump(lesson: Lesson) -> dict[str, Any]:
+def dump(lesson: Lesson) -> Stored:
     content = asdict(
         lesson,
         dict_factory=lambda pairs: {
@@ -58,7 +58,7 @@ def dump(lesson: Lesson) -> dict[str, Any]:
 
 
 def _texts(
-    kind: type, given: Any, where: str, *, needed: tuple[str, ...] = (), nested: str = ""
+    kind: type, given: object, where: str, *, needed: tuple[str, ...] = (), nested: str = ""
 ) -> dict[str, str]:
     if not isinstance(given, dict):
         raise InputError(f"{where} should be a set of fields in braces.")
@@ -68,7 +68,7 @@ def _texts(
             raise InputError(f"{where} has the unknown field {quoted(name)}. It can have {', '.join(known)}.")
         if name not in given:
             raise InputError(f"{where} has no “{name}”.")
-        longest = _LONGEST_SCENE if name == "scene" else LONGEST_TEXT
+        longest = LONGEST_LINK if name == "scene" else LONGEST_TEXT
         if name != nested and not (
             isinstance(given[name], str)
             and len(given[name]) <= longest
@@ -78,7 +78,7 @@ def _texts(
     return {name: value for name, value in given.items() if name != nested}
 
 
-def _step(given: Any, where: str) -> Step:
+def _step(given: Stored, where: str) -> Step:
     texts = _texts(Step, given, where, needed=("scene",), nested="question")
     if (path := texts["scene"].partition("?")[0]) not in SCENE_PAGES:
         raise InputError(
@@ -93,7 +93,7 @@ def _step(given: Any, where: str) -> Step:
     return Step(**texts, question=question)
 
 
-def load(given: Any) -> Lesson:
+def load(given: object) -> Lesson:
     if not isinstance(given, dict) or given.get("format") != FORMAT:
         raise InputError(f'This is not a lesson file: it has no "format": "{FORMAT}".')
     if given.get("version") != VERSION:
@@ -129,7 +129,9 @@ def write(lesson: Lesson) -> bytes:
 
 def pack(lesson: Lesson) -> str:
     return (
-        base64.urlsafe_b64encode(zlib.compress(json.dumps(dump(lesson), ensure_ascii=False).encode(), 9))
+        base64.urlsafe_b64encode(
+            zlib.compress(json.dumps(dump(lesson), ensure_ascii=False, separators=(",", ":")).encode(), 9)
+        )
         .decode()
         .rstrip("=")
     )

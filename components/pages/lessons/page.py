@@ -1,22 +1,21 @@
 """The lessons that ship, and the editor for an instructor's own."""
 
-from typing import Any
-
 from irtcore import InputError
 
+from ...live.addresses import link_to
 from ...live.fields import Whole
 from ...live.nodes import Node, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import action, button, labelled, menu
-from ...widgets.files import accepting, file_button, undo_button
+from ...widgets.files import accepting, file_button, recent_button, undo_button
 from ...widgets.tables import scrolling
 from ...widgets.terms import explained
 from ...widgets.words import counted
 from ..catalog import SCENE_PAGES
-from . import draft
-from .draft import DRAFT
-from .format import LESSON_MEGABYTES, LONGEST_TEXT, MOST_STEPS, Lesson, Step, shipped
+from . import editing
+from .draft import DRAFT, LARGEST_ID
+from .format import LESSON_MEGABYTES, LONGEST_TEXT, Lesson, Step, shipped
 from .player import Playing
 from .questions import Staged
 
@@ -33,19 +32,19 @@ def _card(scene: Scene, name: str, lesson: Lesson) -> Node:
     )
 
 
-def _question_form(index: int, step: Step) -> Node:
+def _question_form(step_id: int, step: Step) -> Node:
     assert step.question
     staged, question = Staged(step), step.question
 
-    def box(label: str, part: str, value: str, **props: Any) -> Node:
+    def box(label: str, part: str, value: str, saves: bool = True) -> Node:
         return labelled(
             label,
             el(
                 "input",
                 value=value,
                 maxLength=LONGEST_TEXT,
-                data_action=action("question", index, part),
-                **props,
+                data_action=action("question", step_id, part),
+                data_saves=saves or None,
             ),
         )
 
@@ -56,7 +55,7 @@ def _question_form(index: int, step: Step) -> Node:
                 {value: value} | options if value not in options else options,
                 value,
                 label,
-                data_action=action("question", index, part),
+                data_action=action("question", step_id, part),
             ),
         )
 
@@ -65,9 +64,9 @@ def _question_form(index: int, step: Step) -> Node:
         name: f"{each.symbol} {each.field.label}" for name, each in staged.before.sliders.items()
     }
     try:
-        answer = f"The answer, worked out each time: {staged.answer_in_words() if staged.solution else ''}"
+        answer = el("p.note", f"The answer, worked out each time: {staged.answer_in_words()}")
     except InputError as error:
-        answer = str(error)
+        answer = el("p.warning", str(error))
     return el(
         "div.stack",
         box("Question", "prompt", question.prompt),
@@ -80,50 +79,54 @@ def _question_form(index: int, step: Step) -> Node:
                 question.fact,
             ),
             drop_down("After changing", "slider", sliders, changed),
-            box("To", "value", value) if changed else None,
+            box("To", "value", value, saves=False) if changed else None,
         ),
         box("Hint for a wrong answer", "hint", question.hint),
         box("Said when revealed", "explanation", question.explanation),
-        el("div.heading", el("p.note", answer), button("Remove the question", action("unask", index))),
+        el("div.heading", answer, button("Remove the question", action("unask", step_id))),
     )
 
 
-def _step(scene: Scene, index: int, step: Step, count: int) -> Node:
-    number, is_open = index + 1, step.question and scene["open"] == index + 1
-    title = SCENE_PAGES[step.scene.partition("?")[0]].title
+def _step(scene: Scene, number: int, step_id: int, step: Step, count: int) -> Node:
+    is_open = step.question and scene["open"] == step_id
+    path, _, query = step.scene.partition("?")
+    title = SCENE_PAGES[path].title
     return el(
         "li.card.stack",
         el(
             "div.heading",
-            el("h3", el("a", f"{number}. {title}", href=f".{step.scene}")),
+            el("h3", el("a", f"{number}. {title}", href=link_to(path, query))),
             None
             if is_open
-            else button("Edit the question" if step.question else "Add a question", action("ask", index)),
+            else button("Edit the question" if step.question else "Add a question", action("ask", step_id)),
             button(
                 "↑",
-                action("move", index, -1),
+                action("move", step_id, -1),
                 aria_label=f"Move step {number} up",
-                disabled=not index,
+                disabled=number == 1,
                 classes="small",
             ),
             button(
                 "↓",
-                action("move", index, 1),
+                action("move", step_id, 1),
                 aria_label=f"Move step {number} down",
                 disabled=number == count,
                 classes="small",
             ),
-            button("✕", action("remove", index), aria_label=f"Remove step {number}", classes="small"),
+            button("✕", action("remove", step_id), aria_label=f"Remove step {number}", classes="small"),
         ),
-        draft.caption_box(index, step, rows=2, aria_label=f"Caption of step {number}", placeholder="Caption"),
-        _question_form(index, step) if is_open else None,
+        editing.caption_box(
+            step_id, step, rows=2, aria_label=f"Caption of step {number}", placeholder="Caption"
+        ),
+        _question_form(step_id, step) if is_open else None,
+        key=step_id,
     )
 
 
 def _editor(scene: Scene) -> list[Node]:
-    lesson = scene.document(DRAFT)
-    empty = not lesson.steps
-    steps = (_step(scene, index, step, len(lesson.steps)) for index, step in enumerate(lesson.steps))
+    draft = scene.document(DRAFT)
+    lesson, empty = draft.lesson, not draft.ids
+    steps = (_step(scene, number, *pair, len(draft.ids)) for number, pair in enumerate(draft.steps, 1))
     how = el(
         "p.card",
         "Set up a scene on any page and press ",
@@ -136,6 +139,7 @@ def _editor(scene: Scene) -> list[Node]:
             "div.heading",
             el("h2", "Your own lesson"),
             undo_button(DRAFT),
+            recent_button(DRAFT),
             button("Start afresh", action("new"), disabled=empty),
         ),
         el(
@@ -144,6 +148,7 @@ def _editor(scene: Scene) -> list[Node]:
                 "input",
                 value=lesson.title,
                 data_action=action("title"),
+                data_saves=True,
                 placeholder="Title",
                 aria_label="Title of your lesson",
                 maxLength=200,
@@ -178,9 +183,9 @@ def frame(scene: Scene) -> Frame:
 PAGE = Page(
     "/lessons",
     "Lessons",
-    [Whole("open", 0, (0, MOST_STEPS), display=True)],
+    [Whole("open", 0, (0, LARGEST_ID), display=True)],
     frame,
-    actions=draft.ACTIONS,
-    tasks={"open": draft.open_file},
+    actions=editing.ACTIONS,
+    tasks={"open": editing.open_file},
     documents=[DRAFT],
 )

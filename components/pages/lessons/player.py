@@ -1,15 +1,16 @@
 """The bar that leads through a lesson. A step is a link to its own page, so its sliders stay live."""
 
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from irtcore import InputError
 from irtcore.numerals import quoted
 
-from ...live.links import read_link
-from ...live.nodes import Node, el
+from ...live.nodes import Node, Prop, el
+from ...live.page import Action, Outcome, page_of
+from ...live.requests import Request
 from ...live.scene import Scene
-from ...widgets.controls import button, setting
+from ...shell.dialogs import share_view
+from ...widgets.controls import action, button, setting
 from ...widgets.terms import explained
 from .format import Lesson, shipped, unpack
 from .questions import Staged, filled
@@ -24,23 +25,48 @@ class Playing:
     name: str
     fragment: str = ""
 
-    def link(self, scene: Scene, step: int, *, revealed: bool = False) -> str:
+    def scene_at(self, scene: Scene, step: int, *, revealed: bool = False) -> Scene:
+        """A step, presented or embedded as `scene` is."""
         staged = Staged(self.lesson.steps[step - 1])
+        change = staged.question.change if staged.question else ""
         try:
-            target = staged.after if revealed else staged.before
+            # A curve that falls must not look as if it rose because its axis shrank.
+            target = (
+                staged.after.replace(against=staged.change_back)
+                if revealed
+                else staged.before.replace(against=change)
+            )
         except InputError:
             target = staged.before  # The step itself will say what is wrong with its question.
-        # With nothing to change, the prediction is about the scene itself, so its curves wait.
-        hidden = staged.question is not None and not staged.question.change and not revealed
-        place = {
-            "lesson": self.name,
-            "step": step,
-            "revealed": int(revealed),
-            "hide": int(hidden),
-            "answer": "",
-        }
-        link = target.replace(**place, present=scene["present"], embed=scene["embed"]).link()
-        return f"{link}#{self.fragment}" if self.name == OWN else link
+        return target.replace(
+            lesson=self.name,
+            step=step,
+            revealed=int(revealed),
+            # With nothing to change, the prediction is about the scene itself, so its curves wait.
+            hide=int(staged.question is not None and not change and not revealed),
+            present=scene["present"],
+            embed=scene["embed"],
+        )
+
+    def link(self, scene: Scene, step: int, *, revealed: bool = False) -> str:
+        return self.scene_at(scene, step, revealed=revealed).link(self.fragment)
+
+    def number(self, scene: Scene) -> int:
+        return min(scene["step"], len(self.lesson.steps))
+
+    def neighbour(self, scene: Scene, by: int) -> Scene | None:
+        """The next place or the one before, where a question and its answer are two. None is the end."""
+        number = self.number(scene)
+        if by < 0:
+            return self.scene_at(scene, number if scene["revealed"] else max(1, number - 1))
+        step = self.lesson.steps[number - 1]
+        if step.question and not scene["revealed"] and Staged(step).is_sound:
+            return self.scene_at(scene, number, revealed=True)
+        return self.scene_at(scene, number + 1) if number < len(self.lesson.steps) else None
+
+
+def _index(scene: Scene) -> str:
+    return "./lessons" + "?present=1" * scene["present"]
 
 
 def _playing(name: str, fragment: str) -> Playing:
@@ -69,7 +95,15 @@ def _question(scene: Scene, staged: Staged) -> list[Node]:
         for option in staged.options
     ]
     box = [
-        el("input", value=scene["answer"], data_set="answer", size=6, maxLength=20, aria_label="Your answer"),
+        el(
+            "input",
+            value=scene["answer"],
+            data_set="answer",
+            data_lets_go=True,
+            size=6,
+            maxLength=20,
+            aria_label="Your answer",
+        ),
         el("button", "Check", type="button"),
     ]
     is_right, feedback = staged.feedback(scene["answer"]) if scene["answer"] else (False, "")
@@ -77,39 +111,40 @@ def _question(scene: Scene, staged: Staged) -> list[Node]:
         el(
             "div.row.wrapping",
             el("b", filled(staged.question.prompt, staged.facts_before)),
-            *(answers or box),
+            *(answers or [el("span.row.your-answer", *box)]),
         ),
         el("p", feedback, role="status", id="feedback", classes="right" if is_right else "wrong"),
     ]
 
 
 def banner(scene: Scene, fragment: str) -> Node:
-    index = "./lessons" + "?present=1" * scene["present"]
-    leave = el("a.button", "✕", href=index, aria_label="Leave the lesson", title="Leave the lesson")
+    leave = el("a.button", "✕", href=_index(scene), aria_label="Leave the lesson", title="Leave the lesson")
     try:
         playing = _playing(scene["lesson"], fragment)
     except InputError as error:
         return el("section.lesson", el("p.warning", str(error)), leave, aria_label="Lesson")
     steps = playing.lesson.steps
-    number = min(scene["step"], len(steps))
+    number = playing.number(scene)
     step = steps[number - 1]
-    staged, to_reveal = Staged(step), bool(step.question and not scene["revealed"])
+    staged = Staged(step)
     caption = filled(step.caption, staged.facts_before) if "{" in step.caption else step.caption
     try:
         asked = _question(scene, staged) if step.question else []
     except InputError as error:
-        asked, to_reveal = [el("p.warning", f"This step has a fault. {error}")], False
+        asked = [el("p.warning", f"This step has a fault. {error}")]
 
-    onward = ("Reveal", playing.link(scene, number, revealed=True)) if to_reveal else ("Finish", index)
-    if not to_reveal and number < len(steps):
-        onward = ("Next", playing.link(scene, number + 1))
-    as_set = playing.link(scene, number, revealed=bool(scene["revealed"]))
+    def turn_link(text: str, by: int, target: Scene | None, **props: Prop) -> Node:
+        """The address serves a new tab. The action goes on from wherever earlier presses have led."""
+        href = target.link(fragment) if target else _index(scene)
+        return el("a.button", text, href=href, data_action=action("turn", by), data_repeats=True, **props)
+
+    onward = playing.neighbour(scene, 1)
+    onward_text = "Finish" if onward is None else "Reveal" if onward["revealed"] else "Next"
+    as_set = playing.scene_at(scene, number, revealed=bool(scene["revealed"]))
     status = el("p.note", playing.lesson.title or "Lesson")
-    if not scene.shows_the_same_as(read_link(staged.before.form, urlsplit(as_set).query)[0]):
-        status = el(
-            "p.note", "The text is about the step as it was. ", el("a", "Restore it", href=as_set), id="moved"
-        )
-    back = playing.link(scene, number if scene["revealed"] else max(1, number - 1))
+    if not scene.shows_the_same_as(as_set):
+        restore = el("a", "Restore it", href=as_set.link(fragment))
+        status = el("p.note", "The text is about the step as it was. ", restore, id="moved")
     return el(
         "section.lesson",
         el(
@@ -124,7 +159,13 @@ def banner(scene: Scene, fragment: str) -> Node:
             status,
             el(
                 "div.row",
-                el("a.button", "‹", href=back, aria_label="Back", aria_keyshortcuts="ArrowLeft PageUp"),
+                turn_link(
+                    "‹",
+                    -1,
+                    playing.neighbour(scene, -1),
+                    aria_label="Back",
+                    aria_keyshortcuts="ArrowLeft PageUp",
+                ),
                 el(
                     "a",
                     f"{number} / {len(steps)}",
@@ -132,9 +173,31 @@ def banner(scene: Scene, fragment: str) -> Node:
                     title="Set this step up again",
                     id="step",
                 ),
-                el("a.button.primary", onward[0], href=onward[1], aria_keyshortcuts="ArrowRight PageDown"),
+                turn_link(onward_text, 1, onward, classes="primary", aria_keyshortcuts="ArrowRight PageDown"),
                 leave,
             ),
         ),
         aria_label="Lesson",
     )
+
+
+def turn(scene: Scene, request: Request, by: int) -> Scene | Outcome:
+    if not scene["lesson"]:
+        return scene  # An earlier press has already finished it.
+    target = _playing(scene["lesson"], request.fragment).neighbour(scene, by)
+    if target is None:
+        return Outcome(scene, go_to=_index(scene))
+    # Only the browser has the documents that another page needs.
+    return Outcome(scene, go_to=target.link(request.fragment)) if page_of(target).documents else target
+
+
+def share(scene: Scene, request: Request) -> Outcome:
+    """Those who get a link to a question are to answer it themselves."""
+    shared = scene
+    if scene["lesson"] and scene["revealed"]:
+        playing = _playing(scene["lesson"], request.fragment)
+        shared = playing.scene_at(scene, playing.number(scene))
+    return Outcome(scene, dialog=share_view(shared, request))
+
+
+EVERYWHERE: dict[str, Action] = {"turn": turn, "share": share}

@@ -4,25 +4,47 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from urllib.parse import parse_qsl
+from urllib.parse import urlencode
 
 from irtcore import InputError
 from irtcore.numerals import as_number, quoted
 
 from ...live.links import read_link
 from ...live.page import Fact, frame_of
-from ...live.requests import change
+from ...live.requests import changed_as_in_a_link
 from ...live.scene import Scene
-from ...widgets.words import brief
+from ...live.wording import words
+from ...shell.drawing import plots_of
+from ...widgets.words import brief, number, significant
 from ..catalog import SCENE_PAGES
 from .format import Step
 
-TRENDS = ("It rises", "It stays the same", "It falls")
+RISES, STAYS, FALLS = TRENDS = ("It rises", "It stays the same", "It falls")
 _CLOSE_ENOUGH = 0.05
+_SHARE_OF_THE_ROOM = 0.2
+_ROUNDING = 0.0051
 
 
 def written(value: float | str) -> str:
-    return value if isinstance(value, str) else brief(value)
+    if isinstance(value, str):
+        return value
+    return significant(value) if 1e-12 < abs(value) < 0.005 else brief(value)
+
+
+def _told_apart(old: float, new: float) -> str:
+    """Both numbers, with as many digits as it takes to see that they differ."""
+    pairs = ([number(x, digits) for x in (old, new)] for digits in range(3, 12))
+    usual = [written(old), written(new)]
+    is_clear = usual[0] != usual[1] and abs(new - old) >= 0.01
+    return " → ".join(usual if is_clear else next((pair for pair in pairs if pair[0] != pair[1]), usual))
+
+
+def tolerance(fact: Fact) -> float:
+    """How far off a guess may be. Near a bound, as for a chance of 0.02, that is less."""
+    assert not isinstance(fact.value, str)
+    low, high = fact.bounds
+    room = min(fact.value - low, high - fact.value)
+    return max(_ROUNDING, min(_CLOSE_ENOUGH * max(1, abs(fact.value)), _SHARE_OF_THE_ROOM * room))
 
 
 def filled(text: str, facts: Mapping[str, Fact]) -> str:
@@ -44,7 +66,13 @@ class Staged:
 
     @cached_property
     def after(self) -> Scene:
-        return change(self.before, dict(parse_qsl(self.question.change if self.question else "")[:10]))
+        return changed_as_in_a_link(self.before, self.question.change if self.question else "")
+
+    @property
+    def change_back(self) -> str:
+        """The settings that lead from the scene after the change to the one before."""
+        fields = (each for each in self.before.form.fields if self.before[each.name] != self.after[each.name])
+        return urlencode([(each.name, each.write(self.before[each.name])) for each in fields], safe=",")
 
     @cached_property
     def facts_before(self) -> Mapping[str, Fact]:
@@ -55,26 +83,32 @@ class Staged:
         return self.facts_before if self.after is self.before else frame_of(self.after).facts
 
     @cached_property
+    def _asked(self) -> tuple[Fact, Fact]:
+        """The fact before and after the change."""
+        assert self.question
+        old = self.facts_before.get(self.question.fact)
+        if old is None or old.value != old.value:
+            raise InputError(
+                f"Its question asks about {quoted(self.question.fact)}, which the scene does not have."
+            )
+        new = self.facts_after.get(self.question.fact)
+        if new is None or new.value != new.value:
+            excuses = (words(plot.excuse) for plot in plots_of(frame_of(self.after)).values())
+            raise InputError(
+                f"After the change {self.question.change.replace('=', ' = ')}, there is no answer for"
+                f" “{old.description}”. {next(filter(None, excuses), '')}".strip()
+            )
+        return old, new
+
+    @cached_property
     def solution(self) -> Fact:
         """After a change, a number is asked for as a trend."""
         assert self.question
-        for facts in (self.facts_before, self.facts_after):
-            fact = facts.get(self.question.fact)
-            if fact is None or fact.value != fact.value:
-                raise InputError(
-                    f"Its question asks about {quoted(self.question.fact)}, which the scene does not have."
-                )
-        old, new = (facts[self.question.fact] for facts in (self.facts_before, self.facts_after))
+        old, new = self._asked
         if isinstance(old.value, str) or isinstance(new.value, str) or not self.question.change:
             return new
-        trend = (
-            1
-            if math.isclose(old.value, new.value, rel_tol=1e-6, abs_tol=1e-9)
-            else 0
-            if new.value > old.value
-            else 2
-        )
-        return Fact(new.description, TRENDS[trend], TRENDS)
+        stays = math.isclose(old.value, new.value, rel_tol=1e-6, abs_tol=1e-9)
+        return Fact(new.description, STAYS if stays else RISES if new.value > old.value else FALLS, TRENDS)
 
     @property
     def options(self) -> Sequence[str]:
@@ -87,25 +121,50 @@ class Staged:
             "Try it with the slider, and watch." if self.question.change else "Press H to peek at the curves."
         )
         if isinstance(right, str):
-            return (True, "Right.") if answer in right.split(" or ") else (False, f"Not quite. {hint}")
+            if answer in [right, *re.split(", | or ", right)]:
+                return True, "Right."
+            if answer == STAYS and self._hardly_changes:
+                return True, "Near enough: it changes too little to see."
+            return False, f"Not quite. {hint}"
         guess = as_number(answer.removesuffix("%"))
         if guess is None:
             return False, "Type a number, such as 0.5."
         guess /= 100 if answer.endswith("%") else 1
-        if abs(guess - right) <= _CLOSE_ENOUGH * max(1, abs(right)):
+        low, high = self.solution.bounds
+        if not low <= guess <= high:
+            return (
+                False,
+                f"It cannot be {'below' if guess < low else 'above'} {low if guess < low else high:g}.",
+            )
+        if abs(guess - right) <= tolerance(self.solution):
             return True, "Right."
         return False, f"Too {'high' if guess > right else 'low'}. {hint}"
 
+    @property
+    def _hardly_changes(self) -> bool:
+        old, new = (fact.value for fact in self._asked)
+        return not isinstance(old, str) and not isinstance(new, str) and abs(new - old) < 0.01
+
     def answer_in_words(self) -> str:
-        assert self.question
-        old, new = (facts[self.question.fact] for facts in (self.facts_before, self.facts_after))
-        values = f"{written(old.value)} → " * (
-            written(old.value) != written(new.value) or self.options == TRENDS
-        ) + written(new.value)
-        return f"{new.description}: {values}."
+        old, new = (fact.value for fact in self._asked)
+        if isinstance(old, str) or isinstance(new, str) or self.options != TRENDS:
+            values = f"{written(old)} → " * (written(old) != written(new)) + written(new)
+        elif self.solution.value == STAYS:
+            values = f"{written(old)} → {written(old)}"
+        else:
+            values = _told_apart(old, new)
+        return f"{self.solution.description}: {values}."
 
     def check(self) -> None:
         if self.ignored:
             raise InputError(self.ignored.replace("Ignored", "It cannot use"))
         if self.question:
             _ = self.solution
+
+    @property
+    def is_sound(self) -> bool:
+        try:
+            self.check()
+        except InputError:
+            return False
+        return True

@@ -1,0 +1,42 @@
+// Fills elements with Plotly graphs (components/plots/plotly.py). Plotly's script is large, so it is fetched
+// on first use. Exported reports carry this file too, with that script before it.
+(window.irt ??= {}).graphs = (() => {
+  const darkSystem = matchMedia("(prefers-color-scheme: dark)");
+  let loading, filled = [];
+
+  const source = () => `${irt.site.base}_plotly.js?v=${irt.site.plotly}`;
+
+  function isDark() {
+    const { theme } = document.documentElement.dataset;
+    return theme ? theme === "dark" : darkSystem.matches;
+  }
+
+  function load() {
+    if (window.Plotly) return Promise.resolve();
+    return (loading ??= new Promise((onload, reject) => {
+      const onerror = () => ((loading = undefined), reject());
+      document.head.append(Object.assign(document.createElement("script"), { src: source(), onload, onerror }));
+    }));
+  }
+
+  function draw() {
+    for (const holder of filled) {
+      const figures = JSON.parse(holder.dataset.figures);
+      const { data, layout } = figures[isDark() ? "dark" : "light"];
+      Plotly.react(holder, data, { ...layout, uirevision: "kept" }, figures.config);
+    }
+  }
+
+  darkSystem.addEventListener("change", () => window.Plotly && draw());
+  return {
+    source,
+    isDark,
+    fill(root) {
+      filled = [...root.querySelectorAll("[data-figures]")];
+      if (filled.length) load().then(draw, () => irt.stage.set({ notice: "The graph could not be fetched from the server. Try again." }));
+    },
+    release() {
+      for (const holder of filled.splice(0)) window.Plotly?.purge(holder);
+    },
+  };
+})();

@@ -1,0 +1,71 @@
+// Turns the pointer on sliders, handles and plots into drags, and explains the terms that it rests on.
+(window.irt ??= {}).pointing = (() => {
+  const HOVER_MS = 30;
+  const on = (type, listener) => document.addEventListener(type, listener);
+  const sliderNear = (target) =>
+    target.closest?.("[data-drag]")?.dataset.drag ?? target.closest?.(".slider")?.querySelector("[data-slider]").dataset.slider;
+  let hovering, pressed, swallowClick;
+
+  on("input", ({ target }) => target.dataset.slider && irt.dragging.move(target.dataset.slider));
+  on("change", ({ target }) => target.dataset.slider && !pressed && irt.dragging.releaseAfterPause());
+
+  const explain = (target) => irt.stage.set({ meaning: target.getAttribute?.("aria-description") });
+
+  on("focusin", ({ target }) => {
+    if (target.matches(".term, :focus-visible")) setTimeout(explain, 0, target);
+    if (target.dataset.slider) irt.dragging.prepare(target.dataset.slider);
+  });
+
+  on("pointerover", ({ target }) => {
+    if (pressed) return;
+    explain(target);
+    clearTimeout(hovering);
+    hovering = setTimeout(irt.dragging.prepare, HOVER_MS, sliderNear(target));
+  });
+
+  on("pointerdown", (event) => {
+    if (event.button) return;
+    // The press that stops playing must not start it again.
+    swallowClick = irt.dragging.isPlaying() && Boolean(event.target.closest("[data-play]"));
+    if (irt.dragging.isPlaying()) irt.dragging.release();
+    const name = sliderNear(event.target);
+    const handle = event.target.closest("[data-drag]");
+    const range = name && irt.dragging.rangeOf(name);
+    if (!range || !(handle || event.target === range)) return;
+    irt.dragging.prepare(name);
+    pressed = {};
+    if (!handle) return;
+    const box = handle.closest(".area").getBoundingClientRect();
+    const { from, span } = handle.dataset;
+    const [origin, start] = from ? [box.left, from] : [event.clientX, range.dataset.held];
+    const follow = ({ clientX }) => irt.dragging.move(name, Number(start) + ((clientX - origin) / box.width) * span);
+    pressed = { follow, x: event.clientX, jumps: Boolean(from) };
+    if (from && event.pointerType === "mouse") follow(event);
+  });
+
+  on("pointermove", (event) => {
+    if (!pressed?.follow || (!pressed.moved && Math.abs(event.clientX - pressed.x) < 3)) return;
+    pressed.moved = true;
+    pressed.follow(event);
+  });
+
+  function letGo(event) {
+    if (!pressed) return;
+    if (pressed.jumps && event.type === "pointerup") pressed.follow(event);
+    swallowClick = pressed.moved;
+    pressed = undefined;
+    setTimeout(() => (swallowClick = false));
+    irt.dragging.release();
+  }
+  on("pointerup", letGo);
+  on("pointercancel", letGo);
+
+  return {
+    // The click that follows a drag, or that stops a slider playing, means nothing more.
+    endsADrag() {
+      const ends = swallowClick;
+      swallowClick = false;
+      return ends;
+    },
+  };
+})();

@@ -1,0 +1,62 @@
+// The browser's stores: one that all tabs share, and one for this tab that outlasts a reload.
+// An embedded page may be denied both, and a disk may be full; then memory stands in.
+(window.irt ??= {}).storage = (() => {
+  const UNSAVED = "This browser would not save your work. Export it before you close this tab.";
+  const unsaved = new Map();
+  const ofThisTab = new Map();
+  const named = (key = "") => `irt-explorer:${irt.site.prefix}${key}`;
+  let database;
+
+  const finished = (request) =>
+    new Promise((resolve, reject) => {
+      request.onsuccess = request.oncomplete = () => resolve(request.result);
+      request.onerror = request.onabort = () => reject(request.error);
+    });
+
+  async function open(mode) {
+    if (!database) {
+      const opening = indexedDB.open(named());
+      opening.onupgradeneeded = () => opening.result.createObjectStore("documents");
+      database = finished(opening);
+    }
+    return (await database).transaction("documents", mode).objectStore("documents");
+  }
+
+  async function save(store) {
+    const saving = [...unsaved];
+    try {
+      for (const [key, value] of saving) value ? store.put(value, key) : store.delete(key);
+      await finished(store.transaction);
+      for (const [key, value] of saving) if (unsaved.get(key) === value) unsaved.delete(key);
+    } catch {
+      irt.stage.set({ warning: UNSAVED });
+    }
+  }
+
+  return {
+    named,
+    // No other tab can write between the reads and the writes of `work`. Putting nothing deletes.
+    async transact(mode, work) {
+      const store = await open(mode).catch(() => null);
+      const get = async (key) => (unsaved.has(key) || !store ? unsaved.get(key) : finished(store.get(key)).catch(() => undefined));
+      const result = await work(get, (key, value) => unsaved.set(key, value));
+      if (mode === "readwrite" && unsaved.size) await save(store);
+      return result;
+    },
+    recall(key) {
+      try {
+        return ofThisTab.get(key) ?? JSON.parse(sessionStorage.getItem(named(key)));
+      } catch {
+        return null;
+      }
+    },
+    remember(key, value) {
+      ofThisTab.set(key, value);
+      try {
+        sessionStorage.setItem(named(key), JSON.stringify(value));
+      } catch {
+        // It then lasts until the next reload.
+      }
+    },
+  };
+})();

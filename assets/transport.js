@@ -1,0 +1,74 @@
+// The only way to Python: show, sweep and task. Each request carries all that it needs, so it can be sent
+// again. A slow reply is waited for; only a connection that has failed is tried anew.
+(window.irt ??= {}).transport = (() => {
+  const AWAY = [0, 502, 503, 504];
+  const BUSY = 429;
+  const LONGEST_ADDRESS = 2000;
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const asJson = (value) => new Blob([JSON.stringify(value)], { type: "application/json" });
+
+  function exchange(route, body, { signal, onSending, onLine } = {}) {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const request = new XMLHttpRequest();
+      request.open(body ? "POST" : "GET", irt.site.base + route);
+      if (onSending) request.upload.onprogress = (event) => onSending(event.loaded / event.total);
+      if (onLine) request.onprogress = () => request.status === 200 && onLine(lastLine(request.responseText));
+      request.onload = request.onerror = () => resolve({ status: request.status, text: request.responseText });
+      request.onabort = () => reject(signal.reason);
+      signal?.addEventListener("abort", () => request.abort());
+      request.send(body);
+    });
+  }
+
+  const lastLine = (text) => JSON.parse(text.split("\n").slice(0, -1).findLast(Boolean) ?? "null");
+
+  async function insist(route, body, listeners) {
+    for (let tries = 0; ; tries++) {
+      const start = performance.now();
+      const reply = await exchange(route, body, listeners);
+      if (reply.status !== BUSY && !AWAY.includes(reply.status)) return reply;
+      if (reply.status === BUSY) listeners.onBusy?.();
+      else if (tries) await listeners.onAway();
+      // At random, so that a whole room does not come back at once; and rarely, if sending takes long.
+      await pause(Math.min(100 * 2 ** tries, 1000) * (0.5 + Math.random()) + Math.min(performance.now() - start, 10_000));
+    }
+  }
+
+  return {
+    // Null if the server refuses.
+    async show(request, listeners) {
+      const { status, text } = await insist("_show", asJson(request), listeners);
+      return status === 200 ? JSON.parse(text) : null;
+    },
+    async sweep({ documents, ...asked }, signal) {
+      const route = `_sweep?${new URLSearchParams({ ...asked, v: irt.site.version })}`;
+      const isCacheable = route.length < LONGEST_ADDRESS && !Object.keys(documents).length;
+      const { status, text } = await (isCacheable
+        ? exchange(route, null, { signal })
+        : exchange("_sweep", asJson({ ...asked, documents }), { signal }));
+      if (status !== 200) throw new Error(`No sweep: ${status}`);
+      return JSON.parse(text);
+    },
+    // The last line that the server sent: a result, a refusal, or null.
+    async task(request, files, listeners) {
+      const head = JSON.stringify({ request, files: files.map((file) => [file.name, file.size]) });
+      const body = new Blob([head, "\n", ...files], { type: "application/octet-stream" });
+      let hasBegun = false;
+      const { status, text } = await insist("_task", body, {
+        ...listeners,
+        onLine(line) {
+          hasBegun = true;
+          listeners.onLine(line);
+        },
+        // Work that brought a server down must not be sent to it again and again.
+        async onAway() {
+          if (hasBegun) throw new Error("The connection broke during the work. Nothing was changed.");
+          await listeners.onAway();
+        },
+      });
+      if (status === 413) return { refusal: "This server does not take a file of that size. Nothing was changed." };
+      return status === 200 ? lastLine(text) : null;
+    },
+  };
+})();

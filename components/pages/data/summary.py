@@ -1,0 +1,149 @@
+"""What the browser keeps of some responses: sums and fits, and no person's answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from irtcore import MODELS, Bank, InputError
+from irtcore.arrays import Array
+from irtcore.checks.rest_scores import Contrast
+
+from ...live.documents import Stored
+from ...widgets.files import Answers, Choices
+
+_VERSION = 1
+_CLEARLY_NEGATIVE = -0.2
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that it takes to simulate the same responses again."""
+
+    bank: Stored
+    persons: int
+    seed: int
+    sd: float
+
+
+@dataclass(frozen=True)
+class Source:
+    files: str = ""
+    """The key under which the tab holds the file, if there is one."""
+    answers: Answers = field(default_factory=dict)
+    choices: Choices = field(default_factory=dict)
+    separator: str = ""
+    recipe: Recipe | None = None
+    example: str = ""
+    """How a link names these responses, if anyone can simulate them from that."""
+
+
+@dataclass(frozen=True)
+class FitSummary:
+    loglik: float
+    aic: float
+    bic: float
+    n_parameters: int
+    latent_variance: float
+    problem: str
+    bank: Bank
+    theta: Array
+    """Of each band of persons."""
+    bands: Sequence[Array]
+    """For each item, persons by band and category."""
+
+
+class Comparison(NamedTuple):
+    contrast: Contrast
+    label: str = ""
+    """An example's comparisons have one, and stay in the list."""
+
+
+class ScanSummary(NamedTuple):
+    tested: int
+    worst: Sequence[Comparison]
+    refusal: str
+
+
+@dataclass(frozen=True)
+class Analysis:
+    title: str
+    source: Source
+    notes: Sequence[str]
+    persons: int
+    items: list[str]
+    codes: list[int]
+    counts: list[list[int]]
+    """How often each item got each code."""
+    fits: Mapping[str, FitSummary]
+    vuong: float | None
+    diagnostics: Sequence[Mapping[str, Any]]
+    """For each item, its row of `irtcore.diagnose` without the empty cells."""
+    scan: ScanSummary | None
+    contrasts: Sequence[Comparison] = ()
+
+    @property
+    def models(self) -> list[str]:
+        """Those that were fitted: Rasch's own first, and the freest last."""
+        return [model for model in MODELS if model in self.fits]
+
+    @cached_property
+    def reverse_keyed(self) -> list[str]:
+        """The items whose slope is clearly negative when slopes are free."""
+        bank = self.fits[self.models[-1]].bank
+        slopes = bank.column(lambda items: getattr(items, "a", 1))
+        return [name for name, a in zip(bank, slopes, strict=True) if a < _CLEARLY_NEGATIVE]
+
+
+def _dump_comparisons(comparisons: Sequence[Comparison]) -> list[Stored]:
+    return [
+        found._asdict() | {"counts": found.counts.tolist(), "label": label} for found, label in comparisons
+    ]
+
+
+def _load_comparisons(stored: list[Stored]) -> list[Comparison]:
+    return [
+        Comparison(
+            Contrast(
+                tuple(each["items"]), tuple(each["higher"]), tuple(each["lower"]), np.array(each["counts"])
+            ),
+            each.get("label", ""),
+        )
+        for each in stored
+    ]
+
+
+def dump(analysis: Analysis) -> Stored:
+    scan = analysis.scan
+    fits = {
+        model: vars(fit) | {"bank": fit.bank.to_dict(), "bands": [own.tolist() for own in fit.bands]}
+        for model, fit in analysis.fits.items()
+    }
+    return {name: getattr(analysis, name) for name in Analysis.__dataclass_fields__} | {
+        "version": _VERSION,
+        "source": asdict(analysis.source),
+        "fits": fits,
+        "scan": scan and scan._asdict() | {"worst": _dump_comparisons(scan.worst)},
+        "contrasts": _dump_comparisons(analysis.contrasts),
+    }
+
+
+def _load_fit(stored: Stored) -> FitSummary:
+    stored["bank"], stored["theta"] = Bank.from_dict(stored["bank"]), np.array(stored["theta"])
+    stored["bands"] = list(map(np.array, stored["bands"]))
+    return FitSummary(**stored)
+
+
+def load(stored: Stored) -> Analysis:
+    if stored["version"] != _VERSION:
+        raise InputError("An unknown version.")
+    del stored["version"]
+    if recipe := stored["source"].get("recipe"):
+        stored["source"]["recipe"] = Recipe(**recipe)
+    if scan := stored["scan"]:
+        stored["scan"] = ScanSummary(scan["tested"], _load_comparisons(scan["worst"]), scan["refusal"])
+    stored["source"], stored["contrasts"] = Source(**stored["source"]), _load_comparisons(stored["contrasts"])
+    stored["fits"] = {model: _load_fit(fit) for model, fit in stored["fits"].items()}
+    return Analysis(**stored)

@@ -1,0 +1,179 @@
+"""What can be done to the draft of a lesson."""
+
+from dataclasses import replace
+
+from irtcore import InputError
+from irtcore.files.cells import too_large
+from irtcore.numerals import write_number
+
+from ...live.fields import printable
+from ...live.nodes import Node, Prop, el
+from ...live.page import Action, Download, Outcome, Upload, page_of
+from ...live.requests import Request
+from ...live.scene import Scene
+from ...shell.dialogs import share_link
+from ...widgets.controls import action, button, labelled
+from ...widgets.dialog import dialog
+from . import format
+from .draft import DRAFT, Draft
+from .format import LESSON_MEGABYTES, LONGEST_TEXT, Lesson, Question, Step
+from .player import OWN, Playing
+from .questions import Staged
+
+ADD_BUTTON = button(
+    "+ Lesson",
+    action("add-step"),
+    data_with=DRAFT.name,
+    data_opens_box=True,
+    title="Add this scene to your own lesson",
+    aria_keyshortcuts="l",
+)
+_VALUES_TRIED = 12
+
+
+def caption_box(step_id: int, step: Step, **props: Prop) -> Node:
+    return el(
+        "textarea",
+        value=step.caption,
+        maxLength=LONGEST_TEXT,
+        data_action=action("caption", step_id),
+        data_with=DRAFT.name,
+        data_saves=True,
+        **props,
+    )
+
+
+def add_step(scene: Scene, _: Request) -> Outcome:
+    step = Step(f"{scene.form.path}?{scene.replace(against='').query(presentation=False)}")
+    draft = scene.document(DRAFT).added(step)
+    whose = f"“{draft.lesson.title}”" if draft.lesson.title else "your lesson"
+    without_files = "A step keeps the view, not your files: others will see it with their own or the sample."
+    content = dialog(
+        f"Added as step {len(draft.ids)} of {whose}",
+        labelled("Caption", caption_box(draft.ids[-1], step, rows=4, data_first=True)),
+        el("p.note", without_files) if page_of(scene).documents else None,
+        el(
+            "div.row",
+            el("button.primary", "Done", type="button", data_do="closeDialog"),
+            el("a.button", "See the whole lesson", href="./lessons"),
+        ),
+    )
+    return Outcome(scene.write(DRAFT, draft), dialog=content)
+
+
+def _step_for(scene: Scene, step_id: int, text: str) -> Step:
+    """If the step has gone, the message keeps the text that was meant for it."""
+    try:
+        return scene.document(DRAFT)[step_id]
+    except InputError as error:
+        raise InputError(f"{error} You wrote: “{text}”") from None
+
+
+def _put(scene: Scene, step_id: int, step: Step) -> Scene:
+    return scene.write(DRAFT, scene.document(DRAFT).changed(step_id, step))
+
+
+def caption(scene: Scene, _: Request, step_id: int, text: str) -> Scene:
+    return _put(scene, step_id, replace(_step_for(scene, step_id, text), caption=printable(text)))
+
+
+def retitle(scene: Scene, text: str) -> Scene:
+    draft = scene.document(DRAFT)
+    return scene.write(DRAFT, replace(draft, lesson=replace(draft.lesson, title=printable(text[:200]))))
+
+
+def ask(scene: Scene, step_id: int) -> Scene:
+    step = scene.document(DRAFT)[step_id]
+    facts = [name for name, fact in Staged(step).facts_before.items() if fact.value == fact.value]
+    if not step.question and not facts:
+        raise InputError("This scene has nothing that a question can be checked against.")
+    question = step.question or Question("What do you predict?", facts[0])
+    return _put(scene, step_id, replace(step, question=question)).replace(open=step_id)
+
+
+def _first_change(step: Step, question: Question, name: str) -> str:
+    """A clear move of a slider after which the question still has an answer, if there is one."""
+    slider = Staged(step).before.sliders.get(name)
+    if not slider:
+        return ""
+    positions, (low, high, _) = slider.track.positions, slider.track
+    reach = (high - low) / 6
+    moves = (reach * sign / 2**halvings for halvings in range(_VALUES_TRIED // 2) for sign in (1, -1))
+    values = (positions[abs(positions - slider.value - move).argmin()] for move in moves)
+    changes = [f"{name}={write_number(value)}" for value in values if value != slider.value]
+    works = (
+        each for each in changes if Staged(replace(step, question=replace(question, change=each))).is_sound
+    )
+    return next(works, changes[0] if changes else "")
+
+
+def edit_question(scene: Scene, step_id: int, part: str, text: str) -> Scene:
+    """One without an answer is kept too, since the next choice may mend it. The form says what is wrong."""
+    step = _step_for(scene, step_id, text)
+    if not (question := step.question):
+        raise InputError(f"That question has been removed. Undo brings it back. You wrote: “{text}”")
+    if part == "slider":
+        part, text = "change", _first_change(step, question, text)
+    elif part == "value":
+        part, text = "change", f"{question.change.partition('=')[0]}={text.strip()}"
+    return _put(scene, step_id, replace(step, question=replace(question, **{part: printable(text)})))
+
+
+def _checked(lesson: Lesson, upload: Upload | None = None) -> Lesson:
+    for number, step in enumerate(lesson.steps, 1):
+        if upload:
+            upload.report(number / len(lesson.steps), "Checking the steps")
+        try:
+            Staged(step).check()
+        except InputError as error:
+            raise InputError(f"Step {number} of the lesson has a fault. {error}") from None
+    return lesson
+
+
+def _start_link(scene: Scene, lesson: Lesson) -> str:
+    return Playing(lesson, OWN, format.pack(lesson)).link(scene, 1)
+
+
+def _finished(scene: Scene) -> Lesson:
+    """What leaves the editor must open again."""
+    lesson = scene.document(DRAFT).lesson
+    if not lesson.steps:
+        raise InputError("This lesson has no steps yet.")
+    return _checked(lesson)
+
+
+def share(scene: Scene, request: Request) -> Outcome:
+    address = request.base + _start_link(scene.replace(present=0), _finished(scene)).removeprefix("./")
+    remark = el("p.note", "The whole lesson is in the link. After a change, share it again.")
+    return Outcome(scene, dialog=share_link("Share your lesson", address, remark))
+
+
+def open_file(scene: Scene, upload: Upload) -> Outcome:
+    content = upload.files[0][1]
+    if len(content) > LESSON_MEGABYTES * 2**20:
+        raise InputError(too_large(LESSON_MEGABYTES))
+    return _replace_draft(scene, _checked(format.read(content), upload))
+
+
+def _replace_draft(scene: Scene, lesson: Lesson) -> Outcome:
+    return Outcome(
+        scene.open(DRAFT, Draft.of(lesson)).replace(open=0),
+        "Undo brings back the draft that was here." * bool(scene.document(DRAFT).ids),
+    )
+
+
+ACTIONS: dict[str, Action] = {
+    "title": retitle,
+    "move": lambda scene, step_id, by: scene.write(DRAFT, scene.document(DRAFT).moved(step_id, by)),
+    "remove": lambda scene, step_id: scene.write(DRAFT, scene.document(DRAFT).without(step_id)),
+    "ask": ask,
+    "unask": lambda scene, step_id: _put(
+        scene, step_id, replace(scene.document(DRAFT)[step_id], question=None)
+    ),
+    "question": edit_question,
+    "copy": lambda scene, name: _replace_draft(scene, format.shipped()[name]),
+    "play": lambda scene: Outcome(scene, go_to=_start_link(scene, _finished(scene))),
+    "new": lambda scene: _replace_draft(scene, Lesson()),
+    "save": lambda scene: Outcome(scene, download=Download("lesson.json", format.write(_finished(scene)))),
+}
+EVERYWHERE: dict[str, Action] = {"add-step": add_step, "caption": caption, "share-lesson": share}

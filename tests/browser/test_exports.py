@@ -1,0 +1,94 @@
+"""Each name and number on the screen is in each export of it."""
+
+import csv
+import re
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.views import VIEWS
+
+# Read from what the browser shows, with no knowledge of how an export picks its parts.
+ON_SCREEN = """(root) => {
+    const shown = (node) => node.checkVisibility({visibilityProperty: true});
+    const within = (selector) =>
+        [...root.querySelectorAll(`:is(.panels, .readout) :is(${selector})`)].filter(shown);
+    const isAControl = (node) => node.closest(".not-pictured, .tools, option, .unseen")
+        || /^(Drop|Restore|Show|Hide|Open|Put|Read|Scan|[↓✓−+])/.test(node.closest("button")?.textContent);
+    const texts = within("*").filter((node) => !isAControl(node)).flatMap((node) =>
+        node.matches("input") ? [node.value]
+        : node.matches("select") ? [node.selectedOptions[0].text]
+        : node.closest(".axes") ? []
+        : [...node.childNodes].filter((child) => child.nodeType === 3).map((child) => child.data));
+    return texts.join(" ");
+}"""
+
+
+def parts(text):
+    found = re.findall(r"-?\d+(?:\.\d+)?|[^\W\d]+", text.replace("−", "-"))
+    return {float(part) if part[-1].isdecimal() else part for part in found}
+
+
+def on_screen(user):
+    return parts(user.page.locator("main").evaluate(ON_SCREEN))
+
+
+def export(user, name):
+    user.press("Export")
+    return user.download(name)
+
+
+def as_html(user, reader, folder, slider=None):
+    user.press("Export")
+    slider = slider or user.text("dialog .wrapping button")
+    return reader.open(user.download(slider).rename(folder / "view.html").as_uri())
+
+
+def csv_rows(user):
+    return list(csv.reader(export(user, "CSV").read_text(encoding="utf-8-sig").splitlines()))
+
+
+@pytest.mark.parametrize("address", [*(view for view in VIEWS if view != "/lessons"), "/?b=1&pin=b%3D0"])
+def test_an_export_holds_all_that_the_screen_shows(user, new_user, tmp_path, address):
+    shown = on_screen(user.open(address))
+    assert len(shown) > 25
+    curves = sum(len(values["curves"]) for values in user.crosshair_values())
+
+    picture = ElementTree.parse(export(user, "SVG")).getroot()
+    assert shown - parts(" ".join(picture.itertext())) == set()
+    assert len(picture.findall(".//{*}path")) >= len(user.drawing()["paths"])
+
+    rows = csv_rows(user)
+    assert shown - parts(" ".join(cell for row in rows for cell in row)) == set()
+    assert len({(row[0], row[2]) for row in rows[2:] if row[3] and row[4]}) >= curves
+
+    assert shown - on_screen(as_html(user, new_user(offline=True), tmp_path)) == set()
+
+
+def test_the_csv_of_a_wright_map_has_a_row_for_each_item(user):
+    rows = csv_rows(user.open("/bank?view=map"))
+    places = {row[5]: row[2] for row in rows[2:] if row[1].startswith("Items")}
+    assert (len(places), places["Area 4"]) == (40, "3.0")
+
+
+def test_the_csv_has_the_dashed_and_the_pinned_curves(user):
+    rows = csv_rows(user.open("/?b=1&pin=b%3D0"))
+    names = {row[2] for row in rows[2:] if row[0] == "left-information"}
+    assert names >= {"Rasch", "Samejima", "Rasch, pinned"}
+
+
+def test_an_html_file_keeps_its_caption_and_its_axes_true_to_its_slider(user, new_user, tmp_path):
+    user.open("/item?model=2pl&a=1&b=0&theta=0")
+    reader = as_html(user, new_user(offline=True), tmp_path, "a discrimination")
+    reader.page.locator("#range-a").fill("3")
+    expect(reader.page.locator("#caption")).to_contain_text("a = 3;")
+    assert "2.25" in reader.text("#plot-information figcaption")  # a² / 4
+    assert reader.page.locator("#plot-information path.main").evaluate("(path) => path.getBBox().y") >= 0
+
+
+def test_a_control_character_in_a_name_does_no_harm(user):
+    user.open("/item?name=Bell%07%EF%BF%BE%20here&labels=a%01,b")
+    assert "Bell here" in " ".join(ElementTree.parse(export(user, "SVG")).getroot().itertext())
+    user.open("/bank").upload(**{"a\x02_csv": "item,b\nq,0"})
+    assert ElementTree.parse(export(user, "SVG")).getroot().tag.endswith("svg")
