@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 
 .PHONY: run test bench fuzz
 
@@ -11,6 +12,8 @@ test: .venv/test.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(DENO) lint --config tests/javascript/deno.json assets/*.js
+	$(DENO) check --config tests/javascript/deno.json assets/*.js
 	$(BIN)/pytest $(ARGS)
 
 bench: .venv/test.stamp

@@ -65,9 +65,11 @@
     // What is typed before the box has come belongs in it, and is no shortcut.
     typedAhead = "";
     await irt.requests.send(stepOf(control));
-    const [box, text] = [document.querySelector("dialog [data-first]"), typedAhead];
+    const [box, text] = [document.querySelector("dialog")?.querySelector("textarea"), typedAhead];
     typedAhead = undefined;
-    if (box && text) box.setRangeText(text, 0, 0, "end"), save(box);
+    if (!box || !text) return;
+    box.setRangeText(text, 0, 0, "end");
+    save(box);
   }
 
   on("click", (event) => {
@@ -135,7 +137,7 @@
     const keepsKey = target.matches(`${TEXT_ENTRY}, select`) && !key.startsWith("Page");
     if (((keepsArrows || keepsKey) && !goesPastTheEnd) || document.querySelector("dialog")) return;
     const control = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}" i]`);
-    if (!control) return;
+    if (!(control instanceof HTMLElement)) return;
     event.preventDefault();
     if (target.matches(TEXT_ENTRY)) target.blur();
     control.click();

@@ -1,7 +1,7 @@
 // Pointing at a plot shows every curve's value there, in all plots that share its axis. The values came with
 // the frame (components/plots/values.py), so this asks for nothing and changes nothing.
 (window.irt ??= {}).crosshair = (() => {
-  const ROW_EM = 1.25;
+  const TAG_EM = 1.1;
   const parsed = new WeakMap();
   let pointer, pending;
 
@@ -15,26 +15,36 @@
   const written = (value, digits) => (value === null ? "–" : value.toFixed(digits).replace("-", "−"));
   const nearest = (stops, x) => stops.reduce((best, stop, i) => (Math.abs(stop - x) < Math.abs(stops[best] - x) ? i : best), 0);
 
+  // From the top down, each as near its curve as the others leave room for.
+  function stack(tags, height, size) {
+    let next = size / 2;
+    for (const tag of tags) next = (tag.at = Math.max(tag.wanted, next)) + size;
+    next = height - size / 2;
+    for (const tag of tags.toReversed()) next = (tag.at = Math.min(tag.at, next)) - size;
+  }
+
   function drawOn(drawing, x) {
-    const { axis: [low, high, name], stops, digits, curves } = valuesOf(drawing);
-    const stop = nearest(stops, x);
+    const { axis: [low, high, name], range: [bottom, top], stops, digits, curves } = valuesOf(drawing);
+    const [stop, area] = [nearest(stops, x), drawing.closest(".area")];
     const share = (stops[stop] - low) / (high - low);
-    const [hair, list] = [make("div", "crosshair"), make("div", `values ${share > 0.5 ? "before" : "after"}`)];
-    const area = drawing.closest(".area");
-    const rows = Math.max(2, Math.floor(area.clientHeight / parseFloat(getComputedStyle(area).fontSize) / ROW_EM));
-    list.style.gridTemplateRows = `repeat(${Math.ceil((curves.length + 1) / Math.ceil((curves.length + 1) / rows))}, auto)`;
-    list.append(make("p", "place", `${name} = ${String(stops[stop]).replace("-", "−")}`));
-    for (const [label, look, values] of curves) {
-      // Many curves are known by their number alone, as they are on the plot.
-      const short = curves.length >= rows ? label.replace(/^(Boundary|Sum|Option|Item) /, "") : label;
-      const row = list.appendChild(make("p", ""));
-      row.append(make("span", `swatch ${look}`), make("span", "", short), make("b", "", written(values[stop], digits)));
-    }
+    const [height, size] = [area.clientHeight, TAG_EM * parseFloat(getComputedStyle(area).fontSize)];
+    const hair = make("div", "crosshair");
     hair.style.left = `${100 * share}%`;
-    hair.append(list);
+    hair.append(make("p", "place", `${name} = ${String(stops[stop]).replace("-", "−")}`));
+    const tags = curves
+      .map(([label, look, values]) => ({ label, look, value: values[stop], wanted: (height * (top - values[stop])) / (top - bottom) }))
+      .sort((first, second) => first.wanted - second.wanted);
+    const perColumn = Math.max(1, Math.floor(height / size));
+    for (let column = 0; column * perColumn < tags.length; column++) {
+      const own = tags.slice(column * perColumn, (column + 1) * perColumn);
+      stack(own, height, size);
+      for (const { label, look, value, at } of own) {
+        const tag = hair.appendChild(make("p", `tag ${look}`, written(value, digits)));
+        tag.dataset.name = label;
+        Object.assign(tag.style, { top: `${at}px`, [share > 0.6 ? "right" : "left"]: `${0.3 + 3.6 * column}em` });
+      }
+    }
     area.append(hair);
-    const [box, bounds] = [list.getBoundingClientRect(), area.getBoundingClientRect()];
-    list.style.translate = `${Math.max(0, bounds.left - box.left) || Math.min(0, bounds.right - box.right)}px`;
   }
 
   function update() {

@@ -67,7 +67,7 @@
       }),
     // Stores what a reply made of the texts that were `sent`, and gives the keys of the copies that now hold it.
     // If another tab has changed one meanwhile, this stores nothing and gives null, or with `branch` starts a copy.
-    write: (reply, keys, sent, { merge, branch } = {}) =>
+    write: (reply, keys, sent, { merge, branch }) =>
       change(async (get, put, changed) => {
         const written = { ...keys };
         for (const [name, text] of Object.entries(reply.documents)) {

@@ -6,14 +6,14 @@
   const sweeps = new Map();
   let scene, hand, wanted, timer, playing, singleFrame;
 
-  const rangeOf = (name) => document.getElementById(`range-${name}`);
+  const rangeOf = (name) => /** @type {HTMLInputElement} */ (document.getElementById(`range-${name}`));
 
   async function fetchRows(name, more, signal) {
     const { path, query, documents } = scene;
     return irt.draw.rows(await irt.transport.sweep({ page: path, scene: query, slider: name, documents, ...more }, signal));
   }
 
-  function forget(keep = () => false) {
+  function forget(keep = (_name, _sweep) => false) {
     for (const [name, sweep] of sweeps) {
       if (keep(name, sweep)) continue;
       sweep.stop.abort();
@@ -82,8 +82,8 @@
 
   function play(name) {
     const range = rangeOf(name);
-    const [low, length] = [Number(range.min), range.max - range.min];
-    const start = performance.now() - ((range.value - low) / length) * PLAY_SECONDS * 1000;
+    const [low, length] = [Number(range.min), Number(range.max) - Number(range.min)];
+    const start = performance.now() - ((Number(range.value) - low) / length) * PLAY_SECONDS * 1000;
     release();
     (function advance() {
       const phase = ((performance.now() - start) / PLAY_SECONDS / 1000) % 2;

@@ -47,7 +47,7 @@
       return d && add(parent, "path", { d, ...paint });
     }
     const { x, y, width, height } = node.getBBox();
-    const box = { ...boxOf(place(x, y)), width, height };
+    const box = { x: place(x, y).x, y: place(x, y).y, width, height };
     if (node.tagName === "text") return addText(parent, node.textContent, box, style, style.fill);
     if (node.tagName === "line") return add(parent, "path", { d: `M${point(x, y)}L${point(x + width, y + height)}`, ...paint });
     return add(parent, "rect", { ...box, rx: node.tagName === "circle" ? width / 2 : node.rx.baseVal.value, ...paint });

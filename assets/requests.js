@@ -177,7 +177,7 @@
     // With `resume`, a page opens as it was left, and presenting carries on.
     go(address, { resume = false } = {}) {
       const place = placeOf(address);
-      const before = async () => {
+      const before = () => {
         const query = new URLSearchParams(lastPlace[place.path]?.query);
         query.delete("present");
         if (new URLSearchParams(here.query).has("present")) query.set("present", "1");

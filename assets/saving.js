@@ -12,7 +12,7 @@
     const root = ReactDOM.createRoot(stage);
     root.render(rows(0));
     document.addEventListener("input", ({ target }) => {
-      if (!target.dataset.slider) return;
+      if (!(target instanceof HTMLInputElement && target.dataset.slider)) return;
       target.inUse = true;
       stage.toggleAttribute("data-moving", Number(target.value) !== Number(target.dataset.held));
       root.render(rows(1 + irt.draw.positionOf(target)));
@@ -33,8 +33,7 @@
     const add = (parent, tag, props) => parent.appendChild(Object.assign(page.createElement(tag), props));
     page.documentElement.lang = "en";
     page.documentElement.dataset.theme = "light";
-    page.head.prepend(page.createElement("meta"));
-    page.head.firstChild.setAttribute("charset", "utf-8");
+    page.head.insertAdjacentElement("afterbegin", page.createElement("meta")).setAttribute("charset", "utf-8");
     add(page.head, "meta", { name: "viewport", content: "width=device-width, initial-scale=1" });
     const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
     add(page.head, "style", { textContent: rules.map((rule) => rule.cssText).join("\n") });

@@ -38,7 +38,7 @@
     // No other tab can write between the reads and the writes of `work`. Putting nothing deletes.
     async transact(mode, work) {
       const store = await open(mode).catch(() => null);
-      const get = async (key) => (unsaved.has(key) || !store ? unsaved.get(key) : finished(store.get(key)).catch(() => undefined));
+      const get = (key) => (unsaved.has(key) || !store ? unsaved.get(key) : finished(store.get(key)).catch(() => undefined));
       const result = await work(get, (key, value) => unsaved.set(key, value));
       if (mode === "readwrite" && unsaved.size) await save(store);
       return result;

@@ -7,7 +7,7 @@
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   const asJson = (value) => new Blob([JSON.stringify(value)], { type: "application/json" });
 
-  function exchange(route, body, { signal, onSending, onLine } = {}) {
+  function exchange(route, body, { signal, onSending = null, onLine = null }) {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const request = new XMLHttpRequest();

@@ -2,7 +2,6 @@
 
 import argparse
 import errno
-import logging
 import socket
 import sys
 import threading
@@ -43,9 +42,7 @@ def main() -> None:
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=[f"http://{host}:{port}/"], daemon=True).start()
 
-    from waitress import serve
-
-    from .server import LARGEST_REQUEST, create_app
+    from .server import create_app, serve
 
     app = create_app()
     print(
@@ -53,14 +50,4 @@ def main() -> None:
     )
     if everyone:
         print(f"Others on this network can try http://{socket.gethostname()}:{port}/", flush=True)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    serve(
-        app.server,
-        sockets=[listener],
-        threads=16,
-        connection_limit=480,
-        max_request_body_size=LARGEST_REQUEST,
-        # Waitress would otherwise spill large requests and replies, pupils' responses among them, to disk.
-        inbuf_overflow=2 * LARGEST_REQUEST,
-        outbuf_overflow=2 * LARGEST_REQUEST,
-    )
+    serve(app, listener)

@@ -2,6 +2,8 @@
 
 import gc
 import hashlib
+import logging
+import socket
 import threading
 from contextlib import AbstractContextManager, nullcontext
 from importlib.metadata import version
@@ -20,7 +22,7 @@ import irtcore
 from irtcore import InputError
 
 from .live.fields import Whole
-from .live.requests import Request
+from .live.requests import Request, Site
 from .live.tasks import Busy, run_task, warm_up
 from .plots.styles import stylesheet
 from .site import SITE
@@ -60,8 +62,33 @@ def _fingerprint() -> str:
 
 
 def create_app() -> Dash:
+    """The app, in a process that does nothing else."""
     # The arrays are small and the requests many: BLAS threads would only fight over the cores.
     threadpool_limits(1)
+    app = app_for(SITE)
+    # A full collection would walk all the libraries' objects, and stall everyone for a tenth of a second.
+    gc.freeze()
+    return app
+
+
+def serve(app: Dash, listener: socket.socket) -> None:
+    """Answer requests until the process ends."""
+    import waitress  # Another WSGI server has no need of it.
+
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    waitress.create_server(
+        app.server,
+        sockets=[listener],
+        threads=16,
+        connection_limit=480,
+        max_request_body_size=LARGEST_REQUEST,
+        # Waitress would otherwise spill large requests and replies, pupils' responses among them, to disk.
+        inbuf_overflow=2 * LARGEST_REQUEST,
+        outbuf_overflow=2 * LARGEST_REQUEST,
+    ).run()
+
+
+def app_for(site: Site) -> Dash:
     server = flask.Flask(__name__, static_folder=None)
     server.config.update(
         MAX_CONTENT_LENGTH=LARGEST_SCENE,
@@ -87,7 +114,7 @@ def create_app() -> Dash:
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
         "{%favicon%}", f"{icon}<style>{stylesheet()}</style>"
     )
-    documents = {path: [each.name for each in page.documents] for path, page in SITE.pages.items()}
+    documents = {path: [each.name for each in page.documents] for path, page in site.pages.items()}
     app.layout = Stage(
         id="stage",
         site={
@@ -98,20 +125,18 @@ def create_app() -> Dash:
         },
     )
 
-    _add_routes(server, app.config.routes_pathname_prefix)
-    # A full collection would walk all the libraries' objects, and stall everyone for a tenth of a second.
-    gc.freeze()
+    _add_routes(server, site, app.config.routes_pathname_prefix)
     return app
 
 
-def _add_routes(server: flask.Flask, prefix: str) -> None:
+def _add_routes(server: flask.Flask, site: Site, prefix: str) -> None:
     @server.post(f"{prefix}_show")
     def show() -> flask.Response:
         request = Request(**flask.request.get_json())
-        if request.path in SITE.pages and SITE.pages[request.path].tasks:
+        if request.path in site.pages and site.pages[request.path].tasks:
             warm_up(_SITE_NAME)
         with _in_turn(request):
-            return flask.Response(SITE.show(request), mimetype="application/json", headers=_NO_STORE)
+            return flask.Response(site.show(request), mimetype="application/json", headers=_NO_STORE)
 
     @server.route(f"{prefix}_sweep", methods=["GET", "POST"])
     def sweep() -> flask.Response:
@@ -124,7 +149,7 @@ def _add_routes(server: flask.Flask, prefix: str) -> None:
         )
         position = _POSITION.parse(str(given["position"])) if "position" in given else None
         with _in_turn(request):
-            body = SITE.sweep(request, given.get("slider", ""), position)
+            body = site.sweep(request, given.get("slider", ""), position)
         caching = f"public, max-age={_YEAR}, immutable" if cacheable else "no-store"
         return flask.Response(body, mimetype="application/json", headers={"Cache-Control": caching})
 

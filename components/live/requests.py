@@ -5,6 +5,7 @@ import logging
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from types import MappingProxyType
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
@@ -104,6 +105,8 @@ class Site(NamedTuple):
     """Those that every page has. They take the request after the scene."""
     draw: Callable[[Scene], Node]
     surround: Callable[[Scene, Request], dict[str, Node]]
+    offers: Mapping[str, Callable[[Scene], Scene]] = MappingProxyType({})
+    """Ways of opening a document, each under the secret that a link's fragment must give. A notebook adds them."""
 
     def scene(self, request: Request) -> tuple[Scene, str]:
         if request.path not in self.pages:
@@ -125,6 +128,8 @@ class Site(NamedTuple):
 
     def _show(self, request: Request) -> bytes:
         opened, ignored = self.scene(request)
+        if offer := self.offers.get(request.fragment):
+            opened, request = opened.form.settle(offer(opened)), replace(request, fragment="")
         outcome = self._act(opened, request)
         agreed = page_of(outcome.scene).reconcile(outcome.scene.form.settle(outcome.scene), request.followed)
         scene = agreed.scene

@@ -81,6 +81,7 @@ def crosshair_values(plot: Plot) -> dict[str, object] | None:
     digits = max(digits, 2 - int(np.floor(np.log10(abs(plot.y.high)))))
     return {
         "axis": [plot.x.low, plot.x.high, plot.x.label.partition(",")[0]],
+        "range": [held(plot.y.at(0)), held(plot.y.at(1))],
         "stops": stops.round(4),
         "digits": digits,
         "curves": [

@@ -90,17 +90,11 @@ def correction(label: str, value: str, options: Mapping[str, str], task: str, fi
     return labelled(label, menu(options, value, label, data_task=task, data_files=files))
 
 
-def undo_button(document: Document[T]) -> Node:
+def history_buttons(document: Document[T]) -> Node:
+    """They act on what the browser keeps, so it carries them out itself."""
+    own: dict[str, Prop] = {"type": "button", "data_document": document.name}
     return el(
-        "button",
-        "Undo",
-        type="button",
-        data_do="undo",
-        data_document=document.name,
-        data_repeats=True,
-        aria_keyshortcuts="u",
+        "div.pair",
+        el("button", "Undo", data_do="undo", data_repeats=True, aria_keyshortcuts="u", **own),
+        el("button", "Recent…", data_do="offerRecent", **own),
     )
-
-
-def recent_button(document: Document[T], **props: Prop) -> Node:
-    return el("button", "Recent…", type="button", data_do="offerRecent", data_document=document.name, **props)

@@ -11,6 +11,13 @@ def point_at(user, plot, share):
     user.page.mouse.move(box["x"] + share * box["width"], box["y"] + 0.02 * box["height"])
 
 
+def tags(user, plot):
+    return {
+        tag.get_attribute("data-name"): tag.inner_text()
+        for tag in user.page.locator(f"#plot-{plot} .tag").all()
+    }
+
+
 def inspect(user, plot):
     user.page.locator(f"#plot-{plot}").hover()
     user.page.locator(f"#plot-{plot} .tools").get_by_text("Inspect").click()
@@ -27,13 +34,20 @@ def test_pointing_shows_both_families_values_without_a_request_or_a_change(user)
     point_at(user, "left-boundaries", 3.1 / 8)
     expect(user.page.locator(".crosshair")).to_have_count(6)
     # The worked values of the agreement item.
-    assert (
-        user.text("#plot-left-categories .values") == "θ = −0.9 P(0) 0.309 P(1) 0.495 P(2) 0.175 P(3) 0.021"
-    )
-    assert (
-        user.text("#plot-right-categories .values") == "θ = −0.9 P(0) 0.385 P(1) 0.354 P(2) 0.155 P(3) 0.106"
-    )
-    assert user.text("#plot-left-information .values") == "θ = −0.9 Samejima 0.298 Rasch 0.559"
+    assert user.text("#plot-left-categories .place") == "θ = −0.9"
+    assert tags(user, "left-categories") == {
+        "P(0)": "0.309",
+        "P(1)": "0.495",
+        "P(2)": "0.175",
+        "P(3)": "0.021",
+    }
+    assert tags(user, "right-categories") == {
+        "P(0)": "0.385",
+        "P(1)": "0.354",
+        "P(2)": "0.155",
+        "P(3)": "0.106",
+    }
+    assert tags(user, "left-information") == {"Samejima": "0.298", "Rasch": "0.559"}
     user.page.wait_for_timeout(200)
     assert (sent, user.page.url, user.value("theta")) == ([], address, "2.00")
     user.page.mouse.move(5, 5)
@@ -43,7 +57,7 @@ def test_pointing_shows_both_families_values_without_a_request_or_a_change(user)
 def test_hidden_curves_give_nothing_away(user):
     point_at(user.open("/?hide=1"), "left-categories", 0.5)
     expect(user.page.locator(".crosshair")).to_have_count(6)
-    expect(user.page.locator(".values").first).to_be_hidden()
+    expect(user.page.locator(".tag").first).to_be_hidden()
 
 
 @pytest.mark.parametrize(("scheme", "paper"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(20, 24, 31)")])

@@ -100,3 +100,79 @@ def test_an_instructor_makes_saves_and_shares_her_own(user, new_user):
     student.upload(broken_json=saved.replace(b'"p1"', b'"p7"'))
     expect(student.notice).to_contain_text("Step 2 of the lesson has a fault. Its question asks about “p7”")
     assert student.open("/lessons").download("Save as a file").read_bytes() == saved
+
+
+def test_the_arrow_key_steps_on_after_a_typed_answer(user):
+    for keys in (["Enter", "ArrowRight"], ["ArrowRight"]):
+        user.open("/lessons").press("From Rasch to the 4PL", "link")
+        key(user, "ArrowRight")
+        user.page.get_by_label("Your answer").press_sequentially("0.5")
+        for name in keys:
+            key(user, name)
+        expect(user.page.locator("#revealed")).to_be_visible()
+
+
+def test_a_link_shared_in_mid_lesson_gives_no_answer_away(user, new_user):
+    user.open("/lessons").press("From Rasch to the 4PL", "link")
+    for _ in range(3):
+        key(user, "PageDown")
+    assert answer(user, "It falls") == user.reload().text("#feedback") == "Right."
+    links = [user.page.url]
+    for _ in range(2):
+        user.press("Share")
+        links.append(user.page.get_by_role("textbox", name="Link").input_value())
+        user.press("Close")
+        key(user, "PageDown")
+    for link in links:
+        student = new_user().open(link)
+        assert (student.text("#step"), student.text("#feedback"), student.value("a")) == ("3 / 6", "", "1.00")
+
+
+def test_the_editor_takes_a_question_on_moving_any_step_of_a_graded_item(user):
+    user.open("/item?model=grm").press("+ Lesson")
+    user.press("See the whole lesson", "link")
+    user.press("Add a question")
+    user.choose("It asks for", "P(1)")
+    for slider in ("F₃", "F₂", "F₁"):
+        user.choose("After changing", slider)
+        assert "The answer, worked out each time: P(1)" in user.text(".card .stack")
+    user.fill("To", "2")
+    assert "negative probability" in user.text(".card .warning")
+    user.press("Share as a link")
+    expect(user.notice).to_contain_text("Step 1 of the lesson has a fault. After the change f1 = 2")
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_a_copy_of_a_lesson_has_a_qr_code_that_can_be_read_from_the_screen(user, name):
+    user.open("/lessons").press(f"Edit a copy of {shipped()[name].title}")
+    user.press("Share as a link")
+    modules, box = user.page.locator(".qr").evaluate(
+        "async (img) => (await img.decode(), [img.naturalWidth, img.getBoundingClientRect()])"
+    )
+    assert (box["width"] / modules > 4, box["top"] >= 0, box["bottom"] <= 720) == (True, True, True)
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_on_a_phone_a_step_its_answer_box_and_a_curve_share_the_screen(new_user, name):
+    user = new_user(viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True)
+    user.open("/lessons").press(shipped()[name].title, "link")
+    while user.page.locator(".lesson").count():
+        plot, sliders = (user.page.locator(part).first.bounding_box() for part in (".area", ".controls"))
+        assert plot["y"] > 0
+        assert plot["y"] + plot["height"] < sliders["y"]
+        assert all(box.bounding_box()["width"] > 60 for box in user.page.locator(".lesson input").all())
+        assert user.page.evaluate("document.documentElement.scrollWidth") == 390
+        key(user, "PageDown")
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_notice_of_a_lost_connection_leaves_the_lesson_clear(new_user, width):
+    user = new_user(viewport={"width": width, "height": 720})
+    user.open("/lessons").press("From Rasch to the 4PL", "link")
+    user.page.context.set_offline(True)
+    user.page.keyboard.press("PageDown")
+    expect(user.page.locator(".messages")).to_contain_text("connection to the server is lost")
+    notice, lesson = (
+        user.page.locator(part).bounding_box() for part in (".messages [role=status] p", ".lesson")
+    )
+    assert notice["y"] >= lesson["y"] + lesson["height"] or notice["y"] + notice["height"] <= lesson["y"]

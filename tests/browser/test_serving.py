@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import sys
 from contextlib import ExitStack
 from urllib.request import Request, urlopen
@@ -9,7 +10,7 @@ from urllib.request import Request, urlopen
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.servers import free_port, gunicorn, serving
+from tests.servers import ROOT, free_port, gunicorn, serving
 
 needs_gunicorn = pytest.mark.skipif(sys.platform == "win32", reason="gunicorn does not run on Windows")
 
@@ -77,3 +78,32 @@ def test_a_request_that_the_server_refuses_does_not_block_the_next(user):
     user.page.unroute_all()
     user.type("a", "2")
     assert user.query["a"] == "2"
+
+
+@needs_gunicorn
+def test_the_longest_scene_drags_reloads_and_shares_under_gunicorn_s_default_limit(new_user):
+    labels = [f"{k} " + "Совершенно не согласен 漢字 " * 3 for k in range(11)]
+    with serving(gunicorn()) as server:
+        user = new_user(server.url).open("/?steps=" + ",".join(str(k / 2 - 2) for k in range(10)))
+        for k, label in enumerate(labels):
+            user.fill(f"Label of category {k}", label[:80])
+        user.press("Pin")
+        user.hold("#range-b", 30)
+        user.let_go()
+        assert len(user.page.url) > 8190
+        drawn = user.drawing()
+        user.press("Share")
+        for address in (user.page.url, user.page.get_by_role("textbox", name="Link").input_value()):
+            guest = new_user().open(address)
+            assert (guest.drawing()["paths"], guest.text(".messages")) == (drawn["paths"], "")
+            expect(guest.page.get_by_label("Label of category 10")).to_have_value(labels[10][:80].strip())
+
+
+def test_every_part_that_one_script_uses_of_another_exists(user):
+    scripts = " ".join(path.read_text(encoding="utf-8") for path in (ROOT / "assets").glob("*.js"))
+    used = sorted(set(re.findall(r"\birt\.(\w+)\.(\w+)", scripts)))
+    assert len(used) > 40
+    assert (
+        user.open("/").page.evaluate("(used) => used.filter(([part, name]) => !(name in irt[part]))", used)
+        == []
+    )

@@ -1,11 +1,17 @@
 """Lesson files, and the claims of the shipped lessons that no question checks."""
 
 import json
+import math
+import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from irt_explorer.pages.lessons import format
+from irt_explorer.pages.lessons.player import Playing
 from irt_explorer.pages.lessons.questions import Staged
+from irt_explorer.shell.drawing import plots_of, shown_frame
 from irtcore import InputError
 from tests.showing import show
 
@@ -88,3 +94,48 @@ def file_with(**changes):
 def test_a_broken_file_names_its_fault(content, fault):
     with pytest.raises(InputError, match=fault):
         format.read(content)
+
+
+def staged(scene, fact, change=""):
+    return Staged(format.Step(scene, question=format.Question("?", fact, change)))
+
+
+@pytest.mark.parametrize(
+    ("guess", "said"),
+    [
+        ("0.02", "Right."),
+        ("2%", "Right."),
+        ("0.07", "Too high."),
+        ("0.01", "Too low."),
+        ("-0.02", "It cannot be below 0."),
+    ],
+)
+def test_a_small_chance_must_be_guessed_closely(guess, said):
+    assert staged("/item?model=rasch&theta=-3.89182", "p1").feedback(guess)[1].startswith(said)  # logit 0.02
+
+
+@given(st.floats(-3, 3), st.sampled_from([0, 1e-9, 1e-5, 1e-3, 0.02, 0.3, 2]), st.sampled_from([-1, 1]))
+def test_what_is_revealed_agrees_with_what_is_marked_right(theta, size, sign):
+    question = staged(f"/item?model=rasch&theta={theta}&b=0", "p1", f"b={sign * size}")
+    old, new = (float(x) for x in re.findall(r"\d\.\d+", question.answer_in_words()))
+    assert question.feedback("It rises" if new > old else "It falls" if new < old else "It stays the same")[0]
+    is_visible = abs(1 / (1 + math.exp(sign * size - theta)) - 1 / (1 + math.exp(-theta))) >= 0.01
+    assert question.feedback("It stays the same")[0] != is_visible
+
+
+def test_any_of_three_equally_likely_answers_is_right():
+    assert [staged("/item?model=pcm&steps=0,0", "likeliest").feedback(k)[0] for k in "012"] == [True] * 3
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_axis_changes_between_a_prediction_and_its_answer(name):
+    playing, start = Playing(LESSONS[name], name), Staged(step(name, 1)).before
+    for number in range(1, len(LESSONS[name].steps) + 1):
+        before, after = (
+            {
+                key: plot.y[:3]
+                for key, plot in plots_of(shown_frame(playing.scene_at(start, number, revealed=on))).items()
+            }
+            for on in (False, True)
+        )
+        assert before == after

@@ -9,7 +9,7 @@ from ...live.nodes import Node, Prop, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import action, button, heading, setting, slider, view_bar
-from ...widgets.files import file_button, recent_button, undo_button
+from ...widgets.files import file_button, history_buttons
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, number, numbers, percent, significant
 from . import editing, lists, opening, report, table
@@ -136,6 +136,7 @@ def frame(scene: Scene) -> Frame:
             button("How it was read", action("explain"), classes="plain"),
             button("Template", action("template"), classes="plain"),
         ),
+        history_buttons(BANK),
         slider(scene, "cut"),
         el(
             "label.heading",
@@ -146,7 +147,7 @@ def frame(scene: Scene) -> Frame:
                 data_action=action("cut-at-sum"),
             ),
         ),
-        heading("Item", recent_button(BANK), undo_button(BANK)),
+        heading("Chosen item"),
         *editing.editor(scene),
         button("Add an item…", action("offer")),
         heading("Save"),

@@ -16,10 +16,9 @@ from ...widgets.files import (
     accepting,
     correction,
     file_button,
+    history_buttons,
     paste_dialog,
-    recent_button,
     task_button,
-    undo_button,
 )
 from ...widgets.tables import scrolling
 from ...widgets.words import counted, listed
@@ -150,8 +149,9 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
                 f"{counted(analysis.persons, 'person')}, {counted(len(analysis.items), 'item')}",
             ),
         ),
-        el("div.bar", button("What was done to it", action("notes"), classes="plain"), undo_button(ANALYSIS)),
-        el("div.bar", el("p.note", "The server keeps none."), recent_button(ANALYSIS, classes="plain")),
+        el("div.bar", button("What was done to it", action("notes"), classes="plain")),
+        history_buttons(ANALYSIS),
+        el("p.note", "The server keeps none of it."),
         choice(scene.replace(item=name), "item", {each: each for each in analysis.items}),
         el(
             "div.row",

@@ -61,11 +61,11 @@ def facts_of(reading: ShownItem, prefix: str = "", whose: str = "") -> dict[str,
         return {}
     here, scores = reading.here, reading.scores
     facts = {
-        f"p{score}": Fact(f"P({score}){whose}", p)
+        f"p{score}": Fact(f"P({score}){whose}", p, bounds=(0, 1))
         for score, p in zip(scores, here.categories[0, 0].tolist(), strict=True)
     }
     own = here.boundaries(reading.item.dichotomization)[0, 0].tolist()
-    facts |= {f"q{k}": Fact(f"Boundary {k} at θ{whose}", q) for k, q in enumerate(own, 1)}
+    facts |= {f"q{k}": Fact(f"Boundary {k} at θ{whose}", q, bounds=(0, 1)) for k, q in enumerate(own, 1)}
     facts["likeliest"] = Fact(
         f"The most likely answer{whose}", reading.likeliest[0, 0], list(map(str, scores))
     )

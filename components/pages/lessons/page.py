@@ -8,7 +8,7 @@ from ...live.nodes import Node, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import action, button, labelled, menu
-from ...widgets.files import accepting, file_button, recent_button, undo_button
+from ...widgets.files import accepting, file_button, history_buttons
 from ...widgets.tables import scrolling
 from ...widgets.terms import explained
 from ...widgets.words import counted
@@ -138,8 +138,7 @@ def _editor(scene: Scene) -> list[Node]:
         el(
             "div.heading",
             el("h2", "Your own lesson"),
-            undo_button(DRAFT),
-            recent_button(DRAFT),
+            history_buttons(DRAFT),
             button("Start afresh", action("new"), disabled=empty),
         ),
         el(

@@ -1,0 +1,82 @@
+"""SVG and Plotly carry the same numbers, in every view."""
+
+import html
+import json
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+from irt_explorer.live.nodes import to_json
+from irt_explorer.live.requests import Request
+from irt_explorer.plots.plotly import plotly_spec
+from irt_explorer.plots.svg import PEN_UP, UNITS, svg_figure
+from irt_explorer.shell.drawing import plots_of, shown_frame
+from irt_explorer.site import SITE
+from tests.browser.views import VIEWS
+
+
+def elements(node):
+    if isinstance(node, list):
+        yield node
+        for child in node[2:]:
+            yield from elements(child)
+
+
+def in_svg(plot):
+    """Each path's points and each text's place, as shares of the plot."""
+    paths, spots = [], []
+    for tag, props, *children in elements(json.loads(to_json(svg_figure(plot)))):
+        if tag == "path":
+            x, y = (np.cumsum(np.cumsum(props["d"][side][0])) for side in "xy")
+            down = (x != PEN_UP) & (y != PEN_UP)
+            paths += [np.column_stack([x, UNITS - y])[down] / UNITS] * bool(down.any())
+        elif props.get("display") == "inline":
+            text = "".join(str(child[2]) for child in children if child[0] == "text")
+            spots.append((text, float(props["x"][:-1]) / 100, 1 - float(props["y"][:-1]) / 100))
+    return paths, sorted(spots)
+
+
+def in_plotly(plot):
+    figure = go.Figure(plotly_spec([[plot]]))  # Plotly checks every property against its schema.
+    (left, right), (bottom, top) = figure.layout.xaxis.range, figure.layout.yaxis.range
+    margin = (top - bottom) / 42
+
+    def shares(x, y):
+        points = np.array([x, y], dtype=float).reshape(2, -1).T
+        points = (points - [left, bottom + margin]) / [right - left, top - bottom - 2 * margin]
+        return points[np.isfinite(points).all(axis=1)].clip([-2, -2], [3, 3])
+
+    paths, spots = [], []
+    for trace in figure.data:
+        if trace.mode in ("lines", "none"):
+            paths.append(shares(trace.x, trace.y))
+        elif trace.name.endswith("observed"):
+            x, y = np.repeat(trace.x, 2), np.array(trace.y, dtype=float)
+            if trace.error_y.array:
+                low, high = (
+                    np.array(each, dtype=float) for each in (trace.error_y.arrayminus, trace.error_y.array)
+                )
+                paths.append(shares(x, np.column_stack([y - low, y + high]).ravel()))
+            paths.append(shares(x, y.repeat(2)))
+        else:
+            spots.append(("".join(trace.text or ()), *shares(trace.x, trace.y)[0]))
+    notes = [note for note in figure.layout.annotations if note.xref == "x" and not note.borderpad]
+    spots += [(html.unescape(note.text), *shares(note.x, note.y)[0]) for note in notes]
+    return paths, sorted(spot for spot in spots if max(abs(spot[1] - 0.5), abs(spot[2] - 0.5)) <= 0.501)
+
+
+@pytest.mark.parametrize(
+    "address", [*(view for view in VIEWS if view not in ("/lessons", "/bank?view=map")), "/?a=3&pin=b%3D1"]
+)
+def test_both_renderers_carry_the_same_numbers(address):
+    path, _, query = address.partition("?")
+    plots = plots_of(shown_frame(SITE.scene(Request(path, query))[0]))
+    assert plots
+    for plot in plots.values():
+        (paths, spots), (traces, notes) = in_svg(plot), in_plotly(plot)
+        assert (len(paths), len(spots)) == (len(traces), len(notes))
+        for drawn, traced in zip(paths, traces, strict=True):
+            np.testing.assert_allclose(drawn, traced, atol=1 / UNITS)
+        for spot in spots:
+            assert any(note[0] == spot[0] and note[1:] == pytest.approx(spot[1:], abs=2e-3) for note in notes)
