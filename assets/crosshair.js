@@ -34,6 +34,8 @@
     const tags = curves
       .map(([label, look, values]) => ({ label, look, value: values[stop], wanted: (height * (top - values[stop])) / (top - bottom) }))
       .sort((first, second) => first.wanted - second.wanted);
+    // Many colours cannot be told apart, so each value then bears its curve's number.
+    const isCrowded = tags.length > 5;
     const perColumn = Math.max(1, Math.floor(height / size));
     for (let column = 0; column * perColumn < tags.length; column++) {
       const own = tags.slice(column * perColumn, (column + 1) * perColumn);
@@ -41,7 +43,8 @@
       for (const { label, look, value, at } of own) {
         const tag = hair.appendChild(make("p", `tag ${look}`, written(value, digits)));
         tag.dataset.name = label;
-        Object.assign(tag.style, { top: `${at}px`, [share > 0.6 ? "right" : "left"]: `${0.3 + 3.6 * column}em` });
+        if (isCrowded) tag.prepend(make("span", "whose", label.match(/\d+/)?.[0]));
+        Object.assign(tag.style, { top: `${at}px`, [share > 0.6 ? "right" : "left"]: `${0.3 + 5 * column}em` });
       }
     }
     area.append(hair);

@@ -73,10 +73,10 @@ def create_app() -> Dash:
 
 def serve(app: Dash, listener: socket.socket) -> None:
     """Answer requests until the process ends."""
-    import waitress  # Another WSGI server has no need of it.
+    from waitress.server import create_server  # Another WSGI server has no need of it.
 
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    waitress.create_server(
+    create_server(
         app.server,
         sockets=[listener],
         threads=16,

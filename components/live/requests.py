@@ -106,7 +106,7 @@ class Site(NamedTuple):
     draw: Callable[[Scene], Node]
     surround: Callable[[Scene, Request], dict[str, Node]]
     offers: Mapping[str, Callable[[Scene], Scene]] = MappingProxyType({})
-    """Ways of opening a document, each under the secret that a link's fragment must give. A notebook adds them."""
+    """A notebook's documents: how to open each, under the secret that a link's fragment must give."""
 
     def scene(self, request: Request) -> tuple[Scene, str]:
         if request.path not in self.pages:

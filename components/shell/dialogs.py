@@ -89,7 +89,7 @@ def recent(scene: Scene, _: Request, name: str, copies: list[tuple[str, str, str
             else el(
                 "button.plain", title, type="button", data_do="reopen", data_document=name, data_copy=key
             ),
-            "Open here" if is_shown else when,
+            "Open now" if is_shown else when,
         ]
         for key, title, when, is_shown in copies
     )

@@ -30,7 +30,7 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
     kind = MODELS[model].dichotomization if scene["kind"] == "own" else scene["kind"]
     colours, curves = palette.ordered(item.n_categories), item.at(axis.grid[None])
 
-    categories = Plot(f"{place}-categories", "Categories (ICRFs), fitted and observed", axis, PROBABILITY)
+    categories = Plot(f"{place}-categories", "ICRFs, fitted and observed", axis, PROBABILITY)
     plots.draw_categories(categories, curves.categories, item.labels, colours)
     for label, colour, (share, *interval) in zip(
         item.labels, colours, category_proportions(counts).by_column(), strict=True
