@@ -2,26 +2,35 @@
 
 from .checks.diagnostics import diagnose
 from .checks.rest_scores import compare_rest_scores, scan_triples
-from .errors import InputError
+from .errors import ChoiceNeeded, InputError
 from .files.banks import read_bank, write_bank
 from .files.responses import read_responses
-from .fitting.calibration import calibrate
+from .fitting.calibration import Fit, NotConverged, calibrate
 from .fitting.simulation import simulate_responses
+from .items.dichotomizations import DICHOTOMIZATIONS, Dichotomization
 from .items.item import Item
 from .items.joining import JoinedItem
 from .items.matching import closest
-from .items.models import MODELS, make_item, model_of, model_title
+from .items.models import MODELS, Model, make_item, model_of, model_title
 from .items.nominal import NominalItem
 from .scoring.bank import Bank
+from .scoring.responses import Responses
 from .scoring.sufficiency import ordinal_sufficiency
 
 __all__ = [
+    "DICHOTOMIZATIONS",
     "MODELS",
     "Bank",
+    "ChoiceNeeded",
+    "Dichotomization",
+    "Fit",
     "InputError",
     "Item",
     "JoinedItem",
+    "Model",
     "NominalItem",
+    "NotConverged",
+    "Responses",
     "calibrate",
     "closest",
     "compare_rest_scores",

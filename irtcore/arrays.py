@@ -10,7 +10,7 @@ from .errors import InputError
 Array = NDArray[Any]
 
 
-def numbers(name: str, value: ArrayLike) -> Array:
+def finite_array(name: str, value: ArrayLike) -> Array:
     """Return a read-only copy of `value`, which must hold finite numbers."""
     try:
         array = np.array(value, dtype=float)
@@ -23,8 +23,8 @@ def numbers(name: str, value: ArrayLike) -> Array:
 
 
 def parameter(name: str, value: ArrayLike) -> Any:
-    """Like `numbers`, but a single number comes back as a float."""
-    array = numbers(name, value)
+    """Like `finite_array`, but a single number comes back as a float."""
+    array = finite_array(name, value)
     return array if array.ndim else float(array)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..items.features import crossings, never_likeliest
 from ..items.item import Item, crossed_boundaries
+from ..items.ogives import OGIVES
 from ..scoring.bank import Bank
 
 WEAK_SLOPE = 0.5
@@ -15,7 +16,6 @@ HEAVY_GUESSING = 0.35
 OFF_TARGET = 2.5
 WIDEST_GAP = 0.75
 COVERED = (-2.0, 2.0)
-_NORMAL_TO_LOGISTIC = 1.702
 
 
 class Finding(NamedTuple):
@@ -40,13 +40,13 @@ def _signed(value: float) -> str:
 
 def _slope(items: Item) -> Array:
     """In the metric of a right-or-wrong logistic item."""
-    steps = items.n_categories - 1 if items.dichotomization == "adjacent" else 1
-    return items.slope * np.sqrt(steps) * (_NORMAL_TO_LOGISTIC if items.ogive == "normal" else 1)
+    steps = items.n_categories - 1 if items.rule.adds_logits else 1
+    return items.slope * np.sqrt(steps) * OGIVES[items.ogive].in_logits
 
 
 def _disorder(items: Item) -> Array:
     reversals = np.abs(np.diff(items.steps)) * crossed_boundaries(items.a, items.steps)
-    return reversals.max(axis=-1, initial=0) * (items.dichotomization == "adjacent")
+    return reversals.max(axis=-1, initial=0) * items.rule.adds_logits
 
 
 def _hidden_categories(bank: Bank) -> dict[int, str]:

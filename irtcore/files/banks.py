@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..items.item import Item
-from ..items.models import model_named, model_of
+from ..items.models import general_model, model_named, model_of
 from ..numerals import quoted
 from ..scoring.bank import Bank
 from . import flexmirt, mirt, plain, rasch_packages
@@ -113,7 +113,9 @@ def bank_rows(bank: Bank) -> list[list[Any]]:
     numbered: dict[str, int] = {}
     for positions, items in bank.stacks:
         columns = {
-            "model": np.where(model_of(items) == "", f"general {items.dichotomization}", model_of(items)),
+            "model": np.where(
+                model_of(items) == "", general_model(items.dichotomization).title, model_of(items)
+            ),
             "categories": items.n_categories,
             "lowest_score": items.lowest_score,
         }

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..errors import ChoiceNeeded, InputError
 from ..items.curves import score_of_first_label
+from ..items.dichotomizations import Adjacent
 from ..items.item import Item
 from ..items.models import FIXED_AT, MODELS, model_named
 from ..items.nominal import NominalItem
@@ -21,7 +22,6 @@ LONGEST_NAME = 120
 LONGEST_LABEL = 80
 LARGEST_PARAMETER = 1e6
 FAMILIES = {"grm": "graded", "gpcm": "partial credit", "sequential": "sequential"}
-KINDS = tuple(MODELS[key].dichotomization for key in FAMILIES)
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Entry:
     """Its place in the file, for messages."""
     arguments: dict[str, Any]
     """For `Item` or `NominalItem`."""
-    kinds: Mapping[str, dict[str, Any]] = field(default_factory=lambda: {"adjacent": {}})
+    kinds: Mapping[str, dict[str, Any]] = field(default_factory=lambda: {Adjacent.name: {}})
     """The dichotomizations that the columns allow, each with the arguments that depend on it."""
     stated: str = ""
     """The one that the file itself names, if it does."""
@@ -139,7 +139,7 @@ def _kinds(entries: list[Entry], reading: Reading) -> list[str]:
                     f"{entry.where}:"
                     f" the columns of {quoted(entry.name)} cannot be a {wanted[entry.name]} item."
                 )
-        kinds.append(kind if entry.n_categories > 2 else "adjacent")
+        kinds.append(kind if entry.n_categories > 2 else Adjacent.name)
     return kinds
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ..errors import InputError
+from ..items.dichotomizations import DICHOTOMIZATIONS
 from ..numerals import as_number, quoted
 from .cells import Sheet, is_missing
-from .entries import KINDS, Entry, Reading, centred, check_count, from_intercepts
+from .entries import Entry, Reading, centred, check_count, from_intercepts
 from .table import Record, find_header, key_of, read_table
 
 _PARAMETER = re.compile(r"(a|ak|b|c|d)\d{0,2}|g|u")
@@ -71,7 +72,9 @@ def entry(record: Record, reading: Reading, stated: str = "") -> Entry:
     if steps := record.series("b"):
         if "c" not in cells:
             reading.note("b1, b2, … are the boundaries themselves.")
-            return Entry(name, where, {"a": a} | centred(steps), {kind: {} for kind in KINDS}, stated)
+            return Entry(
+                name, where, {"a": a} | centred(steps), {kind: {} for kind in DICHOTOMIZATIONS}, stated
+            )
         reading.note(
             "Boundary k is bk − c for a rating scale item, and −(bk + c) for a graded one (grsmIRT)."
         )

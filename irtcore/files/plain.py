@@ -7,30 +7,17 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..items.dichotomizations import DICHOTOMIZATIONS
 from ..items.item import Item
-from ..items.models import MODELS, Model
+from ..items.models import MODELS, Model, general_model
 from ..numerals import quoted
 from .cells import Sheet
-from .entries import KINDS, Entry, Reading, centred, from_intercepts
+from .entries import Entry, Reading, centred, from_intercepts
 from .plain_columns import STEP_FAMILIES, family_of, is_header, settle_columns
 from .sheets import unguarded
 from .table import Record, Table, find_header, key_of, read_table
 
-GENERAL = {f"general{kind}": Model(kind, ("a", "b", "c", "d", "steps"), kind) for kind in KINDS}
-"""Items with steps and asymptotes have no named model, so they go by their dichotomization."""
-_MODEL_NAMES = (
-    GENERAL
-    | MODELS
-    | {key_of(model.title.removesuffix(" model")): model for model in MODELS.values()}
-    | {key_of(model.title): model for model in MODELS.values()}
-    | {
-        "graded": MODELS["grm"],
-        "1pl": MODELS["2pl"],
-        "nrm": MODELS["nominal"],
-        "gpc": MODELS["gpcm"],
-        "pc": MODELS["pcm"],
-    }
-)
+_ALIASES = {"graded": "grm", "1pl": "2pl", "nrm": "nominal", "gpc": "gpcm", "pc": "pcm"}
 _ROUNDING = 0.03
 _STEP_OPTIONS = {
     "plus": "plus: boundary = location + parameter",
@@ -51,7 +38,19 @@ def plain_table(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
     settle_columns(table, reading)
     family, steps = _steps(table, reading)
     meaning = _meaning_of_steps(table, family, steps, reading) if any(steps) else ""
-    return (_entry(record, own, meaning) for record, own in zip(table.records, steps, strict=True))
+    models = _models_by_key()
+    return (_entry(record, own, meaning, models) for record, own in zip(table.records, steps, strict=True))
+
+
+def _models_by_key() -> dict[str, Model]:
+    """All that the column `model` may hold. Models and rules can be added, so it is made for each table."""
+    titled = [*map(general_model, DICHOTOMIZATIONS), *MODELS.values()]
+    return (
+        {key_of(name): model for name, model in MODELS.items()}
+        | {key_of(model.title.removesuffix(" model")): model for model in titled}
+        | {key_of(model.title): model for model in titled}
+        | {alias: MODELS[name] for alias, name in _ALIASES.items()}
+    )
 
 
 def _steps(table: Table, reading: Reading) -> tuple[str, list[list[float]]]:
@@ -148,9 +147,9 @@ def _whole(record: Record, key: str) -> int:
     return int(record.number(key))
 
 
-def _entry(record: Record, steps: list[float], meaning: str) -> Entry:
+def _entry(record: Record, steps: list[float], meaning: str, models: dict[str, Model]) -> Entry:
     cells, where, named = record.cells, record.where, record.cells.get("model", "")
-    model = _MODEL_NAMES.get(key_of(named))
+    model = models.get(key_of(named))
     if named and not model:
         raise InputError(
             f"{where}, column {quoted(record.titles['model'])}, holds {quoted(named)}."
@@ -200,7 +199,9 @@ def _entry(record: Record, steps: list[float], meaning: str) -> Entry:
             f"{where} says {cells['categories']} categories, but its steps make {entry.n_categories}."
         )
     # Partial credit programs write intercepts in more than one way, so those need mirt's own columns.
-    entry.kinds = {kind: {} for kind in KINDS if meaning != "intercepts" or kind != "adjacent"}
+    entry.kinds = {
+        kind: {} for kind, rule in DICHOTOMIZATIONS.items() if meaning != "intercepts" or not rule.adds_logits
+    }
     entry.stated = model.dichotomization if model else ""
     if len(steps) > 1 and entry.stated not in ("", *entry.kinds):
         raise InputError(f"{where} is a partial credit item with intercepts. Give its boundaries instead.")

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
+from ..items.dichotomizations import Adjacent
 from ..items.item import Item
 from ..items.models import Model, fittable_model
 from ..progress import Progress, quietly
@@ -105,7 +106,7 @@ class Fit:
             slopes = (
                 np.where(own[:, 0] == 0, 1e-9, own[:, 0]) if self.estimator.free_slopes else np.ones(len(own))
             )
-            kind = self.model.dichotomization if own.shape[1] > 2 else "adjacent"
+            kind = self.model.dichotomization if own.shape[1] > 2 else Adjacent.name
             items = Item.from_slope_intercept(slopes, own[:, 1:], dichotomization=kind)
             for score in np.unique(lowest[positions]).tolist():
                 alike = lowest[positions] == score

@@ -101,9 +101,7 @@ class Estimator:
             counts = np.stack([(own == k).sum(axis=0) for k in range(len(group.rows))])[..., None] + 0.5
             if self.model.shared_steps:
                 counts = np.broadcast_to(counts.sum(axis=1, keepdims=True), counts.shape)
-            steps = (
-                len(group.rows) - 1 if self.model.dichotomization == "adjacent" and self.free_slopes else 1
-            )
+            steps = len(group.rows) - 1 if self.model.rule.adds_logits and self.free_slopes else 1
             coefficients[group.places] = CountModel(self.model.dichotomization, self.nodes, counts).start(
                 slopes[group.positions] / steps**0.5
             )

@@ -62,16 +62,16 @@ def mean_category(counts: Array) -> Array:
     return category_proportions(counts).share @ np.arange(counts.shape[-1])
 
 
-def boundary_counts(counts: Array, dichotomization: str) -> tuple[Array, Array]:
+def boundary_counts(counts: Array, kind: str) -> tuple[Array, Array]:
     """The responses above each boundary, and all those that it uses."""
     size = counts.shape[-1]
-    sides = [dichotomization_named(dichotomization).sides(k, size) for k in range(1, size)]
+    sides = [dichotomization_named(kind).sides(k, size) for k in range(1, size)]
     below, above = (np.stack([counts[..., side[i]].sum(axis=-1) for side in sides], axis=-1) for i in (0, 1))
     return above, above + below
 
 
-def boundary_proportions(counts: Array, dichotomization: str) -> Proportions:
-    return _proportions(*boundary_counts(counts, dichotomization))
+def boundary_proportions(counts: Array, kind: str) -> Proportions:
+    return _proportions(*boundary_counts(counts, kind))
 
 
 def vuong_p(first: Fit, second: Fit) -> float:

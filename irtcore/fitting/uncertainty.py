@@ -34,7 +34,7 @@ def _missing_information(estimator: Estimator, coefficients: Array, progress: Pr
     scores = np.zeros((len(nodes), max(len(group.rows) for group in estimator.groups) + 1, size))
     for group in estimator.groups:
         counted = estimator.counted(group, np.zeros((size, len(nodes))))
-        own = counted.scores(counted.rule(coefficients[group.places]))
+        own = counted.log_derivatives(counted.rule(coefficients[group.places]))
         scores[:, : len(group.rows), group.places] = own.transpose(3, 0, 2, 1)
     variance = np.zeros((size, size))
     for persons, _, weights, _ in data.posteriors(estimator.log_p(coefficients), normal_weights(nodes)):

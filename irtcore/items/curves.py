@@ -10,15 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from ..arrays import Array, common_shape, last_axis_first, numbers
+from ..arrays import Array, common_shape, finite_array, last_axis_first
 from ..errors import InputError
-from .dichotomizations import dichotomization_named
+from .dichotomizations import DICHOTOMIZATIONS, HALF_POINT, dichotomization_named
 from .roots import crossing_near
 
 if TYPE_CHECKING:
     import pandas as pd
-
-HALF_POINT = "half-point"
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,8 @@ class Curves:
         return np.exp(self.log_p)
 
     @cached_property
-    def _scores(self) -> Array:
+    def log_derivatives(self) -> Array:
+        """d log P_k / dθ, categories first."""
         return self.differentiate()
 
     @property
@@ -45,11 +44,11 @@ class Curves:
 
     @property
     def derivatives(self) -> Array:
-        return np.moveaxis(self._p * self._scores, 0, -1)
+        return np.moveaxis(self._p * self.log_derivatives, 0, -1)
 
     @cached_property
     def category_information(self) -> Array:
-        return np.moveaxis(self._p * self._scores**2, 0, -1)
+        return np.moveaxis(self._p * self.log_derivatives**2, 0, -1)
 
     @cached_property
     def information(self) -> Array:
@@ -63,13 +62,13 @@ class Curves:
     def expected(self) -> Array:
         return self.lowest_score + np.tensordot(np.arange(len(self._p)), self._p, 1)[()]
 
-    def logits(self, dichotomization: str) -> Array:
+    def logits(self, kind: str) -> Array:
         """Log odds at each boundary; NaN where both of its sides are empty."""
         with np.errstate(invalid="ignore"):
-            return np.moveaxis(dichotomization_named(dichotomization).logits(self.log_p), 0, -1)
+            return np.moveaxis(dichotomization_named(kind).logits(self.log_p), 0, -1)
 
-    def boundaries(self, dichotomization: str) -> Array:
-        return expit(self.logits(dichotomization))
+    def boundaries(self, kind: str) -> Array:
+        return expit(self.logits(kind))
 
 
 def standard_error(information: Array) -> Array:
@@ -115,7 +114,7 @@ class BaseItem(ABC):
 
     def _points(self, theta: ArrayLike) -> Array:
         """θ, checked, with as many dimensions as the result has before its categories."""
-        points = numbers("theta", theta)
+        points = finite_array("theta", theta)
         ndim = len(common_shape(theta=points.shape, parameters=self.shape))
         return points.reshape((1,) * (ndim - points.ndim) + points.shape)
 
@@ -131,9 +130,9 @@ class BaseItem(ABC):
         """The exact dP_k / dθ."""
         return self.at(theta).derivatives
 
-    def boundaries(self, theta: ArrayLike, dichotomization: str | None = None) -> Array:
+    def boundaries(self, theta: ArrayLike, kind: str | None = None) -> Array:
         """The boundary curves (CBRFs) of the item's own or any kind, of shape (*theta.shape, m)."""
-        return self.at(theta).boundaries(dichotomization or self.dichotomization)
+        return self.at(theta).boundaries(kind or self.dichotomization)
 
     def expected(self, theta: ArrayLike) -> Array:
         """The expected score (IRF), lowest_score + Σ k P_k."""
@@ -158,9 +157,9 @@ class BaseItem(ABC):
         "half-point" the θ at which the expected score is half a point below each category.
         """
         kind = kind or self.dichotomization
-        if kind != HALF_POINT and kind not in ("adjacent", "cumulative", "sequential"):
+        if kind != HALF_POINT and kind not in DICHOTOMIZATIONS:
             raise InputError(
-                f"There are no {kind!r} thresholds. Choose adjacent, cumulative, sequential or {HALF_POINT}."
+                f"There are no {kind!r} thresholds. Choose {', '.join(DICHOTOMIZATIONS)} or {HALF_POINT}."
             )
         halves = self.lowest_score + np.arange(1, self.n_categories) - 0.5
 
@@ -183,7 +182,7 @@ class BaseItem(ABC):
 
         if self.shape:
             raise InputError("A table of curves is for one item, not for a batch.")
-        points = np.linspace(-4, 4, 81) if theta is None else numbers("theta", theta).ravel()
+        points = np.linspace(-4, 4, 81) if theta is None else finite_array("theta", theta).ravel()
         at = self.at(points)
         columns = {f"P{k}": p for k, p in enumerate(at.categories.T, self.lowest_score)}
         columns |= {f"boundary{k}": q for k, q in enumerate(self.boundaries(points).T, 1)}

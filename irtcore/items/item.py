@@ -6,23 +6,22 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, common_shape, last_axis_first, numbers, parameter
+from ..arrays import Array, common_shape, finite_array, last_axis_first, parameter
 from ..errors import InputError
-from .dichotomizations import dichotomization_named
+from .dichotomizations import Adjacent, Dichotomization, dichotomization_named
 from .ogives import OGIVES, Logs
 from .parametric import ParametricItem
 
 
 def crossed_boundaries(a: ArrayLike, steps: ArrayLike) -> Array:
-    """For each middle category 1..m − 1, whether a cumulative item would give it a negative probability."""
+    """For each middle category 1..m − 1, whether the boundaries around it are out of order."""
     return np.asarray(a)[..., None] * np.diff(steps, axis=-1) < 0
 
 
-def crossing_reason(category: int) -> str:
-    """Why a cumulative item cannot have the boundaries around this middle category as they are."""
+def _crossing_reason(category: int, rule: str) -> str:
     return (
         f"Boundary {category + 1} would lie above boundary {category}, so the category between them would"
-        " have a negative probability. Cumulative boundaries must stay in order."
+        f" have a negative probability. {rule.capitalize()} boundaries must stay in order."
     )
 
 
@@ -61,7 +60,7 @@ class Item(ParametricItem):
         lowest_score: int | None = None,
     ) -> None:
         singles = {name: parameter(name, x) for name, x in zip(self.SINGLES, (a, b, c, d, D), strict=True)}
-        steps = numbers("steps", steps)
+        steps = finite_array("steps", steps)
         if not steps.ndim or not steps.shape[-1]:
             raise InputError("steps must be a list with one number for each boundary between categories.")
         shape = common_shape(steps=steps.shape[:-1], **{name: np.shape(x) for name, x in singles.items()})
@@ -79,18 +78,26 @@ class Item(ParametricItem):
             raise InputError("The lower asymptote c must be below the upper asymptote d.")
         if np.any(self.D <= 0):
             raise InputError("The scaling constant D must be positive. It is usually 1 or 1.702.")
-        if self.dichotomization == "cumulative" and (crossed := crossed_boundaries(self.a, self.steps)).any():
-            raise InputError(crossing_reason(int(np.nonzero(crossed)[-1][0]) + 1))
+        if self.rule.needs_order and (crossed := crossed_boundaries(self.a, self.steps)).any():
+            raise InputError(_crossing_reason(int(np.nonzero(crossed)[-1][0]) + 1, self.rule.name))
 
     @classmethod
     def from_slope_intercept(cls, slope: ArrayLike, intercepts: ArrayLike, **others: Any) -> Self:
         """The item whose boundary k is G(slope · θ + intercepts[k]), with centred steps."""
-        slope, intercepts = numbers("slope", slope), np.atleast_1d(numbers("intercepts", intercepts))
+        slope, intercepts = (
+            finite_array("slope", slope),
+            np.atleast_1d(finite_array("intercepts", intercepts)),
+        )
         flat = slope[..., None] == 0
         if np.any(flat & (intercepts != 0)):
             raise InputError("With a slope of exactly 0 the curve is flat and has no location b.")
         locations = -intercepts / np.where(flat, 1, slope[..., None])
-        return cls(a=slope / numbers("D", others.get("D", 1)), steps=locations, **others).centred()
+        return cls(a=slope / finite_array("D", others.get("D", 1)), steps=locations, **others).centred()
+
+    @property
+    def rule(self) -> type[Dichotomization]:
+        """The class that `dichotomization` names."""
+        return dichotomization_named(self.dichotomization)
 
     @property
     def n_categories(self) -> int:
@@ -133,12 +140,12 @@ class Item(ParametricItem):
         return OGIVES[self.ogive].logs(z)
 
     def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
-        rule = dichotomization_named(self.dichotomization)(self._ogive(theta), self.c, self.d)
-        return rule.log_categories, lambda: rule.scores(self.slope)
+        rule = self.rule(self._ogive(theta), self.c, self.d)
+        return rule.log_categories, lambda: rule.differentiate(self.slope)
 
-    def boundaries(self, theta: ArrayLike, dichotomization: str | None = None) -> Array:
-        if dichotomization not in (None, self.dichotomization):
-            return super().boundaries(theta, dichotomization)
+    def boundaries(self, theta: ArrayLike, kind: str | None = None) -> Array:
+        if kind not in (None, self.dichotomization):
+            return super().boundaries(theta, kind)
         return np.moveaxis(np.exp(self._ogive(self._points(theta)).between(self.c, self.d).above), 0, -1)
 
     def _landmarks(self) -> tuple[Array, Array]:
@@ -161,4 +168,4 @@ class Item(ParametricItem):
             "labels": (),
             "lowest_score": 0,
         }
-        return self._show(defaults | ({"dichotomization": "adjacent"} if self.n_categories == 2 else {}))
+        return self._show(defaults | ({"dichotomization": Adjacent.name} if self.n_categories == 2 else {}))

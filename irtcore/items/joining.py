@@ -34,7 +34,7 @@ class JoinedItem(BaseItem):
         log_p, differentiate = self.item._evaluate(theta)
         joined = np.stack([reduce(log_sum, log_p[group]) for group in self.groups])
 
-        def scores() -> Array:
+        def log_derivatives() -> Array:
             parts, totals = differentiate(), np.where(joined > -np.inf, joined, 0)
             return np.stack(
                 [
@@ -43,7 +43,7 @@ class JoinedItem(BaseItem):
                 ]
             )
 
-        return joined, scores
+        return joined, log_derivatives
 
     def _landmarks(self) -> tuple[Array, Array]:
         landmarks, slope = self.item._landmarks()

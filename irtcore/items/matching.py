@@ -6,8 +6,9 @@ from ..arrays import Array
 from ..errors import InputError
 from ..quadrature import normal_weights
 from .curves import BaseItem
+from .dichotomizations import DICHOTOMIZATIONS
 from .item import Item
-from .models import fittable_model
+from .models import Model, fittable_model
 from .newton import CountModel
 
 _NODES = np.linspace(-5.6, 5.6, 33)
@@ -19,7 +20,7 @@ def closest(item: BaseItem, model: str) -> Item:
 
     The match is logistic with D = 1 and centred steps. A batch is matched all at once.
     """
-    spec = fittable_model(model, "matched")
+    spec = _target(model)
     if item.n_categories > 2 and "steps" not in spec.parameters:
         raise InputError(f"A {model} item has 2 categories, and this item has {item.n_categories}.")
     if isinstance(item, Item) and item.ogive == "logistic":
@@ -43,6 +44,15 @@ def closest(item: BaseItem, model: str) -> Item:
         labels=item.labels,
         lowest_score=item.lowest_score,
     )
+
+
+def _target(name: str) -> Model:
+    if name in DICHOTOMIZATIONS:
+        return Model(name, ("a", "b", "steps"), name)
+    try:
+        return fittable_model(name, "matched")
+    except InputError as error:
+        raise InputError(f"{error} A dichotomization will do too: {', '.join(DICHOTOMIZATIONS)}.") from None
 
 
 def _warm_start(target: CountModel, free_slope: bool) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
+from .dichotomizations import Dichotomization, dichotomization_named
 from .item import Item
 from .nominal import NominalItem
 from .parametric import ParametricItem
@@ -24,6 +25,11 @@ class Model:
     """Its name with the normal ogive, if it has one."""
     shared_steps: bool = False
     item_type: type[ParametricItem] = Item
+
+    @property
+    def rule(self) -> type[Dichotomization]:
+        """The class that `dichotomization` names."""
+        return dichotomization_named(self.dichotomization)
 
     @property
     def keywords(self) -> tuple[str, ...]:
@@ -67,6 +73,11 @@ MODELS = {
     "nominal": Model("Nominal model", ("slopes", "intercepts"), item_type=NominalItem),
 }
 UNNAMED = "No standard named model"
+
+
+def general_model(kind: str) -> Model:
+    """Ordered items that fit no named model go by their dichotomization."""
+    return Model(f"general {kind}", ("a", "b", "c", "d", "steps"), kind)
 
 
 def model_named(name: str) -> Model:

@@ -15,7 +15,7 @@ class CountModel(NamedTuple):
     """Counts of shape (m + 1, items, nodes) under boundaries G(slope · node + intercept_k).
 
     Coefficients have shape (items, 1 + m): the slope, then the intercepts. In these terms
-    the log-likelihood is concave under all three dichotomizations.
+    the log-likelihood is concave under the built-in dichotomizations.
     """
 
     dichotomization: str
@@ -29,17 +29,17 @@ class CountModel(NamedTuple):
     def log_likelihood(self, rule: Dichotomization) -> Array:
         return (self.counts * np.where(self.counts > 0, rule.log_categories[:, 0], 0)).sum(axis=(0, 2))
 
-    def scores(self, rule: Dichotomization) -> Array:
+    def log_derivatives(self, rule: Dichotomization) -> Array:
         """d log P_k / d coefficient, of shape (m + 1, 1 + m, items, nodes)."""
-        by_intercept = rule.scores(np.eye(len(self.counts) - 1)[:, :, None, None])
+        by_intercept = rule.differentiate(np.eye(len(self.counts) - 1)[:, :, None, None])
         return np.concatenate([by_intercept.sum(axis=1, keepdims=True) * self.nodes, by_intercept], axis=1)
 
     def gradient_and_information(self, rule: Dichotomization) -> tuple[Array, Array]:
         """Of each item's log-likelihood: shapes (items, 1 + m) and (items, 1 + m, 1 + m)."""
-        scores = self.scores(rule)
+        derivatives = self.log_derivatives(rule)
         fitted = self.counts.sum(axis=0) * np.exp(rule.log_categories[:, 0])
-        gradient = np.einsum("kpin,kin->ip", scores, self.counts)
-        weighted = (scores * np.sqrt(fitted)[:, None]).transpose(2, 1, 0, 3).reshape(*gradient.shape, -1)
+        gradient = np.einsum("kpin,kin->ip", derivatives, self.counts)
+        weighted = (derivatives * np.sqrt(fitted)[:, None]).transpose(2, 1, 0, 3).reshape(*gradient.shape, -1)
         information = weighted @ weighted.transpose(0, 2, 1)
         # A hair more on the diagonal keeps a nearly empty category from making it singular.
         return gradient, information + np.eye(gradient.shape[1]) * (information * 1e-12 + 1e-14)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, common_shape, last_axis_first, numbers
+from ..arrays import Array, common_shape, finite_array, last_axis_first
 from ..errors import InputError
-from .dichotomizations import log_softmax, softmax_scores
+from .dichotomizations import log_softmax, softmax_derivatives
 from .parametric import ParametricItem
 
 
@@ -33,7 +33,7 @@ class NominalItem(ParametricItem):
         labels: Sequence[object] = (),
         lowest_score: int | None = None,
     ) -> None:
-        slopes, intercepts = numbers("slopes", slopes), numbers("intercepts", intercepts)
+        slopes, intercepts = finite_array("slopes", slopes), finite_array("intercepts", intercepts)
         if not slopes.ndim or slopes.shape[-1] < 2 or slopes.shape[-1:] != intercepts.shape[-1:]:
             raise InputError(
                 "A nominal item needs one slope and one intercept for each of 2 or more options."
@@ -48,11 +48,11 @@ class NominalItem(ParametricItem):
 
     def tendencies(self, theta: ArrayLike) -> Array:
         """The straight lines slope · θ + intercept. The highest belongs to the likeliest option."""
-        return self.slopes * numbers("theta", theta)[..., None] + self.intercepts
+        return self.slopes * finite_array("theta", theta)[..., None] + self.intercepts
 
     def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
         log_p = log_softmax(last_axis_first(self.tendencies(theta), theta.ndim))
-        return log_p, lambda: softmax_scores(log_p, last_axis_first(self.slopes, theta.ndim))
+        return log_p, lambda: softmax_derivatives(log_p, last_axis_first(self.slopes, theta.ndim))
 
     def _landmarks(self) -> tuple[Array, Array]:
         rises = np.diff(self.slopes, axis=-1)

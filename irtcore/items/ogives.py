@@ -30,6 +30,8 @@ class Logs(NamedTuple):
 class Ogive(NamedTuple):
     logs: Callable[[Array], Logs]
     inverse: Callable[[Array], Array]
+    in_logits: float
+    """The slope of the logistic curve that is most like it."""
 
 
 def _logistic(z: Array) -> Logs:
@@ -44,4 +46,4 @@ def _normal(z: Array) -> Logs:
     return Logs(np.where(z < 0, tail, body), np.where(z < 0, body, tail), -(z * z + np.log(2 * np.pi)) / 2)
 
 
-OGIVES = {"logistic": Ogive(_logistic, logit), "normal": Ogive(_normal, ndtri)}
+OGIVES = {"logistic": Ogive(_logistic, logit, 1.0), "normal": Ogive(_normal, ndtri, 1.702)}

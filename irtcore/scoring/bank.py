@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, numbers
+from ..arrays import Array, finite_array
 from ..errors import InputError
 from ..items.curves import standard_error
 from ..items.models import MODELS
@@ -143,7 +143,7 @@ class Bank(Mapping[str, Any]):
 
     def by_item(self, theta: ArrayLike, *verbs: str) -> list[Array]:
         """Some kinds of curve for each item, in one pass. Each has shape (*theta.shape, items)."""
-        points = numbers("theta", theta)
+        points = finite_array("theta", theta)
         values = np.empty((len(verbs), *points.shape, len(self)))
         for positions, items in self.batches(points.size):
             curves = items.at(points[..., None])
@@ -155,7 +155,7 @@ class Bank(Mapping[str, Any]):
 
     def totals(self, theta: ArrayLike, *verbs: str) -> list[Array]:
         """Sum some kinds of curve over the items, in one pass."""
-        points = numbers("theta", theta)
+        points = finite_array("theta", theta)
         totals = np.zeros((len(verbs), *points.shape))
         for _, items in self.batches(points.size):
             curves = items.at(points[..., None])

@@ -39,7 +39,7 @@ class Sufficiency:
     share_is_simulated: bool = False
 
 
-class Comparison(NamedTuple):
+class PatternPairs(NamedTuple):
     """Every pair of patterns with different sums. Pairs are on the first axis, a batch on the rest."""
 
     patterns: Array
@@ -74,7 +74,7 @@ def has_weighted_score(item: BaseItem) -> bool:
     """Whether the item is a 2PL or GPCM, whose posteriors are ordered exactly as Σ a_i x_i is."""
     if not isinstance(item, Item) or item.ogive != "logistic" or np.any(item.c) or np.any(item.d != 1):
         return False
-    return item.n_categories == 2 or item.dichotomization == "adjacent"
+    return item.n_categories == 2 or item.rule.adds_logits
 
 
 def _largest_excess(curves: Array, higher: Array, lower: Array) -> Array:
@@ -87,7 +87,7 @@ def _largest_excess(curves: Array, higher: Array, lower: Array) -> Array:
     return excesses.reshape(len(higher), *curves.shape[1:-1])
 
 
-def compare_patterns(items: Sequence[Any], *, by_posterior: bool = False) -> Comparison:
+def compare_patterns(items: Sequence[Any], *, by_posterior: bool = False) -> PatternPairs:
     """Enumerate the patterns. Weighted scores decide where they can, unless `by_posterior` is set."""
     if count_patterns(items) > MAX_PATTERNS:
         raise InputError(
@@ -117,7 +117,7 @@ def compare_patterns(items: Sequence[Any], *, by_posterior: bool = False) -> Com
     possible = ~np.isnan(posterior.mean)
     both = possible[higher] & possible[lower]
     falls, tied = both & (fall > TOLERANCE), both & (np.maximum(rise, fall) <= TOLERANCE)
-    return Comparison(patterns, higher, lower, falls, tied, 2 * probability[higher] * probability[lower])
+    return PatternPairs(patterns, higher, lower, falls, tied, 2 * probability[higher] * probability[lower])
 
 
 def ordinal_sufficiency(bank: Mapping[str, Any]) -> Sufficiency:
