@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from .errors import InputError
 
 Array = NDArray[Any]
+Parameter = float | Array
+"""One number, or one for each item of a batch."""
 
 
 def finite_array(name: str, value: ArrayLike) -> Array:
@@ -22,7 +24,7 @@ def finite_array(name: str, value: ArrayLike) -> Array:
     return array
 
 
-def parameter(name: str, value: ArrayLike) -> Any:
+def parameter(name: str, value: ArrayLike) -> Parameter:
     """Like `finite_array`, but a single number comes back as a float."""
     array = finite_array(name, value)
     return array if array.ndim else float(array)
@@ -57,3 +59,11 @@ def log_sum(first: ArrayLike, second: ArrayLike) -> Array:
     """np.logaddexp, from the ufuncs that NumPy vectorises."""
     high, low = np.maximum(first, second), np.minimum(first, second)
     return high + np.log1p(np.exp(low - np.where(high > -np.inf, high, 0)))
+
+
+def log_total(values: Array, axis: int) -> Array:
+    """log Σ exp(values) along an axis."""
+    top = values.max(axis=axis, keepdims=True)
+    top = np.where(top > -np.inf, top, 0)
+    with np.errstate(divide="ignore"):
+        return np.log(np.exp(values - top).sum(axis=axis)) + top.squeeze(axis)

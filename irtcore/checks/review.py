@@ -8,7 +8,6 @@ import numpy as np
 from ..arrays import Array
 from ..items.features import crossings, never_likeliest
 from ..items.item import Item, crossed_boundaries
-from ..items.ogives import OGIVES
 from ..scoring.bank import Bank
 
 WEAK_SLOPE = 0.5
@@ -40,8 +39,7 @@ def _signed(value: float) -> str:
 
 def _slope(items: Item) -> Array:
     """In the metric of a right-or-wrong logistic item."""
-    steps = items.n_categories - 1 if items.rule.adds_logits else 1
-    return items.slope * np.sqrt(steps) * OGIVES[items.ogive].in_logits
+    return np.sign(items.a) * items.bends()[1][..., 0]
 
 
 def _disorder(items: Item) -> Array:

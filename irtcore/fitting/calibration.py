@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,11 +13,12 @@ from ..items.dichotomizations import Adjacent
 from ..items.item import Item
 from ..items.models import Model, fittable_model
 from ..progress import Progress, quietly
-from ..scoring import persons as scoring
 from ..scoring.bank import Bank, Stack
+from ..scoring.likelihood import Expectation
+from ..scoring.patterns import ManyPersons
+from ..scoring.persons import person_scores
 from ..scoring.responses import NO_ANSWER, Responses
 from .em import STEEPEST, Estimator
-from .likelihood import Expectation
 from .uncertainty import covariance
 
 if TYPE_CHECKING:
@@ -144,29 +145,8 @@ class Fit:
         """
         import pandas as pd
 
-        if (method := method.lower()) not in scoring.METHODS:
-            raise InputError(
-                f"There is no scoring method {method!r}. Choose from {', '.join(scoring.METHODS)}."
-            )
-        data = self.estimator.data
-        grid = (
-            self.estimator.nodes * self.latent_sd
-            if method == "eap"
-            else scoring.SEARCH_GRID * max(1, self.latent_sd / 2)
-        )
-        information: Any = self.bank.item_information(grid).T if method == "wle" else None
-        found = np.empty((self.n_persons, 2))
-        for persons, _, log_likelihood in data.blocks(data.table(self.bank, grid)):
-            if method == "eap":
-                estimate = scoring.expected_a_posteriori(grid, log_likelihood, self.latent_variance)
-            elif method == "ml":
-                estimate = scoring.maximum_likelihood(grid, log_likelihood)
-            else:
-                given = data.categories[persons] > NO_ANSWER
-                own = information.sum(axis=0) if given.all() else given @ information
-                estimate = scoring.weighted_likelihood(grid, log_likelihood, own)
-            found[persons] = np.column_stack(estimate)
-            progress(min(1, persons.stop / self.n_persons), f"Scoring by {method.upper()}")
+        persons = ManyPersons(self.bank.stacks, self.estimator.data)
+        found = person_scores(persons, method, 0.0, self.latent_sd, progress)
         everyone = np.full((len(self.responses.answers), 2), np.nan)
         everyone[self.responses.answered] = found
         index = pd.Index(self.responses.persons or range(1, len(everyone) + 1), name="person")

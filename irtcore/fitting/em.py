@@ -15,8 +15,8 @@ from ..items.models import Model
 from ..items.newton import CountModel
 from ..progress import Progress
 from ..quadrature import normal_weights
+from ..scoring.likelihood import Expectation, Likelihoods
 from ..scoring.responses import NO_ANSWER
-from .likelihood import Expectation, Likelihoods
 
 STEEPEST = 25.0
 _TOLERANCE = 1e-4

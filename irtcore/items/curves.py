@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from ..arrays import Array, common_shape, finite_array, last_axis_first
+from ..arrays import Array, common_shape, finite_array, last_axis_first, log_total
 from ..errors import InputError
 from .dichotomizations import DICHOTOMIZATIONS, HALF_POINT, dichotomization_named
 from .roots import crossing_near
@@ -53,6 +53,14 @@ class Curves:
     @cached_property
     def information(self) -> Array:
         return self.category_information.sum(axis=-1)
+
+    @property
+    def log_information(self) -> Array:
+        """It stays finite far from a steep item, where the information itself is too small for a float."""
+        if self.information.min() > 1e-290:
+            return np.log(self.information)
+        with np.errstate(divide="ignore"):
+            return log_total(self.log_p + 2 * np.log(np.abs(self.log_derivatives)), 0)
 
     @property
     def standard_error(self) -> Array:

@@ -151,6 +151,11 @@ class Item(ParametricItem):
     def _landmarks(self) -> tuple[Array, Array]:
         return self.locations, np.asarray(self.slope)
 
+    def bends(self) -> tuple[Array, Array]:
+        # Boundaries that add their log odds can make curves steeper than any one of them.
+        together = np.sqrt(self.n_categories - 1) if self.rule.adds_logits else 1
+        return self.locations, np.abs(self.slope * together * OGIVES[self.ogive].in_logits)[..., None]
+
     def thresholds(self, kind: str | None = None) -> Array:
         if kind not in (None, self.dichotomization):
             return super().thresholds(kind)

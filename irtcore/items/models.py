@@ -12,6 +12,8 @@ from .item import Item
 from .nominal import NominalItem
 from .parametric import ParametricItem
 
+ModelItem = Item | NominalItem
+"""What a named model makes, and what a bank holds."""
 FIXED_AT = {"a": 1.0, "c": 0.0, "d": 1.0}
 
 

@@ -54,11 +54,18 @@ class NominalItem(ParametricItem):
         log_p = log_softmax(last_axis_first(self.tendencies(theta), theta.ndim))
         return log_p, lambda: softmax_derivatives(log_p, last_axis_first(self.slopes, theta.ndim))
 
+    def _crossings(self, first: Array, second: Array) -> tuple[Array, Array]:
+        """Where pairs of options are equally likely, and the slope of their log odds."""
+        rises, gaps = (values[..., second] - values[..., first] for values in (self.slopes, self.intercepts))
+        return -gaps / np.where(np.abs(rises) < 1e-100, np.inf, rises), np.abs(rises)
+
     def _landmarks(self) -> tuple[Array, Array]:
-        rises = np.diff(self.slopes, axis=-1)
-        return -np.diff(self.intercepts, axis=-1) / np.where(np.abs(rises) < 1e-100, np.inf, rises), np.abs(
-            rises
-        ).max(-1)
+        options = np.arange(self.n_categories)
+        places, slopes = self._crossings(options[:-1], options[1:])
+        return places, slopes.max(axis=-1)
+
+    def bends(self) -> tuple[Array, Array]:
+        return self._crossings(*np.triu_indices(self.n_categories, 1))
 
     def __repr__(self) -> str:
         return self._show({"labels": (), "lowest_score": 0})

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,17 +14,9 @@ from ..items.curves import standard_error
 from ..items.models import MODELS
 from ..items.parametric import ParametricItem
 from ..quadrature import normal_weights
+from .stacks import Stack, cut_to_size, moved
 
 _ITEM_TYPES = {model.item_type.__name__: model.item_type for model in MODELS.values()}
-_VALUES_AT_ONCE = 60_000
-"""Small enough for the work on them to stay in the processor's cache."""
-
-
-class Stack(NamedTuple):
-    """Items of one kind as a batch, and their positions in the bank."""
-
-    positions: Array
-    items: Any
 
 
 class Bank(Mapping[str, Any]):
@@ -92,13 +84,7 @@ class Bank(Mapping[str, Any]):
         ]
         position_of = {name: position for position, name in enumerate(names)}
         kept = np.array([-1 if name in changes else position_of[name] for name in self])
-        stacks = [
-            Stack(np.array([position_of[new.names[i]] for i in positions]), items)
-            for positions, items in new.stacks
-        ]
-        for positions, items in self.stacks:
-            if (stays := kept[positions] >= 0).any():
-                stacks.append(Stack(kept[positions][stays], items.take(stays)))
+        stacks = moved(new.stacks, np.array([position_of[name] for name in new])) + moved(self.stacks, kept)
         return Bank.from_stacks(
             names,
             stacks,
@@ -128,11 +114,7 @@ class Bank(Mapping[str, Any]):
 
     def batches(self, points: int = 1) -> Iterator[Stack]:
         """The stacks, cut to a size at which evaluating each item at so many points takes little memory."""
-        for positions, items in self.stacks:
-            size = max(1, _VALUES_AT_ONCE // (max(points, 1) * items.n_categories))
-            for start in range(0, len(positions), size):
-                part = slice(start, start + size)
-                yield Stack(positions[part], items if size >= len(positions) else items.take(part))
+        return cut_to_size(self.stacks, points)
 
     def column(self, of: Callable[[Any], Any], dtype: type = float) -> Array:
         """One value for each item, from a function of a batch of items."""

@@ -1,53 +1,103 @@
-"""Estimates of θ from log-likelihoods over a grid (the last axis)."""
+"""Estimates of θ from answers to known items: EAP, ML and WLE."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
-from ..items.curves import BaseItem
-from ..items.features import peak
-from ..quadrature import normal_weights
-from .posteriors import pattern_log_likelihood
+from ..arrays import Array, finite_array
+from ..errors import InputError
+from ..items.models import ModelItem
+from ..progress import Progress, quietly
+from .patterns import ManyTests, Patterns
+from .peaks import Estimate, highest_peaks, search_grid
 
-SEARCH_GRID = np.linspace(-12, 12, 481)
 METHODS = ("eap", "ml", "wle")
+_REACH, _MOST_NODES, _MOST_RETRIES = 6.0, 6001, 8
 
 
-class Estimate(NamedTuple):
-    theta: Array
-    se: Array
+def _nodes(low: float, high: float, spacing: float) -> Array:
+    return np.linspace(low, high, int(min((high - low) / spacing + 2, _MOST_NODES)))
 
 
-def expected_a_posteriori(grid: Array, log_likelihood: Array, variance: float = 1.0) -> Estimate:
-    """The posterior mean and standard deviation, for θ ~ N(0, variance)."""
-    with np.errstate(invalid="ignore"):  # An impossible pattern has no posterior.
-        weights = np.exp(log_likelihood - log_likelihood.max(axis=-1, keepdims=True))
-        moments = weights @ (normal_weights(grid, variance) * grid ** np.arange(3)[:, None]).T
-        mean, square = moments[..., 1] / moments[..., 0], moments[..., 2] / moments[..., 0]
-    return Estimate(mean, np.sqrt(np.maximum(square - mean**2, 0)))
+def _moments(
+    patterns: Patterns, grid: Array, mean: float, sd: float, progress: Progress = quietly, retries: int = 0
+) -> Array:
+    """Posterior means and standard deviations, of shape (2, rows). A row that the grid fails gets another."""
+    low, high, spacing = grid[0], grid[-1], grid[1] - grid[0]
+    centre, log_prior = (low + high) / 2, -(((grid - mean) / sd) ** 2) / 2
+    powers = (grid - centre)[:, None] ** np.arange(3)
+    found, cut_off = np.empty((2, patterns.count)), np.empty(patterns.count, bool)
+    for rows, weights, _, _ in patterns.blocks(grid):
+        weights += log_prior
+        weights -= weights.max(axis=1, keepdims=True)
+        # Subnormal numbers would slow the product a hundredfold.
+        np.exp(np.maximum(weights, -200, out=weights), out=weights)
+        total, first, second = (weights @ powers).T
+        found[:, rows] = centre + first / total, np.sqrt(np.maximum(second / total - (first / total) ** 2, 0))
+        cut_off[rows] = weights[:, 0] + weights[:, -1] > 1e-6
+        progress(min(1, rows.stop / patterns.count), "Scoring by EAP")
+    if retries < _MOST_RETRIES:
+        if len(wide := np.flatnonzero(cut_off)):
+            wider = _nodes(2 * low - high, 2 * high - low, spacing)
+            found[:, wide] = _moments(patterns.only(wide), wider, mean, sd, retries=retries + 1)
+        if len(narrow := np.flatnonzero(~cut_off & (found[1] < 0.7 * spacing))):
+            means = found[0, narrow]
+            finer = _nodes(means.min() - 12 * spacing, means.max() + 12 * spacing, spacing / 4)
+            if finer[1] - finer[0] < 0.8 * spacing:
+                found[:, narrow] = _moments(patterns.only(narrow), finer, mean, sd, retries=retries + 1)
+    return found
 
 
-def maximum_likelihood(grid: Array, log_likelihood: Array) -> Estimate:
-    """The peak and its curvature; NaN where the likelihood keeps rising, as for an extreme pattern."""
-    theta, _, bend = peak(grid, log_likelihood)
-    return Estimate(theta, 1 / np.sqrt(-bend))
+def expected_a_posteriori(
+    patterns: Patterns, mean: float = 0.0, sd: float = 1.0, progress: Progress = quietly
+) -> Estimate:
+    """The posterior mean and standard deviation, for θ ~ N(mean, sd²)."""
+    # Sums over even nodes are all but exact once they resolve the steepest curve and the narrowest posterior.
+    low, high = mean - _REACH * sd, mean + _REACH * sd
+    spacing = min(sd / 2, 1.3 / patterns.slopes.max(initial=1 / sd))
+    information = patterns.most_information(_nodes(low, high, spacing))
+    grid = _nodes(low, high, min(spacing, 1.15 / np.sqrt(information + sd**-2)))
+    theta, se = _moments(patterns, grid, mean, sd, progress)
+    return Estimate(theta, se, np.full((patterns.count, 2), np.nan))
 
 
-def weighted_likelihood(grid: Array, log_likelihood: Array, information: Array) -> Estimate:
-    """The peak of likelihood × √information: Warm's (1989) estimate, in the form that mirt uses."""
-    with np.errstate(divide="ignore"):
-        return maximum_likelihood(grid, log_likelihood + np.log(information) / 2)
+def at_peaks(patterns: Patterns, methods: Sequence[str], progress: Progress = quietly) -> dict[str, Estimate]:
+    """The peak of the likelihood ("ml"), or of likelihood × √information ("wle").
+
+    The latter is Warm's (1989) estimate in the form that mirt uses. Standard errors are from the curvature.
+    """
+    grid = search_grid(patterns.places, patterns.slopes)
+    parts: dict[str, list[Estimate]] = {method: [] for method in methods}
+    for block in patterns.blocks(grid, informed="wle" in methods):
+        for method in methods:
+            parts[method].append(highest_peaks(patterns, grid, block, weighted=method == "wle"))
+            progress(min(1, block.rows.stop / patterns.count), f"Scoring by {method.upper()}")
+    return {method: Estimate(*map(np.concatenate, zip(*own, strict=True))) for method, own in parts.items()}
 
 
-def pattern_estimates(items: Iterable[BaseItem], pattern: Sequence[int]) -> dict[str, Estimate]:
-    """All three estimates for one pattern. Items may be batches of shape (..., 1)."""
-    listed = list(items)
-    log_likelihood = pattern_log_likelihood(listed, pattern, SEARCH_GRID)
-    information = sum((item.information(SEARCH_GRID) for item in listed), np.zeros(1))
+def person_scores(patterns: Patterns, method: str, mean: float, sd: float, progress: Progress) -> Array:
+    """θ and its standard error, of shape (rows, 2), by one of the `METHODS`."""
+    if (name := str(method).lower()) not in METHODS:
+        raise InputError(f"There is no scoring method {method!r}. Choose from {', '.join(METHODS)}.")
+    centre, spread = finite_array("mean", mean), finite_array("sd", sd)
+    if centre.ndim or spread.ndim or not (abs(centre) <= 1e6 and 1e-6 <= spread <= 1e6):
+        raise InputError("The population has one mean, within ±1,000,000, and one sd, from 0.000001 to that.")
+    if not patterns.count:
+        return np.empty((0, 2))
+    if name == "eap":
+        return np.column_stack(expected_a_posteriori(patterns, float(centre), float(spread), progress)[:2])
+    return np.column_stack(at_peaks(patterns, [name], progress)[name][:2])
+
+
+def pattern_estimates(items: Iterable[ModelItem], pattern: Sequence[int]) -> dict[str, Estimate]:
+    """All three estimates for one pattern of categories 0..m, with θ ~ N(0, 1) for EAP.
+
+    Items may be batches of shape (..., 1). Then `theta` and `se` have shape (...), and `tied` (..., 2).
+    `theta` is NaN where there is no peak, and where several tie.
+    """
+    tests = ManyTests(list(items), pattern)
+    found = {"eap": expected_a_posteriori(tests)} | at_peaks(tests, ["ml", "wle"])
     return {
-        "eap": expected_a_posteriori(SEARCH_GRID, log_likelihood),
-        "ml": maximum_likelihood(SEARCH_GRID, log_likelihood),
-        "wle": weighted_likelihood(SEARCH_GRID, log_likelihood, information),
+        method: Estimate(*(values.reshape(tests.shape + values.shape[1:])[()] for values in estimate))
+        for method, estimate in found.items()
     }

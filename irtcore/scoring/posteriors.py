@@ -62,17 +62,17 @@ class Posterior:
         return self.weights @ POSTERIOR_GRID
 
 
-def pattern_log_likelihood(items: Iterable[BaseItem], pattern: Sequence[int], theta: Array) -> Array:
-    listed = list(items)
-    if len(pattern) != len(listed) or any(
-        not 0 <= x < i.n_categories for i, x in zip(listed, pattern, strict=True)
+def check_pattern(items: Sequence[BaseItem], pattern: Sequence[int]) -> None:
+    if not 0 < len(pattern) == len(items) or any(
+        not 0 <= x < item.n_categories for item, x in zip(items, pattern, strict=True)
     ):
         raise InputError("A pattern needs one category, 0 to m, for each item.")
-    return sum((item.at(theta).log_p[x] for item, x in zip(listed, pattern, strict=True)), np.zeros(1))
 
 
 def pattern_posterior(items: Iterable[BaseItem], pattern: Sequence[int]) -> Posterior:
-    return Posterior(pattern_log_likelihood(items, pattern, POSTERIOR_GRID))
+    check_pattern(listed := list(items), pattern)
+    terms = (item.at(POSTERIOR_GRID).log_p[x] for item, x in zip(listed, pattern, strict=True))
+    return Posterior(sum(terms, np.zeros(1)))
 
 
 def sum_score_probabilities(items: Iterable[BaseItem], theta: Array) -> Array:

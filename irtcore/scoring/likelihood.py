@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..scoring.bank import Bank
-from ..scoring.responses import NO_ANSWER
+from .responses import NO_ANSWER
 
 _VALUES_AT_ONCE = 150_000
 
@@ -31,21 +30,12 @@ class Likelihoods:
         self.starts = np.cumsum([0, *n_categories])
         self.item_of_row = np.repeat(np.arange(len(n_categories)), n_categories)
         # An item that all answered needs no column for category 0, which halves the work for 0/1 items.
-        self._implied = self.starts[:-1][categories.min(axis=0) > NO_ANSWER]
+        self._implied = self.starts[:-1][categories.min(axis=0, initial=0) > NO_ANSWER]
         self._kept = np.setdiff1d(np.arange(self.starts[-1]), self._implied)
         owners = self.item_of_row[self._kept]
         self._indicators = categories.take(owners, axis=1) == (self._kept - self.starts[owners]).astype(
             np.int8
         )
-
-    def table(self, bank: Bank, grid: Array) -> Array:
-        """log P of a bank's items."""
-        table = np.empty((self.starts[-1], len(grid)))
-        for positions, items in bank.stacks:
-            table[self.rows_of(positions, items.n_categories)] = np.moveaxis(
-                items.at(grid[:, None]).log_p, 1, 2
-            )
-        return table
 
     def rows_of(self, positions: Array, n_categories: int) -> Array:
         """The table rows of some items, of shape (categories, items)."""

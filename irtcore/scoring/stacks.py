@@ -1,0 +1,35 @@
+"""Items of one kind held as a batch, which is what makes a bank fast at any size."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..arrays import Array
+from ..items.models import ModelItem
+
+_VALUES_AT_ONCE = 60_000
+"""Small enough for the work on them to stay in the processor's cache."""
+
+
+class Stack(NamedTuple):
+    """Items of one kind as a batch, and their positions in the bank."""
+
+    positions: Array
+    items: ModelItem
+
+
+def cut_to_size(stacks: Iterable[Stack], points: int) -> Iterator[Stack]:
+    """The stacks, cut so that evaluating each item at so many points takes little memory."""
+    for positions, items in stacks:
+        size = max(1, _VALUES_AT_ONCE // (max(points, 1) * items.n_categories))
+        for start in range(0, len(positions), size):
+            part = slice(start, start + size)
+            yield Stack(positions[part], items if size >= len(positions) else items.take(part))
+
+
+def moved(stacks: Iterable[Stack], new_positions: Array) -> list[Stack]:
+    """The stacks with each item at its new position, and without those for which that is −1."""
+    return [
+        Stack(new_positions[positions][stays], items if stays.all() else items.take(stays))
+        for positions, items in stacks
+        if (stays := new_positions[positions] >= 0).any()
+    ]
