@@ -1,11 +1,13 @@
 """Item response theory: curves, item banks and calibration."""
 
+from .checks import rest_scores as _rest_scores
 from .checks.diagnostics import diagnose
-from .checks.rest_scores import compare_rest_scores, scan_triples
 from .errors import ChoiceNeeded, InputError
 from .files.banks import read_bank, write_bank
 from .files.responses import read_responses
-from .fitting.calibration import Fit, NotConverged, calibrate
+from .files.taking_frames import taking_frames as _taking_frames
+from .fitting import calibration as _calibration
+from .fitting.calibration import Fit, NotConverged
 from .fitting.simulation import simulate_responses
 from .items.dichotomizations import DICHOTOMIZATIONS, Dichotomization
 from .items.item import Item
@@ -16,6 +18,10 @@ from .items.nominal import NominalItem
 from .scoring.bank import Bank
 from .scoring.responses import Responses
 from .scoring.sufficiency import ordinal_sufficiency
+
+calibrate = _taking_frames(_calibration.calibrate)
+compare_rest_scores = _taking_frames(_rest_scores.compare_rest_scores)
+scan_triples = _taking_frames(_rest_scores.scan_triples)
 
 __all__ = [
     "DICHOTOMIZATIONS",

@@ -5,7 +5,7 @@ approximations that point the right way and understate; they are not those of Wi
 """
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import ndtri
@@ -72,7 +72,7 @@ def newton_sums(answers: Array, p: Array) -> dict[str, Array]:
     return sums | {"steps_information": between}
 
 
-def approximations(sums: dict[str, Array]) -> dict[str, Any]:
+def approximations(sums: dict[str, Array]) -> dict[str, float | str]:
     """One item's diagnostics from its sums."""
 
     def z(name: str, variance: Array) -> float:
@@ -81,16 +81,19 @@ def approximations(sums: dict[str, Array]) -> dict[str, Any]:
         left = variance - slope @ sums[f"{name}_overlap"]
         return float((sums[name] - slope @ sums["steps"]) / np.sqrt(left)) if left > 1e-9 else 0.0
 
-    row: dict[str, Any] = {
+    row: dict[str, float] = {
         "n": int(sums["n"]),
-        "infit": sums["squares"] / sums["variances"],
-        "outfit": sums["outfit"] / sums["n"],
+        "infit": float(sums["squares"] / sums["variances"]),
+        "outfit": float(sums["outfit"] / sums["n"]),
     }
     for name, rasch_value in [("a", 1), ("c", 0), ("d", 1)]:
         if name in sums:
             information = max(float(sums[f"{name}_information"]), 1e-12)
-            value = rasch_value + sums[name] / information
-            row |= {name: value if name == "a" else value.clip(0, 1), f"se_{name}": information**-0.5}
+            value = rasch_value + float(sums[name]) / information
+            row |= {
+                name: value if name == "a" else min(max(value, 0.0), 1.0),
+                f"se_{name}": information**-0.5,
+            }
             row[f"z_{name}"] = z(name, sums.get(f"{name}_variance", sums[f"{name}_information"]))
     evidence = {
         "steep": row["z_a"],
@@ -132,13 +135,21 @@ def _predictions(fit: Fit) -> Iterator[tuple[int, slice, Array]]:
 
 
 def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
-    """One row for each item: a, c and d with standard errors, threshold slopes, infit, outfit and flags."""
+    """One row for each item: a, c and d with standard errors, threshold slopes, infit, outfit and flags.
+
+    `fit` is of the rasch, pcm or rsm model.
+
+    >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}
+    >>> found = diagnose(calibrate(simulate_responses(bank, 500, seed=1), "rasch"))
+    >>> found[["a", "c", "d", "infit", "flags"]].shape
+    (4, 5)
+    """
     import pandas as pd  # Slow to import, and only tables need it.
 
     if not isinstance(fit, Fit) or fit.estimator.free_slopes:
         raise InputError("These diagnostics start from a Rasch fit: rasch, pcm or rsm.")
     groups = fit.estimator.groups
-    totals: list[dict[str, Any]] = [{} for _ in groups]
+    totals: list[dict[str, Array]] = [{} for _ in groups]
     for index, persons, predicted in _predictions(fit):
         answers = fit.estimator.data.categories[persons][:, groups[index].positions].T
         totals[index] = {
@@ -154,7 +165,7 @@ def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
     return pd.DataFrame([rows[i] for i in range(len(rows))], index=pd.Index(fit.bank.names, name="item"))
 
 
-def implied_item(rasch_item: Item, row: Mapping[str, Any]) -> Item:
+def implied_item(rasch_item: Item, row: Mapping[str, float]) -> Item:
     """The item with the slope and asymptotes that a row of `diagnose` suggests."""
     c, d = row.get("c", np.nan), row.get("d", np.nan)
     return rasch_item.replace(a=row["a"], **({"c": c, "d": d} if c < d else {}))

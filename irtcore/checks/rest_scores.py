@@ -78,7 +78,15 @@ def _contrast(
 def compare_rest_scores(
     responses: Responses, items: Sequence[str], first: Sequence[int], second: Sequence[int]
 ) -> Contrast:
-    """Compare the rest scores of the persons who gave two patterns (categories 0..m) on some items."""
+    """Compare the rest scores of the persons who gave the patterns `first` and `second` on some `items`.
+
+    A pattern has one category, 0..m, for each of those items. The result has the test's `d_minus` and `p`.
+
+    >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}
+    >>> responses = simulate_responses(bank, 2000, seed=1)
+    >>> compare_rest_scores(responses, ["q0", "q1"], [1, 1], [0, 0]).p > 0.05
+    True
+    """
     if strangers := [name for name in items if name not in responses.items]:
         raise InputError(f"There is no item “{strangers[0]}”.")
     if not len(set(items)) == len(items) == len(first) == len(second) or not 0 < len(items) < len(
@@ -117,10 +125,15 @@ def _pairs_by_total(marks: Array, totals: Array, levels: int) -> Array:
 
 
 def scan_triples(responses: Responses, listed: int = 8, progress: Progress = quietly) -> Scan:
-    """Test (1, 1, 0) against (0, 0, 1) on every triple of items, and list the worst.
+    """Test (1, 1, 0) against (0, 0, 1) on every triple of items, and keep the `listed` worst.
 
     Other pairs of patterns on three items are in order whenever the curves rise. For a rating
     item, 0 and 1 stand for its two most used neighbouring categories.
+
+    >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}
+    >>> scan = scan_triples(simulate_responses(bank, 2000, seed=1))
+    >>> scan.corrected(scan.worst[0]) > 0.05
+    True
     """
     count = len(responses.items)
     if not 4 <= count <= MOST_SCANNED:
@@ -139,9 +152,9 @@ def scan_triples(responses: Responses, listed: int = 8, progress: Progress = qui
         two /= np.maximum(sizes[0], 1)
         one /= np.maximum(sizes[1], 1)
         two -= one
-        usable = np.triu(np.minimum(*sizes) >= FEWEST_IN_A_GROUP, 1)
-        evidence = np.where(usable, _evidence(two.max(axis=0), *sizes), -1).ravel()
-        tested += int(usable.sum())
+        large_enough = np.triu(np.minimum(*sizes) >= FEWEST_IN_A_GROUP, 1)
+        evidence = np.where(large_enough, _evidence(two.max(axis=0), *sizes), -1).ravel()
+        tested += int(large_enough.sum())
         candidates += [
             (evidence[cell], *divmod(cell, count), single)
             for cell in np.argsort(-evidence)[:listed].tolist()

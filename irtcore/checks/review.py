@@ -1,13 +1,15 @@
 """What a reviewer should know about a bank: which items need work, and what a sum score means."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..items.features import crossings, never_likeliest
 from ..items.item import Item, crossed_boundaries
+from ..items.models import ModelItem
 from ..scoring.bank import Bank
 
 WEAK_SLOPE = 0.5
@@ -25,7 +27,7 @@ class Finding(NamedTuple):
     """Item names, each with what was found, worst first. A finding about the whole bank has the name ""."""
 
 
-def locations(items: Any) -> Array:
+def locations(items: ModelItem) -> Array:
     """Where on θ each item of a batch works: the mean of its boundaries, or else its peak of information."""
     if isinstance(items, Item):
         return items.locations.mean(axis=-1)
@@ -76,7 +78,7 @@ def _gaps(bank: Bank) -> list[tuple[str, str]]:
 def findings(bank: Bank) -> list[Finding]:
     """What is wrong with a bank, worst first, for a population of θ ~ N(0, 1)."""
 
-    def ordered_only(of: Callable[[Item], Any]) -> Array:
+    def ordered_only(of: Callable[[Item], ArrayLike]) -> Array:
         return bank.column(lambda items: of(items) if isinstance(items, Item) else np.nan)
 
     def cases(found: Array, badness: Array, detail: Callable[[int], str]) -> list[tuple[str, str]]:

@@ -1,22 +1,17 @@
 """Read an item bank from any known layout, and write it as a plain table."""
 
-import csv
-import io
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from ..errors import InputError
-from ..items.item import Item
-from ..items.models import general_model, model_named, model_of
+from ..items.models import ModelItem, model_named
 from ..numerals import quoted
-from ..scoring.bank import Bank
+from ..reading import Keywords, Reading
+from ..scoring.bank import Bank, as_bank
+from ..scoring.bank_table import Cell, bank_rows
 from . import flexmirt, mirt, plain, rasch_packages
 from .cells import File, Sheet, Source, sheets_of
-from .entries import Entry, Reading, make_bank
+from .entries import Entry, make_bank
 from .sheets import csv_bytes, xlsx_bytes
 from .winsteps import winsteps
 
@@ -35,7 +30,7 @@ _NOT_READ = {".shw": "ConQuest's show file", ".par": "The .PAR file of BILOG-MG 
 
 
 def read_bank(
-    path: Source | Sequence[Source],
+    source: "Source | Sequence[Source]",
     model: str | Mapping[str, str] | None = None,
     *,
     D: float | None = None,
@@ -45,13 +40,18 @@ def read_bank(
     other_columns: str | None = None,
     look_alikes: str | None = None,
 ) -> Bank:
-    """Read item parameters from CSV, TSV, xlsx or console output; for Winsteps, from a list of two files.
+    """Read items from a DataFrame, CSV, TSV, xlsx or console output, or from two Winsteps files.
 
-    An ambiguous file raises `InputError`, naming the keyword that settles it and its options.
-    `model` is one name, or a name for each item. `D` replaces the scaling constant.
+    An ambiguous table raises `ChoiceNeeded`, naming the keyword that settles it and its options.
+    `model` is one name, or a name for each item. `D` replaces the scaling constant. `d` says what a column d
+    holds, `steps` how steps join the location, `zero` what a 0 before them is, `other_columns` what unknown
+    columns are, and `look_alikes` what those are that are only named like parameters.
     A row that is left out, such as one of column means, is named in a warning.
+
+    >>> read_bank(pd.DataFrame({"a": [1.2, 0.8], "b": [-1, 0.5]}, index=["q1", "q2"]))["q2"]
+    Item(a=0.8, b=0.5)
     """
-    sources: Any = path if isinstance(path, Sequence) and not isinstance(path, str | File) else [path]
+    sources = source if isinstance(source, Sequence) and not isinstance(source, str | File) else [source]
     answers = {
         "model": model,
         "D": D,
@@ -62,12 +62,11 @@ def read_bank(
         "look_alikes": look_alikes,
     }
     bank, reading = open_bank(sources, answers)
-    for text in reading.omissions:
-        warnings.warn(text, stacklevel=2)
+    reading.warn_of_omissions()
     return bank
 
 
-def open_bank(sources: Sequence[Source], answers: Mapping[str, Any]) -> tuple[Bank, Reading]:
+def open_bank(sources: Sequence[Source], answers: Keywords) -> tuple[Bank, Reading]:
     """The bank, and an account of how it was read."""
     model = answers.get("model")
     for name in model.values() if isinstance(model, Mapping) else filter(None, [model]):
@@ -99,55 +98,18 @@ def _entries(sheets: list[Sheet], reading: Reading) -> Iterable[Entry]:
     )
 
 
-def _joined(labels: Sequence[str]) -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter="|", lineterminator="").writerow(labels)
-    return text.getvalue()
+def write_bank(bank: Mapping[str, ModelItem], path: str | Path) -> None:
+    """Save `bank` at `path` as CSV, or as xlsx if the name ends so. It reads back exactly.
 
-
-def bank_rows(bank: Bank) -> list[list[Any]]:
-    """The plain table, which states each item's model and D, and reads back exactly."""
-    rows: list[dict[str, Any]] = [
-        {"item": name, "labels": _joined(bank.labels.get(name, ())) or None} for name in bank
-    ]
-    numbered: dict[str, int] = {}
-    for positions, items in bank.stacks:
-        columns = {
-            "model": np.where(
-                model_of(items) == "", general_model(items.dichotomization).title, model_of(items)
-            ),
-            "categories": items.n_categories,
-            "lowest_score": items.lowest_score,
-        }
-        lists = {"slope": items.slopes, "intercept": items.intercepts} if not isinstance(items, Item) else {}
-        if isinstance(items, Item):
-            columns |= {name: getattr(items, name) for name in ("a", "b", "c", "d", "ogive")} | {
-                "scaling_D": items.D
-            }
-            lists = {"step": items.steps} if items.n_categories > 2 or items.steps.any() else {}
-        for family, values in lists.items():
-            columns |= {f"{family}{k}": column for k, column in enumerate(np.moveaxis(values, -1, 0), 1)}
-            numbered[family] = max(numbered.get(family, 0), values.shape[-1])
-        for title, values in columns.items():
-            for position, value in zip(
-                positions.tolist(), np.broadcast_to(values, positions.shape).tolist(), strict=True
-            ):
-                rows[position][title] = value
-    titles = ["item", "model", "categories", "a", "b", "c", "d", "scaling_D", "ogive"]
-    titles += [f"{family}{k + 1}" for family, count in numbered.items() for k in range(count)] + [
-        "lowest_score",
-        "labels",
-    ]
-    return [titles, *([row.get(title) for title in titles] for row in rows)]
-
-
-def write_bank(bank: Mapping[str, Any], path: str | Path) -> None:
-    """Save a bank as CSV, or as xlsx if the name ends so."""
+    >>> write_bank({"q1": make_item("2pl", a=2)}, "bank.csv")
+    >>> read_bank("bank.csv")["q1"]
+    Item(a=2, b=0)
+    """
     write = xlsx_bytes if Path(path).suffix.lower() == ".xlsx" else csv_bytes
-    Path(path).write_bytes(write(bank_rows(bank if isinstance(bank, Bank) else Bank(bank))))
+    Path(path).write_bytes(write(bank_rows(as_bank(bank))))
 
 
-TEMPLATE: list[list[Any]] = [
+TEMPLATE: list[list[Cell]] = [
     ["item", "model", "a", "b", "c", "d", "scaling_D", "step1", "step2", "step3", "labels"],
     ["Capital cities", "rasch", None, -0.5, None, None, 1, None, None, None, "Wrong|Right"],
     ["Fractions", "3pl", 1.4, 0.3, 0.2, None, 1, None, None, None, None],

@@ -1,4 +1,4 @@
-"""The one path from bytes to cells, for CSV, TSV, console output and xlsx."""
+"""The one path from bytes to cells, for CSV, TSV, console output, xlsx and DataFrames."""
 
 import csv
 import io
@@ -7,25 +7,31 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from bs4.dammit import UnicodeDammit
 
 from ..errors import InputError
+from ..frames import is_frame, rows_of_frame
+from ..texts import clean
 from .sheets import unguarded
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+
+_Result = TypeVar("_Result")
 
 HEAD_ROWS = 80
 """A header is looked for in this many rows that are not empty."""
-MISSING = frozenset({"", "na", "n/a", "nan", "<na>", "null", "#n/a", "#null!", ".", "-", "–", "*"})
 _SEPARATORS = "\t;,|"
 _WIDEST_ROW = 2000
 _WORDS = re.compile(r'"([^"]*)"|(\S+)')
-_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 
 
 class File(NamedTuple):
@@ -33,7 +39,7 @@ class File(NamedTuple):
     content: bytes
 
 
-Source = str | os.PathLike[str] | File
+Source: TypeAlias = "str | os.PathLike[str] | File | pd.DataFrame"
 
 
 class Row(NamedTuple):
@@ -79,25 +85,16 @@ class Sheet:
         return list(islice(self.clean_rows(), HEAD_ROWS))
 
 
-def clean(cell: str) -> str:
-    text = " ".join(cell.split())
-    return text if text.isprintable() else _INVISIBLE.sub("", text).strip()
-
-
-def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
-
-
 def too_large(megabytes: int) -> str:
     return f"This file is larger than the limit of {megabytes} MB, unpacked size included."
 
 
 def sheets_of(source: Source, megabytes: int) -> list[Sheet]:
     """The likeliest way of seeing a file first: its worksheets, or its text cut at each separator."""
+    if is_frame(source):
+        return [Sheet("", lambda: map(_as_written, rows_of_frame(source)), length=len(source))]
     if not isinstance(source, File | str | os.PathLike):
-        raise InputError(
-            f"Give the path of a file, not a {type(source).__name__}. A table can be saved with to_csv first."
-        )
+        raise InputError(f"Give the path of a file or a pandas DataFrame, not a {type(source).__name__}.")
     name, content = source if isinstance(source, File) else _load(Path(source), megabytes)
     if len(content) > megabytes * 2**20:
         raise InputError(too_large(megabytes))
@@ -118,6 +115,11 @@ def sheets_of(source: Source, megabytes: int) -> list[Sheet]:
     # If the likeliest separator meets a fault, reading says so. Any other is simply the wrong one.
     likely = [sheet for rank, (score, sound, sheet) in enumerate(ranked) if score and (sound or not rank)]
     return [*likely, Sheet(name, partial(_spaced, encoded), is_console=True, length=length)]
+
+
+def _as_written(texts: Iterable[str]) -> list[str]:
+    """The apostrophe that guards a formula in CSV is removed later. Anywhere else it is real text."""
+    return [f"'{text}" if unguarded(text) != text else text for text in texts]
 
 
 def _load(path: Path, megabytes: int) -> File:
@@ -174,7 +176,7 @@ def _regularity(sheet: Sheet) -> tuple[int, bool]:
 def _worksheets(name: str, content: bytes, megabytes: int) -> list[Sheet]:
     from openpyxl import load_workbook  # Slow to import, and seldom needed.
 
-    def guarded(work: Callable[[], Any]) -> Any:
+    def guarded(work: Callable[[], _Result]) -> _Result:
         try:
             with warnings.catch_warnings(action="ignore"):
                 return work()
@@ -183,14 +185,12 @@ def _worksheets(name: str, content: bytes, megabytes: int) -> list[Sheet]:
                 "This file is damaged, or is no Excel workbook. Save it again as xlsx or CSV."
             ) from None
 
-    def rows(sheet: Any) -> Iterator[list[str]]:
+    def rows(sheet: "ReadOnlyWorksheet") -> Iterator[list[str]]:
         sheet.reset_dimensions()
         values = sheet.iter_rows(values_only=True)
         while chunk := guarded(lambda: list(islice(values, 200))):
             for row in chunk:
-                # The apostrophe that guards a formula in CSV is removed later; here it is real text.
-                texts = ("" if value is None else str(value) for value in row)
-                yield [f"'{text}" if unguarded(text) != text else text for text in texts]
+                yield _as_written("" if value is None else str(value) for value in row)
 
     if (
         sum(entry.file_size for entry in guarded(lambda: zipfile.ZipFile(io.BytesIO(content)).infolist()))

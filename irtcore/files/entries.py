@@ -1,7 +1,7 @@
 """The common table that every layout of item parameters is read onto, and the bank that it makes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,10 +11,11 @@ from ..errors import ChoiceNeeded, InputError
 from ..items.curves import score_of_first_label
 from ..items.dichotomizations import Adjacent
 from ..items.item import Item
-from ..items.models import FIXED_AT, MODELS, model_named
+from ..items.models import FIXED_AT, MODELS, ModelItem, model_named
 from ..items.nominal import NominalItem
 from ..limits import MOST_CATEGORIES
 from ..numerals import as_number, quoted, some
+from ..reading import Reading
 from ..scoring.bank import Bank, Stack
 
 MOST_ITEMS = 20_000
@@ -22,6 +23,8 @@ LONGEST_NAME = 120
 LONGEST_LABEL = 80
 LARGEST_PARAMETER = 1e6
 FAMILIES = {"grm": "graded", "gpcm": "partial credit", "sequential": "sequential"}
+Arguments = dict[str, Any]
+"""Keywords of `Item` or `NominalItem`, which check them."""
 
 
 @dataclass
@@ -29,9 +32,8 @@ class Entry:
     name: str
     where: str
     """Its place in the file, for messages."""
-    arguments: dict[str, Any]
-    """For `Item` or `NominalItem`."""
-    kinds: Mapping[str, dict[str, Any]] = field(default_factory=lambda: {Adjacent.name: {}})
+    arguments: Arguments
+    kinds: Mapping[str, Arguments] = field(default_factory=lambda: {Adjacent.name: {}})
     """The dichotomizations that the columns allow, each with the arguments that depend on it."""
     stated: str = ""
     """The one that the file itself names, if it does."""
@@ -41,36 +43,6 @@ class Entry:
     def n_categories(self) -> int:
         given = self.arguments | next(iter(self.kinds.values()))
         return len(given["slopes"]) if "slopes" in given else len(given.get("steps", [0])) + 1
-
-
-@dataclass
-class Reading:
-    """How a file is being read: the user's answers, and what can be said about it afterwards."""
-
-    answers: Mapping[str, Any]
-    program: str = ""
-    separator: str = ""
-    notes: list[str] = field(default_factory=list)
-    omissions: list[str] = field(default_factory=list)
-    """The notes on rows that were left out."""
-    choices: dict[str, tuple[str, Mapping[str, str]]] = field(default_factory=dict)
-    """For each keyword that bears on this file, the answer that was used and the options."""
-
-    def choose(self, keyword: str, options: Mapping[str, str], question: str, evident: str = "") -> str:
-        """The user's answer, or else the one that the file makes evident, or else a question."""
-        answer = self.answers.get(keyword) or evident
-        if answer not in options:
-            raise ChoiceNeeded(question, keyword, options)
-        self.choices[keyword] = answer, options
-        return answer
-
-    def leave_out(self, text: str) -> None:
-        self.note(text)
-        self.omissions.append(text)
-
-    def note(self, text: str) -> None:
-        if text and text not in self.notes:
-            self.notes.append(text)
 
 
 def cell_number(text: str, where: str, column: str) -> float:
@@ -85,12 +57,12 @@ def cell_number(text: str, where: str, column: str) -> float:
     return value
 
 
-def centred(boundaries: Sequence[float]) -> dict[str, Any]:
+def centred(boundaries: Sequence[float]) -> Arguments:
     b = sum(boundaries) / len(boundaries)
     return {"b": b, "steps": [boundary - b for boundary in boundaries]}
 
 
-def from_intercepts(slope: float, intercepts: Sequence[float], where: str) -> dict[str, Any]:
+def from_intercepts(slope: float, intercepts: Sequence[float], where: str) -> Arguments:
     if slope == 0 and any(intercepts):
         raise InputError(f"{where} has a slope of exactly 0, so the item has no location. Remove it.")
     return {"a": slope} | centred([-intercept / (slope or 1) for intercept in intercepts])
@@ -113,7 +85,7 @@ def _kinds(entries: list[Entry], reading: Reading) -> list[str]:
             raise InputError(f"A model is given for {some(strangers)}, but the file has no such item.")
         wanted = {entry.name: model[entry.name] for entry in ordered if entry.name in model}
     elif model:
-        wanted = dict.fromkeys((entry.name for entry in open_ones or rated or ordered), model)
+        wanted = dict.fromkeys((entry.name for entry in open_ones or rated or ordered), str(model))
     if open_ones:
         options = {
             key: text
@@ -171,7 +143,7 @@ def _checked(entries: Iterable[Entry]) -> list[Entry]:
 
 def make_bank(found: Iterable[Entry], reading: Reading) -> Bank:
     entries = _checked(found)
-    groups: dict[Any, list[tuple[int, dict[str, Any]]]] = defaultdict(list)
+    groups: dict[tuple[int, tuple[tuple[str, object], ...]], list[tuple[int, Arguments]]] = defaultdict(list)
     for position, (entry, kind) in enumerate(zip(entries, _kinds(entries, reading), strict=True)):
         values = entry.arguments | entry.kinds.get(kind, next(iter(entry.kinds.values())))
         settings = {"lowest_score": values.pop("lowest_score", score_of_first_label(entry.labels))}
@@ -179,12 +151,12 @@ def make_bank(found: Iterable[Entry], reading: Reading) -> Bank:
             settings |= {"dichotomization": kind, "ogive": values.pop("ogive", "logistic")}
             values = {"a": 1, "b": 0, "c": 0, "d": 1, "D": 1, "steps": [0]} | values
             values["D"] = reading.answers.get("D") or values["D"]
-        groups[entry.n_categories, *settings.items()].append((position, values))
+        groups[entry.n_categories, tuple(settings.items())].append((position, values))
 
     stacks = []
-    for (_, *settings_items), members in groups.items():
+    for (_, settings_items), members in groups.items():
         settings = dict(settings_items)
-        make: Any = Item if "ogive" in settings else NominalItem
+        make: Callable[..., ModelItem] = Item if "ogive" in settings else NominalItem
         try:
             items = make(
                 **{name: [values[name] for _, values in members] for name in members[0][1]}, **settings

@@ -6,8 +6,9 @@ from scipy.special import expit
 
 from ..errors import InputError
 from ..numerals import as_number
+from ..reading import Reading
 from .cells import Row, Sheet
-from .entries import Entry, Reading, cell_number, from_intercepts
+from .entries import Entry, cell_number, from_intercepts
 
 
 def _is_item(row: Row) -> bool:

@@ -7,8 +7,10 @@ from itertools import pairwise
 from ..errors import InputError
 from ..items.dichotomizations import DICHOTOMIZATIONS
 from ..numerals import as_number, quoted
-from .cells import Sheet, is_missing
-from .entries import Entry, Reading, centred, check_count, from_intercepts
+from ..reading import Reading
+from ..texts import is_missing
+from .cells import Sheet
+from .entries import Entry, centred, check_count, from_intercepts
 from .table import Record, find_header, key_of, read_table
 
 _PARAMETER = re.compile(r"(a|ak|b|c|d)\d{0,2}|g|u")

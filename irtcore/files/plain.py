@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -11,8 +10,9 @@ from ..items.dichotomizations import DICHOTOMIZATIONS
 from ..items.item import Item
 from ..items.models import MODELS, Model, general_model
 from ..numerals import quoted
+from ..reading import Reading
 from .cells import Sheet
-from .entries import Entry, Reading, centred, from_intercepts
+from .entries import Arguments, Entry, centred, from_intercepts
 from .plain_columns import STEP_FAMILIES, family_of, is_header, settle_columns
 from .sheets import unguarded
 from .table import Record, Table, find_header, key_of, read_table
@@ -127,7 +127,7 @@ def _labels(text: str) -> list[str]:
     return [label.strip() for label in next(csv.reader([unguarded(text)], delimiter=separator), [])]
 
 
-def _location(record: Record, a: float, steps: list[float], meaning: str) -> dict[str, Any]:
+def _location(record: Record, a: float, steps: list[float], meaning: str) -> Arguments:
     if not steps:
         if "intercept" in record.cells or ("intercept" in record.titles and "b" not in record.titles):
             return from_intercepts(
@@ -155,9 +155,7 @@ def _entry(record: Record, steps: list[float], meaning: str, models: dict[str, M
             f"{where}, column {quoted(record.titles['model'])}, holds {quoted(named)}."
             f" Choose from {', '.join(MODELS)}."
         )
-    arguments: dict[str, Any] = (
-        {"lowest_score": _whole(record, "lowestscore")} if "lowestscore" in cells else {}
-    )
+    arguments: Arguments = {"lowest_score": _whole(record, "lowestscore")} if "lowestscore" in cells else {}
     entry = Entry(record.name, where, arguments, labels=_labels(cells["labels"]) if "labels" in cells else ())
     if (model.item_type is not Item) if model else "slope1" in cells:
         first = 0 if "slope0" in record.titles else 1

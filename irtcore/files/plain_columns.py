@@ -6,7 +6,7 @@ from ..errors import InputError
 from ..items.models import MODELS
 from ..limits import MOST_CATEGORIES
 from ..numerals import as_number, quoted, some, split_numbers
-from .entries import Reading
+from ..reading import Reading
 from .table import STATISTICS, Table, key_of
 
 _SYNONYMS = {

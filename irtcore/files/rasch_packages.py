@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..errors import InputError
+from ..reading import Reading
 from .cells import Sheet
-from .entries import Entry, Reading, centred
+from .entries import Entry, centred
 from .table import find_header, read_table
 
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..columns import Column
 from ..limits import MOST_CATEGORIES
-from .response_columns import ID_TITLE, Column
+from .response_columns import ID_TITLE
 from .table import key_of
 
 _BACKGROUND = re.compile(
@@ -21,7 +22,7 @@ def is_id(column: Column, is_first: bool) -> bool:
     key, persons = key_of(column.title), len(column.cells)
     if not column.filled or (len(column.tally) < min(persons, 8) and np.inf not in column.tally):
         return False
-    different = len(np.unique(column.cells))
+    different = len(column.used)
     if ID_TITLE.fullmatch(key) and (key or is_first):
         return 2 * different > persons
     could_be = np.inf in column.tally or not column.not_whole

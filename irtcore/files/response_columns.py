@@ -1,88 +1,46 @@
-"""Read a persons × items sheet into columns of distinct cells, in little memory."""
+"""Read a persons × items sheet or DataFrame into columns of distinct cells, in little memory."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
 from itertools import chain, count, islice, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from ..columns import Column, cell_value, check_size
 from ..errors import InputError
-from ..limits import MOST_CELLS, MOST_PERSONS
-from ..numerals import as_number, quoted
+from ..frames import columns_of_frame, index_has_names, texts_of
+from ..numerals import quoted
 from ..progress import Progress
-from .cells import Row, Sheet, clean, is_missing
-from .entries import LONGEST_NAME, Reading
+from ..reading import Reading
+from ..texts import clean
+from .cells import Row, Sheet
+from .entries import LONGEST_NAME
 from .sheets import unguarded
 from .table import key_of
 
-MOST_DISTINCT_CELLS = 3_000_000
+if TYPE_CHECKING:
+    import pandas as pd
+
 _CELLS_AT_ONCE = 300_000
 ID_TITLE = re.compile(
     "(person|subject|respondent|response|participant|student|pupil|candidate|case|user)?(id|nr|no|number|name)?"
 )
 _NO_PERSONS = {"key", "answer key", "max points", "max score", "maximum", "total", "sum", "mean", "average"}
-_TRUTH = {"true": 1.0, "false": 0.0}
 _FIRST_ROW = {"names": "it holds the items' names", "answers": "it holds a person's answers"}
 
 
-def _value(text: str) -> float:
-    """A cell's number; NaN if it is missing, and infinite if it is text."""
-    if is_missing(text):
-        return np.nan
-    number = _TRUTH.get(text.lower(), as_number(text))
-    return np.inf if number is None else number
-
-
-@dataclass(frozen=True)
-class Column:
-    title: str
-    cells: Array
-    """For each person, a place in `texts` and `values`."""
-    texts: list[str]
-    values: Array
-    row_numbers: Array
-
-    @cached_property
-    def tally(self) -> dict[float, int]:
-        """How often each number occurs. Text counts as infinity."""
-        places, counts = np.unique_counts(self.cells) if self.cells.max() > 5000 else self._few()
-        tally: dict[float, int] = defaultdict(int)
-        for value, times in zip(self.values[places].tolist(), counts.tolist(), strict=True):
-            if value == value:
-                tally[value] += times
-        return dict(tally)
-
-    def _few(self) -> tuple[Array, Array]:
-        counts = np.bincount(self.cells)
-        return np.flatnonzero(counts), counts[counts > 0]
-
-    @property
-    def filled(self) -> int:
-        return sum(self.tally.values())
-
-    @property
-    def not_whole(self) -> int:
-        return sum(times for value, times in self.tally.items() if not value.is_integer() or abs(value) > 1e9)
-
-    def first_bad_cell(self) -> str:
-        values = self.values[self.cells]
-        person = int(
-            ((np.abs(values) > 1e9) | (np.abs(values - np.round(values).clip(-1e9, 1e9)) > 0)).argmax()
-        )
-        text = quoted(self.texts[self.cells[person]])
-        return (
-            f"Row {self.row_numbers[person]}, column {quoted(self.title)}, holds {text}."
-            " Answers must be whole numbers, such as 0 and 1 or 1 to 5."
-        )
+class Header(NamedTuple):
+    titles: list[str]
+    """Empty if the file has none."""
+    last_row: int
+    """The persons start after it."""
 
 
 def _kinds(row: Row) -> tuple[int, int]:
     """How many numbers, and how many texts."""
-    values = np.array([_value(cell) for cell in row.cells])
+    values = np.array([cell_value(cell) for cell in row.cells])
     return int(np.isfinite(values).sum()), int(np.isinf(values).sum())
 
 
@@ -92,10 +50,12 @@ def has_persons(sheet: Sheet) -> bool:
 
 
 def _is_header(first: Row, below: list[Row], reading: Reading) -> bool:
-    values = np.array([_value(cell) for cell in first.cells])
+    values = np.array([cell_value(cell) for cell in first.cells])
     codes = [value for value in values[np.isfinite(values)].tolist() if value.is_integer()]
     texts = int((~np.isnan(values)).sum()) - len(codes)
-    later = np.array([value for row in below for value in map(_value, row.cells[1:]) if np.isfinite(value)])
+    later = np.array(
+        [value for row in below for value in map(cell_value, row.cells[1:]) if np.isfinite(value)]
+    )
     beyond = 2 * sum(code > later.max(initial=0) + 2 for code in codes) > len(codes)
     if not reading.answers.get("first_row"):
         if beyond or any(key_of(cell) and ID_TITLE.fullmatch(key_of(cell)) for cell in first.cells):
@@ -109,8 +69,7 @@ def _is_header(first: Row, below: list[Row], reading: Reading) -> bool:
     return reading.choose("first_row", _FIRST_ROW, f"Row {first.number} counts upwards.", evident) == "names"
 
 
-def _header(sheet: Sheet, reading: Reading) -> tuple[list[str], int]:
-    """The titles, if there are any, and the row after which the persons start."""
+def header_of(sheet: Sheet, reading: Reading) -> Header:
     width = max(len(row.cells) for row in sheet.head)
     has_names = any(_kinds(row) == (0, width) for row in sheet.head[:5])
     is_title = [
@@ -118,7 +77,7 @@ def _header(sheet: Sheet, reading: Reading) -> tuple[list[str], int]:
     ]
     first, *below = sheet.head[0 if all(is_title) else list(map(bool, is_title)).index(False) :]
     if not _is_header(first, below, reading):
-        return [], first.number - 1
+        return Header([], first.number - 1)
     last = first
     # Survey tools put the questions' wording under their names.
     while len(below) > 1 and not _kinds(below[0])[0] and len(set(below[0].cells) - {""}) >= max(2, width - 1):
@@ -131,25 +90,43 @@ def _header(sheet: Sheet, reading: Reading) -> tuple[list[str], int]:
         reading.note(
             f"The items' names were taken from row {first.number}; the persons start after row {last.number}."
         )
-    # R leaves the column of row names out of the header.
-    longer = [len(row.cells) - len(first.cells) for row in below]
+    return Header(with_row_names(first, below), last.number)
+
+
+def with_row_names(header: Row, below: list[Row]) -> list[str]:
+    """R leaves the column of row names out of the header."""
+    longer = [len(row.cells) - len(header.cells) for row in below]
     unnamed = 2 * longer.count(1) > len(below) and len({row.cells[0] for row in below}) == len(below)
-    return [""] * unnamed + first.cells, last.number
+    return [""] * unnamed + header.cells
 
 
-def _persons(rows: Iterator[Row], reading: Reading) -> Iterator[Row]:
-    for row in rows:
-        if row.cells[0].strip().lower() in _NO_PERSONS:
-            reading.leave_out(f"Row {row.number}, {quoted(row.cells[0])}, is no person and was left out.")
-        else:
-            yield row
+def _is_person(row: object, first_cell: str, reading: Reading) -> bool:
+    if is_summary := first_cell.strip().lower() in _NO_PERSONS:
+        reading.leave_out(f"Row {row}, {quoted(first_cell)}, is no person and was left out.")
+    return not is_summary
 
 
-def read_columns(sheet: Sheet, reading: Reading, progress: Progress) -> list[Column]:
-    titles, after = _header(sheet, reading)
+def read_frame(frame: "pd.DataFrame", reading: Reading) -> tuple[list[Column], "pd.Index"]:
+    """Its columns, and the index of the rows that are persons."""
+    check_size(*frame.shape)
+    if not frame.empty:
+        firsts = texts_of(frame.index if index_has_names(frame.index) else frame.iloc[:, 0])
+        kept = [_is_person(*pair, reading) for pair in zip(frame.index.tolist(), firsts, strict=True)]
+        frame = frame if all(kept) else frame.loc[kept]
+    if frame.empty:
+        raise InputError("The table has no persons, or no columns.")
+    columns = columns_of_frame(frame, range(frame.shape[1]))
+    return [replace(column, title=column.title[:LONGEST_NAME]) for column in columns], frame.index
+
+
+def read_columns(sheet: Sheet, header: Header, reading: Reading, progress: Progress) -> list[Column]:
+    reading.note(sheet.remark)
+    reading.separator = sheet.separator
+    titles, after = header
     width = len(titles) or max(len(row.cells) for row in sheet.head if row.number > after)
     places: dict[str, int] = defaultdict(count().__next__)
-    rows, blocks, numbers = _persons(sheet.rows(after), reading), [], list[int]()
+    rows = (row for row in sheet.rows(after) if _is_person(row.number, row.cells[0], reading))
+    blocks, numbers = [], list[int]()
     while chunk := list(islice(rows, max(1, _CELLS_AT_ONCE // width))):
         for number, cells in chunk:
             if len(cells) != width:
@@ -160,15 +137,7 @@ def read_columns(sheet: Sheet, reading: Reading, progress: Progress) -> list[Col
                     )
                 cells[:] = (cells + [""] * width)[:width]
         numbers += [row.number for row in chunk]
-        if (
-            len(numbers) > MOST_PERSONS
-            or len(numbers) * width > MOST_CELLS
-            or len(places) > MOST_DISTINCT_CELLS
-        ):
-            raise InputError(
-                f"This file is past the limit of {MOST_PERSONS:,} persons, {MOST_CELLS:,} cells or"
-                f" {MOST_DISTINCT_CELLS:,} different values."
-            )
+        check_size(len(numbers), width, len(places))
         cells_in_order = chain.from_iterable(row.cells for row in chunk)
         blocks.append(
             np.fromiter(map(places.__getitem__, cells_in_order), np.int32, len(chunk) * width)
@@ -179,7 +148,7 @@ def read_columns(sheet: Sheet, reading: Reading, progress: Progress) -> list[Col
     if not blocks:
         raise InputError("The file has a header but no persons.")
     texts = [unguarded(clean(text)) for text in places]
-    values, row_numbers = np.array(list(map(_value, texts))), np.array(numbers)
+    values, row_numbers = np.array(list(map(cell_value, texts))), np.array(numbers)
     named = [unguarded(title)[:LONGEST_NAME] for title in titles] or [f"Item {i + 1}" for i in range(width)]
     if not titles:
         reading.note("The file has no header, so the items are named by their columns.")

@@ -1,21 +1,30 @@
 """Read persons × items, asking about whatever may not be an answer."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..columns import Column, check_different
 from ..errors import InputError
+from ..frames import index_has_names, is_frame, texts_of
 from ..limits import MOST_CATEGORIES, MOST_ITEMS_FITTED
 from ..numerals import quoted, some
 from ..progress import Progress, quietly
+from ..reading import Keywords, Reading
+from ..scoring.bank import Bank
+from ..scoring.coding import categories_of, codings_of, match_names
 from ..scoring.responses import NO_ANSWER, Responses, usable
+from ..texts import clean
 from . import response_checks as checks
-from .cells import Source, sheets_of
-from .entries import Reading
-from .response_columns import Column, has_persons, read_columns
+from .cells import Sheet, Source, sheets_of
+from .known_items import header_naming, id_column
+from .response_columns import has_persons, header_of, read_columns, read_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 RESPONSE_MEGABYTES = 100
 _COLUMN_OPTIONS = {"drop": "leave them out", "keep": "they are items"}
@@ -23,71 +32,117 @@ _CODE_OPTIONS = {"missing": "they mean no answer", "answers": "they are real ans
 
 
 def read_responses(
-    path: Source,
+    source: Source,
     *,
-    ignore: Collection[str] = (),
-    missing: Collection[int] = (),
-    reverse: Collection[str] = (),
+    ignore: str | Collection[str | int] = (),
+    missing: int | Collection[int] = (),
+    reverse: str | Collection[str | int] = (),
     odd_columns: str | None = None,
     stray_codes: str | None = None,
     first_row: str | None = None,
 ) -> Responses:
-    """Read one person in each row and one item in each column, from CSV, TSV or xlsx.
+    """Read one person in each row and one item in each column, from a DataFrame, CSV, TSV or xlsx.
 
     `ignore` names columns to leave out, `reverse` those to turn round, and `missing` lists codes that
-    mean no answer. Any other doubt raises `InputError`, naming the keyword that settles it.
+    mean no answer. Any other doubt raises `ChoiceNeeded`, naming the keyword that settles it: `odd_columns`
+    ("drop" or "keep"), `stray_codes` ("missing" or "answers") or `first_row` ("names" or "answers").
+
+    >>> read_responses(pd.DataFrame({"id": ["x", "y", "z"], "q1": [1, 2, 9], "q2": [3, 1, 2]}), missing=9)
+    <Responses: 3 persons, 2 items, codes [1, 2, 3]>
     """
     answers = {
-        "ignore": [ignore] if isinstance(ignore, str) else ignore,
-        "missing": np.ravel(missing if np.isscalar(missing) else list(missing)).tolist(),
-        "reverse": [reverse] if isinstance(reverse, str) else reverse,
+        "ignore": ignore,
+        "missing": missing,
+        "reverse": reverse,
         "odd_columns": odd_columns,
         "stray_codes": stray_codes,
         "first_row": first_row,
     }
-    return open_responses(path, answers)[0]
+    return open_responses(source, answers)[0]
 
 
 def open_responses(
-    source: Source, answers: Mapping[str, Any], progress: Progress = quietly
+    source: Source, answers: Keywords, progress: Progress = quietly
 ) -> tuple[Responses, Reading]:
+    """The responses, and an account of how they were read. `answers` has the keywords of `read_responses`."""
     reading = Reading(answers)
-    sheets = sheets_of(source, RESPONSE_MEGABYTES)
-    sheet = next(filter(has_persons, sheets), None) or next((sheet for sheet in sheets if sheet.head), None)
-    if sheet is None:
-        raise InputError("The file is empty.")
-    reading.note(sheet.remark)
-    reading.separator = sheet.separator
-    columns = read_columns(sheet, reading, progress)
+    if is_frame(source):
+        columns, index = read_frame(source, reading)
+    else:
+        sheets = _filled_sheets(source)
+        sheet = next(filter(has_persons, sheets), None) or next(sheet for sheet in sheets if sheet.head)
+        columns, index = read_columns(sheet, header_of(sheet, reading), reading, progress), None
     progress(1, "Checking the columns")
-    ignored, turned = (set(answers.get(keyword) or ()) for keyword in ("ignore", "reverse"))
+    ignored, turned = (set(map(clean, reading.listed(keyword))) for keyword in ("ignore", "reverse"))
     if strangers := sorted((ignored | turned) - {column.title for column in columns}):
-        raise InputError(f"The file has no column {some(strangers)}.")
+        raise InputError(f"The table has no column {some(strangers)}.")
     if ignored:
         reading.note(f"Left out on request: {some(sorted(ignored))}.")
-    ids = next((column for column in columns if checks.is_id(column, column is columns[0])), None)
-    if ids:
-        reading.note(
-            f"The column {quoted(ids.title)} holds the persons' IDs."
-            if ids.title
-            else "The first column holds the persons' IDs."
-        )
+    found = (column for column in columns if checks.is_id(column, column is columns[0]))
+    ids, persons, index = _persons(index, next(found, None), reading)
     items = _item_columns(
         [column for column in columns if column is not ids and column.title not in ignored], reading
     )
     codes = _answer_codes(items, reading)
 
-    matrix = np.empty((len(items[0].cells), len(items)), np.int8)
-    places = np.full(len(items[0].values), NO_ANSWER, np.int8)
-    for place, code in enumerate(codes):
-        places[items[0].values == code] = place
-    for i, column in enumerate(items):
-        matrix[:, i] = places[column.cells]
-    persons = [ids.texts[cell] for cell in ids.cells.tolist()] if ids else None
+    place_of: dict[float, int] = {code: place for place, code in enumerate(codes)}
+    matrix = np.column_stack(
+        [item.recoded({x: place_of.get(item.values[x], NO_ANSWER) for x in item.used}) for item in items]
+    )
     if turned:
         reading.note(f"Reversed on request: {some(sorted(turned))}.")
-    responses = Responses(matrix, codes, [column.title for column in items], persons, reading.notes)
+    responses = Responses(matrix, codes, [column.title for column in items], persons, reading.notes, index)
     return usable(responses.reversed(turned) if turned else responses), reading
+
+
+def open_responses_for(
+    bank: Bank, source: Source, answers: Keywords, progress: Progress = quietly
+) -> tuple[Responses, Reading]:
+    """Responses in the bank's own codes, for `bank.scores`, and an account of how they were read.
+
+    The columns that are named after the bank's items are read, and none is dropped or renumbered.
+    `answers` may hold the keywords `lowest_code`, `missing` and `stray_codes` of `Bank.scores`.
+    """
+    reading = Reading(answers)
+    if is_frame(source):
+        columns, index = read_frame(source, reading)
+    else:
+        sheet, header = header_naming(bank, _filled_sheets(source), reading)
+        columns, index = read_columns(sheet, header, reading, progress), None
+    progress(1, "Checking the columns")
+    ids, persons, index = _persons(index, id_column(columns, bank), reading)
+    columns = [column for column in columns if column is not ids]
+    matched = match_names([column.title for column in columns], bank.names, reading)
+    items = {position: columns[i] for i, position in matched.items()}
+    codings = codings_of(bank)
+    categories = categories_of(items, codings, reading)
+    codes = {column.title: codings[position].codes for position, column in items.items()}
+    responses = Responses.from_categories(categories, codes)
+    if silent := int((~responses.answered).sum()):
+        reading.note(f"Persons without any answer ({silent:,}) get no score.")
+    return replace(responses, persons=persons, notes=reading.notes, row_labels=index), reading
+
+
+def _filled_sheets(source: Source) -> list[Sheet]:
+    sheets = sheets_of(source, RESPONSE_MEGABYTES)
+    if not any(sheet.head for sheet in sheets):
+        raise InputError("The file is empty.")
+    return sheets
+
+
+def _persons(
+    index: "pd.Index | None", ids: Column | None, reading: Reading
+) -> tuple[Column | None, list[str] | None, "pd.Index | None"]:
+    """The column of IDs, the IDs, and the index of results. An index with names goes before a column."""
+    if index is not None and index_has_names(index):
+        reading.note("The index holds the persons' IDs.")
+        return None, list(map(clean, texts_of(index))), index
+    if ids is None:
+        return None, None, index
+    reading.note(
+        f"The {f'column {quoted(ids.title)}' if ids.title else 'first column'} holds the persons' IDs."
+    )
+    return ids, [ids.texts[cell] for cell in ids.cells.tolist()], None
 
 
 def _item_columns(columns: list[Column], reading: Reading) -> list[Column]:
@@ -111,25 +166,24 @@ def _item_columns(columns: list[Column], reading: Reading) -> list[Column]:
             == "drop"
         ):
             reading.note(f"Left out as not being items: {titles}.")
-            numeric = [column for column in numeric if not any(column is other for other in odd)]
+            numeric = [column for column in numeric if column not in odd]
     if bad := next((column for column in numeric if column.not_whole), None):
         raise InputError(bad.first_bad_cell())
     if not 2 <= len(numeric) <= MOST_ITEMS_FITTED:
         raise InputError(
             f"A test here has 2 to {MOST_ITEMS_FITTED} items, one in each column."
-            f" This file has {len(numeric)}."
+            f" This table has {len(numeric)}."
         )
     numeric = [
         column if column.title else replace(column, title=f"Item {i + 1}") for i, column in enumerate(numeric)
     ]
-    if twice := [title for title, times in Counter(column.title for column in numeric).items() if times > 1]:
-        raise InputError(f"Two columns are called {some(twice)}. Give each item its own name.")
+    check_different(column.title for column in numeric)
     return numeric
 
 
 def _answer_codes(columns: list[Column], reading: Reading) -> list[int]:
     totals = sum((Counter(column.tally) for column in columns), Counter[float]())
-    dropped = {code: totals.pop(code) for code in reading.answers.get("missing") or () if code in totals}
+    dropped = {code: totals.pop(code) for code in reading.missing_codes if code in totals}
     if strays := checks.stray_codes(totals, checks.usual_codes(columns)) if totals else []:
         found = ", ".join(f"{code:.0f} ({totals[code]:,}×)" for code in strays[:8])
         column = next(column.title for column in columns if strays[0] in column.tally)

@@ -9,8 +9,10 @@ import numpy as np
 
 from ..errors import InputError
 from ..numerals import as_number, quoted
-from .cells import Row, Sheet, is_missing
-from .entries import Reading, cell_number, check_count
+from ..reading import Reading
+from ..texts import is_missing
+from .cells import Row, Sheet
+from .entries import cell_number, check_count
 from .sheets import unguarded
 
 NAME = "name"

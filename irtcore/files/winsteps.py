@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..numerals import as_number, quoted, some
+from ..reading import Reading
 from .cells import Row, Sheet
-from .entries import Entry, Reading, cell_number, centred, check_count
+from .entries import Entry, cell_number, centred, check_count
 from .table import Record, find_header, key_of
 
 _NO_MEASURE = 9999

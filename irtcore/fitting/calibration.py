@@ -1,6 +1,5 @@
 """Fit a model to responses, and score the persons."""
 
-import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,16 +7,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array
-from ..errors import InputError
+from ..errors import InputError, warn
 from ..items.dichotomizations import Adjacent
 from ..items.item import Item
 from ..items.models import Model, fittable_model
+from ..markup import html_table
 from ..progress import Progress, quietly
 from ..scoring.bank import Bank, Stack
+from ..scoring.bank_table import summary_rows
 from ..scoring.likelihood import Expectation
 from ..scoring.patterns import ManyPersons
 from ..scoring.persons import person_scores
-from ..scoring.responses import NO_ANSWER, Responses
+from ..scoring.responses import Responses, places_among
 from .em import STEEPEST, Estimator
 from .uncertainty import covariance
 
@@ -26,11 +27,26 @@ if TYPE_CHECKING:
 
 
 class NotConverged(UserWarning):
-    """A fit stopped short of the maximum of the likelihood."""
+    """The warning that a fit stopped short of the maximum of the likelihood.
+
+    >>> import warnings
+    >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}
+    >>> with warnings.catch_warnings(action="ignore", category=NotConverged):
+    ...     calibrate(simulate_responses(bank, 500, seed=1), "2pl", max_iterations=1).converged
+    False
+    """
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
+    """What `calibrate` gives: the `model`, the `responses`, the fitted `bank` and how well it fits.
+
+    >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}
+    >>> fit = calibrate(simulate_responses(bank, 500, seed=1), "rasch")
+    >>> fit.converged, fit.n_parameters
+    (True, 5)
+    """
+
     model: Model
     responses: Responses
     converged: bool
@@ -46,36 +62,52 @@ class Fit:
             f" log-likelihood {self.loglik:.2f}{state}>"
         )
 
+    def _repr_html_(self) -> str:
+        title = f"{self.model.title}, fitted to {self.n_persons:,} persons and {len(self.bank):,} items"
+        quality = (
+            f"Log-likelihood {self.loglik:.2f} with {self.n_parameters:,} parameters, AIC {self.aic:.2f},"
+            f" BIC {self.bic:.2f}, variance of θ {self.latent_variance:.3f}."
+        )
+        return html_table(title, *summary_rows(self.bank), len(self.bank), [self.problem, quality])
+
     @cached_property
     def expectation(self) -> Expectation:
+        """The E-step at the estimates: expected counts, and each person's log-likelihood."""
         return self.estimator.expectation(self.coefficients)
 
     @property
     def loglik(self) -> float:
+        """The marginal log-likelihood."""
         return float(self.expectation.log_likelihoods.sum())
 
     @property
     def n_persons(self) -> int:
+        """How many persons gave an answer."""
         return len(self.estimator.data.categories)
 
     @property
     def n_parameters(self) -> int:
+        """How many parameters are free."""
         return self.estimator.n_parameters
 
     @property
     def aic(self) -> float:
+        """Akaike's information criterion; lower is better."""
         return 2 * self.n_parameters - 2 * self.loglik
 
     @property
     def bic(self) -> float:
+        """The Bayesian information criterion; lower is better."""
         return float(np.log(self.n_persons) * self.n_parameters - 2 * self.loglik)
 
     @property
     def latent_sd(self) -> float:
+        """The standard deviation of θ: estimated if the slopes are fixed, and otherwise 1."""
         return 1.0 if self.estimator.free_slopes else max(abs(float(self.coefficients[0])), 1e-6)
 
     @property
     def latent_variance(self) -> float:
+        """The square of `latent_sd`."""
         return self.latent_sd**2
 
     @property
@@ -100,6 +132,7 @@ class Fit:
 
     @cached_property
     def bank(self) -> Bank:
+        """The fitted items, labelled with their codes."""
         stacks = []
         lowest = np.array([codes[0] for codes in self.codes])
         for positions, _, places in self.estimator.groups:
@@ -118,12 +151,17 @@ class Fit:
         return Bank.from_stacks(self.responses.items, stacks, labels)
 
     def parameters(self, standard_errors: bool = False, progress: Progress = quietly) -> "pd.DataFrame":
-        """One row for each item: a, b and each boundary b + F_k, and on request their standard errors."""
+        """One row for each item: a, b and each boundary b + F_k, and on request their `standard_errors`.
+
+        >>> list(fit.parameters(standard_errors=True).columns)
+        ['a', 'b', 'boundary1', 'se_a', 'se_b', 'se_boundary1']
+        """
         import pandas as pd  # Slow to import, and only tables need it.
 
         whole = covariance(self.estimator, self.coefficients, progress) if standard_errors else None
         rows = []
         for start, item in zip(self.estimator.slopes, self.bank.values(), strict=True):
+            assert isinstance(item, Item)
             m, free = item.n_categories - 1, float(self.estimator.free_slopes)
             names = ["a", "b", *(f"boundary{k + 1}" for k in range(m))]
             row = dict(zip(names, [item.a, item.b, *item.locations], strict=True))
@@ -139,34 +177,37 @@ class Fit:
         return table[sorted(table.columns, key=lambda name: name.startswith("se_"))]
 
     def scores(self, method: str = "eap", progress: Progress = quietly) -> "pd.DataFrame":
-        """θ and its standard error for each row of the data, by "eap", "ml" or "wle".
+        """A row of `theta` and `se` for each person of the data, by the `method` "eap", "ml" or "wle".
 
-        They are NaN for a person with no answers, and under "ml" for one whose likelihood has no peak.
+        It is `Bank.scores` for the fit's own responses and population, and has NaN where that has.
+
+        >>> fit.scores("wle").shape
+        (500, 2)
         """
-        import pandas as pd
-
-        persons = ManyPersons(self.bank.stacks, self.estimator.data)
-        found = person_scores(persons, method, 0.0, self.latent_sd, progress)
-        everyone = np.full((len(self.responses.answers), 2), np.nan)
-        everyone[self.responses.answered] = found
-        index = pd.Index(self.responses.persons or range(1, len(everyone) + 1), name="person")
-        return pd.DataFrame(everyone, index=index, columns=["theta", "se"])
+        persons, responses = ManyPersons(self.bank.stacks, self.estimator.data), self.responses
+        return person_scores(
+            persons, responses.answered, responses.index, method, 0, self.latent_sd, progress
+        )
 
 
 def calibrate(
     responses: Responses, model: str, *, max_iterations: int = 600, progress: Progress = quietly
 ) -> Fit:
-    """Fit rasch, rsm, pcm (slope 1, variance estimated) or 2pl, gpcm, grm, sequential (variance 1).
+    """Fit a `model` to `responses` by marginal maximum likelihood.
 
-    A fit that does not converge warns with `NotConverged`, and says why in `problem`.
+    `irtcore.calibrate` also takes a DataFrame, which it reads as `read_responses` does.
+    `model` is rasch, rsm, pcm (slope 1, variance estimated) or 2pl, gpcm, grm, sequential (variance 1).
+    A fit that does not converge in `max_iterations` warns with `NotConverged`, and says why in `problem`.
+
+    >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}
+    >>> calibrate(simulate_responses(bank, 500, seed=1).to_frame(), "2pl").bank
+    <Bank of 4 items: q-1, q0, q1, q2>
     """
     spec = fittable_model(model, "calibrated")
-    if not isinstance(responses, Responses):
-        raise InputError("calibrate takes what read_responses or simulate_responses gives.")
     categories, codes = responses.categories, responses.used_codes
     if spec.shared_steps:  # An item may lack a code that the shared scale has.
         shared = sorted(set().union(*codes))
-        places = np.append(np.searchsorted(shared, responses.codes), NO_ANSWER).astype(np.int8)
+        places = places_among(shared, responses.codes).astype(np.int8)
         categories, codes = places[responses.answers], [shared] * len(codes)
     sizes = list(map(len, codes))
     if "steps" not in spec.parameters and max(sizes) > 2:
@@ -184,5 +225,5 @@ def calibrate(
     coefficients, converged = estimator.run(max_iterations, progress)
     fit = Fit(spec, responses, converged, estimator, coefficients, codes)
     if not converged:
-        warnings.warn(fit.problem, NotConverged, stacklevel=2)
+        warn(fit.problem, NotConverged)
     return fit

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +13,8 @@ from scipy.special import expit
 
 from ..arrays import Array, common_shape, finite_array, last_axis_first, log_total
 from ..errors import InputError
+from ..markup import html_table
+from ..numerals import as_number
 from .dichotomizations import DICHOTOMIZATIONS, HALF_POINT, dichotomization_named
 from .roots import crossing_near
 
@@ -100,7 +103,8 @@ class BaseItem(ABC):
 
     @property
     @abstractmethod
-    def n_categories(self) -> int: ...
+    def n_categories(self) -> int:
+        """m + 1, for an item with m boundaries."""
 
     @abstractmethod
     def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
@@ -120,6 +124,24 @@ class BaseItem(ABC):
             raise InputError(f"lowest_score must be a whole number, not {lowest_score!r}.")
         vars(self).update(labels=texts, lowest_score=int(lowest_score))
 
+    @property
+    def codes(self) -> tuple[int, ...]:
+        """The number that stands for each category in data: its label if that is one, or else its score."""
+        return codes_of(self.labels, self.lowest_score, self.n_categories)
+
+    def _repr_html_(self) -> str | None:
+        if self.shape:
+            return None  # A notebook then shows the plain repr.
+        rows = zip(
+            self.codes,
+            self.labels or repeat(None),
+            self.categories(0).tolist(),
+            [None, *self.thresholds().tolist()],
+            strict=False,
+        )
+        header = ["code", "label", "P at θ = 0", f"{self.dichotomization} threshold"]
+        return html_table(repr(self), header, list(rows), self.n_categories)
+
     def _points(self, theta: ArrayLike) -> Array:
         """θ, checked, with as many dimensions as the result has before its categories."""
         points = finite_array("theta", theta)
@@ -127,42 +149,82 @@ class BaseItem(ABC):
         return points.reshape((1,) * (ndim - points.ndim) + points.shape)
 
     def at(self, theta: ArrayLike) -> Curves:
-        """Evaluate once, for several kinds of curve."""
+        """Evaluate once at `theta`, a number or an array, for several kinds of curve.
+
+        >>> curves = make_item("rasch").at(0)
+        >>> float(curves.expected), float(curves.information)
+        (0.5, 0.25)
+        """
         return Curves(*self._evaluate(self._points(theta)), self.lowest_score)
 
     def categories(self, theta: ArrayLike) -> Array:
-        """The category curves (ICRFs) P_k, of shape (*theta.shape, m + 1)."""
+        """The category curves (ICRFs) P_k at `theta`, of shape (*theta.shape, m + 1).
+
+        >>> make_item("pcm", steps=[-1, 1]).categories([0, 1]).round(2)
+        array([[0.21, 0.58, 0.21],
+               [0.06, 0.47, 0.47]])
+        """
         return self.at(theta).categories
 
     def derivatives(self, theta: ArrayLike) -> Array:
-        """The exact dP_k / dθ."""
+        """The exact dP_k / dθ at `theta`, of shape (*theta.shape, m + 1).
+
+        >>> make_item("2pl", a=2).derivatives(0)
+        array([-0.5,  0.5])
+        """
         return self.at(theta).derivatives
 
     def boundaries(self, theta: ArrayLike, kind: str | None = None) -> Array:
-        """The boundary curves (CBRFs) of the item's own or any kind, of shape (*theta.shape, m)."""
+        """The boundary curves (CBRFs) at `theta`, of shape (*theta.shape, m).
+
+        `kind` names a dichotomization: "adjacent", "cumulative", "sequential", or by default the item's own.
+
+        >>> make_item("pcm", steps=[-1, 1]).boundaries(0, kind="cumulative").round(2)
+        array([0.79, 0.21])
+        """
         return self.at(theta).boundaries(kind or self.dichotomization)
 
     def expected(self, theta: ArrayLike) -> Array:
-        """The expected score (IRF), lowest_score + Σ k P_k."""
+        """The expected score (IRF), lowest_score + Σ k P_k, in the shape of `theta`.
+
+        >>> make_item("pcm", steps=[-1, 1], lowest_score=1).expected([0, 1]).round(2)
+        array([2. , 2.4])
+        """
         return self.at(theta).expected
 
     def information(self, theta: ArrayLike) -> Array:
-        """Fisher information, Σ P_k′² / P_k."""
+        """Fisher information, Σ P_k′² / P_k, in the shape of `theta`.
+
+        >>> make_item("2pl", a=2).information([0, 1]).round(2)
+        array([1.  , 0.42])
+        """
         return self.at(theta).information
 
     def category_information(self, theta: ArrayLike) -> Array:
-        """Each category's term P_k′² / P_k of the information."""
+        """Each category's term P_k′² / P_k of the information, of shape (*theta.shape, m + 1).
+
+        >>> make_item("2pl", a=2).category_information(0)
+        array([0.5, 0.5])
+        """
         return self.at(theta).category_information
 
     def standard_error(self, theta: ArrayLike) -> Array:
-        """1 / √information."""
+        """1 / √information, in the shape of `theta`; infinite where there is none.
+
+        >>> float(make_item("rasch").standard_error(0))
+        2.0
+        """
         return self.at(theta).standard_error
 
     def thresholds(self, kind: str | None = None) -> Array:
-        """Where each boundary curve reaches 0.5; NaN for one that never does.
+        """Where each boundary curve reaches 0.5, of shape (*shape, m); NaN for one that never does.
 
-        "adjacent" gives the Andrich thresholds, "cumulative" the Thurstone thresholds, and
-        "half-point" the θ at which the expected score is half a point below each category.
+        `kind` is a dichotomization, by default the item's own: "adjacent" gives the Andrich thresholds and
+        "cumulative" the Thurstone thresholds. "half-point" gives the θ at which the expected score is half
+        a point below each category.
+
+        >>> make_item("pcm", steps=[-1.37, 0.14, 1.23]).thresholds("half-point").round(2)
+        array([-1.76,  0.04,  1.73])
         """
         kind = kind or self.dichotomization
         if kind != HALF_POINT and kind not in DICHOTOMIZATIONS:
@@ -180,12 +242,20 @@ class BaseItem(ABC):
         return crossing_near(excess, last_axis_first(starts, len(self.shape)), slope)
 
     def simulate(self, theta: ArrayLike, seed: int | np.random.Generator | None = None) -> Array:
-        """Draw one category, 0..m, for each θ."""
+        """Draw one category, 0..m, for each of `theta`. `seed` is a number or a NumPy generator.
+
+        >>> make_item("pcm", steps=[-1, 1]).simulate([-30, 30], seed=1)
+        array([0, 2])
+        """
         below = self.categories(theta).cumsum(axis=-1)[..., :-1]
         return (np.random.default_rng(seed).random((*below.shape[:-1], 1)) >= below).sum(axis=-1)
 
     def curves(self, theta: ArrayLike | None = None) -> "pd.DataFrame":
-        """A table of all the curves, one row for each θ (by default −4 to 4)."""
+        """A table of one item's curves, with a row for each of `theta` (by default −4 to 4).
+
+        >>> list(make_item("rasch").curves().columns)
+        ['P0', 'P1', 'boundary1', 'expected', 'information', 'se']
+        """
         import pandas as pd  # Slow to import, and only tables need it.
 
         if self.shape:
@@ -205,3 +275,13 @@ def score_of_first_label(labels: Sequence[str]) -> int:
     except ValueError:
         return 0
     return codes[0] if codes and codes == list(range(codes[0], codes[0] + len(codes))) else 0
+
+
+def codes_of(labels: Sequence[str], lowest_score: int, n_categories: int) -> tuple[int, ...]:
+    """See `BaseItem.codes`. Among labels such as 1, 2 and "3 or more", the numbers tell the rest."""
+    known = {k: int(x) for k, x in enumerate(map(as_number, labels)) if x is not None and x.is_integer()}
+    if len(set(known.values())) == n_categories:
+        return tuple(known.values())
+    starts = {code - k for k, code in known.items()}
+    start = starts.pop() if len(starts) == 1 else lowest_score
+    return tuple(range(start, start + n_categories))

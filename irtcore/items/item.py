@@ -1,12 +1,12 @@
 """The one ordered item type: a boundary curve, and a rule that combines boundaries."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Self, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, common_shape, finite_array, last_axis_first, parameter
+from ..arrays import Array, Parameter, common_shape, finite_array, last_axis_first, parameter
 from ..errors import InputError
 from .dichotomizations import Adjacent, Dichotomization, dichotomization_named
 from .ogives import OGIVES, Logs
@@ -25,23 +25,39 @@ def _crossing_reason(category: int, rule: str) -> str:
     )
 
 
+class BesideSlope(TypedDict, total=False):
+    """The arguments of `Item` that the slope-intercept form leaves open."""
+
+    c: ArrayLike
+    d: ArrayLike
+    D: ArrayLike
+    dichotomization: str
+    ogive: str
+    labels: Sequence[object]
+    lowest_score: int | None
+
+
 class Item(ParametricItem):
     """An ordered item with the boundary curves q_k = c + (d − c) G(D a (θ − b − F_k)).
 
     `steps` holds F_1..F_m on its last axis; one step makes a dichotomous item. `dichotomization`
     says which question q_k answers: "adjacent" (Masters, 1982), "cumulative" (Samejima, 1969) or
-    "sequential" (Tutz, 1990). `ogive` is G, "logistic" or "normal".
+    "sequential" (Tutz, 1990). `ogive` is G, "logistic" or "normal". `labels` names the m + 1 categories,
+    and `lowest_score` is the first one's score. Arrays for a, b, c, d or D make a batch.
+
+    >>> Item(a=1.5, c=0.1, d=0.95, steps=[-1.37, 0.14, 1.23]).categories(-0.9).round(3)
+    array([0.264, 0.533, 0.176, 0.027])
     """
 
     SINGLES = ("a", "b", "c", "d", "D")
     LISTS = ("steps",)
     SETTINGS = ("dichotomization", "ogive", "labels", "lowest_score")
 
-    a: Any
-    b: Any
-    c: Any
-    d: Any
-    D: Any
+    a: Parameter
+    b: Parameter
+    c: Parameter
+    d: Parameter
+    D: Parameter
     steps: Array
     ogive: str
 
@@ -82,8 +98,16 @@ class Item(ParametricItem):
             raise InputError(_crossing_reason(int(np.nonzero(crossed)[-1][0]) + 1, self.rule.name))
 
     @classmethod
-    def from_slope_intercept(cls, slope: ArrayLike, intercepts: ArrayLike, **others: Any) -> Self:
-        """The item whose boundary k is G(slope · θ + intercepts[k]), with centred steps."""
+    def from_slope_intercept(
+        cls, slope: ArrayLike, intercepts: ArrayLike, **others: Unpack[BesideSlope]
+    ) -> Self:
+        """The item whose boundary k is G(slope · θ + intercepts[k]), with centred steps.
+
+        `intercepts` has m numbers on its last axis. `others` are further arguments of `Item`.
+
+        >>> Item.from_slope_intercept(2, [1, -3], dichotomization="cumulative")
+        Item(a=2, b=0.5, steps=[-1, 1], dichotomization='cumulative')
+        """
         slope, intercepts = (
             finite_array("slope", slope),
             np.atleast_1d(finite_array("intercepts", intercepts)),
@@ -109,27 +133,31 @@ class Item(ParametricItem):
         return np.asarray(self.b)[..., None] + self.steps
 
     @property
-    def slope(self) -> Any:
+    def slope(self) -> Array:
         """D a, the slope of the slope-intercept form."""
-        return self.D * self.a
+        return np.multiply(self.D, self.a)
 
     @property
     def intercepts(self) -> Array:
         """−D a (b + F_k), the intercepts of the slope-intercept form."""
-        return 0.0 - np.asarray(self.slope)[..., None] * self.locations
+        return 0.0 - self.slope[..., None] * self.locations
 
     @property
-    def middle(self) -> Any:
+    def middle(self) -> Parameter:
         """(c + d) / 2, the height of each boundary curve at its location."""
         return (self.c + self.d) / 2
 
     @property
-    def steepness(self) -> Any:
+    def steepness(self) -> Parameter:
         """The slope of each boundary curve at its location."""
         return (self.d - self.c) * self.slope * np.exp(OGIVES[self.ogive].logs(np.zeros(())).slope)
 
     def centred(self) -> Self:
-        """The same curves, with the mean of the steps moved into b."""
+        """The same curves, with the mean of the steps moved into b.
+
+        >>> Item(steps=[0, 2]).centred()
+        Item(a=1, b=1, steps=[-1, 1], dichotomization='adjacent')
+        """
         mean = self.steps.mean(axis=-1)
         return self.replace(b=self.b + mean, steps=self.steps - mean[..., None])
 
@@ -149,7 +177,7 @@ class Item(ParametricItem):
         return np.moveaxis(np.exp(self._ogive(self._points(theta)).between(self.c, self.d).above), 0, -1)
 
     def _landmarks(self) -> tuple[Array, Array]:
-        return self.locations, np.asarray(self.slope)
+        return self.locations, self.slope
 
     def bends(self) -> tuple[Array, Array]:
         # Boundaries that add their log odds can make curves steeper than any one of them.
@@ -160,7 +188,7 @@ class Item(ParametricItem):
         if kind not in (None, self.dichotomization):
             return super().thresholds(kind)
         with np.errstate(all="ignore"):
-            shift = OGIVES[self.ogive].inverse((0.5 - self.c) / (self.d - self.c)) / self.slope
+            shift = OGIVES[self.ogive].inverse(np.divide(0.5 - self.c, self.d - self.c)) / self.slope
         return self.locations + np.where(np.isfinite(shift), shift, np.nan)[..., None]
 
     def __repr__(self) -> str:

@@ -18,7 +18,11 @@ _TRACE = 1e-8
 def closest(item: BaseItem, model: str) -> Item:
     """The item of `model` with the least Kullback-Leibler divergence from `item`, over θ ~ N(0, 1).
 
-    The match is logistic with D = 1 and centred steps. A batch is matched all at once.
+    `model` names a model without asymptotes, or a dichotomization, whose slope is then free.
+    The match is logistic with D = 1 and centred steps. A batch is matched all at once, and keeps its shape.
+
+    >>> closest(make_item("pcm", steps=[-1.37, 0.14, 1.23]), "grm").locations.round(2)
+    array([-1.51,  0.07,  1.48])
     """
     spec = _target(model)
     if item.n_categories > 2 and "steps" not in spec.parameters:

@@ -1,9 +1,11 @@
 """The named models: one table of constraints on the item types."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal, TypedDict, Unpack, overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..errors import InputError
@@ -19,6 +21,13 @@ FIXED_AT = {"a": 1.0, "c": 0.0, "d": 1.0}
 
 @dataclass(frozen=True)
 class Model:
+    """A named model: its `title`, which `parameters` are free, and its `dichotomization`.
+
+    >>> model = MODELS["grm"]
+    >>> model.parameters, model.dichotomization
+    (('a', 'b', 'steps'), 'cumulative')
+    """
+
     title: str
     parameters: tuple[str, ...]
     """The free ones. The rest stay at a = 1, c = 0, d = 1 and a single step of 0."""
@@ -26,7 +35,7 @@ class Model:
     normal_title: str = ""
     """Its name with the normal ogive, if it has one."""
     shared_steps: bool = False
-    item_type: type[ParametricItem] = Item
+    item_type: type[ModelItem] = Item
 
     @property
     def rule(self) -> type[Dichotomization]:
@@ -45,7 +54,11 @@ class Model:
         return set(self.parameters) <= {"a", "b", "steps"}
 
     def fits(self, item: ParametricItem) -> Array:
-        """Whether each item of a batch keeps this model's constraints."""
+        """Whether `item`, or each item of a batch, keeps this model's constraints.
+
+        >>> MODELS["rasch"].fits(Item(a=[1, 2]))
+        array([ True, False])
+        """
         fits = np.full(item.shape, type(item) is self.item_type)
         if isinstance(item, Item):
             ordered = "steps" in self.parameters and item.dichotomization == self.dichotomization
@@ -89,8 +102,47 @@ def model_named(name: str) -> Model:
     return model
 
 
-def make_item(model: str, **parameters: Any) -> Any:
-    """Make an `Item` or a `NominalItem` of a named model, from that model's own parameters."""
+class _Scoring(TypedDict, total=False):
+    labels: Sequence[object]
+    lowest_score: int | None
+
+
+class _Ordered(_Scoring, total=False):
+    a: ArrayLike
+    b: ArrayLike
+    c: ArrayLike
+    d: ArrayLike
+    steps: ArrayLike
+    D: ArrayLike
+    ogive: str
+
+
+class _Nominal(_Scoring, total=False):
+    slopes: ArrayLike
+    intercepts: ArrayLike
+
+
+class _Either(_Ordered, _Nominal): ...
+
+
+@overload
+def make_item(
+    model: Literal["rasch", "2pl", "3pl", "4pl", "pcm", "rsm", "gpcm", "grm", "sequential"],
+    **parameters: Unpack[_Ordered],
+) -> Item: ...
+@overload
+def make_item(model: Literal["nominal"], **parameters: Unpack[_Nominal]) -> NominalItem: ...
+@overload
+def make_item(model: str, **parameters: Unpack[_Either]) -> ModelItem: ...
+def make_item(model: str, **parameters: object) -> ModelItem:
+    """Make an `Item` or a `NominalItem` of a `model` in `MODELS`, from that model's own parameters.
+
+    They are among `a`, `b`, `c`, `d` and `steps`, or for "nominal" `slopes` and `intercepts`. `D`, `ogive`,
+    `labels` and `lowest_score` are as for `Item`. Arrays make a batch, with lists on the last axis.
+
+    >>> make_item("3pl", a=1.4, b=0.3, c=0.2)
+    Item(a=1.4, b=0.3, c=0.2)
+    """
     spec = model_named(model)
     if unknown := [name for name in parameters if name not in spec.keywords]:
         raise InputError(
@@ -102,16 +154,25 @@ def make_item(model: str, **parameters: Any) -> Any:
         raise InputError(f"The {model} model needs {' and '.join(missing)}, as a list of numbers.")
     if "dichotomization" in spec.item_type.SETTINGS:
         parameters["dichotomization"] = spec.dichotomization
-    return spec.item_type(**parameters)
+    make: Callable[..., ModelItem] = spec.item_type
+    return make(**parameters)
 
 
-def model_of(item: ParametricItem) -> Any:
-    """The key of the narrowest model that an item fits, or "". A batch gives an array of keys."""
+def model_of(item: ParametricItem) -> str | Array:
+    """The key of the narrowest model that `item` fits, or "". A batch gives an array of its shape.
+
+    >>> print(model_of(Item(a=2, c=0.2)))
+    3pl
+    """
     return np.select([model.fits(item) for model in MODELS.values()], list(MODELS), "")[()]
 
 
-def model_title(item: ParametricItem) -> Any:
-    """The name in words of the model that an item's parameters make. A batch gives an array of names."""
+def model_title(item: ParametricItem) -> str | Array:
+    """The name in words of the model that `item` fits. A batch gives an array of its shape.
+
+    >>> print(model_title(Item(steps=[-1, 1])))
+    Partial credit model
+    """
     normal = isinstance(item, Item) and item.ogive == "normal"
     titles = [(model.normal_title or UNNAMED) if normal else model.title for model in MODELS.values()]
     return np.select([model.fits(item) for model in MODELS.values()], titles, UNNAMED)[()]

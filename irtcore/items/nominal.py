@@ -14,7 +14,12 @@ from .parametric import ParametricItem
 class NominalItem(ParametricItem):
     """P_k ∝ exp(slopes[k] · θ + intercepts[k]) (Bock, 1972).
 
-    Scores and boundaries take the options in the order in which they are listed.
+    `slopes` and `intercepts` have one number for each option on their last axis. `labels` and `lowest_score`
+    are as for `Item`. Scores and boundaries take the options in the order in which they are listed.
+
+    >>> item = NominalItem([0, 1, 2], np.log([1, 2, 1]))
+    >>> item.categories(0)
+    array([0.25, 0.5 , 0.25])
     """
 
     SINGLES = ()
@@ -47,7 +52,11 @@ class NominalItem(ParametricItem):
         return self.slopes.shape[-1]
 
     def tendencies(self, theta: ArrayLike) -> Array:
-        """The straight lines slope · θ + intercept. The highest belongs to the likeliest option."""
+        """The lines slope · θ + intercept, of shape (*theta.shape, options). The highest is the likeliest.
+
+        >>> item.tendencies(1).round(2)
+        array([0.  , 1.69, 2.  ])
+        """
         return self.slopes * finite_array("theta", theta)[..., None] + self.intercepts
 
     def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:

@@ -2,12 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, NoReturn, Self
+from typing import ClassVar, NoReturn, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from .curves import BaseItem
+
+Index = int | slice | Sequence[int] | Array | tuple[int | slice | Array | None, ...]
 
 
 class ParametricItem(BaseItem):
@@ -19,12 +22,16 @@ class ParametricItem(BaseItem):
     """Arguments that all the items of a batch share."""
 
     @property
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self) -> dict[str, ArrayLike]:
         """The keywords that make this item again."""
         return {name: getattr(self, name) for name in self.SINGLES + self.LISTS + self.SETTINGS}
 
-    def replace(self, **changes: Any) -> Self:
-        """A copy with some arguments changed."""
+    def replace(self, **changes: object) -> Self:
+        """A copy with some of the constructor's arguments changed.
+
+        >>> make_item("2pl", b=1).replace(a=2)
+        Item(a=2, b=1)
+        """
         return type(self)(**self.arguments | changes)
 
     @property
@@ -33,14 +40,21 @@ class ParametricItem(BaseItem):
         settings = (getattr(self, name) for name in self.SETTINGS if name != "labels")
         return (type(self), self.n_categories, *settings)
 
-    @classmethod
-    def stack(cls, items: Sequence[Self]) -> Self:
-        """One unlabelled batch of shape (len(items),), from single items with equal keys."""
-        columns = {name: [getattr(item, name) for item in items] for name in cls.SINGLES + cls.LISTS}
-        return items[0].replace(**columns, labels=())
+    def stack(self, items: Sequence["ParametricItem"]) -> Self:
+        """One unlabelled batch of shape (len(items),), from single `items` with this one's `stack_key`.
 
-    def take(self, index: Any, **changes: Any) -> Self:
-        """Index a batch as one would an array of its shape, and change other arguments."""
+        >>> Item().stack([Item(b=-1), Item(b=2)]).b
+        array([-1.,  2.])
+        """
+        columns = {name: [getattr(item, name) for item in items] for name in self.SINGLES + self.LISTS}
+        return self.replace(**columns, labels=())
+
+    def take(self, index: Index, **changes: object) -> Self:
+        """Index a batch as one would an array of its shape, and make `changes` as `replace` does.
+
+        >>> Item(b=[-1, 0, 1]).take(2)
+        Item(a=1, b=1)
+        """
         changes |= {name: np.broadcast_to(getattr(self, name), self.shape)[index] for name in self.SINGLES}
         for name in self.LISTS:
             values = getattr(self, name)
@@ -67,7 +81,7 @@ class ParametricItem(BaseItem):
         return hash(self.stack_key)
 
     def _show(self, defaults: dict[str, object]) -> str:
-        def written(value: Any) -> str:
+        def written(value: object) -> str:
             if isinstance(value, np.ndarray):
                 return f"[{', '.join(f'{x:.6g}' for x in value)}]"
             return f"{value:.6g}" if isinstance(value, float) else repr(value)

@@ -1,35 +1,50 @@
 """A set of named items, with the same verbs as one item."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, finite_array
 from ..errors import InputError
+from ..frames import columns_of_frame, is_frame, titles_of_frame
 from ..items.curves import standard_error
-from ..items.models import MODELS
-from ..items.parametric import ParametricItem
+from ..items.models import MODELS, ModelItem
+from ..markup import html_table
+from ..progress import Progress, quietly
 from ..quadrature import normal_weights
+from ..reading import Reading
+from .bank_table import bank_rows, summary_rows
+from .coding import categories_of, codings_of, match_names
+from .likelihood import Likelihoods
+from .patterns import ManyPersons
+from .persons import person_scores
+from .responses import NO_ANSWER, Responses
 from .stacks import Stack, cut_to_size, moved
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _ITEM_TYPES = {model.item_type.__name__: model.item_type for model in MODELS.values()}
 
 
-class Bank(Mapping[str, Any]):
-    """An ordered mapping of names to items. It holds them in stacks, so that its verbs are fast at any
-    size.
+class Bank(Mapping[str, ModelItem]):
+    """An ordered mapping of names to single items, held in stacks so that its verbs are fast at any size.
+
+    >>> bank = Bank({"q1": make_item("rasch", b=-1), "q2": make_item("2pl", a=2, b=1)})
+    >>> bank["q2"]
+    Item(a=2, b=1)
     """
 
-    def __init__(self, items: Mapping[str, ParametricItem]) -> None:
+    def __init__(self, items: Mapping[str, ModelItem]) -> None:
         if not isinstance(items, Mapping):
             raise InputError('A bank is made from names and items, such as Bank({"q1": item}).')
         listed, groups = list(items.values()), defaultdict(list)
         for position, (name, item) in enumerate(items.items()):
-            if not isinstance(item, ParametricItem) or item.shape:
+            if not isinstance(item, ModelItem) or item.shape:
                 raise InputError(f"{name!r} is not a single item. Make one with make_item.")
             groups[item.stack_key].append(position)
         self.names = list(items)
@@ -43,20 +58,25 @@ class Bank(Mapping[str, Any]):
     def from_stacks(
         cls, names: Sequence[str], stacks: Sequence[Stack], labels: Mapping[str, Sequence[str]]
     ) -> "Bank":
+        """From all the `names` in order, `stacks` that cover their positions, and `labels` by name.
+
+        >>> Bank.from_stacks(["easy", "hard"], bank.stacks, {})
+        <Bank of 2 items: easy, hard>
+        """
         bank = cls({})
         bank.names, bank.stacks = list(names), list(stacks)
         bank.labels = {name: tuple(texts) for name, texts in labels.items() if texts}
         return bank
 
     @cached_property
-    def _places(self) -> dict[str, tuple[Any, int]]:
+    def _places(self) -> dict[str, tuple[ModelItem, int]]:
         return {
             self.names[p]: (items, row)
             for positions, items in self.stacks
             for row, p in enumerate(positions.tolist())
         }
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> ModelItem:
         items, row = self._places[name]
         return items.take(row, labels=self.labels.get(name, ()))
 
@@ -74,8 +94,76 @@ class Bank(Mapping[str, Any]):
             f"<Bank of {len(self):,} items: {', '.join(map(str, self.names[:4]))}{', …' * (len(self) > 4)}>"
         )
 
-    def edited(self, changes: Mapping[str, ParametricItem | None]) -> "Bank":
-        """A copy in which some items are replaced or added, or dropped by giving None."""
+    def _repr_html_(self) -> str:
+        return html_table(f"A bank of {len(self):,} items", *summary_rows(self), len(self))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The plain table, with a row for each item by its name. `read_bank` reads it back exactly.
+
+        >>> bank.to_frame()[["model", "a", "b"]]  # doctest: +NORMALIZE_WHITESPACE
+              model    a    b
+        item
+        q1    rasch  1.0 -1.0
+        q2      2pl  2.0  1.0
+        """
+        import pandas as pd  # Slow to import, and only tables need it.
+
+        header, *rows = bank_rows(self)
+        return pd.DataFrame(rows, columns=header).set_index("item")
+
+    def scores(
+        self,
+        responses: "Responses | pd.DataFrame",
+        method: str = "eap",
+        *,
+        mean: float = 0.0,
+        sd: float = 1.0,
+        lowest_code: int | str | None = None,
+        missing: int | Collection[int] = (),
+        stray_codes: str | None = None,
+        progress: Progress = quietly,
+    ) -> "pd.DataFrame":
+        """Score persons on these items: a row of `theta` and `se` for each of theirs, with their index.
+
+        `responses` has a column for each item that was given, under its name, holding the item's `codes`
+        or labels. `method` is "eap", for a population of θ ~ N(`mean`, `sd`²), or "ml" or "wle".
+        `lowest_code` is what the data write for the bank's lowest code, and `missing` lists codes that mean
+        no answer. Any other cell that its item cannot have is refused, unless `stray_codes` is "missing".
+
+        Both are NaN for a person without answers, and where there is no peak or several are equally high.
+
+        >>> bank.scores(pd.DataFrame({"q1": [1, 1], "q2": [0, None]}, index=["Ann", "Bob"])).round(2)
+             theta    se
+        Ann  -0.06  0.79
+        Bob   0.26  0.93
+        """
+        reading = Reading({"lowest_code": lowest_code, "missing": missing, "stray_codes": stray_codes})
+        if is_frame(responses):
+            matched = match_names(titles_of_frame(responses), self.names, reading)
+            columns = columns_of_frame(responses, matched)
+        elif isinstance(responses, Responses):
+            every = responses.columns
+            matched = match_names([column.title for column in every], self.names, reading)
+            columns = [every[i] for i in matched]
+        else:
+            raise InputError(
+                f"scores takes a DataFrame or what read_responses gives, not a {type(responses).__name__}."
+            )
+        given, codings = list(matched.values()), codings_of(self)
+        categories = categories_of(dict(zip(given, columns, strict=True)), codings, reading)
+        reading.warn_of_omissions()
+        column_of, answered = np.full(len(self), -1), categories.max(axis=1) > NO_ANSWER
+        column_of[given] = range(len(given))
+        data = Likelihoods(categories[answered], [len(codings[position].codes) for position in given])
+        persons = ManyPersons(moved(self.stacks, column_of), data)
+        return person_scores(persons, answered, responses.index, method, mean, sd, progress)
+
+    def edited(self, changes: Mapping[str, ModelItem | None]) -> "Bank":
+        """A copy in which `changes` replace or add items by name, or drop them by giving None.
+
+        >>> bank.edited({"q1": None, "q3": make_item("rasch")})
+        <Bank of 2 items: q2, q3>
+        """
         if not changes:
             return self
         new = Bank({name: item for name, item in changes.items() if item is not None})
@@ -92,11 +180,20 @@ class Bank(Mapping[str, Any]):
         )
 
     def renamed(self, old: str, new: str) -> "Bank":
+        """A copy in which the item `old` is called `new`.
+
+        >>> bank.renamed("q1", "easy")
+        <Bank of 2 items: easy, q2>
+        """
         labels = {new if name == old else name: texts for name, texts in self.labels.items()}
         return Bank.from_stacks([new if name == old else name for name in self], self.stacks, labels)
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain lists and texts, fit for JSON."""
+    def to_dict(self) -> dict[str, object]:
+        """Plain lists and texts, fit for JSON.
+
+        >>> bank.to_dict()["names"]
+        ['q1', 'q2']
+        """
         stacks = [
             {"type": type(items).__name__, "positions": positions.tolist()}
             | {name: np.asarray(value).tolist() for name, value in items.arguments.items()}
@@ -106,6 +203,11 @@ class Bank(Mapping[str, Any]):
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Bank":
+        """The bank that `to_dict` has `stored`.
+
+        >>> Bank.from_dict(bank.to_dict()) == bank
+        True
+        """
         stacks = [
             Stack(np.array(each.pop("positions")), _ITEM_TYPES[each.pop("type")](**each))
             for each in map(dict, stored["stacks"])
@@ -113,18 +215,30 @@ class Bank(Mapping[str, Any]):
         return cls.from_stacks(stored["names"], stacks, stored["labels"])
 
     def batches(self, points: int = 1) -> Iterator[Stack]:
-        """The stacks, cut to a size at which evaluating each item at so many points takes little memory."""
+        """The stacks, cut to a size at which evaluating each item at so many `points` takes little memory.
+
+        >>> [items.shape for positions, items in bank.batches(100)]
+        [(2,)]
+        """
         return cut_to_size(self.stacks, points)
 
-    def column(self, of: Callable[[Any], Any], dtype: type = float) -> Array:
-        """One value for each item, from a function of a batch of items."""
+    def column(self, of: Callable[[ModelItem], ArrayLike], dtype: type = float) -> Array:
+        """One value of type `dtype` for each item, from the function `of` a batch of items.
+
+        >>> bank.column(lambda items: items.b)
+        array([-1.,  1.])
+        """
         values: Array = np.empty(len(self), dtype)
         for positions, items in self.stacks:
             values[positions] = of(items)
         return values
 
     def by_item(self, theta: ArrayLike, *verbs: str) -> list[Array]:
-        """Some kinds of curve for each item, in one pass. Each has shape (*theta.shape, items)."""
+        """For each of `verbs`, that curve of each item, of shape (*theta.shape, items), in one pass.
+
+        >>> bank.by_item(1, "expected")[0].round(2)
+        array([0.88, 0.5 ])
+        """
         points = finite_array("theta", theta)
         values = np.empty((len(verbs), *points.shape, len(self)))
         for positions, items in self.batches(points.size):
@@ -133,10 +247,19 @@ class Bank(Mapping[str, Any]):
         return list(values)
 
     def item_information(self, theta: ArrayLike) -> Array:
+        """Each item's information at `theta`, of shape (*theta.shape, items).
+
+        >>> bank.item_information(1).round(2)
+        array([0.1, 1. ])
+        """
         return self.by_item(theta, "information")[0]
 
     def totals(self, theta: ArrayLike, *verbs: str) -> list[Array]:
-        """Sum some kinds of curve over the items, in one pass."""
+        """For each of `verbs`, that curve summed over the items, in the shape of `theta`, in one pass.
+
+        >>> np.round(bank.totals(1, "expected", "information"), 2)
+        array([1.38, 1.1 ])
+        """
         points = finite_array("theta", theta)
         totals = np.zeros((len(verbs), *points.shape))
         for _, items in self.batches(points.size):
@@ -145,27 +268,49 @@ class Bank(Mapping[str, Any]):
         return list(totals)
 
     def expected(self, theta: ArrayLike) -> Array:
-        """The expected sum score: the test characteristic curve."""
+        """The expected sum score (the test characteristic curve), in the shape of `theta`.
+
+        >>> bank.expected([-1, 1]).round(2)
+        array([0.52, 1.38])
+        """
         return self.totals(theta, "expected")[0]
 
     def information(self, theta: ArrayLike) -> Array:
-        """Test information."""
+        """Test information, in the shape of `theta`.
+
+        >>> bank.information([-1, 1]).round(2)
+        array([0.32, 1.1 ])
+        """
         return self.totals(theta, "information")[0]
 
     def standard_error(self, theta: ArrayLike) -> Array:
+        """1 / √(test information), in the shape of `theta`.
+
+        >>> bank.standard_error([-1, 1]).round(2)
+        array([1.77, 0.95])
+        """
         return standard_error(self.information(theta))
 
     def reliability(self) -> float:
-        """Marginal reliability for θ ~ N(0, 1)."""
+        """Marginal reliability: the mean of I / (I + 1) over θ ~ N(0, 1).
+
+        >>> round(bank.reliability(), 2)
+        0.37
+        """
         grid = np.linspace(-6, 6, 121)
         return float(marginal_reliability(grid, self.information(grid)))
 
     @property
     def score_range(self) -> tuple[int, int]:
+        """The lowest and the highest sum score."""
         lowest = sum(items.lowest_score * len(positions) for positions, items in self.stacks)
         return lowest, lowest + sum(
             (items.n_categories - 1) * len(positions) for positions, items in self.stacks
         )
+
+
+def as_bank(items: Mapping[str, ModelItem]) -> Bank:
+    return items if isinstance(items, Bank) else Bank(items)
 
 
 def marginal_reliability(grid: Array, information: Array) -> Array:

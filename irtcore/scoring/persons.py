@@ -1,6 +1,7 @@
 """Estimates of θ from answers to known items: EAP, ML and WLE."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from ..items.models import ModelItem
 from ..progress import Progress, quietly
 from .patterns import ManyTests, Patterns
 from .peaks import Estimate, highest_peaks, search_grid
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 METHODS = ("eap", "ml", "wle")
 _REACH, _MOST_NODES, _MOST_RETRIES = 6.0, 6001, 8
@@ -75,18 +79,31 @@ def at_peaks(patterns: Patterns, methods: Sequence[str], progress: Progress = qu
     return {method: Estimate(*map(np.concatenate, zip(*own, strict=True))) for method, own in parts.items()}
 
 
-def person_scores(patterns: Patterns, method: str, mean: float, sd: float, progress: Progress) -> Array:
-    """θ and its standard error, of shape (rows, 2), by one of the `METHODS`."""
+def person_scores(
+    patterns: Patterns,
+    answered: Array,
+    index: "pd.Index",
+    method: str,
+    mean: float,
+    sd: float,
+    progress: Progress,
+) -> "pd.DataFrame":
+    """θ and its standard error for each person of `index`. `patterns` holds those who `answered`."""
+    import pandas as pd  # Slow to import, and only tables need it.
+
     if (name := str(method).lower()) not in METHODS:
         raise InputError(f"There is no scoring method {method!r}. Choose from {', '.join(METHODS)}.")
     centre, spread = finite_array("mean", mean), finite_array("sd", sd)
     if centre.ndim or spread.ndim or not (abs(centre) <= 1e6 and 1e-6 <= spread <= 1e6):
         raise InputError("The population has one mean, within ±1,000,000, and one sd, from 0.000001 to that.")
-    if not patterns.count:
-        return np.empty((0, 2))
-    if name == "eap":
-        return np.column_stack(expected_a_posteriori(patterns, float(centre), float(spread), progress)[:2])
-    return np.column_stack(at_peaks(patterns, [name], progress)[name][:2])
+    found = np.full((len(index), 2), np.nan)
+    if patterns.count and name == "eap":
+        found[answered] = np.column_stack(
+            expected_a_posteriori(patterns, float(centre), float(spread), progress)[:2]
+        )
+    elif patterns.count:
+        found[answered] = np.column_stack(at_peaks(patterns, [name], progress)[name][:2])
+    return pd.DataFrame(found, index=index, columns=["theta", "se"])
 
 
 def pattern_estimates(items: Iterable[ModelItem], pattern: Sequence[int]) -> dict[str, Estimate]:

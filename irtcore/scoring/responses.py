@@ -1,21 +1,35 @@
 """Persons' answers to items."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Array
+from ..columns import Column
 from ..errors import InputError
 from ..limits import MOST_CATEGORIES
+from ..markup import SHOWN, html_table
 from ..numerals import some
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 NO_ANSWER = -1
 
 
 @dataclass(frozen=True, eq=False)
 class Responses:
+    """Persons' answers to items, as `read_responses` and `simulate_responses` give them.
+
+    >>> table = pd.DataFrame({"q1": [1, 0, 1], "q2": [0, None, 1]}, index=["Ann", "Bob", "Cy"])
+    >>> responses = read_responses(table)
+    >>> responses.answers.tolist(), responses.persons
+    ([[1, 0], [0, -1], [1, 1]], ['Ann', 'Bob', 'Cy'])
+    """
+
     answers: Array
     """Persons × items: each answer's place in `codes`, or `NO_ANSWER`."""
     codes: Sequence[int]
@@ -25,11 +39,75 @@ class Responses:
     """IDs, if the file had them."""
     notes: Sequence[str] = ()
     """What was done to the data in reading it."""
+    row_labels: "pd.Index | None" = None
+    """The index of the DataFrame that they came from, unless a column held the IDs."""
+    constant: Sequence[Column] = ()
+    """The items that were left out because all answered them alike. A bank still scores them."""
+
+    @classmethod
+    def from_categories(cls, categories: Array, codes: Mapping[str, Sequence[int]]) -> "Responses":
+        """From persons × items of categories 0..m or −1, and each item's name with its categories' codes.
+
+        >>> Responses.from_categories(np.array([[0, 2]]), {"q1": [0, 1], "q2": [1, 2, 4]}).to_frame().values
+        array([[0., 4.]])
+        """
+        shared = sorted(set().union(*codes.values()))
+        answers = np.empty(categories.shape, np.min_scalar_type(-len(shared) - 1))
+        for i, own in enumerate(codes.values()):
+            answers[:, i] = places_among(shared, own)[categories[:, i]]
+        return cls(answers, shared, list(codes))
 
     def __repr__(self) -> str:
         return (
             f"<Responses: {len(self.answers):,} persons, {len(self.items)} items, codes {list(self.codes)}>"
         )
+
+    def _repr_html_(self) -> str:
+        counts = self.counts[:SHOWN].tolist()
+        rows = [
+            [name, len(self.answers) - sum(own), *own] for name, own in zip(self.items, counts, strict=False)
+        ]
+        title = f"Responses of {len(self.answers):,} persons to {len(self.items):,} items, counted by code"
+        return html_table(
+            title, ["item", "missing", *map(str, self.codes)], rows, len(self.items), self.notes
+        )
+
+    @property
+    def index(self) -> "pd.Index":
+        """What tables of persons are indexed by: a DataFrame's own index, the IDs, or else 1, 2, 3, …"""
+        import pandas as pd  # Slow to import, and only tables need it.
+
+        if self.row_labels is not None:
+            return self.row_labels
+        return pd.Index(self.persons or range(1, len(self.answers) + 1), name="person")
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The codes as floats, with a row for each person and a column for each item; NaN where missing.
+
+        >>> responses.to_frame()
+              q1   q2
+        Ann  1.0  0.0
+        Bob  0.0  NaN
+        Cy   1.0  1.0
+        """
+        import pandas as pd
+
+        codes = np.append(self.codes, np.nan)[self.answers]
+        return pd.DataFrame(codes, index=self.index, columns=list(self.items), copy=False)
+
+    def _column(self, item: int) -> Column:
+        texts, values = ["", *map(str, self.codes)], np.append(np.nan, self.codes)
+        return Column(str(self.items[item]), self.answers[:, item] + 1, texts, values, self._row_names)
+
+    @cached_property
+    def _row_names(self) -> Array:
+        labels = self.persons if self.row_labels is None else self.row_labels
+        return np.arange(1, len(self.answers) + 1) if labels is None else np.array(labels, object)
+
+    @property
+    def columns(self) -> list[Column]:
+        """Every item that was read, the `constant` ones too."""
+        return [*map(self._column, range(len(self.items))), *self.constant]
 
     @cached_property
     def counts(self) -> Array:
@@ -38,6 +116,7 @@ class Responses:
 
     @cached_property
     def used_codes(self) -> list[list[int]]:
+        """For each item, the codes that it got."""
         return [[code for code, count in zip(self.codes, row, strict=True) if count] for row in self.counts]
 
     @cached_property
@@ -55,7 +134,11 @@ class Responses:
         return self.answers.max(axis=1) > NO_ANSWER
 
     def reversed(self, names: Collection[str]) -> "Responses":
-        """With the scale of some items turned round, so that the lowest code becomes the highest."""
+        """With the scale of the items in `names` turned round, so that the lowest code becomes the highest.
+
+        >>> responses.reversed(["q1"]).to_frame()["q1"].tolist()
+        [0.0, 1.0, 0.0]
+        """
         share_a_scale = 2 * self.counts[:, [0, -1]].all(axis=1).sum() > len(self.items)
         recoded = []
         for name, used in zip(self.items, self.used_codes, strict=True):
@@ -65,8 +148,13 @@ class Responses:
             )
         codes, answers = sorted(set().union(*recoded)), self.answers.copy()
         for i, own in enumerate(recoded):
-            answers[:, i] = np.append(np.searchsorted(codes, own), NO_ANSWER)[self.answers[:, i]]
+            answers[:, i] = places_among(codes, own)[self.answers[:, i]]
         return replace(self, answers=answers, codes=codes)
+
+
+def places_among(codes: Sequence[int], own: Sequence[int]) -> Array:
+    """Where each of `own` stands in the ascending `codes`. Indexed by `NO_ANSWER`, it gives `NO_ANSWER`."""
+    return np.append(np.searchsorted(codes, own), NO_ANSWER)
 
 
 def usable(responses: Responses) -> Responses:
@@ -78,7 +166,10 @@ def usable(responses: Responses) -> Responses:
             " so they were left out."
         )
         responses = replace(
-            responses, answers=responses.answers[:, varied], items=np.array(responses.items)[varied].tolist()
+            responses,
+            answers=responses.answers[:, varied],
+            items=np.array(responses.items)[varied].tolist(),
+            constant=[responses._column(i) for i in np.flatnonzero(~varied).tolist()],
         )
     if len(responses.items) < 2:
         raise InputError("Fewer than two items got differing answers, so there is nothing to fit.")

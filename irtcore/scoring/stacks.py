@@ -1,7 +1,7 @@
 """Items of one kind held as a batch, which is what makes a bank fast at any size."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ..arrays import Array
 from ..items.models import ModelItem
@@ -15,6 +15,14 @@ class Stack(NamedTuple):
 
     positions: Array
     items: ModelItem
+
+
+class Stacked(Protocol):
+    """What a `Bank` holds, for the modules that it is built from."""
+
+    names: list[str]
+    stacks: list[Stack]
+    labels: dict[str, tuple[str, ...]]
 
 
 def cut_to_size(stacks: Iterable[Stack], points: int) -> Iterator[Stack]:

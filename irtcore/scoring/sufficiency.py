@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from ..arrays import Array
 from ..errors import InputError
 from ..items.curves import BaseItem
 from ..items.item import Item
-from .bank import Bank
+from ..items.models import ModelItem
+from .bank import Bank, as_bank
 from .posteriors import POSTERIOR_GRID, TOLERANCE, Posterior
 
 MAX_PATTERNS = 1024
@@ -62,7 +63,7 @@ class PatternPairs(NamedTuple):
         return (self.probability * self.faulty).sum(axis=0) / self.probability.sum(axis=0)
 
 
-def _verdict(fails: Any, tied: Any) -> Array:
+def _verdict(fails: Array | np.bool, tied: Array | np.bool) -> Array:
     return np.select([fails, tied], ["fails", "tied"], "holds")
 
 
@@ -70,7 +71,7 @@ def count_patterns(items: Iterable[BaseItem]) -> int:
     return math.prod(item.n_categories for item in items)
 
 
-def has_weighted_score(item: BaseItem) -> bool:
+def has_weighted_score(item: BaseItem) -> TypeGuard[Item]:
     """Whether the item is a 2PL or GPCM, whose posteriors are ordered exactly as Σ a_i x_i is."""
     if not isinstance(item, Item) or item.ogive != "logistic" or np.any(item.c) or np.any(item.d != 1):
         return False
@@ -87,7 +88,7 @@ def _largest_excess(curves: Array, higher: Array, lower: Array) -> Array:
     return excesses.reshape(len(higher), *curves.shape[1:-1])
 
 
-def compare_patterns(items: Sequence[Any], *, by_posterior: bool = False) -> PatternPairs:
+def compare_patterns(items: Sequence[BaseItem], *, by_posterior: bool = False) -> PatternPairs:
     """Enumerate the patterns. Weighted scores decide where they can, unless `by_posterior` is set."""
     if count_patterns(items) > MAX_PATTERNS:
         raise InputError(
@@ -103,9 +104,10 @@ def compare_patterns(items: Sequence[Any], *, by_posterior: bool = False) -> Pat
     posterior = Posterior(sum(terms, np.zeros(1)))
     sums, probability = patterns.sum(axis=1), posterior.probability
     higher, lower = np.nonzero(sums[:, None] > sums)
-    if all(map(has_weighted_score, items)) and not by_posterior:
+    weighable = list(filter(has_weighted_score, items))
+    if len(weighable) == len(items) and not by_posterior:
         slopes = np.stack(
-            [np.broadcast_to(item.slope, (*probability.shape[1:], 1))[..., 0] for item in items]
+            [np.broadcast_to(item.slope, (*probability.shape[1:], 1))[..., 0] for item in weighable]
         )
         weighted = np.tensordot(patterns, slopes, 1)
         rise = weighted[higher] - weighted[lower]
@@ -120,13 +122,16 @@ def compare_patterns(items: Sequence[Any], *, by_posterior: bool = False) -> Pat
     return PatternPairs(patterns, higher, lower, falls, tied, 2 * probability[higher] * probability[lower])
 
 
-def ordinal_sufficiency(bank: Mapping[str, Any]) -> Sufficiency:
-    """Judge whether the sum score orders persons as their whole patterns do, for θ ~ N(0, 1).
+def ordinal_sufficiency(bank: Mapping[str, ModelItem]) -> Sufficiency:
+    """Judge whether the sum score on `bank` orders persons as their whole patterns do, for θ ~ N(0, 1).
 
     The verdict on 2PL and (generalized) partial credit tests is exact at any length. Other tests
     are enumerated, up to `MAX_PATTERNS` patterns.
+
+    >>> ordinal_sufficiency({f"q{a}": make_item("2pl", a=a) for a in (2, 3, 4)}).verdict
+    'holds'
     """
-    bank = bank if isinstance(bank, Bank) else Bank(bank)
+    bank = as_bank(bank)
     items = list(bank.values())
     if not items:
         raise InputError("Ordinal sufficiency is judged for a test of one or more items.")
@@ -145,7 +150,7 @@ def ordinal_sufficiency(bank: Mapping[str, Any]) -> Sufficiency:
 
 def _long_weighted_test(bank: Bank) -> Sufficiency:
     """Each point scored adds its item's slope, so set the k + 1 lightest against the k heaviest."""
-    slopes = np.array([item.slope for item in bank.values()])
+    slopes = np.array([item.slope for item in bank.values() if has_weighted_score(item)])
     owners = np.repeat(np.arange(len(bank)), [item.n_categories - 1 for item in bank.values()])
     owners = owners[np.argsort(slopes[owners], kind="stable")]
     margins = slopes[owners].cumsum() - np.append(0, slopes[owners[:0:-1]].cumsum())

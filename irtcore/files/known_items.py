@@ -1,0 +1,52 @@
+"""Find the header and the IDs in a file that is to be scored. The bank tells which columns are items."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain, islice
+
+import numpy as np
+
+from ..columns import Column, cell_value
+from ..reading import Reading
+from ..scoring.bank import Bank
+from ..texts import clean
+from .cells import Row, Sheet
+from .response_checks import is_id
+from .response_columns import ID_TITLE, Header, header_of, with_row_names
+from .sheets import unguarded
+from .table import key_of
+
+
+def _naming_row(sheet: Sheet, names: Collection[str]) -> tuple[int, Row | None]:
+    """The first of the rows that name the most items, and how many they name."""
+    counted = ((sum(cell in names for cell in set(map(unguarded, row.cells))), row) for row in sheet.head)
+    return max(counted, key=lambda pair: pair[0], default=(0, None))
+
+
+def header_naming(bank: Bank, sheets: Sequence[Sheet], reading: Reading) -> tuple[Sheet, Header]:
+    """The sheet and the row that name the bank's items, or else whatever header the file has."""
+    names = {clean(str(name)) for name in bank}
+    (count, row), sheet = max(((_naming_row(each, names), each) for each in sheets), key=lambda x: x[0][0])
+    if not count or row is None:
+        return sheet, header_of(sheet, reading)
+    below, last = [other for other in sheet.head if other.number > row.number], row
+    labels = {clean(label).casefold() for own in bank.labels.values() for label in own}
+    # Survey tools put the questions' wording under their names.
+    for other in islice(below[:-1], 2):
+        cells = {
+            cell for title, cell in zip(row.cells, other.cells, strict=False) if unguarded(title) in names
+        }
+        if len(cells) < max(count, 2) or any(
+            cell_value(x) != np.inf or x.casefold() in labels for x in cells
+        ):
+            break
+        reading.leave_out(f"Row {other.number} holds text under every item, and was left out.")
+        last = below.pop(0)
+    return sheet, Header(with_row_names(row, below), last.number)
+
+
+def id_column(columns: Sequence[Column], bank: Bank) -> Column | None:
+    """Among the columns that are no items. One person, or one who was tested twice, has an ID too."""
+    others = [column for column in columns if column.filled and column.title not in bank]
+    titled = (x for x in others if ID_TITLE.fullmatch(key_of(x.title)) and (x.title or x is columns[0]))
+    worded = (x for x in others if x is columns[0] and list(x.tally) == [np.inf])
+    return next(chain(titled, (x for x in others if is_id(x, is_first=False)), worded), None)

@@ -1,0 +1,60 @@
+"""The account that is kept while a table is read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .errors import ChoiceNeeded, InputError, warn
+from .numerals import as_number, parse_number, some
+from .texts import is_missing
+
+Keywords = Mapping[str, Any]
+"""A reader's keywords by name, as the user has answered them so far."""
+
+
+@dataclass
+class Reading:
+    """How a table is being read: the user's answers, and what can be said about it afterwards."""
+
+    answers: Keywords
+    program: str = ""
+    separator: str = ""
+    notes: list[str] = field(default_factory=list)
+    omissions: list[str] = field(default_factory=list)
+    """The notes on what was left out."""
+    choices: dict[str, tuple[str, Mapping[str, str]]] = field(default_factory=dict)
+    """For each keyword that bears on this file, the answer that was used and the options."""
+
+    def listed(self, keyword: str) -> list[str]:
+        """The values of a keyword that takes one or several."""
+        given = self.answers.get(keyword)
+        several = isinstance(given, Iterable) and not isinstance(given, str)
+        return [] if given is None else list(map(str, given if several else [given]))
+
+    @property
+    def missing_codes(self) -> list[float]:
+        """What the keyword `missing` names. Cells such as NA are missing anyway."""
+        texts = [text for text in self.listed("missing") if not is_missing(text)]
+        if words := [text for text in texts if as_number(text) is None]:
+            raise InputError(f"missing takes numbers, such as [9, 99], not {some(words)}.")
+        return list(map(parse_number, texts))
+
+    def warn_of_omissions(self) -> None:
+        for text in self.omissions:
+            warn(text)
+
+    def choose(self, keyword: str, options: Mapping[str, str], question: str, evident: str = "") -> str:
+        """The user's answer, or else the one that the file makes evident, or else a question."""
+        answer = self.answers.get(keyword) or evident
+        if answer not in options:
+            raise ChoiceNeeded(question, keyword, options)
+        self.choices[keyword] = answer, options
+        return answer
+
+    def leave_out(self, text: str) -> None:
+        self.note(text)
+        self.omissions.append(text)
+
+    def note(self, text: str) -> None:
+        if text and text not in self.notes:
+            self.notes.append(text)

@@ -1,0 +1,70 @@
+"""A bank as the plain table, which states each item's model and D, and reads back exactly."""
+
+import csv
+import io
+from collections.abc import Sequence
+from types import SimpleNamespace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array
+from ..items.item import Item
+from ..items.models import general_model, model_of
+from ..markup import SHOWN
+from .stacks import Stacked, moved
+
+Cell = str | float | None
+
+
+def _joined(labels: Sequence[str]) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter="|", lineterminator="").writerow(labels)
+    return text.getvalue()
+
+
+def bank_rows(bank: Stacked) -> list[list[Cell]]:
+    """The header, and then one row for each item."""
+    rows: list[dict[str, Cell]] = [
+        {"item": name, "labels": _joined(bank.labels.get(name, ())) or None} for name in bank.names
+    ]
+    numbered: dict[str, int] = {}
+    for positions, items in bank.stacks:
+        named = model_of(items)
+        columns: dict[str, ArrayLike] = {
+            "model": np.where(named == "", general_model(items.dichotomization).title, named),
+            "categories": items.n_categories,
+            "lowest_score": items.lowest_score,
+        }
+        lists: dict[str, Array]
+        if isinstance(items, Item):
+            columns |= {name: getattr(items, name) for name in ("a", "b", "c", "d", "ogive")}
+            columns["scaling_D"] = items.D
+            lists = {"step": items.steps} if items.n_categories > 2 or items.steps.any() else {}
+        else:
+            lists = {"slope": items.slopes, "intercept": items.intercepts}
+        for family, values in lists.items():
+            columns |= {f"{family}{k}": column for k, column in enumerate(np.moveaxis(values, -1, 0), 1)}
+            numbered[family] = max(numbered.get(family, 0), values.shape[-1])
+        for title, column in columns.items():
+            cells = np.broadcast_to(column, positions.shape).tolist()
+            for position, cell in zip(positions.tolist(), cells, strict=True):
+                rows[position][title] = cell
+    titles = ["item", "model", "categories", "a", "b", "c", "d", "scaling_D", "ogive"]
+    titles += [f"{family}{k + 1}" for family, count in numbered.items() for k in range(count)]
+    titles += ["lowest_score", "labels"]
+    return [[*titles], *([row.get(title) for title in titles] for row in rows)]
+
+
+def summary_rows(bank: Stacked) -> tuple[list[str], list[list[Cell]]]:
+    """The header and first rows of the table, without the columns that say nothing about those items."""
+    positions = np.arange(len(bank.names))
+    stacks = moved(bank.stacks, np.where(positions < SHOWN, positions, -1))
+    table = bank_rows(SimpleNamespace(names=bank.names[:SHOWN], stacks=stacks, labels=bank.labels))
+    usual = {"c": 0, "d": 1, "scaling_D": 1, "ogive": "logistic", "lowest_score": 0}
+    telling = {
+        str(title): cells
+        for title, *cells in zip(*table, strict=True)
+        if set(cells) - {None, usual.get(str(title))}
+    }
+    return list(telling), list(map(list, zip(*telling.values(), strict=True)))
