@@ -10,6 +10,7 @@ from ..arrays import Array
 from ..items.features import crossings, never_likeliest
 from ..items.item import Item, crossed_boundaries
 from ..items.models import ModelItem
+from ..items.ogives import OGIVES
 from ..scoring.bank import Bank
 
 WEAK_SLOPE = 0.5
@@ -41,7 +42,8 @@ def _signed(value: float) -> str:
 
 def _slope(items: Item) -> Array:
     """In the metric of a right-or-wrong logistic item."""
-    return np.sign(items.a) * items.bends()[1][..., 0]
+    steps = items.n_categories - 1 if items.rule.adds_logits else 1
+    return items.slope * np.sqrt(steps) * OGIVES[items.ogive].in_logits
 
 
 def _disorder(items: Item) -> Array:

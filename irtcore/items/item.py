@@ -18,6 +18,16 @@ def crossed_boundaries(a: ArrayLike, steps: ArrayLike) -> Array:
     return np.asarray(a)[..., None] * np.diff(steps, axis=-1) < 0
 
 
+def _pooled(values: Array) -> Array:
+    """Isotonic regression on the last axis: each run that is out of order becomes its mean."""
+    pooled = np.full(values.shape, -np.inf)
+    for start in range(values.shape[-1]):
+        means = values[..., start:].cumsum(axis=-1) / np.arange(1, values.shape[-1] - start + 1)
+        least = np.minimum.accumulate(means[..., ::-1], axis=-1)[..., ::-1]
+        pooled[..., start:] = np.maximum(pooled[..., start:], least)
+    return pooled
+
+
 def _crossing_reason(category: int, rule: str) -> str:
     return (
         f"Boundary {category + 1} would lie above boundary {category}, so the category between them would"
@@ -180,9 +190,18 @@ class Item(ParametricItem):
         return self.locations, self.slope
 
     def bends(self) -> tuple[Array, Array]:
-        # Boundaries that add their log odds can make curves steeper than any one of them.
-        together = np.sqrt(self.n_categories - 1) if self.rule.adds_logits else 1
-        return self.locations, np.abs(self.slope * together * OGIVES[self.ogive].in_logits)[..., None]
+        places, slope = self.locations, np.abs(self.slope * OGIVES[self.ogive].in_logits)[..., None]
+        if not self.rule.adds_logits:
+            return places, slope
+        # Steps that add their log odds are steeper together, and disordered ones act as one at their mean.
+        together = np.sqrt(self.n_categories - 1)
+        if not crossed_boundaries(self.a, self.steps).any():
+            return places, slope * together
+        sign = np.where(self.slope < 0, -1, 1)[..., None]
+        pooled = sign * _pooled(sign * places)
+        sizes = (pooled[..., None] == pooled[..., None, :]).sum(axis=-1)
+        both = np.concatenate(np.broadcast_arrays(places, pooled), axis=-1)
+        return both, slope * np.maximum(together, np.concatenate([np.ones_like(sizes), sizes], axis=-1))
 
     def thresholds(self, kind: str | None = None) -> Array:
         if kind not in (None, self.dichotomization):

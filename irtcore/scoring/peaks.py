@@ -11,6 +11,7 @@ import numpy as np
 
 from ..arrays import Array, log_total
 from .patterns import Answered, Block, Patterns
+from .responses import NO_ANSWER
 
 TIE = 1e-8
 """Peaks whose log heights are closer than this are equally high."""
@@ -44,7 +45,8 @@ def search_grid(places: Array, slopes: Array) -> Array:
         return np.arange(9.0)
     levels = np.floor(np.log2(_WIDEST_CELL / slopes))
     around, parts = np.arange(-_CELLS_AROUND, _CELLS_AROUND + 1), []
-    for level in np.arange(levels.min(), levels.max() + 3):
+    top = max(levels.max() + 3, np.log2(max(np.ptp(places), 1e-9) / _CELLS_AROUND))
+    for level in np.arange(levels.min(), top):
         cells = np.unique(np.round(places[levels <= level] / 2**level))
         parts.append((cells[:, None] + around).ravel() * 2**level)
     beyond = 2**level * _CELLS_AROUND * (1.5 ** np.arange(1, 7) - 1)
@@ -105,26 +107,56 @@ def _exactly(
     return height, slope, size * 1e-12
 
 
-def _searched(parts: Sequence[Answered], low: Array, high: Array, unit: float, weighted: bool) -> Peaks:
-    """Close in on where the rise ends and where the fall starts. Between steep items these lie apart."""
+def _pull(parts: Sequence[Answered], theta: Array) -> Array:
+    """Which way the chance of any other answer falls. Its log holds where the likelihood rounds to 1."""
+    logs, rates = [], []
+    for items, categories in parts:
+        curves = items.at(theta[..., None])
+        others = categories != np.arange(items.n_categories)[:, None, None, None]
+        logs += list(np.where(others & (categories > NO_ANSWER), curves.log_p, -np.inf))
+        rates += list(curves.log_derivatives)
+    log_p = np.concatenate(logs, axis=-1)
+    return -(np.exp(log_p - log_p.max(axis=-1, keepdims=True)) * np.concatenate(rates, axis=-1)).sum(axis=-1)
+
+
+def _polished(parts: Sequence[Answered], low: Array, high: Array, unit: float, weighted: bool) -> Peaks:
+    """One Newton step from the middle of a stretch, unless the curve is level there."""
+    theta, step = (low + high) / 2, 0.02 * unit
+    height, slope, noise = _exactly(parts, theta[:, None] + [0, -step, step], unit, weighted)
+    fall = slope[:, 1] - slope[:, 2]
+    bend = np.where(fall > noise[:, 0] + 1e-280, -fall / (2 * step), 0)
+    shift = np.where(bend < 0, -slope[:, 0] / bend, 0).clip(low - theta, high - theta)
+    return Peaks(theta + shift, height[:, 0] + slope[:, 0] * shift / 2, bend)
+
+
+def _searched(
+    parts: Sequence[Answered], low: Array, high: Array, unit: float, weighted: bool
+) -> tuple[Peaks, Peaks]:
+    """Close in on where the rise ends and where the fall starts. Between steep items these lie apart.
+
+    If the curve dips between them they are two peaks. Otherwise the second has no height.
+    """
     cuts = int(np.clip(20_000 // sum(part.categories.size for part in parts), 2, 16))
     fractions, middle = np.arange(1, cuts) / cuts, (low + high)[:, None] / 2
     width = high - low
     for _ in range(int(np.log(max(width.max() / (1e-3 * min(unit, 1)), 1)) / np.log(cuts)) + 1):
         inwards = width[:, None] * fractions
         points = np.column_stack([low[:, None] + inwards, high[:, None] - inwards])
-        _, slope, noise = _exactly(parts, points, unit, weighted)
+        height, slope, noise = _exactly(parts, points, unit, weighted)
+        if not weighted and (certain := height > -1e-280).any():
+            slope = np.where(certain, _pull(parts, points), slope)
         # Where no information is left, the peak lies further in.
         slope = np.where(np.isnan(slope), middle - points, slope)
         width = width / cuts
         low = low + width * (slope > noise)[:, : cuts - 1].cumprod(axis=1).sum(axis=1)
         high = high - width * (slope < -noise)[:, cuts - 1 :].cumprod(axis=1).sum(axis=1)
-    theta, step = (low + high) / 2, 0.02 * unit
-    height, slope, noise = _exactly(parts, theta[:, None] + [0, -step, step], unit, weighted)
-    fall = slope[:, 1] - slope[:, 2]
-    bend = np.where(fall > noise[:, 0], -fall / (2 * step), 0)
-    shift = np.where(bend < 0, -slope[:, 0] / bend, 0).clip(low - theta, high - theta)
-    return Peaks(theta + shift, height[:, 0] + slope[:, 0] * shift / 2, bend)
+    middle_peak = _polished(parts, low, high, unit, weighted)
+    nothing = Peaks(*np.full((3, len(low)), np.nan))
+    if (high - low < 3 * width).all():
+        return middle_peak, nothing
+    left, right = (_polished(parts, start, start + width, unit, weighted) for start in (low, high - width))
+    dips = (high - low >= 3 * width) & (np.fmax(left.height, right.height) > middle_peak.height + TIE)
+    return Peaks(*np.where(dips, left, middle_peak)), Peaks(*np.where(dips, right, nothing))
 
 
 def _contenders(rows: Array, height: Array, margin: Array | float, count: int) -> tuple[Array, Array]:
@@ -154,14 +186,15 @@ def highest_peaks(patterns: Patterns, grid: Array, block: Block, *, weighted: bo
     headroom = 1e-3 + np.where(sure, 0, 2 * on_grid - values[rows, first] - values[rows, last])
     height = np.where(sure, height, on_grid)
     close, rivalled = _contenders(rows, height, headroom, len(values))
+    peaks = np.array([theta, np.where(close, height, np.nan), bend])
     if (unsure := close & (rivalled | ~sure)).any():
         parts, unit = patterns.answered(block.rows.start + rows[unsure]), 1 / patterns.slopes.max()
-        theta[unsure], height[unsure], bend[unsure] = _searched(
-            parts, low[unsure], high[unsure], unit, weighted
-        )
+        peaks[:, unsure], second = _searched(parts, low[unsure], high[unsure], unit, weighted)
+        rows, peaks = np.append(rows, rows[unsure]), np.hstack([peaks, np.array(second)])
 
+    theta, height, bend = peaks
     ends = (values[:, [0, -1]] + noise[:, [0, -1]]).max(axis=1)
-    height = np.where(close & (height > ends[rows] + TIE / 10), height, np.nan)
+    height = np.where(height > ends[rows] + TIE / 10, height, np.nan)
     best, tied = _contenders(rows, height, TIE, len(values))
     found, alone = np.full((4, len(values)), np.nan), best & ~tied
     found[:2, rows[alone]] = theta[alone], np.abs(bend[alone]) ** -0.5

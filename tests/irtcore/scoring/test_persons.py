@@ -35,6 +35,24 @@ def test_a_peak_is_found_where_the_likelihood_is_level_to_many_digits(slopes):
     assert_allclose(pattern_estimates(two_pl(slopes, [-1, 1.3]), (1, 0))["ml"].theta, root, atol=1e-4)
 
 
+def test_steep_normal_ogives_are_located_where_the_likelihood_rounds_to_one():
+    items = [make_item("2pl", a=a, b=b, ogive="normal") for a, b in [(30, -1), (100, 1)]]
+    root = brentq(lambda t: np.log(30 / 100) + norm.logpdf(30 * (t + 1)) - norm.logpdf(100 * (t - 1)), -1, 1)
+    assert_allclose(pattern_estimates(items, (1, 0))["ml"].theta, root, atol=1e-4)
+
+
+@pytest.mark.parametrize("copies", [1, 15])
+def test_twin_peaks_between_steep_items_are_told_apart(copies):
+    def height(theta):
+        z = 30 * (theta - np.array([-1, 1]))
+        information = logsumexp(2 * norm.logpdf(z) - norm.logcdf(z) - norm.logcdf(-z))
+        return copies * norm.logcdf(z * [-1, 1]).sum() + information / 2
+
+    upper = brentq(lambda theta: height(theta + 1e-5) - height(theta - 1e-5), 0.005, 0.9)
+    items = [make_item("2pl", a=30, b=b, ogive="normal") for b in (-1, 1)] * copies
+    assert_allclose(pattern_estimates(items, (0, 1) * copies)["wle"].tied, [-upper, upper], atol=1e-4)
+
+
 def test_equally_high_peaks_are_a_tie():
     def height(theta):
         p = expit(theta - np.array([-3, 2.5]))
@@ -59,7 +77,7 @@ def test_equal_sums_give_equal_estimates_when_the_slopes_are_equal(a, locations)
         assert_allclose(found, by_sum.setdefault(sum(pattern), found), atol=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(60), 399])
 def test_random_tests_agree_with_scipy(seed):
     items, formulas, pattern = random_test(seed)
     found = pattern_estimates(items, pattern)
@@ -67,6 +85,13 @@ def test_random_tests_agree_with_scipy(seed):
     for method in ("ml", "wle"):
         if (wanted := top_of(formulas, pattern, method)) is not None:
             assert_allclose(found[method].theta, wanted, atol=1e-3, rtol=0, err_msg=method)
+
+
+@pytest.mark.parametrize("a", [1, 40, -40])
+def test_disordered_steps_put_the_peak_at_their_mean(a):
+    # By symmetry, the middle category is likeliest halfway between the steps.
+    found = pattern_estimates([make_item("gpcm", a=a, b=0.123, steps=np.sign(a) * np.array([3, -3]))], (1,))
+    assert_allclose([found["ml"].theta, found["wle"].theta], 0.123, atol=1e-5)
 
 
 def test_a_posterior_is_followed_far_out_of_the_population():
