@@ -1,13 +1,16 @@
 """What a reviewer should know about a bank: which items need work, and what a sum score means."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..items.features import crossings, never_likeliest
 from ..items.item import Item, crossed_boundaries
+from ..items.models import ModelItem
+from ..items.ogives import OGIVES
 from ..scoring.bank import Bank
 
 WEAK_SLOPE = 0.5
@@ -15,7 +18,6 @@ HEAVY_GUESSING = 0.35
 OFF_TARGET = 2.5
 WIDEST_GAP = 0.75
 COVERED = (-2.0, 2.0)
-_NORMAL_TO_LOGISTIC = 1.702
 
 
 class Finding(NamedTuple):
@@ -26,7 +28,7 @@ class Finding(NamedTuple):
     """Item names, each with what was found, worst first. A finding about the whole bank has the name ""."""
 
 
-def locations(items: Any) -> Array:
+def locations(items: ModelItem) -> Array:
     """Where on θ each item of a batch works: the mean of its boundaries, or else its peak of information."""
     if isinstance(items, Item):
         return items.locations.mean(axis=-1)
@@ -40,13 +42,13 @@ def _signed(value: float) -> str:
 
 def _slope(items: Item) -> Array:
     """In the metric of a right-or-wrong logistic item."""
-    steps = items.n_categories - 1 if items.dichotomization == "adjacent" else 1
-    return items.slope * np.sqrt(steps) * (_NORMAL_TO_LOGISTIC if items.ogive == "normal" else 1)
+    steps = items.n_categories - 1 if items.rule.adds_logits else 1
+    return items.slope * np.sqrt(steps) * OGIVES[items.ogive].in_logits
 
 
 def _disorder(items: Item) -> Array:
     reversals = np.abs(np.diff(items.steps)) * crossed_boundaries(items.a, items.steps)
-    return reversals.max(axis=-1, initial=0) * (items.dichotomization == "adjacent")
+    return reversals.max(axis=-1, initial=0) * items.rule.adds_logits
 
 
 def _hidden_categories(bank: Bank) -> dict[int, str]:
@@ -78,7 +80,7 @@ def _gaps(bank: Bank) -> list[tuple[str, str]]:
 def findings(bank: Bank) -> list[Finding]:
     """What is wrong with a bank, worst first, for a population of θ ~ N(0, 1)."""
 
-    def ordered_only(of: Callable[[Item], Any]) -> Array:
+    def ordered_only(of: Callable[[Item], ArrayLike]) -> Array:
         return bank.column(lambda items: of(items) if isinstance(items, Item) else np.nan)
 
     def cases(found: Array, badness: Array, detail: Callable[[int], str]) -> list[tuple[str, str]]:

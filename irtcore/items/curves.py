@@ -4,21 +4,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from ..arrays import Array, common_shape, last_axis_first, numbers
+from ..arrays import Array, common_shape, finite_array, last_axis_first, log_total
 from ..errors import InputError
-from .dichotomizations import dichotomization_named
+from ..markup import html_table
+from ..numerals import as_number
+from .dichotomizations import DICHOTOMIZATIONS, HALF_POINT, dichotomization_named
 from .roots import crossing_near
 
 if TYPE_CHECKING:
     import pandas as pd
-
-HALF_POINT = "half-point"
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Curves:
         return np.exp(self.log_p)
 
     @cached_property
-    def _scores(self) -> Array:
+    def log_derivatives(self) -> Array:
+        """d log P_k / dθ, categories first."""
         return self.differentiate()
 
     @property
@@ -45,15 +47,23 @@ class Curves:
 
     @property
     def derivatives(self) -> Array:
-        return np.moveaxis(self._p * self._scores, 0, -1)
+        return np.moveaxis(self._p * self.log_derivatives, 0, -1)
 
     @cached_property
     def category_information(self) -> Array:
-        return np.moveaxis(self._p * self._scores**2, 0, -1)
+        return np.moveaxis(self._p * self.log_derivatives**2, 0, -1)
 
     @cached_property
     def information(self) -> Array:
         return self.category_information.sum(axis=-1)
+
+    @property
+    def log_information(self) -> Array:
+        """It stays finite far from a steep item, where the information itself is too small for a float."""
+        if self.information.min() > 1e-290:
+            return np.log(self.information)
+        with np.errstate(divide="ignore"):
+            return log_total(self.log_p + 2 * np.log(np.abs(self.log_derivatives)), 0)
 
     @property
     def standard_error(self) -> Array:
@@ -63,13 +73,13 @@ class Curves:
     def expected(self) -> Array:
         return self.lowest_score + np.tensordot(np.arange(len(self._p)), self._p, 1)[()]
 
-    def logits(self, dichotomization: str) -> Array:
+    def logits(self, kind: str) -> Array:
         """Log odds at each boundary; NaN where both of its sides are empty."""
         with np.errstate(invalid="ignore"):
-            return np.moveaxis(dichotomization_named(dichotomization).logits(self.log_p), 0, -1)
+            return np.moveaxis(dichotomization_named(kind).logits(self.log_p), 0, -1)
 
-    def boundaries(self, dichotomization: str) -> Array:
-        return expit(self.logits(dichotomization))
+    def boundaries(self, kind: str) -> Array:
+        return expit(self.logits(kind))
 
 
 def standard_error(information: Array) -> Array:
@@ -93,7 +103,8 @@ class BaseItem(ABC):
 
     @property
     @abstractmethod
-    def n_categories(self) -> int: ...
+    def n_categories(self) -> int:
+        """m + 1, for an item with m boundaries."""
 
     @abstractmethod
     def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
@@ -113,54 +124,112 @@ class BaseItem(ABC):
             raise InputError(f"lowest_score must be a whole number, not {lowest_score!r}.")
         vars(self).update(labels=texts, lowest_score=int(lowest_score))
 
+    @property
+    def codes(self) -> tuple[int, ...]:
+        """The number that stands for each category in data: its label if that is one, or else its score."""
+        return codes_of(self.labels, self.lowest_score, self.n_categories)
+
+    def _repr_html_(self) -> str | None:
+        if self.shape:
+            return None  # A notebook then shows the plain repr.
+        rows = zip(
+            self.codes,
+            self.labels or repeat(None),
+            self.categories(0).tolist(),
+            [None, *self.thresholds().tolist()],
+            strict=False,
+        )
+        header = ["code", "label", "P at θ = 0", f"{self.dichotomization} threshold"]
+        return html_table(repr(self), header, list(rows), self.n_categories)
+
     def _points(self, theta: ArrayLike) -> Array:
         """θ, checked, with as many dimensions as the result has before its categories."""
-        points = numbers("theta", theta)
+        points = finite_array("theta", theta)
         ndim = len(common_shape(theta=points.shape, parameters=self.shape))
         return points.reshape((1,) * (ndim - points.ndim) + points.shape)
 
     def at(self, theta: ArrayLike) -> Curves:
-        """Evaluate once, for several kinds of curve."""
+        """Evaluate once at `theta`, a number or an array, for several kinds of curve.
+
+        >>> curves = make_item("rasch").at(0)
+        >>> float(curves.expected), float(curves.information)
+        (0.5, 0.25)
+        """
         return Curves(*self._evaluate(self._points(theta)), self.lowest_score)
 
     def categories(self, theta: ArrayLike) -> Array:
-        """The category curves (ICRFs) P_k, of shape (*theta.shape, m + 1)."""
+        """The category curves (ICRFs) P_k at `theta`, of shape (*theta.shape, m + 1).
+
+        >>> make_item("pcm", steps=[-1, 1]).categories([0, 1]).round(2)
+        array([[0.21, 0.58, 0.21],
+               [0.06, 0.47, 0.47]])
+        """
         return self.at(theta).categories
 
     def derivatives(self, theta: ArrayLike) -> Array:
-        """The exact dP_k / dθ."""
+        """The exact dP_k / dθ at `theta`, of shape (*theta.shape, m + 1).
+
+        >>> make_item("2pl", a=2).derivatives(0)
+        array([-0.5,  0.5])
+        """
         return self.at(theta).derivatives
 
-    def boundaries(self, theta: ArrayLike, dichotomization: str | None = None) -> Array:
-        """The boundary curves (CBRFs) of the item's own or any kind, of shape (*theta.shape, m)."""
-        return self.at(theta).boundaries(dichotomization or self.dichotomization)
+    def boundaries(self, theta: ArrayLike, kind: str | None = None) -> Array:
+        """The boundary curves (CBRFs) at `theta`, of shape (*theta.shape, m).
+
+        `kind` names a dichotomization: "adjacent", "cumulative", "sequential", or by default the item's own.
+
+        >>> make_item("pcm", steps=[-1, 1]).boundaries(0, kind="cumulative").round(2)
+        array([0.79, 0.21])
+        """
+        return self.at(theta).boundaries(kind or self.dichotomization)
 
     def expected(self, theta: ArrayLike) -> Array:
-        """The expected score (IRF), lowest_score + Σ k P_k."""
+        """The expected score (IRF), lowest_score + Σ k P_k, in the shape of `theta`.
+
+        >>> make_item("pcm", steps=[-1, 1], lowest_score=1).expected([0, 1]).round(2)
+        array([2. , 2.4])
+        """
         return self.at(theta).expected
 
     def information(self, theta: ArrayLike) -> Array:
-        """Fisher information, Σ P_k′² / P_k."""
+        """Fisher information, Σ P_k′² / P_k, in the shape of `theta`.
+
+        >>> make_item("2pl", a=2).information([0, 1]).round(2)
+        array([1.  , 0.42])
+        """
         return self.at(theta).information
 
     def category_information(self, theta: ArrayLike) -> Array:
-        """Each category's term P_k′² / P_k of the information."""
+        """Each category's term P_k′² / P_k of the information, of shape (*theta.shape, m + 1).
+
+        >>> make_item("2pl", a=2).category_information(0)
+        array([0.5, 0.5])
+        """
         return self.at(theta).category_information
 
     def standard_error(self, theta: ArrayLike) -> Array:
-        """1 / √information."""
+        """1 / √information, in the shape of `theta`; infinite where there is none.
+
+        >>> float(make_item("rasch").standard_error(0))
+        2.0
+        """
         return self.at(theta).standard_error
 
     def thresholds(self, kind: str | None = None) -> Array:
-        """Where each boundary curve reaches 0.5; NaN for one that never does.
+        """Where each boundary curve reaches 0.5, of shape (*shape, m); NaN for one that never does.
 
-        "adjacent" gives the Andrich thresholds, "cumulative" the Thurstone thresholds, and
-        "half-point" the θ at which the expected score is half a point below each category.
+        `kind` is a dichotomization, by default the item's own: "adjacent" gives the Andrich thresholds and
+        "cumulative" the Thurstone thresholds. "half-point" gives the θ at which the expected score is half
+        a point below each category.
+
+        >>> make_item("pcm", steps=[-1.37, 0.14, 1.23]).thresholds("half-point").round(2)
+        array([-1.76,  0.04,  1.73])
         """
         kind = kind or self.dichotomization
-        if kind != HALF_POINT and kind not in ("adjacent", "cumulative", "sequential"):
+        if kind != HALF_POINT and kind not in DICHOTOMIZATIONS:
             raise InputError(
-                f"There are no {kind!r} thresholds. Choose adjacent, cumulative, sequential or {HALF_POINT}."
+                f"There are no {kind!r} thresholds. Choose {', '.join(DICHOTOMIZATIONS)} or {HALF_POINT}."
             )
         halves = self.lowest_score + np.arange(1, self.n_categories) - 0.5
 
@@ -173,17 +242,25 @@ class BaseItem(ABC):
         return crossing_near(excess, last_axis_first(starts, len(self.shape)), slope)
 
     def simulate(self, theta: ArrayLike, seed: int | np.random.Generator | None = None) -> Array:
-        """Draw one category, 0..m, for each θ."""
+        """Draw one category, 0..m, for each of `theta`. `seed` is a number or a NumPy generator.
+
+        >>> make_item("pcm", steps=[-1, 1]).simulate([-30, 30], seed=1)
+        array([0, 2])
+        """
         below = self.categories(theta).cumsum(axis=-1)[..., :-1]
         return (np.random.default_rng(seed).random((*below.shape[:-1], 1)) >= below).sum(axis=-1)
 
     def curves(self, theta: ArrayLike | None = None) -> "pd.DataFrame":
-        """A table of all the curves, one row for each θ (by default −4 to 4)."""
+        """A table of one item's curves, with a row for each of `theta` (by default −4 to 4).
+
+        >>> list(make_item("rasch").curves().columns)
+        ['P0', 'P1', 'boundary1', 'expected', 'information', 'se']
+        """
         import pandas as pd  # Slow to import, and only tables need it.
 
         if self.shape:
             raise InputError("A table of curves is for one item, not for a batch.")
-        points = np.linspace(-4, 4, 81) if theta is None else numbers("theta", theta).ravel()
+        points = np.linspace(-4, 4, 81) if theta is None else finite_array("theta", theta).ravel()
         at = self.at(points)
         columns = {f"P{k}": p for k, p in enumerate(at.categories.T, self.lowest_score)}
         columns |= {f"boundary{k}": q for k, q in enumerate(self.boundaries(points).T, 1)}
@@ -198,3 +275,13 @@ def score_of_first_label(labels: Sequence[str]) -> int:
     except ValueError:
         return 0
     return codes[0] if codes and codes == list(range(codes[0], codes[0] + len(codes))) else 0
+
+
+def codes_of(labels: Sequence[str], lowest_score: int, n_categories: int) -> tuple[int, ...]:
+    """See `BaseItem.codes`. Among labels such as 1, 2 and "3 or more", the numbers tell the rest."""
+    known = {k: int(x) for k, x in enumerate(map(as_number, labels)) if x is not None and x.is_integer()}
+    if len(set(known.values())) == n_categories:
+        return tuple(known.values())
+    starts = {code - k for k, code in known.items()}
+    start = starts.pop() if len(starts) == 1 else lowest_score
+    return tuple(range(start, start + n_categories))

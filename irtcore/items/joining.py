@@ -12,7 +12,11 @@ from .curves import BaseItem
 
 
 class JoinedItem(BaseItem):
-    """`item` without the boundaries in `removed` (numbered 1..m): the categories around each become one."""
+    """`item` without the boundaries in `removed` (numbered 1..m): the categories around each become one.
+
+    >>> JoinedItem(make_item("grm", steps=[-1, 0, 1]), [2]).thresholds().round(6)
+    array([-1.,  1.])
+    """
 
     def __init__(self, item: BaseItem, removed: Collection[int]) -> None:
         boundaries = range(1, item.n_categories)
@@ -34,7 +38,7 @@ class JoinedItem(BaseItem):
         log_p, differentiate = self.item._evaluate(theta)
         joined = np.stack([reduce(log_sum, log_p[group]) for group in self.groups])
 
-        def scores() -> Array:
+        def log_derivatives() -> Array:
             parts, totals = differentiate(), np.where(joined > -np.inf, joined, 0)
             return np.stack(
                 [
@@ -43,7 +47,7 @@ class JoinedItem(BaseItem):
                 ]
             )
 
-        return joined, scores
+        return joined, log_derivatives
 
     def _landmarks(self) -> tuple[Array, Array]:
         landmarks, slope = self.item._landmarks()

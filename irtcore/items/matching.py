@@ -6,8 +6,9 @@ from ..arrays import Array
 from ..errors import InputError
 from ..quadrature import normal_weights
 from .curves import BaseItem
+from .dichotomizations import DICHOTOMIZATIONS
 from .item import Item
-from .models import fittable_model
+from .models import Model, fittable_model
 from .newton import CountModel
 
 _NODES = np.linspace(-5.6, 5.6, 33)
@@ -17,9 +18,13 @@ _TRACE = 1e-8
 def closest(item: BaseItem, model: str) -> Item:
     """The item of `model` with the least Kullback-Leibler divergence from `item`, over θ ~ N(0, 1).
 
-    The match is logistic with D = 1 and centred steps. A batch is matched all at once.
+    `model` names a model without asymptotes, or a dichotomization, whose slope is then free.
+    The match is logistic with D = 1 and centred steps. A batch is matched all at once, and keeps its shape.
+
+    >>> closest(make_item("pcm", steps=[-1.37, 0.14, 1.23]), "grm").locations.round(2)
+    array([-1.51,  0.07,  1.48])
     """
-    spec = fittable_model(model, "matched")
+    spec = _target(model)
     if item.n_categories > 2 and "steps" not in spec.parameters:
         raise InputError(f"A {model} item has 2 categories, and this item has {item.n_categories}.")
     if isinstance(item, Item) and item.ogive == "logistic":
@@ -43,6 +48,15 @@ def closest(item: BaseItem, model: str) -> Item:
         labels=item.labels,
         lowest_score=item.lowest_score,
     )
+
+
+def _target(name: str) -> Model:
+    if name in DICHOTOMIZATIONS:
+        return Model(name, ("a", "b", "steps"), name)
+    try:
+        return fittable_model(name, "matched")
+    except InputError as error:
+        raise InputError(f"{error} A dichotomization will do too: {', '.join(DICHOTOMIZATIONS)}.") from None
 
 
 def _warm_start(target: CountModel, free_slope: bool) -> Array:
