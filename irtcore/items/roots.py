@@ -1,12 +1,14 @@
 """Find where many curves cross zero, all at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 
 _REACH = np.array([0.3, 1, 2, 4, 8, 16, 32])
+_FARTHEST = 1e12
 
 
 def unit_of_theta(slope: Array) -> Array:
@@ -44,3 +46,71 @@ def crossing_near(curves: Callable[[Array], Array], starts: Array, slope: Array)
         flipped = (y > 0) != (y1 > 0)
         x0, y0, x1, y1 = np.where(flipped, x1, x0), np.where(flipped, y1, y0 / 2), x, y
     return np.where(found, x1, np.nan)
+
+
+class Term(NamedTuple):
+    """weight · exp(offset + rate · θ)"""
+
+    weight: Array | float
+    offset: Array | float
+    rate: Array | float
+
+
+def exponential_zeros(terms: Sequence[Term]) -> Array:
+    """Every θ at which a sum of terms changes sign (last axis), from low to high and then NaN."""
+    parts = np.array(np.broadcast_arrays(*(part for term in terms for part in term)), dtype=float)
+    batch, parts = parts.shape[1:], parts.reshape(len(terms), 3, -1).swapaxes(0, 1)
+    weights, logs, rates = np.take_along_axis(parts, parts[2:].argsort(axis=1), 1)
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        signs, logs = np.sign(weights), logs + np.log(np.abs(weights))
+        for i in range(len(terms) - 1):
+            same, pair = np.flatnonzero((rates[i] == rates[i + 1]) & (signs[i] != 0)), slice(i, i + 2)
+            top = logs[pair, same].max(axis=0)
+            total = (signs[pair, same] * np.exp(logs[pair, same] - top)).sum(axis=0)
+            total[np.abs(total) < 1e-10] = 0
+            signs[i + 1, same], logs[i + 1, same] = np.sign(total), top + np.log(np.abs(total))
+            signs[i, same], logs[i, same] = 0, -np.inf
+        used = signs.any(axis=1)
+        zeros = _zeros(signs[used], logs[used], rates[used])
+    padding = np.full((len(terms) - 1 - len(zeros), zeros.shape[1]), np.nan)
+    return np.vstack([zeros, padding]).T.reshape(*batch, -1)
+
+
+def _zeros(signs: Array, logs: Array, rates: Array) -> Array:
+    """Rolle: divided by its first term, the sum is monotone between the zeros of a shorter sum."""
+    if len(signs) < 2:
+        return np.empty((0, signs.shape[1]))
+    rates = rates - rates[0]
+    turns = _zeros(signs[1:], logs[1:] + np.log(rates[1:]), rates[1:])
+    end = np.full((1, signs.shape[1]), _FARTHEST)
+    edges = np.vstack([-end, np.fmin(turns, end), end])
+    halves = np.stack([np.where(signs == sign, logs, -np.inf) for sign in (1, -1)])
+    balance, _ = _balance(halves[:, :, None], rates[:, None], edges)
+    sides = np.where(np.abs(balance) > 1e-12, np.sign(balance), 0)
+    for i in range(1, len(sides)):  # A point where it touches zero belongs to the side before it.
+        sides[i] = np.where(sides[i] == 0, sides[i - 1], sides[i])
+    place, which = np.nonzero(sides[1:] * sides[:-1] < 0)
+    low, high, rising = edges[place, which], edges[place + 1, which], sides[place, which] < 0
+    halves, rates, x = halves[..., which], rates[:, which], np.clip(0, low, high)
+    for _ in range(100):
+        balance, slope = _balance(halves, rates, x)
+        settled = (np.abs(balance) < 1e-13) | (np.abs(balance / slope) < 1e-11 * (1 + np.abs(x)))
+        if settled.all():
+            break
+        past = (balance > 0) == rising
+        low, high, newton = np.where(past, low, x), np.where(past, x, high), x - balance / slope
+        halfway = np.sinh((np.arcsinh(low) + np.arcsinh(high)) / 2)
+        x = np.where(settled, x, np.where((low < newton) & (newton < high), newton, halfway))
+    zeros = np.full(sides[1:].shape, np.nan)
+    zeros[place, which] = x
+    return np.sort(zeros, axis=0)
+
+
+def _balance(halves: Array, rates: Array, theta: Array) -> tuple[Array, Array]:
+    """The log of the positive terms over the negative ones, which is nearly straight, and its slope."""
+    exponents = halves + rates * theta
+    top = exponents.max(axis=1)
+    sizes = np.exp(exponents - top[:, None])
+    total = sizes.sum(axis=1)
+    logs, slopes = top + np.log(total), (sizes * rates).sum(axis=1) / total
+    return logs[0] - logs[1], slopes[0] - slopes[1]

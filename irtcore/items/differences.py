@@ -1,0 +1,41 @@
+"""How far apart two sets of curves lie, over points θ of shape (rows, points) that may be uneven."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+
+
+class Difference(NamedTuple):
+    """Each part has shape (rows, 1)."""
+
+    size: Array
+    theta: Array
+    curve: Array
+
+
+def largest_difference(theta: Array, first: Array, second: Array) -> Difference:
+    """Curves have shape (rows, points, curves). A top between points is found by a parabola through three."""
+    gaps = np.abs(first - second)
+    theta, gaps = np.broadcast_arrays(theta[..., None], gaps)
+    top = gaps.argmax(axis=1)[:, None]
+    around = (top + np.array([[-1], [0], [1]])).clip(0, gaps.shape[1] - 1)
+    (x0, x, x1), (y0, y, y1) = (np.take_along_axis(v, around, 1).swapaxes(0, 1) for v in (theta, gaps))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        rise, fall = (y - y0) / (x - x0), (y1 - y) / (x1 - x)
+        bend = (fall - rise) / (x1 - x0)
+        slope = rise + bend * (x - x0)
+        # Where one neighbour is much the nearer, a parabola can overshoot wildly.
+        trusted = (bend < 0) & (np.abs(np.log((x1 - x) / (x - x0))) < 2.1)
+        shift = np.where(trusted, -slope / (2 * bend), 0)
+    sizes = y + np.where(trusted, slope * shift / 2, 0)
+    curve = sizes.argmax(axis=1)[:, None]
+    return Difference(np.take_along_axis(sizes, curve, 1), np.take_along_axis(x + shift, curve, 1), curve)
+
+
+def share_lost(theta: Array, before: Array, after: Array) -> Array:
+    """The part of the area under one curve that is not under a lower one. Shape (rows, 1)."""
+    whole, left = (np.trapezoid(curve, theta, axis=1)[:, None] for curve in (before, after))
+    share = 1 - np.divide(left, whole, out=np.ones_like(left), where=whole != 0)
+    return np.where(share < 1e-9, 0, share)

@@ -1,0 +1,74 @@
+"""The values of θ through which curves must pass, so that straight lines between them miss nothing.
+
+Items are batches of shape (rows, 1). Each row gets its own points, whatever the other rows need.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+from scipy.special import expit
+
+from ..arrays import Array
+from .curves import BaseItem
+
+_LARGEST_JUMP = 0.16
+"""In probability, from one point to the next. A peak is then drawn at most 2.5% too low."""
+_LONGEST_ARC = 0.22
+"""Between added points, in standard errors of θ."""
+_LONGEST_RUN, _TAIL = 3.0, 12.0
+"""The same in logits, which measure the tails, and how far into the tails that is done."""
+_MOST_POINTS = 1200
+
+
+def too_coarse(grid: Array, items: Sequence[BaseItem], *probabilities: Array) -> Array:
+    """The rows in which an even grid is too coarse for the items, or for curves (rows, points, n) on it."""
+    slopes = (np.abs(item._landmarks()[1]) * (grid[1] - grid[0]) / 4 for item in items)
+    jumps = (np.fmax.reduce(np.abs(np.diff(each, axis=1)), axis=(1, 2)) for each in probabilities)
+    return reduce(np.logical_or, (np.reshape(x, (-1, 1)) > _LARGEST_JUMP for x in (*slopes, *jumps)))
+
+
+def _too_far(items: Sequence[BaseItem], theta: Array, kinds: Sequence[str]) -> Array:
+    """Whether much happens to any curve between each point and the next."""
+    far, squared_arcs = np.zeros((len(theta), theta.shape[1] - 1), bool), 0.0
+    for item in items:
+        curves, (landmarks, slope) = item.at(theta), item._landmarks()
+        # The bare ogives count too: between close asymptotes they move little, yet make peaks of information.
+        bare = np.asarray(slope)[..., None] * (theta[..., None] - landmarks)
+        for logits in (bare, *map(curves.logits, {item.dichotomization, "cumulative", *kinds})):
+            logits = logits.clip(-_TAIL, _TAIL)
+            arcs = 2 * np.abs(np.diff(np.arcsin(np.sqrt(expit(logits))), axis=1))
+            far |= ((arcs > _LONGEST_ARC) | (np.abs(np.diff(logits, axis=1)) > _LONGEST_RUN)).any(axis=-1)
+        # Information adds up over items, and so a test's likelihood is narrower than any item's curves.
+        squared_arcs += 4 * (np.diff(np.sqrt(curves.categories), axis=1) ** 2).sum(axis=-1)
+    return far | (squared_arcs > 2 * _LONGEST_ARC**2)
+
+
+def refined(grid: Array, items: Sequence[BaseItem], rows: Array, kinds: Sequence[str] = ()) -> Array:
+    """The grid with more points where curves are steep, in the chosen rows. The shape is (rows, points).
+
+    `kinds` names the boundaries that are drawn besides the items' own. A row that needs fewer points than
+    another repeats its last one.
+    """
+    if not rows.any():
+        return grid[None]
+    count, end = max(len(rows), *(item.shape[0] for item in items)), grid[-1]
+    landmarks = (np.where(rows, item._landmarks()[0][:, 0].clip(grid[0], end), end) for item in items)
+    theta = np.hstack([np.broadcast_to(x, (count, x.shape[-1])) for x in (grid, *landmarks)])
+    theta = _distinct(theta, end)
+    low, high, far = theta[:, :-1], theta[:, 1:], _too_far(items, theta, kinds) & rows
+    while 0 < (width := far.sum(axis=1).max()) <= _MOST_POINTS - theta.shape[1]:
+        first = np.argsort(~far, axis=1, kind="stable")[:, :width]
+        low, high = (np.take_along_axis(np.where(far, x, end), first, 1) for x in (low, high))
+        middle = (low + high) / 2
+        theta = _distinct(np.hstack([theta, middle]), end)
+        far = _too_far(items, np.stack([low, middle, high], axis=-1).reshape(count, -1), kinds)
+        low, high = np.hstack([low, middle]), np.hstack([middle, high])
+        far = np.hstack([far[:, ::3], far[:, 1::3]]) & (high - low > 1e-8)
+    return theta[:1] if (theta == theta[0]).all() else theta
+
+
+def _distinct(theta: Array, end: float) -> Array:
+    theta = np.sort(theta, axis=1)
+    theta[:, 1:][np.diff(theta, axis=1) < 1e-9] = end
+    return np.sort(theta, axis=1)[:, : (theta < end).sum(axis=1).max() + 1]
