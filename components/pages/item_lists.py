@@ -18,15 +18,17 @@ class ItemLists:
     most: int
 
     def _sized(self, scene: Scene, count: int) -> Scene:
-        return scene.replace(
-            **{name: (*scene[name], *fill[len(scene[name]) :])[:count] for name, fill in self.fillers.items()}
-        )
+        sized, unused = {}, scene.form.unused(scene)
+        for name, fill in self.fillers.items():
+            sized[name] = (*scene[name], *fill[len(scene[name]) :])[:count]
+            if name in unused and sized[name] == tuple(fill[:count]):
+                sized[name] = scene.form.all_fields[name].default  # The link need not carry it.
+        return scene.replace(**sized)
 
     def settle(self, scene: Scene) -> Scene:
-        """The longest list that was set decides how many items there are."""
-        lengths = [
-            len(scene[name]) for name in self.fillers if scene[name] != scene.form.all_fields[name].default
-        ]
+        """Of the lists in use, the longest that was set decides how many items there are."""
+        lists = {name: scene.in_use[name] for name in self.fillers}
+        lengths = [len(x) for name, x in lists.items() if x != scene.form.all_fields[name].default]
         return self._sized(scene, max(lengths, default=len(scene["b"])))
 
     def resize(self, scene: Scene, by: int) -> Scene:

@@ -12,10 +12,11 @@ from ...plots.axes import PROBABILITY, Axis, centred
 from ...plots.labels import stagger
 from ...plots.plot import Plot, column
 from ...widgets.controls import choose, setting
-from ...widgets.tables import figure, sentence
+from ...widgets.tables import sentence
 from ...widgets.words import listed, number
-from ..item_parts import plots
-from .sides import Side, side_title
+from ..item_parts import plots, readout
+from ..item_parts.shown_item import disorder
+from .sides import Side, asked_of, on_one_grid, side_title
 from .strip import chosen_boundary
 
 THRESHOLDS = {"adjacent": "Andrich", "cumulative": "Thurstone", HALF_POINT: "Half-point"}
@@ -34,10 +35,10 @@ def _reading_plot(scene: Scene, side: Side, kind: str, thresholds: Array) -> Plo
     )
     curves = reading.curves.logits(kind) if in_logits else reading.curves.boundaries(kind)
     chosen = chosen_boundary(scene)
-    plots.draw_boundaries(plot, reading.masked(curves), chosen)
+    plots.draw_boundaries(plot, reading.grid, reading.masked(curves), chosen)
     plot.label_curves(
         range(1, len(reading.scores)),
-        plot.x.grid,
+        reading.grid,
         reading.masked(curves),
         ["ink"] * curves.shape[-1],
         thresholds,
@@ -78,7 +79,9 @@ def _ruler(scene: Scene, side: Side, thresholds: dict[str, Array]) -> Plot:
 
 
 def _missing(side: Side, thresholds: dict[str, Array]) -> Node:
-    def say(impossible: bool, *rows: list[float]) -> str:
+    def say(impossible: bool, flat: bool, *rows: list[float]) -> str:
+        if flat:
+            return f"{side.name} is flat, so it has no thresholds."
         kinds = zip(THRESHOLDS.values(), rows, strict=True)
         gone = [
             f"{name} threshold {listed(ks, 'or')}"
@@ -86,22 +89,58 @@ def _missing(side: Side, thresholds: dict[str, Array]) -> Node:
             if (ks := [k for k, x in enumerate(row, 1) if x != x])
         ]
         return (
-            f"{side.name} has no {listed(gone, 'and no')}: the curve never gets that far."
+            f"{side.name} has no {listed(gone, 'and no')}: the curve never crosses that level."
             if gone and not impossible
             else ""
         )
 
-    return el("p.note", each(say, side.reading.impossible, *(thresholds[kind] for kind in THRESHOLDS)))
+    return el(
+        "p.note",
+        each(say, side.reading.impossible, side.reading.flat, *(thresholds[kind] for kind in THRESHOLDS)),
+    )
+
+
+def _sentence(scene: Scene, sides: list[Side], kinds: list[str]) -> Array:
+    asked = asked_of(sides)
+    graded = any(side.family.dichotomization == "cumulative" and not side.matched for side in sides)
+    shape = "parallel straight lines" if scene["scale"] == "logit" else "one curve, shifted"
+    # A sequential item shares its first boundary with the cumulative reading, and its last with the adjacent.
+    bend = "not all are straight" if "sequential" in kinds else "the same item's boundaries bend"
+    bend += "" if scene["scale"] == "logit" else " in logits"
+
+    def say(a: float, c: float, d: float, steps: list[float], impossible: bool, flat: bool) -> str:
+        if impossible:
+            return f"{disorder(a)}, so there is no graded item to read."
+        if flat:
+            return "A flat item's boundaries are level, however it is read."
+        if (c, d) != (0, 1):
+            return "With asymptotes, even an item's own boundaries bend in logits."
+        if len(steps) == 1:
+            return "With two categories, every reading gives the same single boundary."
+        own = f"Each item's own boundaries are {shape}."
+        if graded and len(set(steps)) < len(steps):
+            return f"{own} Between equal steps, a graded item has a category that nobody uses."
+        return f"{own} Read the other way, {bend}."
+
+    impossible, flat = (
+        (sides[0].reading.impossible | sides[1].reading.impossible),
+        sides[0].reading.flat | sides[1].reading.flat,
+    )
+    return each(say, asked.a, asked.c, asked.d, asked.steps, impossible, flat)
 
 
 def frame(scene: Scene, sides: list[Side]) -> Frame:
     kinds = list(dict.fromkeys([side.family.dichotomization for side in sides] + ["adjacent", "cumulative"]))[
         :2
     ]
+    sides = on_one_grid(sides, kinds)
     chosen, columns, values, missing, facts = chosen_boundary(scene), [], {}, [], {}
     for side in sides:
         thresholds = {
-            kind: side.reading.masked(side.reading.item.thresholds(kind)) for kind in {*kinds, *THRESHOLDS}
+            kind: np.where(
+                side.reading.flat[..., None], np.nan, side.reading.masked(side.reading.item.thresholds(kind))
+            )
+            for kind in {*kinds, *THRESHOLDS}
         }
         readings = (_reading_plot(scene, side, kind, thresholds[kind]) for kind in kinds)
         columns.append(column(side.name, side_title(scene, side), *readings, _ruler(scene, side, thresholds)))
@@ -112,21 +151,10 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
                 f"{name} threshold {chosen} under {side.name}", held(value)
             )
 
-    def say(c: float, d: float, impossible: bool) -> str:
-        if impossible:
-            return "The steps are out of order, so there is no graded item to read."
-        if (c, d) != (0, 1):
-            return "With asymptotes, even an item's own boundaries bend in logits."
-        if len(scene["steps"]) == 1:
-            return "With two categories, every reading gives the same single boundary."
-        shape = "parallel straight lines" if scene["scale"] == "logit" else "one curve, shifted"
-        return f"Each item's own boundaries are {shape}. Read the other way, the same item's boundaries bend."
-
     def pair(kind: str) -> Node:
         texts = (each(lambda x: "none" if x != x else number(x), values[side.place, kind]) for side in sides)
-        return figure(THRESHOLDS[kind], el("span.pair", *(el("span", text) for text in texts)))
+        return readout.side_by_side(THRESHOLDS[kind], texts)
 
-    impossible = sides[0].reading.impossible | sides[1].reading.impossible
     return Frame(
         [],
         [el("div.columns", *columns)],
@@ -139,7 +167,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
             ),
             el("p.pair.note", *(el("span", side.name) for side in sides)),
             *map(pair, THRESHOLDS),
-            sentence(each(say, scene.live("c"), scene.live("d"), impossible)),
+            sentence(_sentence(scene, sides, kinds)),
             *missing,
         ],
         facts,

@@ -3,24 +3,24 @@
 import numpy as np
 
 from irtcore.arrays import Array
+from irtcore.items.differences import largest_difference
 from irtcore.items.item import crossed_boundaries
-from irtcore.items.matching import largest_gap
 from irtcore.numerals import subscript
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...plots import palette
-from ...plots.axes import information_axis, scores_axis
+from ...plots.axes import scores_axis
 from ...plots.labels import stagger
 from ...plots.plot import Plot, column
-from ...widgets.controls import button, setting
+from ...widgets.controls import button, setting, switching
 from ...widgets.tables import note, sentence
-from ...widgets.words import number
+from ...widgets.words import number, significant
 from ..item_parts import plots, readout
 from ..item_parts.equations import equations
-from ..item_parts.shown_item import never_clause
-from .sides import Side, side_title
+from ..item_parts.shown_item import disorder, never_clause
+from .sides import Side, asked_of, on_one_grid, side_title
 from .strip import chosen_boundary, comparison_strip, where_counted
 
 
@@ -29,7 +29,7 @@ def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
     title = f"Boundaries (CBRFs): {plots.QUESTIONS[side.family.dichotomization]}"
     plot = plots.new_plot(f"{side.place}-boundaries", title, reading, x_ticks=False)
     item, shown = reading.asked or reading.item, reading.masked if side.matched else np.asarray
-    plots.draw_boundaries(plot, shown(curves), chosen)
+    plots.draw_boundaries(plot, reading.grid, shown(curves), chosen)
     plots.draw_asymptotes(plot, item, "cd")
     if side.matched:
         plot.cover(
@@ -37,8 +37,9 @@ def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
         )
     else:
         plots.shade_crossings(plot, reading, curves)
-    shifts = stagger(plot.x.fraction(item.locations))
-    for k, location in enumerate(np.moveaxis(item.locations, -1, 0), 1):
+    locations = side.located(item.locations) if side.matched else item.locations
+    shifts = stagger(plot.x.fraction(locations))
+    for k, location in enumerate(np.moveaxis(locations, -1, 0), 1):
         drag = "" if side.matched else f"f{k}"
         plot.badge(
             location,
@@ -60,12 +61,13 @@ def _lower(scene: Scene, side: Side, other: Side) -> Node:
     own, others = (
         each_side.reading.masked(getattr(each_side.reading.curves, verb)) for each_side in (side, other)
     )
-    title, y = f"{side.name}: information", information_axis(own, others)
     if verb == "expected":
         title, y = f"{side.name}: expected score (IRF)", scores_axis(reading.scores[0], reading.scores[-1])
+    else:
+        title, y = f"{side.name}: information", plots.information_scale(reading, other.reading)
     plot = plots.summary_plot(f"{side.place}-{verb}", title, reading, verb, y, side.name, classes="short")
-    plot.curve(other.name, plot.x.grid, others, "faint", "dashed", behind=True)
-    plot.name_curve(other.name, plot.x.grid, others, own)
+    plot.curve(other.name, reading.grid, others, "faint", "dashed", behind=True)
+    plot.name_curve(other.name, reading.grid, others, own)
     return plot
 
 
@@ -78,13 +80,13 @@ def _sentence(scene: Scene, left: Side, right: Side) -> Array:
     )
     never = lenient.reading.never_likeliest if lenient and disordered.any() else ""
 
-    def say(disordered: bool, never: str, impossible: bool, ours: str, theirs: str) -> str:
+    def say(a: float, disordered: bool, never: str, impossible: bool, ours: str, theirs: str) -> str:
         if disordered and lenient:
-            return f"The steps are out of order. {lenient.family.name} allows that" + (
+            return f"{disorder(a)}. {lenient.family.name} allows that" + (
                 f": {never_clause(never)}." if never else "."
             )
         if impossible:
-            return "The steps are out of order, which Samejima's boundaries cannot be."
+            return f"{disorder(a)}. Samejima does not allow that."
         if len(left.reading.scores) == 2 and scene["match"] == "none":
             return "With two categories there is only one way to divide them, so the two sides are one model."
         if ours == theirs:
@@ -92,30 +94,34 @@ def _sentence(scene: Scene, left: Side, right: Side) -> Array:
         return f"The most likely answer is {ours} under {left.name} and {theirs} under {right.name}."
 
     impossible = left.reading.impossible | right.reading.impossible
-    return each(say, disordered, never, impossible, left.reading.likeliest, right.reading.likeliest)
+    return each(say, a, disordered, never, impossible, left.reading.likeliest, right.reading.likeliest)
 
 
 def _match(side: Side, other: Side) -> tuple[Node, dict[str, Fact]]:
     reading = side.reading
-    gap, point, category = largest_gap(reading.curves.categories, other.reading.curves.categories)
+    gap, theta, category = largest_difference(
+        reading.grid, reading.curves.categories, other.reading.curves.categories
+    )
 
-    def say(impossible: bool, a: float, locations: list[float], gap: float, theta: float, k: int) -> str:
-        found = f"a = {number(a)}, boundaries at {', '.join(map(number, locations))}"
-        return (
-            ""
-            if impossible
-            else f"The match has {found}. Largest gap left:"
-            f" {number(gap, 3)}, in P({reading.scores[k]}) at θ = {number(theta, 1)}."
+    def say(
+        impossible: bool, flat: bool, a: float, locations: list[float], gap: float, theta: float, k: int
+    ) -> str:
+        if impossible:
+            return ""
+        found = (
+            "is flat, so its boundaries have no locations"
+            if flat
+            else f"has a = {significant(a)}, boundaries at {', '.join(map(number, locations))}"
         )
+        left = (
+            f"Largest gap in the plot: {number(gap, 3)}, in P({reading.scores[k]}) at θ = {number(theta, 1)}."
+            if gap >= 0.0005
+            else "No gap can be seen in the plot."
+        )
+        return f"The match {found}. {left}"
 
     text = each(
-        say,
-        reading.impossible,
-        reading.item.a,
-        reading.item.locations,
-        gap,
-        reading.axis.grid[point],
-        category,
+        say, reading.impossible, reading.flat, reading.item.a, reading.item.locations, gap, theta, category
     )
     facts = {
         "gap": Fact("The largest gap left by the match", held(gap)),
@@ -125,7 +131,7 @@ def _match(side: Side, other: Side) -> tuple[Node, dict[str, Fact]]:
 
 
 def frame(scene: Scene, sides: list[Side]) -> Frame:
-    left, right = sides
+    left, right = sides = on_one_grid(sides)
     scores = left.reading.scores
     colours, columns, facts = palette.ordered(len(scores)), [], dict[str, Fact]()
     remark = None
@@ -133,16 +139,14 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         remark = note(
             "The same numbers mean different things on each side, so neither family is the more informative."
         )
-    asked = next(side.reading.asked for side in sides if not side.matched).boundaries(
-        left.reading.axis.grid[None]
-    )
+    asked = asked_of(sides).boundaries(left.reading.grid)
     for side, other in [(left, right), (right, left)]:
         reading = side.reading
         boundaries = reading.curves.boundaries(side.family.dichotomization) if side.matched else asked
         categories = plots.category_plot(
             f"{side.place}-categories", reading, colours, side.way_out, classes="tall"
         )
-        chosen = reading.masked(reading.item.locations[..., chosen_boundary(scene) - 1])
+        chosen = side.located(reading.item.locations[..., chosen_boundary(scene) - 1])
         categories.upright(chosen)
         categories.text(
             chosen, 0.93, f"b + F{subscript(chosen_boundary(scene))}", dx=0.3, anchor="start", light=True
@@ -165,16 +169,13 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         [
             readout.at_theta(scene),
             readout.probabilities(
-                readout.editable_names(scene, scores),
-                colours,
-                {side.name: side.reading.probabilities for side in sides},
-                3,
+                scene, scores, colours, {side.name: side.reading.probabilities for side in sides}
             ),
             sentence(_sentence(scene, left, right)),
             remark,
             button(
                 "Hide the equations" if showing else "Show the equations",
-                setting(lower="information" if showing else "equations"),
+                switching("lower", "equations", "information"),
             ),
         ],
         facts,

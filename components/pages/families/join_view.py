@@ -1,23 +1,34 @@
 """Joining neighbouring categories: which boundaries stay put, and what information is lost."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from irtcore import JoinedItem
+from irtcore import InputError, Item, JoinedItem
 from irtcore.arrays import Array
+from irtcore.items.differences import largest_difference, share_lost
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...plots import palette
-from ...plots.axes import Axis, information_axis
+from ...plots.axes import Axis
 from ...plots.plot import Plot, column
-from ...widgets.controls import button, setting
+from ...widgets.controls import action, button
 from ...widgets.tables import note, sentence
-from ...widgets.words import listed, number, span
+from ...widgets.words import NOTHING, listed, percent, significant, span
 from ..item_parts import plots, readout
 from ..item_parts.shown_item import ShownItem
-from .sides import Side, side_title
+from .sides import Side, on_one_grid, side_title
 from .strip import strip
+
+_NO_CHANGE = 1e-9
+
+
+class Loss(NamedTuple):
+    here: Array
+    share: Array
+    largest: Array
 
 
 def removed_boundaries(scene: Scene) -> set[int]:
@@ -26,18 +37,29 @@ def removed_boundaries(scene: Scene) -> set[int]:
     return set(sorted({k for k in scene["joined"] if k <= count})[: count - 1])
 
 
-def _strip(scene: Scene, scores: range, removed: set[int]) -> Node:
+def toggle(scene: Scene, boundary: int) -> Scene:
+    removed = removed_boundaries(scene) ^ {boundary}
+    if len(removed) >= len(scene["steps"]):
+        raise InputError("At least one boundary must stay, or every answer would score the same.")
+    return scene.set("joined", ",".join(map(str, sorted(removed))))
+
+
+def _joined(reading: ShownItem[Item], removed: set[int]) -> ShownItem[JoinedItem]:
+    item = JoinedItem(reading.item, removed)
+    return ShownItem(item, reading.axis, reading.theta, reading.crossing, points=reading.points)
+
+
+def _strip(scores: range, removed: set[int]) -> Node:
     def cut(k: int) -> Node:
         label = f"{'Separate' if k in removed else 'Join'} {scores[k - 1]} and {scores[k]}"
-        last = k not in removed and len(removed) == len(scores) - 2
-        does = setting(joined=",".join(map(str, sorted(removed ^ {k}))))
         return button(
             el("span"),
-            does,
+            action("join", k),
+            repeats=True,
             aria_label=label,
             title=label,
-            disabled=last,
-            classes="cut joined" if k in removed else "cut kept",
+            disabled=k not in removed and len(removed) == len(scores) - 2,
+            classes=f"cut content {'joined' if k in removed else 'kept'}",
         )
 
     return strip(
@@ -47,97 +69,107 @@ def _strip(scene: Scene, scores: range, removed: set[int]) -> Node:
     )
 
 
-def _boundary_plot(side: Side, joined: ShownItem) -> tuple[Plot, Array]:
-    """The plot, and the furthest that a remaining boundary curve has moved."""
+def _boundary_plot(side: Side, joined: ShownItem[JoinedItem], any_joined: bool) -> tuple[Plot, Array]:
+    """The plot, and the furthest that a remaining boundary curve has moved in it."""
     kind, kept = side.family.dichotomization, joined.item.kept
-    plot = plots.new_plot(
-        f"{side.place}-joined-boundaries", "CBRFs, dashed before joining", joined, x_ticks=False
-    )
+    title = "CBRFs, dashed before joining" if any_joined else "Boundaries (CBRFs)"
+    plot = plots.new_plot(f"{side.place}-joined-boundaries", title, joined, x_ticks=False)
     before = joined.masked(side.reading.curves.boundaries(kind))[..., [k - 1 for k in kept]]
     after = joined.masked(joined.curves.boundaries(kind))
     for k, curve in zip(kept, np.moveaxis(before, -1, 0), strict=True):
-        plot.curve(f"Boundary {k} before", plot.x.grid, curve, "faint", "dashed")
-    plots.draw_boundaries(plot, after, names=kept)
-    plot.label_curves(kept, plot.x.grid, after, ["ink"] * len(kept), joined.item.thresholds())
+        if any_joined:
+            plot.curve(f"Boundary {k} before", joined.grid, curve, "faint", "dashed")
+    plots.draw_boundaries(plot, joined.grid, after, names=kept)
+    plot.label_curves(kept, joined.grid, after, ["ink"] * len(kept), joined.item.thresholds())
     plot.cover(joined.impossible, el("p", "There is nothing to join while the boundaries are out of order."))
-    return plot, np.fmax.reduce(np.abs(after - before), axis=(1, 2))
+    return plot, largest_difference(joined.grid, before, after).size
 
 
-def _information_plot(side: Side, joined: ShownItem, y: Axis) -> tuple[Plot, Array]:
-    before = joined.masked(side.reading.curves.information)
+def _information_plot(
+    side: Side, joined: ShownItem[JoinedItem], y: Axis, any_joined: bool
+) -> tuple[Plot, Loss]:
+    before, after = (joined.masked(x.curves.information) for x in (side.reading, joined))
     plot = plots.summary_plot(
         f"{side.place}-joined-information",
         "Information",
         joined,
         "information",
         y,
-        "After joining",
+        "After joining" if any_joined else "",
         classes="short",
     )
-    plot.area(plot.x.grid, joined.masked(joined.curves.information), before, "alarm")
-    plot.curve("Before joining", plot.x.grid, before, "faint", "dashed", behind=True)
-    lost = joined.masked(side.reading.here.information - joined.here.information)
-    plot.text(
-        plot.x.low,
-        y.at(1),
-        each(lambda x: f"{number(x)} lost at θ", lost),
-        dx=0.2,
-        dy=0.75,
-        anchor="start",
-        light=True,
+    if any_joined:
+        plot.area(joined.grid, after, before, "alarm")
+        plot.curve("Before joining", joined.grid, before, "faint", "dashed", behind=True)
+    here = joined.masked(side.reading.here.information - joined.here.information)
+    largest = largest_difference(joined.grid, before[..., None], after[..., None]).size
+    # What is left of two equal numbers after rounding is no loss.
+    here = np.where(here <= _NO_CHANGE * side.reading.here.information, 0, here)
+    largest = np.where(largest <= _NO_CHANGE * before.max(axis=1, keepdims=True), 0, largest)
+    return plot, Loss(
+        here, share_lost(joined.grid, before, after), np.fmax(largest, plots.on_axis(joined, here))
     )
-    return plot, lost
+
+
+def _losses(losses: list[Loss]) -> list[Node]:
+    def share(x: float) -> str:
+        return NOTHING if np.isnan(x) else percent(x).replace("under ", "<")
+
+    return [
+        readout.side_by_side("Information lost at θ", (each(significant, x.here) for x in losses)),
+        readout.side_by_side("Largest loss in the plot", (each(significant, x.largest) for x in losses)),
+        readout.side_by_side("Share lost over the plot", (each(share, x.share) for x in losses)),
+    ]
+
+
+def _sentence(sides: list[Side], moves: list[Array], any_joined: bool) -> Node:
+    if not any_joined:
+        can_join = len(sides[0].reading.scores) > 2
+        advice = "Click a gap between two categories" if can_join else "Add a category first"
+        return sentence(f"Nothing is joined. {advice}.")
+
+    def say(*moved: float) -> str:
+        clauses = listed(
+            f"{'stay put' if x < _NO_CHANGE else f'move by up to {significant(x)}'} under {side.name}"
+            for side, x in zip(sides, moved, strict=True)
+            if x == x
+        )
+        return f"In the plot, the other boundaries {clauses}." if clauses else "There is no item to join."
+
+    return sentence(each(say, *moves))
 
 
 def frame(scene: Scene, sides: list[Side]) -> Frame:
     removed, scores = removed_boundaries(scene), sides[0].reading.scores
-    readings = [
-        ShownItem(JoinedItem(s.reading.item, removed), s.reading.axis, s.reading.theta, s.reading.crossing)
-        for s in sides
-    ]
-    names = [span(scores[group.start : group.stop]).replace(", ", "–") for group in readings[0].item.groups]
+    sides, any_joined = on_one_grid(sides, removed=removed), bool(removed)
+    readings = [_joined(side.reading, removed) for side in sides]
+    groups = readings[0].item.groups
+    names = [span(scores[group.start : group.stop]).replace(", ", "–") for group in groups]
     colours = palette.ordered(len(names))
-    y = information_axis(*(side.reading.masked(side.reading.curves.information) for side in sides))
-    columns, moves, facts = [], [], {}
+    y = plots.information_scale(*(side.reading for side in sides))
+    columns, moves, losses, facts = [], [], [], {}
     for side, joined in zip(sides, readings, strict=True):
         categories = plots.new_plot(
-            f"{side.place}-joined-categories", "Categories (ICRFs) after joining", joined, classes="tall"
+            f"{side.place}-joined-categories",
+            f"Categories (ICRFs){' after joining' * any_joined}",
+            joined,
+            classes="tall",
         )
         plots.draw_reading(categories, joined, names, colours)
         plots.explain_crossing(categories, side.reading, side.way_out)
-        (boundaries, moved), (information, lost) = (
-            _boundary_plot(side, joined),
-            _information_plot(side, joined, y),
-        )
-        columns.append(
-            column(
-                side.name,
-                side_title(scene, side),
-                _strip(scene, scores, removed),
-                boundaries,
-                categories,
-                information,
-            )
-        )
+        boundaries, moved = _boundary_plot(side, joined, any_joined)
+        information, loss = _information_plot(side, joined, y, any_joined)
+        parts = [side_title(scene, side), _strip(scores, removed), boundaries, categories, information]
+        columns.append(column(side.name, *parts))
         moves.append(moved)
-        facts[f"{side.place}-moves"] = Fact(
-            f"The other boundaries under {side.name}",
-            "They move" if held(moved) > 1e-9 else "They stay put",
-            ["They move", "They stay put"],
-        )
-        facts[f"{side.place}-lost"] = Fact(f"The information lost under {side.name}", held(lost))
-
-    def say(*moved: float) -> str:
-        if not removed:
-            return "Nothing is joined." + (
-                " Click a gap between two categories." if len(scores) > 2 else " Add a category first."
+        losses.append(loss)
+        if not held(joined.impossible):
+            facts[f"{side.place}-moves"] = Fact(
+                f"The other boundaries under {side.name}",
+                "They stay put" if held(moved) < _NO_CHANGE else "They move",
+                ["They move", "They stay put"],
             )
-        clauses = (
-            f"{'stay put' if x < 1e-9 else f'move by up to {number(x)}'} under {side.name}"
-            for side, x in zip(sides, moved, strict=True)
-            if x == x
-        )
-        return f"The other boundaries {listed(clauses) or 'do not exist'}."
+            facts[f"{side.place}-lost"] = Fact(f"The information lost under {side.name}", held(loss.here))
 
     table = {side.name: joined.probabilities for side, joined in zip(sides, readings, strict=True)}
     return Frame(
@@ -145,10 +177,11 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         [el("div.columns", *columns)],
         [
             readout.at_theta(scene),
-            readout.probabilities([[el("b", name)] for name in names], colours, table, 3),
-            sentence(each(say, *moves)),
-            note("Joining categories never adds information."),
+            readout.probabilities(scene, scores, colours, table, groups),
+            _sentence(sides, moves, any_joined),
+            el("div.losses", *_losses(losses)) if any_joined else None,
+            note("Joining never adds information."),
         ],
         facts,
-        caption=f"Categories after joining: {', '.join(names)}",
+        caption=f"Categories after joining: {', '.join(names)}" if any_joined else "",
     )

@@ -6,7 +6,7 @@ from ...live.fields import Choice, Whole, Wholes
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import choice, heading, presets, slider, view_bar
-from ..item_parts import parameters
+from ..item_parts import labels, parameters
 from . import cross_view, curves_view, join_view
 from .sides import FAMILY_TITLES, sides_of
 
@@ -30,8 +30,7 @@ FIELDS = (
     parameters.D,
     parameters.STEPS,
     parameters.SCALE,
-    parameters.FIRST,
-    parameters.LABELS,
+    *labels.FIELDS,
     parameters.NAME,
     Choice("left", "rasch", FAMILY_TITLES, label="Left side"),
     Choice("right", "samejima", FAMILY_TITLES, label="Right side"),
@@ -49,7 +48,7 @@ FIELDS = (
     ),
     Whole("boundary", 2, (1, 10), label="Boundary", display=True),
     Whole("response", 2, (0, 10), display=True),
-    Wholes("joined", (2,), (1, 10), display=True),
+    Wholes("joined", (), (1, 10)),
 )
 PRESETS = {
     "Agreement item": parameters.AGREEMENT_LABELS,
@@ -90,5 +89,6 @@ PAGE = Page(
     frame,
     presets=PRESETS,
     settle=parameters.check_asymptotes,
-    actions=parameters.ACTIONS,
+    unused=lambda scene: labels.UNUSED,
+    actions=parameters.ACTIONS | {"join": join_view.toggle},
 )

@@ -1,16 +1,21 @@
 """The two sides: which family each shows, and with which numbers."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from irtcore import Item, closest
+import numpy as np
+
+from irtcore import Item, JoinedItem, closest
+from irtcore.arrays import Array
 
 from ...live.nodes import Node, each, el
 from ...live.scene import Scene
 from ...widgets.controls import button, choose, setting
 from ...widgets.words import in_a_sentence
 from ..item_parts import parameters
-from ..item_parts.shown_item import ShownItem
+from ..item_parts.labels import scores_of
+from ..item_parts.shown_item import ShownItem, sharpened
 
 
 class Family(NamedTuple):
@@ -32,15 +37,20 @@ OTHER = {"left": "right", "right": "left"}
 class Side:
     place: str
     family: Family
-    reading: ShownItem
+    reading: ShownItem[Item]
     matched: bool
     """Its numbers are fitted to the other side, so the sliders do not set them."""
     name: str
     way_out: Node
 
+    def located(self, places: Array) -> Array:
+        """Places on the θ axis, in the rows where they mean something. A flat match has none."""
+        flat = (self.reading.flat & self.matched).reshape(-1, *[1] * (places.ndim - 1))
+        return np.where(flat, np.nan, self.reading.masked(places))
+
 
 def sides_of(scene: Scene) -> list[Side]:
-    first = parameters.scores_of(scene, len(scene["steps"]) + 1)[0]
+    first = scores_of(scene, len(scene["steps"]) + 1)[0]
     a, b, c, d, steps = (scene.live(name) for name in ("a", "b", "c", "d", "steps"))
     asked = Item(a, b, c, d, steps, D=scene["D"], lowest_score=first)
     axis, theta = parameters.axis_of(scene.in_use), scene.live("theta")
@@ -50,9 +60,10 @@ def sides_of(scene: Scene) -> list[Side]:
     }
     if (fitted := scene["match"]) in OTHER:
         source = readings[OTHER[fitted]]
-        readings[fitted] = ShownItem(
-            closest(source.item, families[fitted].model), axis, theta, source.crossing
-        )
+        match = closest(source.item, families[fitted].model)
+        # The page shows one D, so the match's slope is given for that.
+        match = match.replace(a=match.a / scene["D"], D=scene["D"])
+        readings[fitted] = ShownItem(match, axis, theta, source.crossing, falls=source.falls)
 
     sides = []
     for place, family in families.items():
@@ -61,17 +72,35 @@ def sides_of(scene: Scene) -> list[Side]:
             if families[other].dichotomization != "cumulative" == families[cumulative].dichotomization:
                 way_out = button("Show the closest graded item", setting(match=cumulative))
         name = family.name if scene["left"] != scene["right"] else place.title()
-        sides.append(Side(place, family, readings[place], place == fitted, name, way_out))
+        sides.append(
+            Side(place, family, readings[place], place == fitted, name, parameters.reversal(scene) or way_out)
+        )
     return sides
 
 
+def on_one_grid(
+    sides: Sequence[Side], kinds: Sequence[str] = (), removed: Collection[int] = ()
+) -> list[Side]:
+    """It is fine enough for these kinds of boundary too, and for the items without some boundaries."""
+    joined = [JoinedItem(side.reading.item, removed) for side in sides if removed]
+    readings = sharpened([side.reading for side in sides], kinds, joined)
+    return [replace(side, reading=reading) for side, reading in zip(sides, readings, strict=True)]
+
+
+def asked_of(sides: Sequence[Side]) -> Item:
+    """The item with the sliders' numbers."""
+    return next(side.reading.asked for side in sides if side.reading.asked)
+
+
 def side_title(scene: Scene, side: Side) -> Node:
-    def subtitle(model: str, a: float) -> str:
+    def subtitle(model: str, a: float, impossible: bool) -> str:
+        if impossible:
+            return model
         if side.matched:
             return f"Closest match: {in_a_sentence(model)}"
         return f"{model} (not Rasch)" if side.family.dichotomization == "adjacent" and a != 1 else model
 
-    text = each(subtitle, side.reading.model, side.reading.item.a)
+    text = each(subtitle, side.reading.model, side.reading.item.a, side.reading.impossible)
     return el(
         "div.side-title", choose(scene, side.place), el("p.note", text, title=text, id=f"{side.place}-model")
     )

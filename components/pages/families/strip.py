@@ -8,7 +8,7 @@ from ...live.nodes import Node, el
 from ...live.scene import Scene
 from ...widgets.controls import button, setting
 from ...widgets.tables import scrolling
-from ...widgets.words import span
+from ...widgets.words import counted, span
 from .sides import Side
 
 
@@ -40,7 +40,7 @@ def comparison_strip(scene: Scene, side: Side) -> Node:
             aria_label=f"Boundary {k}",
             title=f"Boundary {k}",
             aria_pressed=k == boundary,
-            classes="cut",
+            classes="cut content",
         )
 
     chips = [
@@ -48,7 +48,7 @@ def comparison_strip(scene: Scene, side: Side) -> Node:
             score,
             setting(response=k, lower="counted"),
             title=f"Where is an answer of {score} counted?",
-            classes=f"chip {_role(k, below, above)}",
+            classes=f"chip content {_role(k, below, above)}",
         )
         for k, score in enumerate(scores)
     ]
@@ -76,7 +76,8 @@ def where_counted(scene: Scene, side: Side) -> Node:
                 el("td", f"counts {role}" if role else "not counted"),
             )
         )
-    title = f"An answer of {scores[response]} (✕) counts at {used} of {len(rows)} boundaries"
+    boundaries = counted(len(rows), "boundary", "boundaries")
+    title = f"An answer of {scores[response]} (✕) counts at {used} of {boundaries}"
     return scrolling(
         f"Where an answer counts, {side.place}",
         el("b", title),

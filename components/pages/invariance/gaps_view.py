@@ -1,25 +1,28 @@
 """Right-or-wrong items in probabilities and in logits, with the gaps that Rasch keeps constant."""
 
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
 from irtcore import Item
 from irtcore.arrays import Array
-from irtcore.items.features import crossings
+from irtcore.items.swaps import dichotomous_swaps
 from irtcore.numerals import subscript
 
 from ...live.nodes import each, el, held
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
-from ...plots.axes import PROBABILITY, Axis, centred, from_zero, theta_axis
+from ...plots.axes import PROBABILITY, Axis, around_zero, from_zero
 from ...plots.plot import Plot
 from ...widgets.controls import choice
 from ...widgets.tables import figure, note, sentence
 from ...widgets.words import brief, listed, number, numbers
-from .persons import plot_with_persons
+from ..item_lists import own_value
+from ..item_parts.plots import logit_axis
+from .persons import at_places, beyond_the_plots, curves_of, plot_with_persons, side_by_side
 
-_GRID = theta_axis().grid
+_SAME = 1e-9
 
 
 def _person_gaps(gaps: Array, colours: list[str]) -> Plot:
@@ -36,50 +39,79 @@ def _person_gaps(gaps: Array, colours: list[str]) -> Plot:
     return plot
 
 
+def _on_persons(gaps: list[float]) -> str:
+    if max(gaps) - min(gaps) < _SAME:
+        return f"The persons are {number(abs(gaps[0]))} logits apart on every item"
+    if min(gaps) < -_SAME < _SAME < max(gaps):
+        return "Which person does better depends on the item"
+    return "The gap between the persons depends on the item"
+
+
 def _say(
-    first: int, second: int, a: list[float], c: list[float], gaps: list[float], crossed: list[float]
+    first: int,
+    second: int,
+    reach: float,
+    a: list[float],
+    b: list[float],
+    c: list[float],
+    gaps: list[float],
+    swaps: list[float],
 ) -> str:
-    places = listed(dict.fromkeys(number(x) for x in crossed if x == x))
-    order = f"Items {first} and {second} " + (
-        f"change order at θ = {places}." if places else "keep their order across the plot."
-    )
-    if any(c):
-        return f"With c above 0 a line bends, so no gap is constant. {order}"
-    if len(set(a)) > 1:
-        return f"The slopes differ, so the gap between the persons depends on the item. {order}"
-    return (
-        f"The lines are parallel. The persons are {number(abs(gaps[0]))} logits apart on every item, and"
-        " two items are equally far apart for every person."
-    )
+    bent = [slope != 0 and floor > 0 for slope, floor in zip(a, c, strict=True)]
+    if not any(bent) and len(set(a)) == 1:
+        return (
+            f"The lines are parallel. {_on_persons(gaps)},"
+            " and two items are equally far apart for every person."
+        )
+    i, j = first - 1, second - 1
+    if places := at_places(swaps, reach):
+        pair = f"change order {places}"
+    elif a[i] == a[j] and (not (bent[i] or bent[j]) or (b[i], c[i]) == (b[j], c[j])):
+        pair = "are equally far apart for every person"
+    else:
+        pair = "never change order, but their gap depends on the person"
+    shape = "With c above 0 a line bends" if any(bent) else "The slopes differ"
+    return f"{shape}. {_on_persons(gaps)}. Items {first} and {second} {pair}."
+
+
+def _at_b(chances: list[float]) -> str:
+    texts = list(map(brief, chances))
+    return "" if set(texts) == {"0.50"} else f"At θ = b the chances are {listed(texts)}, not all 0.5."
 
 
 def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
     count = len(colours)
     pairs = list(combinations(range(1, count + 1), 2))
     first, second = scene["pair"] if scene["pair"] in pairs else pairs[0]
-    items = Item(**{name: scene.live(name) for name in freed})  # type: ignore[arg-type]
-    theta = np.moveaxis(scene.live("theta"), -1, 1)
-    curves, persons = items.at(_GRID[:, None]), items.at(theta)
-    logits, at_persons = curves.logits("adjacent")[..., 0], persons.logits("adjacent")[..., 0]
+    items = [Item().replace(**{name: own_value(scene, name, i) for name in freed}) for i in range(count)]
+    theta = scene.live("theta")[:, 0]
+    (grid, curves), persons = curves_of(scene, items), [item.at(theta) for item in items]
+    logits, at_persons = (
+        side_by_side([x.logits("adjacent")[..., 0] for x in at]) for at in (curves, persons)
+    )
+    gap, item_gaps = (x[..., first - 1] - x[..., second - 1] for x in (logits, at_persons))
 
     chances = plot_with_persons(scene, "probabilities", "Probability of a right answer", PROBABILITY)
-    lines = plot_with_persons(scene, "logits", "The same curves in logits", centred(6))
-    item_gaps = at_persons[..., first - 1] - at_persons[..., second - 1]
-    gap_axis = centred(4 if np.abs(item_gaps[0]).max() <= 4 else 12)
+    reach = chances.x.high
+    dotted = np.where(np.abs(theta)[..., None] <= reach, at_persons, np.nan)
+    lines = plot_with_persons(scene, "logits", "The same curves in logits", logit_axis(dotted))
+    gap_axis = around_zero(gap, dotted[..., first - 1] - dotted[..., second - 1], at_least=4)
     between = plot_with_persons(
         scene, "item-gap", f"Gap between items {first} and {second}, in logits", gap_axis, handles=False
     )
     for i, colour in enumerate(colours):
-        for plot, curve, dots in [(chances, curves.expected, persons.expected), (lines, logits, at_persons)]:
-            plot.curve(f"Item {i + 1}", _GRID, curve[..., i], colour)
+        for plot, curve, dots in [
+            (chances, curves[i].expected, persons[i].expected),
+            (lines, logits[..., i], at_persons[..., i]),
+        ]:
+            plot.curve(f"Item {i + 1}", grid, curve, colour)
             for p in (0, 1):
-                plot.dot(theta[:, p], dots[:, p, i], colour)
-    middles = np.broadcast_to(items.middle, items.shape)
-    for i, colour in enumerate(colours):
-        chances.badge(items.b[..., i], middles[..., i], i + 1, colour, drag=f"b{i + 1}")
-    lines.label_curves(range(1, count + 1), _GRID, logits, colours, np.linspace(-3.4, -1.9, count))
+                plot.dot(theta[:, p], dots[:, p], colour)
+    for i, (item, colour) in enumerate(zip(items, colours, strict=True), 1):
+        chances.badge(item.b, item.middle, i, colour, drag=f"b{i}")
+    lines.label_curves(range(1, count + 1), grid, logits, colours, np.linspace(-3.4, -1.9, count))
 
-    between.curve("Gap", _GRID, logits[..., first - 1] - logits[..., second - 1])
+    between.curve("Gap", grid, gap)
     for p in (0, 1):
         lines.line(
             theta[:, p],
@@ -90,20 +122,18 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
             "thick",
         )
         between.dot(theta[:, p], item_gaps[:, p])
-    crossed = crossings(_GRID, logits[..., first - 1], logits[..., second - 1])[:, None]
-    for end in (0, 1):
-        place = np.where(end and crossed[..., 0] == crossed[..., 1], np.nan, crossed[..., end])
+    swaps = dichotomous_swaps(items[first - 1], items[second - 1])
+    for place, height, name in zip(
+        np.moveaxis(swaps, -1, 0), (0.1, 0.9), ("The swap", "The second swap"), strict=True
+    ):
         for plot in (chances, lines, between):
             plot.upright(place, "alarm")
-        between.text(place, 0.8 * gap_axis.low, each(lambda x: f"swap at {number(x)}", place))
+        between.badge(place, gap_axis.at(height), "swap", "alarm", name=name)
 
     gaps = (at_persons[:, 1] - at_persons[:, 0])[:, None]
-    a, c = (np.broadcast_to(values, items.shape) for values in (items.a, items.c))
-    at_b = each(
-        lambda p: (
-            f"At θ = b the chances are {listed(map(brief, p))}, not all 0.5." if set(p) != {0.5} else ""
-        ),
-        middles,
+    a, b, c, middles = (
+        side_by_side([np.atleast_2d(getattr(item, name)) for item in items])
+        for name in ("a", "b", "c", "middle")
     )
     facts = {
         f"person-gap{i + 1}": Fact(f"The gap between the persons on item {i + 1}", abs(held(gaps[..., i])))
@@ -114,15 +144,15 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
         for i in range(count)
     }
     for p in (0, 1):
-        gap = held(item_gaps[:, p])
+        size = held(item_gaps[:, p])
         facts[f"item-gap{p + 1}"] = Fact(
-            f"The gap between items {first} and {second} for person {p + 1}", gap
+            f"The gap between items {first} and {second} for person {p + 1}", size
         )
-        easier = "Neither" if abs(gap) < 1e-9 else f"Item {first if gap > 0 else second}"
+        easier = "Neither" if abs(size) < _SAME else f"Item {first if size > 0 else second}"
         facts[f"easier{p + 1}"] = Fact(
             f"The easier item for person {p + 1}", easier, [f"Item {first}", f"Item {second}", "Neither"]
         )
-    facts["crossing"] = Fact(f"Where items {first} and {second} change order", held(crossed))
+    facts["crossing"] = Fact(f"Where items {first} and {second} change order", held(swaps))
     return Frame(
         [],
         [
@@ -138,8 +168,9 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
             el(
                 "div.pair", *(figure(f"Gap at θ{subscript(p + 1)}", numbers(item_gaps[:, p])) for p in (0, 1))
             ),
-            sentence(each(lambda *row: _say(first, second, *row), a, c, gaps, crossed)),
-            el("p", at_b),
+            sentence(each(partial(_say, first, second, reach), a, b, c, gaps, swaps)),
+            el("p", each(_at_b, middles)),
+            beyond_the_plots(scene),
             note(
                 "Gaps that stay the same, whichever item or person is used, are what Rasch called"
                 " specific objectivity."

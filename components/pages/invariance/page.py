@@ -10,6 +10,7 @@ from ...widgets.controls import choice, heading, presets, slider, tabs, view_bar
 from ..item_lists import ItemLists
 from ..item_parts.parameters import LOCATIONS, SLOPES
 from . import gaps_view, ratings_view
+from .persons import track_of
 
 TEST = ItemLists(
     {"b": (-1.0, 0.5, 1.5, -2.0, 2.5), "a": (0.7, 2.0, 1.0, 1.4, 0.5), "c": (0.25, 0.1, 0.0, 0.2, 0.15)}, 2, 5
@@ -25,7 +26,7 @@ FIELDS = (
         label="Model",
         spelled_out=True,
     ),
-    Numbers("theta", (-1.0, 1.0), Track(-4, 4, 0.05), symbol="θ", label="person", counts=(2, 2)),
+    Numbers("theta", (-1.0, 1.0), track_of, symbol="θ", label="person", counts=(2, 2)),
     Numbers("b", TEST.fillers["b"][:3], LOCATIONS, label="location", counts=(2, 5)),
     Numbers("a", TEST.fillers["a"][:3], SLOPES, label="discrimination", counts=(2, 5), limits=(-100, 100)),
     Numbers(
@@ -76,7 +77,7 @@ def frame(scene: Scene) -> Frame:
             *TEST.controls(scene, "b", colours),
             heading("Shared steps (left)"),
             *(slider(scene, f"f{k}", compact=True) for k in (1, 2, 3)),
-            choice(scene, "item", {i: f"Item {i} (right)" for i in range(1, count + 1)}),
+            choice(scene.replace(item=item), "item", {i: f"Item {i} (right)" for i in range(1, count + 1)}),
             *(slider(scene, f"item{item}f{k}", compact=True) for k in (1, 2, 3)),
         ]
         view, option = ratings_view.frame(scene, item, colours), None

@@ -5,27 +5,24 @@ from itertools import combinations
 import numpy as np
 
 from irtcore import MODELS, Item
-from irtcore.items.features import crossings
+from irtcore.items.swaps import partial_credit_swaps
 
 from ...live.nodes import Node, each, el
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
-from ...plots.axes import Axis, scores_axis, theta_axis
+from ...plots.axes import Axis, scores_axis
 from ...plots.plot import column
 from ...widgets.controls import setting
 from ...widgets.tables import figure, note, sentence
-from ...widgets.words import number, numbers
+from ...widgets.words import numbers
 from ..item_lists import own_value
-from .persons import plot_with_persons
-
-_GRID = theta_axis().grid
+from .persons import at_places, axis_of, beyond_the_plots, curves_of, plot_with_persons, side_by_side
 
 
-def _column(
-    scene: Scene, model: str, items: list[Item], chosen: int, colours: list[str]
-) -> tuple[Node, np.ndarray]:
+def _column(scene: Scene, model: str, items: list[Item], chosen: int, colours: list[str]) -> Node:
     shared = MODELS[model].shared_steps
-    curves = np.stack(np.broadcast_arrays(*(item.expected(_GRID) for item in items)), axis=-1)
+    grid, evaluated = curves_of(scene, items)
+    curves = side_by_side([each_one.expected for each_one in evaluated])
     scores = plot_with_persons(
         scene, f"{model}-expected", "Expected score (IRF)", scores_axis(0, 3), classes="tall"
     )
@@ -37,7 +34,7 @@ def _column(
         handles=False,
     )
     for i, (item, colour) in enumerate(zip(items, colours, strict=True), 1):
-        scores.curve(f"Item {i}", _GRID, curves[..., i - 1], colour)
+        scores.curve(f"Item {i}", grid, curves[..., i - 1], colour)
         ruler.line(item.locations.min(axis=-1), i, item.locations.max(axis=-1), i, colour, "main")
         for k, location in enumerate(np.moveaxis(item.locations, -1, 0), 1):
             drag = f"f{k}" if shared else f"item{i}f{k}" if i == chosen else ""
@@ -52,51 +49,53 @@ def _column(
             )
     scores.label_curves(
         range(1, len(items) + 1),
-        _GRID,
+        grid,
         curves,
         colours,
-        np.stack(np.broadcast_arrays(*(item.b + 0.8 for item in items)), -1),
+        side_by_side([item.b + 0.8 for item in items]),
     )
     title = el(
         "div.side-title",
         el("h2", MODELS[model].title),
         note("One set of steps for all items" if shared else "Each item has steps of its own"),
     )
-    return column(MODELS[model].title, title, scores, ruler), curves
+    return column(MODELS[model].title, title, scores, ruler)
 
 
 def frame(scene: Scene, chosen: int, colours: list[str]) -> Frame:
     locations = [own_value(scene, "b", i) for i in range(len(colours))]
     shared = [Item(b=b, steps=scene.live("steps")) for b in locations]
     own = [Item(b=b, steps=scene.live(f"steps{i}")) for i, b in enumerate(locations, 1)]
-    (left, _), (right, curves) = (
-        _column(scene, "rsm", shared, chosen, colours),
-        _column(scene, "pcm", own, chosen, colours),
-    )
-    pairs = list(combinations(range(len(colours)), 2))
-    crossed = np.stack([crossings(_GRID, curves[..., i], curves[..., j])[:, :1] for i, j in pairs], axis=-1)
+    left, right = _column(scene, "rsm", shared, chosen, colours), _column(scene, "pcm", own, chosen, colours)
+    pairs, reach = list(combinations(range(len(colours)), 2)), axis_of(scene.values).high
+    # All pairs are solved at once, as one batch of shape (rows, 1, pairs).
+    thresholds = np.stack(np.broadcast_arrays(*(item.locations for item in own)), axis=-2)
+    swaps = partial_credit_swaps(*(Item(steps=thresholds[..., side, :]) for side in np.transpose(pairs)))
+    # The pair to speak of is the first that swaps in the plot, or else the first that swaps at all.
+    named = (np.isfinite(swaps).any(axis=-1) * 1 + (np.abs(swaps) <= reach).any(axis=-1)).argmax(axis=-1)
 
-    def say(places: list[float]) -> str:
-        swaps = [
-            f"items {i + 1} and {j + 1} change order at θ = {number(x)}"
-            for (i, j), x in zip(pairs, places, strict=True)
-            if x == x
-        ]
+    def say(pair: int, places: list[float]) -> str:
+        (i, j), where = pairs[pair], at_places(places, reach)
+        found = (
+            f"items {i + 1} and {j + 1} change order {where}" if where else "they may, though these do not"
+        )
         return (
             "With shared steps the curves are one shape, shifted, and never cross."
-            f" With their own steps {swaps[0] if swaps else 'they may, though these do not'}."
+            f" With their own steps {found}."
         )
 
-    logits = own[0].at(np.moveaxis(scene.live("theta"), -1, 1)[..., 0]).logits("adjacent")[..., 0]
+    logits = own[0].at(scene.live("theta")[:, 0]).logits("adjacent")[..., 0]
     gap = np.abs(logits[:, 1] - logits[:, 0])
-    crosses = "yes" if np.isfinite(crossed[0]).any() else "no"
+    crosses = "yes" if np.isfinite(swaps[0]).any() else "no"
     return Frame(
         [],
         [el("div.columns", left, right)],
         [
             figure("Gap between the persons, in logits", numbers(gap)),
             note("It is the same at every boundary of every item, on both sides: both are Rasch models."),
-            sentence(each(say, crossed)),
+            sentence(each(say, named, swaps[np.arange(len(swaps)), 0, named[:, 0]])),
+            beyond_the_plots(scene),
         ],
         {"own-cross": Fact("Whether curves cross when items have their own steps", crosses, ["yes", "no"])},
+        caption="These rating items have slopes of 1 and no guessing",
     )

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from irtcore import Item
+from irtcore import Item, NominalItem
 from irtcore.items.models import Model
 from irtcore.numerals import subscript
 
 from ...live.scene import Scene
-from ...plots.axes import centred
 from ...plots.labels import stagger
 from ...plots.plot import Plot
 from ..item_parts import plots
@@ -39,24 +38,29 @@ def _draw_parameters(plot: Plot, item: Item, model: Model) -> None:
         plot.badge(item.b, item.middle, "b", "accent", drag="b")
 
 
-def boundary_plot(scene: Scene, model: Model, reading: ShownItem) -> Plot:
-    own = reading.item.dichotomization
-    kind = own if scene["kind"] == "own" or reading.item.n_categories == 2 else scene["kind"]
+def kind_shown(scene: Scene, reading: ShownItem[Item | NominalItem]) -> str:
+    is_own = scene["kind"] == "own" or len(reading.scores) == 2
+    return reading.item.dichotomization if is_own else scene["kind"]
+
+
+def boundary_plot(scene: Scene, model: Model, reading: ShownItem[Item | NominalItem]) -> Plot:
+    kind, scores = kind_shown(scene, reading), reading.scores
     title = f"Boundaries (CBRFs): {plots.QUESTIONS[kind]}"
-    plot = plots.new_plot(
-        "boundaries", "IRF, which is also its one CBRF" if len(reading.scores) == 2 else title, reading
-    )
-    if kind == own and reading.asked:
-        curves = reading.asked.boundaries(plot.x.grid[None])
-        plots.draw_boundaries(plot, curves)
+    if len(scores) == 2:
+        # The IRF is the expected score, which is this chance only if the scores are 0 and 1.
+        title = f"Its one CBRF: P({scores[1]})" if scores[0] else "IRF, which is also its one CBRF"
+    plot = plots.new_plot("boundaries", title, reading)
+    if kind == reading.item.dichotomization and reading.asked:
+        curves = reading.asked.boundaries(reading.grid)
+        plots.draw_boundaries(plot, reading.grid, curves)
         plots.shade_crossings(plot, reading, curves)
         _draw_parameters(plot, reading.asked, model)
     else:
         curves = reading.masked(reading.curves.boundaries(kind))
-        plots.draw_boundaries(plot, curves)
+        plots.draw_boundaries(plot, reading.grid, curves)
         plot.label_curves(
             range(1, len(reading.scores)),
-            plot.x.grid,
+            reading.grid,
             curves,
             ["ink"] * curves.shape[-1],
             reading.item.thresholds(kind),
@@ -65,15 +69,17 @@ def boundary_plot(scene: Scene, model: Model, reading: ShownItem) -> Plot:
     return plot
 
 
-def line_plot(reading: ShownItem, colours: list[str]) -> Plot:
-    plot = plots.new_plot("lines", "Lines aₖθ + cₖ, with a dot at each cₖ", reading, centred(6))
-    lines, intercepts = reading.item.tendencies(plot.x.grid[None]), reading.item.intercepts
+def line_plot(reading: ShownItem[Item | NominalItem], item: NominalItem, colours: list[str]) -> Plot:
+    lines, intercepts = item.tendencies(reading.grid), item.intercepts
+    plot = plots.new_plot(
+        "lines", "Lines aₖθ + cₖ, with a dot at each cₖ", reading, plots.logit_axis(intercepts)
+    )
     for k, colour in enumerate(colours):
-        plot.curve(f"Option {reading.scores[k]}", plot.x.grid, lines[..., k], colour)
+        plot.curve(f"Option {reading.scores[k]}", reading.grid, lines[..., k], colour)
         plot.dot(0, intercepts[..., k], colour)
     plot.label_curves(
         [f"a{subscript(k)}" for k in range(len(colours))],
-        plot.x.grid,
+        reading.grid,
         lines,
         colours,
         np.array([(3.4 - k // 2 * 0.9) * (-1) ** (k + 1) for k in range(len(colours))]),

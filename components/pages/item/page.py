@@ -1,10 +1,12 @@
 """The Item page: any one model, with just its own parameters."""
 
 from collections.abc import Sequence
-from typing import Any
 from urllib.parse import urlencode
 
+import numpy as np
+
 from irtcore import MODELS, InputError, Item, NominalItem, make_item, model_title
+from irtcore.arrays import Array
 from irtcore.items.models import Model
 
 from ...live.fields import Choice, flag
@@ -12,15 +14,26 @@ from ...live.nodes import Node, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...plots import palette
-from ...plots.axes import from_zero, information_axis, scores_axis
-from ...widgets.controls import button, choice, choose, heading, more_or_fewer, presets, setting, slider
+from ...plots.axes import from_zero, scores_axis
+from ...plots.plot import Plot
+from ...widgets.controls import (
+    button,
+    choice,
+    choose,
+    heading,
+    more_or_fewer,
+    presets,
+    setting,
+    slider,
+    switching,
+)
 from ...widgets.tables import figure, note, sentence
 from ...widgets.words import in_a_sentence, listed, number, significant
-from ..item_parts import parameters, plots, readout
+from ..item_parts import labels, parameters, plots, readout
 from ..item_parts.equations import equations
-from ..item_parts.parameters import MOST_SLIDER_CATEGORIES
-from ..item_parts.shown_item import ShownItem, never_clause
-from .annotated import boundary_plot, line_plot
+from ..item_parts.labels import MOST_SLIDER_CATEGORIES
+from ..item_parts.shown_item import ShownItem, disorder, never_clause, sharpened
+from .annotated import boundary_plot, kind_shown, line_plot
 
 FIELDS = (
     Choice(
@@ -40,8 +53,7 @@ FIELDS = (
     parameters.INTERCEPTS,
     parameters.SCALE,
     Choice("ogive", "logistic", {"logistic": "Logistic", "normal": "Normal ogive"}, label="Curve"),
-    parameters.FIRST,
-    parameters.LABELS,
+    *labels.FIELDS,
     parameters.NAME,
     Choice(
         "kind",
@@ -64,35 +76,57 @@ PRESETS = {
     "Options without an order": "model=nominal&labels=Wild guess,Common error,Weak lure,Correct",
 }
 _PARAMETERS = {name for model in MODELS.values() for name in model.keywords} - {"labels", "lowest_score"}
+_LARGEST_ERROR = 1000
 
 
 def unused(scene: Scene) -> set[str]:
-    return _PARAMETERS - set(MODELS[scene["model"]].keywords)
+    return _PARAMETERS - set(MODELS[scene["model"]].keywords) | labels.UNUSED
+
+
+def _count(scene: Scene) -> int:
+    used = MODELS[scene["model"]].parameters
+    return len(scene["slopes"]) if "slopes" in used else len(scene["steps"]) + 1 if "steps" in used else 2
+
+
+def _with_options(scene: Scene, count: int) -> Scene:
+    return scene.replace(
+        **{name: (*scene[name], *[0.0] * count)[:count] for name in ("slopes", "intercepts")}
+    )
 
 
 def settle(scene: Scene) -> Scene:
-    scene = scene.replace(**{name: scene.form.all_fields[name].default for name in unused(scene)})
-    count = len(scene["slopes"])
-    if len(scene["intercepts"]) != count:
-        if scene["intercepts"] != scene.form.all_fields["intercepts"].default:
+    count = len(scene.in_use["slopes"])
+    if len(scene.in_use["intercepts"]) != count:
+        if scene["intercepts"] != parameters.INTERCEPTS.default:
             raise InputError("A nominal item needs as many intercepts as slopes.")
         scene = scene.replace(intercepts=(0.0,) * count)
     return parameters.check_asymptotes(scene)
 
 
+def on_change(before: Scene, after: Scene, name: str) -> Scene:
+    """What comes back with a model gives way to what was on the screen."""
+    if name != "model":
+        return after
+    if after.in_use["c"] >= after.in_use["d"]:
+        after = after.replace(d=parameters.D.default)
+    after = _with_options(after, len(after["slopes"]))
+    return labels.recounted(after, _count(before), _count(after), same_item=False)
+
+
 def resize_options(scene: Scene, by: int) -> Scene:
-    count = min(MOST_SLIDER_CATEGORIES, max(2, len(scene["slopes"]) + by))
-    return scene.replace(**{name: (*scene[name], 0.0)[:count] for name in ("slopes", "intercepts")})
+    before = len(scene["slopes"])
+    count = min(MOST_SLIDER_CATEGORIES, max(2, before + by))
+    return labels.recounted(_with_options(scene, count), before, count)
 
 
-def shown_item(scene: Scene, model: Model) -> ShownItem:
+def shown_item(scene: Scene, model: Model) -> ShownItem[Item | NominalItem]:
     axis, theta = parameters.axis_of(scene.in_use), scene.live("theta")
-    given: dict[str, Any] = {name: scene.live(name) for name in model.parameters}
-    count = len(scene["slopes"]) if "slopes" in given else len(scene["steps"]) + 1 if "steps" in given else 2
-    given["lowest_score"] = parameters.scores_of(scene, count)[0]
+    first = labels.scores_of(scene, _count(scene))[0]
+    given = {name: scene.live(name) for name in model.parameters}
     if model.item_type is not Item:
-        return ShownItem(make_item(scene["model"], **given), axis, theta)
-    return ShownItem.of(Item(**given, D=scene["D"], ogive=scene["ogive"]), model.dichotomization, axis, theta)
+        return ShownItem(make_item(scene["model"], **given, lowest_score=first), axis, theta)
+    asked = Item(D=scene["D"], ogive=scene["ogive"], lowest_score=first).replace(**given)
+    return ShownItem.of(asked, model.dichotomization, axis, theta)
 
 
 def _slope_intercept(slope: float, intercepts: list[float]) -> str:
@@ -101,9 +135,9 @@ def _slope_intercept(slope: float, intercepts: list[float]) -> str:
     )
 
 
-def _controls(scene: Scene, model: Model, reading: ShownItem) -> list[Node]:
+def _controls(scene: Scene, model: Model, reading: ShownItem[Item | NominalItem]) -> list[Node]:
     nodes = [presets(scene), choice(scene, "model"), heading("Person"), slider(scene, "theta")]
-    if isinstance(reading.item, NominalItem):
+    if reading.asked is None:
         count = reading.item.n_categories
         nodes.append(
             heading(
@@ -126,46 +160,66 @@ def _controls(scene: Scene, model: Model, reading: ShownItem) -> list[Node]:
     return nodes
 
 
-def _sentence(reading: ShownItem) -> Any:
+def _sentence(reading: ShownItem[Item | NominalItem]) -> Array:
     def say(impossible: bool, likeliest: str, never: str, slope: float, p: list[float]) -> str:
         if impossible:
-            return "These steps are out of order, which a graded item cannot be."
+            return f"{disorder(slope)}. A graded item does not allow that."
         if len(p) == 2:
             text = f"Of 100 persons at this θ, about {100 * p[1]:.0f} score {reading.scores[1]}."
         else:
             text = f"At this θ the most likely answer is {likeliest}."
-        text += f" {never_clause(never).capitalize()}." if never and len(p) > 2 else ""
+        text += f" {never_clause(never).capitalize()}." if never else ""
         return text + (" The slope is negative: the item may be reverse-keyed." if slope < 0 else "")
 
-    ordered = isinstance(reading.item, Item)
-    never, slope = (reading.never_likeliest, reading.item.slope) if ordered else ("", 0)
-    return each(say, reading.impossible, reading.likeliest, never, slope, reading.here.categories)
+    slope = reading.asked.a if reading.asked else 0
+    return each(
+        say, reading.impossible, reading.likeliest, reading.never_likeliest, slope, reading.here.categories
+    )
+
+
+def _error_plot(reading: ShownItem[Item | NominalItem]) -> Plot:
+    """The error has no top, so the axis holds the foot of the curve, and the dot at θ."""
+    least = reading.masked(reading.curves.standard_error).min(axis=-1, keepdims=True)
+    here = plots.on_axis(reading, reading.here.standard_error)
+    foot, dot = (np.where(x <= _LARGEST_ERROR, x, np.nan) for x in (least, here))
+    y = from_zero(2.5 * foot, dot, at_least=1)
+    plot = plots.summary_plot("error", "Standard error", reading, "standard_error", y)
+    if (useless := least > _LARGEST_ERROR).any():
+        reason = np.where(
+            useless,
+            f"The error is above {_LARGEST_ERROR:,} across the plot, so the item tells next to nothing.",
+            plots.NO_CURVE,
+        )
+        plot.cover(useless | reading.impossible, el("p", reason))
+    return plot
 
 
 def frame(scene: Scene) -> Frame:
     model = MODELS[scene["model"]]
     reading = shown_item(scene, model)
+    [reading] = sharpened([reading], [kind_shown(scene, reading)])
     scores, nominal = reading.scores, isinstance(reading.item, NominalItem)
     colours = (palette.unordered if nominal else palette.ordered)(len(scores))
-    way_out = button("Read them as partial credit", setting(model="gpcm"))
-    information = reading.masked(reading.curves.information)
-    error_axis = from_zero(
-        2.5 * reading.curves.standard_error.min(axis=-1, keepdims=True).clip(max=40), at_least=1
-    )
+    way_out = parameters.reversal(scene) or button("Read them as partial credit", setting(model="gpcm"))
+    y = plots.information_scale(reading, at_least=0.4)
     lower = [
-        plots.summary_plot(
-            "information", "Information", reading, "information", information_axis(information, at_least=0.4)
-        ),
-        plots.summary_plot("error", "Standard error", reading, "standard_error", error_axis),
+        plots.summary_plot("information", "Information", reading, "information", y),
+        _error_plot(reading),
     ]
     rows: list[Sequence[Node]] = [
         [boundary_plot(scene, model, reading), plots.category_plot("categories", reading, colours, way_out)]
     ]
     if len(scores) > 2 or nominal:
         expected = plots.summary_plot(
-            "expected", "IRF, the expected score", reading, "expected", scores_axis(scores[0], scores[-1])
+            "expected",
+            "IRF, the expected score",
+            reading,
+            "expected",
+            scores_axis(scores[0], scores[-1]),
+            "Expected score",
         )
-        rows += [[line_plot(reading, colours), expected], lower] if nominal else [[expected], lower]
+        lines = [line_plot(reading, reading.item, colours)] if isinstance(reading.item, NominalItem) else []
+        rows += [[*lines, expected], lower]
     else:
         rows.append(lower)
     if scene["equations"]:
@@ -173,16 +227,19 @@ def frame(scene: Scene) -> Frame:
 
     chosen = (
         model.title
-        if scene["ogive"] == "logistic"
+        if scene.in_use["ogive"] == "logistic"
         else model.normal_title or f"{model.title}, with the normal ogive"
     )
     made = each(
-        lambda title: "" if title == chosen else f"With these numbers: {in_a_sentence(title)}",
+        lambda title, impossible: (
+            "" if title == chosen or impossible else f"With these numbers: {in_a_sentence(title)}"
+        ),
         model_title(reading.item),
+        reading.impossible,
     )
     remark = (
         "One item of it is a partial credit item: the steps are shared across items"
-        if model.shared_steps
+        if model.shared_steps and scene["ogive"] == "logistic"
         else made
     )
     title = el(
@@ -193,7 +250,11 @@ def frame(scene: Scene) -> Frame:
     tools = el(
         "div.row.not-pictured",
         choice(scene, "kind", classes="inline") if len(scores) > 2 else None,
-        choose(scene, "first", {k: f"Scored from {k}" for k in sorted({0, 1, scene["first"]})}),
+        choose(
+            scene.replace(first=scores[0]),
+            "first",
+            {k: f"Scored from {k}" for k in sorted({0, 1, scores[0]})},
+        ),
     )
     here = {name: reading.masked(getattr(reading.here, name)) for name in ("information", "standard_error")}
     return Frame(
@@ -211,9 +272,7 @@ def frame(scene: Scene) -> Frame:
         ],
         [
             readout.at_theta(scene),
-            readout.probabilities(
-                readout.editable_names(scene, scores), colours, {"Probability": reading.probabilities}, 4
-            ),
+            readout.probabilities(scene, scores, colours, {"Probability": reading.probabilities}),
             el(
                 "div.pair",
                 *(
@@ -225,7 +284,7 @@ def frame(scene: Scene) -> Frame:
             note("Scores and boundaries take the options in the order listed.") if nominal else None,
             button(
                 "Hide the equations" if scene["equations"] else "Show the equations",
-                setting(equations=1 - scene["equations"]),
+                switching("equations"),
             ),
             el(
                 "a.button.not-pictured",
@@ -247,5 +306,6 @@ PAGE = Page(
     presets=PRESETS,
     settle=settle,
     unused=unused,
+    on_change=on_change,
     actions=parameters.ACTIONS | {"options": resize_options},
 )

@@ -5,20 +5,20 @@ from functools import partial
 
 import numpy as np
 
-from irtcore import NominalItem
+from irtcore import Item, NominalItem
 from irtcore.numerals import subscript
 
 from ...live.nodes import Node, each, el
 from ...widgets.tables import scrolling
-from ...widgets.words import number
+from ...widgets.words import exact, number
 from .shown_item import ShownItem
 
 _OGIVES = {"logistic": "G(z) = 1 / (1 + exp(−z))", "normal": "G = the normal distribution function"}
 
 
 def _term(value: float) -> str:
-    text = number(value, 2 if round(value, 2) == value else 3)
-    return f"({text})" if value < 0 else text
+    text = exact(value)
+    return f"({text})" if value < 0 or "×" in text else text
 
 
 def _boundary(
@@ -31,7 +31,12 @@ def _boundary(
 
 
 def _adjacent(k: int, q: list[str], p: list[str]) -> str:
-    return f"{p[k - 1]} × {q[k - 1]} / (1 − {q[k - 1]})" if k else "whatever makes the sum 1"
+    if not k:
+        return "whatever makes the sum 1"
+    # So near 0 or 1, three decimals would not give the result.
+    if min(float(p[k - 1]), float(q[k - 1]), 1 - float(q[k - 1])) < 0.02:
+        return f"the one before × q{subscript(k)} / (1 − q{subscript(k)})"
+    return f"{p[k - 1]} × {q[k - 1]} / (1 − {q[k - 1]})"
 
 
 def _cumulative(k: int, q: list[str], _: list[str]) -> str:
@@ -49,8 +54,7 @@ _RULES: dict[str, tuple[str, Callable[[int, list[str], list[str]], str]]] = {
 }
 
 
-def _ordered(reading: ShownItem) -> list[Node]:
-    item = reading.asked or reading.item
+def _ordered(reading: ShownItem[Item | NominalItem], item: Item) -> list[Node]:
     q = item.boundaries(reading.theta)
     given = (reading.theta, item.a, item.b, item.c, item.d, item.D)
     rule, written = _RULES[reading.item.dichotomization]
@@ -61,10 +65,12 @@ def _ordered(reading: ShownItem) -> list[Node]:
             "does not exist" if impossible else f"= {written(k, q, p)} = {p[k]}"
         )
 
+    # A match to an impossible item has no numbers of its own.
+    unknown = reading.impossible & (reading.item is item)
     return [
         el("p.rule", "qₖ = c + (d − c) G(D a (θ − b − Fₖ))"),
         *(
-            el("p", each(partial(_boundary, k + 1), *given, item.steps[..., k], q[..., k]))
+            el("p", each(partial(_boundary, k + 1), *given, item.steps[..., k], q[..., k]), hidden=unknown)
             for k in range(q.shape[-1])
         ),
         el("p.rule", rule),
@@ -73,13 +79,11 @@ def _ordered(reading: ShownItem) -> list[Node]:
     ]
 
 
-def _nominal(reading: ShownItem) -> list[Node]:
+def _nominal(reading: ShownItem[Item | NominalItem], item: NominalItem) -> list[Node]:
     def option(score: int, slope: float, theta: float, intercept: float, p: float) -> str:
         return f"P({score}) = exp({_term(slope)} × {_term(theta)} + {_term(intercept)}) / S = {number(p, 3)}"
 
-    columns = (
-        np.moveaxis(x, -1, 0) for x in (reading.item.slopes, reading.item.intercepts, reading.probabilities)
-    )
+    columns = (np.moveaxis(x, -1, 0) for x in (item.slopes, item.intercepts, reading.probabilities))
     return [
         el("p.rule", "P(k) = exp(aₖ θ + cₖ) / S"),
         *(
@@ -90,6 +94,9 @@ def _nominal(reading: ShownItem) -> list[Node]:
     ]
 
 
-def equations(reading: ShownItem, label: str) -> Node:
-    lines = _nominal(reading) if isinstance(reading.item, NominalItem) else _ordered(reading)
+def equations(reading: ShownItem[Item | NominalItem], label: str) -> Node:
+    item = reading.asked or reading.item
+    lines = _nominal(reading, item) if isinstance(item, NominalItem) else _ordered(reading, item)
+    if first := reading.scores[0]:
+        lines.append(el("p.note", f"k counts the categories from 0, so k = 0 is the score {first}."))
     return scrolling(label, *lines, classes="equations below-plots telling")

@@ -1,12 +1,13 @@
 """Links that open an item on the Item page or the opening page."""
 
-from typing import Any
 from urllib.parse import urlencode
 
 from irtcore import MODELS, Item, model_of
+from irtcore.items.parametric import ParametricItem
 
 from ...live.nodes import Node, el
 from . import parameters
+from .labels import LABELS, MOST_SLIDER_CATEGORIES
 
 _FIELDS = {
     each.name: each
@@ -28,34 +29,25 @@ _SIDES = {
 }
 
 
-def _link(label: str, path: str, name: str, item: Any, keys: list[str], **more: str) -> Node:
+def _link(label: str, path: str, name: str, item: ParametricItem, keys: list[str], **more: str) -> Node:
     values = {key: _FIELDS[key].write(getattr(item, key)) for key in keys}
-    scoring = {"first": item.lowest_score, "labels": parameters.LABELS.write(item.labels), "name": name}
+    scoring = {"first": item.lowest_score, "labels": LABELS.write(item.labels), "name": name}
     return el(
         "a.button", label, href=f".{path}?{urlencode(more | {'theta': '0'} | values | scoring, safe=',')}"
     )
 
 
-def item_links(name: str, item: Any) -> list[Node]:
-    if item.n_categories > parameters.MOST_SLIDER_CATEGORIES:
+def item_links(name: str, item: ParametricItem) -> list[Node]:
+    if item.n_categories > MOST_SLIDER_CATEGORIES:
         return []
-    links, model, ordered = [], model_of(item), isinstance(item, Item)
-    if ordered and item.n_categories == 2:
+    links, model = [], model_of(item)
+    if isinstance(item, Item) and item.n_categories == 2:
         item = item.centred()
     if model:
         keys = [key for key in MODELS[model].keywords if key in _FIELDS]
-        links.append(
-            _link(
-                "Item page",
-                "/item",
-                name,
-                item,
-                keys,
-                model=model,
-                **({"ogive": item.ogive} if ordered else {}),
-            )
-        )
-    if ordered and item.ogive == "logistic":
+        ogive = {"ogive": item.ogive} if isinstance(item, Item) else {}
+        links.append(_link("Item page", "/item", name, item, keys, model=model, **ogive))
+    if isinstance(item, Item) and item.ogive == "logistic":
         sides = _SIDES[item.dichotomization] if item.n_categories > 2 else {}
         links.append(_link("Both families", "/", name, item, ["b", "a", "c", "d", "steps", "D"], **sides))
     return links

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from irtcore import InputError, Item
-from irtcore.items.curves import score_of_first_label
 from irtcore.numerals import write_number
 
-from ...live.fields import Labels, Number, Numbers, Text, Track, Whole
+from ...live.fields import Number, Numbers, Text, Track
 from ...live.nodes import Node, each, el
+from ...live.page import Action
 from ...live.scene import Scene
 from ...plots.axes import Axis, theta_axis
 from ...widgets.controls import action, button, choose, heading, more_or_fewer, setting, slider
 from ...widgets.words import number
+from .labels import MOST_SLIDER_CATEGORIES, recounted, relabel, scores_of
 
-MOST_SLIDER_CATEGORIES = 11
 LOCATIONS = Track(-3, 3, 0.05)
 SLOPES = Track(0.1, 3, 0.05)
 
@@ -77,23 +77,12 @@ OPTION_SLOPES, INTERCEPTS = (
     ]
 )
 SCALE = Number("D", 1.0, label="Scaling constant D", limits=(0.01, 100))
-LABELS = Labels("labels", (), 80)
 NAME = Text("name", "", 120)
-FIRST = Whole("first", 0, (-99, 99), label="Lowest score")
 AGREEMENT_LABELS = "labels=Disagree completely,Disagree somewhat,Agree somewhat,Agree completely"
 
 
-def labels_of(scene: Scene, count: int) -> list[str]:
-    return [*scene["labels"], *[""] * count][:count]
-
-
-def scores_of(scene: Scene, count: int) -> range:
-    first = scene["first"] or score_of_first_label(labels_of(scene, count))
-    return range(first, first + count)
-
-
 def check_asymptotes(scene: Scene) -> Scene:
-    Item(c=scene["c"], d=scene["d"])
+    Item(c=scene.in_use["c"], d=scene.in_use["d"])
     return scene
 
 
@@ -131,13 +120,13 @@ def resize(scene: Scene, by: int) -> Scene:
     """Add or remove the last category. The other steps keep their values."""
     steps = scene["steps"]
     if by < 0:
-        return scene.replace(steps=steps[:-1] or steps)
+        return recounted(scene.replace(steps=steps[:-1] or steps), len(steps) + 1, max(len(steps), 2))
     if len(steps) + 1 >= MOST_SLIDER_CATEGORIES:
         raise InputError(f"An item here has at most {MOST_SLIDER_CATEGORIES} categories.")
-    direction = -1 if scene["a"] < 0 else 1
+    direction = -1 if scene.in_use["a"] < 0 else 1
     furthest = max(step * direction for step in steps)
     added = round(direction * (furthest + (1 if furthest < 1 else 0.5 if furthest < 3 else 0.25)), 10)
-    return scene.set("steps", STEPS.write((*steps, added)))
+    return recounted(scene.set("steps", STEPS.write((*steps, added))), len(steps) + 1, len(steps) + 2)
 
 
 def centre(scene: Scene) -> Scene:
@@ -145,12 +134,12 @@ def centre(scene: Scene) -> Scene:
     return scene.set("b", B.write(round(item.b, 10))).set("steps", STEPS.write(np.round(item.steps, 10)))
 
 
-def relabel(scene: Scene, category: int, text: str) -> Scene:
-    labels = labels_of(scene, MOST_SLIDER_CATEGORIES)
-    labels[category] = LABELS.parse_one(text)
-    while labels and not labels[-1]:
-        labels.pop()
-    return scene.replace(labels=tuple(labels))
+def reversal(scene: Scene) -> Node:
+    """The way out for a graded item whose only fault is that its steps rise under a negative slope."""
+    steps = list(scene["steps"])
+    if scene.in_use["a"] < 0 and steps == sorted(steps):
+        return button("Reverse the steps", setting(steps=STEPS.write(steps[::-1])))
+    return None
 
 
-ACTIONS: dict[str, Any] = {"categories": resize, "centre": centre, "label": relabel}
+ACTIONS: dict[str, Action] = {"categories": resize, "centre": centre, "label": relabel}

@@ -1,15 +1,17 @@
 """The probabilities at θ, under labels that can be edited in place."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from irtcore.arrays import Array
+from irtcore.items.curves import BaseItem
 
-from ...live.nodes import Node, each, el
+from ...live.nodes import LiveText, Node, each, el
 from ...live.page import Fact
 from ...live.scene import Scene
 from ...widgets.controls import action
+from ...widgets.tables import figure
 from ...widgets.words import exact, numbers
-from .parameters import labels_of
+from .labels import labels_of
 from .shown_item import ShownItem
 
 
@@ -18,45 +20,50 @@ def at_theta(scene: Scene) -> Node:
 
 
 def probabilities(
-    names: Sequence[Sequence[Node]], colours: Sequence[str], columns: Mapping[str, Array], digits: int
+    scene: Scene,
+    scores: range,
+    colours: Sequence[str],
+    columns: Mapping[str, Array],
+    groups: Sequence[range] = (),
 ) -> Node:
-    """One row for each category, with a number under each column's name."""
-    many = len(names) > 6
-    digits = min(digits, 2) if many and len(columns) > 1 else digits
+    """One row for each category, or group of joined ones, with a number under each column's name."""
+    many, labels = len(scores) > 6, labels_of(scene, len(scores))
+    digits = 4 if len(columns) == 1 else 2 if many else 3
+    groups = groups or [range(k, k + 1) for k in range(len(scores))]
     rows = (
         el(
             "div",
-            el("div.row", el("span.swatch", classes=colour), *name),
+            el("div.names", *(_name(k, scores[k], labels[k], colour) for k in group)),
             el(
                 "div.pair",
-                *(el("b.number", numbers(p[..., k], digits), data_category=k) for p in columns.values()),
+                *(el("b.number", numbers(p[..., row], digits), data_category=row) for p in columns.values()),
             ),
         )
-        for k, (name, colour) in enumerate(zip(names, colours, strict=True))
+        for row, (group, colour) in enumerate(zip(groups, colours, strict=True))
     )
     head = el("p.pair.note", *(el("span", title) for title in columns))
     return el("div.categories", head, *rows, classes="many" if many else "")
 
 
-def editable_names(scene: Scene, scores: range) -> list[list[Node]]:
-    return [
-        [
-            el("b", score),
-            el(
-                "input.quiet",
-                value=label,
-                title=label,
-                placeholder="label",
-                maxLength=80,
-                data_action=action("label", k),
-                aria_label=f"Label of category {score}",
-            ),
-        ]
-        for k, (score, label) in enumerate(zip(scores, labels_of(scene, len(scores)), strict=True))
-    ]
+def _name(category: int, score: int, label: str, colour: str) -> Node:
+    """An input cannot wrap, so the label is plain text, and the input shows over it while in use."""
+    box = el(
+        "input.not-pictured",
+        value=label,
+        placeholder="label",
+        maxLength=80,
+        data_action=action("label", category),
+        aria_label=f"Label of category {score}",
+    )
+    text = el("span.editable", el("span", label, aria_hidden="true"), box, classes="" if label else "blank")
+    return el("div.row", el("span.swatch", classes=colour), el("b", score), text)
 
 
-def facts_of(reading: ShownItem, prefix: str = "", whose: str = "") -> dict[str, Fact]:
+def side_by_side(title: str, values: Iterable[LiveText]) -> Node:
+    return figure(title, el("span.pair", *(el("span", value) for value in values)))
+
+
+def facts_of(reading: ShownItem[BaseItem], prefix: str = "", whose: str = "") -> dict[str, Fact]:
     if reading.impossible[0, 0]:
         return {}
     here, scores = reading.here, reading.scores

@@ -1,20 +1,11 @@
 """The models that the small test can have."""
 
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from irtcore import MODELS, Item, make_item
-from irtcore.scoring.posteriors import POSTERIOR_GRID
 
 from ...live.scene import Scene
-from ...plots.axes import centred
 from ..item_lists import own_value
-
-AXIS = centred(3, "θ")._replace(ticks=(-3, -2, -1, 0, 1, 2, 3))
-SHOWN = np.abs(POSTERIOR_GRID) <= AXIS.high
-"""The points of the posterior grid that the plots show."""
-THETAS = POSTERIOR_GRID[SHOWN]
 
 
 class Option(NamedTuple):
@@ -25,6 +16,11 @@ class Option(NamedTuple):
     @property
     def sliders(self) -> list[str]:
         return ["w" if name == "steps" else name for name in MODELS[self.model].parameters]
+
+    @property
+    def top(self) -> int:
+        """The highest score on an item."""
+        return 2 if "w" in self.sliders else 1
 
 
 CHOICES = {
@@ -42,7 +38,7 @@ CHOICES = {
 def items_of(scene: Scene, option: Option) -> list[Item]:
     items = []
     for i in range(len(scene["b"])):
-        values: dict[str, Any] = {name: own_value(scene, name, i) for name in option.sliders}
+        values = {name: own_value(scene, name, i) for name in option.sliders}
         if "w" in values:
             values["steps"] = values.pop("w")[..., None] * [-1, 1]
         items.append(make_item(option.model, ogive=option.ogive, **values))

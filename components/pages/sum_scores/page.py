@@ -1,7 +1,6 @@
 """When is the sum score a fair way to order persons?"""
 
 from dataclasses import replace
-from typing import Any
 
 from ...live.fields import Choice, Numbers, Track, Wholes
 from ...live.page import Frame, Page
@@ -14,7 +13,9 @@ from . import patterns_view, sums_view
 from .models import CHOICES, items_of
 
 TEST = ItemLists({"b": (0.0,) * 10, "a": (1.0,) * 10, "c": (0.2,) * 10, "w": (1.0,) * 10}, 2, 10)
-_LIST: dict[str, Any] = {"counts": (TEST.fewest, TEST.most)}
+_COUNTS = (TEST.fewest, TEST.most)
+_RATED = {"x": "x3", "y": "y3"}
+"""Where each pattern waits, with its 2s, while the items are right or wrong."""
 FIELDS = (
     Choice(
         "view", "patterns", {"patterns": "Two patterns", "sums": "All sum scores"}, label="View", display=True
@@ -26,12 +27,13 @@ FIELDS = (
         label="Model",
         spelled_out=True,
     ),
-    Numbers("a", (1.0,) * 3, Track(0, 5, 0.05), label="discrimination", limits=(0, 100), **_LIST),
-    Numbers("b", (0.0,) * 3, LOCATIONS, label="location", limits=(-6, 6), **_LIST),
-    Numbers("c", (0.2,) * 3, Track(0, 0.5, 0.01), label="lower asymptote", limits=(0, 0.99), **_LIST),
-    Numbers("w", (1.0,) * 3, Track(0.05, 3, 0.05), label="step width", limits=(0.01, 6), **_LIST),
+    Numbers("a", (1.0,) * 3, Track(0, 5, 0.05), label="discrimination", limits=(0, 100), counts=_COUNTS),
+    Numbers("b", (0.0,) * 3, LOCATIONS, label="location", limits=(-6, 6), counts=_COUNTS),
+    Numbers("c", (0.2,) * 3, Track(0, 0.5, 0.01), label="lower asymptote", limits=(0, 0.99), counts=_COUNTS),
+    Numbers("w", (1.0,) * 3, Track(0.05, 3, 0.05), label="step width", limits=(0.01, 6), counts=_COUNTS),
     Wholes("x", (1, 1, 0), (0, 2), label="Pattern A"),
     Wholes("y", (0, 0, 1), (0, 2), label="Pattern B"),
+    *(Wholes(name, (), (0, 2)) for name in _RATED.values()),
 )
 PRESETS = {
     "Slopes 2, 2, 5: unfair": "view=patterns&model=2pl&a=2,2,5",
@@ -45,15 +47,35 @@ PRESETS = {
 
 
 def unused(scene: Scene) -> set[str]:
-    return set(TEST.fillers) - set(CHOICES[scene["model"]].sliders)
+    return set(TEST.fillers) - set(CHOICES[scene["model"]].sliders) | set(_RATED.values())
 
 
 def settle(scene: Scene) -> Scene:
     scene = TEST.settle(scene)
-    count, top = len(scene["b"]), 2 if "w" in CHOICES[scene["model"]].sliders else 1
+    count, top = len(scene["b"]), CHOICES[scene["model"]].top
     return scene.replace(
         **{name: tuple(min(x, top) for x in (*scene[name], *[0] * count)[:count]) for name in "xy"}
     )
+
+
+def on_change(before: Scene, after: Scene, name: str) -> Scene:
+    """A 2 becomes a 1 on a right-or-wrong item, and a 2 again afterwards unless it was changed meanwhile."""
+    old, new = (CHOICES[scene["model"]].top for scene in (before, after))
+    for field, aside in _RATED.items():
+        if new < old:
+            after = after.replace(**{aside: after[field] if old in after[field] else ()})
+        elif new > old:
+            waiting = dict(enumerate(after[aside]))
+            pattern = tuple(new if x and waiting.get(i) == new else x for i, x in enumerate(after[field]))
+            after = after.replace(**{field: pattern, aside: ()})
+    return after
+
+
+def cycle(scene: Scene, field: str, item: int) -> Scene:
+    """Give one item of a pattern its next score. The item may be gone by the time a click arrives."""
+    top = CHOICES[scene["model"]].top
+    scores = ((x + 1) % (top + 1) if i == item else x for i, x in enumerate(scene[field]))
+    return scene.set(field, ",".join(map(str, scores)))
 
 
 def frame(scene: Scene) -> Frame:
@@ -74,5 +96,6 @@ PAGE = Page(
     presets=PRESETS,
     settle=settle,
     unused=unused,
-    actions={"items": TEST.resize},
+    on_change=on_change,
+    actions={"items": TEST.resize, "cycle": cycle},
 )

@@ -1,23 +1,26 @@
 """Two response patterns: their likelihoods, posteriors and estimates."""
 
+from functools import partial
+
 import numpy as np
 
 from irtcore import Item
+from irtcore.arrays import Array
 from irtcore.scoring.persons import METHODS, pattern_estimates
-from irtcore.scoring.posteriors import TOLERANCE, excess, pattern_posterior
+from irtcore.scoring.posterior_curves import PosteriorCurves, pattern_curves
 
 from ...live.nodes import Node, each, el, held, held_text
 from ...live.page import Fact, Frame
 from ...live.scene import Scene
 from ...plots import palette
-from ...plots.axes import PROBABILITY, from_zero
+from ...plots.axes import PROBABILITY, Axis, from_zero
 from ...plots.plot import Plot
-from ...widgets.controls import button, setting
+from ...widgets.controls import action, button
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import number
-from .models import AXIS, SHOWN, THETAS
 from .verdict import verdict_of
+from .window import axis_for, within
 
 _NAMES = {"x": "A", "y": "B"}
 _ORDERS = ["A", "B", "Both the same", "Neither: they cross"]
@@ -27,15 +30,15 @@ def _picker(scene: Scene, field: str, categories: int, colour: str) -> Node:
     pattern = scene[field]
 
     def chip(i: int) -> Node:
-        changed = (*pattern[:i], (pattern[i] + 1) % categories, *pattern[i + 1 :])
         label = f"Pattern {_NAMES[field]}, item {i + 1}: {pattern[i]}"
         role = "above" if pattern[i] == categories - 1 else "below" if pattern[i] else ""
         return button(
             pattern[i],
-            setting(**{field: ",".join(map(str, changed))}),
+            action("cycle", field, i),
+            repeats=True,
             aria_label=label,
             title="Click to change",
-            classes=f"chip {role}",
+            classes=f"chip content {role}",
         )
 
     name = el("b.pattern-name", el("span.swatch", classes=colour), f" Pattern {_NAMES[field]}")
@@ -44,13 +47,14 @@ def _picker(scene: Scene, field: str, categories: int, colour: str) -> Node:
     )
 
 
-def _order(a_above: float, b_above: float) -> str:
-    return _ORDERS[
-        (3 if b_above > TOLERANCE else 1) if a_above > TOLERANCE else (0 if b_above > TOLERANCE else 2)
-    ]
+def _order(a_higher: float, b_higher: float) -> str:
+    """From how far each pattern's distribution function dips below the other's."""
+    return _ORDERS[(3 if b_higher else 0) if a_higher else (1 if b_higher else 2)]
 
 
-def _say(order: str, sums: list[int]) -> str:
+def _say(sums: list[int], order: str, means: list[float]) -> str:
+    if never := [name for name, mean in zip(_NAMES.values(), means, strict=True) if mean != mean]:
+        return f"Nobody answers as {' or '.join(never)} does: a graded item with a slope of 0 never scores 1."
     higher = "" if sums[0] == sums[1] else "A" if sums[0] > sums[1] else "B"
     if order == _ORDERS[2]:
         return (
@@ -67,42 +71,44 @@ def _say(order: str, sums: list[int]) -> str:
     )
 
 
+def _likelihood_axis(curves: Array) -> Axis:
+    """It is sized to its curves, but a chance is at most 1."""
+    axis = from_zero(curves)
+    if axis.high >= 1 or axis.growth is None:
+        return PROBABILITY
+    return axis._replace(growth=np.minimum(axis.growth, 1 / axis.high))
+
+
+def _plots(posteriors: PosteriorCurves, colours: list[str]) -> list[Plot]:
+    x = axis_for(posteriors)
+    theta, likelihood, density, distribution = within(
+        x, posteriors, posteriors.log_likelihood, posteriors.density, posteriors.distribution
+    )
+    title, likelihood = "Likelihood", np.exp(likelihood)
+    tops = likelihood[0].max(axis=0)
+    if tops.min() < max(tops.max() / 30, 1e-4):
+        title = "Likelihood, each scaled to its top"
+        _, likelihood = within(x, posteriors, posteriors.relative_likelihood(x.high))
+    plots = [
+        Plot("likelihood", title, x, _likelihood_axis(likelihood)),
+        Plot("density", "Posterior density", x, from_zero(density)),
+        Plot("distribution", "Posterior distribution function", x, PROBABILITY),
+    ]
+    for plot, curves, at in zip(
+        plots, (likelihood, density, distribution), (None, None, posteriors.mean.T), strict=True
+    ):
+        for k, name in enumerate(_NAMES.values()):
+            plot.curve(f"Pattern {name}", theta, curves[..., k], colours[k], "main dashed" if k else "main")
+        plot.label_curves(list(_NAMES.values()), theta, curves, colours, at)
+    return plots
+
+
 def frame(scene: Scene, items: list[Item]) -> Frame:
     colours = palette.unordered(2)
-    posteriors = [pattern_posterior(items, scene[field]) for field in _NAMES]
+    posteriors = pattern_curves(items, [scene[field] for field in _NAMES])
     estimates = [pattern_estimates(items, scene[field]) for field in _NAMES]
-    plots = []
-    for verb, title in [
-        ("likelihood", "Likelihood"),
-        ("density", "Posterior density"),
-        ("distribution", "Posterior distribution function"),
-    ]:
-        curves = np.stack(
-            np.broadcast_arrays(*(getattr(each_one, verb)[:, SHOWN] for each_one in posteriors)), axis=-1
-        )
-        peaks = curves.max(axis=1, keepdims=True)
-        if verb == "likelihood" and peaks[0].min() < peaks[0].max() / 30:
-            title, curves = "Likelihood, each scaled to its peak", curves / np.maximum(peaks, 1e-300)
-        plot = Plot(
-            verb,
-            title,
-            AXIS,
-            PROBABILITY
-            if (verb != "density" and curves[0].max() > 0.8) or verb == "distribution"
-            else from_zero(curves),
-        )
-        for k, name in enumerate(_NAMES.values()):
-            plot.curve(f"Pattern {name}", THETAS, curves[..., k], colours[k], "main dashed" if k else "main")
-        at = (
-            np.stack([posterior.mean for posterior in posteriors], axis=-1)
-            if verb == "distribution"
-            else None
-        )
-        plot.label_curves(list(_NAMES.values()), THETAS, curves, colours, at)
-        plots.append(plot)
-
-    first, second = (posterior.distribution for posterior in posteriors)
-    order = each(_order, excess(first, second), excess(second, first))
+    plots = _plots(posteriors, colours)
+    order = each(_order, *(breach[0] for breach in posteriors.breaches()))
     sums = [sum(scene[field]) for field in _NAMES]
     rows = (
         [
@@ -114,8 +120,9 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
         ]
         for method in METHODS
     )
-    verdict, facts = verdict_of(items)
-    facts["higher"] = Fact("The pattern that points to the higher θ", held_text(order), _ORDERS)
+    verdict, facts = verdict_of(items, not posteriors.is_plain)
+    if np.isfinite(posteriors.mean[:, 0]).all():
+        facts["higher"] = Fact("The pattern that points to the higher θ", held_text(order), _ORDERS)
     for name, found in zip("ab", estimates, strict=True):
         facts |= {
             f"{method}-{name}": Fact(
@@ -144,7 +151,7 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
             el("div.columns", *(el("div.column", plot) for plot in plots[:2])),
             el("div.columns", el("div.column", plots[2]), el("div.column", summary)),
         ],
-        [sentence(each(lambda row: _say(row, sums), order)), *verdict],
+        [sentence(each(partial(_say, sums), order, posteriors.mean.T)), *verdict],
         facts,
         caption="; ".join(
             f"Pattern {name}: {' '.join(map(str, scene[field]))}" for field, name in _NAMES.items()

@@ -1,10 +1,12 @@
 """The posterior of every sum score, beside those of a Rasch test with the same locations."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from irtcore import Item
-from irtcore.arrays import Array
-from irtcore.scoring.posteriors import Posterior, sum_score_disorder, sum_score_posteriors
+from irtcore.items.grids import too_coarse
+from irtcore.scoring.posterior_curves import PosteriorCurves, sum_score_curves
 
 from ...live.nodes import Node, each, el, held_text
 from ...live.page import Fact, Frame
@@ -15,72 +17,88 @@ from ...plots.plot import Plot, column
 from ...widgets.tables import figure, note, sentence
 from ...widgets.terms import explained
 from ...widgets.words import significant
-from .models import AXIS, CHOICES, SHOWN, THETAS, items_of
+from .models import CHOICES, items_of
+from .window import axis_for, within
 
 
-def _column(place: str, title: str, remark: str, posteriors: Posterior, y: Axis) -> tuple[Node, Array]:
-    density, distribution = (
-        np.moveaxis(curves[..., SHOWN], 0, -1) for curves in (posteriors.density, posteriors.distribution)
-    )
+class Test(NamedTuple):
+    place: str
+    title: str
+    remark: str
+    items: list[Item]
+    posteriors: PosteriorCurves
+
+
+def _column(test: Test, x: Axis, y: Axis) -> Node:
+    posteriors = test.posteriors
+    theta, density, distribution = within(x, posteriors, posteriors.density, posteriors.distribution)
     count = density.shape[-1]
     colours, labelled = palette.ordered(count), slice(None, None, 1 if count <= 11 else 2)
     plots = [
-        Plot(f"{place}-density", "Posterior density for each sum", AXIS, y),
-        Plot(f"{place}-distribution", "Posterior distribution function", AXIS, PROBABILITY),
+        Plot(f"{test.place}-density", "Posterior density for each sum", x, y),
+        Plot(f"{test.place}-distribution", "Posterior distribution function", x, PROBABILITY),
     ]
-    # Many curves are drawn thinner, from every other point, to keep a drag smooth.
-    thinned = slice(None, None, 1 if count <= 7 else 2)
+    # Many curves are drawn thinner and, if that is enough, from every other point, to keep a drag smooth.
+    sparse = (
+        count > 7
+        and posteriors.is_plain
+        and not too_coarse(theta[0, ::2], test.items, distribution[:, ::2]).any()
+    )
+    thinned = slice(None, None, 2 if sparse else 1)
     for plot, curves, at in zip(
         plots, (density, distribution), (None, posteriors.mean.T[:, labelled]), strict=True
     ):
         for total, colour in enumerate(colours):
             plot.curve(
                 f"Sum {total}",
-                THETAS[thinned],
+                theta[:, thinned],
                 curves[:, thinned, total],
                 colour,
                 "main" if count <= 7 else "thin",
             )
-        plot.label_curves(range(count)[labelled], THETAS, curves[..., labelled], colours[labelled], at)
-    heading = el("div.side-title", el("h2", title), el("p.note", remark))
-    return column(title, heading, *plots), sum_score_disorder(posteriors).T[:, None]
+        plot.label_curves(range(count)[labelled], theta, curves[..., labelled], colours[labelled], at)
+    return column(test.title, el("div.side-title", el("h2", test.title), el("p.note", test.remark)), *plots)
 
 
-def _say(gaps: list[float]) -> str:
-    if not any(gaps):
-        return "Each higher sum has its distribution function wholly to the right of the one before."
-    lower = gaps.index(max(gaps))
-    return (
-        f"Sum {lower + 1} does not lie wholly to the right of sum {lower}:"
-        f" its curve rises above that one by up to {significant(max(gaps))}."
-    )
+def _say(above: list[float], below: list[float]) -> str:
+    if any(above):
+        lower = above.index(max(above))
+        return (
+            f"Sum {lower + 1} does not lie wholly to the right of sum {lower}:"
+            f" its curve rises above that one by up to {significant(max(above))}."
+        )
+    if not any(below):
+        return "Every sum that can occur says the same about θ."
+    if not all(below):
+        lower = below.index(0)
+        return (
+            f"No higher sum lies to the left of a lower one, but sums {lower} and {lower + 1} do not differ."
+        )
+    return "Each higher sum has its distribution function wholly to the right of the one before."
 
 
 def frame(scene: Scene, items: list[Item]) -> Frame:
     option, rasch = CHOICES[scene["model"]], CHOICES["pcm" if items[0].n_categories > 2 else "rasch"]
-    tests = [("left", option.title, "Your test", sum_score_posteriors(items))]
+    tests = [Test("left", option.title, "Your test", items, sum_score_curves(items))]
     if option != rasch:
-        tests.append(
-            (
-                "right",
-                rasch.title,
-                "The same items, with every slope 1",
-                sum_score_posteriors(items_of(scene, rasch)),
-            )
-        )
-    y = from_zero(*(test[3].density.swapaxes(0, 1) for test in tests))
-    columns, disorders = zip(*(_column(*test, y) for test in tests), strict=True)
-    ordered = [np.where(gaps.any(axis=-1), "no", "yes") for gaps in disorders]
+        plain = items_of(scene, rasch)
+        remark = f"The same locations, with every slope 1{' and no guessing' * ('c' in option.sliders)}"
+        tests.append(Test("right", rasch.title, remark, plain, sum_score_curves(plain)))
+    x = axis_for(*(test.posteriors for test in tests))
+    y = from_zero(*(test.posteriors.density.swapaxes(0, 1) for test in tests))
+    columns = [_column(test, x, y) for test in tests]
+    breaches = [[each_way.T[:, None] for each_way in test.posteriors.breaches()] for test in tests]
+    ordered = [np.where(above.any(axis=-1), "no", "yes") for above, _ in breaches]
     return Frame(
         [],
         [el("div.columns", *columns)],
         [
             el("h3", *explained("Are the sums stochastically ordered?")),
             *(
-                figure(test[1], answer, id=f"ordered-{test[0]}")
+                figure(test.title, answer, id=f"ordered-{test.place}")
                 for test, answer in zip(tests, ordered, strict=True)
             ),
-            sentence(each(_say, disorders[0])),
+            sentence(each(_say, *breaches[0])),
             note(
                 "Sums are always in order for right-or-wrong items whose curves rise, and for the partial"
                 " credit model."

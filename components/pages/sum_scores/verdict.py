@@ -1,11 +1,11 @@
 """The verdict on ordinal sufficiency, and the pairs of patterns behind it."""
 
-from typing import Any
+from functools import partial
 
 from irtcore import Bank, InputError, Item, ordinal_sufficiency
-from irtcore.scoring.sufficiency import compare_patterns, count_patterns
+from irtcore.scoring.sufficiency import Reversal, compare_patterns, count_patterns, has_weighted_score
 
-from ...live.nodes import Node, each, el
+from ...live.nodes import LiveText, Node, each, el
 from ...live.page import Fact
 from ...widgets.controls import button, setting
 from ...widgets.tables import figure, note
@@ -20,18 +20,20 @@ _WHERE_IT_STANDS = (
 )
 
 
-def _how_often(verdict: str, share: float, about: str = "") -> str:
+def _how_often(is_rough: bool, may_cross: bool, verdict: str, share: float) -> str:
     if verdict == "holds":
         return "Every higher sum points to a higher θ."
     outcome = (
-        "the higher sum does not point to the higher θ"
+        f"the higher sum points{', at least in part,' * may_cross} to a lower θ"
         if verdict == "fails"
         else "the sums differ and the evidence does not"
     )
-    return f"In {about}{percent(share)} of pairs of persons with different sums, {outcome}."
+    # Such pairs exist, so a share of 0 is only too small to measure.
+    how_often = "about " * (is_rough and share >= 0.001) + percent(max(share, 1e-9))
+    return f"In {how_often} of pairs of persons with different sums, {outcome}."
 
 
-def verdict_of(items: list[Item]) -> tuple[list[Node], dict[str, Fact]]:
+def verdict_of(items: list[Item], is_rough: bool) -> tuple[list[Node], dict[str, Fact]]:
     try:
         found = ordinal_sufficiency(Bank({str(i): item.take((0, 0)) for i, item in enumerate(items)}))
     except InputError as refusal:
@@ -40,19 +42,20 @@ def verdict_of(items: list[Item]) -> tuple[list[Node], dict[str, Fact]]:
             el("p.note", str(refusal)),
             note(_WHERE_IT_STANDS),
         ], {}
-    verdict: Any = found.verdict
-    text: Any = _how_often(verdict, found.share, "about " if found.share_is_simulated else "")
+    say = partial(_how_often, is_rough or found.share_is_simulated, not all(map(has_weighted_score, items)))
+    verdict: LiveText = found.verdict
+    text: LiveText = say(found.verdict, found.share)
     live = count_patterns(items) <= _MOST_PATTERNS_LIVE
     if live:
         swept = compare_patterns(items)
-        verdict, text = swept.verdict, each(_how_often, swept.verdict, swept.share)
+        verdict, text = swept.verdict, each(say, swept.verdict, swept.share)
 
-    def show(pair: Any) -> Node:
+    def show(pair: Reversal) -> Node:
         higher, lower = ("".join(map(str, pattern)) for pattern in pair[:2])
         return button(
             f"{' '.join(higher)} against {' '.join(lower)}",
             setting(x=",".join(higher), y=",".join(lower)),
-            classes="long",
+            classes="long content",
         )
 
     pairs = el(
