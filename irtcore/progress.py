@@ -8,3 +8,8 @@ Progress = Callable[[float, str], None]
 
 def quietly(share: float, text: str) -> None:
     """The progress listener that says nothing."""
+
+
+def stage(progress: Progress, start: float, end: float, label: str = "") -> Progress:
+    """Progress within one stretch of a longer job."""
+    return lambda share, text: progress(start + share * (end - start), label or text)

@@ -31,7 +31,7 @@ def test_the_library_examples_give_what_they_show(tmp_path, monkeypatch):
     assert (failed, tried > 10) == (0, True)
 
 
-def test_a_model_and_a_page_are_added_as_described():
+def test_a_model_a_rule_and_a_page_are_added_as_described():
     code = (
         "\n".join(blocks("python"))
         + """
@@ -39,6 +39,14 @@ from irt_explorer.pages.catalog import SCENE_PAGES
 SCENE_PAGES[PAGE.path] = PAGE
 from tests.showing import *
 assert "0.4000" in show("/item?model=slip&d=0.8")["text"]
+# With q = 1/2 at both boundaries, half stop at the top and the rest divide evenly.
+for view in ("lower=equations", "lower=counted", "view=cross", "view=join&joined=1", "match=right"):
+    reply = show(f"/?right=reverse&theta=0&steps=0,0&{view}")
+    assert (reply["notice"], "Reverse" in reply["text"]) == ("", True)
+    assert_sound(json.loads(SITE.sweep(Request("/", reply["query"]), "b", None)))
+assert "0.333 0.250 1" in show("/?right=reverse&theta=0&steps=0,0")["text"]
+assert "P(k | k or lower)" in show("/item?model=grm&kind=reverse")["text"]
+assert "P(k | k or lower)" in show("/data?kind=reverse")["text"]
 assert "P(right) runs from 0.01 to 0.95" in show("/rasch?b=1")["text"]
 assert "3.00" in texts(json.loads(SITE.sweep(Request("/rasch"), "b", None)))
 """

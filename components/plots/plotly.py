@@ -142,6 +142,18 @@ def _axis(axis: Axis, theme: Theme, margin: float) -> Spec:
     return spec if axis.low in axis.ticks else spec | {"tickvals": list(axis.ticks), "showgrid": False}
 
 
+def _legend(plots: Sequence[Plot]) -> set[str]:
+    """Across several panels, a name is listed only if it has one look and no other name has that look."""
+    looks = {
+        (mark.name, (mark.colour, mark.style if isinstance(mark, Line) else ""))
+        for plot in plots
+        for mark in plot.marks
+        if mark.name and isinstance(mark, Line | Points)
+    }
+    uses = Counter(part for pair in looks for part in pair)
+    return {name for name, look in looks if len(plots) == 1 or uses[name] == uses[look] == 1}
+
+
 def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light") -> Spec:
     """One figure with a panel for each plot. Curves of the same name share an entry in the legend."""
     data: list[Spec] = []
@@ -155,12 +167,14 @@ def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light") -> Spec:
         "margin": {"l": 50, "r": 20, "t": 56, "b": 50},
         "annotations": [],
     }
-    panels = [(r, c, len(row), plot) for r, row in enumerate(rows) for c, plot in enumerate(row)]
-    listed = set[str]()
-    for place, (r, c, columns, plot) in enumerate(panels, 1):
+    columns = max(map(len, rows))
+    panels = [(r, c, plot) for r, row in enumerate(rows) for c, plot in enumerate(row)]
+    unlisted = set(map(_plain, _legend([plot for *_, plot in panels])))
+    has_legend = len(unlisted) > 1
+    for place, (r, c, plot) in enumerate(panels, 1):
         suffix = str(place) * (place > 1)
         x, y = f"x{suffix}", f"y{suffix}"
-        across = [c / (columns - 0.15), min(1, (c + 0.85) / (columns - 0.15))]
+        across = [c / (columns - 0.2), min(1, (c + 0.8) / (columns - 0.2))]
         up = [max(0, 1 - (r + 0.7) / (len(rows) - 0.3)), 1 - r / (len(rows) - 0.3)]
         layout[f"xaxis{suffix}"] = _axis(plot.x, theme, 0) | {
             "domain": across,
@@ -179,10 +193,10 @@ def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light") -> Spec:
         notes.append(title | {"xref": f"{x} domain", "yref": f"{y} domain", "yshift": 6})
         layout["annotations"] += [note | {"showarrow": False} for note in notes]
         for trace in _traces(plot, theme):
-            is_new = trace["showlegend"] and trace["name"] not in listed
-            listed |= {trace["name"]} if is_new else set()
+            is_new = trace["showlegend"] and trace["name"] in unlisted
+            unlisted.discard(trace["name"])
             data.append(trace | {"xaxis": x, "yaxis": y, "showlegend": is_new})
-    return {"data": data, "layout": layout | {"showlegend": len(listed) > 1}}
+    return {"data": data, "layout": layout | {"showlegend": has_legend}}
 
 
 def plotly_graph(plot: Plot, file_name: str = "plot") -> Element:

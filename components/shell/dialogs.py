@@ -65,14 +65,16 @@ def share_link(title: str, address: str, *more: Node) -> Node:
     return dialog(title, local if _is_local(address) else None, _copyable("Link", address), *more, code)
 
 
+def embed_code(address: str, height: int = 720) -> str:
+    size = f'width="100%" height="{height}" style="border:0"'
+    return f'<iframe src="{html.escape(address)}" title="IRT Explorer" {size}></iframe>'
+
+
 def share_view(scene: Scene, request: Request) -> Node:
     def address(shown: Scene) -> str:
         return request.base + shown.link(request.fragment).removeprefix("./")
 
-    source = html.escape(address(scene.replace(embed=1, present=0)))
-    frame = (
-        f'<iframe src="{source}" title="IRT Explorer" width="100%" height="720" style="border:0"></iframe>'
-    )
+    frame = embed_code(address(scene.replace(embed=1, present=0)))
     private = el(
         "p.note", "Your own files and drafts stay in this browser: the link opens this view without them."
     )

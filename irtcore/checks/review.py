@@ -12,6 +12,7 @@ from ..items.item import Item, crossed_boundaries
 from ..items.models import ModelItem
 from ..items.ogives import OGIVES
 from ..scoring.bank import Bank
+from ..scoring.steep_items import points_for
 
 WEAK_SLOPE = 0.5
 HEAVY_GUESSING = 0.35
@@ -147,6 +148,7 @@ def score_table(bank: Bank, scores: Array) -> tuple[Array, Array]:
     Both are NaN for a score that no θ from −6 to 6 gives, or that more than one does.
     """
     grid = np.linspace(-6, 6, 241)
+    grid = points_for(grid, [bank])
     expected, information = bank.totals(grid, "expected", "information")
     first, last = crossings(grid, expected, np.asarray(scores, dtype=float)[:, None]).T
     theta = np.where(first == last, first, np.nan)

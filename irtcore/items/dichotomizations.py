@@ -13,6 +13,7 @@ import numpy as np
 
 from ..arrays import Array, log_sum, running_total
 from ..errors import InputError
+from ..numerals import subscript
 from .ogives import Logs
 
 HALF_POINT = "half-point"
@@ -164,7 +165,12 @@ class Adjacent(Dichotomization):
 
     @staticmethod
     def worked(k: int, q: Sequence[str], p: Sequence[str]) -> str:
-        return f"{p[k - 1]} × {q[k - 1]} / (1 − {q[k - 1]})" if k else "whatever makes the sum 1"
+        if not k:
+            return "whatever makes the sum 1"
+        # So near 0 or 1, three decimals would not give the result.
+        if min(float(p[k - 1]), float(q[k - 1]), 1 - float(q[k - 1])) < 0.02:
+            return f"the one before × q{subscript(k)} / (1 − q{subscript(k)})"
+        return f"{p[k - 1]} × {q[k - 1]} / (1 − {q[k - 1]})"
 
 
 class Cumulative(Dichotomization):

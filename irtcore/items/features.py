@@ -52,7 +52,7 @@ def never_likeliest(item: Item) -> Array:
     count = item.n_categories
     # In logits every item has the slope 1, or 0 if it is a coin.
     edges = np.broadcast_to(-item.intercepts, (*item.shape, count - 1)).reshape(-1, count - 1)
-    if item.dichotomization == "adjacent" and _is_plain(item):
+    if item.rule.adds_logits and _is_plain(item):
         never = _never_overtakes(last_axis_first(edges, 1))
     else:
         moves, c, d = (np.broadcast_to(x, item.shape).ravel() for x in (item.slope != 0, item.c, item.d))

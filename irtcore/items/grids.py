@@ -11,6 +11,8 @@ from scipy.special import expit
 
 from ..arrays import Array
 from .curves import BaseItem
+from .joining import JoinedItem
+from .parametric import ParametricItem
 
 _LARGEST_JUMP = 0.16
 """In probability, from one point to the next. A peak is then drawn at most 2.5% too low."""
@@ -19,6 +21,15 @@ _LONGEST_ARC = 0.22
 _LONGEST_RUN, _TAIL = 3.0, 12.0
 """The same in logits, which measure the tails, and how far into the tails that is done."""
 _MOST_POINTS = 1200
+
+
+def as_one_row(item: BaseItem) -> BaseItem:
+    """A single item as a batch of shape (1, 1)."""
+    if isinstance(item, JoinedItem):
+        removed = set(range(1, item.item.n_categories)) - set(item.kept)
+        return JoinedItem(as_one_row(item.item), removed)
+    assert isinstance(item, ParametricItem)
+    return item.take((None, None))
 
 
 def too_coarse(grid: Array, items: Sequence[BaseItem], *probabilities: Array) -> Array:

@@ -69,10 +69,13 @@ def check_pattern(items: Sequence[BaseItem], pattern: Sequence[int]) -> None:
         raise InputError("A pattern needs one category, 0 to m, for each item.")
 
 
-def pattern_posterior(items: Iterable[BaseItem], pattern: Sequence[int]) -> Posterior:
+def pattern_log_likelihood(items: Iterable[BaseItem], pattern: Sequence[int], theta: Array) -> Array:
     check_pattern(listed := list(items), pattern)
-    terms = (item.at(POSTERIOR_GRID).log_p[x] for item, x in zip(listed, pattern, strict=True))
-    return Posterior(sum(terms, np.zeros(1)))
+    return sum((item.at(theta).log_p[x] for item, x in zip(listed, pattern, strict=True)), np.zeros(1))
+
+
+def pattern_posterior(items: Iterable[BaseItem], pattern: Sequence[int]) -> Posterior:
+    return Posterior(pattern_log_likelihood(items, pattern, POSTERIOR_GRID))
 
 
 def sum_score_probabilities(items: Iterable[BaseItem], theta: Array) -> Array:

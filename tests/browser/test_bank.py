@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -111,3 +112,15 @@ def test_the_cut_can_be_typed_as_a_sum_score(user):
     user.open("/bank").upload(equal_csv="item,b\nq,0\nr,0\ns,0\nt,0")
     user.fill("or as a sum score", "3")
     assert float(user.query["cut"]) == pytest.approx(1.0986, abs=5e-4)  # log 3
+
+
+def test_new_persons_are_scored_on_the_bank_as_it_is_now(user):
+    user.open("/bank?view=items").upload(equal_csv="item,b\nq,0\nr,0\ns,0\nt,0\nu,0")
+    user.press("Drop u")
+    user.press("Score persons…")
+    user.upload(class_csv="Name;u;t;s;r;q\n=A;0;1;2;2;2\nB;1;;;1;2\n")
+    with user.page.expect_download() as started:
+        user.page.locator("dialog .long").first.click()
+    scores = pd.read_csv(started.value.path(), skiprows=1, sep=";", decimal=",", index_col=0)
+    assert scores["ml_theta"].to_dict() == pytest.approx({"'=A": 1.0986, "B": 0}, abs=1e-3)  # log 3, log 1
+    expect(user.notice).to_contain_text("Scored 2 persons on 4 items of equal.csv")

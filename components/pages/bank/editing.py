@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from irtcore import MODELS, InputError, Item, make_item
+import numpy as np
+
+from irtcore import MODELS, InputError, Item, NominalItem, make_item
 from irtcore.files.cells import clean
 from irtcore.files.entries import LONGEST_NAME, check_count
 from irtcore.limits import MOST_CATEGORIES
@@ -35,14 +37,14 @@ _NEW_ITEMS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
-def editable(item: Any) -> list[str]:
+def editable(item: Item | NominalItem) -> list[str]:
     if not isinstance(item, Item):
         return list(item.LISTS)
     asymptotes = ["c", "d"] if item.n_categories == 2 or item.c or item.d != 1 else []
     return ["b", "a", *asymptotes, *["steps"] * (item.n_categories > 2)]
 
 
-def _chosen(scene: Scene) -> Any:
+def _chosen(scene: Scene) -> Item | NominalItem:
     return scene.document(BANK).listed[chosen_name(scene)]
 
 
@@ -54,14 +56,14 @@ def settle(scene: Scene) -> Scene:
     item = _chosen(scene)
     return scene.replace(
         **{
-            key: tuple(value.tolist()) if key in item.LISTS else value
+            key: tuple(np.ravel(value).tolist()) if key in item.LISTS else value
             for key, value in item.arguments.items()
             if key in _BY_NAME
         }
     )
 
 
-def _put(scene: Scene, name: str, item: Any) -> Scene:
+def _put(scene: Scene, name: str, item: Item | NominalItem) -> Scene:
     bank = scene.document(BANK)
     is_as_opened = name in bank.original and bank.original[name] == item
     return scene.write(
@@ -81,14 +83,11 @@ def edit_cell(scene: Scene, name: str, key: str, text: str) -> Scene:
     name = scene.document(BANK).present_name(name)
     item = scene.document(BANK).listed[name]
     try:
-        changes = (
-            {"dichotomization": MODELS[text].dichotomization}
-            if key == "model"
-            else {key: _BY_NAME[key].parse(text)}
-        )
-        if key == "steps" and len(changes[key]) != len(item.steps):
-            changes["labels"] = ()  # type: ignore[assignment]
-        return _put(scene, name, item.replace(**changes))
+        if key == "model":
+            return _put(scene, name, item.replace(dichotomization=MODELS[text].dichotomization))
+        value = _BY_NAME[key].parse(text)
+        is_resized = key == "steps" and len(value) != item.n_categories - 1
+        return _put(scene, name, item.replace(**{key: value}, labels=() if is_resized else item.labels))
     except InputError as error:
         raise InputError(f"“{name}” was not changed. {error}") from None
 

@@ -1,16 +1,17 @@
 """The bank's curves, before and after the changes, and the plots of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from irtcore import Bank, Item
+from irtcore import Bank, Item, NominalItem
 from irtcore.arrays import Array
 from irtcore.checks.review import locations
-from irtcore.items.curves import standard_error
+from irtcore.items.curves import BaseItem, standard_error
+from irtcore.items.grids import refined, too_coarse
 from irtcore.scoring.bank import marginal_reliability
+from irtcore.scoring.steep_items import points_for
 
 from ...live.nodes import each, held
 from ...live.scene import Scene
@@ -19,31 +20,33 @@ from ...plots.axes import PROBABILITY, from_zero, scores_axis, theta_axis
 from ...plots.plot import Plot
 from ...widgets.words import significant
 from ..item_parts import plots
-from ..item_parts.shown_item import ShownItem
+from ..item_parts.shown_item import ShownItem, still
 from .state import BANK, OpenBank, chosen_name
 
-AXIS = theta_axis()
-_GRID = np.linspace(-5, 5, 101)
-_SHOWN = np.abs(_GRID) < AXIS.high + 1e-9
+_POPULATION = np.linspace(-5, 5, 101).round(10)
+"""The θ over which reliability is averaged."""
 _VERBS = ("information", "expected")
 
 
 @dataclass(frozen=True)
 class Totals:
-    """A test's information and expected score: over a grid wider than the plots, and at the cut."""
+    """A test's information and expected score."""
 
     curves: dict[str, Array]
+    """At the points of the plots."""
     at_cut: dict[str, Array]
+    over_population: Array
+    """The information alone."""
 
     def curve(self, verb: str) -> Array:
-        return standard_error(self.curve("information")) if verb == "error" else self.curves[verb][:, _SHOWN]
+        return standard_error(self.curves["information"]) if verb == "error" else self.curves[verb]
 
     def value(self, verb: str) -> Array:
         return standard_error(self.at_cut["information"]) if verb == "error" else self.at_cut[verb]
 
     @property
     def reliability(self) -> Array:
-        return marginal_reliability(_GRID, self.curves["information"])
+        return marginal_reliability(_POPULATION, self.over_population)
 
 
 class Figures:
@@ -52,13 +55,17 @@ class Figures:
     def __init__(self, scene: Scene) -> None:
         self.bank: OpenBank = scene.document(BANK)
         self.name, self.cut = chosen_name(scene), scene.live("cut")
-        item = self.bank.listed[self.name]
-        live: dict[str, Any] = {key: scene.live(key) for key in item.arguments if key in scene.values}
+        item, self.axis = self.bank.listed[self.name], theta_axis(scene["cut"])
+        live = {key: scene.live(key) for key in item.arguments if key in scene.values}
+        reading: ShownItem[Item | NominalItem]
         if isinstance(item, Item):
             asked = item.replace(dichotomization="adjacent", **live)
-            self.reading = ShownItem.of(asked, item.dichotomization, AXIS, self.cut)
+            reading = ShownItem.of(asked, item.dichotomization, self.axis, self.cut)
         else:
-            self.reading = ShownItem(item.replace(**live), AXIS, self.cut)
+            reading = ShownItem(item.replace(**live), self.axis, self.cut)
+        self._points = points_for(self.axis.grid, [self.bank.original, self.bank.edits])
+        self.grid = refined(self._points, [reading.item], too_coarse(self.axis.grid, [reading.item]))
+        self.reading = replace(reading, points=self.grid)
         self.is_compared = self.bank.is_changed or bool(self.reading.item.shape[0] > 1)
         self._is_kept = self.name not in self.bank.dropped
         self._others = self.bank.current.edited({self.name: None})
@@ -85,30 +92,36 @@ class Figures:
         information = self._at_cut["information"]
         return information / np.maximum(information.sum(axis=1, keepdims=True), 1e-300)
 
+    def _totals(self, bank: Bank) -> tuple[dict[str, Array], Array]:
+        """Of items that stand still. Points that only the chosen item needs are read off between theirs."""
+        theta = np.union1d(self._points.round(10), _POPULATION)
+        totals = dict(zip(_VERBS, bank.totals(theta, *_VERBS), strict=True))
+        curves = {verb: np.interp(self.grid, theta, values) for verb, values in totals.items()}
+        return curves, np.interp(_POPULATION, theta, totals["information"])[None]
+
     @cached_property
     def after(self) -> Totals:
-        own = self.reading.item.at(_GRID)
-        curves = {
-            verb: others + self._is_kept * self.reading.masked(getattr(own, verb))
-            for verb, others in zip(_VERBS, self._others.totals(_GRID, *_VERBS), strict=True)
-        }
+        def own(values: Array) -> Array:
+            return self._is_kept * self.reading.masked(values)
+
+        others, over_population = self._totals(self._others)
         return Totals(
-            curves, {verb: values.sum(axis=1, keepdims=True) for verb, values in self._at_cut.items()}
+            {verb: curve + own(getattr(self.reading.curves, verb)) for verb, curve in others.items()},
+            {verb: values.sum(axis=1, keepdims=True) for verb, values in self._at_cut.items()},
+            over_population + own(self.reading.item.information(_POPULATION)),
         )
 
     @cached_property
     def before(self) -> Totals:
-        if not self.bank.is_changed:
-            rows = slice(len(self.cut))
+        if not self.bank.is_changed and len(self.grid) == 1:
+            after, rows = self.after, slice(len(self.cut))
+            curves = {verb: x[:1] for verb, x in after.curves.items()}
             return Totals(
-                {verb: x[:1] for verb, x in self.after.curves.items()},
-                {verb: x[rows] for verb, x in self.after.at_cut.items()},
+                curves, {verb: x[rows] for verb, x in after.at_cut.items()}, after.over_population[:1]
             )
-        curves, at_cut = (
-            dict(zip(_VERBS, self.bank.original.totals(theta, *_VERBS), strict=True))
-            for theta in (_GRID[None], self.cut)
-        )
-        return Totals(curves, at_cut)
+        curves, over_population = self._totals(self.bank.original)
+        at_cut = dict(zip(_VERBS, self.bank.original.totals(self.cut, *_VERBS), strict=True))
+        return Totals(curves, at_cut, over_population)
 
     def test_plot(self, verb: str) -> Plot:
         title = {
@@ -122,17 +135,17 @@ class Figures:
             y = scores_axis(min(low for low, _ in ranges), max(high for _, high in ranges))
         else:
             y = (
-                from_zero(after, before)
+                from_zero(after, before, self.after.value(verb))
                 if verb == "information"
                 else from_zero(3 * after.min(axis=1, keepdims=True).clip(max=30))
             )
         value = each(lambda x: f": {significant(x, 1 if x > 10 else 2)} at the cut", self.after.value(verb))
-        plot = Plot(verb, title, AXIS, y, value=value)
+        plot = Plot(verb, title, self.axis, y, value=value)
         plot.cursor(self.cut, "cut")
         if self.is_compared:
-            plot.curve("Before", AXIS.grid, before, "faint", "dashed")
-            plot.name_curve("before", AXIS.grid, before, after)
-        plot.curve("After" if self.is_compared else title, AXIS.grid, after)
+            plot.curve("Before", self.grid, before, "faint", "dashed")
+            plot.name_curve("before", self.grid, before, after)
+        plot.curve("After" if self.is_compared else title, self.grid, after)
         plot.dot(self.cut, self.after.value(verb))
         return plot
 
@@ -144,19 +157,19 @@ class Figures:
             others = [self.bank.listed[name] for name in also]
             curves = [
                 self.reading.masked(self.reading.curves.expected),
-                *(item.expected(AXIS.grid[None]) for item in others),
+                *(item.expected(self.grid) for item in others),
             ]
             items, colours = [self.bank.listed[self.name], *others], palette.unordered(len(curves))
             y = scores_axis(
                 min(i.lowest_score for i in items), max(i.lowest_score + i.n_categories - 1 for i in items)
             )
-            plot = Plot("items", "Expected score of the ticked items", AXIS, y)
+            plot = Plot("items", "Expected score of the ticked items", self.axis, y)
             for name, curve, colour in zip([self.name, *also], curves, colours, strict=True):
-                plot.curve(name, AXIS.grid, curve, colour)
+                plot.curve(name, self.grid, curve, colour)
             names = [name if len(name) < 11 else f"{name[:5]}…{name[-4:]}" for name in [self.name, *also]]
             plot.label_curves(
                 names,
-                AXIS.grid,
+                self.grid,
                 np.stack(np.broadcast_arrays(*curves), -1),
                 colours,
                 np.array([held(locations(item)) for item in items]),
@@ -165,16 +178,20 @@ class Figures:
         return plot
 
 
-def item_plot(name: str, reading: ShownItem) -> Plot:
-    plot = Plot("item", "Categories of ", AXIS, PROBABILITY, value=name)
-    colours = (palette.ordered if isinstance(reading.item, Item) else palette.unordered)(len(reading.scores))
-    plots.draw_categories(plot, reading.masked(reading.curves.categories), reading.scores, colours)
+def item_plot(name: str, reading: ShownItem[BaseItem]) -> Plot:
+    plot = Plot("item", "Categories of ", reading.axis, PROBABILITY, value=name)
+    colours = (palette.unordered if isinstance(reading.item, NominalItem) else palette.ordered)(
+        len(reading.scores)
+    )
+    plots.draw_categories(
+        plot, reading.masked(reading.curves.categories), reading.scores, colours, reading.grid
+    )
     plots.explain_crossing(plot, reading, None)
     return plot
 
 
-def still_item_plot(name: str, item: Any) -> Plot:
-    return item_plot(name, ShownItem(item, AXIS, np.zeros((1, 1))))
+def still_item_plot(name: str, item: Item | NominalItem) -> Plot:
+    return item_plot(name, still(item, theta_axis(held(locations(item)))))
 
 
 def names_in(bank: Bank, names: tuple[str, ...], but: str) -> list[str]:

@@ -4,15 +4,17 @@ import numpy as np
 
 from irtcore.arrays import Array
 
-from ...live.fields import Choice, Labels, Number, Text, Track, Whole, flag
+from ...live.fields import Choice, Labels, Number, Text, Whole, flag
 from ...live.nodes import Node, Prop, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
+from ...plots.axes import theta_axis
 from ...widgets.controls import action, button, heading, setting, slider, view_bar
 from ...widgets.files import file_button, history_buttons
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, number, numbers, percent, significant
-from . import editing, lists, opening, report, table
+from ..item_parts.parameters import track_of
+from . import editing, lists, opening, report, scoring, table
 from .figures import Figures, names_in
 from .state import BANK, models_and_scale
 
@@ -20,7 +22,14 @@ _VIEWS = {"review": "Findings", "items": "Items", "test": "Test and scores", "ma
 _RANKED = 7
 FIELDS = (
     Choice("view", "review", _VIEWS, label="View", display=True),
-    Number("cut", 0.0, Track(-4, 4, 0.05), symbol="θ", label="cut score", limits=(-12, 12)),
+    Number(
+        "cut",
+        0.0,
+        lambda values: track_of(theta_axis(values["cut"])),
+        symbol="θ",
+        label="cut score",
+        limits=(-12, 12),
+    ),
     Text("item", "", 120),
     Labels("also", (), 120),
     Choice("sort", "file", table.COLUMNS, display=True),
@@ -152,6 +161,7 @@ def frame(scene: Scene) -> Frame:
         button("Add an item…", action("offer")),
         heading("Save"),
         el("div.row", *report.BUTTONS),
+        button("Score persons…", action("offer-scoring")),
     ]
     return Frame(
         controls,
@@ -180,7 +190,8 @@ PAGE = Page(
         "drop-found": lists.drop_found,
         "cut-at-sum": lists.cut_at_sum,
         "report": report.report,
+        "offer-scoring": scoring.offer,
     },
-    tasks={"open": opening.open_files, "save": report.save},
+    tasks={"open": opening.open_files, "save": report.save, "score": scoring.score},
     documents=[BANK],
 )

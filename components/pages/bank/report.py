@@ -1,11 +1,9 @@
 """What leaves the page: the bank as a table, and the review as one printable file."""
 
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
 
-from irtcore import model_of
 from irtcore.checks.review import findings
 from irtcore.files.banks import bank_rows
 from irtcore.files.sheets import csv_bytes, xlsx_bytes
@@ -21,7 +19,7 @@ from ...widgets.words import counted, number, percent, significant
 from .figures import Figures, still_item_plot
 from .lists import finding_block, scores_table, wright_map
 from .opening import account
-from .state import BANK, OpenBank, models_and_scale, short_model
+from .state import BANK, OpenBank, model_name, models_and_scale
 from .table import parameter_text
 
 _MOST_ROWS = 500
@@ -78,7 +76,7 @@ def _changes(bank: OpenBank) -> list[Node]:
         if name in bank.dropped or name not in bank.original:
             return "Dropped" if name in bank.dropped else "Added"
         old, new = (
-            {"model": short_model(model_of(item))} | {key: parameter_text(item, key) for key in _KEYS}
+            {"model": model_name(item)} | {key: parameter_text(item, key) for key in _KEYS}
             for item in (bank.original[name], bank.edits[name])
         )
         return "; ".join(f"{key} {old[key]} → {new[key]}" for key in old if old[key] != new[key]) or "Edited"
@@ -96,11 +94,11 @@ def report(scene: Scene) -> Outcome:
     bank, shares = figures.bank, figures.share_of
     found = findings(bank.current)
     flagged = list(dict.fromkeys(name for finding in found for name, _ in finding.cases if name))
-    items: list[Any] = [(name, bank.current[name]) for name in bank.current.names[:_MOST_ROWS]]
+    items = [(name, bank.current[name]) for name in bank.current.names[:_MOST_ROWS]]
     rows = (
         [
             name,
-            short_model(model_of(item)),
+            model_name(item),
             *(parameter_text(item, key) for key in _KEYS),
             percent(shares[name]),
         ]

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
-from irtcore import MODELS, Bank, InputError, Item, model_of
+import numpy as np
+
+from irtcore import MODELS, Bank, InputError, Item, NominalItem, model_of
 from irtcore.numerals import quoted
 
 from ...live.documents import Document, Stored
@@ -65,10 +67,14 @@ def short_model(key: str) -> str:
     )
 
 
+def model_name(item: Item | NominalItem) -> str:
+    return short_model(str(model_of(item)))
+
+
 def models_and_scale(bank: Bank) -> str:
     models = Counter(bank.column(model_of, object).tolist()).most_common()
     scales = sorted(
-        {scale for _, items in bank.stacks if isinstance(items, Item) for scale in items.D.tolist()}
+        {scale for _, items in bank.stacks if isinstance(items, Item) for scale in np.ravel(items.D).tolist()}
     ) or [1]
     return (
         f"{listed(short_model(key) + f' ({count:,})' * (len(models) > 1) for key, count in models)};"

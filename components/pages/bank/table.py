@@ -1,10 +1,11 @@
 """The table of items: sortable, editable, and a page at a time."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from irtcore import MODELS, Bank, Item, model_of
+from irtcore import MODELS, Bank, Item, NominalItem, model_of
 from irtcore.files.entries import FAMILIES
 
 from ...live.nodes import Node, el
@@ -15,7 +16,7 @@ from ...widgets.words import number, percent
 from .editing import drop_button, editable
 from .figures import Figures, names_in
 from .lists import name_button
-from .state import BANK, chosen_name, short_model
+from .state import BANK, chosen_name, model_name, short_model
 
 COLUMNS = {
     "file": "No.",
@@ -33,7 +34,7 @@ _ROWS = 25
 
 def _order(scene: Scene, bank: Bank) -> list[int]:
     key = scene["sort"]
-    others: dict[str, Any] = {
+    others: dict[str, Callable[[], ArrayLike]] = {
         "file": lambda: np.arange(len(bank)),
         "name": lambda: [name.casefold() for name in bank],
         "model": lambda: bank.column(model_of, object),
@@ -46,7 +47,7 @@ def _order(scene: Scene, bank: Bank) -> list[int]:
     return [i for i in order if wanted in bank.names[i].casefold()] if wanted else order
 
 
-def parameter_text(item: Any, key: str) -> str:
+def parameter_text(item: Item | NominalItem, key: str) -> str:
     if not isinstance(item, Item) or key not in editable(item):
         return ""
     return ", ".join(map(number, item.steps)) if key == "steps" else number(getattr(item, key))
@@ -55,10 +56,10 @@ def parameter_text(item: Any, key: str) -> str:
 def _row(scene: Scene, figures: Figures, position: int, also: list[str]) -> Node:
     name = figures.bank.listed.names[position]
     item, dropped = figures.bank.listed[name], name in figures.bank.dropped
-    model: Node = short_model(model_of(item))
+    model: Node = model_name(item)
     if isinstance(item, Item) and item.n_categories > 2:
         own = next(key for key in FAMILIES if MODELS[key].dichotomization == item.dichotomization)
-        options = {key: short_model(model_of(item) if key == own else key) for key in FAMILIES}
+        options = {key: model_name(item) if key == own else short_model(key) for key in FAMILIES}
         model = menu(options, own, f"Model of {name}", data_action=action("cell", name, "model"))
     ticked = name in also or name == figures.name
     tick = button(

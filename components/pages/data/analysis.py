@@ -7,7 +7,7 @@ import numpy as np
 from irtcore import MODELS, InputError, calibrate, diagnose, scan_triples
 from irtcore.fitting.calibration import Fit, NotConverged
 from irtcore.fitting.observed import bands, vuong_p
-from irtcore.progress import Progress
+from irtcore.progress import Progress, stage
 from irtcore.scoring.responses import Responses
 
 from ...widgets.words import in_a_sentence
@@ -15,11 +15,6 @@ from .summary import Analysis, Comparison, FitSummary, ScanSummary, Source
 
 _QUICK_SCAN = 5e9
 """Persons × items³, up to which the triples are scanned without being asked for."""
-
-
-def stage(progress: Progress, start: float, end: float, label: str = "") -> Progress:
-    """Progress within one stretch of a longer job."""
-    return lambda share, text: progress(start + share * (end - start), label or text)
 
 
 def fit_quietly(responses: Responses, model: str, progress: Progress) -> Fit:

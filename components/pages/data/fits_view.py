@@ -3,21 +3,19 @@
 import numpy as np
 
 from irtcore import MODELS
-from irtcore.fitting.observed import boundary_counts, boundary_proportions, category_proportions
+from irtcore.fitting.observed import boundary_counts
 
 from ...live.nodes import Node, el
 from ...live.page import Frame, Outcome
 from ...live.scene import Scene
-from ...plots import palette
-from ...plots.axes import PROBABILITY
-from ...plots.plot import Plot, column
+from ...plots.plot import column
 from ...widgets.controls import action, button, choose
 from ...widgets.files import task_button
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import in_a_sentence, number, p_value
 from ..bank.state import BANK, OpenBank, Origin, short_model
-from ..item_parts import plots
+from .plots import observed_boundaries, observed_categories
 from .state import ANALYSIS, chosen_item, fitted
 from .summary import Analysis
 
@@ -26,28 +24,10 @@ _CLEAR = 0.05
 
 def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
     fit, index = analysis.fits[model], chosen_item(scene)
-    item, axis, theta, counts = fitted(fit, index)
+    item, _, theta, counts = fitted(fit, index)
     kind = MODELS[model].dichotomization if scene["kind"] == "own" else scene["kind"]
-    colours, curves = palette.ordered(item.n_categories), item.at(axis.grid[None])
-
-    categories = Plot(f"{place}-categories", "ICRFs, fitted and observed", axis, PROBABILITY)
-    plots.draw_categories(categories, curves.categories, item.labels, colours)
-    for label, colour, (share, *interval) in zip(
-        item.labels, colours, category_proportions(counts).by_column(), strict=True
-    ):
-        categories.observed(f"P({label})", theta, share, colour, interval)
-
-    apart = palette.unordered(item.n_categories + 1)[2:]
-    boundaries = Plot(
-        f"{place}-boundaries", f"Boundaries (CBRFs): {plots.QUESTIONS[kind]}", axis, PROBABILITY
-    )
-    for k, (share, *interval) in enumerate(boundary_proportions(counts, kind).by_column(), 1):
-        boundaries.curve(f"Boundary {k}", axis.grid, curves.boundaries(kind)[..., k - 1], apart[k - 1])
-        boundaries.observed(f"Boundary {k}", theta, share, apart[k - 1], interval)
-    boundaries.label_curves(
-        range(1, item.n_categories), axis.grid, curves.boundaries(kind), apart, item.thresholds(kind)
-    )
-
+    categories = observed_categories(f"{place}-categories", "ICRFs, fitted and observed", item, theta, counts)
+    boundaries = observed_boundaries(f"{place}-boundaries", kind, item, theta, counts)
     totals = dict(zip(map(str, analysis.codes), analysis.counts[index], strict=True))
     used = boundary_counts(np.array([totals[label] for label in item.labels]), kind)[1]
     files = analysis.source.files
@@ -58,7 +38,8 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
             choose(scene.replace(**{place: model}), place, {key: MODELS[key].title for key in analysis.fits}),
             el(
                 "p.note",
-                f"a = {number(item.a)}, b = {number(item.b)}; variance of θ {number(fit.latent_variance)}",
+                f"a = {number(float(item.a))}, b = {number(float(item.b))};"
+                f" variance of θ {number(fit.latent_variance)}",
             ),
         ),
         el("p.warning", fit.problem) if fit.problem else None,

@@ -23,7 +23,7 @@ from ...widgets.files import (
 from ...widgets.tables import scrolling
 from ...widgets.words import counted, listed
 from ..bank.state import BANK
-from ..item_parts.plots import QUESTIONS
+from ..item_parts.plots import KINDS
 from . import diagnostics_view, fits_view, sums_view
 from .simulated import FAULTS, SOURCES
 from .state import ANALYSIS, chosen_item, name_in_links, reconcile
@@ -51,7 +51,7 @@ FIELDS = (
     Choice(
         "kind",
         "own",
-        {"own": "Each model's own"} | {kind: kind.title() for kind in QUESTIONS},
+        {"own": "Each model's own"} | KINDS,
         label="Boundaries",
         display=True,
     ),

@@ -20,7 +20,7 @@ from irtcore import (
 )
 from irtcore.fitting.simulation import plant
 from irtcore.numerals import quoted
-from irtcore.progress import Progress, quietly
+from irtcore.progress import Progress, quietly, stage
 from irtcore.scoring.responses import Responses
 
 from ...live.links import read_link
@@ -28,7 +28,7 @@ from ...live.scene import Scene
 from ...widgets.words import listed
 from ..bank.state import BANK
 from ..item import page as item_page
-from .analysis import analyse, stage
+from .analysis import analyse
 from .summary import Analysis, Comparison, Recipe, Source
 
 SOURCES = {

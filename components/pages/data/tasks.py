@@ -1,26 +1,25 @@
 """The work that needs the responses. The browser sends them each time, and the server forgets them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from irtcore import InputError, compare_rest_scores
 from irtcore.errors import ChoiceNeeded
 from irtcore.files.cells import File
 from irtcore.files.responses import open_responses
-from irtcore.files.sheets import csv_bytes
-from irtcore.scoring.persons import METHODS
+from irtcore.progress import stage
 from irtcore.scoring.responses import Responses
 
 from ...live.fields import printable
 from ...live.nodes import Node, el
-from ...live.page import Action, Download, Outcome, Upload
+from ...live.page import Action, Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action
 from ...widgets.dialog import dialog
 from ...widgets.files import Answers, question_dialog, task_button
 from ...widgets.words import listed
+from ..bank.scoring import all_scores, table_download
 from . import simulated
-from .analysis import analyse, fit_quietly, scan, stage
+from .analysis import analyse, fit_quietly, scan
 from .state import ANALYSIS
 from .summary import Analysis, Comparison, Source
 
@@ -140,22 +139,10 @@ def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
         table.insert(0, "model", model)
         table.insert(1, "scaling_D", 1)
     else:
-        scores = (
-            fit.scores(m, stage(upload.report, 0.5 + i / 8, 0.625 + i / 8)).add_prefix(f"{m}_")
-            for i, m in enumerate(METHODS)
-        )
-        table = next(scores)
-        for more in scores:
-            table[more.columns] = more.to_numpy()  # By position: IDs may repeat.
-        table = table.round(5)
-    semicolons = scene.document(ANALYSIS).source.separator == ";"
+        table = all_scores(fit.scores, stage(upload.report, 0.5, 1))
     heading = f"{fit.model.title}, D = 1, variance of θ {fit.latent_variance:.4f}. {fit.problem}".strip()
-    rows: list[Sequence[object]] = [
-        [heading],
-        [table.index.name, *table.columns],
-        *table.itertuples(name=None),
-    ]
-    return Outcome(scene, download=Download(f"{model}-{what}.csv", csv_bytes(rows, semicolons)))
+    separator = scene.document(ANALYSIS).source.separator
+    return Outcome(scene, download=table_download(f"{model}-{what}.csv", heading, table, separator))
 
 
 TASKS: dict[str, Action] = {

@@ -102,10 +102,10 @@ def _missing(side: Side, thresholds: dict[str, Array]) -> Node:
 
 def _sentence(scene: Scene, sides: list[Side], kinds: list[str]) -> Array:
     asked = asked_of(sides)
-    graded = any(side.family.dichotomization == "cumulative" and not side.matched for side in sides)
+    graded = any(side.family.rule.needs_order and not side.matched for side in sides)
     shape = "parallel straight lines" if scene["scale"] == "logit" else "one curve, shifted"
     # A sequential item shares its first boundary with the cumulative reading, and its last with the adjacent.
-    bend = "not all are straight" if "sequential" in kinds else "the same item's boundaries bend"
+    bend = "the same item's boundaries bend" if set(kinds) <= set(THRESHOLDS) else "not all are straight"
     bend += "" if scene["scale"] == "logit" else " in logits"
 
     def say(a: float, c: float, d: float, steps: list[float], impossible: bool, flat: bool) -> str:

@@ -26,7 +26,7 @@ from .strip import chosen_boundary, comparison_strip, where_counted
 
 def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
     reading, chosen = side.reading, chosen_boundary(scene)
-    title = f"Boundaries (CBRFs): {plots.QUESTIONS[side.family.dichotomization]}"
+    title = plots.boundaries_title(side.family.dichotomization)
     plot = plots.new_plot(f"{side.place}-boundaries", title, reading, x_ticks=False)
     item, shown = reading.asked or reading.item, reading.masked if side.matched else np.asarray
     plots.draw_boundaries(plot, reading.grid, shown(curves), chosen)
@@ -75,7 +75,7 @@ def _sentence(scene: Scene, left: Side, right: Side) -> Array:
     steps, a = scene.live("steps"), scene.live("a")
     disordered = crossed_boundaries(a, steps).any(axis=-1)
     lenient = next(
-        (side for side in (left, right) if side.family.dichotomization != "cumulative" and not side.matched),
+        (side for side in (left, right) if not side.family.rule.needs_order and not side.matched),
         None,
     )
     never = lenient.reading.never_likeliest if lenient and disordered.any() else ""

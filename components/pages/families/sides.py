@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from irtcore import Item, JoinedItem, closest
+from irtcore import DICHOTOMIZATIONS, Dichotomization, Item, JoinedItem, closest
 from irtcore.arrays import Array
 
 from ...live.nodes import Node, each, el
@@ -15,20 +15,23 @@ from ...widgets.controls import button, choose, setting
 from ...widgets.words import in_a_sentence
 from ..item_parts import parameters
 from ..item_parts.labels import scores_of
+from ..item_parts.links import family_key
 from ..item_parts.shown_item import ShownItem, sharpened
 
 
 class Family(NamedTuple):
-    name: str
-    dichotomization: str
-    model: str
+    rule: type[Dichotomization]
+
+    @property
+    def name(self) -> str:
+        return self.rule.author
+
+    @property
+    def dichotomization(self) -> str:
+        return self.rule.name
 
 
-FAMILIES = {
-    "rasch": Family("Rasch", "adjacent", "gpcm"),
-    "samejima": Family("Samejima", "cumulative", "grm"),
-    "tutz": Family("Tutz", "sequential", "sequential"),
-}
+FAMILIES = {family_key(rule): Family(rule) for rule in DICHOTOMIZATIONS.values()}
 FAMILY_TITLES = {key: f"{family.name} · {family.dichotomization}" for key, family in FAMILIES.items()}
 OTHER = {"left": "right", "right": "left"}
 
@@ -60,7 +63,7 @@ def sides_of(scene: Scene) -> list[Side]:
     }
     if (fitted := scene["match"]) in OTHER:
         source = readings[OTHER[fitted]]
-        match = closest(source.item, families[fitted].model)
+        match = closest(source.item, families[fitted].dichotomization)
         # The page shows one D, so the match's slope is given for that.
         match = match.replace(a=match.a / scene["D"], D=scene["D"])
         readings[fitted] = ShownItem(match, axis, theta, source.crossing, falls=source.falls)
@@ -69,7 +72,7 @@ def sides_of(scene: Scene) -> list[Side]:
     for place, family in families.items():
         way_out = button("Put Rasch on the left", setting(left="rasch", match="right"))
         for cumulative, other in OTHER.items():
-            if families[other].dichotomization != "cumulative" == families[cumulative].dichotomization:
+            if families[cumulative].rule.needs_order and not families[other].rule.needs_order:
                 way_out = button("Show the closest graded item", setting(match=cumulative))
         name = family.name if scene["left"] != scene["right"] else place.title()
         sides.append(
@@ -98,7 +101,7 @@ def side_title(scene: Scene, side: Side) -> Node:
             return model
         if side.matched:
             return f"Closest match: {in_a_sentence(model)}"
-        return f"{model} (not Rasch)" if side.family.dichotomization == "adjacent" and a != 1 else model
+        return f"{model} (not Rasch)" if side.family.rule.adds_logits and a != 1 else model
 
     text = each(subtitle, side.reading.model, side.reading.item.a, side.reading.impossible)
     return el(

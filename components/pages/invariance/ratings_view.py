@@ -52,7 +52,7 @@ def _column(scene: Scene, model: str, items: list[Item], chosen: int, colours: l
         grid,
         curves,
         colours,
-        side_by_side([item.b + 0.8 for item in items]),
+        side_by_side([np.add(item.b, 0.8) for item in items]),
     )
     title = el(
         "div.side-title",

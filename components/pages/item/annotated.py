@@ -45,7 +45,7 @@ def kind_shown(scene: Scene, reading: ShownItem[Item | NominalItem]) -> str:
 
 def boundary_plot(scene: Scene, model: Model, reading: ShownItem[Item | NominalItem]) -> Plot:
     kind, scores = kind_shown(scene, reading), reading.scores
-    title = f"Boundaries (CBRFs): {plots.QUESTIONS[kind]}"
+    title = plots.boundaries_title(kind)
     if len(scores) == 2:
         # The IRF is the expected score, which is this chance only if the scores are 0 and 1.
         title = f"Its one CBRF: P({scores[1]})" if scores[0] else "IRF, which is also its one CBRF"

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from irtcore import MODELS, InputError, Item, NominalItem, make_item, model_title
+from irtcore import MODELS, InputError, Item, NominalItem, model_title
 from irtcore.arrays import Array
 from irtcore.items.models import Model
 
@@ -58,7 +58,7 @@ FIELDS = (
     Choice(
         "kind",
         "own",
-        {"own": "Its own kind"} | {kind: kind.title() for kind in plots.QUESTIONS},
+        {"own": "Its own kind"} | plots.KINDS,
         label="Boundaries",
         display=True,
     ),
@@ -124,7 +124,7 @@ def shown_item(scene: Scene, model: Model) -> ShownItem[Item | NominalItem]:
     first = labels.scores_of(scene, _count(scene))[0]
     given = {name: scene.live(name) for name in model.parameters}
     if model.item_type is not Item:
-        return ShownItem(make_item(scene["model"], **given, lowest_score=first), axis, theta)
+        return ShownItem(NominalItem(given["slopes"], given["intercepts"], lowest_score=first), axis, theta)
     asked = Item(D=scene["D"], ogive=scene["ogive"], lowest_score=first).replace(**given)
     return ShownItem.of(asked, model.dichotomization, axis, theta)
 

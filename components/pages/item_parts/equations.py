@@ -1,11 +1,10 @@
 """The equations in words and symbols, with irtcore's numbers put in."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from irtcore import Item, NominalItem
+from irtcore import DICHOTOMIZATIONS, Item, NominalItem
 from irtcore.numerals import subscript
 
 from ...live.nodes import Node, each, el
@@ -30,39 +29,15 @@ def _boundary(
     return f"q{subscript(k)} = {stretched}{curve} = {number(q, 3)}"
 
 
-def _adjacent(k: int, q: list[str], p: list[str]) -> str:
-    if not k:
-        return "whatever makes the sum 1"
-    # So near 0 or 1, three decimals would not give the result.
-    if min(float(p[k - 1]), float(q[k - 1]), 1 - float(q[k - 1])) < 0.02:
-        return f"the one before × q{subscript(k)} / (1 − q{subscript(k)})"
-    return f"{p[k - 1]} × {q[k - 1]} / (1 − {q[k - 1]})"
-
-
-def _cumulative(k: int, q: list[str], _: list[str]) -> str:
-    return " − ".join(["1", *q, "0"][k : k + 2])
-
-
-def _sequential(k: int, q: list[str], _: list[str]) -> str:
-    return " × ".join([*q[:k], *(f"(1 − {stop})" for stop in q[k : k + 1])])
-
-
-_RULES: dict[str, tuple[str, Callable[[int, list[str], list[str]], str]]] = {
-    "adjacent": ("P(k) = P(k−1) × qₖ / (1 − qₖ)", _adjacent),
-    "cumulative": ("P(k) = qₖ − qₖ₊₁", _cumulative),
-    "sequential": ("P(k) = q₁ × … × qₖ × (1 − qₖ₊₁)", _sequential),
-}
-
-
 def _ordered(reading: ShownItem[Item | NominalItem], item: Item) -> list[Node]:
     q = item.boundaries(reading.theta)
     given = (reading.theta, item.a, item.b, item.c, item.d, item.D)
-    rule, written = _RULES[reading.item.dichotomization]
+    rule = DICHOTOMIZATIONS[reading.item.dichotomization]
     texts = [each(lambda values: [number(x, 3) for x in values], v) for v in (q, reading.probabilities)]
 
     def category(k: int, impossible: bool, q: list[str], p: list[str]) -> str:
         return f"P({reading.scores[k]}) " + (
-            "does not exist" if impossible else f"= {written(k, q, p)} = {p[k]}"
+            "does not exist" if impossible else f"= {rule.worked(k, q, p)} = {p[k]}"
         )
 
     # A match to an impossible item has no numbers of its own.
@@ -73,7 +48,7 @@ def _ordered(reading: ShownItem[Item | NominalItem], item: Item) -> list[Node]:
             el("p", each(partial(_boundary, k + 1), *given, item.steps[..., k], q[..., k]), hidden=unknown)
             for k in range(q.shape[-1])
         ),
-        el("p.rule", rule),
+        el("p.rule", rule.formula),
         *(el("p", each(partial(category, k), reading.impossible, *texts)) for k in range(item.n_categories)),
         el("p.note", _OGIVES[item.ogive]),
     ]

@@ -2,9 +2,10 @@
 
 from urllib.parse import urlencode
 
-from irtcore import MODELS, Item, model_of
+from irtcore import MODELS, Dichotomization, Item, model_of
 from irtcore.items.parametric import ParametricItem
 
+from ...live.addresses import link_to
 from ...live.nodes import Node, el
 from . import parameters
 from .labels import LABELS, MOST_SLIDER_CATEGORIES
@@ -22,32 +23,45 @@ _FIELDS = {
         parameters.INTERCEPTS,
     )
 }
-_SIDES = {
-    "adjacent": {"match": "right"},
-    "cumulative": {"match": "left"},
-    "sequential": {"right": "tutz", "match": "left"},
-}
 
 
-def _link(label: str, path: str, name: str, item: ParametricItem, keys: list[str], **more: str) -> Node:
+def family_key(rule: type[Dichotomization]) -> str:
+    """What the opening page's links call a rule."""
+    return rule.author.lower()
+
+
+def _sides(item: Item) -> dict[str, str]:
+    """The item stands on its family's side, and the other side is matched to it."""
+    if item.n_categories == 2:
+        return {}
+    return {"match": "right"} if item.rule.adds_logits else {"right": family_key(item.rule), "match": "left"}
+
+
+def _query(name: str, item: ParametricItem, keys: list[str], **more: str) -> str:
     values = {key: _FIELDS[key].write(getattr(item, key)) for key in keys}
     scoring = {"first": item.lowest_score, "labels": LABELS.write(item.labels), "name": name}
-    return el(
-        "a.button", label, href=f".{path}?{urlencode(more | {'theta': '0'} | values | scoring, safe=',')}"
-    )
+    return urlencode(more | {"theta": "0"} | values | scoring, safe=",")
 
 
-def item_links(name: str, item: ParametricItem) -> list[Node]:
+def item_queries(name: str, item: ParametricItem) -> dict[str, str]:
+    """The pages that can show an item, each with the query that does."""
     if item.n_categories > MOST_SLIDER_CATEGORIES:
-        return []
-    links, model = [], model_of(item)
+        return {}
+    queries, model = {}, str(model_of(item))
     if isinstance(item, Item) and item.n_categories == 2:
         item = item.centred()
     if model:
         keys = [key for key in MODELS[model].keywords if key in _FIELDS]
         ogive = {"ogive": item.ogive} if isinstance(item, Item) else {}
-        links.append(_link("Item page", "/item", name, item, keys, model=model, **ogive))
+        queries["/item"] = _query(name, item, keys, model=model, **ogive)
     if isinstance(item, Item) and item.ogive == "logistic":
-        sides = _SIDES[item.dichotomization] if item.n_categories > 2 else {}
-        links.append(_link("Both families", "/", name, item, ["b", "a", "c", "d", "steps", "D"], **sides))
-    return links
+        queries["/"] = _query(name, item, ["b", "a", "c", "d", "steps", "D"], **_sides(item))
+    return queries
+
+
+def item_links(name: str, item: ParametricItem) -> list[Node]:
+    titles = {"/item": "Item page", "/": "Both families"}
+    return [
+        el("a.button", titles[path], href=link_to(path, query))
+        for path, query in item_queries(name, item).items()
+    ]

@@ -25,13 +25,12 @@ def axis_of(values: Mapping[str, Any]) -> Axis:
     return theta_axis(values["theta"], abs(values["b"]) + 1)
 
 
-def _theta_track(values: Mapping[str, Any]) -> Track:
-    axis = axis_of(values)
+def track_of(axis: Axis) -> Track:
     return Track(axis.low, axis.high, axis.high / 80)
 
 
 def theta_field(default: float) -> Number:
-    return Number("theta", default, _theta_track, symbol="θ", label="trait level")
+    return Number("theta", default, lambda values: track_of(axis_of(values)), symbol="θ", label="trait level")
 
 
 B = Number("b", 0.0, LOCATIONS, label="location")
@@ -131,7 +130,9 @@ def resize(scene: Scene, by: int) -> Scene:
 
 def centre(scene: Scene) -> Scene:
     item = Item(b=scene["b"], steps=scene["steps"]).centred()
-    return scene.set("b", B.write(round(item.b, 10))).set("steps", STEPS.write(np.round(item.steps, 10)))
+    return scene.set("b", B.write(round(float(item.b), 10))).set(
+        "steps", STEPS.write(np.round(item.steps, 10))
+    )
 
 
 def reversal(scene: Scene) -> Node:

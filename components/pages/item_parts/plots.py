@@ -5,7 +5,7 @@ from typing import TypedDict, Unpack
 
 import numpy as np
 
-from irtcore import Item
+from irtcore import DICHOTOMIZATIONS, Item
 from irtcore.arrays import Array
 from irtcore.items.curves import BaseItem
 
@@ -15,17 +15,17 @@ from ...plots.plot import Plot
 from ...widgets.words import significant
 from .shown_item import ShownItem
 
-QUESTIONS = {
-    "adjacent": "P(k | k−1 or k)",
-    "cumulative": "P(k or higher)",
-    "sequential": "P(k or higher | reached k−1)",
-}
+KINDS = {kind: kind.title() for kind in DICHOTOMIZATIONS}
 NO_CURVE = "There is no such curve while the boundaries are out of order."
 
 
 class Layout(TypedDict, total=False):
     x_ticks: bool
     classes: str
+
+
+def boundaries_title(kind: str) -> str:
+    return f"Boundaries (CBRFs): {DICHOTOMIZATIONS[kind].question}"
 
 
 def logit_axis(*spots: Array) -> Axis:

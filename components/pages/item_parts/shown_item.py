@@ -8,11 +8,11 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from irtcore import Item, model_title
+from irtcore import DICHOTOMIZATIONS, Item, model_title
 from irtcore.arrays import Array
 from irtcore.items.curves import BaseItem, Curves
 from irtcore.items.features import is_flat, never_likeliest
-from irtcore.items.grids import refined, too_coarse
+from irtcore.items.grids import as_one_row, refined, too_coarse
 from irtcore.items.item import crossed_boundaries
 
 from ...live.nodes import each
@@ -39,7 +39,7 @@ class ShownItem(Generic[Kind]):
 
     @staticmethod
     def of(asked: Item, dichotomization: str, axis: Axis, theta: Array) -> "ShownItem[Item]":
-        crossed = crossed_boundaries(asked.a, asked.steps) & (dichotomization == "cumulative")
+        crossed = crossed_boundaries(asked.a, asked.steps) & DICHOTOMIZATIONS[dichotomization].needs_order
         if not crossed.any():
             return ShownItem(asked.replace(dichotomization=dichotomization), axis, theta, asked=asked)
         impossible = np.asarray(crossed.any(axis=-1))
@@ -117,6 +117,12 @@ def sharpened(
         return list(readings)
     points = refined(grid, items, rows, kinds)
     return [replace(reading, points=points) for reading in readings]
+
+
+def still(item: BaseItem, axis: Axis, kinds: Sequence[str] = ()) -> ShownItem[BaseItem]:
+    """A single item that no slider moves."""
+    shown = ShownItem(as_one_row(item), axis, np.zeros((1, 1)))
+    return sharpened([shown], kinds)[0]
 
 
 def disorder(a: float) -> str:

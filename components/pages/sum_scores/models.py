@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from irtcore import MODELS, Item, make_item
+from irtcore import MODELS, Item
 
 from ...live.scene import Scene
 from ..item_lists import own_value
@@ -41,5 +41,7 @@ def items_of(scene: Scene, option: Option) -> list[Item]:
         values = {name: own_value(scene, name, i) for name in option.sliders}
         if "w" in values:
             values["steps"] = values.pop("w")[..., None] * [-1, 1]
-        items.append(make_item(option.model, ogive=option.ogive, **values))
+        items.append(
+            Item(ogive=option.ogive).replace(dichotomization=MODELS[option.model].dichotomization, **values)
+        )
     return items

@@ -6,7 +6,7 @@ import numpy as np
 
 from irtcore import Item
 from irtcore.arrays import Array
-from irtcore.scoring.persons import METHODS, pattern_estimates
+from irtcore.scoring.persons import METHODS, Estimate, pattern_estimates
 from irtcore.scoring.posterior_curves import PosteriorCurves, pattern_curves
 
 from ...live.nodes import Node, each, el, held, held_text
@@ -44,6 +44,22 @@ def _picker(scene: Scene, field: str, categories: int, colour: str) -> Node:
     name = el("b.pattern-name", el("span.swatch", classes=colour), f" Pattern {_NAMES[field]}")
     return el(
         "div.row.wrapping", name, *map(chip, range(len(pattern))), el("span.note", f"sum {sum(pattern)}")
+    )
+
+
+def _estimate(found: Estimate) -> Node:
+    def write(theta: float, tied: list[float]) -> str:
+        return (
+            number(theta)
+            if theta == theta
+            else " or ".join(map(number, tied))
+            if tied[0] == tied[0]
+            else "none"
+        )
+
+    tied = np.reshape(found.tied, (-1, 1, 2))
+    return el(
+        "b.number", each(write, found.theta, tied), classes=np.where(np.isnan(tied[..., 0]), "", "tied")
     )
 
 
@@ -113,10 +129,7 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
     rows = (
         [
             el("span", *explained(method.upper())),
-            *(
-                el("b.number", each(lambda x: number(x) if x == x else "none", found[method].theta))
-                for found in estimates
-            ),
+            *(_estimate(found[method]) for found in estimates),
         ]
         for method in METHODS
     )
@@ -135,7 +148,8 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
         table(["Estimate of θ", "A", "B"], rows),
         note(
             "A distribution function further to the right means a higher θ."
-            " The population is N(0, 1). ML is none when the likelihood has no peak."
+            " The population is N(0, 1). ML is none when the likelihood has no peak,"
+            " and two values are peaks of equal height."
         ),
     )
     return Frame(

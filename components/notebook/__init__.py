@@ -1,0 +1,1 @@
+"""Figures and live pages in a notebook."""

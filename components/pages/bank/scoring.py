@@ -1,0 +1,93 @@
+"""Score new persons on the open bank. The responses are read, scored and forgotten in one task."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from irtcore import ChoiceNeeded, InputError
+from irtcore.files.cells import File
+from irtcore.files.responses import RESPONSE_MEGABYTES, open_responses_for
+from irtcore.files.sheets import csv_bytes
+from irtcore.progress import Progress, stage
+from irtcore.scoring.persons import METHODS
+
+from ...live.nodes import el
+from ...live.page import Download, Outcome, Upload
+from ...live.scene import Scene
+from ...widgets.dialog import dialog
+from ...widgets.files import Answers, accepting, file_button, question_dialog
+from ...widgets.terms import explained
+from ...widgets.words import counted, listed
+from .state import BANK
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def all_scores(score: Callable[[str, Progress], "pd.DataFrame"], progress: Progress) -> "pd.DataFrame":
+    """θ and its standard error by every method, side by side."""
+    count = len(METHODS)
+    table, *others = (
+        score(method, stage(progress, i / count, (i + 1) / count)).add_prefix(f"{method}_")
+        for i, method in enumerate(METHODS)
+    )
+    for more in others:
+        table[more.columns] = more.to_numpy()  # By position: IDs may repeat.
+    return table.round(5)
+
+
+def table_download(name: str, heading: str, table: "pd.DataFrame", separator: str) -> Download:
+    """It is written as the user's own file was, so that her spreadsheet reads it."""
+    rows: list[Sequence[object]] = [
+        [heading],
+        [table.index.name, *table.columns],
+        *table.itertuples(name=None),
+    ]
+    return Download(name, csv_bytes(rows, semicolons=separator == ";"))
+
+
+def offer(scene: Scene) -> Outcome:
+    names = scene.document(BANK).current.names
+    return Outcome(
+        scene,
+        dialog=dialog(
+            "Score persons on this bank",
+            el(
+                "p",
+                "Open a file with one person in each row, and the items' names above their columns:"
+                f" {listed(names, most=4)}. Items that a person was not given may be empty or left out.",
+            ),
+            el(
+                "p.note",
+                *explained(
+                    "You get θ and its standard error by EAP, ML and WLE, from the bank as it is now."
+                    " The responses are not kept."
+                ),
+            ),
+            el(
+                "div.row", file_button("Open responses…", accepting("score", RESPONSE_MEGABYTES, opens=False))
+            ),
+        ),
+    )
+
+
+def score(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
+    if len(upload.files) != 1:
+        raise InputError("Open one file of responses at a time.")
+    opened, file = scene.document(BANK), File(*upload.files[0])
+    bank = opened.current
+    try:
+        responses, reading = open_responses_for(bank, file, answers or {}, stage(upload.report, 0, 0.4))
+    except ChoiceNeeded as question:
+        return Outcome(
+            scene, dialog=question_dialog("Before scoring", question, upload.key, answers or {}, "score")
+        )
+    table = all_scores(
+        lambda method, told: bank.scores(responses, method, progress=told), stage(upload.report, 0.4, 1)
+    )
+    done = f"{counted(len(table), 'person')} on {counted(len(responses.items), 'item')} of {opened.title}"
+    heading = f"{done}{', as changed' * opened.is_changed}. EAP takes θ as N(0, 1)."
+    return Outcome(
+        scene,
+        " ".join([f"Scored {done}.", *responses.notes[:6]]),
+        download=table_download("scores.csv", heading, table, reading.separator),
+    )

@@ -1,0 +1,68 @@
+"""What the Bank page says and draws, against the textbook formulas."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from irt_explorer.live.requests import Request
+from irt_explorer.shell.drawing import plots_of, shown_frame
+from irt_explorer.site import SITE
+from tests.formulas import Ordered, information
+from tests.showing import run_task, show
+
+ITEMS = st.lists(
+    st.builds(
+        lambda a, b, c: Ordered(a, (round(b, 2),), c=c),
+        st.sampled_from([-1, 0.3, 1, 2.5, 12, 30]),
+        st.floats(-3, 3),
+        st.sampled_from([0, 0, 0.2]),
+    ),
+    min_size=2,
+    max_size=5,
+)
+
+
+def opened(items):
+    rows = "".join(f"q{i},{item.slope},{item.locations[0]},{item.c}\n" for i, item in enumerate(items))
+    return run_task("/bank", [("bank.csv", f"item,a,b,c\n{rows}".encode())], ["open"])["documents"]
+
+
+def total_information(items, theta):
+    return sum(information(item.p, theta, item.unit) for item in items)
+
+
+@given(ITEMS, st.sampled_from([0, 0.04, -2.5, 6]), st.integers(0, 1))
+def test_the_plot_holds_the_cut_and_the_whole_peak(items, cut, chosen):
+    scene, _ = SITE.scene(Request("/bank", f"cut={cut}&item=q{chosen}", documents=opened(items)))
+    plot = plots_of(shown_frame(scene))["information"]
+    theta, drawn = plot.curves[-1].held
+    dense = np.linspace(plot.x.low, plot.x.high, 8001)
+    true = total_information(items, dense)
+    assert plot.x.low <= cut <= plot.x.high
+    assert drawn.max() <= plot.y.high
+    assert np.abs(np.interp(dense, theta, drawn) - true).max() < 0.03 * true.max()
+
+
+@given(ITEMS, st.floats(-2, 2))
+def test_dropping_an_item_costs_what_the_sentence_says(items, cut):
+    text = show(f"/bank?cut={cut}", documents=opened(items), action=["drop", ["q0"]])["text"]
+    assume(total_information(items, cut) > 1e-6)  # Below that, differences cannot measure it.
+    share = (total_information(items[:1], cut) / total_information(items, cut))[0]
+    if said := re.search(r"The changes cost ([\d.]+)%", text):
+        assert float(said[1]) == pytest.approx(100 * share, abs=0.51)
+    else:
+        assert share < 0.00101
+
+
+@given(ITEMS)
+def test_each_sum_score_is_expected_at_the_theta_beside_it(items):
+    text = show("/bank?view=test", documents=opened(items))["text"].replace("−", "-")
+    rows = re.findall(r" (\d) (-?\d\.\d\d|–) \S+", text.partition("Sum score θ")[2].partition("Test char")[0])
+    assert len(rows) == len(items) + 1
+    for score, theta in rows:
+        if theta != "–":
+            nearby = sum(item.p(float(theta) + np.linspace(-0.008, 0.008, 9))[:, 1] for item in items)
+            assert nearby.min() - 1e-6 <= int(score) <= nearby.max() + 1e-6
