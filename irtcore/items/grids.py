@@ -68,6 +68,12 @@ def refined(grid: Array, items: Sequence[BaseItem], rows: Array, kinds: Sequence
     return theta[:1] if (theta == theta[0]).all() else theta
 
 
+def halved(theta: Array, far: Array) -> Array:
+    """The points (rows, points), and one more in the middle of each stretch between them that is too far."""
+    end, theta = theta[0, -1], np.broadcast_to(theta, (len(far), theta.shape[1]))
+    return _distinct(np.hstack([theta, np.where(far, (theta[:, 1:] + theta[:, :-1]) / 2, end)]), end)
+
+
 def _distinct(theta: Array, end: float) -> Array:
     theta = np.sort(theta, axis=1)
     theta[:, 1:][np.diff(theta, axis=1) < 1e-9] = end

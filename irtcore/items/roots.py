@@ -16,6 +16,33 @@ def unit_of_theta(slope: Array) -> Array:
     return 1 / np.where(np.abs(slope) < 1e-100, 1, np.abs(slope))
 
 
+def _each_at_its_own(curves: Callable[[Array], Array], theta: Array) -> Array:
+    return np.diagonal(curves(np.moveaxis(theta, -1, 0)), axis1=0, axis2=-1)
+
+
+def _nearest_turns(curves: Callable[[Array], Array], grid: Array, values: Array) -> Array | None:
+    """Where curves that turn back short of zero on the grid come nearest to it. They may cross twice there."""
+    side = np.sign(values[0])
+    with np.errstate(invalid="ignore"):
+        heights = values * side
+        before, here, after = heights[:-2], heights[1:-1], heights[2:]
+        turning = (here <= np.minimum(before, after)) & (here < np.maximum(before, after) - 1e-6)
+        # A curve that only levels off towards an end of the grid has no turn.
+        turning &= (heights > 0).all(axis=0) & (np.abs(here - heights[[0, -1], None]).min(axis=0) > 1e-6)
+    if not turning.any():
+        return None
+    index = np.where(turning, here, np.inf).argmin(axis=0)[None]
+    points = np.broadcast_to(grid[..., None], values.shape)
+    low, high = (
+        np.take_along_axis(points, (index + shift).clip(0, len(grid) - 1), 0)[0] for shift in (-1, 3)
+    )
+    for _ in range(12):
+        middle, step = (low + high) / 2, (high - low) / 20
+        left, right = (side * _each_at_its_own(curves, middle + x) for x in (-step, step))
+        low, high = np.where(left < right, low, middle - step), np.where(left < right, middle + step, high)
+    return (low + high) / 2
+
+
 def crossing_near(curves: Callable[[Array], Array], starts: Array, slope: Array) -> Array:
     """Return, for each of m curves, the zero nearest its start, or NaN. The shape is (*batch, m).
 
@@ -25,6 +52,9 @@ def crossing_near(curves: Callable[[Array], Array], starts: Array, slope: Array)
     between = (starts[1:] + starts[:-1]) / 2
     grid = np.sort(np.concatenate([starts.min(0) - reach, starts, between, starts.max(0) + reach]), axis=0)
     values = curves(grid)
+    if (turns := _nearest_turns(curves, grid, values)) is not None:
+        grid = np.sort(np.concatenate([grid, np.moveaxis(turns, -1, 0)]), axis=0)
+        values = curves(grid)
     grid = np.broadcast_to(grid[..., None], values.shape)
     usable = np.isfinite(values)
     changes = ((values[1:] > 0) != (values[:-1] > 0)) & usable[1:] & usable[:-1]
@@ -42,7 +72,7 @@ def crossing_near(curves: Callable[[Array], Array], starts: Array, slope: Array)
         if not active.any():
             break
         x = x1 - np.divide(y1 * (x1 - x0), y1 - y0, out=np.zeros_like(x1), where=active)
-        y = np.where(active, np.diagonal(curves(np.moveaxis(x, -1, 0)), axis1=0, axis2=-1), 0)
+        y = np.where(active, _each_at_its_own(curves, x), 0)
         flipped = (y > 0) != (y1 > 0)
         x0, y0, x1, y1 = np.where(flipped, x1, x0), np.where(flipped, y1, y0 / 2), x, y
     return np.where(found, x1, np.nan)

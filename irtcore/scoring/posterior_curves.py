@@ -11,10 +11,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..items.curves import BaseItem
-from ..items.grids import refined, too_coarse
+from ..items.grids import halved, refined, too_coarse
 from .posteriors import POSTERIOR_GRID, TOLERANCE, excess, pattern_log_likelihood, sum_score_probabilities
 
 _WIDE_GRID = np.linspace(-14, 14, 449)
+_MOST_HALVINGS = 8
 
 
 @dataclass(frozen=True)
@@ -51,17 +52,23 @@ class PosteriorCurves:
         middles = (self.theta[:, 1:] + self.theta[:, :-1]) / 2
         return np.vecdot(np.diff(self.distribution), middles)
 
-    def relative_likelihood(self, reach: float) -> Array:
-        """Each likelihood as a share of its highest value between −reach and reach."""
-        inside = np.where(np.abs(self.theta) <= reach, self.log_likelihood, -np.inf)
+    @property
+    def relative_likelihood(self) -> Array:
+        """Each likelihood as a share of its highest value at these points."""
         with np.errstate(invalid="ignore"):
-            return np.exp(inside - inside.max(axis=-1, keepdims=True))
+            return np.exp(self.log_likelihood - self.log_likelihood.max(axis=-1, keepdims=True))
 
     def breaches(self) -> tuple[Array, Array]:
         """How far each case's distribution function rises above the one before, and how far it dips below."""
         later, earlier = self.distribution[1:], self.distribution[:-1]
         above, below = excess(later, earlier), excess(earlier, later)
         return np.where(above > TOLERANCE, above, 0), np.where(below > TOLERANCE, below, 0)
+
+
+def _too_far(found: PosteriorCurves) -> Array:
+    """The stretches that hold much of a posterior, or across which its density changes much."""
+    heights = found.density / found.density.max(axis=-1, keepdims=True)
+    return np.any((np.diff(found.distribution) > 0.16) | (np.abs(np.diff(np.sqrt(heights))) > 0.16), axis=0)
 
 
 def _resolved(items: Sequence[BaseItem], log_likelihood: Callable[[Array], Array]) -> PosteriorCurves:
@@ -75,7 +82,14 @@ def _resolved(items: Sequence[BaseItem], log_likelihood: Callable[[Array], Array
     if not rows.any():
         return found
     theta = refined(grid, items, rows)
-    return PosteriorCurves(theta, log_likelihood(theta), is_plain=False)
+    # In the tails of normal ogives, a pattern's posterior can be narrow where no item's curves move.
+    for _ in range(_MOST_HALVINGS):
+        found = PosteriorCurves(theta, log_likelihood(theta), is_plain=False)
+        far = _too_far(found) & rows
+        if not far.any():
+            break
+        theta = halved(theta, far)
+    return found
 
 
 def pattern_curves(items: Sequence[BaseItem], patterns: Sequence[Sequence[int]]) -> PosteriorCurves:

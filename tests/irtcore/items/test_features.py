@@ -68,6 +68,12 @@ def test_shifted_or_equal_items_never_swap():
     assert np.isnan(dichotomous_swaps(Item(2, 0, 0.2), Item(2, [0, 1], 0.2))).all()
 
 
+def test_a_boundary_that_only_just_passes_one_half_has_a_threshold():
+    item = Ordered(1.09, (-0.76, 0.18, 0.4), "sequential", d=0.95)
+    found = Item(item.slope, d=item.d, steps=item.locations, dichotomization=item.rule).thresholds("adjacent")
+    assert_allclose(np.diagonal(np.diff(item.p(found))), 0, atol=1e-12, equal_nan=False)
+
+
 def grid_for(item):
     return refined(GRID, [item], too_coarse(GRID, [item], item.categories(GRID[None])))
 
