@@ -104,9 +104,7 @@ def _sentence(scene: Scene, sides: list[Side], kinds: list[str]) -> Array:
     asked = asked_of(sides)
     graded = any(side.family.dichotomization == "cumulative" and not side.matched for side in sides)
     shape = "parallel straight lines" if scene["scale"] == "logit" else "one curve, shifted"
-    # A sequential item shares its first boundary with the cumulative reading, and its last with the adjacent.
-    bend = "not all are straight" if "sequential" in kinds else "the same item's boundaries bend"
-    bend += "" if scene["scale"] == "logit" else " in logits"
+    unit = "" if scene["scale"] == "logit" else " in logits"
 
     def say(a: float, c: float, d: float, steps: list[float], impossible: bool, flat: bool) -> str:
         if impossible:
@@ -118,9 +116,12 @@ def _sentence(scene: Scene, sides: list[Side], kinds: list[str]) -> Array:
         if len(steps) == 1:
             return "With two categories, every reading gives the same single boundary."
         own = f"Each item's own boundaries are {shape}."
-        if graded and len(set(steps)) < len(steps):
+        tied = len(set(steps)) < len(steps)
+        if graded and tied:
             return f"{own} Between equal steps, a graded item has a category that nobody uses."
-        return f"{own} Read the other way, {bend}."
+        # Read sequentially, an end boundary stays straight. Equal steps can straighten a middle one.
+        bend = "not all are straight" if tied or "sequential" in kinds else "the same item's boundaries bend"
+        return f"{own} Read the other way, {bend}{unit}."
 
     impossible, flat = (
         (sides[0].reading.impossible | sides[1].reading.impossible),
@@ -165,7 +166,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
                 "boundary",
                 {k: f"Of boundary {k}" for k in range(1, len(scene["steps"]) + 1)},
             ),
-            el("p.pair.note", *(el("span", side.name) for side in sides)),
+            readout.column_names(side.name for side in sides),
             *map(pair, THRESHOLDS),
             sentence(_sentence(scene, sides, kinds)),
             *missing,

@@ -23,6 +23,9 @@ from ..item_parts.shown_item import disorder, never_clause
 from .sides import Side, asked_of, on_one_grid, side_title
 from .strip import chosen_boundary, comparison_strip, where_counted
 
+_STEEPEST_MATCH = 7
+"""A steeper curve can rise between the values of θ at which the match is fitted."""
+
 
 def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
     reading, chosen = side.reading, chosen_boundary(scene)
@@ -50,6 +53,16 @@ def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
             does=setting(boundary=k),
         )
     return plot
+
+
+def _mark_boundary(plot: Plot, side: Side, k: int) -> None:
+    """Its name stands on the right, unless the line at θ would run through it there."""
+    place, text = side.located(side.reading.item.locations[..., k - 1]), f"b + F{subscript(k)}"
+    ahead = plot.x.fraction(side.reading.theta) - plot.x.fraction(place)
+    crowded = (ahead > 0) & (ahead < 0.17)
+    plot.upright(place)
+    plot.text(np.where(crowded, np.nan, place), 0.93, text, dx=0.3, anchor="start", light=True)
+    plot.text(np.where(crowded, place, np.nan), 0.93, text, dx=-0.3, anchor="end", light=True)
 
 
 def _lower(scene: Scene, side: Side, other: Side) -> Node:
@@ -118,7 +131,8 @@ def _match(side: Side, other: Side) -> tuple[Node, dict[str, Fact]]:
             if gap >= 0.0005
             else "No gap can be seen in the plot."
         )
-        return f"The match {found}. {left}"
+        rough = " So steep a match is only rough." * (abs(a * reading.item.D) > _STEEPEST_MATCH)
+        return f"The match {found}. {left}{rough}"
 
     text = each(
         say, reading.impossible, reading.flat, reading.item.a, reading.item.locations, gap, theta, category
@@ -146,11 +160,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         categories = plots.category_plot(
             f"{side.place}-categories", reading, colours, side.way_out, classes="tall"
         )
-        chosen = side.located(reading.item.locations[..., chosen_boundary(scene) - 1])
-        categories.upright(chosen)
-        categories.text(
-            chosen, 0.93, f"b + F{subscript(chosen_boundary(scene))}", dx=0.3, anchor="start", light=True
-        )
+        _mark_boundary(categories, side, chosen_boundary(scene))
         parts = [
             side_title(scene, side),
             comparison_strip(scene, side),

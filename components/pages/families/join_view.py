@@ -179,7 +179,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
             readout.at_theta(scene),
             readout.probabilities(scene, scores, colours, table, groups),
             _sentence(sides, moves, any_joined),
-            el("div.losses", *_losses(losses)) if any_joined else None,
+            el("div.losses", readout.column_names(table), *_losses(losses)) if any_joined else None,
             note("Joining never adds information."),
         ],
         facts,

@@ -20,7 +20,7 @@ from ...widgets.tables import figure, note, sentence
 from ...widgets.words import brief, listed, number, numbers
 from ..item_lists import own_value
 from ..item_parts.plots import logit_axis
-from .persons import at_places, beyond_the_plots, curves_of, plot_with_persons, side_by_side
+from .persons import add_handles, at_places, beyond_the_plots, curves_of, plot_with_persons, side_by_side
 
 _SAME = 1e-9
 
@@ -97,7 +97,7 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
     lines = plot_with_persons(scene, "logits", "The same curves in logits", logit_axis(dotted))
     gap_axis = around_zero(gap, dotted[..., first - 1] - dotted[..., second - 1], at_least=4)
     between = plot_with_persons(
-        scene, "item-gap", f"Gap between items {first} and {second}, in logits", gap_axis, handles=False
+        scene, "item-gap", f"Gap between items {first} and {second}, in logits", gap_axis
     )
     for i, colour in enumerate(colours):
         for plot, curve, dots in [
@@ -110,6 +110,8 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
     for i, (item, colour) in enumerate(zip(items, colours, strict=True), 1):
         chances.badge(item.b, item.middle, i, colour, drag=f"b{i}")
     lines.label_curves(range(1, count + 1), grid, logits, colours, np.linspace(-3.4, -1.9, count))
+    for plot in (chances, lines):
+        add_handles(scene, plot)
 
     between.curve("Gap", grid, gap)
     for p in (0, 1):

@@ -39,16 +39,17 @@ def side_by_side(curves: Sequence[Array]) -> Array:
     return np.stack(np.broadcast_arrays(*curves), axis=-1)
 
 
-def plot_with_persons(
-    scene: Scene, name: str, title: str, y: Axis, *, handles: bool = True, classes: str = ""
-) -> Plot:
+def plot_with_persons(scene: Scene, name: str, title: str, y: Axis, classes: str = "") -> Plot:
     plot = Plot(name, title, axis_of(scene.values), y, classes=classes)
-    for p in (1, 2):
-        theta = scene.live("theta")[..., p - 1]
+    for theta in np.moveaxis(scene.live("theta"), -1, 0):
         plot.upright(theta, "ink", "cursor")
-        if handles:
-            plot.badge(theta, y.at(0.955), f"θ{subscript(p)}", drag=f"theta{p}")
     return plot
+
+
+def add_handles(scene: Scene, plot: Plot) -> None:
+    """Add them last, so that no dot covers one."""
+    for p, theta in enumerate(np.moveaxis(scene.live("theta"), -1, 0), 1):
+        plot.badge(theta, plot.y.at(0.955), f"θ{subscript(p)}", drag=f"theta{p}")
 
 
 def beyond_the_plots(scene: Scene) -> Node:

@@ -16,7 +16,15 @@ from ...widgets.controls import setting
 from ...widgets.tables import figure, note, sentence
 from ...widgets.words import numbers
 from ..item_lists import own_value
-from .persons import at_places, axis_of, beyond_the_plots, curves_of, plot_with_persons, side_by_side
+from .persons import (
+    add_handles,
+    at_places,
+    axis_of,
+    beyond_the_plots,
+    curves_of,
+    plot_with_persons,
+    side_by_side,
+)
 
 
 def _column(scene: Scene, model: str, items: list[Item], chosen: int, colours: list[str]) -> Node:
@@ -31,7 +39,6 @@ def _column(scene: Scene, model: str, items: list[Item], chosen: int, colours: l
         f"{model}-steps",
         "Andrich thresholds, b + F",
         Axis(len(items) + 0.5, 0.5, tuple(range(1, len(items) + 1))),
-        handles=False,
     )
     for i, (item, colour) in enumerate(zip(items, colours, strict=True), 1):
         scores.curve(f"Item {i}", grid, curves[..., i - 1], colour)
@@ -54,6 +61,7 @@ def _column(scene: Scene, model: str, items: list[Item], chosen: int, colours: l
         colours,
         side_by_side([item.b + 0.8 for item in items]),
     )
+    add_handles(scene, scores)
     title = el(
         "div.side-title",
         el("h2", MODELS[model].title),

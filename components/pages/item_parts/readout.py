@@ -14,6 +14,9 @@ from ...widgets.words import exact, numbers
 from .labels import labels_of
 from .shown_item import ShownItem
 
+_LONGEST_BESIDE = 5
+"""The letters of a label that fit beside its numbers."""
+
 
 def at_theta(scene: Scene) -> Node:
     return el("h2", each(lambda theta: f"At θ = {exact(theta)}", scene.live("theta")))
@@ -41,8 +44,8 @@ def probabilities(
         )
         for row, (group, colour) in enumerate(zip(groups, colours, strict=True))
     )
-    head = el("p.pair.note", *(el("span", title) for title in columns))
-    return el("div.categories", head, *rows, classes="many" if many else "")
+    wordy = max(map(len, labels)) > _LONGEST_BESIDE
+    return el("div.categories", column_names(columns), *rows, classes="many" * many + " wordy" * wordy)
 
 
 def _name(category: int, score: int, label: str, colour: str) -> Node:
@@ -57,6 +60,10 @@ def _name(category: int, score: int, label: str, colour: str) -> Node:
     )
     text = el("span.editable", el("span", label, aria_hidden="true"), box, classes="" if label else "blank")
     return el("div.row", el("span.swatch", classes=colour), el("b", score), text)
+
+
+def column_names(names: Iterable[str]) -> Node:
+    return el("p.pair.note", *(el("span", name) for name in names))
 
 
 def side_by_side(title: str, values: Iterable[LiveText]) -> Node:

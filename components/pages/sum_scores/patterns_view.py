@@ -87,8 +87,8 @@ def _plots(posteriors: PosteriorCurves, colours: list[str]) -> list[Plot]:
     title, likelihood = "Likelihood", np.exp(likelihood)
     tops = likelihood[0].max(axis=0)
     if tops.min() < max(tops.max() / 30, 1e-4):
-        title = "Likelihood, each scaled to its top"
-        _, likelihood = within(x, posteriors, posteriors.relative_likelihood(x.high))
+        title = "Likelihood, each rescaled"
+        _, likelihood = within(x, posteriors, posteriors.relative_likelihood)
     plots = [
         Plot("likelihood", title, x, _likelihood_axis(likelihood)),
         Plot("density", "Posterior density", x, from_zero(density)),
