@@ -6,7 +6,7 @@ from irtcore import MODELS
 from irtcore.fitting.observed import boundary_counts
 
 from ...live.nodes import Node, el
-from ...live.page import Frame, Outcome
+from ...live.page import Frame
 from ...live.scene import Scene
 from ...plots.plot import column
 from ...widgets.controls import action, button, choose
@@ -14,7 +14,7 @@ from ...widgets.files import task_button
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import in_a_sentence, number, p_value
-from ..bank.state import BANK, OpenBank, Origin, short_model
+from ..bank.state import short_model
 from .plots import observed_boundaries, observed_categories
 from .state import ANALYSIS, chosen_item, fitted
 from .summary import Analysis
@@ -136,19 +136,4 @@ def frame(scene: Scene) -> Frame:
             ),
             note("Dots are the observed shares in bands of θ, with 95% intervals."),
         ],
-    )
-
-
-def to_bank(scene: Scene, model: str) -> Outcome:
-    analysis = scene.document(ANALYSIS)
-    fit = analysis.fits[model]
-    notes = [f"The fitted variance of θ is {number(fit.latent_variance)}; the review takes it as 1."] * (
-        fit.latent_variance != 1
-    )
-    origin = Origin(f"Fitted to {analysis.persons:,} persons", [*notes, *filter(None, [fit.problem])])
-    bank = OpenBank(f"{short_model(model)} fit of {analysis.title}", fit.bank, origin)
-    return Outcome(
-        scene.open(BANK, bank),
-        " ".join([*origin.notes, "Undo brings back the bank that was open."]),
-        go_to="./bank",
     )

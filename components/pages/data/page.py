@@ -24,7 +24,7 @@ from ...widgets.tables import scrolling
 from ...widgets.words import counted, listed
 from ..bank.state import BANK
 from ..item_parts.plots import KINDS
-from . import diagnostics_view, fits_view, sums_view
+from . import diagnostics_view, fits_view, results, sums_view
 from .simulated import FAULTS, SOURCES
 from .state import ANALYSIS, chosen_item, name_in_links, reconcile
 from .summary import Analysis
@@ -202,7 +202,7 @@ PAGE = Page(
     actions={
         "notes": what_was_done,
         "paste": paste,
-        "to-bank": fits_view.to_bank,
+        "to-bank": results.to_bank,
         "pick": sums_view.pick,
         "show": sums_view.show,
         "subset": sums_view.resize,

@@ -1,13 +1,12 @@
-"""The work that needs the responses. The browser sends them each time, and the server forgets them."""
+"""The work that needs the responses."""
 
 from dataclasses import replace
 
-from irtcore import InputError, compare_rest_scores
+from irtcore import compare_rest_scores
 from irtcore.errors import ChoiceNeeded
 from irtcore.files.cells import File
 from irtcore.files.responses import open_responses
 from irtcore.progress import stage
-from irtcore.scoring.responses import Responses
 
 from ...live.fields import printable
 from ...live.nodes import Node, el
@@ -17,31 +16,15 @@ from ...widgets.controls import action
 from ...widgets.dialog import dialog
 from ...widgets.files import Answers, question_dialog, task_button
 from ...widgets.words import listed
-from ..bank.scoring import all_scores, table_download
 from . import simulated
-from .analysis import analyse, fit_quietly, scan
+from .analysis import analyse, scan
+from .rereading import one_file, responses_again
+from .results import download
 from .state import ANALYSIS
 from .summary import Analysis, Comparison, Source
 
 LISTS = {"reverse": "Reversed", "ignore": "Left out", "missing": "Read as no answer"}
 """The answers that list items or codes, and what is done to those."""
-
-
-def _file(upload: Upload) -> File:
-    if not upload.files:
-        raise InputError(
-            "Responses are never kept, not even in this browser, so open the file again for this."
-        )
-    if len(upload.files) > 1:
-        raise InputError("Open one file of responses at a time.")
-    return File(*upload.files[0])
-
-
-def _responses(scene: Scene, upload: Upload) -> Responses:
-    source, progress = scene.document(ANALYSIS).source, stage(upload.report, 0, 0.3)
-    if source.recipe:
-        return simulated.responses_of(source.recipe, progress)
-    return open_responses(_file(upload), source.answers, progress)[0]
 
 
 def _opened(scene: Scene, analysis: Analysis) -> Outcome:
@@ -53,7 +36,7 @@ def _afresh(scene: Scene) -> Scene:
 
 
 def _analysed(upload: Upload, answers: Answers) -> Analysis:
-    file = _file(upload)
+    file = one_file(upload)
     responses, reading = open_responses(file, answers, stage(upload.report, 0, 0.35))
     source = Source(upload.key, answers, reading.choices, reading.separator)
     return analyse(responses, _title(file), source, stage(upload.report, 0.35, 1))
@@ -83,7 +66,7 @@ def _offer_choices(earlier: Analysis, upload: Upload) -> Node:
 
 def open_file(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
     """A file that is open already keeps all that was done to it."""
-    file = _file(upload)
+    file = one_file(upload)
     if answers is None and scene.stored.get(ANALYSIS.name):
         earlier = scene.document(ANALYSIS)
         if earlier.source.files == upload.key:
@@ -120,29 +103,16 @@ def amend(
 
 
 def scan_all(scene: Scene, upload: Upload) -> Scene:
-    found = scan(_responses(scene, upload), stage(upload.report, 0.3, 1))
+    found = scan(responses_again(scene, upload), stage(upload.report, 0.3, 1))
     return scene.write(ANALYSIS, replace(scene.document(ANALYSIS), scan=found))
 
 
 def compare(scene: Scene, upload: Upload, items: list[str], first: list[int], second: list[int]) -> Scene:
     analysis = scene.document(ANALYSIS)
-    found = compare_rest_scores(_responses(scene, upload), items, first, second)
+    found = compare_rest_scores(responses_again(scene, upload), items, first, second)
     named, own = ([each for each in analysis.contrasts if bool(each.label) == on] for on in (True, False))
     compared = replace(analysis, contrasts=[*named, *own[-2:], Comparison(found)])
     return scene.write(ANALYSIS, compared).replace(subset=found.items, x=found.higher, y=found.lower)
-
-
-def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
-    fit = fit_quietly(_responses(scene, upload), model, stage(upload.report, 0.3, 0.5, "Fitting"))
-    if what == "parameters":
-        table = fit.parameters(standard_errors=True, progress=stage(upload.report, 0.5, 1))
-        table.insert(0, "model", model)
-        table.insert(1, "scaling_D", 1)
-    else:
-        table = all_scores(fit.scores, stage(upload.report, 0.5, 1))
-    heading = f"{fit.model.title}, D = 1, variance of θ {fit.latent_variance:.4f}. {fit.problem}".strip()
-    separator = scene.document(ANALYSIS).source.separator
-    return Outcome(scene, download=table_download(f"{model}-{what}.csv", heading, table, separator))
 
 
 TASKS: dict[str, Action] = {
