@@ -20,15 +20,15 @@ def is_frame(value: object) -> TypeGuard["pd.DataFrame"]:
     return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
 
 
-def _text(value: object) -> str:
+def text_of(value: object) -> str:
     if isinstance(value, tuple):  # The levels of a MultiIndex.
-        return " ".join(map(_text, value))
+        return " ".join(map(text_of, value))
     return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
 
 
 def titles_of_frame(frame: "pd.DataFrame") -> list[str]:
     """pandas makes up a title for a column that had none in its file."""
-    return [re.sub(r"^Unnamed: \d+$", "", clean(_text(title))) for title in frame.columns]
+    return [re.sub(r"^Unnamed: \d+$", "", clean(text_of(title))) for title in frame.columns]
 
 
 def index_has_names(index: "pd.Index") -> bool:
@@ -41,8 +41,8 @@ def _distinct(values: "pd.Series | pd.Index") -> tuple[Array, list[str]]:
     try:
         places, distinct = values.factorize()
     except TypeError:  # Cells that hold lists.
-        places, distinct = values.map(_text, na_action="ignore").factorize()
-    return (places + 1).astype(np.min_scalar_type(len(distinct))), ["", *map(_text, np.asarray(distinct))]
+        places, distinct = values.map(text_of, na_action="ignore").factorize()
+    return (places + 1).astype(np.min_scalar_type(len(distinct))), ["", *map(text_of, np.asarray(distinct))]
 
 
 def texts_of(values: "pd.Series | pd.Index") -> list[str]:
@@ -55,7 +55,7 @@ def rows_of_frame(frame: "pd.DataFrame") -> Iterator[list[str]]:
     titles, columns = titles_of_frame(frame), [texts_of(values) for _, values in frame.items()]
     if index_has_names(frame.index):
         levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
-        titles[:0] = ["" if level.name is None else _text(level.name) for level in levels]
+        titles[:0] = ["" if level.name is None else text_of(level.name) for level in levels]
         columns[:0] = map(texts_of, levels)
     yield titles
     yield from map(list, zip(*columns, strict=True))

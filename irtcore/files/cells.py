@@ -1,32 +1,49 @@
-"""The one path from bytes to cells, for CSV, TSV, console output, xlsx and DataFrames."""
+"""The one path from bytes to cells, for text, workbooks, SPSS and Stata files and DataFrames."""
 
 import csv
 import io
 import os
 import re
-import warnings
-import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from bs4.dammit import UnicodeDammit
 
 from ..errors import InputError
 from ..frames import is_frame, rows_of_frame
+from ..numerals import quoted
 from ..texts import clean
+from . import binary
+from .binary import too_large as too_large
 from .sheets import unguarded
 
 if TYPE_CHECKING:
     import pandas as pd
-    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
-_Result = TypeVar("_Result")
-
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "windows-1252": "Western European",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp949": "Korean",
+    "macintosh": "Western European, Mac",
+}
+"""Those to offer in a menu. `sheets_of` takes any that Python knows."""
 HEAD_ROWS = 80
 """A header is looked for in this many rows that are not empty."""
 _SEPARATORS = "\t;,|"
@@ -60,6 +77,12 @@ class Sheet:
     remark: str = ""
     length: int = 0
     """Roughly how many rows there are, for showing progress."""
+    title: str = ""
+    """A worksheet's name."""
+    frame: "pd.DataFrame | None" = None
+    """The table itself, if it came with its columns named."""
+    labels: Mapping[str, Mapping[float, str]] = field(default_factory=dict)
+    """What the codes of each column mean, if the file says so."""
 
     def rows(self, after: int = 0) -> Iterator[Row]:
         """The rows that are not empty, with their cells as they were written."""
@@ -85,27 +108,31 @@ class Sheet:
         return list(islice(self.clean_rows(), HEAD_ROWS))
 
 
-def too_large(megabytes: int) -> str:
-    return f"This file is larger than the limit of {megabytes} MB, unpacked size included."
-
-
-def sheets_of(source: Source, megabytes: int) -> list[Sheet]:
+def sheets_of(source: Source, megabytes: int, encoding: str | None = None) -> list[Sheet]:
     """The likeliest way of seeing a file first: its worksheets, or its text cut at each separator."""
     if is_frame(source):
-        return [Sheet("", lambda: map(_as_written, rows_of_frame(source)), length=len(source))]
+        return [_of_frame("", source)]
     if not isinstance(source, File | str | os.PathLike):
         raise InputError(f"Give the path of a file or a pandas DataFrame, not a {type(source).__name__}.")
     name, content = source if isinstance(source, File) else _load(Path(source), megabytes)
     if len(content) > megabytes * 2**20:
         raise InputError(too_large(megabytes))
-    if content.startswith(b"PK\x03\x04"):
-        return _worksheets(name, content, megabytes)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("This is an old or password-protected Excel file. Save it as plain xlsx or CSV.")
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
-        raise InputError("This is not a text or xlsx file. Save it as CSV (UTF-8) or xlsx.")
-    encoded = text.encode()
+    if (tabs := binary.worksheets(content, megabytes)) is not None:
+        return [
+            Sheet(
+                name,
+                lambda rows=rows: map(_as_written, rows()),  # type: ignore[misc]
+                remark=f"Only the sheet “{title}” was read." * (len(tabs) > 1),
+                length=length,
+                title=title,
+            )
+            for title, rows, length in tabs
+        ]
+    if labelled := binary.labelled_table(content, encoding):
+        frame, labels, remark = labelled
+        return [replace(_of_frame(name, frame), labels=labels, remark=remark)]
+    text = _decoded(content, encoding)
+    encoded = text.encode(errors="replace")
     length = max(encoded.count(b"\n"), encoded.count(b"\r"))
     sheets = [
         Sheet(name, partial(_separated, encoded, separator), separator=separator, length=length)
@@ -115,6 +142,31 @@ def sheets_of(source: Source, megabytes: int) -> list[Sheet]:
     # If the likeliest separator meets a fault, reading says so. Any other is simply the wrong one.
     likely = [sheet for rank, (score, sound, sheet) in enumerate(ranked) if score and (sound or not rank)]
     return [*likely, Sheet(name, partial(_spaced, encoded), is_console=True, length=length)]
+
+
+def _of_frame(name: str, frame: "pd.DataFrame") -> Sheet:
+    return Sheet(name, lambda: map(_as_written, rows_of_frame(frame)), length=len(frame), frame=frame)
+
+
+def _decoded(content: bytes, encoding: str | None) -> str:
+    try:
+        text = (
+            content.decode(encoding)
+            if encoding
+            else UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        )
+    except LookupError:
+        raise InputError(
+            f"There is no encoding {quoted(str(encoding))}. Try utf-8 or windows-1251."
+        ) from None
+    except ValueError:
+        named = ENCODINGS.get(str(encoding), encoding)
+        raise InputError(f"The text of this file is not {named}. Choose another encoding.") from None
+    if text is None or "\0" in text:
+        raise InputError(
+            "This is not a text or xlsx file, nor xls, ods, SPSS or Stata. Save it as CSV (UTF-8) or xlsx."
+        )
+    return text
 
 
 def _as_written(texts: Iterable[str]) -> list[str]:
@@ -171,40 +223,3 @@ def _regularity(sheet: Sheet) -> tuple[int, bool]:
     return max(cut.values()) if cut and (3 * cut.total() >= len(widths) or widths[-1] > 1) else int(
         not sound
     ), sound
-
-
-def _worksheets(name: str, content: bytes, megabytes: int) -> list[Sheet]:
-    from openpyxl import load_workbook  # Slow to import, and seldom needed.
-
-    def guarded(work: Callable[[], _Result]) -> _Result:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return work()
-        except Exception:  # A damaged archive can fail anywhere in zipfile, XML or openpyxl.
-            raise InputError(
-                "This file is damaged, or is no Excel workbook. Save it again as xlsx or CSV."
-            ) from None
-
-    def rows(sheet: "ReadOnlyWorksheet") -> Iterator[list[str]]:
-        sheet.reset_dimensions()
-        values = sheet.iter_rows(values_only=True)
-        while chunk := guarded(lambda: list(islice(values, 200))):
-            for row in chunk:
-                yield _as_written("" if value is None else str(value) for value in row)
-
-    if (
-        sum(entry.file_size for entry in guarded(lambda: zipfile.ZipFile(io.BytesIO(content)).infolist()))
-        > megabytes * 2**20
-    ):
-        raise InputError(too_large(megabytes))
-    tabs = guarded(lambda: load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets)
-    shown = [tab for tab in tabs if tab.sheet_state == "visible"][:50]
-    return [
-        Sheet(
-            name,
-            partial(rows, tab),
-            remark=f"Only the sheet “{tab.title}” was read." * (len(shown) > 1),
-            length=tab.max_row or 0,
-        )
-        for tab in shown
-    ]
