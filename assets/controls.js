@@ -18,7 +18,7 @@
     dismiss: () => irt.stage.set({ notice: "", warning: "", meaning: null }),
     closeDialog: () => irt.stage.set({ dialog: null }),
     askAgain: () => irt.requests.askAgain(),
-    cancelTask: ({ dataset }) => irt.tasks.cancel(dataset.id),
+    cancelTask: ({ dataset }) => irt.tasks.giveUp(dataset.id),
     savePicture: ({ dataset }) => irt.saving.picture(dataset.name, dataset.caption),
     fullScreen: () => root.requestFullscreen?.().catch(() => {}),
     leaveFullScreen: () => document.fullscreenElement && document.exitFullscreen(),
@@ -83,6 +83,7 @@
     if (control.dataset.play) irt.dragging.play(control.dataset.play);
     if (control.dataset.do) commands[control.dataset.do](control);
     else if (control.dataset.task) irt.tasks.start(control);
+    else if (irt.preview.owns(control)) irt.preview.use(control);
     if (control.dataset.action) act(control);
     else if (link) irt.requests.go(link.getAttribute("href"), { resume: "resume" in link.dataset });
   });
@@ -101,6 +102,7 @@
       if (target.files.length) irt.tasks.start(target, [...target.files]);
       target.value = "";
     } else if (target.dataset.task) irt.tasks.start(target);
+    else if (irt.preview.owns(target)) irt.preview.use(target, target.value);
     else if (target.dataset.saves) {
       save(target);
       irt.requests.sendNow();

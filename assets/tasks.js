@@ -3,6 +3,8 @@
 (window.irt ??= {}).tasks = (() => {
   const CHANGED = "The file has changed or moved since you chose it. Open it again. Nothing was changed here.";
   const running = new Map();
+  // What to do once the files under a key have been opened, which may take a question or a preview first.
+  const whenOpened = new Map();
   let turn = Promise.resolve();
 
   const showAll = () => irt.stage.set({ tasks: [...running].map(([id, { share, text }]) => ({ id, share, text })) });
@@ -56,7 +58,7 @@
     const id = JSON.stringify([job.action, job.filesKey, seen.keys, job.opens && Math.random()]);
     if (running.has(id)) return;
     for (const [other, { opens }] of [...running]) if (opens && job.opens) cancel(other);
-    const entry = { opens: job.opens, stop: new AbortController(), share: 0, text: "Starting" };
+    const entry = { opens: job.opens, dialog: job.dialog, stop: new AbortController(), share: 0, text: "Starting" };
     const report = (share, text) => (Object.assign(entry, { share, text }), showAll());
     running.set(id, entry);
     showAll();
@@ -66,7 +68,11 @@
     const result = await done.catch((error) => ({ documents: {}, notice: error.message }));
     if (entry.stop.signal.aborted) return;
     cancel(id);
-    if (Object.keys(result.documents).length) return job.onOpened?.();
+    if (job.onOpened) whenOpened.set(result.filesKey, job.onOpened);
+    if (Object.keys(result.documents).length) {
+      whenOpened.get(result.filesKey)?.();
+      return whenOpened.delete(result.filesKey);
+    }
     // A refusal brings back the dialog that the work came from, with what was typed in it.
     const dialog = result.dialog ? irt.draw.rows(result.dialog)(0) : !result.download && job.dialog;
     irt.stage.set({ ...(result.notice && { notice: result.notice }), ...(dialog && { dialog }) });
@@ -75,6 +81,12 @@
   return {
     run,
     cancel,
+    // The dialog that the work came from comes back, with what was chosen in it.
+    giveUp(id) {
+      const dialog = running.get(id)?.dialog;
+      cancel(id);
+      if (dialog) irt.stage.set({ dialog });
+    },
     start(control, chosen, onOpened) {
       const { task, limit, tooLarge, keep, files: filesKey, opens } = control.dataset;
       if (chosen && chosen.reduce((size, file) => size + file.size, 0) > Number(limit)) return irt.stage.set({ notice: tooLarge });

@@ -1,17 +1,22 @@
-"""A column of answers, held as places in a list of its distinct cells."""
+"""A table of answers, each column held as places in a list of its distinct cells."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .arrays import Array
 from .errors import InputError
 from .limits import MOST_CELLS, MOST_DISTINCT_CELLS, MOST_PERSONS
-from .numerals import as_number, quoted, some
-from .texts import is_missing
+from .numerals import as_number, quoted, some, write_number
+from .texts import clean, is_missing
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _TRUTH = {"true": 1.0, "false": 0.0}
 
@@ -22,6 +27,12 @@ def cell_value(text: str) -> float:
         return np.nan
     number = _TRUTH.get(text.lower(), as_number(text))
     return np.inf if number is None else number
+
+
+def meaning(text: str) -> str:
+    """One spelling for the cells that say the same, such as 1 and 1,00 or Yes and yes. Empty if missing."""
+    value = cell_value(text := clean(text))
+    return text.casefold() if value == np.inf else "" if np.isnan(value) else write_number(value)
 
 
 def check_size(persons: int, columns: int, different: int = 0) -> None:
@@ -46,6 +57,8 @@ class Column:
     values: Array
     row_names: Array
     """What messages call each person's row."""
+    labels: Mapping[float, str] = field(default_factory=dict)
+    """What its codes stand for, if the file says so."""
 
     @cached_property
     def used(self) -> dict[int, int]:
@@ -66,13 +79,19 @@ class Column:
                 tally[value] += times
         return dict(tally)
 
-    @property
-    def filled(self) -> int:
-        return sum(self.tally.values())
+    def answer(self, place: int) -> str:
+        """A cell as it is shown and compared: 1 for 1,00, and nothing for NA."""
+        value = self.values[place]
+        return self.texts[place] if value == np.inf else "" if np.isnan(value) else write_number(value)
 
-    @property
-    def not_whole(self) -> int:
-        return sum(times for value, times in self.tally.items() if not value.is_integer() or abs(value) > 1e9)
+    def take(self, rows: Array) -> "Column":
+        return replace(self, cells=self.cells[rows], row_names=self.row_names[rows])
+
+    def rows_with(self, label: re.Pattern[str], spelling: Callable[[str], str]) -> list[int]:
+        """Those whose cell is such a label."""
+        words = (x for x in np.flatnonzero(self.values == np.inf).tolist() if not self.texts[x][-1].isdigit())
+        places = [x for x in words if label.fullmatch(spelling(self.texts[x]))]
+        return np.flatnonzero(np.isin(self.cells, places)).tolist()
 
     def recoded(self, meanings: Mapping[int, int]) -> Array:
         """Each person's cell as the small number that `meanings` gives for its place."""
@@ -85,7 +104,24 @@ class Column:
         text = quoted(self.texts[self.cells[person]])
         return f"Row {self.row_names[person]}, column {quoted(self.title)}, holds {text}"
 
-    def first_bad_cell(self) -> str:
-        values = self.values[self.cells]
-        bad = (np.abs(values) > 1e9) | (np.abs(values - np.round(values).clip(-1e9, 1e9)) > 0)
-        return f"{self.cell_of(int(bad.argmax()))}. Answers must be whole numbers, such as 0 and 1 or 1 to 5."
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: Sequence[Column]
+    index: "pd.Index"
+    """What results are indexed by, unless a column holds the IDs."""
+    names: Column | None = None
+    """The index, if it holds the IDs."""
+
+    @property
+    def row_labels(self) -> Column:
+        """Where a row that is no person says what it is."""
+        return self.names or self.columns[0]
+
+    def take(self, rows: Array) -> "Table":
+        taken = self.columns[0].row_names[rows]  # One copy for all the columns.
+        columns = [replace(column, cells=column.cells[rows], row_names=taken) for column in self.columns]
+        return Table(columns, self.index[rows], self.names and self.names.take(rows))
+
+    def without(self, rows: Sequence[int]) -> "Table":
+        return self.take(np.delete(np.arange(len(self.index)), rows)) if rows else self

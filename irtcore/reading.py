@@ -24,6 +24,9 @@ class Reading:
     """The notes on what was left out."""
     choices: dict[str, tuple[str, Mapping[str, str]]] = field(default_factory=dict)
     """For each keyword that bears on this file, the answer that was used and the options."""
+    doubts: list[InputError] = field(default_factory=list)
+    """What `assume` could not know, and what else must be settled. A preview shows them all."""
+    assumed: dict[str, str] = field(default_factory=dict)
 
     def listed(self, keyword: str) -> list[str]:
         """The values of a keyword that takes one or several."""
@@ -50,6 +53,18 @@ class Reading:
             raise ChoiceNeeded(question, keyword, options)
         self.choices[keyword] = answer, options
         return answer
+
+    def assume(self, keyword: str, options: Mapping[str, str], question: str, likely: str) -> str:
+        """The user's answer, or else the likely one for the time being, with the question kept for later."""
+        if self.answers.get(keyword):
+            return self.choose(keyword, options, question)
+        self.doubts.append(ChoiceNeeded(question, keyword, options))
+        self.assumed[keyword] = likely
+        return likely
+
+    def raise_doubts(self) -> None:
+        if self.doubts:
+            raise self.doubts[0]
 
     def leave_out(self, text: str) -> None:
         self.note(text)

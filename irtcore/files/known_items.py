@@ -1,19 +1,17 @@
-"""Find the header and the IDs in a file that is to be scored. The bank tells which columns are items."""
+"""Find the header of a file that is to be scored. The bank tells which columns are items."""
 
 from collections.abc import Collection, Sequence
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
-from ..columns import Column, cell_value
+from ..columns import cell_value
 from ..reading import Reading
 from ..scoring.bank import Bank
 from ..texts import clean
 from .cells import Row, Sheet
-from .response_checks import is_id
-from .response_columns import ID_TITLE, Header, header_of, with_row_names
+from .response_header import Header, header_of, with_row_names
 from .sheets import unguarded
-from .table import key_of
 
 
 def _naming_row(sheet: Sheet, names: Collection[str]) -> tuple[int, Row | None]:
@@ -41,12 +39,4 @@ def header_naming(bank: Bank, sheets: Sequence[Sheet], reading: Reading) -> tupl
             break
         reading.leave_out(f"Row {other.number} holds text under every item, and was left out.")
         last = below.pop(0)
-    return sheet, Header(with_row_names(row, below), last.number)
-
-
-def id_column(columns: Sequence[Column], bank: Bank) -> Column | None:
-    """Among the columns that are no items. One person, or one who was tested twice, has an ID too."""
-    others = [column for column in columns if column.filled and column.title not in bank]
-    titled = (x for x in others if ID_TITLE.fullmatch(key_of(x.title)) and (x.title or x is columns[0]))
-    worded = (x for x in others if x is columns[0] and list(x.tally) == [np.inf])
-    return next(chain(titled, (x for x in others if is_id(x, is_first=False)), worded), None)
+    return sheet, Header(with_row_names(row.cells, below), last.number)

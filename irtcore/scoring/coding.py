@@ -17,7 +17,7 @@ from ..limits import MOST_CATEGORIES
 from ..numerals import as_number, quoted, some
 from ..reading import Reading
 from ..texts import clean
-from .responses import NO_ANSWER
+from .responses import NO_ANSWER, as_code
 from .stacks import Stacked
 
 _STRAY = -2
@@ -29,8 +29,28 @@ class Coding(NamedTuple):
     codes: Sequence[int]
     labels: Sequence[str]
 
+    @property
+    def has_marks(self) -> bool:
+        """Its labels are marks such as 0 and 2.5, which the answers hold in place of codes."""
+        marks = list(map(as_number, self.labels))
+        return None not in marks and any(mark and not mark.is_integer() for mark in marks)
+
+    @property
+    def numbers(self) -> Sequence[float]:
+        """What the answers hold for each category."""
+        return [as_code(cell_value(label)) for label in self.labels] if self.has_marks else self.codes
+
+    def numbers_in(self, column: Column) -> dict[float, int]:
+        """How often each code occurs, apart from the cells that are read by their label."""
+        if self.has_marks:
+            return {}
+        words = {clean(label).casefold() for label in self.labels if as_number(label) is None}
+        places = [x for x in column.used if column.texts[x].casefold() in words] if words else []
+        labelled = set(column.values[places].tolist())
+        return {code: times for code, times in column.tally.items() if code not in labelled}
+
     def written(self, shift: int) -> str:
-        return ", ".join(str(code + shift) for code in self.codes)
+        return ", ".join(str(code + shift * (not self.has_marks)) for code in self.numbers)
 
     def category_of(self, column: Column, shift: int, missing: Sequence[float]) -> dict[int, int]:
         """The category that each of a column's distinct cells stands for."""
@@ -39,7 +59,7 @@ class Coding(NamedTuple):
         words = {label for label in labels if label and as_number(label) is None and labels.count(label) == 1}
         by_word = {word: labels.index(word) for word in words}
         by_number: dict[float, int] = {code + shift: k for k, code in enumerate(self.codes)}
-        if any(text in words and value == np.inf for text, value in cells.values()):
+        if self.has_marks or any(text in words and value == np.inf for text, value in cells.values()):
             # Beside "1-2" and "4+", a 3 is a label too.
             by_number = {
                 cell_value(label): k for k, label in enumerate(labels) if as_number(label) is not None
@@ -69,12 +89,13 @@ def _settle_shift(
     reading: Reading,
 ) -> int:
     """How far the answers' codes lie above the bank's, whose lowest is `lowest`."""
+    tallies = [coding.numbers_in(column) for column, coding in zip(columns, codings, strict=True)]
 
     def outside(shift: int) -> list[tuple[int, float, int]]:
         return [
             (i, code, times)
-            for i, (column, (codes, _)) in enumerate(zip(columns, codings, strict=True))
-            for code, times in column.tally.items()
+            for i, (tally, (codes, _)) in enumerate(zip(tallies, codings, strict=True))
+            for code, times in tally.items()
             if code not in (np.inf, *missing) and not min(codes) <= code - shift <= max(codes)
         ]
 
@@ -98,7 +119,7 @@ def _settle_shift(
             f" {codings[i].written(0)}. The answers look counted from {next(iter(options))}."
         )
         reading.choose("lowest_code", options, question)
-    if any(code != np.inf for column in columns for code in column.tally):
+    if any(code != np.inf for tally in tallies for code in tally):
         reading.note(f"The codes were read as the bank's own, which start at {lowest}.")
     return 0
 

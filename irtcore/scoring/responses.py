@@ -1,9 +1,10 @@
 """Persons' answers to items."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,12 +13,29 @@ from ..columns import Column
 from ..errors import InputError
 from ..limits import MOST_CATEGORIES
 from ..markup import SHOWN, html_table
-from ..numerals import some
+from ..numerals import some, write_number
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NO_ANSWER = -1
+
+
+class Chosen(NamedTuple):
+    """What the persons chose on a multiple-choice item."""
+
+    options: Sequence[str]
+    key: Sequence[str]
+    """The options that count as right."""
+    picks: Array
+    """For each person, a place in `options`, or `NO_ANSWER`."""
+
+
+class Groups(NamedTuple):
+    title: str
+    names: Sequence[str]
+    members: Array
+    """For each person, a place in `names`, or `NO_ANSWER`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,20 +50,25 @@ class Responses:
 
     answers: Array
     """Persons × items: each answer's place in `codes`, or `NO_ANSWER`."""
-    codes: Sequence[int]
-    """The codes in use, in ascending order."""
+    codes: Sequence[float]
+    """The codes in use, in ascending order. Whole ones are ints."""
     items: Sequence[str]
     persons: Sequence[str] | None = None
     """IDs, if the file had them."""
     notes: Sequence[str] = ()
     """What was done to the data in reading it."""
     row_labels: "pd.Index | None" = None
-    """The index of the DataFrame that they came from, unless a column held the IDs."""
+    """The index of the table that they came from, unless a column held the IDs."""
     constant: Sequence[Column] = ()
     """The items that were left out because all answered them alike. A bank still scores them."""
+    labels: Mapping[str, Mapping[float, str]] = field(default_factory=dict)
+    """The words that the codes stand for, by item."""
+    chosen: Mapping[str, Chosen] = field(default_factory=dict)
+    """For each item that was scored by a key."""
+    groups: Groups | None = None
 
     @classmethod
-    def from_categories(cls, categories: Array, codes: Mapping[str, Sequence[int]]) -> "Responses":
+    def from_categories(cls, categories: Array, codes: Mapping[str, Sequence[float]]) -> "Responses":
         """From persons × items of categories 0..m or −1, and each item's name with its categories' codes.
 
         >>> Responses.from_categories(np.array([[0, 2]]), {"q1": [0, 1], "q2": [1, 2, 4]}).to_frame().values
@@ -74,12 +97,23 @@ class Responses:
 
     @property
     def index(self) -> "pd.Index":
-        """What tables of persons are indexed by: a DataFrame's own index, the IDs, or else 1, 2, 3, …"""
+        """What tables of persons are indexed by: a DataFrame's own index, the IDs, or else rows from 1."""
         import pandas as pd  # Slow to import, and only tables need it.
 
         if self.row_labels is not None:
             return self.row_labels
-        return pd.Index(self.persons or range(1, len(self.answers) + 1), name="person")
+        if self.persons:
+            return pd.Index(self.persons, name="person")
+        return pd.RangeIndex(1, len(self.answers) + 1, name="row")
+
+    def labels_of(self, item: str, codes: Sequence[float]) -> list[str]:
+        """What an item's codes are called: their words, or else their numbers.
+
+        >>> responses.labels_of("q1", [0, 1])
+        ['0', '1']
+        """
+        words = self.labels.get(item, {})
+        return [words.get(code) or write_number(code) for code in codes]
 
     def to_frame(self) -> "pd.DataFrame":
         """The codes as floats, with a row for each person and a column for each item; NaN where missing.
@@ -96,7 +130,7 @@ class Responses:
         return pd.DataFrame(codes, index=self.index, columns=list(self.items), copy=False)
 
     def _column(self, item: int) -> Column:
-        texts, values = ["", *map(str, self.codes)], np.append(np.nan, self.codes)
+        texts, values = ["", *self.labels_of(self.items[item], self.codes)], np.append(np.nan, self.codes)
         return Column(str(self.items[item]), self.answers[:, item] + 1, texts, values, self._row_names)
 
     @cached_property
@@ -115,7 +149,7 @@ class Responses:
         return np.column_stack([(self.answers == k).sum(axis=0) for k in range(len(self.codes))])
 
     @cached_property
-    def used_codes(self) -> list[list[int]]:
+    def used_codes(self) -> list[list[float]]:
         """For each item, the codes that it got."""
         return [[code for code, count in zip(self.codes, row, strict=True) if count] for row in self.counts]
 
@@ -140,24 +174,62 @@ class Responses:
         [0.0, 1.0, 0.0]
         """
         share_a_scale = 2 * self.counts[:, [0, -1]].all(axis=1).sum() > len(self.items)
-        recoded = []
+        recoded, labels = [], dict(self.labels)
         for name, used in zip(self.items, self.used_codes, strict=True):
             ends = self.codes if (share_a_scale and len(used) > 2) or not used else used
-            recoded.append(
-                [ends[0] + ends[-1] - code if name in names and code in used else code for code in self.codes]
-            )
+            turned = {code: as_code(ends[0] + ends[-1] - code) for code in used if name in names}
+            recoded.append([turned.get(code, code) for code in self.codes])
+            if turned and name in labels:
+                labels[name] = {as_code(ends[0] + ends[-1] - x): word for x, word in labels[name].items()}
         codes, answers = sorted(set().union(*recoded)), self.answers.copy()
         for i, own in enumerate(recoded):
             answers[:, i] = places_among(codes, own)[self.answers[:, i]]
-        return replace(self, answers=answers, codes=codes)
+        return replace(self, answers=answers, codes=codes, labels=labels)
 
 
-def places_among(codes: Sequence[int], own: Sequence[int]) -> Array:
+def as_code(value: float) -> float:
+    """An int if it is whole, so that it is shown without a point."""
+    rounded = round(float(value), 9)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+def step_of(codes: Sequence[float]) -> float:
+    """The gap between the codes of an even scale such as 0, 25, 50, …, and otherwise 1."""
+    gaps = [as_code(high - low) for low, high in pairwise(codes)]
+    return next((gap for gap in sorted(gaps) if gaps.count(gap) > 1 and 2 * gaps.count(gap) > len(gaps)), 1)
+
+
+def places_among(codes: Sequence[float], own: Sequence[float]) -> Array:
     """Where each of `own` stands in the ascending `codes`. Indexed by `NO_ANSWER`, it gives `NO_ANSWER`."""
     return np.append(np.searchsorted(codes, own), NO_ANSWER)
 
 
-def usable(responses: Responses) -> Responses:
+def _unused_categories(responses: Responses) -> list[str]:
+    codes, step = responses.codes, step_of(responses.codes)
+    steps = range(min(round((codes[-1] - codes[0]) / step) + 1, MOST_CATEGORIES))
+    scale = [as_code(codes[0] + k * step) for k in steps]
+    share_a_top = 2 * (responses.counts[:, -1] > 0).sum() > len(responses.items)
+    skipped: dict[tuple[str, bool], list[str]] = {}
+    for name, used in zip(responses.items, responses.used_codes, strict=True):
+        if len(used) == 2 and used[0] == codes[0] == 0:  # Wrong or right, whatever the marks.
+            continue
+        top = codes[-1] if share_a_top and len(used) > 2 else used[-1]
+        for is_shared in (True, False):
+            unused = [x for x in scale if x <= top and x not in used and (x in codes) == is_shared]
+            if unused:
+                skipped.setdefault((", ".join(responses.labels_of(name, unused[:8])), is_shared), []).append(
+                    name
+                )
+    return [
+        f"Nobody chose {labels} on {'any item' if len(names) == len(responses.items) else some(names)}."
+        " That category was left out; the others keep their labels."
+        + " Only the RSM keeps it, since its items share their steps."
+        * is_shared
+        for (labels, is_shared), names in list(skipped.items())[:6]
+    ]
+
+
+def usable(responses: Responses, leave_out: Callable[[str], None] = lambda text: None) -> Responses:
     """Leave out the items that tell nothing, and note all that a fit will do with the rest."""
     notes, varied = list(responses.notes), (responses.counts > 0).sum(axis=1) > 1
     if not varied.all():
@@ -165,6 +237,7 @@ def usable(responses: Responses) -> Responses:
             f"Everyone gave the same answer to {some(np.array(responses.items)[~varied].tolist())},"
             " so they were left out."
         )
+        leave_out(notes[-1])
         responses = replace(
             responses,
             answers=responses.answers[:, varied],
@@ -173,21 +246,10 @@ def usable(responses: Responses) -> Responses:
         )
     if len(responses.items) < 2:
         raise InputError("Fewer than two items got differing answers, so there is nothing to fit.")
-    notes.append(
-        f"The codes run from {responses.codes[0]} to {responses.codes[-1]}; a higher code is a higher answer."
-    )
-    skipped: dict[str, list[str]] = {}
-    for name, used in zip(responses.items, responses.used_codes, strict=True):
-        nearby = range(
-            max(responses.codes[0], used[0] - MOST_CATEGORIES), min(used[-1], used[0] + MOST_CATEGORIES)
-        )
-        if unused := [str(code) for code in nearby if code not in used][:8]:
-            skipped.setdefault(", ".join(unused), []).append(name)
-    for codes, names in list(skipped.items())[:6]:
-        where = "any item" if len(names) == len(responses.items) else some(names)
-        notes.append(
-            f"Nobody chose {codes} on {where}. That category was left out; the others keep their labels."
-        )
+    if not set(responses.items) <= set(responses.chosen):
+        low, high = responses.codes[0], responses.codes[-1]
+        notes.append(f"The codes run from {low} to {high}; a higher code is a higher answer.")
+    notes += _unused_categories(responses)
     if gaps := responses.answers.size - int(responses.counts.sum()):
         notes.append(f"{gaps:,} answers are missing. They are skipped, not scored as wrong.")
     if silent := int((~responses.answered).sum()):

@@ -28,8 +28,7 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
     kind = MODELS[model].dichotomization if scene["kind"] == "own" else scene["kind"]
     categories = observed_categories(f"{place}-categories", "ICRFs, fitted and observed", item, theta, counts)
     boundaries = observed_boundaries(f"{place}-boundaries", kind, item, theta, counts)
-    totals = dict(zip(map(str, analysis.codes), analysis.counts[index], strict=True))
-    used = boundary_counts(np.array([totals[label] for label in item.labels]), kind)[1]
+    used = boundary_counts(np.array(analysis.category_counts(index, item.n_categories)), kind)[1]
     files = analysis.source.files
     return column(
         MODELS[model].title,

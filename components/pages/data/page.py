@@ -14,7 +14,6 @@ from ...widgets.controls import action, button, choice, choose, labelled, settin
 from ...widgets.dialog import dialog
 from ...widgets.files import (
     accepting,
-    correction,
     file_button,
     history_buttons,
     paste_dialog,
@@ -25,6 +24,7 @@ from ...widgets.words import counted, listed
 from ..bank.state import BANK
 from ..item_parts.plots import KINDS
 from . import diagnostics_view, fits_view, results, sums_view
+from .preview import revise
 from .simulated import FAULTS, SOURCES
 from .state import ANALYSIS, chosen_item, name_in_links, reconcile
 from .summary import Analysis
@@ -32,11 +32,6 @@ from .tasks import LISTS, TASKS
 
 _ACCEPTS = accepting("open", RESPONSE_MEGABYTES)
 _VIEWS = {"fits": fits_view.frame, "diagnostics": diagnostics_view.frame, "sums": sums_view.frame}
-_CHOICE_LABELS = {
-    "odd_columns": "Columns that do not look like items",
-    "stray_codes": "Stray codes",
-    "first_row": "The first row",
-}
 FIELDS = (
     Choice(
         "view",
@@ -69,12 +64,11 @@ FIELDS = (
 def what_was_done(scene: Scene) -> Outcome:
     analysis = scene.document(ANALYSIS)
     source = analysis.source
-    corrections = (
-        correction(_CHOICE_LABELS[key], answer, options, action("answer", key), source.files)
-        for key, (answer, options) in source.choices.items()
+    are_codes = (
+        source.files and not source.answers.get("order") and source.answers.get("key", "none") == "none"
     )
     recode = (_refit(str(code), analysis, "missing", [code]) for code in analysis.codes)
-    offer = el("div.row.wrapping", "Does a code mean no answer?", *recode) if source.files else None
+    offer = el("div.row.wrapping", "Does a code mean no answer?", *recode) if are_codes else None
     take_back = (
         el(
             "div.row.wrapping",
@@ -84,7 +78,7 @@ def what_was_done(scene: Scene) -> Outcome:
         for key, title in LISTS.items()
         if (done := source.answers.get(key))
     )
-    notes = el("div.stack", *(el("p", text) for text in analysis.notes), *corrections, offer, *take_back)
+    notes = el("div.stack", *(el("p", text) for text in analysis.notes), offer, *take_back)
     return Outcome(scene, dialog=dialog("What was done to the data", scrolling("Notes", notes)))
 
 
@@ -97,7 +91,7 @@ def paste(scene: Scene) -> Outcome:
     )
 
 
-def _refit(label: str, analysis: Analysis, keyword: str, names: Sequence[str | int]) -> Node:
+def _refit(label: str, analysis: Analysis, keyword: str, names: Sequence[str | float]) -> Node:
     """Fits the file again with some items added to, or taken from, a list such as those to leave out."""
     if not analysis.source.files:
         return None
@@ -150,6 +144,9 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
             ),
         ),
         el("div.bar", button("What was done to it", action("notes"), classes="plain")),
+        task_button("Columns and answers…", action("preview"), files)
+        if (files := analysis.source.files)
+        else None,
         history_buttons(ANALYSIS),
         el("p.note", "The server keeps none of it."),
         choice(scene.replace(item=name), "item", {each: each for each in analysis.items}),
@@ -202,6 +199,7 @@ PAGE = Page(
     actions={
         "notes": what_was_done,
         "paste": paste,
+        "revise": revise,
         "to-bank": results.to_bank,
         "pick": sums_view.pick,
         "show": sums_view.show,

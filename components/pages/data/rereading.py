@@ -22,7 +22,7 @@ def one_file(upload: Upload) -> File:
 
 
 def responses_again(scene: Scene, upload: Upload) -> Responses:
-    source, progress = scene.document(ANALYSIS).source, stage(upload.report, 0, 0.3)
-    if source.recipe:
-        return simulated.responses_of(source.recipe, progress)
-    return open_responses(one_file(upload), source.answers, progress)[0]
+    analysis, progress = scene.document(ANALYSIS), stage(upload.report, 0, 0.3)
+    if analysis.source.recipe:
+        return simulated.responses_of(analysis.source.recipe, progress)
+    return open_responses(one_file(upload), analysis.keywords, progress)[0]

@@ -12,7 +12,7 @@ from irtcore.arrays import Array
 from irtcore.checks.rest_scores import Contrast
 
 from ...live.documents import Stored
-from ...widgets.files import Answers, Choices
+from ...widgets.files import Answers
 
 _VERSION = 1
 _CLEARLY_NEGATIVE = -0.2
@@ -33,7 +33,6 @@ class Source:
     files: str = ""
     """The key under which the tab holds the file, if there is one."""
     answers: Answers = field(default_factory=dict)
-    choices: Choices = field(default_factory=dict)
     separator: str = ""
     recipe: Recipe | None = None
     example: str = ""
@@ -74,7 +73,7 @@ class Analysis:
     notes: Sequence[str]
     persons: int
     items: list[str]
-    codes: list[int]
+    codes: list[float]
     counts: list[list[int]]
     """How often each item got each code."""
     fits: Mapping[str, FitSummary]
@@ -88,6 +87,22 @@ class Analysis:
     def models(self) -> list[str]:
         """Those that were fitted: Rasch's own first, and the freest last."""
         return [model for model in MODELS if model in self.fits]
+
+    @property
+    def keywords(self) -> Answers:
+        """Those that read the file as it was read for this analysis, even if it named no items."""
+        answers = self.source.answers
+        return (
+            answers
+            if answers.get("long")
+            else {"items": [*self.items, *answers.get("ignore", ())], **answers}
+        )
+
+    def category_counts(self, index: int, categories: int) -> list[int]:
+        """How often an item got each category of a fit. The RSM also has those that only other items got."""
+        own = self.counts[index]
+        is_kept = np.array(own, bool) if np.count_nonzero(own) == categories else np.any(self.counts, axis=0)
+        return np.array(own)[is_kept].tolist()
 
     @cached_property
     def reverse_keyed(self) -> list[str]:
@@ -140,6 +155,7 @@ def load(stored: Stored) -> Analysis:
     if stored["version"] != _VERSION:
         raise InputError("An unknown version.")
     del stored["version"]
+    stored["source"].pop("choices", None)  # The first release kept them beside the answers.
     if recipe := stored["source"].get("recipe"):
         stored["source"]["recipe"] = Recipe(**recipe)
     if scan := stored["scan"]:

@@ -1,5 +1,6 @@
 """The test of ordinal sufficiency on the data: one pair of patterns, and the worst triples."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -28,9 +29,8 @@ def _known(analysis: Analysis) -> list[Contrast]:
     return [each.contrast for each in (*analysis.contrasts, *(analysis.scan.worst if analysis.scan else ()))]
 
 
-def _codes(analysis: Analysis, name: str) -> list[int]:
-    counts = analysis.counts[analysis.items.index(name)]
-    return [code for code, count in zip(analysis.codes, counts, strict=True) if count]
+def _labels(analysis: Analysis, name: str) -> Sequence[str]:
+    return analysis.fits[analysis.models[-1]].bank.labels[name]
 
 
 def _picked(scene: Scene) -> Picked:
@@ -38,7 +38,7 @@ def _picked(scene: Scene) -> Picked:
     names, x, y = scene["subset"], scene["x"], scene["y"]
     if 0 < len(names) == len(x) == len(y) and set(names) <= set(analysis.items):
         x, y = (
-            tuple(min(k, len(_codes(analysis, name)) - 1) for name, k in zip(names, own, strict=True))
+            tuple(min(k, len(_labels(analysis, name)) - 1) for name, k in zip(names, own, strict=True))
             for own in (x, y)
         )
         return names, x, y
@@ -78,7 +78,7 @@ def _picker(analysis: Analysis, picked: Picked, colours: list[str]) -> Node:
             el("span", el("span.swatch", classes=colour), f" Pattern {letter}"),
             *(
                 menu(
-                    dict(enumerate(map(str, _codes(analysis, name)))),
+                    dict(enumerate(_labels(analysis, name))),
                     k,
                     f"Pattern {letter}, answer {i + 1}",
                     data_action=action("pick", row, i),

@@ -2,11 +2,15 @@
 
 from dataclasses import replace
 
-from irtcore import compare_rest_scores
-from irtcore.errors import ChoiceNeeded
+from irtcore import InputError, compare_rest_scores
+from irtcore.columns import Table
 from irtcore.files.cells import File
-from irtcore.files.responses import open_responses
+from irtcore.files.response_roles import roles_of
+from irtcore.files.responses import open_table
+from irtcore.numerals import quoted
 from irtcore.progress import stage
+from irtcore.reading import Reading
+from irtcore.scoring.roles import responses_of
 
 from ...live.fields import printable
 from ...live.nodes import Node, el
@@ -14,10 +18,12 @@ from ...live.page import Action, Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action
 from ...widgets.dialog import dialog
-from ...widgets.files import Answers, question_dialog, task_button
+from ...widgets.files import Answers, task_button
 from ...widgets.words import listed
 from . import simulated
 from .analysis import analyse, scan
+from .draft import Draft
+from .preview import preview_dialog
 from .rereading import one_file, responses_again
 from .results import download
 from .state import ANALYSIS
@@ -35,11 +41,44 @@ def _afresh(scene: Scene) -> Scene:
     return scene.replace(subset=(), x=(), y=())
 
 
-def _analysed(upload: Upload, answers: Answers) -> Analysis:
-    file = one_file(upload)
-    responses, reading = open_responses(file, answers, stage(upload.report, 0, 0.35))
-    source = Source(upload.key, answers, reading.choices, reading.separator)
-    return analyse(responses, _title(file), source, stage(upload.report, 0.35, 1))
+def _read(upload: Upload, answers: Answers, share: float) -> tuple[Table, Draft, Reading]:
+    file, reading = one_file(upload), Reading(answers)
+    table, outline = open_table(file, reading, stage(upload.report, 0, share))
+    if outline.rows < 2:
+        row = ", ".join(column.first[0] for column in outline.columns[:8])
+        raise InputError(f"There is only one row of answers, {quoted(row)}. A fit needs many persons.")
+    return table, Draft.of(_title(file), upload.key, outline, reading), reading
+
+
+def preview(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
+    """Without answers, it shows how the open analysis was read."""
+    answers = scene.document(ANALYSIS).keywords if answers is None else answers
+    draft = _read(upload, answers, 1)[1]
+    return Outcome(scene, dialog=preview_dialog(draft, draft.starting_from(answers)))
+
+
+def reread(scene: Scene, upload: Upload, answers: Answers, keyword: str, value: str) -> Outcome:
+    """With another sheet, encoding or first row. What was chosen stays, if its columns are still there."""
+    return preview(scene, upload, {**answers, keyword: value or None})
+
+
+def fit(scene: Scene, upload: Upload, answers: Answers, is_confirmed: bool = True) -> Outcome:
+    """What is in doubt goes to the preview, unless it comes from there. The open file is changed in place."""
+    table, draft, reading = _read(upload, answers, 0.35)
+    if not is_confirmed and not draft.takes(answers):
+        notice = "This file has other columns, so check how it is read."
+        return Outcome(scene, notice, preview_dialog(draft, draft.starting_from(answers)))
+    proposal = draft.proposal(answers)
+    if proposal.problem or (proposal.reading.doubts and not is_confirmed):
+        return Outcome(scene, dialog=preview_dialog(draft, answers))
+    reading = Reading(proposal.settled, separator=reading.separator, notes=reading.notes)
+    responses = responses_of(table, roles_of(draft.outline, reading), reading)
+    del table
+    source = Source(upload.key, reading.answers, reading.separator)
+    analysis = analyse(responses, draft.title, source, stage(upload.report, 0.35, 1))
+    if scene.stored.get(ANALYSIS.name) and scene.document(ANALYSIS).source.files == upload.key:
+        return Outcome(_afresh(scene).write(ANALYSIS, analysis), " ".join(analysis.notes[:6]))
+    return _opened(_afresh(scene), analysis)
 
 
 def _title(file: File) -> str:
@@ -47,9 +86,10 @@ def _title(file: File) -> str:
 
 
 def _offer_choices(earlier: Analysis, upload: Upload) -> Node:
+    same, afresh = action("fit", earlier.keywords, False), action("preview", {})
     choices = [
-        task_button(label, action("open", answers), upload.key, opens=True, classes="long")
-        for label, answers in [("Do the same to this file", earlier.source.answers), ("Start afresh", {})]
+        task_button(label, task, upload.key, opens=True, classes="long")
+        for label, task in [("Do the same to this file", same), ("Start afresh", afresh)]
     ]
     made = (
         f"{title}: {listed(earlier.source.answers[key])}."
@@ -58,48 +98,35 @@ def _offer_choices(earlier: Analysis, upload: Upload) -> Node:
     )
     return dialog(
         "Before fitting",
-        el("p", f"“{earlier.title}” was open already, perhaps in another version, with these changes."),
+        el("p", f"“{earlier.title}” was open already, perhaps in another version."),
         *(el("p", text) for text in made),
+        el("p.note", "The same columns would be the items, and be scored in the same way."),
         el("div.row.wrapping", *choices),
     )
 
 
-def open_file(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
+def open_file(scene: Scene, upload: Upload) -> Outcome:
     """A file that is open already keeps all that was done to it."""
     file = one_file(upload)
-    if answers is None and scene.stored.get(ANALYSIS.name):
+    if scene.stored.get(ANALYSIS.name):
         earlier = scene.document(ANALYSIS)
         if earlier.source.files == upload.key:
             same = replace(earlier, title=_title(file))
             return Outcome(
                 scene.write(ANALYSIS, same), "This file was open already. All that you did to it still holds."
             )
-        if earlier.title == _title(file) and any(map(earlier.source.answers.get, LISTS)):
+        if earlier.title == _title(file) and any(map(earlier.source.answers.get, [*LISTS, "key", "order"])):
             return Outcome(scene, dialog=_offer_choices(earlier, upload))
-    try:
-        return _opened(_afresh(scene), _analysed(upload, answers or {}))
-    except ChoiceNeeded as question:
-        return Outcome(scene, dialog=question_dialog("Before fitting", question, upload.key, answers or {}))
-
-
-def answer(scene: Scene, upload: Upload, keyword: str, value: object) -> Outcome:
-    """Fit the open file again, with one answer changed."""
-    answers = {**scene.document(ANALYSIS).source.answers, keyword: value}
-    try:
-        analysis = _analysed(upload, answers)
-    except ChoiceNeeded as question:
-        return Outcome(scene, dialog=question_dialog("Before fitting", question, upload.key, answers))
-    return Outcome(_afresh(scene).write(ANALYSIS, analysis), " ".join(analysis.notes[:6]))
+    return preview(scene, upload, {})
 
 
 def amend(
-    scene: Scene, upload: Upload, keyword: str, added: list[str | int], removed: list[str | int]
+    scene: Scene, upload: Upload, keyword: str, added: list[str | float], removed: list[str | float]
 ) -> Outcome:
-    """Change one of the `LISTS`, from what it is by now."""
-    present = scene.document(ANALYSIS).source.answers.get(keyword, [])
-    return answer(
-        scene, upload, keyword, [each for each in dict.fromkeys([*present, *added]) if each not in removed]
-    )
+    """Fit the open file again with one of the `LISTS` changed, from what it is by now."""
+    answers = scene.document(ANALYSIS).keywords
+    changed = [each for each in dict.fromkeys([*answers.get(keyword, []), *added]) if each not in removed]
+    return fit(scene, upload, {**answers, keyword: changed}, is_confirmed=False)
 
 
 def scan_all(scene: Scene, upload: Upload) -> Scene:
@@ -117,7 +144,9 @@ def compare(scene: Scene, upload: Upload, items: list[str], first: list[int], se
 
 TASKS: dict[str, Action] = {
     "open": open_file,
-    "answer": answer,
+    "preview": preview,
+    "reread": reread,
+    "fit": fit,
     "amend": amend,
     "simulate": lambda scene, upload: _opened(_afresh(scene), simulated.from_form(scene, upload.report)),
     "example": lambda scene, upload, name: _opened(scene, simulated.named(scene, name, upload.report)),

@@ -1,0 +1,53 @@
+// The preview of a file of responses (components/pages/data/preview.py). It holds persons' answers, so its
+// steps bypass assets/requests.js, which notes unfinished ones in the tab's store. They go one at a time, each
+// with the choices that the last one gave, and with an outline of the table in place of the file.
+(window.irt ??= {}).preview = (() => {
+  const LOST = "The connection to the server is lost. Your choices will go through when it is back.";
+  const REFUSED = "The server would not take that choice, so nothing was changed.";
+  let queue = Promise.resolve(), waiting = 0, latest;
+
+  const shown = () => document.querySelector("dialog [data-draft]");
+
+  async function revise(form, step) {
+    const action = ["revise", JSON.parse(form.dataset.draft), latest.answers, ...step];
+    const reply = await irt.transport.show({ path: form.dataset.page, action }, { onAway: () => irt.stage.set({ notice: LOST }) });
+    if (reply?.dialog) latest = { answers: JSON.parse(reply.dialog[1]["data-answers"]), dialog: reply.dialog };
+    const notice = reply ? reply.notice : REFUSED;
+    if (shown() === form) irt.stage.set({ notice });
+  }
+
+  function draw() {
+    if (latest.dialog) irt.stage.set({ dialog: irt.draw.rows(latest.dialog)(0) });
+    latest.dialog = null;
+  }
+
+  function start(form, [task, ...values], accepts) {
+    draw();
+    // The reason stands beside the button already, and sending the file would not change it.
+    if (accepts && form.dataset.problem) return form.querySelector("[aria-live]").focus();
+    const { dialog } = irt.stage.get();
+    irt.stage.set({ notice: "", dialog: null });
+    irt.tasks.run({ action: [task, latest.answers, ...values], filesKey: form.dataset.files, opens: true, dialog });
+  }
+
+  return {
+    owns: (control) => Boolean(control.dataset.revises ?? control.dataset.rereads),
+    use(control, ...value) {
+      const form = shown();
+      const { revises, rereads, accepts } = control.dataset;
+      const parts = [...(control.closest("[data-parts]")?.querySelectorAll("[data-part]") ?? [])].map((part) => part.value);
+      const step = [...JSON.parse(revises ?? rereads), ...parts, ...value];
+      if (!waiting) latest = { answers: JSON.parse(form.dataset.answers) };
+      waiting++;
+      form.ariaBusy = "true";
+      queue = queue.then(async () => {
+        if (shown() === form) await (revises ? revise(form, step) : start(form, step, accepts));
+      }).catch(reportError).finally(() => {
+        if (--waiting) return;
+        form.ariaBusy = null;
+        // Only now, or a menu would jump back while its own choice is still on its way.
+        if (shown() === form) draw();
+      });
+    },
+  };
+})();

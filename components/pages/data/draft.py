@@ -1,0 +1,136 @@
+"""A file of responses before it is fitted. The browser holds it in memory only, since it shows persons."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+from irtcore import ChoiceNeeded, InputError
+from irtcore.files.response_guesses import likely_group
+from irtcore.files.response_outline import Outline, Profile, stem_of
+from irtcore.files.response_roles import candidates, roles_of
+from irtcore.files.responses import WORKBOOK
+from irtcore.reading import Reading
+from irtcore.scoring.roles import Roles
+
+from ...live.documents import Stored
+from ...widgets.files import Answers
+
+_OF_THE_FILE = ("sheet", "encoding", "first_row")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """What some answers make of a table, with the likely answer to all that they leave open."""
+
+    outline: Outline
+    roles: Roles
+    reading: Reading
+
+    @cached_property
+    def candidates(self) -> list[Profile]:
+        return candidates(self.outline, self.roles)
+
+    @cached_property
+    def items(self) -> list[Profile]:
+        titles = set(self.roles.items)
+        return [column for column in self.candidates if column.title in titles]
+
+    @cached_property
+    def scales(self) -> dict[str, list[str]]:
+        """The titles that share a stem."""
+        found: dict[str, list[str]] = {}
+        for column in self.candidates:
+            if column.filled and (stem := stem_of(column.title)):
+                found.setdefault(stem, []).append(column.title)
+        return {stem: titles for stem, titles in found.items() if len(titles) > 1}
+
+    @property
+    def problem(self) -> str:
+        """What has no likely answer, and so stands in the way of a fit."""
+        for doubt in self.reading.doubts:
+            if not isinstance(doubt, ChoiceNeeded):
+                return str(doubt)
+            if doubt.keyword not in ("order", *self.reading.assumed):
+                return doubt.question
+        return ""
+
+    @property
+    def columns(self) -> Answers:
+        """The answers, with the role of every column spelt out."""
+        roles, answers = self.roles, self.reading.answers
+        items = [*roles.items, *answers.get("ignore", ())]
+        spelt = {"id": roles.id, "group": roles.group, "counts": roles.counts, "long": list(roles.long)}
+        return {**answers, **spelt, "items": answers.get("items") if roles.long else items}
+
+    @property
+    def settled(self) -> Answers:
+        """The answers once the user has accepted it."""
+        order = {"order": list(self.roles.order)} if self.roles.order else {}
+        assumed = {
+            key: x for key, x in self.reading.assumed.items() if key in ("key", "stray_codes", "first_row")
+        }
+        return {**self.columns, **assumed, **order}
+
+
+@dataclass(frozen=True)
+class Draft:
+    title: str
+    files: str
+    outline: Outline
+    sheets: list[str]
+    """The one that was read comes first."""
+    remarks: list[str]
+    assumed: Mapping[str, str]
+    first_row: str
+    """How it was read, unless the file names its columns itself."""
+    has_encoding: bool
+
+    @classmethod
+    def of(cls, title: str, files: str, outline: Outline, reading: Reading) -> "Draft":
+        read, sheets = reading.choices.get("sheet", ("", {}))
+        remarks = [
+            f"{x.question} It is taken for titles." for x in reading.doubts if isinstance(x, ChoiceNeeded)
+        ]
+        remarks += reading.omissions
+        first_row = reading.choices.get("first_row", ("", {}))[0]
+        return cls(
+            title,
+            files,
+            outline,
+            sorted(sheets, key=read.__ne__),
+            remarks,
+            reading.assumed,
+            first_row,
+            reading.program != WORKBOOK,
+        )
+
+    @classmethod
+    def load(cls, sent: Stored) -> "Draft":
+        columns = [Profile(**column) for column in sent["outline"]["columns"]]
+        return cls(**sent | {"outline": Outline(**sent["outline"] | {"columns": columns})})
+
+    def dump(self) -> Stored:
+        return asdict(self)
+
+    def proposal(self, answers: Answers) -> Proposal:
+        reading = Reading(answers, assumed=dict(self.assumed))
+        return Proposal(self.outline, roles_of(self.outline, reading), reading)
+
+    def takes(self, answers: Answers) -> bool:
+        """Whether it has the columns that they name."""
+        try:
+            self.proposal(answers)
+        except InputError:
+            return False
+        return True
+
+    def starting_from(self, answers: Answers) -> Answers:
+        """Those answers if they fit this table, and otherwise a fresh proposal."""
+        if answers.keys() - set(_OF_THE_FILE) and self.takes(answers):
+            return answers
+        fresh = {key: answers[key] for key in _OF_THE_FILE if key in answers}
+        if not self.takes(fresh):
+            fresh["long"] = []
+        found = self.proposal(fresh)
+        taken = {*found.roles.items, *found.roles.long, found.roles.id}
+        return fresh | {"group": likely_group(x for x in self.outline.columns if x.title not in taken)}

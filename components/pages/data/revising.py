@@ -1,0 +1,122 @@
+"""What each control of the preview does to the answers."""
+
+from collections.abc import Callable, Collection
+
+from irtcore import InputError
+from irtcore.columns import meaning
+from irtcore.files.response_roles import key_options, titles_for_key
+
+from ...widgets.files import Answers
+from .draft import Proposal
+
+ROLES = {"item": "Item", "id": "ID", "group": "Group", "counts": "Count", "out": "Leave out"}
+LONG_ROLES = {"id": "ID", "name": "Item's name", "answer": "Answer", "group": "Group", "out": "Leave out"}
+_LONG = ("id", "name", "answer")
+
+
+def role_of(found: Proposal, title: str) -> str:
+    roles = found.roles
+    single = {roles.id: "id", roles.group: "group", roles.counts: "counts"}
+    single |= dict(zip(roles.long, _LONG, strict=False))
+    return single.get(title, "item" if title in roles.items and not roles.long else "out")
+
+
+def _with_items(found: Proposal, items: Collection[str], changed: Collection[str]) -> Answers:
+    """An item that was left out after a fit stays listed as such, until it is given a role here."""
+    ignored = [title for title in found.reading.answers.get("ignore", ()) if title not in changed]
+    freed = {key: "" for key in ("id", "group", "counts") if found.columns[key] in changed}
+    return {
+        **found.columns,
+        **({} if found.roles.long else freed),
+        "items": [*items, *ignored],
+        "ignore": ignored,
+    }
+
+
+def _assign(found: Proposal, titles: Collection[str], role: str) -> Answers:
+    kept = [title for title in found.roles.items if title not in titles]
+    answers = _with_items(found, [*kept, *titles] if role == "item" else kept, titles)
+    return answers if role in ("item", "out") else {**answers, role: next(iter(titles))}
+
+
+def _long_role(found: Proposal, title: str, role: str) -> Answers:
+    long, answers = list(found.roles.long), found.columns
+    group = "" if found.roles.group == title else found.roles.group
+    if role not in _LONG:
+        if title in long:
+            raise InputError("This column is needed. Give its role to another column first.")
+        return {**answers, "group": title if role == "group" else group}
+    if title in long:
+        long[long.index(title)] = long[_LONG.index(role)]
+    long[_LONG.index(role)] = title
+    return {**answers, "long": long, "group": group, "items": None, "ignore": [], "reverse": [], "key": None}
+
+
+def role(found: Proposal, title: str, chosen: str) -> Answers:
+    """A choice such as "item N" is for all the columns with the stem N."""
+    if found.roles.long:
+        return _long_role(found, title, chosen)
+    chosen, _, stem = chosen.partition(" ")
+    return _assign(found, found.scales.get(stem, [title]), chosen)
+
+
+def span(found: Proposal, chosen: str, first: str, last: str) -> Answers:
+    titles = [column.title for column in found.outline.columns]
+    start, end = sorted([titles.index(first), titles.index(last)])
+    return _assign(found, titles[start : end + 1], chosen)
+
+
+def only(found: Proposal, stem: str) -> Answers:
+    """Without a stem, the items of all the scales."""
+    titles = found.scales.get(stem) or [title for own in found.scales.values() for title in own]
+    return _with_items(found, titles, [*titles, *found.reading.answers.get("ignore", ())])
+
+
+def layout(found: Proposal, chosen: str) -> Answers:
+    kept = {key: x for key, x in found.reading.answers.items() if key in ("sheet", "encoding", "first_row")}
+    long = found.outline.long or [column.title for column in found.outline.columns[:3]]
+    return kept | {"long": long if chosen == "long" else []}
+
+
+def kind(found: Proposal, chosen: str) -> Answers:
+    key = "none" if chosen != "options" else {} if found.outline.key_row is None else "row"
+    return {**found.reading.answers, "key": key, "order": [] if chosen == "words" else None}
+
+
+def typed_key(found: Proposal, text: str) -> Answers:
+    """It is kept by item if it fits them, so that it stays right when the items change."""
+    options = key_options(text)
+    titles = titles_for_key(found.items, len(options), [])
+    return {**found.reading.answers, "key": dict(zip(titles, options, strict=False)) if titles else options}
+
+
+def right_answer(found: Proposal, title: str, option: str) -> Answers:
+    earlier = found.reading.answers.get("key")
+    key = earlier if isinstance(earlier, dict) else found.roles.key or {}
+    return {**found.reading.answers, "key": {**key, title: option}}
+
+
+def swap(found: Proposal, first: str, second: str) -> Answers:
+    order = [{first: second, second: first}.get(word, word) for word in found.roles.order]
+    return {**found.reading.answers, "order": order if {first, second} <= {*order} else found.roles.order}
+
+
+def no_answer(found: Proposal, code: str, is_missing: bool) -> Answers:
+    """The user has now seen the codes, so the rest are answers."""
+    others = [each for each in found.roles.missing if meaning(each) != meaning(code)]
+    return {**found.reading.answers, "missing": others + [code] * is_missing, "stray_codes": "answers"}
+
+
+STEPS: dict[str, Callable[..., Answers]] = {
+    "role": role,
+    "span": span,
+    "only": only,
+    "layout": layout,
+    "kind": kind,
+    "key": typed_key,
+    "right": right_answer,
+    "swap": swap,
+    "turn": lambda found: {**found.reading.answers, "order": found.roles.order[::-1]},
+    "missing": no_answer,
+    "set": lambda found, keyword, value: {**found.reading.answers, keyword: value},
+}

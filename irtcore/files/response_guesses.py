@@ -1,0 +1,185 @@
+"""What to propose where nobody has said what a column or a code is."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
+
+from ..columns import meaning
+from ..limits import MOST_CATEGORIES
+from ..scoring.responses import step_of
+from .response_header import ID_TITLE
+from .response_outline import Profile, stem_of
+from .table import key_of
+
+_GROUP = (
+    "sex|gender|male|female|group|class|school|country|region|condition|treatment|cohort|geschlecht|sexo|sexe"
+)
+_BACKGROUND = re.compile(
+    f"{_GROUP}|age|grade|year|education|income|wave|booklet|form|weight|total|sum|score|alter|summe|edad"
+    "|leeftijd|geslacht"
+)
+_COUNT = re.compile("freq|frequency|counts?|n|obs|observed|anzahl|häufigkeit")
+_DATE = re.compile(r"\d+[-./]\d+[-./]\d+|.*\d:\d\d")
+# The first that a word matches gives its rank.
+_RANKS = {
+    r"(strongly|completely|totally|very) (dis|un)|never|not at all|very (poor|bad|low)": -3,
+    r"neither|neutral|undecided|sometimes|maybe|fair|moderate|partl|partial|medium": 0,
+    r"(slightly|somewhat) (dis|un)|a little": -1,
+    r"(dis|un)|no\b|not |none|nein|rarely|seldom|poor|bad|low|wrong|incorrect": -2,
+    r"slightly|somewhat": 1,
+    r"strongly|completely|totally|very|always|extremely|excellent": 3,
+    r"": 2,
+}
+
+
+def likely_id(columns: Sequence[Profile], rows: int) -> str:
+    """A column so titled, IDs before names; or else one whose cells hardly ever recur."""
+    stems = Counter(stem_of(x.title) for x in columns)
+    varied = [x for x in columns if 2 * x.different > x.filled and not _DATE.match(next(iter(x.answers)))]
+    titled = [
+        x
+        for x in columns
+        if ID_TITLE.fullmatch(key := key_of(x.written_title))
+        and (key or x is columns[0])
+        and (x in varied or (x.filled and key.endswith("id")))
+    ]
+    untitled = [
+        x
+        for x in varied
+        if x.different >= 0.9 * x.filled > 0.45 * rows
+        and all(number.is_integer() for number in x.numbers)
+        and (
+            x.different > MOST_CATEGORIES
+            or not stem_of(x.title)
+            or stems[stem_of(x.title)] < 2
+            or x.is_worded
+        )
+        and (x.different > 7 or (x.is_worded and x is columns[0] and len(x.words[0]) > 1))
+        and not x.is_sum
+    ]
+    return next((x.title for x in [*sorted(titled, key=lambda x: "name" in x.title.lower()), *untitled]), "")
+
+
+def likely_counts(columns: Sequence[Profile]) -> str:
+    top = max(
+        (max(x.numbers, default=0) for x in columns if not _COUNT.fullmatch(key_of(x.title))), default=0
+    )
+    titled = (x for x in columns if _COUNT.fullmatch(key_of(x.title)) and not x.words and x.filled)
+    return next((x.title for x in titled if len(x.title) > 1 or max(x.numbers) > top), "")
+
+
+def likely_group(columns: Iterable[Profile]) -> str:
+    return next(
+        (x.title for x in columns if re.fullmatch(_GROUP, key_of(x.title)) and 1 < x.different < 21), ""
+    )
+
+
+def _usual_codes(columns: Sequence[Profile]) -> list[float]:
+    """The codes that at least half of the columns use."""
+    uses = Counter(code for x in columns if x.different <= MOST_CATEGORIES for code in x.numbers)
+    return sorted(code for code, times in uses.items() if 2 * times >= len(columns)) or sorted(uses) or [0]
+
+
+def _has_background_title(column: Profile) -> bool:
+    """A long title is more likely an item's wording, such as "I like my school"."""
+    words = re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+", column.title.partition("(")[0])
+    is_named = len(words) <= 2 and any(_BACKGROUND.fullmatch(word.lower()) for word in words)
+    return is_named or bool(ID_TITLE.fullmatch(key_of(column.written_title)))
+
+
+def likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profile]]:
+    """The items, and the columns of numbers that do not look like them."""
+    stems = Counter(re.sub(r"\d+", "#", stem_of(x.title)) for x in columns)
+    alike = {
+        x.title for x in columns if stem_of(x.title) and stems[re.sub(r"\d+", "#", stem_of(x.title))] > 1
+    }
+    numeric = [x for x in columns if x.filled and not x.is_worded]
+    usual = _usual_codes([x for x in numeric if x.title in alike] or numeric)
+    # If most titles sound so, as Score1, Score2, … do, the titles tell nothing.
+    titles_tell = 2 * sum(map(_has_background_title, columns)) <= len(columns) or not alike
+
+    def is_odd(x: Profile) -> bool:
+        outside = sum(times for code, times in x.numbers.items() if not usual[0] <= code <= usual[-1])
+        is_unlike = x.different > 2 * len(usual) + 4 or (
+            x.different == 2 and len(usual) > 3 and x.filled >= 30
+        )
+        is_unlike |= (
+            any(map(_is_fraction, x.numbers)) and not any(map(_is_fraction, usual)) and x.different < 3
+        )
+        return (
+            (titles_tell and _has_background_title(x))
+            or x.different > MOST_CATEGORIES
+            or x.is_sum
+            or (2 * outside > x.filled and usual[0] not in x.numbers)
+            or (is_unlike and x.title not in alike)
+        )
+
+    kept = {x.title for x in numeric if not is_odd(x)}
+    few = [
+        x for x in columns if x.is_worded and x.different <= MOST_CATEGORIES and not _DATE.match(x.words[0])
+    ]
+    few = [x for x in few if x.title in alike or (x.different > 1 and not _has_background_title(x))]
+    uses = Counter(word for x in few for word in set(map(meaning, x.words)))
+    worded = {x.title for x in few if 2 * sum(uses[meaning(word)] > 1 for word in x.words) >= len(x.words)}
+    kept = worded | (kept & alike) if len(worded) > max(1, len(kept)) else kept | (worded & alike)
+    # Survey tools put a status or two among dates and addresses, far from the questions.
+    runs = [
+        [*run] for is_in, run in groupby((x.title for x in columns if x.filled), kept.__contains__) if is_in
+    ]
+    if max(map(len, runs), default=0) > 2:
+        kept -= {title for run in runs if len(run) < 3 for title in run} - alike
+    return [x for x in columns if x.title in kept], [x for x in numeric if x.title not in kept]
+
+
+def _is_fraction(code: float) -> bool:
+    return not float(code).is_integer()
+
+
+def likely_order(words: Iterable[str]) -> list[str]:
+    """By the numbers in them, or by their sense in English. The user confirms it."""
+
+    def rank(word: str) -> tuple[float, int, str]:
+        sense = next(rank for start, rank in _RANKS.items() if re.match(start, word, re.IGNORECASE))
+        number = re.search(r"\d{1,9}", word)
+        return (int(number[0]) if number else math.copysign(math.inf, sense), sense, word.casefold())
+
+    return sorted(words, key=rank)
+
+
+def stray_codes(items: Sequence[Profile]) -> list[float]:
+    """Codes cut off from the scale, a 9 at its top, negative codes, and those that are almost never used."""
+    # An item that is marked 0 or 2.5 has no stray code.
+    items = [
+        x for x in items if not (len(x.numbers) == 2 and min(x.numbers) == 0 and max(x.numbers) % 10 != 9)
+    ]
+    totals = sum((Counter(x.numbers) for x in items), Counter[float]())
+    if not totals:
+        return []
+    usual, rare = _usual_codes(items), max(2, totals.total() / 2000)
+    step = max(1, step_of(usual))
+    place, steps = {code: math.ceil(round(code / step, 6)) for code in totals}, Counter[int]()
+    for code, times in totals.items():
+        steps[place[code]] += times
+    runs = [[min(steps)]]
+    for low, high in pairwise(sorted(steps)):
+        runs[-1].append(high) if high == low + 1 else runs.append([high])
+    scale = max(runs, key=lambda run: (len(run) > 1, sum(steps[k] for k in run)))
+    for run in runs:
+        # One unused code between two parts of a scale, as in 1, 2, 4, 5.
+        if len(run) > 1 and run[-1] != 9 and 2 in (run[0] - scale[-1], scale[0] - run[-1]):
+            scale = sorted(scale + run)
+    if scale[-1] == 9 and len(scale) > 4:
+        scale = scale[: -2 if 2 * steps[8] < steps[7] else -1]
+    is_centred = scale[0] == -scale[-1] and 7 * sum(n for k, n in steps.items() if k < 0) > steps.total()
+    fractions = sum(times for code, times in totals.items() if _is_fraction(code))
+    return [
+        code
+        for code in sorted(totals)
+        if place[code] not in scale
+        or (step > 1 and (code - usual[len(usual) // 2]) % step > 0)
+        or (code < 0 and not is_centred)
+        or (_is_fraction(code) and fractions <= rare)
+        or (not usual[0] <= code <= usual[-1] and totals[code] <= rare)
+    ]

@@ -1,0 +1,121 @@
+"""Find the sheet that holds the persons, and the rows above them that name the columns."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from ..columns import cell_value
+from ..errors import InputError
+from ..numerals import quoted, some
+from ..reading import Reading
+from .cells import Row, Sheet
+from .table import key_of
+
+ID_TITLE = re.compile(
+    "(person|subject|respondent|response|participant|student|pupil|candidate|case|user)?(id|nr|no|number|name)?"
+)
+KEY_LABEL = re.compile("(answer|scoring)?keys?|(correct|right)(answers?|responses?)?|solutions?|lösung(en)?")
+FIRST_ROW = {"names": "it holds the items' names", "answers": "it holds a person's answers"}
+
+
+class Header(NamedTuple):
+    titles: list[str]
+    """Empty if the file has none."""
+    last_row: int
+    """The persons start after it."""
+
+
+def _answers_in(rows: Sequence[Row]) -> list[set[str]]:
+    """For each column, the cells that could be answers: numbers, and words that recur."""
+    columns = map(Counter, zip_longest(*(row.cells for row in rows), fillvalue=""))
+    return [
+        {cell for cell, times in own.items() if cell and (times > 1 or np.isfinite(cell_value(cell)))}
+        for own in columns
+    ]
+
+
+def sheet_of(sheets: Sequence[Sheet], reading: Reading) -> Sheet:
+    """The one that is asked for, or else the first that is no cover sheet."""
+    if wanted := reading.answers.get("sheet"):
+        titled = {sheet.title: sheet for sheet in sheets if sheet.title}
+        if wanted not in titled:
+            raise InputError(
+                f"There is no sheet {quoted(str(wanted))}. The file has {some([*titled]) or 'none'}."
+            )
+        return titled[wanted]
+    filled = [sheet for sheet in sheets if sheet.head]
+    return next((x for x in filled if sum(len(own) > 1 for own in _answers_in(x.head)) > 1), filled[0])
+
+
+def _holds_titles(row: Row, below: Sequence[Row]) -> bool:
+    """Above most answers stands a text that nobody gave as an answer."""
+    given = {cell.casefold() for other in below for cell in other.cells}
+    above = [cell for cell, answers in zip(row.cells, _answers_in(below), strict=False) if cell and answers]
+    new = sum(cell_value(cell) == np.inf and cell.casefold() not in given for cell in above)
+    return 2 * new >= len(above) > 0
+
+
+def _is_header(first: Row, below: list[Row], reading: Reading) -> bool:
+    codes = [value for value in map(cell_value, first.cells) if np.isfinite(value)]
+    if not reading.answers.get("first_row"):
+        later = [x for row in below for x in map(cell_value, row.cells[1:]) if np.isfinite(x)]
+        beyond = [code > max(later, default=0) + 2 for code in codes]
+        names_ids = any(key_of(cell) and ID_TITLE.fullmatch(key_of(cell)) for cell in first.cells)
+        if names_ids or 2 * sum(beyond) > len(codes) or _holds_titles(first, below):
+            return True
+        # Items may be titled 1, 2, 3, … or A, B, C, … and a person may answer so too.
+        steps = codes or [ord(cell) for cell in first.cells if len(cell) == 1]
+        if len(steps) < 3 or any(high <= low for low, high in pairwise(steps)):
+            return not codes and len(below) < 3
+        if any(beyond):
+            return True
+    return reading.assume("first_row", FIRST_ROW, f"Row {first.number} counts upwards.", "names") == "names"
+
+
+def _is_subtitle(row: Row, below: list[Row]) -> bool:
+    """Survey tools put the questions' wording, or the parts of a question, under their names."""
+    if KEY_LABEL.fullmatch(key_of(row.cells[0])) or np.isfinite(list(map(cell_value, row.cells))).any():
+        return False
+    is_varied = not row.cells[0] or 2 * len(set(row.cells)) > len(row.cells) + 1
+    return is_varied and _holds_titles(row, below)
+
+
+def header_of(sheet: Sheet, reading: Reading) -> Header:
+    if not (head := sheet.head):
+        raise InputError(f"The sheet {quoted(sheet.title)} is empty. Choose another.")
+    width = max(len(row.cells) for row in head)
+    has_names = any([*map(cell_value, row.cells)] == [np.inf] * width for row in head[:5])
+    is_heading = (
+        (has_names or np.inf in map(cell_value, row.cells)) and 2 * sum(map(bool, row.cells)) <= width
+        for row in head
+    )
+    start = next((i for i, is_so in enumerate(is_heading) if not is_so), 0)
+    last, *below = head[start:]
+    if not _is_header(last, below, reading):
+        return Header([], last.number - 1)
+    titles, above = last.cells, head[start - 1].cells if start else []
+    if sum(map(bool, above)) > 1:
+        titles = [own or upper for own, upper in zip_longest(titles, above, fillvalue="")]
+    for _ in range(2):
+        if len(below) < 2 or not _is_subtitle(below[0], below[1:]):
+            break
+        last = below.pop(0)
+        upper = titles + [""] * (len(last.cells) - len(titles))
+        # A title with an empty cell beside it spans the parts below it.
+        titles = [
+            part if part and not (title and beside) else title
+            for title, beside, part in zip_longest(upper, [*upper[1:], "end"], last.cells, fillvalue="")
+        ]
+        reading.leave_out(f"Row {last.number} holds titles, and is no person.")
+    return Header(with_row_names(titles, below), last.number)
+
+
+def with_row_names(titles: list[str], below: list[Row]) -> list[str]:
+    """R leaves the column of row names out of the header."""
+    longer = [len(row.cells) - len(titles) for row in below]
+    unnamed = 2 * longer.count(1) > len(below) and len({row.cells[0] for row in below}) == len(below)
+    return [""] * unnamed + titles

@@ -1,0 +1,143 @@
+"""As much of a table as it takes to give its columns their roles. It is small, whatever the table's size."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..columns import Column, Table, cell_value
+from ..limits import MOST_ITEMS_FITTED
+from ..numerals import quoted, write_number
+from .response_header import KEY_LABEL
+from .table import key_of
+
+ROWS_SHOWN = 5
+_ROWS_SAMPLED = 500
+
+
+@dataclass(frozen=True)
+class Profile:
+    title: str
+    """No other column has it."""
+    written_title: str
+    first: list[str]
+    """Its cells in the first rows."""
+    answers: dict[str, int]
+    """How often each answer occurs; only the first few, if there are many."""
+    different: int
+    filled: int
+    key: str
+    """Its cell in the row that is labelled as a key, or else in the first row."""
+    labels: dict[str, str]
+    rare: dict[str, str]
+    """The row in which each of its rarest answers is first met."""
+    is_sum: bool = False
+
+    def holding(self, answer: str) -> str:
+        """A sentence on where an answer is."""
+        title = quoted(self.title)
+        where = f"Row {self.rare[answer]}, column {title}," if answer in self.rare else f"The column {title}"
+        return f"{where} holds {quoted(answer)}."
+
+    @cached_property
+    def numbers(self) -> dict[float, int]:
+        values = ((cell_value(text), times) for text, times in self.answers.items())
+        return {value: times for value, times in values if value != np.inf}
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [text for text in self.answers if cell_value(text) == np.inf]
+
+    @property
+    def is_worded(self) -> bool:
+        return 2 * sum(self.numbers.values()) < sum(self.answers.values())
+
+
+@dataclass(frozen=True)
+class Outline:
+    columns: list[Profile]
+    rows: int
+    row_names: list[str]
+    """Of the first rows."""
+    has_ids: bool
+    """In its index."""
+    key_row: int | None
+    """The place of a row at the top or the foot that is labelled as a key."""
+    long: list[str]
+    """The columns of a person, an item and an answer, if the table seems to hold one answer in each row."""
+
+
+def stem_of(title: str) -> str:
+    """What the items of a scale have in common: N for N3, Q1_ for Q1_4, and Trees for Trees [oak]."""
+    found = re.fullmatch(r"(.+?)\s*\[.*\]|(.*?)\d+[a-z]?(?:\s*/[\d.,]+)?|(\D*)\d+\W.*", title)
+    return (found[1] or found[2] or found[3] or "#") if found else ""
+
+
+def _sums(columns: Sequence[Column]) -> list[bool]:
+    """Which columns add up a run of others, as totals and subtotals do."""
+    sample = np.array([column.values[column.cells[:_ROWS_SAMPLED]] for column in columns])
+    sample = np.round(np.where(np.abs(sample) < 1e4, sample, 0) * 100).astype(np.int64)
+    # Equal columns have equal weighted sums, and others hardly ever.
+    marks = sample @ np.random.default_rng(0).integers(1, 2**20, sample.shape[1])
+    edges, tops = np.unique(np.append(0, np.cumsum(marks))), sample.max(axis=1)
+    usual_top, times = np.median(tops), Counter(marks.tolist())
+    return [
+        bool(top > usual_top and np.isin(edges + mark, edges).sum() > times[mark] and sample.shape[1] > 7)
+        for mark, top in zip(marks.tolist(), tops, strict=True)
+    ]
+
+
+def _profile(column: Column, title: str, most: int, key_row: int) -> Profile:
+    counts = np.bincount(column.cells, minlength=len(column.texts)) * ~np.isnan(column.values)
+    places = np.flatnonzero(counts)
+    is_many = len(places) > most
+    answers = Counter[str]()
+    for place in places[: 12 if is_many else most].tolist():
+        answers[column.answer(place)] += int(counts[place])
+    first = [column.texts[place][:60] for place in column.cells[:ROWS_SHOWN].tolist()]
+    different, key = len(places) if is_many else len(answers), column.answer(column.cells[key_row])
+    labels = {write_number(code): label for code, label in column.labels.items()}
+    rarest = [] if is_many else [x for x in places.tolist() if counts[x] < 3 + len(column.cells) / 100][:8]
+    rare = {column.answer(x): str(column.row_names[(column.cells == x).argmax()]) for x in rarest}
+    return Profile(title, column.title, first, dict(answers), different, int(counts.sum()), key, labels, rare)
+
+
+def _long(table: Table, profiles: list[Profile]) -> list[str]:
+    """Two columns whose values recur, and never together; and after them the answers."""
+    rows, stems = len(table.index), [stem for x in profiles if (stem := stem_of(x.title))]
+    if rows < 12 or len(profiles) > 8 or len(stems) > len(set(stems)):
+        return []
+    recurring = [i for i, x in enumerate(profiles) if 1 < x.different <= x.filled / 2]
+    for who, what in ((i, j) for i in recurring for j in recurring if i < j < len(profiles) - 1):
+        pairs = table.columns[who].cells.astype(np.int64) * (rows + 1) + table.columns[what].cells
+        others = [x for x in profiles[what + 1 :] if x.different <= 31]
+        if 0 < len(others) <= 2 and len(np.unique(pairs)) > 0.98 * rows:
+            first, second = profiles[who], profiles[what]
+            if re.match("item|question", first.title, re.IGNORECASE):
+                first, second = second, first
+            return [first.title, second.title, others[0].title]
+    return []
+
+
+def outline_of(table: Table) -> tuple[Table, Outline]:
+    """The table with a title of its own for each column, and its outline."""
+    rows, titles = len(table.index), list[str]()
+    for number, column in enumerate(table.columns, 1):
+        title = column.title or f"Column {number}"
+        while title in titles:
+            title = f"{title[:110]} ({number})"
+        titles.append(title)
+    # Further inside, Key is somebody's name.
+    key_row = next((x for x in table.row_labels.rows_with(KEY_LABEL, key_of) if not 2 < x < rows - 2), None)
+    most = MOST_ITEMS_FITTED if len(titles) <= 60 else 64
+    profiles = [
+        replace(_profile(column, title, most, key_row or 0), is_sum=is_sum)
+        for column, title, is_sum in zip(table.columns, titles, _sums(table.columns), strict=True)
+    ]
+    row_names = list(map(str, table.columns[0].row_names[:ROWS_SHOWN]))
+    outline = Outline(profiles, rows, row_names, bool(table.names), key_row, _long(table, profiles))
+    columns = [replace(column, title=title) for column, title in zip(table.columns, titles, strict=True)]
+    return replace(table, columns=columns), outline

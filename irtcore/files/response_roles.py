@@ -1,0 +1,259 @@
+"""The roles of a table's columns: as the keywords say, and otherwise as seems likely.
+
+All that is in doubt goes to `reading.doubts`. The library raises the first, and a preview shows them all.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ..columns import check_different, meaning
+from ..errors import ChoiceNeeded, InputError
+from ..frames import text_of
+from ..limits import MOST_CATEGORIES, MOST_ITEMS_FITTED
+from ..numerals import quoted, some, write_number
+from ..reading import Reading
+from ..scoring.roles import Roles
+from ..texts import clean
+from . import response_guesses as guesses
+from .entries import LONGEST_LABEL
+from .response_header import KEY_LABEL
+from .response_outline import Outline, Profile
+from .table import key_of
+
+BLANKS = {"missing": "they mean no answer", "wrong": "they count as wrong"}
+_COLUMN_OPTIONS = {"drop": "leave them out", "keep": "they are items"}
+_CODE_OPTIONS = {"missing": "they mean no answer", "answers": "they are real answers"}
+_KEY_OPTIONS = {"row": "the row holds the right answers", "none": "it is a person, and there is no key"}
+
+
+def _texts(reading: Reading, keyword: str) -> list[str]:
+    """An option of a question is one text, with bars between its parts."""
+    given = reading.answers.get(keyword)
+    is_option = isinstance(given, str) and keyword in ("long", "order")
+    return list(map(clean, str(given).split("|") if is_option else reading.listed(keyword)))
+
+
+def _titles(reading: Reading, keyword: str, columns: Sequence[Profile]) -> list[str]:
+    titles, known = list(filter(None, _texts(reading, keyword))), [x.title for x in columns]
+    if strangers := sorted(set(titles) - set(known)):
+        raise InputError(f"The table has no column {some(strangers)}. Its columns are {some(known)}.")
+    return titles
+
+
+def _layout(outline: Outline, reading: Reading) -> Roles:
+    """The roles of the columns that are no items."""
+    given, columns = reading.answers, outline.columns
+    long = _titles(reading, "long", columns)
+    ids, group, counts = ("".join(_titles(reading, key, columns)[:1]) for key in ("id", "group", "counts"))
+    is_open = given.get("items") is None and not given.get("odd_columns")
+    if outline.long and is_open and given.get("long") is None:
+        long, option = outline.long, "|".join(outline.long)
+        question = f"Each row seems to hold one answer, in {quoted(long[2])}. If not, name the items."
+        reading.assume(
+            "long", {option: "the columns of the person, the item and the answer"}, question, option
+        )
+    if long:
+        if len(set(long)) != 3 or len(long) != 3:
+            raise InputError(
+                "One answer in each row takes three columns: the person, the item and the answer."
+            )
+        return Roles((), long[0], group, long=tuple(long))
+    free = [x for x in columns if x.title not in {ids, group, counts, *_texts(reading, "items")}]
+    if is_open and given.get("counts") is None:
+        counts = guesses.likely_counts([x for x in free if x.title not in _texts(reading, "ignore")])
+        if counts:
+            question = f"The column {quoted(counts)} seems to count persons. If not, name the items."
+            reading.assume("counts", {counts: "each row stands for that many persons"}, question, counts)
+    if given.get("id") is None and not outline.has_ids:
+        ids = guesses.likely_id([x for x in free if x.title != counts], outline.rows)
+    return Roles((), ids, group, counts)
+
+
+def candidates(outline: Outline, roles: Roles) -> list[Profile]:
+    """All that could be an item. With one answer in each row, these are the values of a column."""
+    if not roles.long:
+        return [x for x in outline.columns if x.title not in (roles.id, roles.group, roles.counts)]
+    _, item, answer = (next(x for x in outline.columns if x.title == title) for title in roles.long)
+    if item.different > len(item.answers):
+        raise InputError(f"{quoted(item.title)} names {item.different:,} items, which is past the limit.")
+    return [replace(answer, title=name, written_title=name, key="", rare={}) for name in item.answers]
+
+
+def _items(outline: Outline, roles: Roles, reading: Reading) -> list[Profile]:
+    columns = candidates(outline, roles)
+    ignored = _titles(reading, "ignore", [*columns, *outline.columns])
+    reading.note(f"Left out on request: {some(sorted(ignored))}." * bool(ignored))
+    if reading.answers.get("items") is not None or roles.long:
+        named = _titles(reading, "items", columns if roles.long else outline.columns)
+        if twice := set(named) & {roles.id, roles.group, roles.counts}:
+            raise InputError(f"{some(sorted(twice))} cannot be an item and have another role too.")
+        items = [
+            x for x in columns if x.title not in ignored and (x.title in named or (roles.long and not named))
+        ]
+        others = [x.title for x in columns if x.title not in {*named, *ignored} and x.filled and named]
+        reading.note(f"Not among the items: {some(others)}." * bool(others))
+        columns = items
+    else:
+        columns = [x for x in columns if x.title not in ignored]
+        items, odd = guesses.likely_items(columns)
+        is_in_doubt = any(x.different > 1 for x in odd) or reading.answers.get("odd_columns")
+        question = f"These columns do not look like items: {some([x.title for x in odd])}."
+        if odd and is_in_doubt and reading.assume("odd_columns", _COLUMN_OPTIONS, question, "drop") == "keep":
+            items, odd = [x for x in columns if x in items or x in odd], []
+        if odd:
+            reading.leave_out(f"Left out as not being items: {some([x.title for x in odd])}.")
+        if texts := [x.title for x in columns if x.is_worded and x not in items]:
+            reading.leave_out(f"These columns hold text, not answers, and were left out: {some(texts)}.")
+        try:
+            check_different(x.written_title for x in items if x.written_title)
+        except InputError as error:
+            reading.doubts.append(error)
+    if empty := [x.title for x in columns if not x.filled and x.written_title]:
+        reading.leave_out(f"Nobody answered {some(empty)}, so they were left out.")
+    return [x for x in items if x.filled]
+
+
+def key_options(text: str) -> list[str]:
+    """B D A C, BDAC, or cells pasted from a sheet, perhaps with their label."""
+    separator = next((x for x in (r"[\t\n]", ";", ",", r"\s+") if re.search(x, text.strip())), "")
+    options = re.split(separator, text.strip()) if separator else list(text.strip())
+    return options[1:] if options and KEY_LABEL.fullmatch(key_of(options[0])) else options
+
+
+def titles_for_key(items: Sequence[Profile], count: int, named: list[str]) -> list[str]:
+    """The items that a list of so many right answers is for: those `named`, all, or those in words."""
+    fitting = (named, [x.title for x in items], [x.title for x in items if x.is_worded])
+    return next((titles for titles in fitting if len(titles) == count), [])
+
+
+def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading) -> Roles:
+    given, row = reading.answers.get("key"), outline.key_row
+    are_letters = any(x.is_worded for x in items) and all(len(w) == 1 for x in items for w in x.words)
+    if given is None and row is not None and not roles.long:
+        is_evident = any(x.is_worded for x in items) or all(x.key == "1" and x.different < 3 for x in items)
+        question = "One row is labelled as a key."
+        given = "row" if is_evident else reading.assume("key", _KEY_OPTIONS, question, "row")
+    if given is None and are_letters and reading.answers.get("order") is None:
+        options = {"row": "the first row holds them; or else give a list of them"}
+        question = "The answers are letters, so the right answer to each item is needed."
+        reading.doubts.append(ChoiceNeeded(question, "key", options))
+        return replace(roles, key={})
+    if given is None or (isinstance(given, str) and given == "none"):
+        return roles
+    if isinstance(given, str) and given == "row":
+        row, key = row or 0, {x.title: x.key for x in items}
+    elif isinstance(given, Mapping) or hasattr(given, "to_dict"):
+        key = {clean(text_of(name)): text_of(option) for name, option in given.items()}
+        if strangers := key.keys() - {x.title for x in [*outline.columns, *candidates(outline, roles)]}:
+            raise InputError(f"The key names {some(sorted(strangers))}, which the table does not have.")
+    else:
+        typed = key_options(given) if isinstance(given, str) else reading.listed("key")
+        titles = titles_for_key(items, len(typed), _texts(reading, "items"))
+        if typed and not titles:
+            problem = (
+                f"The key has {len(typed):,} answers, and there are {len(items):,} items. Give one for each."
+            )
+            reading.doubts.append(InputError(problem))
+        key = dict(zip(titles, typed, strict=False))
+    if row is not None:
+        reading.note("The row that holds the key is no person.")
+    key = {x.title: clean(key[x.title]) for x in items if meaning(key.get(x.title, "")).strip("?")}
+    keyed = [x for x in items if x.title in key]
+    unchosen = [
+        x.title for x in keyed if not {*map(meaning, key[x.title].split("|"))} & {*map(meaning, x.answers)}
+    ]
+    if not key or 2 * len(unchosen) > len(key):
+        problem = (
+            f"Nobody gave the key's answer to {some(unchosen)}. Write the key as the answers are written."
+        )
+        reading.doubts.append(InputError(problem if key else "Give the right answer to each item."))
+    elif unkeyed := [x.title for x in items if x.title not in key]:
+        reading.leave_out(f"The key has no answer for {some(unkeyed)}, so they are read as scores.")
+    reading.note(f"{len(key):,} items were scored by the key: 1 for right, 0 for wrong.")
+    return replace(roles, key=key, key_row=row)
+
+
+def _without(column: Profile, missing: Sequence[str]) -> Profile:
+    gone = set(map(meaning, missing))
+    return replace(column, answers={x: n for x, n in column.answers.items() if meaning(x) not in gone})
+
+
+def _order(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
+    order = [word for word in _texts(reading, "order") if meaning(word) not in map(meaning, roles.missing)]
+    known, is_given = set(map(meaning, order)), reading.answers.get("order") is not None
+    if len(known) < len(order):
+        raise InputError("The order names an answer twice. Name each once, the lowest first.")
+    unkeyed = [x for x in items if x.title not in (roles.key or {})]
+    if roles.key is not None and not is_given and (lacking := [x.title for x in unkeyed if x.is_worded]):
+        reading.doubts.append(InputError(f"Give the right answer to {some(lacking)}."))
+        return roles
+    worded = [
+        x for x in unkeyed if x.is_worded or (is_given and (x.words or known >= set(map(meaning, x.answers))))
+    ]
+    if typo := next((x for x in unkeyed if x.words and x not in worded), None):
+        problem = f"{typo.holding(typo.words[0])} The others are numbers."
+        reading.doubts.append(InputError(f"{problem} Correct it, or name it as a code for a missing answer."))
+    spellings = sum((Counter(x.answers) for x in worded), Counter[str]())
+    commonest = {meaning(word): word for word, _ in reversed(spellings.most_common())}
+    if new := guesses.likely_order(word for said, word in commonest.items() if said not in known):
+        question = f"The order lacks {some(new)}, unless they are missing answers." if order else ""
+        order += new
+        option = "|".join(order)
+        reading.doubts.append(
+            ChoiceNeeded(
+                question or "The answers are words, so their order is needed.",
+                "order",
+                {option: "the lowest first, also as a list; or give a key"},
+            )
+        )
+    if len(order) > MOST_CATEGORIES or any(len(word) > LONGEST_LABEL for word in order):
+        problem = f"Ordered answers are at most {MOST_CATEGORIES} texts of {LONGEST_LABEL} characters."
+        reading.doubts.insert(0, InputError(f"{problem} Leave out columns of free text, or give a key."))
+    reading.note(f"From lowest to highest, the answers are {', '.join(map(quoted, order))}." * bool(worded))
+    return replace(roles, order=tuple(order) if worded else (), worded=tuple(x.title for x in worded))
+
+
+def _strays(items: list[Profile], reading: Reading) -> list[str]:
+    strays = guesses.stray_codes(items)
+    if not strays:
+        return []
+    found = ", ".join(f"{x:g} ({sum(item.numbers.get(x, 0) for item in items):,}×)" for x in strays[:8])
+    where = next(x for x in items if strays[0] in x.numbers).holding(write_number(strays[0]))
+    question = f"Some codes stand apart from the rest: {found}. {where}"
+    is_missing = reading.assume("stray_codes", _CODE_OPTIONS, question, "missing") == "missing"
+    return list(map(write_number, strays)) if is_missing else []
+
+
+def roles_of(outline: Outline, reading: Reading) -> Roles:
+    roles = _layout(outline, reading)
+    items = _items(outline, roles, reading)
+    if not 2 <= len(items) <= MOST_ITEMS_FITTED:
+        problem = f"A test here has 2 to {MOST_ITEMS_FITTED} items, and this one has {len(items):,}."
+        reading.doubts.append(InputError(f"{problem} Say which columns are the items."))
+    if many := next((x for x in items if x.different > 2 * MOST_CATEGORIES), None):
+        problem = f"{quoted(many.title)} holds {many.different:,} different values, too many for an item."
+        reading.doubts.append(InputError(f"{problem} Leave it out."))
+    missing, blanks = _texts(reading, "missing"), reading.answers.get("blanks") or "missing"
+    if blanks not in BLANKS:
+        raise ChoiceNeeded("What do empty cells mean?", "blanks", BLANKS)
+    reverse = _titles(reading, "reverse", [*outline.columns, *candidates(outline, roles)])
+    titles = tuple(x.title for x in items)
+    roles = replace(roles, items=titles, missing=tuple(missing), blanks_are_wrong=blanks == "wrong")
+    answered = [_without(x, missing) for x in items]
+    roles = _order(answered, _key(outline, answered, roles, reading), reading)
+    # With one answer in each row, every item has the outline of the same column.
+    numeric = [x for x in answered if x.title not in roles.worded and not x.is_worded]
+    missing += _strays(numeric[: 1 if roles.long else None], reading)
+    gone = set(map(meaning, missing))
+    dropped = sum(
+        (
+            Counter({x: n for x, n in item.answers.items() if meaning(x) in gone})
+            for item in items[: 1 if roles.long else None]
+        ),
+        Counter[str](),
+    )
+    if dropped:
+        reading.note(f"Read as no answer: {', '.join(sorted(dropped)[:8])} ({dropped.total():,} cells).")
+    return replace(roles, missing=tuple(missing), reverse=tuple(x for x in reverse if x in titles))

@@ -1,0 +1,129 @@
+"""From a sheet to a DataFrame, and from a DataFrame to columns of distinct cells, in little memory."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, count, islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..columns import Column, Table, check_size
+from ..errors import InputError
+from ..frames import columns_of_frame, index_has_names
+from ..numerals import quoted
+from ..progress import Progress
+from ..reading import Reading
+from ..texts import clean
+from .cells import Row, Sheet
+from .entries import LONGEST_LABEL, LONGEST_NAME
+from .response_header import Header
+from .sheets import unguarded
+from .table import key_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_CELLS_AT_ONCE = 300_000
+_LIMITS = re.compile("max(imum)?(points|score|marks?)|maximum|(overall|group|class)average")
+_SUMMARIES = re.compile("total|sum|summe|mean|average|mittelwert")
+
+
+def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[Row]:
+    """A row of empty cells between persons keeps its place, so that the scores line up with the file."""
+    is_text, empty = bool(sheet.separator) or sheet.is_console, list[int]()
+    for number, cells in enumerate(islice(sheet.raw_rows(), after, None), after + 1):
+        if not any(cells) or "".join(cells).isspace():
+            if len(cells) > 1 or not is_text:
+                empty.append(number)
+            continue
+        if len(cells) != width:
+            if "".join(cells[width:]).strip() or (sheet.is_console and len(cells) > 1):
+                raise InputError(
+                    f"Row {number} has {len(cells)} cells, and the table has {width} columns."
+                    " Give every column a title and every row one cell for each."
+                )
+            cells = (cells + [""] * width)[:width]
+        if empty:
+            yield from (Row(earlier, [""] * width) for earlier in empty)
+            empty.clear()
+        yield Row(number, cells)
+
+
+def frame_of(sheet: Sheet, header: Header, progress: Progress) -> "pd.DataFrame":
+    """The cells as they were written, by the numbers of their rows."""
+    import pandas as pd  # Slow to import, and only tables need it.
+
+    titles, after = header
+    width = len(titles) or max(len(row.cells) for row in sheet.head if row.number > after)
+    places: dict[str, int] = defaultdict(count().__next__)
+    rows, blocks, numbers, persons = _person_rows(sheet, after, width), [], [], 0
+    while chunk := list(islice(rows, max(1, _CELLS_AT_ONCE // width))):
+        check_size(persons := persons + len(chunk), width, len(places))
+        numbers.append(np.array([row.number for row in chunk]))
+        cells = chain.from_iterable(row.cells for row in chunk)
+        block = np.fromiter(map(places.__getitem__, cells), np.int32, len(chunk) * width)
+        blocks.append([own.astype(np.min_scalar_type(own.max())) for own in block.reshape(-1, width).T])
+        progress(min(1, chunk[-1].number / max(sheet.length, 1)), f"Reading the file: {persons:,} rows")
+    if not blocks:
+        raise InputError("The file has a header but no persons.")
+    texts, columns = np.array(list(map(unguarded, places)), object), {}
+    places.clear()
+    for i in range(width):
+        codes, used = pd.factorize(np.concatenate([block[i] for block in blocks]))
+        merged, distinct = pd.factorize(texts[used])
+        columns[i] = pd.Categorical.from_codes(merged[codes], pd.Index(distinct, dtype=object))  # type: ignore[arg-type]
+    frame = pd.DataFrame(columns, index=np.concatenate(numbers), copy=False)
+    frame.columns = pd.Index(list(map(unguarded, titles)) or [f"Item {i + 1}" for i in range(width)])
+    return frame
+
+
+def _in_order(column: Column, order: list[str]) -> Column:
+    """An ordered categorical of words is a column of codes with labels."""
+    codes = {clean(word): code for code, word in enumerate(order, int(len(order) > 2))}
+    values = np.array([codes.get(text, np.nan) for text in column.texts], float)
+    return replace(column, values=values, labels={code: word[:LONGEST_LABEL] for word, code in codes.items()})
+
+
+def table_of(sheet: Sheet, frame: "pd.DataFrame", reading: Reading, *, is_own: bool) -> Table:
+    """A DataFrame that `is_own` is the user's, and keeps its index. The rows of a file count from 1."""
+    import pandas as pd
+
+    check_size(*frame.shape)
+    if frame.empty:
+        raise InputError("The table has no persons, or no columns.")
+    columns = []
+    for column, kind in zip(columns_of_frame(frame, range(frame.shape[1])), frame.dtypes, strict=True):
+        given = sheet.labels.get(column.title, {})
+        labels = {code: clean(label)[:LONGEST_LABEL] for code, label in given.items()}
+        column = replace(column, title=column.title[:LONGEST_NAME], labels=labels)
+        if isinstance(kind, pd.CategoricalDtype) and kind.ordered and np.inf in column.values:
+            column = _in_order(column, list(map(str, kind.categories)))
+        columns.append(column)
+    names = None
+    if is_own and index_has_names(frame.index):
+        names = columns_of_frame(pd.DataFrame({"": frame.index.to_flat_index()}, index=frame.index), [0])[0]
+    table = Table(columns, frame.index if is_own else pd.RangeIndex(1, len(frame) + 1, name="row"), names)
+    return _without_summaries(table, reading)
+
+
+def _without_summaries(table: Table, reading: Reading) -> Table:
+    """Sum is a surname too, so such a row is left out only if it holds a number that no person has."""
+    first, rows = table.row_labels, []
+    suspects = first.rows_with(_SUMMARIES, key_of)[:100]
+    for row in suspects:
+        for column in table.columns:
+            value = column.values[column.cells[row]]
+            if np.isfinite(value) and len(column.texts) < 100:
+                others = np.delete(column.cells, suspects)
+                if not np.isin(others, np.flatnonzero(column.values == value)).any():
+                    rows.append(row)
+                    break
+    rows += first.rows_with(_LIMITS, key_of)
+    for row in sorted(rows):
+        label = quoted(first.texts[first.cells[row]])
+        reading.leave_out(f"Row {first.row_names[row]}, {label}, is no person and was left out.")
+    if len(rows) == len(table.index):
+        raise InputError("The table has no persons.")
+    return table.without(rows)

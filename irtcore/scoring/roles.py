@@ -1,0 +1,182 @@
+"""What each column of a table is for, and the responses that follow from it. Nothing is guessed here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Array
+from ..columns import Column, Table, cell_value, check_size, meaning
+from ..errors import InputError
+from ..limits import MOST_CATEGORIES, MOST_GROUPS
+from ..numerals import quoted, some
+from ..reading import Reading
+from .responses import NO_ANSWER, Chosen, Groups, Responses, as_code, usable
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Columns go by their titles. Every column that is not named is left out."""
+
+    items: tuple[str, ...]
+    id: str = ""
+    group: str = ""
+    counts: str = ""
+    long: tuple[str, ...] = ()
+    """The columns of the person, the item and the answer, if each row holds one answer."""
+    key: Mapping[str, str] | None = None
+    """The right options of the multiple-choice items. A bar stands between several."""
+    key_row: int | None = None
+    """The place of the row that holds a key, and so is no person."""
+    order: tuple[str, ...] = ()
+    worded: tuple[str, ...] = ()
+    """The items whose answers are the words of `order`."""
+    missing: tuple[str, ...] = ()
+    blanks_are_wrong: bool = False
+    reverse: tuple[str, ...] = ()
+
+
+def _distinct(column: Column, texts: Sequence[str]) -> tuple[Array, list[str]]:
+    """Each row's place among the `texts` that the column uses, or `NO_ANSWER`; and those texts."""
+    import pandas as pd  # Slow to import, and only tables need it.
+
+    rows, used = pd.factorize(column.cells)
+    places, distinct = pd.factorize(np.array([texts[x] or None for x in used.tolist()], object))
+    return places[rows], list(distinct)
+
+
+def _widened(table: Table, roles: Roles) -> Table:
+    """One row for each person, from one row for each answer."""
+    titled = {column.title: column for column in table.columns}
+    person, item, answer = (titled[title] for title in roles.long)
+    who, ids = _distinct(person, person.texts)
+    what, names = _distinct(item, list(map(item.answer, range(len(item.texts)))))
+    is_answer = ~np.isnan(answer.values[answer.cells])
+    if (unplaced := is_answer & ((who < 0) | (what < 0))).any():
+        raise InputError(f"{answer.cell_of(int(unplaced.argmax()))}, but the row names no person or no item.")
+    check_size(len(ids), len(names))
+    given, rows = np.flatnonzero(is_answer), np.full((len(names), len(ids)), -1, np.int32)
+    rows[what[given], who[given]] = given
+    if (twice := given[rows[what[given], who[given]] != given]).size:
+        first, second = answer.row_names[[twice[0], rows[what[twice[0]], who[twice[0]]]]]
+        raise InputError(
+            f"Rows {first} and {second} both hold one person's answer to {quoted(names[what[twice[0]]])}."
+            " Keep one of them, or give each occasion its own ID."
+        )
+    persons = table.take(np.flatnonzero(who >= 0)[np.unique(who[who >= 0], return_index=True)[1]])
+    texts, values = [*answer.texts, ""], np.append(answer.values, np.nan)
+    cells = np.append(answer.cells, len(answer.texts)).astype(np.min_scalar_type(len(texts)))
+    row_names = persons.columns[0].row_names
+    items = [
+        Column(title, cells[own], texts, values, row_names, answer.labels)
+        for title, own in zip(names, rows, strict=True)
+    ]
+    return Table([*(x for x in persons.columns if x.title in (roles.id, roles.group)), *items], persons.index)
+
+
+def _repeated(table: Table, counts: Column) -> Table:
+    times = counts.values[counts.cells]
+    is_blank = np.logical_and.reduce([np.isnan(x.values)[x.cells] for x in table.columns])
+    times[is_blank] = 0
+    if (bad := ~np.isfinite(times) | (times < 0) | (times != np.round(times))).any():
+        raise InputError(f"{counts.cell_of(int(bad.argmax()))}. A count of persons is a whole number from 0.")
+    check_size(int(times.clip(0, 1e9).sum()), len(table.columns))
+    if not times.any():
+        raise InputError(f"The counts in {quoted(counts.title)} are all 0, so there are no persons.")
+    return table.take(np.repeat(np.arange(len(times)), times.astype(int)))
+
+
+def _answers(column: Column, missing: set[str]) -> dict[int, str]:
+    """The meaning of each place that holds an answer."""
+    meanings = {place: meaning(column.answer(place)) for place in column.used}
+    return {place: said for place, said in meanings.items() if said and said not in missing}
+
+
+def _chosen(column: Column, answers: Mapping[int, str], key: str) -> Chosen:
+    shown = {said: column.answer(place) for place, said in reversed(list(answers.items()))}
+    order = sorted(shown, key=lambda said: (cell_value(said), said))
+    picks = column.recoded({x: order.index(answers[x]) if x in answers else NO_ANSWER for x in column.used})
+    right = [shown.get(meaning(option), option) for option in key.split("|")]
+    return Chosen([shown[said] for said in order], right, picks)
+
+
+def _groups(column: Column) -> Groups:
+    if len(column.used) > MOST_GROUPS:
+        raise InputError(f"{quoted(column.title)} holds over {MOST_GROUPS} groups. Choose another column.")
+    found = _chosen(column, _answers(column, set()), "")
+    names = [column.labels.get(cell_value(name), name) for name in found.options]
+    return Groups(column.title, names, found.picks)
+
+
+def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
+    table = table.without([] if roles.key_row is None else [roles.key_row])
+    if roles.long:
+        table = _widened(table, roles)
+    else:
+        needed = {*roles.items, roles.id, roles.group, roles.counts}
+        table = replace(table, columns=[column for column in table.columns if column.title in needed])
+    if roles.counts:
+        table = _repeated(table, next(x for x in table.columns if x.title == roles.counts))
+    titled = {column.title: column for column in table.columns}
+    items, missing, key = (
+        [titled[name] for name in roles.items],
+        set(map(meaning, roles.missing)),
+        roles.key or {},
+    )
+    words = dict(enumerate(roles.order, int(len(roles.order) > 2 and not key)))
+    ranks = {meaning(word): code for code, word in words.items()}
+    scores: list[dict[int, float]] = []
+    chosen, labels = {}, dict[str, Mapping[float, str]]()
+    for column in items:
+        name, answers = column.title, _answers(column, missing)
+        if name in key:
+            chosen[name], right = _chosen(column, answers, key[name]), set(map(meaning, key[name].split("|")))
+            scores.append({place: int(said in right) for place, said in answers.items()})
+        elif name in roles.worded:
+            labels[name] = dict(words.items())
+            scores.append({place: ranks[said] for place, said in answers.items()})
+        else:
+            labels |= {name: column.labels} if column.labels else {}
+            scores.append({place: as_code(column.values[place]) for place in answers})
+    codes = sorted({*(code for own in scores for code in own.values()), *[0] * bool(key)})
+    if not 2 <= len(codes) <= MOST_CATEGORIES:
+        raise InputError(
+            f"The answers use {len(codes):,} different codes. A test here uses 2 to {MOST_CATEGORIES}."
+        )
+    matrix = np.column_stack(
+        [
+            column.recoded({x: codes.index(own[x]) if x in own else NO_ANSWER for x in column.used})
+            for column, own in zip(items, scores, strict=True)
+        ]
+    )
+    responses = Responses(matrix, codes, list(roles.items), labels=labels, chosen=chosen)
+    if roles.reverse:
+        reading.note(f"Reversed on request: {some(sorted(roles.reverse))}.")
+        responses = responses.reversed(roles.reverse)
+    if roles.blanks_are_wrong:
+        responses = _blanks_as_wrong(responses, items, reading)
+    if roles.group:
+        responses = replace(responses, groups=_groups(titled[roles.group]))
+    return usable(with_persons(responses, table, titled.get(roles.id), reading), reading.omissions.append)
+
+
+def _blanks_as_wrong(responses: Responses, items: list[Column], reading: Reading) -> Responses:
+    """Someone who answered nothing was absent, rather than wrong throughout."""
+    answers, count = responses.answers.copy(), 0
+    for i, column in enumerate(items):
+        is_blank = np.isnan(column.values)[column.cells] & responses.answered
+        answers[is_blank, i] = 0
+        count += int(is_blank.sum())
+    reading.note(f"{count:,} empty cells count as wrong." * bool(count))
+    return replace(responses, answers=answers)
+
+
+def with_persons(responses: Responses, table: Table, ids: Column | None, reading: Reading) -> Responses:
+    """With their IDs as written, the index that results get, and the notes so far."""
+    if ids:
+        reading.note(f"The column {quoted(ids.title)} holds the persons' IDs.")
+    elif table.names:
+        reading.note("The index holds the persons' IDs.")
+    named = ids or table.names
+    persons = [named.texts[cell] for cell in named.cells.tolist()] if named else None
+    return replace(responses, persons=persons, row_labels=None if ids else table.index, notes=reading.notes)
