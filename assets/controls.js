@@ -155,6 +155,8 @@
   });
   on("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
-    if (text.includes("\n") && !event.target.matches(TEXT_ENTRY) && chooser()) openPasted(chooser(), text);
+    // In a preview it is more likely a key that missed its box, and must not undo the choices made there.
+    if (event.target.matches(TEXT_ENTRY) || irt.preview.isOpen()) return;
+    if (text.includes("\n") && chooser()) openPasted(chooser(), text);
   });
 })();

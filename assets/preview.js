@@ -21,6 +21,14 @@
     latest.dialog = null;
   }
 
+  // In a wide table the items may all lie out of sight.
+  function reveal() {
+    const [cells, item] = [".cells", ".role-item"].map((part) => shown()?.querySelector(part));
+    if (!item) return;
+    const [frame, { left, right }] = [cells, item].map((each) => each.getBoundingClientRect());
+    if (left < frame.left || right > frame.right - frame.width / 4) item.scrollIntoView({ block: "nearest", inline: "start" });
+  }
+
   function start(form, [task, ...values], accepts) {
     draw();
     // The reason stands beside the button already, and sending the file would not change it.
@@ -31,10 +39,12 @@
   }
 
   return {
+    reveal,
+    isOpen: () => Boolean(shown()),
     owns: (control) => Boolean(control.dataset.revises ?? control.dataset.rereads),
     use(control, ...value) {
       const form = shown();
-      const { revises, rereads, accepts } = control.dataset;
+      const { revises, rereads, accepts, reveals } = control.dataset;
       const parts = [...(control.closest("[data-parts]")?.querySelectorAll("[data-part]") ?? [])].map((part) => part.value);
       const step = [...JSON.parse(revises ?? rereads), ...parts, ...value];
       if (!waiting) latest = { answers: JSON.parse(form.dataset.answers) };
@@ -46,7 +56,9 @@
         if (--waiting) return;
         form.ariaBusy = null;
         // Only now, or a menu would jump back while its own choice is still on its way.
-        if (shown() === form) draw();
+        if (shown() !== form) return;
+        draw();
+        if (reveals) reveal();
       });
     },
   };

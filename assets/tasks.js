@@ -76,6 +76,7 @@
     // A refusal brings back the dialog that the work came from, with what was typed in it.
     const dialog = result.dialog ? irt.draw.rows(result.dialog)(0) : !result.download && job.dialog;
     irt.stage.set({ ...(result.notice && { notice: result.notice }), ...(dialog && { dialog }) });
+    if (dialog) irt.preview.reveal();
   }
 
   return {

@@ -135,9 +135,9 @@ def damaged(draw, samples):
     return bytes(content)
 
 
-def opened_or_explained(address, files, views, answers):
+def opened_or_explained(address, files, views, answers, task="open"):
     """A refusal says why and changes nothing; what opens can be shown in every view."""
-    result = run_task(address, files, ["open", *answers])
+    result = run_task(address, files, [task, *answers])
     if not result["documents"]:
         assert result["dialog"] or result["notice"].endswith((".", "”"))
     for view in views if result["documents"] else ():
@@ -186,8 +186,34 @@ RESPONSES = [
     ),
 )
 def test_any_response_file(content, answers):
+    views = ["view=fits&left=pcm", "view=diagnostics", "view=sums"]
+    opened_or_explained("/data", [("data.csv", content)], views, [answers], "fit")
+
+
+def steps_in(node, parts):
+    if isinstance(node, list):
+        props, options = node[1], [x[1].get("value") for x in node[2:] if isinstance(x, list)]
+        if "data-revises" in props:
+            step = json.loads(props["data-revises"])
+            typed = {"select": [st.sampled_from(options or [""])], "input": [JUNK | st.just("B D A C")]}
+            yield step, [parts] * 2 if step[0] == "span" else typed.get(node[0], [])
+        for child in node[2:]:
+            yield from steps_in(child, parts)
+
+
+@given(damaged([path.read_bytes() for path in sorted((DATA / "files/responses").glob("*.csv"))]), st.data())
+def test_any_response_file_and_anything_pressed_in_its_preview(content, data):
+    files = [("data.csv", content)]
+    if not (dialog := run_task("/data", files, ["open"])["dialog"]):
+        return
+    draft = json.loads(dialog[1]["data-draft"])
+    titles = st.sampled_from([column["title"] for column in draft["outline"]["columns"]])
+    for _ in range(4):
+        step, more = data.draw(st.sampled_from(list(steps_in(dialog, titles))))
+        action = ["revise", draft, json.loads(dialog[1]["data-answers"]), *step, *map(data.draw, more)]
+        dialog = show("/data", action=action)["dialog"]
     opened_or_explained(
-        "/data", [("data.csv", content)], ["view=fits&left=pcm", "view=diagnostics", "view=sums"], [answers]
+        "/data", files, ["view=fits", "view=sums"], [json.loads(dialog[1]["data-answers"])], "fit"
     )
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
-from ..columns import meaning
+from ..columns import cell_value, meaning
 from ..limits import MOST_CATEGORIES
 from ..scoring.responses import step_of
 from .response_header import ID_TITLE
@@ -22,6 +22,10 @@ _BACKGROUND = re.compile(
 )
 _COUNT = re.compile("freq|frequency|counts?|n|obs|observed|anzahl|häufigkeit")
 _DATE = re.compile(r"\d+[-./]\d+[-./]\d+|.*\d:\d\d")
+NO_OPINION = re.compile(
+    r"(i )?(don.?t|do not) know|not applicable|does not apply|no (answer|opinion|response)|prefer not.*|wei(ß|ss) nicht",
+    re.IGNORECASE,
+)
 # The first that a word matches gives its rank.
 _RANKS = {
     r"(strongly|completely|totally|very) (dis|un)|never|not at all|very (poor|bad|low)": -3,
@@ -34,9 +38,15 @@ _RANKS = {
 }
 
 
+def _names_a_few(column: Profile) -> bool:
+    """In a small class, answers may all differ too. They seldom count upwards, or are longer than a letter."""
+    counts_up = all(high == low + 1 for low, high in pairwise(map(cell_value, column.first)))
+    is_named = column.is_worded and len(column.words[0]) > 1 and not stem_of(column.title)
+    return is_named or column.different > 11 or (counts_up and column.different > 3)
+
+
 def likely_id(columns: Sequence[Profile], rows: int) -> str:
     """A column so titled, IDs before names; or else one whose cells hardly ever recur."""
-    stems = Counter(stem_of(x.title) for x in columns)
     varied = [x for x in columns if 2 * x.different > x.filled and not _DATE.match(next(iter(x.answers)))]
     titled = [
         x
@@ -49,15 +59,8 @@ def likely_id(columns: Sequence[Profile], rows: int) -> str:
         x
         for x in varied
         if x.different >= 0.9 * x.filled > 0.45 * rows
-        and all(number.is_integer() for number in x.numbers)
-        and (
-            x.different > MOST_CATEGORIES
-            or not stem_of(x.title)
-            or stems[stem_of(x.title)] < 2
-            or x.is_worded
-        )
-        and (x.different > 7 or (x.is_worded and x is columns[0] and len(x.words[0]) > 1))
-        and not x.is_sum
+        and not (x.is_sum or any(map(_is_fraction, x.numbers)))
+        and (x.different > (7 if x.is_worded else MOST_CATEGORIES) or (x is columns[0] and _names_a_few(x)))
     ]
     return next((x.title for x in [*sorted(titled, key=lambda x: "name" in x.title.lower()), *untitled]), "")
 
@@ -123,6 +126,8 @@ def likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profil
     few = [x for x in few if x.title in alike or (x.different > 1 and not _has_background_title(x))]
     uses = Counter(word for x in few for word in set(map(meaning, x.words)))
     worded = {x.title for x in few if 2 * sum(uses[meaning(word)] > 1 for word in x.words) >= len(x.words)}
+    if len(worded) < 2 and len(kept) < max(2, len(few) / 2):  # A quiz whose options are written out.
+        worded = kept | {x.title for x in few if 2 * x.different <= x.filled}
     kept = worded | (kept & alike) if len(worded) > max(1, len(kept)) else kept | (worded & alike)
     # Survey tools put a status or two among dates and addresses, far from the questions.
     runs = [
@@ -135,6 +140,12 @@ def likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profil
 
 def _is_fraction(code: float) -> bool:
     return not float(code).is_integer()
+
+
+def are_options(items: Sequence[Profile]) -> bool:
+    """Letters, or texts that differ from item to item. The words of a rating scale recur."""
+    uses = Counter(meaning(word) for x in items if x.is_worded for word in x.words)
+    return bool(uses) and (max(map(len, uses)) == 1 or 2 * sum(n == 1 for n in uses.values()) > len(uses) > 5)
 
 
 def likely_order(words: Iterable[str]) -> list[str]:
@@ -151,14 +162,16 @@ def likely_order(words: Iterable[str]) -> list[str]:
 def stray_codes(items: Sequence[Profile]) -> list[float]:
     """Codes cut off from the scale, a 9 at its top, negative codes, and those that are almost never used."""
     # An item that is marked 0 or 2.5 has no stray code.
-    items = [
-        x for x in items if not (len(x.numbers) == 2 and min(x.numbers) == 0 and max(x.numbers) % 10 != 9)
+    marked = [
+        x for x in items if len(x.numbers) == 2 and min(x.numbers) == 0 and max(x.numbers) % 10 not in (1, 9)
     ]
+    items = [x for x in items if len(x.numbers) > 1 and x not in marked]
     totals = sum((Counter(x.numbers) for x in items), Counter[float]())
     if not totals:
         return []
     usual, rare = _usual_codes(items), max(2, totals.total() / 2000)
     step = max(1, step_of(usual))
+    step = 1 if step == 2 and len({code % 2 for code in totals}) > 1 else step
     place, steps = {code: math.ceil(round(code / step, 6)) for code in totals}, Counter[int]()
     for code, times in totals.items():
         steps[place[code]] += times

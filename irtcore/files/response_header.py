@@ -96,7 +96,8 @@ def header_of(sheet: Sheet, reading: Reading) -> Header:
     start = next((i for i, is_so in enumerate(is_heading) if not is_so), 0)
     last, *below = head[start:]
     if not _is_header(last, below, reading):
-        return Header([], last.number - 1)
+        persons = (row for row in head[:start] if np.isfinite(list(map(cell_value, row.cells))).any())
+        return Header([], next(persons, last).number - 1)
     titles, above = last.cells, head[start - 1].cells if start else []
     if sum(map(bool, above)) > 1:
         titles = [own or upper for own, upper in zip_longest(titles, above, fillvalue="")]

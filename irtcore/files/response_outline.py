@@ -14,7 +14,7 @@ from ..numerals import quoted, write_number
 from .response_header import KEY_LABEL
 from .table import key_of
 
-ROWS_SHOWN = 5
+ROWS_SHOWN = 7
 _ROWS_SAMPLED = 500
 
 
@@ -51,9 +51,13 @@ class Profile:
     def words(self) -> list[str]:
         return [text for text in self.answers if cell_value(text) == np.inf]
 
-    @property
+    @cached_property
     def is_worded(self) -> bool:
-        return 2 * sum(self.numbers.values()) < sum(self.answers.values())
+        """Mostly words, or many such as "1-2" and "4 or more" among its numbers."""
+        total, spans = sum(self.answers.values()), [x for x in self.words if x[0].isdigit()]
+        return 2 * sum(self.numbers.values()) < total or 10 * sum(self.answers[x] for x in spans) > max(
+            total, 20
+        )
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,22 @@ def _long(table: Table, profiles: list[Profile]) -> list[str]:
     return []
 
 
+def _key_row(table: Table) -> int | None:
+    """Further from the edges, Key is somebody's name. Said twice in a column, Correct is an answer."""
+    rows = range(len(table.index))
+    for row in [*rows[:3], *rows[-2:]]:
+        for column in (table.row_labels, *table.columns):
+            place = column.cells[row]
+            holds_names = column is table.row_labels or 2 * len(column.texts) > len(rows) > 15
+            if (
+                holds_names
+                and KEY_LABEL.fullmatch(key_of(column.texts[place]))
+                and (column.cells == place).sum() == 1
+            ):
+                return row
+    return None
+
+
 def outline_of(table: Table) -> tuple[Table, Outline]:
     """The table with a title of its own for each column, and its outline."""
     rows, titles = len(table.index), list[str]()
@@ -130,8 +150,7 @@ def outline_of(table: Table) -> tuple[Table, Outline]:
         while title in titles:
             title = f"{title[:110]} ({number})"
         titles.append(title)
-    # Further inside, Key is somebody's name.
-    key_row = next((x for x in table.row_labels.rows_with(KEY_LABEL, key_of) if not 2 < x < rows - 2), None)
+    key_row = _key_row(table)
     most = MOST_ITEMS_FITTED if len(titles) <= 60 else 64
     profiles = [
         replace(_profile(column, title, most, key_row or 0), is_sum=is_sum)

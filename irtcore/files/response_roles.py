@@ -59,6 +59,10 @@ def _layout(outline: Outline, reading: Reading) -> Roles:
             raise InputError(
                 "One answer in each row takes three columns: the person, the item and the answer."
             )
+        item = next(x for x in columns if x.title == long[1])
+        if item.different > len(item.answers):
+            problem = f"{quoted(item.title)} would name {item.different:,} items, which is past the limit."
+            reading.doubts.append(InputError(f"{problem} Say which column names the items."))
         return Roles((), long[0], group, long=tuple(long))
     free = [x for x in columns if x.title not in {ids, group, counts, *_texts(reading, "items")}]
     if is_open and given.get("counts") is None:
@@ -76,8 +80,6 @@ def candidates(outline: Outline, roles: Roles) -> list[Profile]:
     if not roles.long:
         return [x for x in outline.columns if x.title not in (roles.id, roles.group, roles.counts)]
     _, item, answer = (next(x for x in outline.columns if x.title == title) for title in roles.long)
-    if item.different > len(item.answers):
-        raise InputError(f"{quoted(item.title)} names {item.different:,} items, which is past the limit.")
     return [replace(answer, title=name, written_title=name, key="", rare={}) for name in item.answers]
 
 
@@ -130,14 +132,13 @@ def titles_for_key(items: Sequence[Profile], count: int, named: list[str]) -> li
 
 def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     given, row = reading.answers.get("key"), outline.key_row
-    are_letters = any(x.is_worded for x in items) and all(len(w) == 1 for x in items for w in x.words)
     if given is None and row is not None and not roles.long:
         is_evident = any(x.is_worded for x in items) or all(x.key == "1" and x.different < 3 for x in items)
         question = "One row is labelled as a key."
         given = "row" if is_evident else reading.assume("key", _KEY_OPTIONS, question, "row")
-    if given is None and are_letters and reading.answers.get("order") is None:
+    if given is None and reading.answers.get("order") is None and guesses.are_options(items):
         options = {"row": "the first row holds them; or else give a list of them"}
-        question = "The answers are letters, so the right answer to each item is needed."
+        question = "The answers look like options, so the right answer to each item is needed."
         reading.doubts.append(ChoiceNeeded(question, "key", options))
         return replace(roles, key={})
     if given is None or (isinstance(given, str) and given == "none"):
@@ -176,7 +177,8 @@ def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading)
 
 
 def _without(column: Profile, missing: Sequence[str]) -> Profile:
-    gone = set(map(meaning, missing))
+    if not (gone := set(map(meaning, missing))):
+        return column
     return replace(column, answers={x: n for x, n in column.answers.items() if meaning(x) not in gone})
 
 
@@ -190,11 +192,13 @@ def _order(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
         reading.doubts.append(InputError(f"Give the right answer to {some(lacking)}."))
         return roles
     worded = [
-        x for x in unkeyed if x.is_worded or (is_given and (x.words or known >= set(map(meaning, x.answers))))
+        x
+        for x in unkeyed
+        if x.is_worded or (is_given and (x.words or known >= set(map(meaning, x.answers)) > set()))
     ]
     if typo := next((x for x in unkeyed if x.words and x not in worded), None):
         problem = f"{typo.holding(typo.words[0])} The others are numbers."
-        reading.doubts.append(InputError(f"{problem} Correct it, or name it as a code for a missing answer."))
+        reading.doubts.append(InputError(f"{problem} Correct it, or say that it means a missing answer."))
     spellings = sum((Counter(x.answers) for x in worded), Counter[str]())
     commonest = {meaning(word): word for word, _ in reversed(spellings.most_common())}
     if new := guesses.likely_order(word for said, word in commonest.items() if said not in known):
@@ -208,6 +212,8 @@ def _order(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
                 {option: "the lowest first, also as a list; or give a key"},
             )
         )
+    if order and not worded:
+        reading.leave_out("No item holds the answers that the order names, so it was not used.")
     if len(order) > MOST_CATEGORIES or any(len(word) > LONGEST_LABEL for word in order):
         problem = f"Ordered answers are at most {MOST_CATEGORIES} texts of {LONGEST_LABEL} characters."
         reading.doubts.insert(0, InputError(f"{problem} Leave out columns of free text, or give a key."))
@@ -215,15 +221,27 @@ def _order(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     return replace(roles, order=tuple(order) if worded else (), worded=tuple(x.title for x in worded))
 
 
-def _strays(items: list[Profile], reading: Reading) -> list[str]:
-    strays = guesses.stray_codes(items)
+def _strays(items: list[Profile], roles: Roles, reading: Reading) -> list[str]:
+    """Numbers that stand apart from the scale, and words such as "Don't know" that the order leaves out."""
+    ordered = set(map(meaning, _texts(reading, "order")))
+    numeric = [x for x in items if not x.is_worded and not ordered >= set(map(meaning, x.answers))]
+    words = (word for x in items if x.title not in (roles.key or {}) for word in x.words)
+    strays = list(map(write_number, guesses.stray_codes(numeric)))
+    strays += [
+        x for x in dict.fromkeys(words) if guesses.NO_OPINION.fullmatch(x) and meaning(x) not in ordered
+    ]
+    strays += {
+        code: None
+        for x in items
+        for code, label in x.labels.items()
+        if code in x.answers and code not in strays and guesses.NO_OPINION.fullmatch(label)
+    }
     if not strays:
         return []
-    found = ", ".join(f"{x:g} ({sum(item.numbers.get(x, 0) for item in items):,}×)" for x in strays[:8])
-    where = next(x for x in items if strays[0] in x.numbers).holding(write_number(strays[0]))
+    found = ", ".join(f"{x} ({sum(item.answers.get(x, 0) for item in items):,}×)" for x in strays[:8])
+    where = next(x for x in items if strays[0] in x.answers).holding(strays[0])
     question = f"Some codes stand apart from the rest: {found}. {where}"
-    is_missing = reading.assume("stray_codes", _CODE_OPTIONS, question, "missing") == "missing"
-    return list(map(write_number, strays)) if is_missing else []
+    return strays if reading.assume("stray_codes", _CODE_OPTIONS, question, "missing") == "missing" else []
 
 
 def roles_of(outline: Outline, reading: Reading) -> Roles:
@@ -236,24 +254,21 @@ def roles_of(outline: Outline, reading: Reading) -> Roles:
         problem = f"{quoted(many.title)} holds {many.different:,} different values, too many for an item."
         reading.doubts.append(InputError(f"{problem} Leave it out."))
     missing, blanks = _texts(reading, "missing"), reading.answers.get("blanks") or "missing"
+    named = set(map(meaning, missing))
+    missing += {code: None for x in items for code, label in x.labels.items() if meaning(label) in named}
     if blanks not in BLANKS:
         raise ChoiceNeeded("What do empty cells mean?", "blanks", BLANKS)
     reverse = _titles(reading, "reverse", [*outline.columns, *candidates(outline, roles)])
     titles = tuple(x.title for x in items)
-    roles = replace(roles, items=titles, missing=tuple(missing), blanks_are_wrong=blanks == "wrong")
-    answered = [_without(x, missing) for x in items]
-    roles = _order(answered, _key(outline, answered, roles, reading), reading)
+    roles = replace(roles, items=titles, reverse=tuple(x for x in reverse if x in titles))
+    roles = _key(outline, [_without(x, missing) for x in items], roles, reading)
     # With one answer in each row, every item has the outline of the same column.
-    numeric = [x for x in answered if x.title not in roles.worded and not x.is_worded]
-    missing += _strays(numeric[: 1 if roles.long else None], reading)
-    gone = set(map(meaning, missing))
+    columns = items[:1] if roles.long else items
+    missing += _strays([_without(x, missing) for x in columns], roles, reading)
     dropped = sum(
-        (
-            Counter({x: n for x, n in item.answers.items() if meaning(x) in gone})
-            for item in items[: 1 if roles.long else None]
-        ),
-        Counter[str](),
+        (Counter(x.answers) - Counter(_without(x, missing).answers) for x in columns), Counter[str]()
     )
     if dropped:
         reading.note(f"Read as no answer: {', '.join(sorted(dropped)[:8])} ({dropped.total():,} cells).")
-    return replace(roles, missing=tuple(missing), reverse=tuple(x for x in reverse if x in titles))
+    roles = replace(roles, missing=tuple(missing), blanks_are_wrong=blanks == "wrong")
+    return _order([_without(x, missing) for x in items], roles, reading)

@@ -73,7 +73,7 @@ def frame_of(sheet: Sheet, header: Header, progress: Progress) -> "pd.DataFrame"
     for i in range(width):
         codes, used = pd.factorize(np.concatenate([block[i] for block in blocks]))
         merged, distinct = pd.factorize(texts[used])
-        columns[i] = pd.Categorical.from_codes(merged[codes], pd.Index(distinct, dtype=object))  # type: ignore[arg-type]
+        columns[i] = pd.Categorical.from_codes(merged[codes], pd.Index(distinct, dtype=object))
     frame = pd.DataFrame(columns, index=np.concatenate(numbers), copy=False)
     frame.columns = pd.Index(list(map(unguarded, titles)) or [f"Item {i + 1}" for i in range(width)])
     return frame
@@ -93,12 +93,12 @@ def table_of(sheet: Sheet, frame: "pd.DataFrame", reading: Reading, *, is_own: b
     check_size(*frame.shape)
     if frame.empty:
         raise InputError("The table has no persons, or no columns.")
-    columns = []
+    columns, is_open = [], all(reading.answers.get(keyword) is None for keyword in ("order", "key"))
     for column, kind in zip(columns_of_frame(frame, range(frame.shape[1])), frame.dtypes, strict=True):
         given = sheet.labels.get(column.title, {})
         labels = {code: clean(label)[:LONGEST_LABEL] for code, label in given.items()}
         column = replace(column, title=column.title[:LONGEST_NAME], labels=labels)
-        if isinstance(kind, pd.CategoricalDtype) and kind.ordered and np.inf in column.values:
+        if isinstance(kind, pd.CategoricalDtype) and kind.ordered and np.inf in column.values and is_open:
             column = _in_order(column, list(map(str, kind.categories)))
         columns.append(column)
     names = None
@@ -109,18 +109,19 @@ def table_of(sheet: Sheet, frame: "pd.DataFrame", reading: Reading, *, is_own: b
 
 
 def _without_summaries(table: Table, reading: Reading) -> Table:
-    """Sum is a surname too, so such a row is left out only if it holds a number that no person has."""
-    first, rows = table.row_labels, []
-    suspects = first.rows_with(_SUMMARIES, key_of)[:100]
-    for row in suspects:
-        for column in table.columns:
-            value = column.values[column.cells[row]]
-            if np.isfinite(value) and len(column.texts) < 100:
-                others = np.delete(column.cells, suspects)
-                if not np.isin(others, np.flatnonzero(column.values == value)).any():
-                    rows.append(row)
-                    break
-    rows += first.rows_with(_LIMITS, key_of)
+    """Sum is a surname too, and Average an answer. Such a row goes only if its numbers are nobody else's."""
+    first = table.row_labels
+    others = [column for column in table.columns if column is not first]
+    limits, suspects = (first.rows_with(label, key_of) for label in (_LIMITS, _SUMMARIES))
+    rows = [row for row in limits if all(x.values[x.cells[row]] != np.inf for x in others)]
+    if suspects:
+        foreign, filled = np.zeros((2, len(suspects)), int)
+        for column in others:
+            values = column.values[column.cells[suspects]]
+            usual = column.values[np.unique(np.delete(column.cells, suspects))]
+            foreign += np.isfinite(values) & ~np.isin(values, usual)
+            filled += ~np.isnan(values)
+        rows += np.array(suspects)[2 * foreign > filled].tolist()
     for row in sorted(rows):
         label = quoted(first.texts[first.cells[row]])
         reading.leave_out(f"Row {first.row_names[row]}, {label}, is no person and was left out.")

@@ -208,6 +208,7 @@ def _unused_categories(responses: Responses) -> list[str]:
     codes, step = responses.codes, step_of(responses.codes)
     steps = range(min(round((codes[-1] - codes[0]) / step) + 1, MOST_CATEGORIES))
     scale = [as_code(codes[0] + k * step) for k in steps]
+    scale = scale if set(codes) <= set(scale) else list(codes)
     share_a_top = 2 * (responses.counts[:, -1] > 0).sum() > len(responses.items)
     skipped: dict[tuple[str, bool], list[str]] = {}
     for name, used in zip(responses.items, responses.used_codes, strict=True):

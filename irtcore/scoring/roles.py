@@ -108,6 +108,15 @@ def _groups(column: Column) -> Groups:
     return Groups(column.title, names, found.picks)
 
 
+def _keeps_labels(column: Column, codes: set[float]) -> bool:
+    """A bank counts labelled categories on from the lowest, and so would misread codes that skip one."""
+    if not column.labels or not codes:
+        return False
+    return max(codes) - min(codes) + 1 == len(codes) or not set(column.texts).isdisjoint(
+        column.labels.values()
+    )
+
+
 def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
     table = table.without([] if roles.key_row is None else [roles.key_row])
     if roles.long:
@@ -136,8 +145,8 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
             labels[name] = dict(words.items())
             scores.append({place: ranks[said] for place, said in answers.items()})
         else:
-            labels |= {name: column.labels} if column.labels else {}
             scores.append({place: as_code(column.values[place]) for place in answers})
+            labels |= {name: column.labels} if _keeps_labels(column, set(scores[-1].values())) else {}
     codes = sorted({*(code for own in scores for code in own.values()), *[0] * bool(key)})
     if not 2 <= len(codes) <= MOST_CATEGORIES:
         raise InputError(

@@ -54,6 +54,8 @@ def typing(slider):
 
 def upload(page, path):
     page.locator("input[type=file]").set_input_files(path)
+    if "/data" in page.url:
+        page.get_by_role("button", name="Fit", exact=True).click(timeout=300_000)
     page.get_by_text(path.name, exact=True).wait_for(timeout=300_000)
 
 

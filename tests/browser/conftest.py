@@ -57,7 +57,9 @@ class User:
         self.page.get_by_role(role, name=name, exact=True).nth(nth).click(**options)
 
     def settle(self):
-        self.page.wait_for_function("() => irt.requests.isSettled()")
+        self.page.wait_for_function(
+            "() => irt.requests.isSettled() && !document.querySelector('[aria-busy=true]')"
+        )
 
     def press(self, name, role="button", nth=0):
         self.click(name, role, nth)
@@ -102,6 +104,14 @@ class User:
 
     def upload(self, **files):
         self.choose_files(**files)
+        self.finish()
+
+    def fit(self, **files):
+        """Accept the preview of some responses, after opening them if they are given."""
+        if files:
+            self.upload(**files)
+        self.click("Fit")
+        self.page.wait_for_selector(".preview", state="detached")
         self.finish()
 
     def choose_files(self, **files):

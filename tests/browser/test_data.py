@@ -20,7 +20,7 @@ EVERYTHING_STORED = """async () => {
     const records = await done(database.transaction("documents").objectStore("documents").getAll());
     const files = records.flatMap((record) => record.files ?? []).flatMap(([, kept]) => kept);
     const contents = await Promise.all(files.map((file) => file.text()));
-    return JSON.stringify([records, contents, sessionStorage, localStorage]);
+    return JSON.stringify([records, contents, sessionStorage, localStorage, history.state]);
 }"""
 
 
@@ -34,10 +34,8 @@ def questionnaire():
 
 def fit_questionnaire(user):
     user.open("/data").upload(umfrage_csv=questionnaire())
-    for question, answer in [("“Alter”", "Leave them out"), ("9 (60×)", "They mean no answer")]:
-        assert question in user.text("dialog")
-        user.press(answer)
-        user.finish()
+    assert "Left out: Alter." in user.text("#as-read") and "9 (60×)" in user.text("#as-read")
+    user.fit()
 
 
 def test_a_questionnaire_is_fitted_as_mirt_fits_it(user):
@@ -63,7 +61,12 @@ def test_responses_reach_no_disk_log_link_or_browser_store(new_user, tmp_path):
         cwd=tmp_path, env={"TMPDIR": str(tmp_path)}, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as server:
         user = new_user(server.url)
-        fit_questionnaire(user)
+        user.open("/data").upload(umfrage_csv=questionnaire())
+        assert "=Schüler0" in user.text("dialog")
+        with user.holding_back("_show"):  # What is unfinished is what a tab notes down.
+            user.page.get_by_label("Empty cells").select_option("wrong")
+            assert "ler0" not in user.page.evaluate(EVERYTHING_STORED)
+        user.fit()
         stored = user.page.url + user.page.evaluate(EVERYTHING_STORED)
         assert ("umfrage.csv" in stored, "ler0" in stored) == (True, False)
         assert [path for path in tmp_path.rglob("*") if path.is_file()] == []

@@ -113,16 +113,16 @@ def reverse(user, item):
 
 
 def test_scores_are_those_of_the_tab_s_own_file(user):
-    user.open("/data").upload(ratings_csv=RATINGS)
+    user.open("/data").fit(ratings_csv=RATINGS)
     user.press("Leave it out")
     user.finish()
     before = first_score(user)
-    user.new_tab("/data").upload(other_csv=(DATA / "sim_2pl.csv").read_bytes())
+    user.new_tab("/data").fit(other_csv=(DATA / "sim_2pl.csv").read_bytes())
     assert (first_score(user), user.text(".source")) == (before, "ratings.csv 400 persons, 5 items")
 
 
 def test_the_same_file_keeps_what_was_done_to_it_and_a_changed_one_is_asked_about(user):
-    user.open("/data").upload(ratings_csv=RATINGS)
+    user.open("/data").fit(ratings_csv=RATINGS)
     user.press("Leave it out")
     user.finish()
     reverse(user, "Item_3")
@@ -141,7 +141,7 @@ def test_the_same_file_keeps_what_was_done_to_it_and_a_changed_one_is_asked_abou
 
 
 def test_quick_changes_to_responses_all_count(user):
-    user.open("/data").upload(ratings_csv=RATINGS)
+    user.open("/data").fit(ratings_csv=RATINGS)
     with user.holding_back("_task"):
         user.click("Leave it out")
         user.choose("Item", "Item_4")
@@ -158,7 +158,7 @@ def test_a_link_to_simulated_data_brings_them_and_one_to_a_file_says_that_it_can
     guest.finish()
     assert guest.text(".readout") == user.text(".readout")
     assert "Rasch will do" in guest.text(".sentence")
-    user.upload(ratings_csv=RATINGS)
+    user.fit(ratings_csv=RATINGS)
     expect(guest.open(user.page.url).notice).to_contain_text("someone's own data")
     user.press("Undo")
     assert user.reload().text("#data-title") == "A Rasch test (simulated)"

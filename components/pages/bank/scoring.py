@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from irtcore import ChoiceNeeded, InputError
-from irtcore.files.cells import File
+from irtcore.files.cells import ENCODINGS, File
 from irtcore.files.responses import RESPONSE_MEGABYTES, open_responses_for
 from irtcore.files.sheets import csv_bytes
 from irtcore.progress import Progress, stage
@@ -13,6 +13,7 @@ from irtcore.scoring.persons import METHODS
 from ...live.nodes import el
 from ...live.page import Download, Outcome, Upload
 from ...live.scene import Scene
+from ...widgets.controls import action, labelled, menu
 from ...widgets.dialog import dialog
 from ...widgets.files import Answers, accepting, file_button, question_dialog
 from ...widgets.terms import explained
@@ -45,8 +46,11 @@ def table_download(name: str, heading: str, table: "pd.DataFrame", separator: st
     return Download(name, csv_bytes(rows, semicolons=separator == ";"))
 
 
-def offer(scene: Scene) -> Outcome:
+def offer(scene: Scene, encoding: str = "") -> Outcome:
     names = scene.document(BANK).current.names
+    label, encodings = "Text encoding", {"": "as detected"} | ENCODINGS
+    task = action("score", {"encoding": encoding})
+    accepts = accepting("score", RESPONSE_MEGABYTES, opens=False) | {"data_task": task}
     return Outcome(
         scene,
         dialog=dialog(
@@ -63,9 +67,10 @@ def offer(scene: Scene) -> Outcome:
                     " The responses are not kept."
                 ),
             ),
-            el(
-                "div.row", file_button("Open responses…", accepting("score", RESPONSE_MEGABYTES, opens=False))
+            labelled(
+                label, menu(encodings, encoding, label, data_action=action("offer-scoring")), classes="inline"
             ),
+            el("div.row", file_button("Open responses…", accepts)),
         ),
     )
 

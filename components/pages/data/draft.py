@@ -107,7 +107,8 @@ class Draft:
     @classmethod
     def load(cls, sent: Stored) -> "Draft":
         columns = [Profile(**column) for column in sent["outline"]["columns"]]
-        return cls(**sent | {"outline": Outline(**sent["outline"] | {"columns": columns})})
+        parts: Stored = sent | {"outline": Outline(**sent["outline"] | {"columns": columns})}
+        return cls(**parts)
 
     def dump(self) -> Stored:
         return asdict(self)

@@ -15,7 +15,7 @@ from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import in_a_sentence, number, p_value
 from ..bank.state import short_model
-from .plots import observed_boundaries, observed_categories
+from .plots import observed_boundaries, observed_categories, words_of
 from .state import ANALYSIS, chosen_item, fitted
 from .summary import Analysis
 
@@ -43,6 +43,7 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
         ),
         el("p.warning", fit.problem) if fit.problem else None,
         categories,
+        words_of(item),
         boundaries,
         el(
             "p.note.beside-plots",

@@ -133,6 +133,7 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
             title="120 items, as in Zwitser and Maris (2013), simulated",
         ),
     ]
+    reopen = task_button("Columns and answers…", action("preview"), analysis.source.files, classes="plain")
     return [
         el("div.row", file_button("Open a file…", _ACCEPTS), button("Paste…", action("paste"))),
         el(
@@ -144,9 +145,7 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
             ),
         ),
         el("div.bar", button("What was done to it", action("notes"), classes="plain")),
-        task_button("Columns and answers…", action("preview"), files)
-        if (files := analysis.source.files)
-        else None,
+        el("div.bar", reopen) if analysis.source.files else None,
         history_buttons(ANALYSIS),
         el("p.note", "The server keeps none of it."),
         choice(scene.replace(item=name), "item", {each: each for each in analysis.items}),

@@ -1,7 +1,7 @@
-"""The first rows of a file of responses, with the role of each column. Its other half is assets/preview.js."""
+"""The first rows of some responses, and each column's role. Its other half is assets/preview.js."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from irtcore import ChoiceNeeded, InputError
@@ -63,9 +63,10 @@ def _scales(found: Proposal) -> Node:
     chosen = next((stem for stem in scales if set(scales[stem]) == items), "" if every == items else " ")
     if len(scales) > _MOST_SCALE_BUTTONS or sum(map(len, names.values())) > 60:
         options = {" ": "Choose…"} | names | {"": "All of them"}
-        return _choice("One scale", options, chosen, data_revises=action("only"))
+        return _choice("One scale", options, chosen, data_revises=action("only"), data_reveals=True)
     buttons = (
-        _step(name, "only", stem, aria_pressed=stem == chosen) for stem, name in (names | {"": "All"}).items()
+        _step(name, "only", stem, aria_pressed=stem == chosen, data_reveals=True)
+        for stem, name in (names | {"": "All"}).items()
     )
     return el("div.row.wrapping", el("span", "One scale"), *buttons, role="group", aria_label="One scale")
 
@@ -121,7 +122,7 @@ def _cells(found: Proposal) -> Node:
         return el("tr", el("th", name, scope="row"), *own, **props)
 
     titles = (
-        el("th", _short(x.title, 18), title=x.title, scope="col", classes=role)
+        el("th", el("span", _short(x.title, 44)), title=x.title, scope="col", classes=role)
         for x, role in zip(columns, classes, strict=True)
     )
     head = [row("Role", [_role_menu(found, x.title, stems) for x in columns]), el("tr", el("td"), *titles)]
@@ -149,7 +150,12 @@ def _key(found: Proposal) -> Node:
         data_revises=action("key"),
     )
     is_in_file = found.outline.key_row is not None
-    from_row = _step("Use the file's key" if is_in_file else "The first row is the key", "set", "key", "row")
+    from_row = _step(
+        "Use the file's key" if is_in_file else f"Row {found.outline.row_names[0]} is the key",
+        "set",
+        "key",
+        "row",
+    )
     is_offered = not found.roles.long and given != "row" and not (is_in_file and given is None)
     return el("div.row.key", el("span", "Key"), box, from_row if is_offered else None)
 
@@ -180,6 +186,11 @@ def _codes(found: Proposal) -> Node:
     missing = set(map(meaning, found.roles.missing))
     # Where there are many, those that can be missing codes: the struck ones, the words, and the ends.
     codes = _in_order(counts)
+    if found.roles.key is not None:  # An option that only one item has is an answer to it.
+        uses = Counter(said for x in found.items for said in set(map(meaning, x.answers)))
+        codes = [
+            code for code in codes if uses[meaning(code)] > 1 or len(code) < 3 or meaning(code) in missing
+        ]
     if len(codes) > _MOST_CODES:
         offered = {*codes[:3], *codes[-3:], *(text for text, _ in counts.most_common(8))}
         offered |= {word for x in found.items if not x.is_worded for word in x.words[:3]}
@@ -242,22 +253,31 @@ def _of_the_file(draft: Draft, found: Proposal) -> Node:
         else None,
         rereading("The first row is", "first_row", _FIRST_ROW, draft.first_row) if draft.first_row else None,
         rereading("Sheet", "sheet", {x: x for x in draft.sheets}, draft.sheets[0]) if draft.sheets else None,
-        rereading("Alphabet", "encoding", {"": "as detected"} | ENCODINGS, "")
+        rereading("Text encoding", "encoding", {"": "as detected"} | ENCODINGS, "")
         if draft.has_encoding
         else None,
     )
+
+
+def _some(titles: Sequence[str]) -> str:
+    """The last ones too, since totals and background mostly stand there."""
+    shown = list(map(_short, titles))
+    return listed(shown) if len(shown) < 6 else f"{', '.join(shown[:2])}, …, {listed(shown[-2:])}"
 
 
 def _summary(draft: Draft, found: Proposal) -> list[Node]:
     roles, outline = found.roles, draft.outline
     rows = counted(outline.rows - (roles.key_row is not None), "row")
     parts = [f"{counted(len(roles.items), 'item')} in {rows}."]
+    parts += [f"Items: {_some(roles.items)}."] * bool(roles.items)
     parts += [
         f"{ROLES[role]}: {_short(x)}." for role in ("id", "group", "counts") if (x := getattr(roles, role))
     ]
-    if left := [_short(x.title) for x in outline.columns if role_of(found, x.title) == "out"]:
-        parts.append(f"Left out: {listed(left, most=6)}.")
+    if left := [x.title for x in outline.columns if role_of(found, x.title) == "out"]:
+        parts.append(f"Left out: {_some(left)}.")
     remarks = [*draft.remarks]
+    if roles.key is None and not roles.order:
+        remarks.append("A higher number counts as a higher score.")
     for doubt in found.reading.doubts:
         if isinstance(doubt, ChoiceNeeded) and not found.problem:
             struck = f"{doubt.question} They are struck out." * (doubt.keyword == "stray_codes")
@@ -278,7 +298,7 @@ def preview_dialog(draft: Draft, answers: Answers) -> Node:
         "div.preview",
         el(
             "div.heading",
-            el("h2", f"Is “{draft.title}” read rightly?", id="dialog-title"),
+            el("h2", f"Check how “{draft.title}” is read", id="dialog-title"),
             el("button", "Close", type="button", data_do="closeDialog"),
         ),
         el("div.body.scrolling", _of_the_file(draft, found), tools, _cells(found), *_answers(found)),

@@ -48,7 +48,7 @@ def saved(frame, index):
             False,
         ),
         (RATINGS.set_axis(IDS), True),
-        (RATINGS.set_axis(["Key", *IDS[1:]]), True),
+        (RATINGS.set_axis([*IDS[:9], "Key", *IDS[10:]]), True),
         (RATINGS.set_axis(pd.Index(range(1000, 1400), name="id")), True),
     ],
     ids=range(13),

@@ -7,6 +7,7 @@ from irtcore import InputError, calibrate, read_responses
 from irtcore.files.cells import File
 from irtcore.files.sheets import xlsx_bytes
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 ANSWERS = np.random.default_rng(1).integers(1, 6, (60, 4))
 NAMES = ["Qué", "q2", "q3", "q4"]
 
@@ -40,7 +41,7 @@ CLEAN = text_of()
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.replace(",", " "),
         CLEAN.replace(",", " , ").replace("\n", "\r\n").encode("utf-8-sig"),
-        "Class survey,,,\n\n" + CLEAN.replace("\n", "\n,,,\n"),
+        "Class survey,,,\n\n" + CLEAN.replace("\n", "\n\n") + ",,,\n,,,\n",
         CLEAN.replace("\n", "\nHow?,Why?,Who?,When?\n", 1),
         text_of(np.char.mod('"%d,00"', ANSWERS)),
         text_of(ID=range(1, 61)),
@@ -117,7 +118,7 @@ def test_constant_items_and_silent_persons_are_set_aside_and_noted():
         (with_cell("x"), "Row 5, column “q2”, holds “x”"),
         (with_cell(2.5), "Row 5, column “q2”, holds “2.5”"),
         (with_cell("2,3"), "Row 5 has 5 cells"),
-        (text_of(np.array(["no", "yes"])[ANSWERS % 2]), "Answers must be whole numbers"),
+        (text_of(np.array(["no", "yes"])[ANSWERS % 2]), 'order is needed.*order="no\\|yes"'),
         (text_of(names=["q", "q", "r", "s"]), "Two columns are called “q”"),
         ("a,b\n", "no persons"),
         ("a,b\n1,1\n1,0\n", "Fewer than two items"),

@@ -1,0 +1,147 @@
+"""Checking and correcting how a file of responses is read."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+DATA = Path(__file__).parents[1] / "data"
+SAMPLES = DATA / "files/responses"
+RATINGS = pd.read_csv(DATA / "ratings.csv").astype("Int64")
+GRM = f"GRM {pd.read_csv(DATA / 'ratings.mirt.csv').set_index(['model', 'name'])['value']['grm', 'aic']:.0f}"
+RIGHT = pd.read_csv(SAMPLES / "clean/right_wrong.csv", index_col=0)
+
+
+def scales(stems):
+    """The scale N is the one that mirt fitted."""
+    random = np.random.default_rng(1)
+    noise = {f"{stem}{i}": random.integers(1, 5, 400) for stem in stems for i in range(1, 6)}
+    own = RATINGS.set_axis([f"N{i}" for i in range(1, 7)], axis=1)
+    return pd.DataFrame(noise).join(own).assign(age=range(400)).to_csv(index=False)
+
+
+def sums_of_right_answers(user):
+    """Under the Rasch model, θ ranks the persons as their sums do."""
+    with user.page.expect_download() as started:
+        user.click("↓ Scores")
+    return pd.read_csv(started.value.path(), skiprows=1)["eap_theta"].rank(method="dense").tolist()
+
+
+def test_one_scale_is_picked_without_sending_the_file_again_and_can_be_changed_later(user):
+    user.open("/data").upload(five_csv=scales("ACEO"))
+    sent = []
+    user.page.on("request", lambda request: sent.append(request.url))
+    user.press("N1 to N6")
+    assert [url for url in sent if "_task" in url] == []
+    expect(user.page.get_by_label("Role of N1")).to_be_in_viewport()
+    user.fit()
+    assert GRM in user.text(".readout")
+    user.press("Columns and answers…")
+    expect(user.page.get_by_role("button", name="N1 to N6")).to_have_attribute("aria-pressed", "true")
+    user.choose("Role of A2", "Items: A1 to A5")
+    user.fit()
+    assert "11 items" in user.text(".source")
+    user.reload().press("Undo")
+    assert GRM in user.text(".readout")
+
+
+def test_quick_choices_on_a_slow_line_all_count_and_fit_waits_for_them(user):
+    user.open("/data").upload(five_csv=scales("ACEO"))
+    with user.holding_back("_show"):
+        user.page.get_by_label("From column").select_option("O4")
+        user.page.get_by_label("To column").select_option("A1")
+        user.click("Leave out")
+        user.page.get_by_label("Role of O5").select_option("group")
+        user.click("Fit", click_count=2)
+    expect(user.page.locator(".readout")).to_contain_text(GRM.split()[1])
+    user.press("Undo")
+    assert user.text("#data-title") == "Graded ratings (simulated)"
+
+
+def test_five_hundred_columns_fit_the_screen(user):
+    user.open("/data").upload(wide_csv=scales(f"S{i}_" for i in range(99)))
+    assert "501" in user.text("#as-read .problem")
+    user.choose("One scale", "N1 to N6")
+    for part in (
+        user.page.get_by_role("button", name="Fit", exact=True),
+        user.page.get_by_label("Empty cells"),
+    ):
+        expect(part).to_be_in_viewport(ratio=1)
+    assert user.page.locator(".preview .body").evaluate("(body) => body.scrollWidth <= body.clientWidth")
+    user.fit()
+    assert GRM in user.text(".readout")
+
+
+def test_a_key_is_typed_and_one_that_is_too_short_stays_in_its_box(user):
+    user.open("/data").upload(quiz_csv=(SAMPLES / "letters_and_background.csv").read_bytes())
+    user.fill("Key", "b d a")
+    user.press("Fit")
+    assert "3 answers, and there are 4 items" in user.text("#as-read")
+    expect(user.page.get_by_role("textbox", name="Key")).to_have_value("b d a")
+    user.fill("Key", "b d a a")
+    user.choose("Right answer to yew", "C")
+    assert Axe().run(user.page).violations_count == 0
+    user.fit()
+    assert sums_of_right_answers(user) == RIGHT.sum(axis=1).rank(method="dense").tolist()
+
+
+def test_the_order_of_words_is_corrected_once_and_they_label_the_categories(user):
+    words = ["nie", "selten", "oft", "immer"]
+    table = RATINGS.map(lambda code: words[int(code) - 1], "ignore").fillna("egal")
+    user.open("/data").upload(worte_csv=table.to_csv(index=False))
+    user.press("egal")
+    for step in ("Swap immer and nie", "Swap oft and selten", "Swap immer and selten", "Swap immer and oft"):
+        user.press(step)
+    user.fit()
+    assert GRM in user.text(".readout")
+    assert user.download("↓ Scores").read_text("utf-8-sig").splitlines()[1].startswith("row,")
+    user.press("Is the sum fair?")
+    assert user.text("[aria-label='Pattern A, answer 1']").split() == words
+
+
+def test_garbled_names_are_mended_and_the_choices_stay(user):
+    table = RATINGS.assign(name=[f"Иванов {i}" for i in range(400)]).to_csv(index=False)
+    user.open("/data").upload(names_csv=table.encode("cp1251"))
+    user.choose("Role of Item_6", "Leave out")
+    user.choose("Text encoding", "Unicode (UTF-8)")
+    expect(user.page.locator("dialog [role=alert]")).to_contain_text("Choose another encoding")
+    user.choose("Text encoding", "Cyrillic")
+    expect(user.page.locator(".preview")).to_contain_text("Иванов 0")
+    user.fit()
+    assert "5 items" in user.text(".source")
+    assert pd.read_csv(user.download("↓ Scores"), skiprows=1)["person"][399] == "Иванов 399"
+
+
+def test_a_long_table_and_a_cancel_that_costs_no_choice(user):
+    long = RATINGS.reset_index(names="who").melt("who").dropna()[["value", "variable", "who"]]
+    user.open("/data").upload(long_csv=long.to_csv(index=False))
+    user.choose("Each row is", "one answer")
+    assert "too many for an item" in user.text("#as-read")
+    user.choose("Role of who", "ID")
+    user.page.route("**/_task", lambda route: None, times=1)
+    user.click("Fit")
+    user.press("Cancel")
+    user.fit()
+    assert GRM in user.text(".readout")
+
+
+def test_an_analysis_that_named_no_items_is_refitted_with_its_own(user):
+    content = RATINGS.assign(Item_7=[1, 2] * 200, age=range(400)).to_csv(index=False)
+    user.open("/data").upload(old_csv=content)
+    user.choose("Role of Item_7", "Leave out")
+    user.fit()
+    key = user.page.evaluate("() => irt.documents.keysOf(['analysis'])")
+    stored = json.loads(user.page.evaluate("(key) => irt.documents.read(key)", key)["analysis"])
+    stored["source"] |= {"answers": {"odd_columns": "drop"}, "choices": {"odd_columns": ["drop", {}]}}
+    user.page.evaluate(
+        """([key, text]) => irt.storage.transact("readwrite", (get, put) => put(key, {text, files: []}))""",
+        [key["analysis"], json.dumps(stored)],
+    )
+    user.reload().upload(old_csv=content)
+    assert len(pd.read_csv(user.download("↓ Parameters"), skiprows=1)) == 6
+    user.press("Leave it out")
+    user.finish()
+    assert "5 items" in user.text(".source")
