@@ -6,6 +6,7 @@
   const REFUSED = "The server would not take that choice, so nothing was changed.";
   let queue = Promise.resolve(), waiting = 0, latest;
 
+  /** @returns {HTMLElement} */
   const shown = () => document.querySelector("dialog [data-draft]");
 
   async function revise(form, step) {
@@ -29,13 +30,13 @@
     if (left < frame.left || right > frame.right - frame.width / 4) item.scrollIntoView({ block: "nearest", inline: "start" });
   }
 
-  function start(form, [task, ...values], accepts) {
+  function start(form, step, accepts) {
     draw();
     // The reason stands beside the button already, and sending the file would not change it.
     if (accepts && form.dataset.problem) return form.querySelector("[aria-live]").focus();
     const { dialog } = irt.stage.get();
     irt.stage.set({ notice: "", dialog: null });
-    irt.tasks.run({ action: [task, latest.answers, ...values], filesKey: form.dataset.files, opens: true, dialog });
+    irt.tasks.run({ action: [step[0], latest.answers, ...step.slice(1)], filesKey: form.dataset.files, opens: true, dialog });
   }
 
   return {

@@ -23,7 +23,8 @@ _BACKGROUND = re.compile(
 _COUNT = re.compile("freq|frequency|counts?|n|obs|observed|anzahl|häufigkeit")
 _DATE = re.compile(r"\d+[-./]\d+[-./]\d+|.*\d:\d\d")
 NO_OPINION = re.compile(
-    r"(i )?(don.?t|do not) know|not applicable|does not apply|no (answer|opinion|response)|prefer not.*|wei(ß|ss) nicht",
+    r"(i )?(don.?t|do not) know|not applicable|does not apply|no (answer|opinion|response)"
+    r"|prefer not.*|wei(ß|ss) nicht",
     re.IGNORECASE,
 )
 # The first that a word matches gives its rank.
@@ -39,7 +40,7 @@ _RANKS = {
 
 
 def _names_a_few(column: Profile) -> bool:
-    """In a small class, answers may all differ too. They seldom count upwards, or are longer than a letter."""
+    """In a small class, answers may all differ too. But they seldom count upwards, or are long words."""
     counts_up = all(high == low + 1 for low, high in pairwise(map(cell_value, column.first)))
     is_named = column.is_worded and len(column.words[0]) > 1 and not stem_of(column.title)
     return is_named or column.different > 11 or (counts_up and column.different > 3)
@@ -126,6 +127,7 @@ def likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profil
     few = [x for x in few if x.title in alike or (x.different > 1 and not _has_background_title(x))]
     uses = Counter(word for x in few for word in set(map(meaning, x.words)))
     worded = {x.title for x in few if 2 * sum(uses[meaning(word)] > 1 for word in x.words) >= len(x.words)}
+    worded |= {x.title for x in few if x.title in alike and max(map(len, x.words)) == 1}
     if len(worded) < 2 and len(kept) < max(2, len(few) / 2):  # A quiz whose options are written out.
         worded = kept | {x.title for x in few if 2 * x.different <= x.filled}
     kept = worded | (kept & alike) if len(worded) > max(1, len(kept)) else kept | (worded & alike)

@@ -248,7 +248,7 @@ def test_the_encoding_can_be_set():
 @pytest.mark.parametrize("suffix", ["sav", "dta"])
 def test_value_labels_and_declared_missing_codes_are_read(suffix, tmp_path):
     frame, path = RATINGS.assign(sex=RATINGS.index % 2).astype(object), tmp_path / f"data.{suffix}"
-    labels = dict.fromkeys(RATINGS, dict(enumerate(WORDS, 1))) | {"sex": {0: "boy", 1: "girl"}}
+    labels = {name: dict(enumerate(WORDS, 1)) for name in RATINGS} | {"sex": {0: "boy", 1: "girl"}}
     frame.iloc[0, 0] = 5 if suffix == "sav" else "a"
     if suffix == "sav":
         pyreadstat.write_sav(
@@ -266,7 +266,7 @@ def test_value_labels_and_declared_missing_codes_are_read(suffix, tmp_path):
 
 def test_a_labelled_code_for_no_opinion_is_asked_about_and_a_skipped_code_is_not_misread(tmp_path):
     frame, path = RATINGS.replace({"Item_1": {2: 5}}).astype(float), tmp_path / "data.sav"
-    labels = dict.fromkeys(frame, dict(enumerate([*WORDS, "Don't know"], 1)))
+    labels = {name: dict(enumerate([*WORDS, "Don't know"], 1)) for name in frame}
     pyreadstat.write_sav(frame, path, variable_value_labels=labels)
     with pytest.raises(ChoiceNeeded, match="stand apart from the rest: 5"):
         read_responses(path)
