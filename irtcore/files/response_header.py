@@ -112,7 +112,11 @@ def header_of(sheet: Sheet, reading: Reading) -> Header:
             for title, beside, part in zip_longest(upper, [*upper[1:], "end"], last.cells, fillvalue="")
         ]
         reading.leave_out(f"Row {last.number} holds titles, and is no person.")
-    return Header(with_row_names(titles, below), last.number)
+    # Columns at the end may lack a title. But a row of text that is longer than the header is a fault.
+    written = next(len(row.cells) for row in sheet.rows(head[start].number - 1))
+    titles = titles if written >= width else with_row_names(titles, below)
+    room = width if sheet.title else min(width, written)
+    return Header(titles + [""] * (room - len(titles)), last.number)
 
 
 def with_row_names(titles: list[str], below: list[Row]) -> list[str]:

@@ -152,6 +152,8 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
         raise InputError(
             f"The answers use {len(codes):,} different codes. A test here uses 2 to {MOST_CATEGORIES}."
         )
+    if huge := [code for code in codes if abs(code) > 1e9]:
+        raise InputError(f"{huge[0]:g} is too large for a code. Correct it, or say that it means no answer.")
     matrix = np.column_stack(
         [
             column.recoded({x: codes.index(own[x]) if x in own else NO_ANSWER for x in column.used})

@@ -238,6 +238,13 @@ def test_scores_line_up_with_the_rows_of_a_workbook():
     assert len(values(file, sheet="Autumn")) == 19
 
 
+def test_a_last_column_without_a_title_is_asked_about():
+    file = saved(RATINGS.assign(**{"": RATINGS.index % 3}))
+    with pytest.raises(ChoiceNeeded, match="not look like items: “Column 7”"):
+        read_responses(file)
+    assert_array_equal(values(file, odd_columns="drop"), RATINGS)
+
+
 def test_the_encoding_can_be_set():
     names = [f"Иванов {i}" for i in RATINGS.index]
     file = saved(RATINGS.assign(name=names).add_prefix("Вопрос "), "cp1251")
