@@ -27,7 +27,7 @@
 
   function noteUnfinished() {
     const steps = [...queue, typing].filter((step) => (step?.changes || step?.action) && !step.before);
-    irt.storage.remember("unfinished", steps);
+    irt.storage.remember("unfinished", { address: location.href, steps });
   }
 
   async function ask(request) {
@@ -52,10 +52,10 @@
   }
 
   // Where a step acts. It is `aside` if the tab has since gone on to another page, or to another bank or file.
-  async function targetOf({ place = here, seen, documents = [] }) {
+  async function targetOf({ place = here, seen, documents = [], isLeft = false }) {
     const keys = await irt.documents.keysOf([...namesAt((seen?.place ?? place).path), ...documents]);
     const isElsewhere = seen && seen.place.path !== place.path;
-    const aside = isElsewhere || Object.entries(seen?.keys ?? {}).some(([name, key]) => keys[name] !== key);
+    const aside = isLeft || isElsewhere || Object.entries(seen?.keys ?? {}).some(([name, key]) => keys[name] !== key);
     if (!aside) return { place, keys, aside };
     return { place: (isElsewhere && lastPlace[seen.place.path]) || seen.place, keys: { ...keys, ...seen.keys }, aside };
   }
@@ -98,6 +98,7 @@
     if (reply.goTo) return queue.unshift({ place: placeOf(reply.goTo), followed: true, notice: reply.notice });
     if (aside) return queue.unshift({ notice: reply.notice });
     record(step, reply, lastStep.address);
+    noteUnfinished();
     const ofPage = (all) => Object.fromEntries(namesAt(reply.path).map((name) => [name, all[name]]));
     for (const [name, key] of Object.entries(ofPage(keys))) irt.documents.stayWith(name, key);
     if (queue.length && !reply.dialog && !reply.task && seen) {
@@ -153,11 +154,12 @@
 
   return {
     start() {
-      const unfinished = irt.storage.recall("unfinished") ?? [];
+      const { address, steps = [] } = irt.storage.recall("unfinished") ?? {};
+      const isLeft = address !== location.href;
       addEventListener("popstate", () => arrive(!history.state));
       irt.documents.listen((keys) => Object.values(seen?.keys ?? {}).some((key) => keys.includes(key)) && send({ quiet: true }));
       arrive(true);
-      for (const step of unfinished) send({ ...step, isReplayed: true });
+      for (const step of steps) if (step.seen || !isLeft) send({ ...step, isReplayed: true, isLeft });
     },
     send,
     // For text that is still being typed: it goes at the next pause, or after a reload.

@@ -158,6 +158,14 @@ class Text(Field):
 
 
 @dataclass(frozen=True, eq=False)
+class Name(Text):
+    """What the user calls the thing that is shown."""
+
+    def describe(self, value: Any) -> str:
+        return f"{self.label}: {value}" if value else ""
+
+
+@dataclass(frozen=True, eq=False)
 class Labels(Text):
     """A list of short texts, written as one line of CSV."""
 

@@ -34,6 +34,10 @@ def on_screen(user):
     return parts(user.page.locator("main").evaluate(ON_SCREEN))
 
 
+def on_sliders(user):
+    return parts(" ".join(box.input_value() for box in user.page.locator(".slider .box").all()))
+
+
 def export(user, name):
     user.press("Export")
     return user.download(name)
@@ -51,7 +55,7 @@ def csv_rows(user):
 
 @pytest.mark.parametrize("address", [*(view for view in VIEWS if view != "/lessons"), "/?b=1&pin=b%3D0"])
 def test_an_export_holds_all_that_the_screen_shows(user, new_user, tmp_path, address):
-    shown = on_screen(user.open(address))
+    shown = on_screen(user.open(address)) | on_sliders(user)
     assert len(shown) > 25
     curves = sum(len(values["curves"]) for values in user.crosshair_values())
 
@@ -63,7 +67,14 @@ def test_an_export_holds_all_that_the_screen_shows(user, new_user, tmp_path, add
     assert shown - parts(" ".join(cell for row in rows for cell in row)) == set()
     assert len({(row[0], row[2]) for row in rows[2:] if row[3] and row[4]}) >= curves
 
-    assert shown - on_screen(as_html(user, new_user(offline=True), tmp_path)) == set()
+    reader = as_html(user, new_user(offline=True), tmp_path)
+    assert shown - on_screen(reader) - parts(reader.text("#caption")) == set()
+
+
+@pytest.mark.parametrize("path", ["/", "/item"])
+def test_an_item_s_name_is_in_its_exports(user, path):
+    user.open(f"{path}?name=Mood")
+    assert all("Mood" in export(user, kind).read_text(encoding="utf-8") for kind in ("SVG", "CSV"))
 
 
 def test_the_csv_of_a_wright_map_has_a_row_for_each_item(user):

@@ -145,3 +145,13 @@ def test_thirty_uploads_at_once_all_go_through(user):
         }))"""
     )
     assert titles == [f"bank{i}.csv" for i in range(30)]
+
+
+def test_a_change_that_never_went_through_leaves_the_next_link_alone(user):
+    user.open("/?b=0").page.route("**/_show", lambda route: route.abort())
+    user.page.locator("#slider-a .box").fill("2")
+    user.page.keyboard.press("Enter")
+    user.page.goto("about:blank")
+    user.page.unroute_all()
+    user.open("/?b=1").settle()
+    assert (user.value("b"), user.value("a")) == ("1.00", "1.00")

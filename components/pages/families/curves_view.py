@@ -131,7 +131,7 @@ def _match(side: Side, other: Side) -> tuple[Node, dict[str, Fact]]:
             if gap >= 0.0005
             else "No gap can be seen in the plot."
         )
-        rough = " So steep a match is only rough." * (abs(a * reading.item.D) > _STEEPEST_MATCH)
+        rough = " So steep a match is only rough." * bool(np.abs(a * reading.item.D) > _STEEPEST_MATCH)
         return f"The match {found}. {left}{rough}"
 
     text = each(

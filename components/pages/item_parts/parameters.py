@@ -8,7 +8,7 @@ import numpy as np
 from irtcore import InputError, Item
 from irtcore.numerals import write_number
 
-from ...live.fields import Number, Numbers, Text, Track
+from ...live.fields import Name, Number, Numbers, Track
 from ...live.nodes import Node, each, el
 from ...live.page import Action
 from ...live.scene import Scene
@@ -76,7 +76,7 @@ OPTION_SLOPES, INTERCEPTS = (
     ]
 )
 SCALE = Number("D", 1.0, label="Scaling constant D", limits=(0.01, 100))
-NAME = Text("name", "", 120)
+NAME = Name("name", "", 120, label="Item")
 AGREEMENT_LABELS = "labels=Disagree completely,Disagree somewhat,Agree somewhat,Agree completely"
 
 
