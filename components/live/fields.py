@@ -2,9 +2,10 @@
 
 import csv
 import re
-from collections.abc import Callable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from irtcore import InputError
 from irtcore.arrays import Array
 from irtcore.numerals import parse_number, split_numbers, write_number
 
+Value = TypeVar("Value")
 LONGEST_LINK = 60_000
 """Room for the longest labels and names in any script, with a scene pinned."""
 
@@ -38,9 +40,9 @@ class Track(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
+class Field(ABC, Generic[Value]):
     name: str
-    default: Any
+    default: Value
     _: KW_ONLY
     label: str = ""
     display: bool = False
@@ -51,22 +53,27 @@ class Field:
     spelled_out: bool = False
     """A link names it even at its default."""
 
-    def parse(self, text: str) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def parse(self, text: str) -> Value: ...
 
-    def write(self, value: Any) -> str:
+    def write(self, value: Value) -> str:
         return str(value)
 
-    def describe(self, value: Any) -> str:
+    def describe(self, value: Value) -> str:
         """How the value is printed in an export, if at all."""
         return ""
 
 
-@dataclass(frozen=True, eq=False)
-class Number(Field):
-    """A number with a slider. Typed values are used exactly, and may lie beyond the track."""
+AnyField = Field[Any]
+Values = Mapping[str, Any]
+"""By the names of their fields, each of which knows the type of its own."""
 
-    track: Track | Callable[[Mapping[str, Any]], Track] | None = None
+
+@dataclass(frozen=True, eq=False)
+class Sliding(Field[Value]):
+    """A field with sliders. Typed values are used exactly, and may lie beyond the track."""
+
+    track: Track | Callable[[Values], Track] | None = None
     """It may depend on the values that are in use."""
     _: KW_ONLY
     spelled_out: bool = True
@@ -79,18 +86,21 @@ class Number(Field):
             raise InputError(f"{self.symbol or self.name} must lie between {low:g} and {high:g}.")
         return value
 
-    def parse(self, text: str) -> Any:
-        return self.parse_one(text)
-
-    def write(self, value: Any) -> str:
-        return write_number(value)
-
-    def describe(self, value: Any) -> str:
+    def describe(self, value: Value) -> str:
         return f"{self.symbol or self.name} = {self.write(value).replace(',', ', ').replace('-', '−')}"
 
 
 @dataclass(frozen=True, eq=False)
-class Numbers(Number):
+class Number(Sliding[float]):
+    def parse(self, text: str) -> float:
+        return self.parse_one(text)
+
+    def write(self, value: float) -> str:
+        return write_number(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers(Sliding[Iterable[float]]):
     """A list of numbers, with the sliders `prefix`1, `prefix`2 and so on."""
 
     _: KW_ONLY
@@ -98,85 +108,105 @@ class Numbers(Number):
     counts: tuple[int, int] = (1, 10)
     first: int = 1
 
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> tuple[float, ...]:
         parts, (fewest, most) = split_numbers(text), self.counts
         if not fewest <= len(parts) <= most:
             raise InputError(f"It takes {fewest} to {most} numbers, separated by commas.")
         return tuple(map(self.parse_one, parts))
 
-    def write(self, value: Any) -> str:
+    def write(self, value: Iterable[float]) -> str:
         return ",".join(map(write_number, value))
 
 
+def _whole(text: str, low: int, high: int) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,9}", text.strip()) or not low <= int(text) <= high:
+        raise InputError(f"It must be a whole number from {low} to {high}.")
+    return int(text)
+
+
 @dataclass(frozen=True, eq=False)
-class Whole(Field):
+class Whole(Field[int]):
     limits: tuple[int, int]
 
-    def parse(self, text: str) -> Any:
-        low, high = self.limits
-        if not re.fullmatch(r"-?[0-9]{1,9}", text.strip()) or not low <= int(text) <= high:
-            raise InputError(f"It must be a whole number from {low} to {high}.")
-        return int(text)
+    def parse(self, text: str) -> int:
+        return _whole(text, *self.limits)
 
 
 @dataclass(frozen=True, eq=False)
-class Wholes(Whole):
+class WholeOrNone(Field[int | None]):
+    """None until it is set, so that setting it to any number differs from leaving it alone."""
+
+    limits: tuple[int, int]
+
+    def parse(self, text: str) -> int:
+        return _whole(text, *self.limits)
+
+
+@dataclass(frozen=True, eq=False)
+class Wholes(Field[Sequence[int]]):
+    limits: tuple[int, int]
     most: int = 10
 
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> tuple[int, ...]:
         parts = text.split(",") if text else []
         if len(parts) > self.most:
             raise InputError(f"It takes at most {self.most} numbers.")
-        return tuple(Whole.parse(self, part) for part in parts)
+        return tuple(_whole(part, *self.limits) for part in parts)
 
-    def write(self, value: Any) -> str:
+    def write(self, value: Sequence[int]) -> str:
         return ",".join(map(str, value))
 
 
 @dataclass(frozen=True, eq=False)
-class Choice(Field):
+class Choice(Field[str]):
     options: Mapping[str, str]
     """What the link says, and what people read."""
 
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> str:
         if text.strip().lower() not in self.options:
             raise InputError(f"Choose from {', '.join(self.options)}.")
         return text.strip().lower()
 
-    def describe(self, value: Any) -> str:
+    def describe(self, value: str) -> str:
         return "" if self.display else f"{self.label}: {self.options[value]}"
 
 
+def _text(text: str, longest: int) -> str:
+    if len(text) > longest:
+        raise InputError(f"It may be at most {longest} characters long.")
+    return printable(text)
+
+
 @dataclass(frozen=True, eq=False)
-class Text(Field):
+class Text(Field[str]):
     longest: int = 200
 
-    def parse(self, text: str) -> Any:
-        if len(text) > self.longest:
-            raise InputError(f"It may be at most {self.longest} characters long.")
-        return printable(text)
+    def parse(self, text: str) -> str:
+        return _text(text, self.longest)
 
 
 @dataclass(frozen=True, eq=False)
 class Name(Text):
     """What the user calls the thing that is shown."""
 
-    def describe(self, value: Any) -> str:
+    def describe(self, value: str) -> str:
         return f"{self.label}: {value}" if value else ""
 
 
 @dataclass(frozen=True, eq=False)
-class Labels(Text):
+class Labels(Field[Sequence[str]]):
     """A list of short texts, written as one line of CSV."""
 
-    def parse_one(self, text: str) -> str:
-        return Text.parse(self, " ".join(text.split()))
+    longest: int = 200
 
-    def parse(self, text: str) -> Any:
+    def parse_one(self, text: str) -> str:
+        return _text(" ".join(text.split()), self.longest)
+
+    def parse(self, text: str) -> tuple[str, ...]:
         labels = tuple(map(self.parse_one, next(csv.reader([" ".join(text[:8000].split())]), [])))
         return labels if any(labels) else ()
 
-    def write(self, value: Any) -> str:
+    def write(self, value: Sequence[str]) -> str:
         return ",".join('"' + x.replace('"', '""') + '"' if re.search('[",]', x) else x for x in value)
 
 

@@ -16,7 +16,7 @@ from irtcore.numerals import subscript
 
 from .addresses import link_to
 from .documents import Document, T
-from .fields import OVERLAYS, PRESENTATION, Field, Number, Numbers, Track
+from .fields import OVERLAYS, PRESENTATION, AnyField, Number, Numbers, Track, Values
 
 KEPT = "kept"
 """The part of a link that holds the values set aside, such as the slopes while the model is Rasch's."""
@@ -28,7 +28,7 @@ class Form:
 
     path: str
     title: str
-    fields: Sequence[Field]
+    fields: Sequence[AnyField]
     _: KW_ONLY
     presets: Mapping[str, str] = field(default_factory=dict)
     """Titles and link queries. The page opens on the first."""
@@ -40,12 +40,12 @@ class Form:
     """What else follows when the user sets the named field."""
 
     @cached_property
-    def all_fields(self) -> dict[str, Field]:
+    def all_fields(self) -> dict[str, AnyField]:
         return {each.name: each for each in (*self.fields, *OVERLAYS, *PRESENTATION)}
 
 
 class Slider(NamedTuple):
-    field: Number
+    field: Number | Numbers
     place: int | None
     """Its place in a list of numbers."""
     value: float
@@ -60,7 +60,7 @@ class Slider(NamedTuple):
 @dataclass(frozen=True)
 class Scene:
     form: Form
-    values: Mapping[str, Any]
+    values: Values
     stored: Mapping[str, str] = field(default_factory=dict)
     """Documents as the browser sent them."""
     written: Mapping[Document[Any], Any] = field(default_factory=dict)
@@ -79,7 +79,7 @@ class Scene:
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 
-    def replace(self, **values: Any) -> "Scene":
+    def replace(self, **values: object) -> "Scene":
         return dataclasses.replace(self, values={**self.values, **values})
 
     def document(self, document: Document[T]) -> T:
@@ -109,12 +109,12 @@ class Scene:
         return dataclasses.replace(self.write(document, value), opened=self.opened | {document.name})
 
     @cached_property
-    def used_fields(self) -> list[Field]:
+    def used_fields(self) -> list[AnyField]:
         unused = self.form.unused(self)
         return [each for name, each in self.form.all_fields.items() if name not in unused]
 
     @cached_property
-    def in_use(self) -> dict[str, Any]:
+    def in_use(self) -> Values:
         """The values, with its default in place of each that is set aside."""
         return {
             **self.values,
@@ -125,7 +125,7 @@ class Scene:
     def sliders(self) -> dict[str, Slider]:
         found = {}
         for each in self.used_fields:
-            if isinstance(each, Number) and each.track:
+            if isinstance(each, Number | Numbers) and each.track:
                 track, value = (
                     each.track(self.in_use) if callable(each.track) else each.track,
                     self[each.name],

@@ -85,14 +85,14 @@ def share_view(scene: Scene, request: Request) -> Node:
 def recent(scene: Scene, _: Request, name: str, copies: list[tuple[str, str, str, bool]]) -> Outcome:
     """The browser lists what it keeps: for each a key, a title, a time, and whether this tab shows it."""
     rows = (
-        [
+        (
             el("b", title)
             if is_shown
             else el(
                 "button.plain", title, type="button", data_do="reopen", data_document=name, data_copy=key
             ),
             "Open now" if is_shown else when,
-        ]
+        )
         for key, title, when, is_shown in copies
     )
     listing = scrolling("Recent", table(["", "Last used"], rows, "prose")) if copies else None

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
 
 import orjson
 
@@ -13,6 +12,9 @@ from ..live.links import read_link
 from ..live.nodes import Element, LiveText, Node, Prop, each, el
 from ..live.scene import Form, Scene
 from .words import exact
+
+Options = Mapping[str, str] | Mapping[int, str]
+"""Values, and what people read for each."""
 
 
 def action(name: str, *arguments: object) -> str:
@@ -70,12 +72,12 @@ def slider(scene: Scene, name: str, label: str | None = None, *, compact: bool =
     )
 
 
-def menu(options: Mapping[Any, str], value: object, label: str, **props: Prop) -> Node:
+def menu(options: Options, value: object, label: str, **props: Prop) -> Node:
     entries = (el("option", text, value=str(key)) for key, text in options.items())
     return el("select", *entries, value=str(value), aria_label=label, **props)
 
 
-def choose(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **props: Prop) -> Node:
+def choose(scene: Scene, name: str, options: Options | None = None, **props: Prop) -> Node:
     """A drop-down for a field, with the field's own options unless others are given."""
     field = scene.form.all_fields[name]
     options = field.options if options is None and isinstance(field, Choice) else options
@@ -86,7 +88,7 @@ def labelled(label: str, control: Node, **props: Prop) -> Node:
     return el("label.labelled", el("span", label), control, **props)
 
 
-def choice(scene: Scene, name: str, options: Mapping[Any, str] | None = None, **props: Prop) -> Node:
+def choice(scene: Scene, name: str, options: Options | None = None, **props: Prop) -> Node:
     """A drop-down under its label."""
     return labelled(scene.form.all_fields[name].label, choose(scene, name, options), **props)
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
-from typing import Any
 
-from ..live.nodes import Node, el
+from ..live.nodes import LiveText, Node, Prop, el
 from .terms import explained
 
 
 def table(
-    header: Sequence[Any], rows: Iterable[Sequence[Any]], classes: str = "", row_classes: Iterable[Any] = ()
+    header: Sequence[Node],
+    rows: Iterable[Sequence[Node]],
+    classes: str = "",
+    row_classes: Iterable[LiveText] = (),
 ) -> Node:
     """The first cell of each row names it."""
     titles = (
@@ -28,14 +30,14 @@ def scrolling(label: str, *children: Node, classes: str = "") -> Node:
     return el("div.scrolling", *children, tabIndex=0, role="region", aria_label=label, classes=classes)
 
 
-def sentence(text: Any) -> Node:
+def sentence(text: LiveText) -> Node:
     return el("p.sentence", text, aria_live="polite")
 
 
-def note(text: str, **props: Any) -> Node:
+def note(text: str, **props: Prop) -> Node:
     return el("p.note", *explained(text), **props)
 
 
-def figure(label: str, value: Any, **props: Any) -> Node:
+def figure(label: str, value: Node, **props: Prop) -> Node:
     """One live number under its name."""
     return el("div.figure", el("span", *explained(label)), el("b.number", value), **props)

@@ -4,11 +4,10 @@ import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 from irtcore.arrays import Array
 
-from ..live.nodes import each
+from ..live.nodes import LiveNumber, each
 
 NOTHING = "–"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -46,7 +45,7 @@ def brief(value: float) -> str:
     return exact(round(value, 3)) if abs(value - round(value, 3)) < 1e-9 else number(value)
 
 
-def numbers(values: Any, digits: int = 2) -> Array:
+def numbers(values: LiveNumber, digits: int = 2) -> Array:
     return each(lambda value: number(value, digits), values)
 
 

@@ -11,6 +11,7 @@ from irtcore.files.cells import clean
 from irtcore.files.entries import LONGEST_NAME, check_count
 from irtcore.limits import MOST_CATEGORIES
 
+from ...live.fields import AnyField
 from ...live.nodes import Node, el, to_json
 from ...live.page import Action, Outcome
 from ...live.scene import Scene
@@ -20,7 +21,7 @@ from ..item_parts import parameters
 from ..item_parts.links import item_links
 from .state import BANK, chosen_name
 
-FIELDS = (
+FIELDS: tuple[AnyField, ...] = (
     *(replace(each, in_link=False) for each in (parameters.B, parameters.A, parameters.C, parameters.D)),
     *(
         replace(each, in_link=False, counts=(1, MOST_CATEGORIES))

@@ -130,7 +130,7 @@ def scores_table(bank: Bank, sum_at_cut: Array) -> list[Node]:
     spacing = -((lowest - highest - 1) // _MOST_SCORES)
     scores = np.arange(lowest, highest + 1, spacing)
     rows = (
-        [score, number(theta), significant(error)]
+        [str(score), number(theta), significant(error)]
         for score, theta, error in zip(scores.tolist(), *score_table(bank, scores), strict=True)
     )
     tints = [np.where(np.abs(sum_at_cut - score) <= spacing / 2, "at-cut", "") for score in scores]

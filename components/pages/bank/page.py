@@ -4,7 +4,7 @@ import numpy as np
 
 from irtcore.arrays import Array
 
-from ...live.fields import Choice, Labels, Number, Text, Whole, flag
+from ...live.fields import AnyField, Choice, Labels, Number, Text, Whole, flag
 from ...live.nodes import Node, Prop, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
@@ -20,7 +20,7 @@ from .state import BANK, models_and_scale
 
 _VIEWS = {"review": "Findings", "items": "Items", "test": "Test and scores", "map": "Wright map"}
 _RANKED = 7
-FIELDS = (
+FIELDS: tuple[AnyField, ...] = (
     Choice("view", "review", _VIEWS, label="View", display=True),
     Number(
         "cut",

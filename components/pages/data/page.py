@@ -6,7 +6,7 @@ from dataclasses import replace
 from irtcore.files.responses import RESPONSE_MEGABYTES
 from irtcore.limits import MOST_CATEGORIES
 
-from ...live.fields import LONGEST_LINK, Choice, Labels, Text, Whole, Wholes
+from ...live.fields import LONGEST_LINK, AnyField, Choice, Labels, Text, Whole, Wholes
 from ...live.nodes import Node, el
 from ...live.page import Frame, Outcome, Page
 from ...live.scene import Scene
@@ -37,7 +37,7 @@ _CHOICE_LABELS = {
     "stray_codes": "Stray codes",
     "first_row": "The first row",
 }
-FIELDS = (
+FIELDS: tuple[AnyField, ...] = (
     Choice(
         "view",
         "fits",

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...live.fields import Choice, Whole, Wholes
+from ...live.fields import AnyField, Choice, Whole, Wholes
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import choice, heading, presets, slider, view_bar
@@ -22,7 +22,7 @@ _MATCHES = {
     "right": "Right: closest match to left",
     "left": "Left: closest match to right",
 }
-FIELDS = (
+FIELDS: tuple[AnyField, ...] = (
     parameters.theta_field(-0.9),
     parameters.B,
     parameters.A,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...live.fields import Choice, Numbers, Track, Whole, Wholes
+from ...live.fields import AnyField, Choice, Numbers, Track, Whole, Wholes
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...plots import palette
@@ -17,7 +17,7 @@ TEST = ItemLists(
 )
 _FREED = {"rasch": "b", "2pl": "ba", "3pl": "bac"}
 _OWN_STEPS = [(-2.0, 0.0, 2.0), (-0.4, 0.0, 0.4), (-1.5, 0.5, 1.0), (-1.0, -0.5, 1.5), (-1.0, 0.0, 1.0)]
-FIELDS = (
+FIELDS: tuple[AnyField, ...] = (
     Choice("view", "gaps", {"gaps": "Right or wrong", "ratings": "Rating items"}, label="View", display=True),
     Choice(
         "model",

@@ -9,7 +9,7 @@ from irtcore import MODELS, InputError, Item, NominalItem, model_title
 from irtcore.arrays import Array
 from irtcore.items.models import Model
 
-from ...live.fields import Choice, flag
+from ...live.fields import AnyField, Choice, flag
 from ...live.nodes import Node, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
@@ -35,7 +35,7 @@ from ..item_parts.labels import MOST_SLIDER_CATEGORIES
 from ..item_parts.shown_item import ShownItem, disorder, never_clause, sharpened
 from .annotated import boundary_plot, kind_shown, line_plot
 
-FIELDS = (
+FIELDS: tuple[AnyField, ...] = (
     Choice(
         "model",
         "2pl",

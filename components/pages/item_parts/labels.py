@@ -2,16 +2,16 @@
 
 from irtcore.items.curves import score_of_first_label
 
-from ...live.fields import Labels, Whole
+from ...live.fields import AnyField, Labels, WholeOrNone
 from ...live.scene import Scene
 
 MOST_SLIDER_CATEGORIES = 11
 LABELS = Labels("labels", (), 80)
-FIRST = Whole("first", None, (-99, 99), label="Lowest score")
+FIRST = WholeOrNone("first", None, (-99, 99), label="Lowest score")
 """Until it is set, the labels decide."""
 SET_ASIDE = {count: Labels(f"labels{count}", (), 80) for count in range(2, MOST_SLIDER_CATEGORIES + 1)}
 """The labels that the item had with another number of categories."""
-FIELDS = (FIRST, LABELS, *SET_ASIDE.values())
+FIELDS: tuple[AnyField, ...] = (FIRST, LABELS, *SET_ASIDE.values())
 UNUSED = {field.name for field in SET_ASIDE.values()}
 
 

@@ -1,14 +1,11 @@
 """The fields, sliders and actions of one item."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from irtcore import InputError, Item
 from irtcore.numerals import write_number
 
-from ...live.fields import Name, Number, Numbers, Track
+from ...live.fields import Name, Number, Numbers, Track, Values
 from ...live.nodes import Node, each, el
 from ...live.page import Action
 from ...live.scene import Scene
@@ -21,7 +18,7 @@ LOCATIONS = Track(-3, 3, 0.05)
 SLOPES = Track(0.1, 3, 0.05)
 
 
-def axis_of(values: Mapping[str, Any]) -> Axis:
+def axis_of(values: Values) -> Axis:
     return theta_axis(values["theta"], abs(values["b"]) + 1)
 
 

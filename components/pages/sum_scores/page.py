@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...live.fields import Choice, Numbers, Track, Wholes
+from ...live.fields import AnyField, Choice, Numbers, Track, Wholes
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import choice, presets, view_bar
@@ -16,7 +16,7 @@ TEST = ItemLists({"b": (0.0,) * 10, "a": (1.0,) * 10, "c": (0.2,) * 10, "w": (1.
 _COUNTS = (TEST.fewest, TEST.most)
 _RATED = {"x": "x3", "y": "y3"}
 """Where each pattern waits, with its 2s, while the items are right or wrong."""
-FIELDS = (
+FIELDS: tuple[AnyField, ...] = (
     Choice(
         "view", "patterns", {"patterns": "Two patterns", "sums": "All sum scores"}, label="View", display=True
     ),
