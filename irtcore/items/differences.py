@@ -20,18 +20,22 @@ def largest_difference(theta: Array, first: Array, second: Array) -> Difference:
     gaps = np.abs(first - second)
     theta, gaps = np.broadcast_arrays(theta[..., None], gaps)
     top = gaps.argmax(axis=1)[:, None]
-    around = (top + np.array([[-1], [0], [1]])).clip(0, gaps.shape[1] - 1)
+    last = (theta < theta[:, -1:]).sum(axis=1, keepdims=True)
+    around = top.clip(1, last - 1) + np.array([[-1], [0], [1]])
     (x0, x, x1), (y0, y, y1) = (np.take_along_axis(v, around, 1).swapaxes(0, 1) for v in (theta, gaps))
     with np.errstate(invalid="ignore", divide="ignore"):
-        rise, fall = (y - y0) / (x - x0), (y1 - y) / (x1 - x)
+        # A bell is nearer a parabola in logs.
+        rise, fall = np.log(y / y0) / (x - x0), np.log(y1 / y) / (x1 - x)
         bend = (fall - rise) / (x1 - x0)
         slope = rise + bend * (x - x0)
-        # Where one neighbour is much the nearer, a parabola can overshoot wildly.
-        trusted = (bend < 0) & (np.abs(np.log((x1 - x) / (x - x0))) < 2.1)
-        shift = np.where(trusted, -slope / (2 * bend), 0)
-    sizes = y + np.where(trusted, slope * shift / 2, 0)
+        # Where one neighbour is much the nearer or lower, a parabola can overshoot wildly.
+        trusted = (bend < 0) & (np.minimum(y0, y1) > y / 5) & (np.abs(np.log((x1 - x) / (x - x0))) < 2.1)
+        shift = -slope / (2 * bend)
+        trusted &= (x0 < x + shift) & (x + shift < x1)
+        sizes = np.where(trusted, y * np.exp(np.where(trusted, slope * shift / 2, 0)), gaps.max(axis=1))
+    places = np.where(trusted, x + shift, np.take_along_axis(theta, top, 1)[:, 0])
     curve = sizes.argmax(axis=1)[:, None]
-    return Difference(np.take_along_axis(sizes, curve, 1), np.take_along_axis(x + shift, curve, 1), curve)
+    return Difference(np.take_along_axis(sizes, curve, 1), np.take_along_axis(places, curve, 1), curve)
 
 
 def share_lost(theta: Array, before: Array, after: Array) -> Array:

@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from ..arrays import Array
 from .curves import BaseItem
+from .roots import unit_of_theta
 
 _LARGEST_JUMP = 0.16
 """In probability, from one point to the next. A peak is then drawn at most 2.5% too low."""
@@ -25,7 +26,14 @@ def too_coarse(grid: Array, items: Sequence[BaseItem], *probabilities: Array) ->
     """The rows in which an even grid is too coarse for the items, or for curves (rows, points, n) on it."""
     slopes = (np.abs(item._landmarks()[1]) * (grid[1] - grid[0]) / 4 for item in items)
     jumps = (np.fmax.reduce(np.abs(np.diff(each, axis=1)), axis=(1, 2)) for each in probabilities)
-    return reduce(np.logical_or, (np.reshape(x, (-1, 1)) > _LARGEST_JUMP for x in (*slopes, *jumps)))
+    signs = [*(x > _LARGEST_JUMP for x in (*slopes, *jumps)), *map(_ends_steeply, probabilities)]
+    return reduce(np.logical_or, (np.reshape(sign, (-1, 1)) for sign in signs))
+
+
+def _ends_steeply(probabilities: Array) -> Array:
+    """Whether the foot of a steep change just beyond the grid reaches into it."""
+    outer, inner = (1 - probabilities[:, ends].max(axis=-1) for ends in ([0, -1], [1, -2]))
+    return ((outer > 1e-5) & (outer > 2.2 * inner)).any(axis=1)
 
 
 def _too_far(items: Sequence[BaseItem], theta: Array, kinds: Sequence[str]) -> Array:
@@ -44,6 +52,14 @@ def _too_far(items: Sequence[BaseItem], theta: Array, kinds: Sequence[str]) -> A
     return far | (squared_arcs > 2 * _LONGEST_ARC**2)
 
 
+def _first_points(item: BaseItem, grid: Array) -> Array:
+    """Its boundaries, and points just inside each end, where a plot may show only the foot of a peak."""
+    landmarks, slope = item._landmarks()
+    inward = unit_of_theta(np.reshape(slope, (-1, 1))) * np.array([0.1, 0.25, 0.6, 1.2, 2])
+    parts = (landmarks[:, 0], grid[0] + inward, grid[-1] - inward)
+    return np.hstack([np.broadcast_to(x, (item.shape[0], x.shape[1])) for x in parts]).clip(grid[0], grid[-1])
+
+
 def refined(grid: Array, items: Sequence[BaseItem], rows: Array, kinds: Sequence[str] = ()) -> Array:
     """The grid with more points where curves are steep, in the chosen rows. The shape is (rows, points).
 
@@ -53,7 +69,7 @@ def refined(grid: Array, items: Sequence[BaseItem], rows: Array, kinds: Sequence
     if not rows.any():
         return grid[None]
     count, end = max(len(rows), *(item.shape[0] for item in items)), grid[-1]
-    landmarks = (np.where(rows, item._landmarks()[0][:, 0].clip(grid[0], end), end) for item in items)
+    landmarks = (np.where(rows, _first_points(item, grid), end) for item in items)
     theta = np.hstack([np.broadcast_to(x, (count, x.shape[-1])) for x in (grid, *landmarks)])
     theta = _distinct(theta, end)
     low, high, far = theta[:, :-1], theta[:, 1:], _too_far(items, theta, kinds) & rows

@@ -21,7 +21,7 @@ def _each_at_its_own(curves: Callable[[Array], Array], theta: Array) -> Array:
 
 
 def _nearest_turns(curves: Callable[[Array], Array], grid: Array, values: Array) -> Array | None:
-    """Where curves that turn back short of zero on the grid come nearest to it. They may cross twice there."""
+    """Where curves that seem to turn back short of zero come nearest to it. They may cross twice there."""
     side = np.sign(values[0])
     with np.errstate(invalid="ignore"):
         heights = values * side

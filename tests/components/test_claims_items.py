@@ -298,11 +298,7 @@ def test_joining(values, wanted, data):
         if before.max() > 1e-6:
             share = 100 * np.trapezoid(before - after, theta) / np.trapezoid(before, theta)
             written = seen.figure("Share lost over the plot")[column].strip("%")
-            assert (
-                share < 0.11
-                if written == "<0.1"
-                else assert_reads(written, share, 0.03 * share + 0.01) is None
-            )
+            assert_reads(written.replace("<1", "0"), share, 0.03 * share + 0.1)
     check_table(
         seen, [item and np.exp(joined(item.log_p(seen["theta"]), removed))[0] for _, _, item in sides]
     )

@@ -126,6 +126,15 @@ def test_a_narrow_posterior_far_from_every_item_is_drawn_at_its_height():
     assert (x[y.argmax()], y.max()) == pytest.approx((0.02, 100 / np.sqrt(np.pi)), rel=0.02, abs=0.002)
 
 
+def test_the_foot_of_a_peak_beyond_the_plot_is_drawn():
+    seen, theta = (
+        Seen("/item", {"model": "gpcm", "a": 5, "b": 4.2, "steps": (6, 2, 0, -2, -6)}),
+        np.linspace(3.8, 4),
+    )
+    # Only the end categories matter, so it is a 2PL item with five times the slope.
+    seen.assert_draws("information", "Information", theta, (12.5 / np.cosh(12.5 * (theta - 4.2))) ** 2)
+
+
 def test_a_steep_peak_is_drawn_at_its_height():
     x, y = Seen("/item", {"model": "2pl", "a": 30, "b": 0.04}).curve("information", "Information")
     assert (x[y.argmax()], y.max()) == pytest.approx((0.04, 30**2 / 4))

@@ -16,7 +16,7 @@ from ...plots.axes import Axis
 from ...plots.plot import Plot, column
 from ...widgets.controls import action, button
 from ...widgets.tables import note, sentence
-from ...widgets.words import NOTHING, listed, percent, significant, span
+from ...widgets.words import NOTHING, listed, significant, span
 from ..item_parts import plots, readout
 from ..item_parts.shown_item import ShownItem
 from .sides import Side, on_one_grid, side_title
@@ -113,7 +113,8 @@ def _information_plot(
 
 def _losses(losses: list[Loss]) -> list[Node]:
     def share(x: float) -> str:
-        return NOTHING if np.isnan(x) else percent(x).replace("under ", "<")
+        """The areas come from the points that are drawn, which do not support a decimal."""
+        return NOTHING if np.isnan(x) else "<1%" if 0 < x < 0.005 else f"{x:.0%}"
 
     return [
         readout.side_by_side("Information lost at θ", (each(significant, x.here) for x in losses)),

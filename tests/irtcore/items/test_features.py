@@ -89,6 +89,6 @@ def test_each_row_is_refined_by_itself_and_keeps_the_grid():
 
 def test_a_top_between_points_is_found():
     theta = np.array([[0, 0.5, 1.4, 2, 3, 3, 3]])
-    curves = np.stack([0.1 * theta, 5 - (theta - 1.25) ** 2], axis=-1)
+    curves = np.stack([0.1 * theta, 5 * np.exp(-((theta - 1.25) ** 2))], axis=-1)
     assert_allclose(np.ravel(largest_difference(theta, curves, np.zeros(1))), [5, 1.25, 1])
     assert_allclose(share_lost(theta, np.full(theta.shape, 3), theta), 0.5)
