@@ -18,7 +18,7 @@ OTHERS = [
     ("θ on a plot", FIVE, "#plot-left-categories .ground"),
     ("closest match", f"{FIVE}&match=right", "#range-f2"),
     ("cross-reading", f"{FIVE}&view=cross", "#range-b"),
-    ("joining", f"{FIVE}&view=join", "#range-b"),
+    ("joining", f"{FIVE}&view=join&joined=2", "#range-b"),
     ("/item", "/item?model=grm", "#range-b"),
     ("/invariance", "/invariance?model=3pl&b=-2,-1,0,1,2", "#range-b2"),
     ("/invariance, ratings", "/invariance?view=ratings", "#range-f2"),

@@ -7,6 +7,7 @@ VIEWS = [
     "/?steps=1,-1&lower=equations",
     f"/?{FIVE}&view=cross",
     f"/?{FIVE}&view=join",
+    f"/?{FIVE}&view=join&joined=2",
     "/?lesson=rasch-against-samejima&step=3&answer=2",
     "/item",
     f"/item?model=grm&{FIVE}",
