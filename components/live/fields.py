@@ -50,11 +50,15 @@ class Field(ABC, Generic[Value]):
     in_link: bool = True
     private: bool = False
     """The browser keeps it with its history, and no address shows it."""
-    spelled_out: bool = False
-    """A link names it even at its default."""
+    spelled_out: "bool | Callable[[Values], bool]" = False
+    """A link names it even at its default: always, or in some scenes."""
 
     @abstractmethod
     def parse(self, text: str) -> Value: ...
+
+    def is_named(self, values: "Values") -> bool:
+        always = self.spelled_out(values) if callable(self.spelled_out) else self.spelled_out
+        return self.in_link and (always or values[self.name] != self.default)
 
     def write(self, value: Value) -> str:
         return str(value)
@@ -76,7 +80,7 @@ class Sliding(Field[Value]):
     track: Track | Callable[[Values], Track] | None = None
     """It may depend on the values that are in use."""
     _: KW_ONLY
-    spelled_out: bool = True
+    spelled_out: bool | Callable[[Values], bool] = True
     symbol: str = ""
     limits: tuple[float, float] = (-1000, 1000)
 

@@ -24,6 +24,7 @@ def read_link(form: Form, query: str, stored: Mapping[str, str] | None = None) -
     given = dict(pairs)
     ignored = [(name, text, "It is given twice.") for name, text in pairs if given[name] != text]
 
+    given = form.migrate(given)
     aside = parse_qsl(given.pop(KEPT, ""))[:_MOST_SETTINGS]
     start = Scene.default(form, stored or {})
     if form.presets and not any(each.name in given for each in form.fields if not each.display):

@@ -32,6 +32,8 @@ class Form:
     _: KW_ONLY
     presets: Mapping[str, str] = field(default_factory=dict)
     """Titles and link queries. The page opens on the first."""
+    migrate: Callable[[dict[str, str]], dict[str, str]] = lambda given: given
+    """Gives a link that an earlier release wrote the meaning that it had."""
     settle: Callable[["Scene"], "Scene"] = lambda scene: scene
     """Fits the fields to each other, or raises InputError."""
     unused: Callable[["Scene"], Collection[str]] = lambda scene: ()
@@ -183,9 +185,7 @@ class Scene:
         pairs = [
             (each.name, each.write(self[each.name]))
             for each in self.used_fields
-            if each.in_link
-            and (each.spelled_out or self[each.name] != each.default)
-            and (presentation or each not in PRESENTATION)
+            if each.is_named(self.values) and (presentation or each not in PRESENTATION)
         ]
         aside = [
             (each.name, each.write(self[each.name]))

@@ -1,4 +1,4 @@
-"""Things to point at on curves: crossings, peaks and categories that never lead."""
+"""Things to point at on curves: crossings and categories that never lead."""
 
 import numpy as np
 
@@ -26,20 +26,6 @@ def crossings(theta: Array, first: Array, second: Array) -> Array:
     found = changes.any(axis=-1, keepdims=True)
     share = before / np.where(found, before - after, 1)
     return np.where(found, theta[index] + share * (theta[index + 1] - theta[index]), np.nan)
-
-
-def peak(theta: Array, values: Array) -> tuple[Array, Array, Array]:
-    """Location, height and second derivative of the maximum of curves over an evenly spaced `theta`.
-
-    All three are NaN where the curve is as high at an end of the grid.
-    """
-    index = values.argmax(axis=-1)[..., None].clip(1, len(theta) - 2)
-    left, top, right = (np.take_along_axis(values, index + shift, -1)[..., 0] for shift in (-1, 0, 1))
-    inside = top > np.maximum(values[..., 0], values[..., -1]) + 1e-9
-    with np.errstate(invalid="ignore"):
-        bend = np.where(inside, left - 2 * top + right, np.nan)
-        offset, spacing = (left - right) / (2 * bend), theta[1] - theta[0]
-        return theta[index[..., 0]] + offset * spacing, top - bend * offset**2 / 2, bend / spacing**2
 
 
 def is_flat(item: Item) -> Array:

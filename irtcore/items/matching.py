@@ -69,14 +69,3 @@ def _warm_start(target: CountModel, free_slope: bool) -> Array:
     warm = np.column_stack([np.interp(np.arange(len(cold)), sample, column) for column in solved.T])
     better = target.log_likelihood(target.rule(warm)) > target.log_likelihood(target.rule(cold))
     return np.where(better[:, None], warm, cold)
-
-
-def largest_gap(first: Array, second: Array) -> tuple[Array, Array, Array]:
-    """The size, point and category of the largest difference between two sets of category curves.
-
-    Both have shape (..., points, categories).
-    """
-    gaps = np.abs(first - second)
-    flat = gaps.reshape(*gaps.shape[:-2], -1)
-    point, category = np.divmod(flat.argmax(axis=-1), gaps.shape[-1])
-    return flat.max(axis=-1), point, category

@@ -74,10 +74,6 @@ def pattern_log_likelihood(items: Iterable[BaseItem], pattern: Sequence[int], th
     return sum((item.at(theta).log_p[x] for item, x in zip(listed, pattern, strict=True)), np.zeros(1))
 
 
-def pattern_posterior(items: Iterable[BaseItem], pattern: Sequence[int]) -> Posterior:
-    return Posterior(pattern_log_likelihood(items, pattern, POSTERIOR_GRID))
-
-
 def sum_score_probabilities(items: Iterable[BaseItem], theta: Array) -> Array:
     """P(sum score = s given θ), with s on the first axis, by the Lord-Wingersky recursion."""
     listed = sorted(items, key=lambda item: np.prod(item.shape))  # Batches last: they cost the most.
@@ -92,18 +88,6 @@ def sum_score_probabilities(items: Iterable[BaseItem], theta: Array) -> Array:
     return totals
 
 
-def sum_score_posteriors(items: Iterable[BaseItem]) -> Posterior:
-    """One posterior for each sum score, on the first axis."""
-    with np.errstate(divide="ignore"):
-        return Posterior(np.log(sum_score_probabilities(items, POSTERIOR_GRID)))
-
-
 def excess(higher: Array, lower: Array) -> Array:
     """How far a distribution function rises above one that it should stay below (0 if it never does)."""
     return np.fmax((higher - lower).max(axis=-1), 0)
-
-
-def sum_score_disorder(posteriors: Posterior) -> Array:
-    """For each sum score from 1 up, how far its posterior breaks stochastic order with the one below."""
-    gaps = excess(posteriors.distribution[1:], posteriors.distribution[:-1])
-    return np.where(gaps > TOLERANCE, gaps, 0)

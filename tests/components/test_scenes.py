@@ -112,3 +112,9 @@ def test_a_press_straight_after_renaming_finds_the_item():
         f"/bank?{renamed['query']}", documents=renamed["documents"], action=["drop", ["Fractions 1"]]
     )
     assert json.loads(reply["documents"]["bank"])["dropped"] == ["First"]
+
+
+def test_a_stored_link_keeps_the_join_that_it_showed():
+    stored = "/?theta=-0.9&b=0&a=1&c=0&d=1&steps=-1.37,0.14,1.23&D=1&view=join"
+    assert "P(1–2)" in show(stored)["text"]
+    assert "Nothing is joined" in show(show("/?view=join")["address"][1:])["text"]

@@ -48,7 +48,7 @@ FIELDS: tuple[AnyField, ...] = (
     ),
     Whole("boundary", 2, (1, 10), label="Boundary", display=True),
     Whole("response", 2, (0, 10), display=True),
-    Wholes("joined", (), (1, 10)),
+    Wholes("joined", (), (1, 10), spelled_out=lambda values: values["view"] == "join"),
 )
 PRESETS = {
     "Agreement item": parameters.AGREEMENT_LABELS,
@@ -61,6 +61,20 @@ PRESETS = {
     "Guessing and slips": f"a=1.5&c=0.1&d=0.95&{parameters.AGREEMENT_LABELS}",
     "A scale from 0 to 10": "theta=0&a=2&steps=-2.7,-2.1,-1.5,-0.9,-0.3,0.3,0.9,1.5,2.1,2.7",
 }
+
+
+def migrate(given: dict[str, str]) -> dict[str, str]:
+    """Links of format 1 spelled out every number, and left out `joined` when it was 2."""
+    is_of_format_1 = given.get("view") == "join" and given.keys() >= {
+        "theta",
+        "b",
+        "a",
+        "c",
+        "d",
+        "steps",
+        "D",
+    }
+    return {"joined": "2"} | given if is_of_format_1 else given
 
 
 def frame(scene: Scene) -> Frame:
@@ -88,6 +102,7 @@ PAGE = Page(
     FIELDS,
     frame,
     presets=PRESETS,
+    migrate=migrate,
     settle=parameters.check_asymptotes,
     unused=lambda scene: labels.UNUSED,
     actions=parameters.ACTIONS | {"join": join_view.toggle},

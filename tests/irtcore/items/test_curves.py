@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import norm
 
 from irtcore import InputError, Item, make_item, model_of, model_title
-from irtcore.items.features import never_likeliest, peak
+from irtcore.items.features import never_likeliest
 
 REFERENCE = json.loads((Path(__file__).parents[2] / "data/curves.json").read_text())
 AGREEMENT = [-1.37, 0.14, 1.23]
@@ -90,8 +90,9 @@ def test_labels_that_count_are_the_scores():
 
 
 def test_guessing_moves_the_peak_of_information():
-    item, theta = make_item("3pl", a=1.5, c=0.25), np.linspace(-4, 4, 801)
-    assert_allclose(peak(theta, item.information(theta))[:2], [0.2079, 0.3481], atol=1e-4)
+    item, theta = make_item("3pl", a=1.5, c=0.25), np.linspace(-4, 4, 80_001)
+    information = item.information(theta)
+    assert_allclose([theta[information.argmax()], information.max()], [0.2079, 0.3481], atol=1e-4)
 
 
 @pytest.mark.parametrize(

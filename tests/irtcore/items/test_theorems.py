@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 
 from irtcore import InputError, Item, JoinedItem, closest, make_item
 from irtcore.items.features import crossings
-from irtcore.items.matching import largest_gap
 
 KINDS = ["adjacent", "cumulative", "sequential"]
 THETA = np.linspace(-4, 4, 17)
@@ -152,8 +151,8 @@ def test_the_closest_graded_item_to_the_agreement_item():
 @given(items(plain=True))
 def test_an_item_is_its_own_closest_match(item):
     model = {"adjacent": "gpcm", "cumulative": "grm", "sequential": "sequential"}[item.dichotomization]
-    gap, _, _ = largest_gap(closest(item, model).categories(THETA[4:-4]), item.categories(THETA[4:-4]))
-    assert gap < 2e-3
+    gaps = closest(item, model).categories(THETA[4:-4]) - item.categories(THETA[4:-4])
+    assert np.abs(gaps).max() < 2e-3
 
 
 @given(items(), st.sampled_from(["grm", "gpcm", "pcm", "sequential"]))

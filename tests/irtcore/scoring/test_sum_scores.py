@@ -10,12 +10,11 @@ from numpy.testing import assert_allclose
 from scipy.stats import binom
 
 from irtcore import Bank, InputError, make_item, ordinal_sufficiency
+from irtcore.items.grids import as_one_row
 from irtcore.scoring.persons import pattern_estimates
+from irtcore.scoring.posterior_curves import pattern_curves, sum_score_curves
 from irtcore.scoring.posteriors import (
     excess,
-    pattern_posterior,
-    sum_score_disorder,
-    sum_score_posteriors,
     sum_score_probabilities,
 )
 from irtcore.scoring.sufficiency import _long_weighted_test, compare_patterns
@@ -31,8 +30,12 @@ def oplm(*slopes):
     return bank_of(make_item("2pl", a=a) for a in slopes)
 
 
+def two_patterns(items):
+    return pattern_curves(list(map(as_one_row, items)), [(0, 1, 1), (1, 0, 0)])
+
+
 def disorder(items):
-    return sum_score_disorder(sum_score_posteriors(items)).max()
+    return sum_score_curves(list(map(as_one_row, items))).breaches()[0].max()
 
 
 @pytest.mark.parametrize(
@@ -75,14 +78,13 @@ def test_other_long_tests_are_refused():
 def test_a_guttman_item_and_two_coins():
     items = [make_item("2pl", a=a) for a in (50, 0, 0)]
     assert disorder(items) == 0
-    assert pattern_posterior(items, (0, 1, 1)).mean == pytest.approx(-np.sqrt(2 / np.pi), abs=1e-3)
-    assert pattern_posterior(items, (1, 0, 0)).mean == pytest.approx(np.sqrt(2 / np.pi), abs=1e-3)
+    assert two_patterns(items).mean.ravel() == pytest.approx(np.sqrt(2 / np.pi) * np.array([-1, 1]), abs=1e-3)
     assert ordinal_sufficiency(bank_of(items)).verdict == "fails"
 
 
 def test_equal_slopes_do_not_save_the_normal_ogive():
     items = [make_item("2pl", a=2, b=b, ogive="normal") for b in (-3, 0.5, 0.5)]
-    higher, lower = (pattern_posterior(items, x).distribution for x in [(0, 1, 1), (1, 0, 0)])
+    higher, lower = two_patterns(items).distribution
     assert excess(higher, lower) > 0.1
     assert ordinal_sufficiency(bank_of(items)).verdict == "fails"
     assert ordinal_sufficiency(bank_of(item.replace(ogive="logistic") for item in items)).verdict == "holds"
