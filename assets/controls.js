@@ -24,10 +24,7 @@
     leaveFullScreen: () => document.fullscreenElement && document.exitFullscreen(),
     chooseFile: (button) => button.parentElement.querySelector("[type=file]").click(),
     sendText: (button) => openPasted(button, button.closest("dialog").querySelector("textarea").value),
-    undo({ dataset }) {
-      const before = async () => ({ notice: (await irt.documents.undo(dataset.document)) ? "" : "There is nothing to undo." });
-      irt.requests.send({ before });
-    },
+    undo: ({ dataset }) => irt.requests.send({ undo: dataset.document }),
     offerRecent({ dataset }) {
       const before = async () => ({ action: ["recent", dataset.document, await irt.documents.recent(dataset.document)] });
       irt.requests.send({ before, seen: irt.requests.seen() });
@@ -62,14 +59,24 @@
 
   async function act(control) {
     if (!control.dataset.opensBox) return irt.requests.send(stepOf(control));
-    // What is typed before the box has come belongs in it, and is no shortcut.
-    typedAhead = "";
-    await irt.requests.send(stepOf(control));
-    const [box, text] = [document.querySelector("dialog")?.querySelector("textarea"), typedAhead];
+    // What is typed before the box has come belongs in it, and is no shortcut. It waits in the step's action.
+    const step = stepOf(control);
+    typedAhead = step.action;
+    await irt.requests.send(step);
     typedAhead = undefined;
+    irt.stage.set({ meaning: null });
+    const [box, text] = [document.querySelector("dialog")?.querySelector("textarea"), step.action[1]];
     if (!box || !text) return;
-    box.setRangeText(text, 0, 0, "end");
+    box.value = text;
     save(box);
+  }
+
+  function typeAhead(event) {
+    const [text, typed] = [typedAhead[1], event.key === "Enter" ? "\n" : event.key];
+    if (typed.length === 1) event.preventDefault();
+    typedAhead[1] = typed === "Backspace" ? text.slice(0, -1) : text + (typed.length === 1 ? typed : "");
+    irt.stage.set({ meaning: typedAhead[1] });
+    irt.requests.noteUnfinished();
   }
 
   on("click", (event) => {
@@ -117,10 +124,7 @@
   on("keydown", (event) => {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (typedAhead !== undefined) {
-      if (key.length === 1) event.preventDefault();
-      return (typedAhead = key === "Backspace" ? typedAhead.slice(0, -1) : typedAhead + (key.length === 1 ? key : ""));
-    }
+    if (typedAhead) return typeAhead(event);
     if (irt.dragging.isPlaying()) {
       event.preventDefault();
       return irt.dragging.release();

@@ -1,9 +1,10 @@
 // The user's banks, fits and lesson drafts, as the server wrote them (components/live/documents.py).
 //
 // Opening something starts a new *copy*, and editing changes that copy. Each tab stays with the copy that it
-// shows, and tabs that show the same one follow each other. A new tab takes the most recent. The store holds:
+// shows, and tabs that show the same one follow each other. A new tab takes the most recent. An example that a
+// link opened (`byLink`) counts for less than the user's own work until she changes it. The store holds:
 //   NAME, NAME/ID   a copy: {text, files}. Everybody starts on the first of these
-//   copies:NAME     what is known of each, most recent first: {key, title, time, replaced, undo, merge}
+//   copies:NAME     what is known of each, most recent first: {key, title, name, time, byLink, replaced, undo, merge}
 //   undo:ID         an earlier text of a copy
 (window.irt ??= {}).documents = (() => {
   const MOST_COPIES = 30;
@@ -15,7 +16,7 @@
   const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("");
   const copiesOf = async (get, name) => (await get(`copies:${name}`)) ?? [];
   const stayWith = (name, key) => irt.storage.remember(`copy:${name}`, key);
-  const keyOf = async (get, name) => irt.storage.recall(`copy:${name}`) ?? (await copiesOf(get, name))[0]?.key ?? name;
+  const keyOf = async (get, name) => irt.storage.recall(`copy:${name}`) ?? (await copiesOf(get, name)).find((copy) => !copy.byLink)?.key ?? name;
   const known = (copies, key) => copies.find((copy) => copy.key === key) ?? { key, undo: [] };
 
   function putText(put, key, text) {
@@ -25,12 +26,15 @@
 
   function putFirst(put, name, copies, first) {
     const listed = [{ ...first, time: Date.now() }, ...copies.filter(({ key }) => key !== first.key)];
-    for (const { key, undo } of listed.splice(MOST_COPIES)) for (const gone of [key, ...undo.map((each) => each.key)]) put(gone);
+    if (listed.length > MOST_COPIES) {
+      const [{ key, undo }] = listed.splice(listed.findLastIndex((copy, place) => place && copy.byLink), 1);
+      for (const gone of [key, ...undo.map((each) => each.key)]) put(gone);
+    }
     put(`copies:${name}`, listed);
   }
 
-  function withUndo(put, copy, text) {
-    const undo = [...copy.undo, { key: `undo:${newId()}`, letters: text.length }];
+  function withUndo(put, copy, text, names) {
+    const undo = [...copy.undo, { key: `undo:${newId()}`, letters: text.length, names }];
     put(undo.at(-1).key, { text });
     const letters = () => undo.reduce((sum, each) => sum + each.letters, 0);
     while (undo.length > UNDO_DEPTH || letters() > UNDO_LETTERS) put(undo.shift().key);
@@ -67,11 +71,11 @@
       }),
     // Stores what a reply made of the texts that were `sent`, and gives the keys of the copies that now hold it.
     // If another tab has changed one meanwhile, this stores nothing and gives null, or with `branch` starts a copy.
-    write: (reply, keys, sent, { merge, branch }) =>
+    write: (reply, keys, sent, { merge, branch, byLink }) =>
       change(async (get, put, changed) => {
         const written = { ...keys };
         for (const [name, text] of Object.entries(reply.documents)) {
-          const { title, isNew, replaces } = reply.copies[name];
+          const { isNew, replaces, ...names } = reply.copies[name];
           const [copies, key] = [await copiesOf(get, name), keys[name] ?? (await keyOf(get, name))];
           const [copy, before] = [known(copies, key), (await get(key))?.text ?? ""];
           const isOvertaken = before !== sent[name];
@@ -79,12 +83,12 @@
           if (isNew || isOvertaken) {
             written[name] = `${name}/${newId()}`;
             // What was there is listed too, even if it was stored before copies were.
-            const earlier = before && !copies.includes(copy) ? [{ ...copy, title: replaces }, ...copies] : copies;
-            putFirst(put, name, earlier, { key: written[name], title, replaced: key, undo: [] });
+            const earlier = before && !copies.includes(copy) ? [{ ...copy, ...replaces }, ...copies] : copies;
+            putFirst(put, name, earlier, { key: written[name], ...names, byLink, replaced: key, undo: [] });
             stayWith(name, written[name]);
           } else if (text !== before) {
-            const undo = merge && merge === copy.merge ? copy.undo : withUndo(put, copy, before);
-            putFirst(put, name, copies, { ...copy, title, undo, merge });
+            const undo = merge && merge === copy.merge ? copy.undo : withUndo(put, copy, before, replaces ?? { title: "", name: "" });
+            putFirst(put, name, copies, { ...copy, ...names, byLink: false, undo, merge });
             changed.push(key);
           }
           putText(put, written[name], text);
@@ -97,16 +101,23 @@
         const copies = await copiesOf(get, name);
         const copy = known(copies, await keyOf(get, name));
         if (copy.undo.length) {
-          const { key } = copy.undo.at(-1);
+          const { key, names } = copy.undo.at(-1);
           putText(put, copy.key, (await get(key)).text);
           put(key);
-          putFirst(put, name, copies, { ...copy, undo: copy.undo.slice(0, -1), merge: undefined });
+          putFirst(put, name, copies, { ...copy, ...names, undo: copy.undo.slice(0, -1), merge: undefined });
           return changed.push(copy.key) > 0;
         }
         if (copy.replaced !== name && !copies.some(({ key }) => key === copy.replaced)) return false;
         putFirst(put, name, copies, known(copies, copy.replaced));
         stayWith(name, copy.replaced);
         return true;
+      }),
+    // Turns this tab to the most recent copy that a link names. False if there is none.
+    turnTo: (name, linkName) =>
+      irt.storage.transact("readonly", async (get) => {
+        const copy = (await copiesOf(get, name)).find((each) => each.name === linkName);
+        if (copy) stayWith(name, copy.key);
+        return Boolean(copy);
       }),
     recent: (name) =>
       irt.storage.transact("readonly", async (get) => {
@@ -118,7 +129,7 @@
     reopen: (name, key) =>
       change(async (get, put) => {
         const copies = await copiesOf(get, name);
-        putFirst(put, name, copies, known(copies, key));
+        putFirst(put, name, copies, { ...known(copies, key), byLink: false });
         stayWith(name, key);
       }),
     // Files that are not to be kept, such as pupils' responses, last only as long as the tab.

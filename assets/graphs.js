@@ -2,6 +2,7 @@
 // on first use. Exported reports carry this file too, with that script before it.
 (window.irt ??= {}).graphs = (() => {
   const darkSystem = matchMedia("(prefers-color-scheme: dark)");
+  const NARROW = 480;
   let loading, filled = [];
 
   const source = () => `${irt.site.base}_plotly.js?v=${irt.site.plotly}`;
@@ -23,7 +24,8 @@
     for (const holder of filled) {
       const figures = JSON.parse(holder.dataset.figures);
       const { data, layout } = figures[isDark() ? "dark" : "light"];
-      Plotly.react(holder, data, { ...layout, uirevision: "kept" }, figures.config);
+      const below = { legend: { ...layout.legend, orientation: "h", yref: "container", y: 0, yanchor: "bottom" }, font: { ...layout.font, size: 12 } };
+      Plotly.react(holder, data, { ...layout, ...(holder.clientWidth < NARROW && below), uirevision: "kept" }, figures.config);
     }
   }
 

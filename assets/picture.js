@@ -2,6 +2,7 @@
 // no CSS, no HTML inside it, and every position in pixels.
 (window.irt ??= {}).picture = (() => {
   const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "stroke-linejoin", "stroke-linecap", "opacity"];
+  const TALLEST = 2400;
   const LEFT_OUT = ".tools, .unseen, .tabs, button:not(.content), .not-pictured, .crosshair";
 
   function add(parent, tag, attributes, text) {
@@ -75,8 +76,20 @@
     }
   }
 
+  // Makes the page as tall as its lists need, within reason. False if one is still cut off.
+  function unroll(stage, parts) {
+    const lists = parts.flatMap((part) => [...part.querySelectorAll(".scrolling")]);
+    const hidden = () => Math.max(0, ...lists.map((list) => list.scrollHeight - list.clientHeight));
+    for (let tries = 0; tries < 12 && hidden() > 1; tries++) {
+      stage.style.minHeight = `${Math.min(TALLEST, stage.offsetHeight + hidden() + 8)}px`;
+    }
+    return hidden() <= 1;
+  }
+
   return (parts, caption) => {
+    const stage = parts[0].closest(".stage");
     document.documentElement.classList.add("pictured");
+    if (!unroll(stage, parts)) caption += " The list goes on beyond the picture; the CSV has all of it.";
     const boxes = parts.map((part) => part.getBoundingClientRect());
     const [left, top] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])));
     const [right, bottom] = ["right", "bottom"].map((side) => Math.max(...boxes.map((box) => box[side])));
@@ -90,6 +103,7 @@
     add(svg, "rect", { ...whole, fill: page.backgroundColor });
     for (const part of [...parts, footer]) copy(svg, part);
     footer.remove();
+    stage.style.minHeight = "";
     document.documentElement.classList.remove("pictured");
     return new XMLSerializer().serializeToString(svg);
   };

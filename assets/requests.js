@@ -5,6 +5,8 @@
 //   place, arrived   where to go, and whether the browser is there already
 //   changes, action  what to do; `seen` is what the user had before her then, and the step acts on that
 //   documents        names of documents that it needs, beside those of the page
+//   undo             the name of a document whose last change is to be taken back
+//   followed         it comes by a link or by Back, so the address says which bank or data to show
 //   before           work to do in its turn, which may give further parts of the step
 //   merge            steps with the same merge are one for Back and for Undo
 //   quiet            it leaves an open dialog and the notice alone
@@ -26,7 +28,7 @@
   }
 
   function noteUnfinished() {
-    const steps = [...queue, typing].filter((step) => (step?.changes || step?.action) && !step.before);
+    const steps = [...queue, typing].filter((step) => (step?.changes || step?.action || step?.undo) && !step.before);
     irt.storage.remember("unfinished", { address: location.href, steps });
   }
 
@@ -66,25 +68,32 @@
     const repeats = step.merge && step.merge === lastStep.merge && Date.now() - lastStep.time < 1500;
     const isNew = !step.arrived && address !== (step.place ? location.href : from);
     const isRewritten = isNew || (step.arrived && reply.notice);
-    const replaces = !isNew || repeats || (step.quiet && !step.action);
+    const replaces = !isNew || repeats || (step.quiet && !step.action && !step.changes);
     history[replaces ? "replaceState" : "pushState"](here, "", isRewritten ? address : location.href);
     lastStep = { merge: step.merge, time: Date.now(), address };
   }
 
   async function answerTo(step) {
     const { changes, action, notice, followed, merge } = step;
-    for (;;) {
+    for (let hasTurned = false; ; ) {
       const { place, keys, aside } = await targetOf(step);
       const sent = await irt.documents.read(keys);
       const reply = await ask({ ...place, base: irt.site.base, documents: sent, changes, action, notice, followed });
       if (!reply) return {};
-      const written = await irt.documents.write(reply, keys, sent, { merge });
+      if (reply.wants && !hasTurned && (hasTurned = await irt.documents.turnTo(...reply.wants))) continue;
+      const written = await irt.documents.write(reply, keys, sent, { merge, byLink: Boolean(reply.wants) });
       if (written) return { reply, aside, keys: written, texts: { ...sent, ...reply.documents } };
     }
   }
 
   async function perform(step) {
     Object.assign(step, await step.before?.());
+    if (step.place) irt.tasks.leaveLink();
+    if (step.undo) {
+      if (!(await irt.documents.undo(step.undo))) step.notice = "There is nothing to undo.";
+      step.undo = undefined;
+      noteUnfinished();
+    }
     const { reply, aside, keys, texts } = await answerTo(step);
     queue.splice(queue.indexOf(step), 1);
     noteUnfinished();
@@ -96,7 +105,7 @@
     if (!aside) here = place;
     if (queue.some((later) => later.arrived)) return;
     if (reply.goTo) return queue.unshift({ place: placeOf(reply.goTo), followed: true, notice: reply.notice });
-    if (aside) return queue.unshift({ notice: reply.notice });
+    if (aside) return queue.unshift({ notice: reply.notice, quiet: step.quiet });
     record(step, reply, lastStep.address);
     noteUnfinished();
     const ofPage = (all) => Object.fromEntries(namesAt(reply.path).map((name) => [name, all[name]]));
@@ -110,7 +119,8 @@
     seen = { place, keys: ofPage(keys) };
     document.title = reply.title;
     irt.dragging.show(reply, ofPage(texts), step.quiet);
-    if (reply.task) irt.tasks.run({ action: reply.task, opens: true });
+    if (reply.task) irt.tasks.run({ action: reply.task, opens: true, byLink: true });
+    irt.tasks.resumeAt(reply.path);
   }
 
   async function run() {
@@ -146,22 +156,23 @@
     return step;
   }
 
-  function arrive(followed) {
+  function arrive() {
     irt.dragging.drop();
     irt.draw.forgetTyping();
-    send({ place: history.state?.path ? history.state : placeOf(location.href), arrived: true, followed });
+    send({ place: history.state?.path ? history.state : placeOf(location.href), arrived: true, followed: true });
   }
 
   return {
     start() {
       const { address, steps = [] } = irt.storage.recall("unfinished") ?? {};
       const isLeft = address !== location.href;
-      addEventListener("popstate", () => arrive(!history.state));
+      addEventListener("popstate", arrive);
       irt.documents.listen((keys) => Object.values(seen?.keys ?? {}).some((key) => keys.includes(key)) && send({ quiet: true }));
-      arrive(true);
+      arrive();
       for (const step of steps) if (step.seen || !isLeft) send({ ...step, isReplayed: true, isLeft });
     },
     send,
+    noteUnfinished,
     // For text that is still being typed: it goes at the next pause, or after a reload.
     sendSoon(step) {
       clearTimeout(typingTimer);

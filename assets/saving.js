@@ -11,6 +11,8 @@
     const [rows, stage] = [irt.draw.rows(tree), document.querySelector(".stage")];
     const root = ReactDOM.createRoot(stage);
     root.render(rows(0));
+    // The file holds the slider's positions alone, so its box takes no typed value.
+    document.addEventListener("beforeinput", (event) => event.preventDefault());
     document.addEventListener("input", ({ target }) => {
       if (!(target instanceof HTMLInputElement && target.dataset.slider)) return;
       target.inUse = true;

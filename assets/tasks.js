@@ -3,6 +3,8 @@
 (window.irt ??= {}).tasks = (() => {
   const CHANGED = "The file has changed or moved since you chose it. Open it again. Nothing was changed here.";
   const running = new Map();
+  // Dialogs that came while the tab was on another page, by the page that they belong to.
+  const waitingAt = new Map();
   let turn = Promise.resolve();
 
   const showAll = () => irt.stage.set({ tasks: [...running].map(([id, { share, text }]) => ({ id, share, text })) });
@@ -41,12 +43,13 @@
     if (!Object.keys(result.documents).length) return result;
     // In the queue, so that an edit that is still on its way cannot overwrite the result.
     const before = async () => {
-      const written = await irt.documents.write(result, keys, sent, { branch: true });
+      if (signal.aborted) return {};
+      const written = await irt.documents.write(result, keys, sent, { branch: true, byLink: job.byLink });
       const ofPage = Object.fromEntries(Object.keys(seen.keys).map((name) => [name, written[name]]));
       return { notice: result.notice, changes: result.changes, seen: { place, keys: ofPage } };
     };
     report(1, "Drawing");
-    await irt.requests.send({ before });
+    await irt.requests.send({ before, quiet: true });
     return result;
   }
 
@@ -55,8 +58,8 @@
     const seen = irt.requests.seen();
     const id = JSON.stringify([job.action, job.filesKey, seen.keys, job.opens && Math.random()]);
     if (running.has(id)) return;
-    for (const [other, { opens }] of [...running]) if (opens && job.opens) cancel(other);
-    const entry = { opens: job.opens, stop: new AbortController(), share: 0, text: "Starting" };
+    for (const [other, { opens }] of [...running]) if (opens && job.opens && !job.byLink) cancel(other);
+    const entry = { byLink: job.byLink, opens: job.opens, stop: new AbortController(), share: 0, text: "Starting" };
     const report = (share, text) => (Object.assign(entry, { share, text }), showAll());
     running.set(id, entry);
     showAll();
@@ -69,11 +72,23 @@
     if (Object.keys(result.documents).length) return job.onOpened?.();
     // A refusal brings back the dialog that the work came from, with what was typed in it.
     const dialog = result.dialog ? irt.draw.rows(result.dialog)(0) : !result.download && job.dialog;
+    if (dialog && irt.requests.seen().place.path !== seen.place.path) {
+      waitingAt.set(seen.place.path, { dialog, notice: result.notice });
+      return irt.stage.set({ notice: "Your file needs you on the page where you opened it." });
+    }
     irt.stage.set({ ...(result.notice && { notice: result.notice }), ...(dialog && { dialog }) });
   }
 
   return {
     run,
+    // An example that a link asked for is not wanted once the tab has gone on.
+    leaveLink() {
+      for (const [id, { byLink }] of [...running]) if (byLink) cancel(id);
+    },
+    resumeAt(path) {
+      if (waitingAt.has(path)) irt.stage.set(waitingAt.get(path));
+      waitingAt.delete(path);
+    },
     cancel,
     start(control, chosen, onOpened) {
       const { task, limit, tooLarge, keep, files: filesKey, opens } = control.dataset;

@@ -1,10 +1,12 @@
 """What is too large for a link, and so is kept by the browser."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+OWN = "own-"
 Stored = dict[str, Any]
 """A document as JSON holds it."""
 
@@ -19,3 +21,10 @@ class Document(Generic[T]):
     default: Callable[[], T]
     title: Callable[[T], str]
     """What a list of recent ones calls it."""
+    link_name: Callable[[T], str] = lambda value: ""
+    """What a link calls it: the name of an example, or `own_name`."""
+
+
+def own_name(title: str) -> str:
+    """A mark that tells the user's own work from other work, and tells nothing of it."""
+    return f"{OWN}{zlib.crc32(title.encode()) % 16**4:04x}"

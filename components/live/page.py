@@ -52,6 +52,8 @@ class Outcome:
     go_to: str = ""
     task: Sequence[object] = ()
     """A task and its arguments, for the browser to start."""
+    wants: tuple[str, str] | None = None
+    """A document and a link's name for it. If the browser has such a copy, it asks again with that."""
 
 
 class Upload(NamedTuple):

@@ -84,10 +84,17 @@ def effects(outcome: Outcome) -> dict[str, object]:
     scene = outcome.scene
     copies = {}
     for each, value in scene.written.items():
-        replaced = each.title(scene.as_sent(each)) if scene.stored.get(each.name) else ""
+        replaced = None
+        if scene.stored.get(each.name):
+            replaced = {"title": each.title(scene.as_sent(each)), "name": each.link_name(scene.as_sent(each))}
         # Loading has shown whether what was there is unreadable. If so, it is left as it is.
         is_new = each.name in scene.opened or each.name in scene.unreadable
-        copies[each.name] = {"title": each.title(value), "isNew": is_new, "replaces": replaced}
+        copies[each.name] = {
+            "title": each.title(value),
+            "name": each.link_name(value),
+            "isNew": is_new,
+            "replaces": replaced,
+        }
     return {
         "path": scene.form.path,
         "documents": {each.name: to_json(each.dump(value)).decode() for each, value in scene.written.items()},
@@ -140,7 +147,7 @@ class Site(NamedTuple):
             if not scene.written
         ]
         return to_json(
-            effects(outcome)
+            effects(replace(outcome, scene=scene))
             | drawn
             | {
                 "query": scene.query(),
@@ -148,6 +155,7 @@ class Site(NamedTuple):
                 "address": scene.link(request.fragment),
                 "isInLesson": bool(scene["lesson"]),
                 "task": agreed.task or None,
+                "wants": agreed.wants,
                 "notice": " ".join(
                     filter(None, [request.notice, ignored, *unreadable, outcome.notice, agreed.notice])
                 ),

@@ -42,3 +42,9 @@ def words(node: Node) -> str:
         return text if has_class(node, "term") else f" {text} "
 
     return " ".join(raw(node).split())
+
+
+def sentences(element: Element | None) -> str:
+    """The words of its parts, such as a heading and a paragraph, each closed by a full stop."""
+    parts = map(words, children(element)) if element and is_content(element) else ()
+    return " ".join(f"{part.removesuffix('.')}." for part in parts if part)

@@ -8,7 +8,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from irtcore import MODELS, Bank, Fit, InputError, Item, NominalItem, Responses
+import pandas as pd
+
+from irtcore import MODELS, Bank, Fit, InputError, Item, NominalItem, Responses, read_responses
 from irtcore.progress import quietly
 
 from ..live.addresses import link_to
@@ -65,13 +67,18 @@ def _link(thing: object, families: bool) -> str:
         raise InputError(
             "families=True is for one logistic item with ordered categories, at most 11 of them."
         )
+    if isinstance(thing, pd.DataFrame):
+        thing = read_responses(thing)
     if isinstance(thing, Fit | Responses):
         responses = thing.responses if isinstance(thing, Fit) else thing
         analysis = analyse(responses, "From your notebook", Source(), quietly)
         own = [key for key in analysis.fits if isinstance(thing, Fit) and MODELS[key] == thing.model]
         if isinstance(thing, Responses) or own:
             return link_to(
-                "/data", "embed=1" + "".join(f"&right={key}" for key in own), _offer(ANALYSIS, analysis)
+                "/data",
+                "embed=1"
+                + "".join(f"&{'right' if key == analysis.models[-1] else 'left'}={key}" for key in own),
+                _offer(ANALYSIS, analysis),
             )
         thing = thing.bank  # Data does not show this model.
     if isinstance(thing, list | tuple):
@@ -88,6 +95,7 @@ def explore(
     | list[Item | NominalItem]
     | Mapping[str, Item | NominalItem]
     | Responses
+    | pd.DataFrame
     | Fit
     | None = None,
     *,

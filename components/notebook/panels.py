@@ -38,12 +38,14 @@ def _category_names(shown: ShownItem[BaseItem]) -> list[str]:
     ]
 
 
-def categories(title: str, shown: ShownItem[BaseItem]) -> Plot:
+def categories(title: str, shown: ShownItem[BaseItem], keyed: bool = False) -> Plot:
     plot, curves = Plot("categories", title, shown.axis, _CHANCE), shown.masked(shown.curves.categories)
     colours = (palette.unordered if isinstance(shown.item, NominalItem) else palette.ordered)(
         len(shown.scores)
     )
     names = _category_names(shown)
+    if keyed and any(" " in name for name in names):
+        plot.title += "\n" + ", ".join(names)
     for k, (name, colour) in enumerate(zip(names, colours, strict=True)):
         plot.curve(name, shown.grid, curves[..., k], colour)
     plot.label_curves((name.split()[0] for name in names), shown.grid, curves, colours)

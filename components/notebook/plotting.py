@@ -1,7 +1,7 @@
 """`plot`: a Plotly figure of items, a bank or a fit."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, get_args
 
 import plotly.graph_objects as go
@@ -22,6 +22,8 @@ Curves = Literal[
     "categories", "boundaries", "expected", "information", "standard_error", "families", "observed"
 ]
 Plottable = BaseItem | Sequence[BaseItem] | Mapping[str, BaseItem] | Fit
+_LINE = 20
+"""The height of a line of text, in pixels."""
 _OTHER_NAMES = {"icrf": "categories", "cbrf": "boundaries", "irf": "expected"}
 _MOST_PANELS, _MOST_CURVES = 48, 200
 
@@ -34,14 +36,16 @@ def _named(thing: Plottable, names: Sequence[str] | None) -> Mapping[str, BaseIt
         items = {f"Item {number}": item for number, item in enumerate(thing, 1)}
     else:
         items = {"": thing}  # type: ignore[dict-item]
+    if not isinstance(items, Bank):
+        items = {str(name): item for name, item in items.items()}
     if names is not None:
         if strangers := [name for name in names if name not in items]:
             raise InputError(f"There is no item {some(list(map(str, strangers)))}.")
         items = {name: items[name] for name in names}
-    if not isinstance(items, Bank):
-        items = {str(name): item for name, item in items.items()}
-        if not all(isinstance(item, BaseItem) and not item.shape for item in items.values()):
-            raise InputError("plot takes a single item, a list or dict of such, a bank or a fit.")
+    if not isinstance(items, Bank) and not all(
+        isinstance(item, BaseItem) and not item.shape for item in items.values()
+    ):
+        raise InputError("plot takes a single item, a list or dict of such, a bank or a fit.")
     if not items:
         raise InputError("There is no item to plot.")
     return items
@@ -75,19 +79,37 @@ def _rows(
     elif curves in panels.TITLES:
         found = [panels.overlaid(curves, panels.shown_items(items, axis, None))]
     else:
+        # One legend cannot serve items with different labels, so each then has its own under its name.
+        keyed = len({item.labels for item in items.values()}) > 1
         found = [
-            panels.boundaries(name, shown, kind) if curves == "boundaries" else panels.categories(name, shown)
+            panels.boundaries(name, shown, kind)
+            if curves == "boundaries"
+            else panels.categories(name, shown, keyed)
             for name, shown in panels.shown_items(items, axis, kind).items()
         ]
     columns = len(found) if len(found) <= 3 else 2 if len(found) == 4 else 3
     return [found[start : start + columns] for start in range(0, len(found), columns)]
 
 
+def _sized(rows: list[list[Plot]], theme: Theme) -> Figure:
+    """Large enough for its longest title and its whole legend."""
+    spec = plotly_spec(rows, theme, 28 if len(rows[0]) > 1 else 56)
+    titles = (note["text"] for note in spec["layout"]["annotations"] if note["xref"].endswith("domain"))
+    more = _LINE * max(title.count("<br>") for title in titles)
+    legend = sum(trace["name"].count("<br>") * _LINE + 25 for trace in spec["data"] if trace["showlegend"])
+    size = {
+        "width": 420 + 260 * len(rows[0]),
+        "height": max(160 + (240 + 3 * more * (len(rows) > 1)) * len(rows) + more, 140 + legend),
+        "margin": spec["layout"]["margin"] | {"t": 56 + more},
+    }
+    return Figure(spec["data"], spec["layout"] | size | {"template": "none"})
+
+
 def plot(
     thing: Plottable,
     curves: Curves | None = None,
     *,
-    items: Sequence[str] | None = None,
+    items: Iterable[object] | None = None,
     kind: str | None = None,
     match: bool = False,
     theta: tuple[float, float] | None = None,
@@ -108,7 +130,7 @@ def plot(
     >>> [trace.name for trace in figure.data if trace.showlegend]
     ['0 No', '1 Maybe', '2 Yes']
     """
-    names = [items] if isinstance(items, str) else items
+    names = None if items is None else [items] if isinstance(items, str) else list(map(str, items))
     usual = (
         "observed"
         if isinstance(thing, Fit)
@@ -122,6 +144,4 @@ def plot(
         if value not in options:
             raise InputError(f"There is no {name} {value!r}. Choose from {', '.join(options)}.")
     rows = _rows(thing, asked, names, _axis(theta), kind and dichotomization_named(kind).name, match)
-    spec = plotly_spec(rows, theme)
-    size = {"width": 400 + 240 * len(rows[0]), "height": 160 + 240 * len(rows)}
-    return Figure(spec["data"], spec["layout"] | size | {"template": "none"})
+    return _sized(rows, theme)

@@ -1,6 +1,7 @@
 """Draw plots, as they are held, as a Plotly figure. It is plain data, so the server never imports Plotly."""
 
 import html
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ import numpy as np
 from irtcore.arrays import Array
 
 from ..live.nodes import Element, el, held, held_text, to_json
-from ..live.wording import words
+from ..live.wording import sentences
 from .axes import Axis
 from .marks import Area, Dot, Handle, Label, Line, Mark, Points
 from .plot import Plot
@@ -23,12 +24,17 @@ Spec = dict[str, Any]
 CONFIG = {"showSendToCloud": False, "displaylogo": False, "responsive": True}
 _FONT = "Inter, Segoe UI, Roboto, Helvetica Neue, Arial, sans-serif"
 _LETTER = 15
+_LEGEND_LETTERS = 26
 _SIDES = {"start": "left", "middle": "center", "end": "right"}
 
 
 def _plain(text: str) -> str:
     """Plotly reads tags in a text, and TeX between dollar signs."""
     return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def _wrapped(text: str, letters: int) -> str:
+    return "<br>".join(_plain(line) for part in text.split("\n") for line in textwrap.wrap(part, letters))
 
 
 def _colour(name: str, theme: Theme, opacity: float = 1) -> str:
@@ -93,6 +99,10 @@ def _traces(plot: Plot, theme: Theme) -> list[Spec]:
     # A dot or a handle is hidden with its curve, which it is known by if no other curve has its colour.
     uses = Counter(curve.colour for curve in plot.curves)
     owners = {curve.colour: curve.name for curve in plot.curves if uses[curve.colour] == 1}
+    # The chosen boundary is drawn last, and is still listed in its place.
+    names = [mark.name for mark in plot.marks]
+    ranks = {name: 100 + names.index(name) for name in names}
+    ranks |= {name: int(found[1]) for name in names if (found := re.fullmatch(r"Boundary (\d+)", name))}
     traces = []
     for mark in sorted(plot.marks, key=lambda mark: isinstance(mark, Dot | Handle)):
         x, y = mark.held
@@ -101,9 +111,18 @@ def _traces(plot: Plot, theme: Theme) -> list[Spec]:
         is_data = bool(mark.name) and isinstance(mark, Line | Points)
         owner = owners.get(mark.colour, "") if isinstance(mark, Dot | Handle) else ""
         traces.append(
-            {"type": "scatter", "x": _listed(x), "y": _listed(y), "name": _plain(mark.name)}
+            {
+                "type": "scatter",
+                "x": _listed(x),
+                "y": _listed(y),
+                "name": _wrapped(mark.name, _LEGEND_LETTERS),
+            }
             | {"showlegend": is_data, "legendgroup": _plain(mark.name if is_data else owner)}
-            | {"hoverinfo": "x+y+name" if is_data else "skip"}
+            | (
+                {"hovertemplate": "%{y:.4~g}", "legendrank": ranks[mark.name]}
+                if is_data
+                else {"hoverinfo": "skip"}
+            )
             | _look(mark, theme)
         )
     return traces
@@ -121,10 +140,17 @@ def _annotations(plot: Plot, theme: Theme) -> list[Spec]:
                 note |= {"bordercolor": _colour(mark.colour, theme), "borderwidth": 2}
                 note |= {"bgcolor": _colour("paper", theme)}
             found.append(note)
-    if excuse := words(plot.excuse):
-        text = "<br>".join(map(_plain, textwrap.wrap(excuse, 48)))
+    if excuse := sentences(plot.excuse):
         middle = {"x": held(plot.x.at(0.5)), "y": held(plot.y.at(0.5))}
-        found.append(middle | {"text": text, "bgcolor": _colour("alarm-tint", theme), "borderpad": 8})
+        found.append(
+            middle
+            | {
+                "text": _wrapped(excuse, 30),
+                "font": {"size": 12},
+                "bgcolor": _colour("alarm-tint", theme),
+                "borderpad": 8,
+            }
+        )
     return found
 
 
@@ -154,7 +180,7 @@ def _legend(plots: Sequence[Plot]) -> set[str]:
     return {name for name, look in looks if len(plots) == 1 or uses[name] == uses[look] == 1}
 
 
-def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light") -> Spec:
+def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light", title_letters: int = 80) -> Spec:
     """One figure with a panel for each plot. Curves of the same name share an entry in the legend."""
     data: list[Spec] = []
     layout: Spec = {
@@ -169,7 +195,7 @@ def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light") -> Spec:
     }
     columns = max(map(len, rows))
     panels = [(r, c, plot) for r, row in enumerate(rows) for c, plot in enumerate(row)]
-    unlisted = set(map(_plain, _legend([plot for *_, plot in panels])))
+    unlisted = {_wrapped(name, _LEGEND_LETTERS) for name in _legend([plot for *_, plot in panels])}
     has_legend = len(unlisted) > 1
     for place, (r, c, plot) in enumerate(panels, 1):
         suffix = str(place) * (place > 1)
@@ -183,9 +209,10 @@ def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light") -> Spec:
         }
         layout[f"yaxis{suffix}"] = _axis(plot.y, theme, 0.025) | {"domain": up, "anchor": x}
         title = {
-            "text": f"<b>{_plain(plot.heading)}</b>",
+            "text": f"<b>{_wrapped(plot.heading, title_letters)}</b>",
             "x": 0,
             "y": 1,
+            "align": "left",
             "xanchor": "left",
             "yanchor": "bottom",
         }
@@ -196,6 +223,13 @@ def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light") -> Spec:
             is_new = trace["showlegend"] and trace["name"] in unlisted
             unlisted.discard(trace["name"])
             data.append(trace | {"xaxis": x, "yaxis": y, "showlegend": is_new})
+    # Observed points lie at other θ than the curves' points, so a list for one θ would mix the two.
+    if any(isinstance(mark, Points) for *_, plot in panels for mark in plot.marks):
+        layout["hovermode"] = "closest"
+        data = [
+            trace | {"hovertemplate": "%{y:.4~g} at %{x:.3~g}"} if "hovertemplate" in trace else trace
+            for trace in data
+        ]
     return {"data": data, "layout": layout | {"showlegend": has_legend}}
 
 

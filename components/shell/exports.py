@@ -5,8 +5,9 @@ from dataclasses import replace
 from irtcore.files.sheets import csv_bytes
 from irtcore.numerals import write_number
 
+from ..live.links import read_link
 from ..live.nodes import LiveText, Node, each, el
-from ..live.page import Download, Frame, Outcome
+from ..live.page import Download, Frame, Outcome, page_of
 from ..live.requests import Request
 from ..live.scene import Scene
 from ..widgets.controls import action, button, slider
@@ -21,6 +22,8 @@ def _file_name(scene: Scene) -> str:
 
 def _caption(scene: Scene, frame: Frame) -> str:
     parts = [f"IRT Explorer, {scene.form.title}", scene.describe(), frame.caption]
+    if scene["pin"] and not page_of(scene).documents:
+        parts.append(f"Pinned: {read_link(scene.form, scene['pin'])[0].describe()}")
     return ". ".join(filter(None, parts)) + "."
 
 
@@ -48,7 +51,7 @@ def offer(scene: Scene, _: Request) -> Outcome:
             *frame.downloads,
             el("h3", "A picture, with its parameters printed in it"),
             el("div.row", *pictures),
-            el("h3", "The numbers of every curve and table"),
+            el("h3", "The numbers of every curve and table in this view"),
             el("div.row", button("CSV", action("export-csv"))),
             el(
                 "h3",

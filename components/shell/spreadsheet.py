@@ -8,7 +8,7 @@ from irtcore.numerals import as_number
 
 from ..live.nodes import Element, Node
 from ..live.page import Frame
-from ..live.wording import children, has_class, is_content, prop, words
+from ..live.wording import children, has_class, is_content, prop, sentences, words
 from ..plots.plot import Plot, plots_in
 from ..plots.values import notes_of, series_of
 
@@ -33,7 +33,7 @@ def _of_plot(plot: Plot) -> Iterator[Entry]:
         yield from (Entry(plot.name, title, name, round(x, 10), y) for x, y in points if math.isfinite(y))
     for name, text, x in notes_of(plot):
         yield Entry(plot.name, title, name, x, text=text)
-    if excuse := words(plot.excuse):
+    if excuse := sentences(plot.excuse):
         yield Entry(plot.name, title, text=excuse)
 
 

@@ -95,6 +95,6 @@ def history_buttons(document: Document[T]) -> Node:
     own: dict[str, Prop] = {"type": "button", "data_document": document.name}
     return el(
         "div.pair",
-        el("button", "Undo", data_do="undo", data_repeats=True, aria_keyshortcuts="u", **own),
+        el("button", "Undo", data_do="undo", aria_keyshortcuts="u", **own),
         el("button", "Recent…", data_do="offerRecent", **own),
     )

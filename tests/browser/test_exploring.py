@@ -32,7 +32,8 @@ def test_each_bank_and_fit_of_one_notebook_keeps_to_its_own(user, tmp_path):
     first.locator("#slider-a .box").fill("1")
     first.locator("#slider-a .box").press("Enter")
     expect(first.locator("#error-at-cut .number")).to_have_text("1.000 → 2.000")
-    expect(data.get_by_label("Right model")).to_have_value("rsm")
+    expect(data.get_by_label("Left model")).to_have_value("rsm")
+    expect(data.get_by_label("Right model")).to_have_value("grm")
     expect(data.locator(".source")).to_contain_text("400 persons, 6 items")
 
 

@@ -103,3 +103,22 @@ def test_a_control_character_in_a_name_does_no_harm(user):
     assert "Bell here" in " ".join(ElementTree.parse(export(user, "SVG")).getroot().itertext())
     user.open("/bank").upload(**{"a\x02_csv": "item,b\nq,0"})
     assert ElementTree.parse(export(user, "SVG")).getroot().tag.endswith("svg")
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_a_picture_holds_the_rows_that_the_screen_scrolls_to(new_user, width):
+    user = new_user(viewport={"width": width, "height": 720}).open("/bank?view=test")
+    picture = ElementTree.parse(export(user, "SVG")).getroot()
+    # The sample's highest sum is 45, in the last row of a list that is clipped to its box.
+    ((box, last),) = [
+        (box, text)
+        for box in picture.findall("{*}svg")
+        for text in box.findall("{*}text")
+        if text.text == "45"
+    ]
+    assert float(last.get("y")) < float(box.get("y")) + float(box.get("height"))
+
+
+def test_an_export_names_its_page_of_a_table_and_what_is_pinned(user):
+    assert "Page 1 of 2" in str(csv_rows(user.open("/bank?view=items")))
+    assert "Pinned: θ = −0.9; b = 0.25;" in csv_rows(user.open("/?b=1&pin=b%3D0.25"))[0][0]

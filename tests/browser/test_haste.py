@@ -68,14 +68,14 @@ def test_what_is_typed_after_adding_a_step_is_its_caption(user):
     user.open("/?b=1")
     with user.holding_back("_show"):
         user.click("+ Lesson")
-        user.page.keyboard.type("Really all ")
+        user.page.keyboard.type("Really\nall ")
     user.settle()
     user.page.keyboard.type("parallel")
     user.press("Done")
     assert user.query["b"] == "1"
     user.press("Lessons", "link")
     steps = json.loads(user.download("Save as a file").read_bytes())["steps"]
-    assert [step["caption"] for step in steps] == ["Really all parallel"]
+    assert [step["caption"] for step in steps] == ["Really\nall parallel"]
 
 
 @pytest.mark.parametrize("address", ["/bank", "/data"])
@@ -155,3 +155,29 @@ def test_a_change_that_never_went_through_leaves_the_next_link_alone(user):
     user.page.unroute_all()
     user.open("/?b=1").settle()
     assert (user.value("b"), user.value("a")) == ("1.00", "1.00")
+
+
+def test_a_caption_typed_and_an_undo_pressed_during_an_outage_outlast_a_reload(user):
+    def cut_off(address):
+        user.open(address).page.route("**/_show", lambda route: route.abort())
+
+    def come_back(address):
+        user.page.goto("about:blank")
+        user.page.unroute_all()
+        user.open(address).settle()
+
+    cut_off("/item")
+    user.click("+ Lesson")
+    user.page.keyboard.type("Offline")
+    expect(user.page.get_by_role("tooltip")).to_have_text("Offline")
+    come_back("/item")
+    cut_off("/lessons")
+    user.click("Remove step 1")
+    user.click("Undo")
+    come_back("/lessons")
+    expect(user.page.locator(".card textarea")).to_have_value("Offline")
+
+
+def test_a_label_still_being_typed_outlasts_a_reload(user):
+    user.open("/").page.get_by_label("Label of category 1").fill("Hardly")
+    expect(user.reload().page.get_by_label("Label of category 1")).to_have_value("Hardly")

@@ -159,7 +159,7 @@ def test_a_link_to_simulated_data_brings_them_and_one_to_a_file_says_that_it_can
     assert guest.text(".readout") == user.text(".readout")
     assert "Rasch will do" in guest.text(".sentence")
     user.upload(ratings_csv=RATINGS)
-    expect(guest.open(user.page.url).notice).to_contain_text("someone's own data")
+    expect(guest.open(user.page.url).notice).to_contain_text("someone's own work")
     user.press("Undo")
     assert user.reload().text("#data-title") == "A Rasch test (simulated)"
 

@@ -7,6 +7,7 @@ import sys
 
 import nbformat
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 from nbclient import NotebookClient
@@ -120,3 +121,12 @@ def test_the_example_notebook_runs():
     ]
     assert [figure["config"]["showSendToCloud"] for figure in figures] == [False] * 4
     assert "<iframe" in json.dumps(outputs)
+
+
+def test_items_are_named_by_any_list_like():
+    numbered = dict(enumerate(BANK.values()))
+    for items in (np.array([0, 2]), pd.Index([0, 2])):
+        assert [trace.name for trace in irt_explorer.plot(numbered, "information", items=items).data] == [
+            "0",
+            "2",
+        ]

@@ -14,7 +14,7 @@ from ...widgets.files import file_button, history_buttons
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, number, numbers, percent, significant
 from ..item_parts.parameters import track_of
-from . import editing, lists, opening, report, scoring, table
+from . import editing, linking, lists, opening, report, scoring, table
 from .figures import Figures, names_in
 from .state import BANK, models_and_scale
 
@@ -36,6 +36,7 @@ FIELDS: tuple[AnyField, ...] = (
     flag("descending"),
     Whole("page", 1, (1, 9999), display=True),
     Text("find", "", 120, display=True),
+    linking.FIELD,
     *editing.FIELDS,
 )
 
@@ -194,4 +195,5 @@ PAGE = Page(
     },
     tasks={"open": opening.open_files, "save": report.save, "score": scoring.score},
     documents=[BANK],
+    reconcile=linking.reconcile,
 )

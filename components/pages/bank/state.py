@@ -10,7 +10,7 @@ import numpy as np
 from irtcore import MODELS, Bank, InputError, Item, NominalItem, model_of
 from irtcore.numerals import quoted
 
-from ...live.documents import Document, Stored
+from ...live.documents import Document, Stored, own_name
 from ...live.scene import Scene
 from ...widgets.files import Answers, Choices
 from ...widgets.words import listed
@@ -115,7 +115,13 @@ def sample() -> OpenBank:
     )
 
 
-BANK = Document("bank", _load, _dump, sample, lambda bank: bank.title + ", changed" * bank.is_changed)
+def _link_name(bank: OpenBank) -> str:
+    return "sample" if bank.title == sample().title and not bank.is_changed else own_name(bank.title)
+
+
+BANK = Document(
+    "bank", _load, _dump, sample, lambda bank: bank.title + ", changed" * bank.is_changed, _link_name
+)
 
 
 def chosen_name(scene: Scene) -> str:

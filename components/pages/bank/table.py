@@ -115,11 +115,12 @@ def items_table(scene: Scene, figures: Figures, also: list[str], classes: str) -
     rows = (_row(scene, figures, position, also) for position in order[(page - 1) * _ROWS : page * _ROWS])
     grid = el("table.items.prose", el("thead", el("tr", *map(title, COLUMNS), el("td"))), el("tbody", *rows))
     pager = el(
-        "div.row.not-pictured",
+        "div.row",
         el(
             "input",
             value=scene["find"],
             data_set="find",
+            classes="" if scene["find"] else "not-pictured",
             placeholder="Find by name",
             aria_label="Find by name",
         ),

@@ -44,7 +44,7 @@ def _plot(name: str, fit: FitSummary, index: int, row: Mapping[str, Any]) -> Plo
     plot.observed("Score", theta, low + mean_category(counts), "ink", interval)
     for text, curve, colour, point, shift in [
         (names[0], rasch, "apart-0", 10, -1),
-        (names[1], implied, "apart-1", -8, 1),
+        (names[1], implied, "apart-1", -15, 1),
     ]:
         plot.badge(
             axis.grid[point],

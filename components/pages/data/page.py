@@ -26,7 +26,7 @@ from ..bank.state import BANK
 from ..item_parts.plots import KINDS
 from . import diagnostics_view, fits_view, results, sums_view
 from .simulated import FAULTS, SOURCES
-from .state import ANALYSIS, chosen_item, name_in_links, reconcile
+from .state import ANALYSIS, chosen_item, reconcile
 from .summary import Analysis
 from .tasks import LISTS, TASKS
 
@@ -174,7 +174,7 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
 
 def frame(scene: Scene) -> Frame:
     analysis = scene.document(ANALYSIS)
-    if scene["data"] not in ("", name_in_links(analysis)):
+    if scene["data"] not in ("", ANALYSIS.link_name(analysis)):
         instead = button(f"Show “{analysis.title}” instead", setting(data=""), classes="long")
         return Frame(
             [], [el("div.fills.waiting", el("p", "The data of this link have yet to be simulated."), instead)]

@@ -109,7 +109,7 @@ def _plot(found: Contrast, colours: list[str]) -> Plot:
         side = -1 if k == np.argmin(middles) else 1
         plot.badge(
             np.clip(middles[k] + side * top / 9, top / 12, top * 11 / 12),
-            0.25,
+            0.25 + 0.2 * (side < 0),
             f"{letter}: n = {count:,}",
             colours[k],
         )

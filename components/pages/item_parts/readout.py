@@ -55,6 +55,7 @@ def _name(category: int, score: int, label: str, colour: str) -> Node:
         value=label,
         placeholder="label",
         maxLength=80,
+        data_saves=True,
         data_action=action("label", category),
         aria_label=f"Label of category {score}",
     )

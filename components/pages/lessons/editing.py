@@ -22,7 +22,7 @@ from .questions import Staged
 
 ADD_BUTTON = button(
     "+ Lesson",
-    action("add-step"),
+    action("add-step", ""),
     data_with=DRAFT.name,
     data_opens_box=True,
     title="Add this scene to your own lesson",
@@ -43,8 +43,11 @@ def caption_box(step_id: int, step: Step, **props: Prop) -> Node:
     )
 
 
-def add_step(scene: Scene, _: Request) -> Outcome:
-    step = Step(f"{scene.form.path}?{scene.replace(against='').query(presentation=False)}")
+def add_step(scene: Scene, _: Request, typed_ahead: str = "") -> Outcome:
+    step = Step(
+        f"{scene.form.path}?{scene.replace(against='').query(presentation=False)}",
+        printable(typed_ahead[:LONGEST_TEXT]),
+    )
     draft = scene.document(DRAFT).added(step)
     whose = f"“{draft.lesson.title}”" if draft.lesson.title else "your lesson"
     without_files = "A step keeps the view, not your files: others will see it with their own or the sample."

@@ -13,7 +13,7 @@ from ...live.links import read_link
 from ...live.page import Fact, frame_of
 from ...live.requests import changed_as_in_a_link
 from ...live.scene import Scene
-from ...live.wording import words
+from ...live.wording import sentences
 from ...shell.drawing import plots_of
 from ...widgets.words import brief, number, significant
 from ..catalog import SCENE_PAGES
@@ -93,7 +93,7 @@ class Staged:
             )
         new = self.facts_after.get(self.question.fact)
         if new is None or new.value != new.value:
-            excuses = (words(plot.excuse) for plot in plots_of(frame_of(self.after)).values())
+            excuses = (sentences(plot.excuse) for plot in plots_of(frame_of(self.after)).values())
             raise InputError(
                 f"After the change {self.question.change.replace('=', ' = ')}, there is no answer for"
                 f" “{old.description}”. {next(filter(None, excuses), '')}".strip()
