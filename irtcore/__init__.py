@@ -16,6 +16,7 @@ from .items.matching import closest
 from .items.models import MODELS, Model, make_item, model_of, model_title
 from .items.nominal import NominalItem
 from .scoring.bank import Bank
+from .scoring.population import Population
 from .scoring.responses import Responses
 from .scoring.sufficiency import ordinal_sufficiency
 
@@ -36,6 +37,7 @@ __all__ = [
     "Model",
     "NominalItem",
     "NotConverged",
+    "Population",
     "Responses",
     "calibrate",
     "closest",

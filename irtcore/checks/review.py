@@ -18,7 +18,14 @@ WEAK_SLOPE = 0.5
 HEAVY_GUESSING = 0.35
 OFF_TARGET = 2.5
 WIDEST_GAP = 0.75
-COVERED = (-2.0, 2.0)
+COVERED = 2.0
+"""Like the slopes and distances above, it is in standard deviations of the population."""
+STEEPEST_SLOPE = 15
+FARTHEST = 15
+USUAL_D = (0.5, 2)
+EMPTY_BELOW = 12
+"""So many logits between the first two steps leave fewer than 1 in 100,000 in the lowest category."""
+EMPTY_CATEGORY = "An empty lowest category"
 
 
 class Finding(NamedTuple):
@@ -29,10 +36,28 @@ class Finding(NamedTuple):
     """Item names, each with what was found, worst first. A finding about the whole bank has the name ""."""
 
 
+def has_empty_bottom(items: ModelItem) -> Array:
+    """Whether each item's first step lies so far out that it only stands for a category nobody chose."""
+    if not isinstance(items, Item) or items.n_categories < 3:
+        return np.zeros(items.shape, bool)
+    logits = -items.intercepts
+    first, others = logits[..., 0], logits[..., 1:]
+    is_apart = (others.min(axis=-1) - first > EMPTY_BELOW) & (np.abs(others).max(axis=-1) < -first / 2)
+    return is_apart & items.rule.adds_logits
+
+
+def without_bottom(item: Item) -> Item:
+    """The same item without its lowest category. The others keep their scores."""
+    return item.replace(
+        steps=item.steps[1:], labels=item.labels[1:], lowest_score=item.lowest_score + 1
+    ).centred()
+
+
 def locations(items: ModelItem) -> Array:
     """Where on θ each item of a batch works: the mean of its boundaries, or else its peak of information."""
     if isinstance(items, Item):
-        return items.locations.mean(axis=-1)
+        places, empty = items.locations, has_empty_bottom(items)
+        return (places.sum(axis=-1) - empty * places[..., 0]) / (places.shape[-1] - empty)
     grid = np.linspace(-6, 6, 61)
     return grid[items.information(grid[:, None]).argmax(axis=0)]
 
@@ -69,20 +94,38 @@ def _gaps(bank: Bank) -> list[tuple[str, str]]:
     places = [
         items.locations.ravel() if isinstance(items, Item) else locations(items) for _, items in bank.stacks
     ]
-    edges = np.unique(np.concatenate([COVERED, *places]).clip(*COVERED))
+    covered = bank.population.at(np.array([-COVERED, COVERED]))
+    edges = np.unique(np.concatenate([covered, *places]).clip(*covered))
     widths = np.diff(edges)
     return [
         ("", f"from {_signed(edges[i])} to {_signed(edges[i + 1])}")
         for i in np.argsort(-widths)
-        if widths[i] > WIDEST_GAP
+        if widths[i] > WIDEST_GAP * bank.population.sd
     ]
 
 
-def findings(bank: Bank) -> list[Finding]:
-    """What is wrong with a bank, worst first, for a population of θ ~ N(0, 1)."""
+def _ordered_only(bank: Bank, of: Callable[[Item], ArrayLike]) -> Array:
+    return bank.column(lambda items: of(items) if isinstance(items, Item) else np.nan)
 
-    def ordered_only(of: Callable[[Item], ArrayLike]) -> Array:
-        return bank.column(lambda items: of(items) if isinstance(items, Item) else np.nan)
+
+def implausible(bank: Bank) -> dict[str, str]:
+    """The items that have a value which no calibration gives, each with that value."""
+    mean, sd = bank.population.mean, bank.population.sd
+    D, a, place = (_ordered_only(bank, of) for of in (lambda x: x.D, lambda x: x.a, locations))
+    found: dict[str, str] = {}
+    for symbol, values, is_odd in [
+        ("D", D, (USUAL_D[0] > D) | (USUAL_D[1] < D)),
+        ("a", a, np.abs(D * a) * min(sd, 1) > STEEPEST_SLOPE),
+        ("b", place, np.abs(place - mean) > FARTHEST * max(sd, 1)),
+    ]:
+        for i in np.flatnonzero(is_odd).tolist():
+            found.setdefault(bank.names[i], f"{symbol} = {values[i]:.4g}".replace("= -", "= −"))
+    return found
+
+
+def findings(bank: Bank) -> list[Finding]:
+    """What is wrong with a bank for its population, worst first."""
+    mean, sd = bank.population.mean, bank.population.sd
 
     def cases(found: Array, badness: Array, detail: Callable[[int], str]) -> list[tuple[str, str]]:
         return [
@@ -90,11 +133,31 @@ def findings(bank: Bank) -> list[Finding]:
             for i in sorted(np.flatnonzero(found).tolist(), key=lambda i: -badness[i])
         ]
 
-    a, slope, c, disorder = map(
-        ordered_only, (lambda items: items.a, _slope, lambda items: items.c, _disorder)
+    a, slope, c, disorder = (
+        _ordered_only(bank, of) for of in (lambda items: items.a, _slope, lambda items: items.c, _disorder)
     )
-    place, hidden = bank.column(locations), _hidden_categories(bank)
+    place, hidden, odd = bank.column(locations), _hidden_categories(bank), implausible(bank)
+    distance = np.abs(place - mean) / sd
     found = [
+        Finding(
+            "Implausible values",
+            "Calibrations do not give such numbers. Look for a lost decimal point, a column that was taken"
+            " for another, or parameters on a reporting scale.",
+            f"D is not between {USUAL_D[0]} and {USUAL_D[1]}, D·a is beyond ±{STEEPEST_SLOPE},"
+            f" or b is more than {FARTHEST} from the population's mean.",
+            list(odd.items()),
+        ),
+        Finding(
+            EMPTY_CATEGORY,
+            "Nobody chose it. This happens when answers coded from 1 go to a program that counts from 0,"
+            " such as TAM. Its step is left out of the item's location here.",
+            f"the first step lies more than {EMPTY_BELOW} logits below all the others.",
+            cases(
+                bank.column(has_empty_bottom, bool),
+                np.zeros(len(bank)),
+                lambda i: f"the rest at {_signed(place[i])}",
+            ),
+        ),
         Finding(
             "Negative slope",
             "Higher θ gives a lower score. The item is perhaps reverse-keyed, or its key is wrong."
@@ -105,8 +168,8 @@ def findings(bank: Bank) -> list[Finding]:
         Finding(
             "Weak slope",
             "The item hardly tells high θ from low.",
-            f"the logistic slope D·a is below {WEAK_SLOPE} (for partial credit, {WEAK_SLOPE} / √steps).",
-            cases((slope >= 0) & (slope < WEAK_SLOPE), -slope, lambda i: f"a = {_signed(a[i])}"),
+            f"the logistic slope D·a is below {WEAK_SLOPE / sd:.2g} (for partial credit, {WEAK_SLOPE / sd:.2g} / √steps).",
+            cases((slope >= 0) & (slope * sd < WEAK_SLOPE), -slope, lambda i: f"a = {_signed(a[i])}"),
         ),
         Finding(
             "Disordered steps",
@@ -129,13 +192,13 @@ def findings(bank: Bank) -> list[Finding]:
         Finding(
             "Off target",
             "The item is too easy or too hard to say much about most persons.",
-            f"its location is more than {OFF_TARGET} from the population's mean of 0.",
-            cases(np.abs(place) > OFF_TARGET, np.abs(place), lambda i: f"at {_signed(place[i])}"),
+            f"its location is more than {OFF_TARGET} SD from the population's mean of {_signed(mean)}.",
+            cases(distance > OFF_TARGET, distance, lambda i: f"at {_signed(place[i])}"),
         ),
         Finding(
             "Gaps in coverage",
             "No item is aimed at persons here.",
-            f"more than {WIDEST_GAP} of θ, between −2 and 2, holds no boundary of any item.",
+            f"more than {WIDEST_GAP} SD, within {COVERED:g} SD of the population's mean, holds no boundary.",
             _gaps(bank),
         ),
     ]
@@ -145,9 +208,10 @@ def findings(bank: Bank) -> list[Finding]:
 def score_table(bank: Bank, scores: Array) -> tuple[Array, Array]:
     """The θ at which each sum score is the expected one, and the standard error there.
 
-    Both are NaN for a score that no θ from −6 to 6 gives, or that more than one does.
+    Both are NaN for a score that more than one θ gives, or none within 6 of the population's mean
+    (6 standard deviations, if that is more).
     """
-    grid = np.linspace(-6, 6, 241)
+    grid = bank.population.mean + max(bank.population.sd, 1) * np.linspace(-6, 6, 241)
     grid = points_for(grid, [bank])
     expected, information = bank.totals(grid, "expected", "information")
     first, last = crossings(grid, expected, np.asarray(scores, dtype=float)[:, None]).T

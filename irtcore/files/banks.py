@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from ..checks.review import implausible
 from ..errors import InputError
 from ..items.models import ModelItem, model_named
-from ..numerals import quoted
-from ..reading import Keywords, Reading
+from ..numerals import quoted, some
+from ..reading import Keywords
 from ..scoring.bank import Bank, as_bank
 from ..scoring.bank_table import Cell, bank_rows
-from . import flexmirt, mirt, plain, rasch_packages
+from . import flexmirt, mirt, plain
+from .bank_reading import BankReading
 from .cells import File, Sheet, Source, sheets_of
 from .entries import Entry, make_bank
 from .sheets import csv_bytes, xlsx_bytes
+from .table import any_header, find_header
 from .winsteps import winsteps
 
 BANK_MEGABYTES = 20
@@ -21,8 +24,6 @@ _LAYOUTS = (
     mirt.mod2values,
     mirt.coef_list,
     mirt.coef_table,
-    rasch_packages.tam,
-    rasch_packages.erm,
     flexmirt.prm,
     plain.plain_table,
 )
@@ -33,6 +34,7 @@ def read_bank(
     source: "Source | Sequence[Source]",
     model: str | Mapping[str, str] | None = None,
     *,
+    columns: Mapping[str, str] | None = None,
     D: float | None = None,
     d: str | None = None,
     steps: str | None = None,
@@ -43,6 +45,7 @@ def read_bank(
     """Read items from a DataFrame, CSV, TSV, xlsx or console output, or from two Winsteps files.
 
     An ambiguous table raises `ChoiceNeeded`, naming the keyword that settles it and its options.
+    `columns` says what columns are, as in {"Steepness": "a", "T1": "step", "T2": "step"}.
     `model` is one name, or a name for each item. `D` replaces the scaling constant. `d` says what a column d
     holds, `steps` how steps join the location, `zero` what a 0 before them is, `other_columns` what unknown
     columns are, and `look_alikes` what those are that are only named like parameters.
@@ -54,6 +57,7 @@ def read_bank(
     sources = source if isinstance(source, Sequence) and not isinstance(source, str | File) else [source]
     answers = {
         "model": model,
+        "columns": columns,
         "D": D,
         "d": d,
         "steps": steps,
@@ -66,27 +70,64 @@ def read_bank(
     return bank
 
 
-def open_bank(sources: Sequence[Source], answers: Keywords) -> tuple[Bank, Reading]:
+def open_bank(sources: Sequence[Source], answers: Keywords) -> tuple[Bank, BankReading]:
     """The bank, and an account of how it was read."""
-    model = answers.get("model")
+    reading = BankReading(answers)
+    return bank_from(sources, reading), reading
+
+
+def bank_from(sources: Sequence[Source], reading: BankReading) -> Bank:
+    model = reading.answers.get("model")
     for name in model.values() if isinstance(model, Mapping) else filter(None, [model]):
         model_named(name)
-    reading = Reading(answers)
     files = [sheets_of(source, BANK_MEGABYTES) for source in sources[:3]]
-    entries = winsteps(files, reading)
+    entries = winsteps(files, reading) if reading.answers.get("columns") is None else None
     if entries is None and len(files) != 1:
         raise InputError("Open one file at a time. Only a Winsteps IFILE and its SFILE go together.")
-    return make_bank(_entries(files[0], reading) if entries is None else entries, reading), reading
+    bank = make_bank(_entries(files[0], reading) if entries is None else entries, reading)
+    if odd := implausible(bank):
+        name, value = next(iter(odd.items()))
+        others = f", as are values of {some([*odd][1:])}" * (len(odd) > 1)
+        reading.caution(
+            f"{quoted(name)} has {value}, which is implausible{others}."
+            " Look for a lost decimal point, or a column that was taken for another."
+        )
+    return bank
 
 
-def _entries(sheets: list[Sheet], reading: Reading) -> Iterable[Entry]:
-    if sheets and (unread := _NOT_READ.get(Path(sheets[0].file).suffix.lower())):
+def _refuse_by_name(sheet: Sheet, reading: BankReading) -> None:
+    """Output that looks like a table of locations, and is none."""
+    if unread := _NOT_READ.get(Path(sheet.file).suffix.lower()):
         raise InputError(f"{unread} is not read. Copy its parameters into the template.")
+    if find_header(sheet, lambda keys: {"xsi", "sexsi"} <= keys):
+        reading.is_table = True
+        raise InputError(
+            "This is TAM's xsi table, which leaves out the slopes. Save mod$item or mod$item_irt instead."
+        )
+    betas = sum(" ".join(row.cells).lower().startswith("beta ") for row in sheet.head)
+    if betas > (not sheet.is_console) and not find_header(
+        sheet, lambda keys: keys & {"b", "difficulty", "alpha", "model"}
+    ):
+        reading.is_table = True
+        raise InputError(
+            "These are eRm's easiness parameters (beta). Save thresholds(mod) instead or, if all the items"
+            " are right or wrong, say that the column is an intercept."
+        )
+
+
+def _entries(sheets: list[Sheet], reading: BankReading) -> Iterable[Entry]:
+    is_told = reading.answers.get("columns") is not None
     for sheet in sheets:
-        for layout in _LAYOUTS:
+        if not is_told:
+            _refuse_by_name(sheet, reading)
+        for layout in _LAYOUTS[-1:] if is_told else _LAYOUTS:
             if (entries := layout(sheet, reading)) is not None:
                 reading.note(sheet.remark)
                 return entries
+    for sheet in sheets:
+        if header := any_header(sheet):
+            reading.note(sheet.remark)
+            return plain.table_entries(sheet, header, reading)
     first = next((sheet.head[0] for sheet in sheets if sheet.head), None)
     if first is None:
         raise InputError("The file is empty.")

@@ -1,5 +1,6 @@
 """The common table that every layout of item parameters is read onto, and the bank that it makes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,13 +16,15 @@ from ..items.models import FIXED_AT, MODELS, ModelItem, model_named
 from ..items.nominal import NominalItem
 from ..limits import MOST_CATEGORIES
 from ..numerals import as_number, quoted, some
-from ..reading import Reading
 from ..scoring.bank import Bank, Stack
+from .bank_reading import BankReading
 
 MOST_ITEMS = 20_000
 LONGEST_NAME = 120
 LONGEST_LABEL = 80
 LARGEST_PARAMETER = 1e6
+_WITH_ERROR = re.compile(r"(\S+) ?\(\d*[.,]\d+\)")
+"""Reports print a standard error in brackets after its estimate."""
 FAMILIES = {"grm": "graded", "gpcm": "partial credit", "sequential": "sequential"}
 Arguments = dict[str, Any]
 """Keywords of `Item` or `NominalItem`, which check them."""
@@ -47,6 +50,8 @@ class Entry:
 
 def cell_number(text: str, where: str, column: str) -> float:
     value = as_number(text)
+    if value is None and (reported := _WITH_ERROR.fullmatch(text)):
+        value = as_number(reported[1])
     if value is None or abs(value) > LARGEST_PARAMETER:
         found = (
             "has no value"
@@ -73,31 +78,35 @@ def check_count(count: int) -> None:
         raise InputError(f"This file has more than the limit of {MOST_ITEMS:,} items.")
 
 
-def _kinds(entries: list[Entry], reading: Reading) -> list[str]:
+def _kinds(entries: list[Entry], reading: BankReading) -> list[str]:
     """Settle each entry's dichotomization."""
     model = reading.answers.get("model")
     ordered = [entry for entry in entries if "slopes" not in entry.arguments]
     rated = [entry for entry in ordered if entry.n_categories > 2]
     open_ones = [entry for entry in rated if len(entry.kinds) > 1 and not entry.stated]
     wanted: dict[str, str] = {}
-    if isinstance(model, Mapping):
-        if strangers := sorted(set(model) - {entry.name for entry in entries}):
-            raise InputError(f"A model is given for {some(strangers)}, but the file has no such item.")
-        wanted = {entry.name: model[entry.name] for entry in ordered if entry.name in model}
-    elif model:
-        wanted = dict.fromkeys((entry.name for entry in open_ones or rated or ordered), str(model))
+    own = dict(model) if isinstance(model, Mapping) else {}
+    if others := own.pop("", "") if isinstance(model, Mapping) else model:
+        wanted = dict.fromkeys((entry.name for entry in open_ones or rated or ordered), str(others))
+    if strangers := sorted(map(str, set(own) - {entry.name for entry in entries})):
+        raise InputError(f"A model is given for {some(strangers)}, but the file has no such item.")
+    wanted |= {entry.name: own[entry.name] for entry in ordered if entry.name in own}
+    family_of = {MODELS[key].dichotomization: key for key in FAMILIES}
+    reading.models = {
+        entry.name: family_of.get(
+            model_named(wanted[entry.name]).dichotomization if entry.name in wanted else entry.stated, ""
+        )
+        for entry in rated
+        if len(entry.kinds) > 1
+    }
     if open_ones:
-        options = {
-            key: text
-            for key, text in FAMILIES.items()
-            if any(MODELS[key].dichotomization in e.kinds for e in open_ones)
-        }
+        allowed = {kind for entry in open_ones for kind in entry.kinds}
+        options = {key: text for key, text in FAMILIES.items() if MODELS[key].dichotomization in allowed}
         if unsettled := [entry.name for entry in open_ones if entry.name not in wanted]:
             raise ChoiceNeeded(
                 f"The columns do not say which model these items follow: {some(unsettled)}.", "model", options
             )
-        if isinstance(model, str):
-            reading.choices["model"] = model, options
+        reading.choices["model"] = str(others or ""), options
     kinds = []
     for entry in entries:
         kind = entry.stated or next(iter(entry.kinds))
@@ -141,7 +150,7 @@ def _checked(entries: Iterable[Entry]) -> list[Entry]:
     return list(seen.values())
 
 
-def make_bank(found: Iterable[Entry], reading: Reading) -> Bank:
+def make_bank(found: Iterable[Entry], reading: BankReading) -> Bank:
     entries = _checked(found)
     groups: dict[tuple[int, tuple[tuple[str, object], ...]], list[tuple[int, Arguments]]] = defaultdict(list)
     for position, (entry, kind) in enumerate(zip(entries, _kinds(entries, reading), strict=True)):
@@ -172,5 +181,8 @@ def make_bank(found: Iterable[Entry], reading: Reading) -> Bank:
             raise
         stacks.append(Stack(np.array([position for position, _ in members]), items))
     return Bank.from_stacks(
-        [entry.name for entry in entries], stacks, {entry.name: entry.labels for entry in entries}
+        [entry.name for entry in entries],
+        stacks,
+        {entry.name: entry.labels for entry in entries},
+        reading.population,
     )

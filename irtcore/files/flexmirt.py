@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from ..errors import InputError
 from ..numerals import as_number
-from ..reading import Reading
+from .bank_reading import BankReading
 from .cells import Row, Sheet
 from .entries import Entry, cell_number, from_intercepts
 
@@ -22,7 +22,7 @@ def _is_item(row: Row) -> bool:
     )
 
 
-def prm(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
+def prm(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
     numeric = [row for row in sheet.head if len(row.cells) > 5]
     if not numeric or not _is_item(numeric[0]):
         if sheet.file.lower().endswith("-prm.txt") and numeric and as_number(numeric[0].cells[0]) is None:
@@ -34,11 +34,19 @@ def prm(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
     reading.note(
         "The file holds intercepts, and the logit of the guessing parameter; they are converted to b and c."
     )
-    return (
-        _entry(row, numeric[0].cells[2])
-        for row in sheet.clean_rows(numeric[0].number - 1)
-        if row.cells[0] != "0"
-    )
+    return _entries(sheet, numeric[0], reading)
+
+
+def _entries(sheet: Sheet, first: Row, reading: BankReading) -> Iterator[Entry]:
+    for row in sheet.clean_rows(first.number - 1):
+        if row.cells[0] != "0":
+            yield _entry(row, first.cells[2])
+        elif row.cells[2:4] == [first.cells[2], "1"]:
+            # An empirical histogram has its number of points and its range before the mean and variance.
+            start = 7 if row.cells[4:5] == ["1"] else 5
+            mean, variance = [*row.cells[start:], "", ""][:2]
+            where = f"Row {row.number}"
+            reading.set_variance(cell_number(mean, where, "mean"), cell_number(variance, where, "variance"))
 
 
 def _entry(row: Row, first_group: str) -> Entry:

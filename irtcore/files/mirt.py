@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
+
+from scipy.special import expit
 
 from ..errors import InputError
 from ..items.dichotomizations import DICHOTOMIZATIONS
 from ..numerals import as_number, quoted
-from ..reading import Reading
 from ..texts import is_missing
+from .bank_reading import BankReading
 from .cells import Sheet
-from .entries import Entry, centred, check_count, from_intercepts
-from .table import Record, find_header, key_of, read_table
+from .entries import Entry, cell_number, centred, check_count, from_intercepts
+from .table import NAME, Record, find_header, key_of, read_table
 
 _PARAMETER = re.compile(r"(a|ak|b|c|d)\d{0,2}|g|u")
 _FORMS = {
@@ -37,7 +39,7 @@ _CLASSES = {
 _INTERCEPT = "The file's d is an intercept, not the upper asymptote: b = −d / a. g and u are the asymptotes."
 
 
-def entry(record: Record, reading: Reading, stated: str = "") -> Entry:
+def entry(record: Record, reading: BankReading, stated: str = "") -> Entry:
     """Which parameters an item has tells its model, as far as anything does."""
     cells, name, where = record.cells, record.name, record.where
     form = next((form for key, form in _FORMS.items() if key in cells), _FORMS["d"])
@@ -101,12 +103,26 @@ def entry(record: Record, reading: Reading, stated: str = "") -> Entry:
     return Entry(name, where, from_intercepts(a, [record.number("d")], where) | asymptotes)
 
 
-def coef_table(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
+def _group_population(group: Record, reading: BankReading) -> None:
+    if "cov11" in group.cells:
+        reading.set_variance(group.number("mean1", 0), group.number("cov11"))
+
+
+def _printed_population(sheet: Sheet, reading: BankReading) -> None:
+    """Under $means and under $cov comes the factor's name, and then a row that ends in the value."""
+    found, rows = {}, sheet.clean_rows()
+    for row in rows:
+        if row.cells[0] in ("$means", "$cov") and len(below := list(islice(rows, 2))) == 2:
+            found[row.cells[0]] = cell_number(below[1].cells[-1], f"Row {below[1].number}", row.cells[0])
+    reading.set_variance(found.get("$means", 0), found.get("$cov", 1))
+
+
+def coef_table(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
     def parameters(keys: Iterable[str]) -> dict[str, str]:
         """write.csv(coef(...)) prefixes the items' columns, and adds the mean and variance of θ."""
         prefixed = {key.removeprefix("items"): key for key in keys if re.fullmatch(r"items.+", key)}
         return prefixed or {
-            key: key for key in keys if key not in ("", "item", "name", "x") and "untitled" not in key
+            key: key for key in keys if key not in ("", "item", NAME, "x") and "untitled" not in key
         }
 
     def is_mirt(keys: set[str]) -> bool:
@@ -121,8 +137,13 @@ def coef_table(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
 
     if not (header := find_header(sheet, is_mirt)):
         return None
-    reading.program = "mirt, coef()"
+    reading.program, reading.is_table = "mirt, coef()", True
     table = read_table(sheet, header, reading)
+    if sheet.is_console:
+        _printed_population(sheet, reading)
+    elif "means" in (keys := list(table.titles))[:-1] and table.records:
+        first = table.records[0]
+        reading.set_variance(first.number("means"), first.number(keys[keys.index("means") + 1]))
     own = parameters(table.titles)
     for new, old in list(own.items()):
         if not _PARAMETER.fullmatch(new) and all(
@@ -141,7 +162,7 @@ def coef_table(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
     )
 
 
-def coef_list(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
+def coef_list(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
     if not sheet.is_console or not any(row.cells[0].lower() == "par" for row in sheet.head):
         return None
     reading.program = "mirt, coef()"
@@ -159,15 +180,23 @@ def coef_list(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
             )
         else:
             titles = cells
+    for record in records:
+        if record.name.lower() == "grouppars":
+            _group_population(record, reading)
+        for key in "gu":
+            if f"logit{key}" in record.cells:  # As printSE = TRUE gives them.
+                record.cells[key] = repr(float(expit(record.number(f"logit{key}"))))
+                del record.cells[f"logit{key}"]
     return (entry(record, reading) for record in records if record.name.lower() != "grouppars")
 
 
-def mod2values(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
+def mod2values(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
     needed = ("item", "class", "name", "value")
     if not (header := find_header(sheet, lambda keys: set(needed) <= keys)):
         return None
     reading.program = "mirt, mod2values()"
     keys, groups = list(map(key_of, header.cells)), set()
+    group = Record("", "The group", {}, {})
     records: dict[str, tuple[Record, str]] = {}
     for number, cells in sheet.clean_rows(header.number):
         if sheet.is_console and not cells[0].isdecimal():
@@ -176,6 +205,7 @@ def mod2values(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
         item, kind, parameter, value = (row.get(key, "") for key in needed)
         groups.add(row.get("group"))
         if key_of(kind) in ("grouppars", "class"):
+            group.cells[key_of(parameter)] = value
             continue
         if len(groups - {"group"}) > 1:
             raise InputError("This model has several groups. Bring the rows of one.")
@@ -190,4 +220,5 @@ def mod2values(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
         record.cells[key_of(parameter)] = value
         record.titles[key_of(parameter)] = parameter
         check_count(len(records))
+    _group_population(group, reading)
     return (entry(record, reading, stated) for record, stated in records.values())

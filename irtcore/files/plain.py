@@ -1,45 +1,64 @@
-"""A plain table of items, as people type it and as IRT Explorer exports it."""
+"""A table with an item in each row: as people type it, as IRT Explorer exports it, or under known titles."""
 
 import csv
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from ..errors import InputError
 from ..items.dichotomizations import DICHOTOMIZATIONS
 from ..items.item import Item
-from ..items.models import MODELS, Model, general_model
+from ..items.models import FIXED_AT, MODELS, Model, general_model
 from ..numerals import quoted
-from ..reading import Reading
-from .cells import Sheet
+from .bank_reading import BankReading
+from .bank_titles import PLAIN, Convention, convention_of
+from .cells import Row, Sheet
 from .entries import Arguments, Entry, centred, from_intercepts
-from .plain_columns import STEP_FAMILIES, family_of, is_header, settle_columns
+from .plain_columns import is_header, with_roles
+from .plain_steps import average_to_b, meaning_of_steps, refuse_fillers, without_fillers
 from .sheets import unguarded
-from .table import Record, Table, find_header, key_of, read_table
+from .table import Record, Table, find_header, key_of, keys_of, read_table
 
-_ALIASES = {"graded": "grm", "1pl": "2pl", "nrm": "nominal", "gpc": "gpcm", "pc": "pcm"}
-_ROUNDING = 0.03
-_STEP_OPTIONS = {
-    "plus": "plus: boundary = location + parameter",
-    "minus": "minus: boundary = location − parameter",
-    "boundaries": "the parameters are the boundaries themselves",
-}
-_ZERO_OPTIONS = {
-    "placeholder": "the first 0 is a placeholder, as in Winsteps",
-    "step": "the first 0 is a real step",
-}
+_ALIASES = {"graded": "grm", "gr": "grm", "1pl": "2pl", "nrm": "nominal", "gpc": "gpcm", "pc": "pcm"}
+_NUMBERED_MODELS = dict(zip("123456", ["1pl", "2pl", "3pl", "pc", "gpc", "gr"], strict=True))
+"""TestDesign's."""
 
 
-def plain_table(sheet: Sheet, reading: Reading) -> Iterator[Entry] | None:
-    if not (header := find_header(sheet, is_header)):
-        return None
-    reading.program = "A plain table"
-    table = read_table(sheet, header, reading)
-    settle_columns(table, reading)
-    family, steps = _steps(table, reading)
-    meaning = _meaning_of_steps(table, family, steps, reading) if any(steps) else ""
-    models = _models_by_key()
-    return (_entry(record, own, meaning, models) for record, own in zip(table.records, steps, strict=True))
+def plain_table(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
+    header = find_header(sheet, is_header)
+    return table_entries(sheet, header, reading) if header else None
+
+
+def table_entries(sheet: Sheet, header: Row, reading: BankReading) -> Iterator[Entry]:
+    convention, models = convention_of(keys_of(header, sheet)), _models_by_key()
+    reading.program, reading.is_table = convention.program, True
+    table = with_roles(read_table(sheet, header, reading), convention, reading)
+    _read_population(table, reading)
+    has = {key.rstrip("0123456789") for key in table.titles}
+    for record in table.records if convention.by_category or "parameter" in has else ():
+        if convention.by_category:
+            _from_categories(record)
+        else:
+            _from_positions(record, models)
+    steps = [record.series("step") if "step" in has else [] for record in table.records]
+    if "boundary" in has and "categories" not in has:
+        refuse_fillers(table, [record.series("boundary") for record in table.records])
+    if convention.steps == "boundaries" and not average_to_b(table, steps):
+        convention, reading.program = PLAIN, PLAIN.program  # It only has the same titles.
+    if convention is PLAIN and "categories" not in has:
+        steps = without_fillers(table, steps, reading)
+    meaning = meaning_of_steps(table, steps, convention.steps, reading) if any(steps) else ""
+    if "scaling_D" not in has and not reading.answers.get("D"):
+        if convention.D != 1:
+            reading.caution(
+                f"The table gives no D. It was taken as {convention.D}, as in {convention.program}."
+            )
+        elif meaning == "minus":
+            reading.caution("The table gives no D, and it was taken as 1. NAEP and TIMSS use 1.7.")
+    if convention.caveat:
+        reading.caution(convention.caveat)
+    return (_entry(r, own, meaning, models, convention) for r, own in zip(table.records, steps, strict=True))
 
 
 def _models_by_key() -> dict[str, Model]:
@@ -53,73 +72,59 @@ def _models_by_key() -> dict[str, Model]:
     )
 
 
-def _steps(table: Table, reading: Reading) -> tuple[str, list[list[float]]]:
-    families = sorted(
-        {family_of(key) for record in table.records for key in record.cells} & set(STEP_FAMILIES)
-    )
-    if set(families) == {"step", "boundary"}:  # Each row may use whichever suits it.
-        for record in table.records:
-            if boundaries := record.series("boundary"):
-                location = record.number("b", centred(boundaries)["b"])
-                record.cells.update(
-                    {f"step{k}": repr(x - location) for k, x in enumerate(boundaries, 1)}, b=repr(location)
+def _read_population(table: Table, reading: BankReading) -> None:
+    values = []
+    for key, usual in (("population_mean", 0), ("population_sd", 1)):
+        given = [record for record in table.records if key in record.cells]
+        values.append(given[0].number(key) if given else usual)
+        for record in given:
+            if record.cells[key] != given[0].cells[key] and record.number(key) != values[-1]:
+                raise InputError(
+                    f"{record.where}, column {quoted(record.titles[key])}, differs from the rows above."
+                    " A bank has one population: give the same value in every row, or in only one."
                 )
-        families = ["step"]
-    if len(families) > 1:
-        raise InputError(f"The table has two sets of steps, {families[0]} and {families[1]}. Keep one.")
-    family = families[0] if families else "step"
-    for record in table.records:
-        if record.number(f"{family}0", 0):
-            title = quoted(table.titles[f"{family}0"])
-            raise InputError(
-                f"{record.where}, column {title}, should be the placeholder 0: steps are numbered from 1."
-            )
-    steps = [record.series(family) for record in table.records]
-    return family, steps if "categories" in table.titles else _without_fillers(table, steps, reading)
+    reading.set_population(*values)
 
 
-def _without_fillers(table: Table, steps: list[list[float]], reading: Reading) -> list[list[float]]:
-    """Some programs start each list with a 0, or fill short ones up with 0 or 999."""
-    for record, own in zip(table.records, steps, strict=True):
-        if any(abs(step) >= 999 for step in own) or (len(own) > 2 and own[-2:] == [0, 0] and any(own)):
-            raise InputError(
-                f"{record.where} seems to be filled up with {own[-1]:g}."
-                " Leave the cells of steps that an item lacks empty."
-            )
-    listed = [own for own in steps if len(own) > 1]
-    if not listed or any(own[0] for own in listed):
-        return steps
-    are_centred = all(len(own) > 2 and abs(np.mean(own)) < _ROUNDING for own in listed)
-    if are_centred or len(listed) > 2 or reading.answers.get("zero"):
-        question = "Every list of steps starts with 0."
-        if reading.choose("zero", _ZERO_OPTIONS, question, "placeholder" * are_centred) == "placeholder":
-            return [own[1:] for own in steps]
-    return steps
+def _put(record: Record, values: dict[str, float]) -> None:
+    record.cells.update({key: repr(value) for key, value in values.items()})
 
 
-def _meaning_of_steps(table: Table, family: str, steps: list[list[float]], reading: Reading) -> str:
-    located = [
-        (r.number("b"), sum(own) / len(own))
-        for r, own in zip(table.records, steps, strict=True)
-        if own and "b" in r.cells
-    ]
-    if not located:
-        reading.note(
-            f"The numbered parameters are {'intercepts' if family == 'd' else 'the boundaries themselves'}."
+def _numbered(role: str, values: list[float]) -> dict[str, float]:
+    return {f"{role}{place}": value for place, value in enumerate(values, 1)}
+
+
+def _from_positions(record: Record, models: dict[str, Model]) -> None:
+    """The columns hold the model's own parameters, in the order a, b, c, d, or a and the boundaries."""
+    named, values = record.cells.get("model", ""), record.series("parameter")
+    named = record.cells["model"] = _NUMBERED_MODELS.get(named, named)
+    if not (model := models.get(key_of(named))) or model.item_type is not Item:
+        raise InputError(f"{record.where} needs a model, such as 2PL or GR, that says what its numbers are.")
+    singles = ["b"] if key_of(named) == "1pl" else list(model.parameters)
+    if "steps" in singles:
+        singles = ["a"] * ("a" in singles)
+        _put(record, _numbered("boundary", values[len(singles) :]))
+    elif len(values) != len(singles):
+        raise InputError(
+            f"{record.where} has {len(values)} parameters, and a {named} item has {len(singles)}."
         )
-        return "intercepts" if family == "d" else "boundaries"
-    are_centred = all(abs(mean) < _ROUNDING for _, mean in located)
-    average_to_b = all(abs(mean - b) < _ROUNDING for b, mean in located)
-    evident = ""
-    if family in ("step", "f", "tau", "threshold") and (are_centred or "categories" in table.titles):
-        evident = "plus"
-    elif family == "boundary" or (family in ("b", "threshold", "delta") and average_to_b):
-        evident = "boundaries"
-    question = (
-        "Programs differ in whether, and with which sign, category parameters join the location, and the"
-        " columns do not tell."
-    )
-    return reading.choose("steps", _STEP_OPTIONS, question, evident)
+    _put(record, dict(zip(singles, values, strict=False)))
+
+
+def _from_categories(record: Record) -> None:
+    """Slopes that rise evenly make a partial credit item, and any others a nominal one."""
+    intercepts = record.series("intercept") or [record.number("intercept1")]
+    slopes = [record.number(f"slope{k + 1}") for k in range(len(intercepts))]
+    for key in [key for key in record.cells if key.startswith(("slope", "intercept"))]:
+        del record.cells[key]
+    a = slopes[-1] / len(slopes)
+    if a and np.allclose(np.diff([0, *slopes]), a, rtol=0, atol=0.002):
+        boundaries = [(high - low) / a for low, high in pairwise([0, *intercepts])]
+        _put(record, {"a": a} | _numbered("boundary", boundaries))
+    else:
+        _put(
+            record, _numbered("slope", [0, *slopes]) | _numbered("intercept", [0, *(-x for x in intercepts)])
+        )
 
 
 def _labels(text: str) -> list[str]:
@@ -127,18 +132,32 @@ def _labels(text: str) -> list[str]:
     return [label.strip() for label in next(csv.reader([unguarded(text)], delimiter=separator), [])]
 
 
-def _location(record: Record, a: float, steps: list[float], meaning: str) -> Arguments:
-    if not steps:
-        if "intercept" in record.cells or ("intercept" in record.titles and "b" not in record.titles):
-            return from_intercepts(
-                a * record.number("scale", 1), [record.number("intercept")], record.where
-            ) | {"a": a}
-        return {"b": record.number("b")}
-    if meaning == "intercepts":
-        return from_intercepts(a * record.number("scale", 1), steps, record.where) | {"a": a}
-    if meaning == "boundaries":
-        return centred(steps)
-    return {"b": record.number("b"), "steps": [-step if meaning == "minus" else step for step in steps]}
+def _location(record: Record, a: float, steps: list[float], meaning: str) -> tuple[Arguments, bool]:
+    """Each row may give it in whichever way suits it. The second value is whether that is by intercepts."""
+    cells, sign = record.cells, -1 if meaning == "minus" else 1
+    boundaries = record.series("boundary") if "boundary1" in record.titles or "boundary1" in cells else []
+    if steps or (boundaries and "categories" in cells and "b" in cells and len(boundaries) == 1):
+        own = [sign * step for step in steps or [0]]
+        found = centred(own) if meaning == "boundaries" and steps else {"b": record.number("b"), "steps": own}
+        places = [found["b"] + step for step in found["steps"]]
+        if boundaries and (
+            len(places) != len(boundaries) or max(map(abs, np.subtract(places, boundaries))) > 0.03
+        ):
+            raise InputError(
+                f"{record.where} has boundaries that are not b plus its steps. Keep one of the two."
+            )
+        return found, False
+    if boundaries:
+        return centred(boundaries), False
+    if "b" not in cells or "intercept" in cells:
+        intercepts = [record.number("intercept")] if "intercept" in cells else record.series("intercept")
+        if intercepts:
+            slope = a * record.number("scaling_D", 1)
+            return from_intercepts(slope, intercepts, record.where) | {"a": a}, True
+    needed = next(
+        (key for key in ("b", "boundary1", "step1", "intercept", "intercept1") if key in record.titles), "b"
+    )
+    return {"b": record.number(needed)}, False
 
 
 def _whole(record: Record, key: str) -> int:
@@ -147,7 +166,9 @@ def _whole(record: Record, key: str) -> int:
     return int(record.number(key))
 
 
-def _entry(record: Record, steps: list[float], meaning: str, models: dict[str, Model]) -> Entry:
+def _entry(
+    record: Record, steps: list[float], meaning: str, models: dict[str, Model], convention: Convention
+) -> Entry:
     cells, where, named = record.cells, record.where, record.cells.get("model", "")
     model = models.get(key_of(named))
     if named and not model:
@@ -155,52 +176,56 @@ def _entry(record: Record, steps: list[float], meaning: str, models: dict[str, M
             f"{where}, column {quoted(record.titles['model'])}, holds {quoted(named)}."
             f" Choose from {', '.join(MODELS)}."
         )
-    arguments: Arguments = {"lowest_score": _whole(record, "lowestscore")} if "lowestscore" in cells else {}
+    arguments: Arguments = {"lowest_score": _whole(record, "lowest_score")} if "lowest_score" in cells else {}
     entry = Entry(record.name, where, arguments, labels=_labels(cells["labels"]) if "labels" in cells else ())
     if (model.item_type is not Item) if model else "slope1" in cells:
-        first = 0 if "slope0" in record.titles else 1
-        count = max(2, *(len(record.series(family, first)) for family in ("slope", "intercept")))
+        count = max(2, *(len(record.series(family)) for family in ("slope", "intercept")))
         arguments |= {
-            f"{family}s": [record.number(f"{family}{first + k}") for k in range(count)]
+            f"{family}s": [record.number(f"{family}{k + 1}") for k in range(count)]
             for family in ("slope", "intercept")
         }
         return entry
     if "slope1" in cells or "slope2" in cells:
         raise InputError(f"{where} has several slopes, as in several dimensions. IRT Explorer draws one.")
 
-    for name, key, fixed in [("a", "a", 1.0), ("c", "c", 0.0), ("d", "u", 1.0)]:
+    for name, fixed in FIXED_AT.items():
         is_free = (
             name in model.parameters and key_of(named) != "1pl"
             if model
-            else name == "a" and key in record.titles
+            else name == "a" and name in record.titles
         )
-        arguments[name] = record.number(key, None if is_free else fixed)
+        arguments[name] = record.number(name, None if is_free else fixed)
         if model and name not in model.parameters and arguments[name] != fixed:
             raise InputError(
-                f"{where}, column {quoted(record.titles[key])}:"
-                f" a {named} item has {name} = {fixed:g}, not {cells[key]}."
+                f"{where}, column {quoted(record.titles[name])}:"
+                f" a {named} item has {name} = {fixed:g}, not {cells[name]}."
             )
         if name != "a" and not 0 <= arguments[name] <= 1:
             raise InputError(
-                f"{where}, column {quoted(record.titles[key])}, holds {cells[key]}, but an asymptote"
+                f"{where}, column {quoted(record.titles[name])}, holds {cells[name]}, but an asymptote"
                 " lies between 0 and 1."
             )
-    if model and ("steps" in model.parameters) != bool(steps) and len(steps) != 1:
-        raise InputError(
-            f"{where} is a {named} item, "
-            + ("which has no steps." if steps else "but has no steps or boundaries.")
-        )
-    arguments |= _location(record, arguments["a"], steps, meaning)
-    arguments |= {"D": record.number("scale", 1), "ogive": cells.get("ogive", "logistic").lower()}
+    is_rated = bool(steps) or bool(cells.keys() & {"boundary1", "intercept1"})
+    if model and "steps" in model.parameters and not is_rated:
+        raise InputError(f"{where} is a {named} item, but has no steps or boundaries.")
+    location, has_intercepts = _location(record, arguments["a"], steps, meaning)
+    arguments |= location
+    arguments |= {
+        "D": record.number("scaling_D", convention.D),
+        "ogive": cells.get("ogive", "logistic").lower(),
+    }
+    if model and "steps" not in model.parameters and entry.n_categories > 2:
+        raise InputError(f"{where} is a {named} item, which has no steps.")
     if "categories" in cells and _whole(record, "categories") != entry.n_categories:
         raise InputError(
             f"{where} says {cells['categories']} categories, but its steps make {entry.n_categories}."
         )
     # Partial credit programs write intercepts in more than one way, so those need mirt's own columns.
     entry.kinds = {
-        kind: {} for kind, rule in DICHOTOMIZATIONS.items() if meaning != "intercepts" or not rule.adds_logits
+        kind: {} for kind, rule in DICHOTOMIZATIONS.items() if not has_intercepts or not rule.adds_logits
     }
+    model = model or MODELS.get(convention.model)
     entry.stated = model.dichotomization if model else ""
-    if len(steps) > 1 and entry.stated not in ("", *entry.kinds):
+    if entry.n_categories > 2 and entry.stated not in ("", *entry.kinds):
         raise InputError(f"{where} is a partial credit item with intercepts. Give its boundaries instead.")
     return entry

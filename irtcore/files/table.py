@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..numerals import as_number, quoted
 from ..reading import Reading
 from ..texts import is_missing
 from .cells import Row, Sheet
-from .entries import cell_number, check_count
+from .entries import MOST_ITEMS, cell_number, check_count
 from .sheets import unguarded
 
 NAME = "name"
@@ -22,7 +23,8 @@ STATISTICS = re.compile(
 )
 """The keys of columns that describe an estimate, and are no parameter."""
 _SUMMARIES = {"", "total", "sum", "mean", "average", "mittelwert", "sd", "min", "max", "minimum", "maximum"}
-_NAME_TITLES = ("item", "name", "itemname", "itemid", "id", "question", "label", "itemlabel", "")
+_NOT_APPLICABLE = ("†", "—")
+_NAME_TITLES = ("naepid", "item", "name", "itemname", "itemid", "id", "question", "label", "itemlabel", "")
 
 
 def key_of(title: str) -> str:
@@ -32,7 +34,11 @@ def key_of(title: str) -> str:
 
 def titles_of(row: Row, sheet: Sheet) -> list[str]:
     """On a console, the number in a title such as "Threshold 1" is a word of its own."""
-    return re.findall(r"\S+(?: \d+\b(?!\S))?", " ".join(row.cells)) if sheet.is_console else row.cells
+    return (
+        re.findall(r"\S+(?: \d+\b(?!\S))?", " ".join(row.cells))
+        if sheet.is_console and any(row.cells)
+        else row.cells
+    )
 
 
 class Record(NamedTuple):
@@ -64,30 +70,43 @@ class Table:
     """By column key."""
     records: list[Record]
 
-    def rename(self, old: str, new: str) -> None:
-        if new in self.titles and new != old:
-            raise InputError(
-                f"The columns {quoted(self.titles[old])} and {quoted(self.titles[new])} mean the"
-                " same. Keep one."
-            )
-        for cells in (self.titles, *(record.cells for record in self.records)):
-            if old in cells:
-                cells[new] = cells.pop(old)
+    def filled(self, key: str) -> list[str]:
+        return [record.cells[key] for record in self.records if key in record.cells]
+
+
+def _bare(titles: list[str]) -> list[str]:
+    """The keys of titles, without the name of a list that R has put before them all, as in X1.Location."""
+    prefixes = {
+        found[0] if (found := re.match(r"\w+\.(?=[^\W\d])", title)) else "" for title in titles if title
+    }
+    prefix = prefixes.pop() if len(prefixes) == 1 else ""
+    return [key_of(title.removeprefix(prefix)) for title in titles]
+
+
+def keys_of(row: Row, sheet: Sheet) -> set[str]:
+    return set(_bare(titles_of(row, sheet)))
 
 
 def find_header(sheet: Sheet, accepts: Callable[[set[str]], object]) -> Row | None:
     """An item may be called A1, and a title "Form B": a header has no numbers, and the row below it does."""
     without = [not any(map(_STARTS_AS_NUMBER.match, titles_of(row, sheet))) for row in sheet.head]
-    found = [
-        i
-        for i, row in enumerate(sheet.head)
-        if without[i] and accepts(set(map(key_of, titles_of(row, sheet))))
-    ]
+    found = [i for i, row in enumerate(sheet.head) if without[i] and accepts(keys_of(row, sheet))]
     return sheet.head[min(found, key=lambda i: all(without[i + 1 : i + 2]))] if found else None
 
 
+def any_header(sheet: Sheet) -> Row | None:
+    """What stands above the first row of several cells that has a number: a header, or else empty titles."""
+    for above, row in zip([None, *sheet.head], sheet.head, strict=False):
+        if len(row.cells) > 1 and any(as_number(cell) is not None for cell in row.cells):
+            width = max(len(other.cells) for other in sheet.head if other.number >= row.number)
+            if above and len(above.cells) >= max(2, len(row.cells) - 1):
+                return above
+            return Row(row.number - 1, [""] * width)
+    return None
+
+
 def _keys(titles: list[str]) -> list[str]:
-    keys = list(map(key_of, titles))
+    keys = _bare(titles)
     # Only a first column is a name by having no title.
     named = next((keys.index(key) for key in _NAME_TITLES if key in (keys if key else keys[:1])), None)
     for index, key in enumerate(keys):
@@ -95,13 +114,19 @@ def _keys(titles: list[str]) -> list[str]:
             keys[index] = NAME
         elif not key or key == NAME:
             keys[index] = f"untitled{index + 1}x"
-        elif key in keys[:index] and STATISTICS.search(key):
-            keys[index] = f"se{index}"
         elif key in keys[:index]:
-            if key != "d" or "otherd" in keys:  # d and D are both in use, and their values tell them apart.
-                raise InputError(f"Two columns are called {quoted(titles[index])}. Rename or remove one.")
-            keys[index] = "otherd"
+            keys[index] = f"{key}_{index + 1}"
     return keys
+
+
+def _starts_again(row: Row, first: Row, titles: list[str]) -> bool:
+    """Whether `row` has the name of the `first`, which may be of several words."""
+    words = max(1, len(first.cells) - len(titles))
+    return row.cells[:words] == first.cells[:words] or row.cells[0] == first.cells[0] == "1"
+
+
+def _is_words(row: Row, sheet: Sheet) -> bool:
+    return all(as_number(title) is None and not is_missing(title) for title in titles_of(row, sheet))
 
 
 def _blocks(sheet: Sheet, header: Row) -> Iterator[tuple[list[str], list[Row]]]:
@@ -119,12 +144,12 @@ def _blocks(sheet: Sheet, header: Row) -> Iterator[tuple[list[str], list[Row]]]:
             continue
         elif (
             sheet.is_console
-            and rows
-            and all(re.fullmatch(r"[A-Za-z][A-Za-z.]* ?\d*", x) and not is_missing(x) for x in again)
-            and re.search(r"\d|^[cgu]$", again[0])
+            and len(rows) > 1
+            and _starts_again(row, rows[0], titles)
+            and _is_words(rows[-1], sheet)
         ):
-            yield titles, rows
-            titles, rows = again, []
+            yield titles, rows[:-1]
+            titles, rows = titles_of(rows[-1], sheet), [row]
         else:
             rows.append(row)
             check_count(len(rows) - 3)
@@ -139,10 +164,14 @@ def _fitted(row: Row, keys: list[str], sheet: Sheet) -> list[str]:
         if not any(as_number(word) is not None and not word.isdecimal() for word in words[1:]):
             return [*row.cells[:start], " ".join(words), *row.cells[start + extra + 1 :]]
     if extra > 0:
-        raise InputError(
-            f"{where} has more cells than the header."
-            " If its numbers have decimal commas, separate the cells with semicolons or tabs."
-        )
+        raise InputError(f"{where} has more cells than the header. Give each column a title.")
+    if (
+        keys[0] == "block"
+        and NAME in keys
+        and "." in "".join(row.cells[keys.index(NAME) :][:1])
+        and extra < 0
+    ):
+        return ["", *row.cells]  # Copied from NAEP's pages, where a block's name spans its rows.
     if sheet.is_console and extra < 0:
         raise InputError(
             f"{where} has fewer values than the header, and with spaces between them it is not clear"
@@ -166,8 +195,10 @@ def _summarises(row: Row, body: list[Row]) -> bool:
 
 def _without_footer(titles: list[str], rows: list[Row], sheet: Sheet, reading: Reading) -> list[Row]:
     def is_remark(row: Row) -> bool:
-        return (sheet.is_console or len(row.cells) == 1) and all(
-            as_number(cell) is None for cell in row.cells
+        return (
+            (sheet.is_console or len(row.cells) == 1)
+            and all(as_number(cell) is None for cell in row.cells)
+            and "NA" not in row.cells
         )
 
     end = len(rows)
@@ -191,6 +222,8 @@ def _without_footer(titles: list[str], rows: list[Row], sheet: Sheet, reading: R
 def _columns(titles: list[str], rows: list[Row]) -> dict[str, str]:
     """Titles by key, with the column of names found even where it has no title, or an unknown one."""
     keys = _keys(titles)
+    if not any(titles) and not all(as_number(row.cells[0]) is None for row in rows):
+        keys[0] = "untitled1x"  # With no header at all, numbers in the first column need not be names.
     # R leaves its row names out of the header. Beside a column of names they are the row numbers.
     if rows and titles[0] and all(len(row.cells) > len(titles) for row in rows):
         numbered = all(row.cells[0].isdecimal() for row in rows) and any(
@@ -203,26 +236,62 @@ def _columns(titles: list[str], rows: list[Row]) -> dict[str, str]:
         elif NAME not in keys or (numbered and keys[0] == NAME):
             titles = ["", *titles]
             keys = _keys(titles)
-    could_name = len(keys[0]) > 1 and keys[0] not in ("model", "steps", "boundaries", "labels")
-    if NAME not in keys and could_name and all(as_number(row.cells[0]) is None for row in rows):
+    could_name = len(keys[0]) > 1 and keys[0] not in ("model", "block", "steps", "boundaries", "labels")
+    if NAME not in keys and could_name and rows and all(as_number(row.cells[0]) is None for row in rows):
         keys[0] = NAME
     return dict(zip(keys, titles, strict=True))
 
 
+def _refuse_decimal_commas(sheet: Sheet, header: Row, reading: Reading) -> None:
+    """Between commas, 1,4 is two cells. Empty cells at the end of a row count, since they were pushed out."""
+    titles, *rows = islice(sheet.rows(header.number - 1), MOST_ITEMS)
+    split = [
+        (row, found[0])
+        for row in rows
+        if not re.search(r"(^|,)[-−+]?\d*\.\d+(,|$)", text := ",".join(row.cells))
+        and (found := re.search(r"(?<![^,])[-−]?\d+,\d+(?![^,])", text))
+    ]
+    # One more cell in every row is R's row name, or a comma that ends each line.
+    is_even = {len(row.cells) for row in rows} == {len(titles.cells) + 1} and (
+        not any(row.cells[-1] for row in rows)
+        or key_of(titles.cells[0]) not in _NAME_TITLES
+        or all(row.cells[0].isdecimal() for row in rows)
+    )
+    for row, pair in split:
+        if len(row.cells) > len(titles.cells) and not is_even:
+            raise InputError(
+                f"Row {row.number} has more cells than the header, probably because of decimal commas:"
+                f" {quoted(pair)} is two cells in a file that commas separate. Write decimal points, or save"
+                " the table as xlsx or with semicolons."
+            )
+    if split and len(split) == len(rows) and any(len(row.cells) < len(titles.cells) for row in rows):
+        reading.leave_out(
+            f"Every number is whole. If {quoted(split[0][1])} in row {split[0][0].number} is one number with a"
+            " decimal comma, the columns have slipped: write decimal points, or save the table with semicolons."
+        )
+
+
 def read_table(sheet: Sheet, header: Row, reading: Reading) -> Table:
     table = Table({}, [])
+    if sheet.separator == "," and any(header.cells):
+        _refuse_decimal_commas(sheet, header, reading)
     for titles, block in _blocks(sheet, header):
         rows = _without_footer(titles, block, sheet, reading)
         columns, is_first = _columns(titles, rows), not table.records
-        table.titles |= {key: title for key, title in columns.items() if key != NAME}
+        table.titles |= {key: title for key, title in columns.items() if is_first or key != NAME}
         keys = list(columns)
         for index, row in enumerate(rows):
             cells = dict(zip(keys, _fitted(row, keys, sheet), strict=False))
-            name = unguarded(cells.pop(NAME, ""))
-            cells = {key: cell for key, cell in cells.items() if not is_missing(cell)}
+            name = unguarded(cells.get(NAME, ""))
+            cells = {
+                key: cell
+                for key, cell in cells.items()
+                if not is_missing(cell) and cell not in _NOT_APPLICABLE
+            }
             if is_first:
                 table.records.append(Record(name, f"Row {row.number}", cells, table.titles))
             elif len(rows) == len(table.records) and name in (table.records[index].name, str(index + 1)):
+                cells.pop(NAME, None)
                 table.records[index].cells.update(cells)
             else:
                 raise InputError(

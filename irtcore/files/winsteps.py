@@ -63,7 +63,9 @@ def _records(sheet: Sheet, header: Row, reading: Reading) -> list[Record]:
             dict(zip(keys, titles, strict=True)),
         )
         status = next((record.number(key) for key in ("st", "stat", "status") if key in row), 1)
-        if status in _WITHOUT_ESTIMATE or record.number("measure", 0) == _NO_MEASURE:
+        # These two codes have also stood for anchored items, which have answers.
+        is_deselected = status in (3, -6) and not record.number("count", 0)
+        if status in _WITHOUT_ESTIMATE or is_deselected or record.number("measure", 0) == _NO_MEASURE:
             left_out.append(record.name)
         else:
             records.append(record)

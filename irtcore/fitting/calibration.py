@@ -18,6 +18,7 @@ from ..scoring.bank_table import summary_rows
 from ..scoring.likelihood import Expectation
 from ..scoring.patterns import ManyPersons
 from ..scoring.persons import person_scores
+from ..scoring.population import Population
 from ..scoring.responses import Responses, places_among
 from .em import STEEPEST, Estimator
 from .uncertainty import covariance
@@ -132,7 +133,7 @@ class Fit:
 
     @cached_property
     def bank(self) -> Bank:
-        """The fitted items, labelled with their codes."""
+        """The fitted items, labelled with their codes, and the fitted population."""
         stacks = []
         lowest = np.array([codes[0] for codes in self.codes])
         for positions, _, places in self.estimator.groups:
@@ -148,7 +149,15 @@ class Fit:
         labels = {
             name: list(map(str, codes)) for name, codes in zip(self.responses.items, self.codes, strict=True)
         }
-        return Bank.from_stacks(self.responses.items, stacks, labels)
+        return Bank.from_stacks(self.responses.items, stacks, labels, Population(0, self.latent_sd))
+
+    def reliability(self) -> float:
+        """The marginal reliability of the fitted items in the fitted population.
+
+        >>> fit.reliability() == fit.bank.reliability()
+        True
+        """
+        return self.bank.reliability()
 
     def parameters(self, standard_errors: bool = False, progress: Progress = quietly) -> "pd.DataFrame":
         """One row for each item: a, b and each boundary b + F_k, and on request their `standard_errors`.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import asdict
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,13 +16,13 @@ from ..items.curves import standard_error
 from ..items.models import MODELS, ModelItem
 from ..markup import html_table
 from ..progress import Progress, quietly
-from ..quadrature import normal_weights
 from ..reading import Reading
 from .bank_table import bank_rows, summary_rows
 from .coding import categories_of, codings_of, match_names
 from .likelihood import Likelihoods
 from .patterns import ManyPersons
 from .persons import person_scores
+from .population import STANDARD, Population
 from .responses import NO_ANSWER, Responses
 from .stacks import Stack, cut_to_size, moved
 
@@ -34,14 +35,22 @@ _ITEM_TYPES = {model.item_type.__name__: model.item_type for model in MODELS.val
 class Bank(Mapping[str, ModelItem]):
     """An ordered mapping of names to single items, held in stacks so that its verbs are fast at any size.
 
+    Its `population` is that of the persons it is meant for. By default it is that of `items` if they are
+    a bank, and otherwise N(0, 1).
+
     >>> bank = Bank({"q1": make_item("rasch", b=-1), "q2": make_item("2pl", a=2, b=1)})
     >>> bank["q2"]
     Item(a=2, b=1)
     """
 
-    def __init__(self, items: Mapping[str, ModelItem]) -> None:
+    def __init__(self, items: Mapping[str, ModelItem], population: Population | None = None) -> None:
         if not isinstance(items, Mapping):
             raise InputError('A bank is made from names and items, such as Bank({"q1": item}).')
+        if not isinstance(population, Population | None):
+            raise InputError("Give the population as, for example, Population(mean=0, sd=2).")
+        self.population: Population = population or (
+            items.population if isinstance(items, Bank) else STANDARD
+        )
         listed, groups = list(items.values()), defaultdict(list)
         for position, (name, item) in enumerate(items.items()):
             if not isinstance(item, ModelItem) or item.shape:
@@ -56,14 +65,18 @@ class Bank(Mapping[str, ModelItem]):
 
     @classmethod
     def from_stacks(
-        cls, names: Sequence[str], stacks: Sequence[Stack], labels: Mapping[str, Sequence[str]]
+        cls,
+        names: Sequence[str],
+        stacks: Sequence[Stack],
+        labels: Mapping[str, Sequence[str]],
+        population: Population = STANDARD,
     ) -> "Bank":
-        """From all the `names` in order, `stacks` that cover their positions, and `labels` by name.
+        """From the `names` in order, `stacks` at their positions, `labels` by name, and a `population`.
 
         >>> Bank.from_stacks(["easy", "hard"], bank.stacks, {})
         <Bank of 2 items: easy, hard>
         """
-        bank = cls({})
+        bank = cls({}, population)
         bank.names, bank.stacks = list(names), list(stacks)
         bank.labels = {name: tuple(texts) for name, texts in labels.items() if texts}
         return bank
@@ -88,6 +101,10 @@ class Bank(Mapping[str, ModelItem]):
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def __eq__(self, other: object) -> bool:
+        is_other_population = isinstance(other, Bank) and other.population != self.population
+        return not is_other_population and super().__eq__(other)
 
     def __repr__(self) -> str:
         return (
@@ -116,8 +133,8 @@ class Bank(Mapping[str, ModelItem]):
         responses: "Responses | pd.DataFrame",
         method: str = "eap",
         *,
-        mean: float = 0.0,
-        sd: float = 1.0,
+        mean: float | None = None,
+        sd: float | None = None,
         lowest_code: int | str | None = None,
         missing: int | Collection[int] = (),
         stray_codes: str | None = None,
@@ -126,7 +143,7 @@ class Bank(Mapping[str, ModelItem]):
         """Score persons on these items: a row of `theta` and `se` for each of theirs, with their index.
 
         `responses` has a column for each item that was given, under its name, holding the item's `codes`
-        or labels. `method` is "eap", for a population of θ ~ N(`mean`, `sd`²), or "ml" or "wle".
+        or labels. `method` is "eap", "ml" or "wle". `mean` and `sd` replace the bank's own for EAP.
         `lowest_code` is what the data write for the bank's lowest code, and `missing` lists codes that mean
         no answer. Any other cell that its item cannot have is refused, unless `stray_codes` is "missing".
 
@@ -137,6 +154,7 @@ class Bank(Mapping[str, ModelItem]):
         Ann  -0.06  0.79
         Bob   0.26  0.93
         """
+        population = self.with_population(mean, sd).population
         reading = Reading({"lowest_code": lowest_code, "missing": missing, "stray_codes": stray_codes})
         if is_frame(responses):
             matched = match_names(titles_of_frame(responses), self.names, reading)
@@ -156,7 +174,19 @@ class Bank(Mapping[str, ModelItem]):
         column_of[given] = range(len(given))
         data = Likelihoods(categories[answered], [len(codings[position].codes) for position in given])
         persons = ManyPersons(moved(self.stacks, column_of), data)
-        return person_scores(persons, answered, responses.index, method, mean, sd, progress)
+        return person_scores(
+            persons, answered, responses.index, method, population.mean, population.sd, progress
+        )
+
+    def with_population(self, mean: float | None = None, sd: float | None = None) -> "Bank":
+        """A copy whose population has another `mean`, another `sd`, or both.
+
+        >>> bank.with_population(sd=2).population
+        Population(mean=0.0, sd=2.0)
+        """
+        own = self.population
+        population = Population(own.mean if mean is None else mean, own.sd if sd is None else sd)
+        return Bank.from_stacks(self.names, self.stacks, self.labels, population)
 
     def edited(self, changes: Mapping[str, ModelItem | None]) -> "Bank":
         """A copy in which `changes` replace or add items by name, or drop them by giving None.
@@ -177,6 +207,7 @@ class Bank(Mapping[str, ModelItem]):
             names,
             stacks,
             {name: texts for name, texts in self.labels.items() if name not in changes} | new.labels,
+            self.population,
         )
 
     def renamed(self, old: str, new: str) -> "Bank":
@@ -186,7 +217,9 @@ class Bank(Mapping[str, ModelItem]):
         <Bank of 2 items: easy, q2>
         """
         labels = {new if name == old else name: texts for name, texts in self.labels.items()}
-        return Bank.from_stacks([new if name == old else name for name in self], self.stacks, labels)
+        return Bank.from_stacks(
+            [new if name == old else name for name in self], self.stacks, labels, self.population
+        )
 
     def to_dict(self) -> dict[str, object]:
         """Plain lists and texts, fit for JSON.
@@ -199,7 +232,12 @@ class Bank(Mapping[str, ModelItem]):
             | {name: np.asarray(value).tolist() for name, value in items.arguments.items()}
             for positions, items in self.stacks
         ]
-        return {"names": self.names, "labels": self.labels, "stacks": stacks}
+        return {
+            "names": self.names,
+            "labels": self.labels,
+            "stacks": stacks,
+            "population": asdict(self.population),
+        }
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Bank":
@@ -212,7 +250,9 @@ class Bank(Mapping[str, ModelItem]):
             Stack(np.array(each.pop("positions")), _ITEM_TYPES[each.pop("type")](**each))
             for each in map(dict, stored["stacks"])
         ]
-        return cls.from_stacks(stored["names"], stacks, stored["labels"])
+        return cls.from_stacks(
+            stored["names"], stacks, stored["labels"], Population(**stored.get("population", {}))
+        )
 
     def batches(self, points: int = 1) -> Iterator[Stack]:
         """The stacks, cut to a size at which evaluating each item at so many `points` takes little memory.
@@ -292,13 +332,13 @@ class Bank(Mapping[str, ModelItem]):
         return standard_error(self.information(theta))
 
     def reliability(self) -> float:
-        """Marginal reliability: the mean of I / (I + 1) over θ ~ N(0, 1).
+        """Marginal reliability: the mean of I / (I + 1 / sd²) over the population.
 
         >>> round(bank.reliability(), 2)
         0.37
         """
-        grid = np.linspace(-6, 6, 121)
-        return float(marginal_reliability(grid, self.information(grid)))
+        z = np.linspace(-6, 6, 121)
+        return float(self.population.reliability(z, self.information(self.population.at(z))))
 
     @property
     def score_range(self) -> tuple[int, int]:
@@ -311,8 +351,3 @@ class Bank(Mapping[str, ModelItem]):
 
 def as_bank(items: Mapping[str, ModelItem]) -> Bank:
     return items if isinstance(items, Bank) else Bank(items)
-
-
-def marginal_reliability(grid: Array, information: Array) -> Array:
-    """The mean of I / (I + 1) over θ ~ N(0, 1), from test information over an even grid (last axis)."""
-    return (information / (information + 1)) @ normal_weights(grid)

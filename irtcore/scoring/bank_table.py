@@ -1,4 +1,4 @@
-"""A bank as the plain table, which states each item's model and D, and reads back exactly."""
+"""A bank as the plain table, which states the models, D and the population, and reads back exactly."""
 
 import csv
 import io
@@ -53,15 +53,22 @@ def bank_rows(bank: Stacked) -> list[list[Cell]]:
     titles = ["item", "model", "categories", "a", "b", "c", "d", "scaling_D", "ogive"]
     titles += [f"{family}{k + 1}" for family, count in numbered.items() for k in range(count)]
     titles += ["lowest_score", "labels"]
-    return [[*titles], *([row.get(title) for title in titles] for row in rows)]
+    # In every row, so that it survives sorting, filtering and a DataFrame.
+    population = {"population_mean": bank.population.mean, "population_sd": bank.population.sd}
+    return [[*titles, *population], *([*map(row.get, titles), *population.values()] for row in rows)]
 
 
 def summary_rows(bank: Stacked) -> tuple[list[str], list[list[Cell]]]:
     """The header and first rows of the table, without the columns that say nothing about those items."""
     positions = np.arange(len(bank.names))
     stacks = moved(bank.stacks, np.where(positions < SHOWN, positions, -1))
-    table = bank_rows(SimpleNamespace(names=bank.names[:SHOWN], stacks=stacks, labels=bank.labels))
+    table = bank_rows(
+        SimpleNamespace(
+            names=bank.names[:SHOWN], stacks=stacks, labels=bank.labels, population=bank.population
+        )
+    )
     usual = {"c": 0, "d": 1, "scaling_D": 1, "ogive": "logistic", "lowest_score": 0}
+    usual |= {"population_mean": 0, "population_sd": 1}
     telling = {
         str(title): cells
         for title, *cells in zip(*table, strict=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from ..arrays import Array
 from ..items.models import ModelItem
+from .population import Population
 
 _VALUES_AT_ONCE = 60_000
 """Small enough for the work on them to stay in the processor's cache."""
@@ -23,6 +24,7 @@ class Stacked(Protocol):
     names: list[str]
     stacks: list[Stack]
     labels: dict[str, tuple[str, ...]]
+    population: Population
 
 
 def cut_to_size(stacks: Iterable[Stack], points: int) -> Iterator[Stack]:

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
 from irtcore import MODELS, InputError, Item, NominalItem, make_item
-from irtcore.files.cells import clean
+from irtcore.checks.review import has_empty_bottom, without_bottom
 from irtcore.files.entries import LONGEST_NAME, check_count
 from irtcore.limits import MOST_CATEGORIES
+from irtcore.texts import clean
 
+from ...live.fields import Number
 from ...live.nodes import Node, el, to_json
 from ...live.page import Action, Outcome
 from ...live.scene import Scene
 from ...widgets.controls import action, button, slider
 from ...widgets.dialog import dialog
+from ...widgets.words import exact
 from ..item_parts import parameters
 from ..item_parts.links import item_links
 from .state import BANK, chosen_name
@@ -29,7 +32,19 @@ FIELDS = (
 )
 """The chosen item's parameters. They live in the bank, not in the link."""
 _BY_NAME = {each.name: each for each in FIELDS}
-_NEW_ITEMS: dict[str, tuple[str, dict[str, Any]]] = {
+POPULATION = (
+    Number("mean", 0.0, None, label="population mean", limits=(-12, 12), in_link=False),
+    Number("sd", 1.0, None, label="population SD", limits=(0.01, 12), in_link=False),
+)
+
+
+class _Start(TypedDict, total=False):
+    a: float
+    c: float
+    steps: list[float]
+
+
+_NEW_ITEMS: dict[str, tuple[str, _Start]] = {
     "2pl": ("Right or wrong", {"a": 1.5}),
     "3pl": ("Multiple choice", {"a": 1.5, "c": 0.2}),
     "gpcm": ("Partial credit, 0 to 2", {"steps": [-0.8, 0.8]}),
@@ -53,13 +68,15 @@ def unused(scene: Scene) -> set[str]:
 
 
 def settle(scene: Scene) -> Scene:
-    item = _chosen(scene)
+    item, population = _chosen(scene), scene.document(BANK).original.population
     return scene.replace(
+        mean=population.mean,
+        sd=population.sd,
         **{
             key: tuple(np.ravel(value).tolist()) if key in item.LISTS else value
             for key, value in item.arguments.items()
             if key in _BY_NAME
-        }
+        },
     )
 
 
@@ -74,6 +91,11 @@ def _put(scene: Scene, name: str, item: Item | NominalItem) -> Scene:
 def on_change(_: Scene, scene: Scene, key: str) -> Scene:
     if key == "item" and scene["item"]:
         return scene.replace(item=scene.document(BANK).present_name(scene["item"]))
+    if key in ("mean", "sd"):
+        # It is no change to the items, so "before" and "after" are both judged by it.
+        bank = scene.document(BANK)
+        original = bank.original.with_population(**{key: scene[key]})
+        return scene.write(BANK, replace(bank, original=original, has_own_population=True))
     if key in _BY_NAME:
         return _put(scene, chosen_name(scene), _chosen(scene).replace(**{key: scene[key]}))
     return scene
@@ -90,6 +112,13 @@ def edit_cell(scene: Scene, name: str, key: str, text: str) -> Scene:
         return _put(scene, name, item.replace(**{key: value}, labels=() if is_resized else item.labels))
     except InputError as error:
         raise InputError(f"“{name}” was not changed. {error}") from None
+
+
+def remove_empty(scene: Scene) -> Scene:
+    bank = scene.document(BANK)
+    found = (bank.current.names[i] for i in np.flatnonzero(bank.current.column(has_empty_bottom, bool)))
+    mended = {name: without_bottom(item) for name in found if isinstance(item := bank.current[name], Item)}
+    return scene.write(BANK, replace(bank, edits=bank.edits.edited(mended)))
 
 
 def drop(scene: Scene, names: Iterable[str]) -> Scene:
@@ -143,6 +172,18 @@ def offer_items(scene: Scene) -> Outcome:
     return Outcome(scene, dialog=dialog("Add an item at the cut", el("div.row.wrapping", *kinds)))
 
 
+def population_boxes(scene: Scene) -> Node:
+    boxes = (
+        el(
+            "label",
+            title,
+            el("input.box", value=exact(scene[key]), data_set=key, aria_label=f"{title} of the population"),
+        )
+        for key, title in (("mean", "Mean"), ("sd", "SD"))
+    )
+    return el("div.figure.population", el("span", "for persons whose θ has"), el("div.row", *boxes))
+
+
 def editor(scene: Scene) -> list[Node]:
     name, item = chosen_name(scene), _chosen(scene)
     box = el(
@@ -168,6 +209,7 @@ ACTIONS: dict[str, Action] = {
     "cell": edit_cell,
     "drop": drop,
     "restore": restore,
+    "remove-empty": remove_empty,
     "offer": offer_items,
     "add": add,
     "rename": rename,

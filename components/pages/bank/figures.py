@@ -5,27 +5,31 @@ from functools import cached_property
 
 import numpy as np
 
-from irtcore import Bank, Item, NominalItem
+from irtcore import Bank, Item, NominalItem, Population
 from irtcore.arrays import Array
 from irtcore.checks.review import locations
 from irtcore.items.curves import BaseItem, standard_error
 from irtcore.items.grids import refined, too_coarse
-from irtcore.scoring.bank import marginal_reliability
 from irtcore.scoring.steep_items import points_for
 
 from ...live.nodes import each, held
 from ...live.scene import Scene
 from ...plots import palette
-from ...plots.axes import PROBABILITY, from_zero, scores_axis, theta_axis
+from ...plots.axes import PROBABILITY, Axis, from_zero, scores_axis, theta_axis
 from ...plots.plot import Plot
 from ...widgets.words import significant
 from ..item_parts import plots
 from ..item_parts.shown_item import ShownItem, still
 from .state import BANK, OpenBank, chosen_name
 
-_POPULATION = np.linspace(-5, 5, 101).round(10)
-"""The θ over which reliability is averaged."""
+_Z = np.linspace(-5, 5, 101)
+"""Reliability is averaged over so many standard deviations from the population's mean."""
 _VERBS = ("information", "expected")
+
+
+def axis_for(cut: float, mean: float, sd: float) -> Axis:
+    """It holds the cut and 99% of the population."""
+    return theta_axis(cut, abs(mean) + 2.58 * sd)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Totals:
     at_cut: dict[str, Array]
     over_population: Array
     """The information alone."""
+    population: Population
 
     def curve(self, verb: str) -> Array:
         return standard_error(self.curves["information"]) if verb == "error" else self.curves[verb]
@@ -46,7 +51,7 @@ class Totals:
 
     @property
     def reliability(self) -> Array:
-        return marginal_reliability(_POPULATION, self.over_population)
+        return self.population.reliability(_Z, self.over_population)
 
 
 class Figures:
@@ -55,7 +60,9 @@ class Figures:
     def __init__(self, scene: Scene) -> None:
         self.bank: OpenBank = scene.document(BANK)
         self.name, self.cut = chosen_name(scene), scene.live("cut")
-        item, self.axis = self.bank.listed[self.name], theta_axis(scene["cut"])
+        item, self.population = self.bank.listed[self.name], self.bank.original.population
+        self.axis = axis_for(scene["cut"], self.population.mean, self.population.sd)
+        self._persons = self.population.at(_Z).round(10)
         live = {key: scene.live(key) for key in item.arguments if key in scene.values}
         reading: ShownItem[Item | NominalItem]
         if isinstance(item, Item):
@@ -94,10 +101,10 @@ class Figures:
 
     def _totals(self, bank: Bank) -> tuple[dict[str, Array], Array]:
         """Of items that stand still. Points that only the chosen item needs are read off between theirs."""
-        theta = np.union1d(self._points.round(10), _POPULATION)
+        theta = np.union1d(self._points.round(10), self._persons)
         totals = dict(zip(_VERBS, bank.totals(theta, *_VERBS), strict=True))
         curves = {verb: np.interp(self.grid, theta, values) for verb, values in totals.items()}
-        return curves, np.interp(_POPULATION, theta, totals["information"])[None]
+        return curves, np.interp(self._persons, theta, totals["information"])[None]
 
     @cached_property
     def after(self) -> Totals:
@@ -108,7 +115,8 @@ class Figures:
         return Totals(
             {verb: curve + own(getattr(self.reading.curves, verb)) for verb, curve in others.items()},
             {verb: values.sum(axis=1, keepdims=True) for verb, values in self._at_cut.items()},
-            over_population + own(self.reading.item.information(_POPULATION)),
+            over_population + own(self.reading.item.information(self._persons)),
+            self.population,
         )
 
     @cached_property
@@ -117,11 +125,14 @@ class Figures:
             after, rows = self.after, slice(len(self.cut))
             curves = {verb: x[:1] for verb, x in after.curves.items()}
             return Totals(
-                curves, {verb: x[rows] for verb, x in after.at_cut.items()}, after.over_population[:1]
+                curves,
+                {verb: x[rows] for verb, x in after.at_cut.items()},
+                after.over_population[:1],
+                self.population,
             )
         curves, over_population = self._totals(self.bank.original)
         at_cut = dict(zip(_VERBS, self.bank.original.totals(self.cut, *_VERBS), strict=True))
-        return Totals(curves, at_cut, over_population)
+        return Totals(curves, at_cut, over_population, self.population)
 
     def test_plot(self, verb: str) -> Plot:
         title = {

@@ -6,9 +6,8 @@ import numpy as np
 
 from irtcore import Bank, InputError
 from irtcore.arrays import Array
-from irtcore.checks.review import Finding, findings, locations, score_table
+from irtcore.checks.review import EMPTY_CATEGORY, Finding, findings, locations, score_table
 from irtcore.numerals import parse_number, quoted
-from irtcore.scoring.population import shares_between
 
 from ...live.nodes import Node, each, el
 from ...live.scene import Scene
@@ -19,8 +18,9 @@ from .editing import drop, drop_button
 from .figures import Figures
 from .state import BANK
 
-_MAP_LEVELS = np.arange(4, -4.1, -0.5)
+_MAP_ROWS = 17
 _MOST_SCORES = 201
+FARTHEST_CUT = 12
 
 
 def name_button(name: str, chosen: str) -> Node:
@@ -43,6 +43,14 @@ def finding_block(
         el("table.prose", el("tbody", *rows)),
         el("p.note", f"And {len(finding.cases) - most:,} more.") if len(finding.cases) > most else None,
     )
+
+
+def _remedy(finding: Finding) -> Node:
+    if finding.title == EMPTY_CATEGORY:
+        return button("Remove it", action("remove-empty"), aria_label="Remove it from these items")
+    if len(finding.cases) > 1 and finding.cases[0][0]:
+        return button(f"Drop all {len(finding.cases):,}", action("drop-found", finding.title))
+    return None
 
 
 def findings_list(figures: Figures) -> list[Node]:
@@ -69,9 +77,7 @@ def findings_list(figures: Figures) -> list[Node]:
             finding,
             row,
             6,
-            button(f"Drop all {len(finding.cases):,}", action("drop-found", finding.title))
-            if len(finding.cases) > 1 and finding.cases[0][0]
-            else None,
+            _remedy(finding),
         )
         for finding in found
     )
@@ -95,11 +101,16 @@ def drop_found(scene: Scene, title: str) -> Scene:
 
 
 def wright_map(bank: Bank, cut: Array, show: Callable[[str], Node], most: int) -> Node:
-    levels = np.rint((_MAP_LEVELS[0] - bank.column(locations)) * 2).clip(0, len(_MAP_LEVELS) - 1)
-    persons = -shares_between(np.concatenate([[np.inf], _MAP_LEVELS[:-1] - 0.25, [-np.inf]]))
-    cut_level = np.rint((_MAP_LEVELS[0] - cut) * 2).clip(0, len(_MAP_LEVELS) - 1)
+    population = bank.population
+    height = max(1, round(population.sd)) / 2
+    thetas = height * (round(population.mean / height) + _MAP_ROWS // 2 - np.arange(_MAP_ROWS))
+    levels, cut_level = (
+        np.rint((thetas[0] - theta) / height).clip(0, _MAP_ROWS - 1)
+        for theta in (bank.column(locations), cut)
+    )
+    persons = -population.shares_between(np.concatenate([[np.inf], thetas[:-1] - height / 2, [-np.inf]]))
     rows = []
-    for level, (theta, share) in enumerate(zip(_MAP_LEVELS, persons, strict=True)):
+    for level, (theta, share) in enumerate(zip(thetas, persons, strict=True)):
         here = np.flatnonzero(levels == level)
         bar = el(
             "span.persons",
@@ -108,7 +119,7 @@ def wright_map(bank: Bank, cut: Array, show: Callable[[str], Node], most: int) -
             aria_label=percent(share),
         )
         more = el("span.note", f"+{len(here) - most:,} more") if len(here) > most else None
-        edge = {0: "≥ ", len(_MAP_LEVELS) - 1: "≤ "}.get(level, "")
+        edge = {0: "≥ ", _MAP_ROWS - 1: "≤ "}.get(level, "")
         cells = [
             el("td", bar),
             el("th", edge + number(theta, 1), scope="row"),
@@ -119,7 +130,7 @@ def wright_map(bank: Bank, cut: Array, show: Callable[[str], Node], most: int) -
         "tr",
         *(
             el("th", text, scope="col")
-            for text in ("Persons, N(0, 1)", "θ", "Items, by location. The tinted row holds the cut.")
+            for text in ("Persons", "θ", "Items, by location. The tinted row holds the cut.")
         ),
     )
     return el("table.wright", el("thead", head), el("tbody", *rows))
@@ -146,8 +157,8 @@ def scores_table(bank: Bank, sum_at_cut: Array) -> list[Node]:
 
 def cut_at_sum(scene: Scene, text: str) -> Scene:
     (theta,), _ = score_table(scene.document(BANK).current, np.array([parse_number(text)]))
-    if np.isnan(theta):
+    if not abs(theta) <= FARTHEST_CUT:
         raise InputError(
-            f"No single θ from −6 to 6 has {quoted(text)} as its expected sum score, so the cut stays."
+            f"No single θ within reach has {quoted(text)} as its expected sum score, so the cut stays."
         )
     return scene.replace(cut=round(float(theta), 4))

@@ -8,27 +8,26 @@ from ...live.fields import Choice, Labels, Number, Text, Whole, flag
 from ...live.nodes import Node, Prop, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
-from ...plots.axes import theta_axis
 from ...widgets.controls import action, button, heading, setting, slider, view_bar
 from ...widgets.files import file_button, history_buttons
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, number, numbers, percent, significant
 from ..item_parts.parameters import track_of
 from . import editing, lists, opening, report, scoring, table
-from .figures import Figures, names_in
+from .figures import Figures, axis_for, names_in
 from .state import BANK, models_and_scale
 
 _VIEWS = {"review": "Findings", "items": "Items", "test": "Test and scores", "map": "Wright map"}
-_RANKED = 7
+_RANKED = 6
 FIELDS = (
     Choice("view", "review", _VIEWS, label="View", display=True),
     Number(
         "cut",
         0.0,
-        lambda values: track_of(theta_axis(values["cut"])),
+        lambda values: track_of(axis_for(values["cut"], values["mean"], values["sd"])),
         symbol="θ",
         label="cut score",
-        limits=(-12, 12),
+        limits=(-lists.FARTHEST_CUT, lists.FARTHEST_CUT),
     ),
     Text("item", "", 120),
     Labels("also", (), 120),
@@ -37,6 +36,7 @@ FIELDS = (
     Whole("page", 1, (1, 9999), display=True),
     Text("find", "", 120, display=True),
     *editing.FIELDS,
+    *editing.POPULATION,
 )
 
 
@@ -119,7 +119,8 @@ def _readout(scene: Scene, figures: Figures) -> list[Node]:
             after.value("expected"),
             1 if len(figures.names) < 500 else 0,
         ),
-        compared("Marginal reliability, N(0, 1)", before.reliability, after.reliability, 3),
+        compared("Marginal reliability", before.reliability, after.reliability, 3, id="reliability"),
+        editing.population_boxes(scene),
         sentence(each(say, before.value("information"), after.value("information"), figures.cut)),
         _ranking(figures),
     ]

@@ -110,7 +110,7 @@ def report(scene: Scene) -> Outcome:
         el(
             "p",
             f"{counted(len(bank.current), 'item')}: {models_and_scale(bank.current)}."
-            " The population is taken as θ ~ N(0, 1).",
+            f" The population of θ is taken as normal, with {bank.current.population}.",
         ),
         _summary(figures, scene["cut"]),
         *(_changes(bank) if bank.is_changed else ()),

@@ -1,8 +1,9 @@
 """The open bank, as the browser keeps it: what was opened, and what has been changed since."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +18,8 @@ from ...widgets.words import listed
 from .sample import sample_bank
 
 _VERSION = 1
+_VARIANCE_NOTE = re.compile(r"The fitted variance of θ is ([\d.]+); the review takes it as 1\.")
+"""A fit's bank that was stored without a population has it only in this note."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class OpenBank:
     dropped: frozenset[str] = frozenset()
     renamed: Mapping[str, str] = field(default_factory=dict)
     """From former names to present ones. A control bears the former until the renaming is drawn."""
+    has_own_population: bool = False
+    """The user has set it, so reading the file again leaves it alone."""
 
     def present_name(self, name: str) -> str:
         found = name if name in self.listed else self.renamed.get(name, name)
@@ -91,19 +96,25 @@ def _dump(bank: OpenBank) -> Stored:
         "edits": bank.edits.to_dict(),
         "dropped": sorted(bank.dropped),
         "renamed": bank.renamed,
+        "has_own_population": bank.has_own_population,
     }
 
 
 def _load(stored: Stored) -> OpenBank:
     if stored["version"] != _VERSION:
         raise InputError("An unknown version.")
+    original, origin = Bank.from_dict(stored["original"]), Origin(**stored["origin"])
+    if origin.notes and (said := _VARIANCE_NOTE.fullmatch(origin.notes[0])):
+        original = original.with_population(sd=max(float(said[1]) ** 0.5, 0.01))
+        origin = replace(origin, notes=origin.notes[1:])
     return OpenBank(
         stored["title"],
-        Bank.from_dict(stored["original"]),
-        Origin(**stored["origin"]),
+        original,
+        origin,
         Bank.from_dict(stored["edits"]),
         frozenset(stored["dropped"]),
         stored.get("renamed", {}),
+        stored.get("has_own_population", False),
     )
 
 

@@ -26,7 +26,7 @@ ANSWERS = {
 }
 TABLE = (
     "item,model,a,b,c,step1,step2,labels\nCafé,3pl,1.5,-0.25,0.2,,,\nEssay"
-    " 2,gpcm,0.8,0.5,,1,-1,Poor|Fair|Good\n"
+    " 2,gpcm,0.8,0.5,,-1,1,Poor|Fair|Good\n"
 )
 IFILE = """; ITEM  Survey
 ;ENTRY MEASURE ST COUNT SCORE MODLSE G M R NAME
@@ -90,7 +90,7 @@ def test_other_programs_files_give_their_own_curves(path):
 def test_a_file_as_people_save_it_reads_as_the_clean_one(content):
     assert dict(read(content)) == {
         "Café": make_item("3pl", a=1.5, b=-0.25, c=0.2),
-        "Essay 2": make_item("gpcm", a=0.8, b=0.5, steps=[1, -1], labels=["Poor", "Fair", "Good"]),
+        "Essay 2": make_item("gpcm", a=0.8, b=0.5, steps=[-1, 1], labels=["Poor", "Fair", "Good"]),
     }
 
 

@@ -1,0 +1,44 @@
+"""The account that is kept while a bank is read. After a refusal, it still says what was seen."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..reading import Reading
+from ..scoring.population import STANDARD, Population
+
+
+class SeenColumn(NamedTuple):
+    title: str
+    """What `columns` calls it: its own title, or "column 3" if that is empty or repeated."""
+    role: str
+    """It is "" while it is in doubt."""
+    cells: list[str]
+    """Those of a few rows."""
+
+
+@dataclass
+class BankReading(Reading):
+    population: Population = STANDARD
+    is_table: bool = False
+    """It has an item in each row, so `columns` can be used on it."""
+    columns: list[SeenColumn] = field(default_factory=list)
+    models: dict[str, str] = field(default_factory=dict)
+    """For each item that could follow several models, the one that was taken, or ""."""
+
+    def caution(self, text: str) -> None:
+        """A note that the library also gives as a warning."""
+        self.leave_out(text)
+
+    def set_population(self, mean: float, sd: float) -> None:
+        try:
+            self.population = Population(mean, sd)
+        except InputError:
+            raise InputError(
+                "The file gives θ a spread that is not positive. Correct or remove it."
+            ) from None
+        if self.population != STANDARD:
+            self.note(f"The file gives the population of θ: {self.population}.")
+
+    def set_variance(self, mean: float, variance: float) -> None:
+        self.set_population(mean, max(variance, 0) ** 0.5)

@@ -1,0 +1,86 @@
+"""What the category parameters of a table mean: whether, and with which sign, they join the location."""
+
+from statistics import fmean
+
+from ..errors import InputError
+from .bank_reading import BankReading
+from .table import Table, key_of
+
+_ROUNDING = 0.03
+_STEP_OPTIONS = {
+    "plus": "plus: boundary = location + step",
+    "minus": "minus: boundary = location − step",
+    "boundaries": "the steps are the boundaries themselves",
+}
+_ZERO_OPTIONS = {
+    "placeholder": "the first 0 is a placeholder, as in Winsteps",
+    "step": "the first 0 is a real step",
+}
+
+
+def refuse_fillers(table: Table, steps: list[list[float]]) -> None:
+    """Some programs fill short lists up with 0 or 999."""
+    for record, own in zip(table.records, steps, strict=True):
+        if any(abs(step) >= 999 for step in own) or (len(own) > 2 and own[-2:] == [0, 0] and any(own)):
+            raise InputError(
+                f"{record.where} seems to be filled up with {own[-1]:g}."
+                " Leave the cells of steps that an item lacks empty."
+            )
+
+
+def without_fillers(table: Table, steps: list[list[float]], reading: BankReading) -> list[list[float]]:
+    """Some programs start each list with a 0."""
+    refuse_fillers(table, steps)
+    listed = [own for own in steps if len(own) > 1]
+    if not listed or any(own[0] for own in listed):
+        return steps
+    are_centred = all(len(own) > 2 and abs(fmean(own)) < _ROUNDING for own in listed)
+    if are_centred or len(listed) > 2 or reading.answers.get("zero"):
+        question = "Every list of steps starts with 0."
+        if reading.choose("zero", _ZERO_OPTIONS, question, "placeholder" * are_centred) == "placeholder":
+            return [own[1:] for own in steps]
+    return steps
+
+
+def average_to_b(table: Table, steps: list[list[float]]) -> bool:
+    pairs = zip(table.records, steps, strict=True)
+    return all(abs(fmean(own) - r.number("b")) < _ROUNDING for r, own in pairs if own and "b" in r.cells)
+
+
+def meaning_of_steps(table: Table, steps: list[list[float]], usual: str, reading: BankReading) -> str:
+    """`usual` is what they mean in tables with these titles, if that is known."""
+    located = [(r, own) for r, own in zip(table.records, steps, strict=True) if own and "b" in r.cells]
+    if not located:
+        reading.note("With no location beside them, the steps are the boundaries themselves.")
+        return "boundaries"
+    family = key_of(table.titles.get("step1", "")).rstrip("0123456789").removesuffix("s")
+    is_export = {"categories", "ogive", "lowest_score"} <= set(table.titles)
+    question = "Programs differ in whether, and with which sign, steps join the location, and the columns do not tell."
+    evident = usual
+    are_centred = all(abs(fmean(own)) < _ROUNDING for _, own in located)
+    if (
+        not usual
+        and family in ("step", "f", "tau", "threshold")
+        and (are_centred or "categories" in table.titles)
+    ):
+        evident = "plus"
+        # Many of NAEP's items have steps out of order, so a single item may be all that shows the sign.
+        slopes = [(r.number("a", 1), own[-1] - own[0]) for r, own in located if len(own) > 1]
+        falling = [a for a, rise in slopes if a * rise < 0]
+        is_scaled = any(r.number("scaling_D", 1) != 1 for r, _ in located) or reading.answers.get(
+            "D"
+        ) not in (None, 0, 1)
+        is_open = bool(slopes) and not (family == "tau" or is_export or reading.answers.get("steps"))
+        if is_open and falling and (len(falling) == len(slopes) or set(falling) != {1}):
+            evident = ""
+            question = (
+                f"The steps fall in {len(falling):,} of {len(slopes):,} items that have several. Either they are out of order,"
+                " or they have the sign of NAEP, TIMSS and PARSCALE, which subtract them from the location."
+            )
+        elif is_open and is_scaled:
+            reading.caution(
+                "The steps were added to b. Those of NAEP, TIMSS and PARSCALE must be subtracted."
+            )
+    elif not usual and family in ("b", "threshold", "delta") and average_to_b(table, steps):
+        evident = "boundaries"
+    return reading.choose("steps", _STEP_OPTIONS, question, evident)
