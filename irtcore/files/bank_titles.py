@@ -34,7 +34,7 @@ _USUAL = {
     "b": "[bβ]|(difficulty|location)(bj?)?|dffclt|beta|delta|threshold|measure|bj|bpar(ameter)?",
     "c": "[cg]|guess|guessing(cj?)?|gussng|pseudoguessing|lower(asymptote)?|cj|cpar(ameter)?",
     "d": "u|upper(asymptote)?",
-    "step": "(step|f|tau|threshold|b|delta|cat|category|categoryparameter)#|steps|thresholds|categoryparameters",
+    "step": "(step|f|tau|threshold|b|delta|cat|category(parameter)?)#|(step|threshold|categoryparameter)s",
     "boundary": "boundary#|boundaries",
     "intercept": "intercept(#|s)?",
     "slope": "slope(#|s)",

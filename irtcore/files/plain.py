@@ -138,7 +138,9 @@ def _location(record: Record, a: float, steps: list[float], meaning: str) -> tup
     boundaries = record.series("boundary") if "boundary1" in record.titles or "boundary1" in cells else []
     if steps or (boundaries and "categories" in cells and "b" in cells and len(boundaries) == 1):
         own = [sign * step for step in steps or [0]]
-        found = centred(own) if meaning == "boundaries" and steps else {"b": record.number("b"), "steps": own}
+        found: Arguments = (
+            centred(own) if meaning == "boundaries" and steps else {"b": record.number("b"), "steps": own}
+        )
         places = [found["b"] + step for step in found["steps"]]
         if boundaries and (
             len(places) != len(boundaries) or max(map(abs, np.subtract(places, boundaries))) > 0.03

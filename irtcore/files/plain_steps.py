@@ -55,7 +55,7 @@ def meaning_of_steps(table: Table, steps: list[list[float]], usual: str, reading
         return "boundaries"
     family = key_of(table.titles.get("step1", "")).rstrip("0123456789").removesuffix("s")
     is_export = {"categories", "ogive", "lowest_score"} <= set(table.titles)
-    question = "Programs differ in whether, and with which sign, steps join the location, and the columns do not tell."
+    question = "Programs differ in the sign with which steps join the location, and the columns do not tell."
     evident = usual
     are_centred = all(abs(fmean(own)) < _ROUNDING for _, own in located)
     if (
@@ -74,8 +74,8 @@ def meaning_of_steps(table: Table, steps: list[list[float]], usual: str, reading
         if is_open and falling and (len(falling) == len(slopes) or set(falling) != {1}):
             evident = ""
             question = (
-                f"The steps fall in {len(falling):,} of {len(slopes):,} items that have several. Either they are out of order,"
-                " or they have the sign of NAEP, TIMSS and PARSCALE, which subtract them from the location."
+                f"The steps fall in {len(falling):,} of {len(slopes):,} rating items. Either they are out of"
+                " order, or they have the sign of NAEP, TIMSS and PARSCALE, which subtract them."
             )
         elif is_open and is_scaled:
             reading.caution(

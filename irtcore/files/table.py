@@ -266,8 +266,8 @@ def _refuse_decimal_commas(sheet: Sheet, header: Row, reading: Reading) -> None:
             )
     if split and len(split) == len(rows) and any(len(row.cells) < len(titles.cells) for row in rows):
         reading.leave_out(
-            f"Every number is whole. If {quoted(split[0][1])} in row {split[0][0].number} is one number with a"
-            " decimal comma, the columns have slipped: write decimal points, or save the table with semicolons."
+            f"Every number is whole. If {quoted(split[0][1])} in row {split[0][0].number} is one number"
+            " with a decimal comma, the columns have slipped. Then write decimal points."
         )
 
 

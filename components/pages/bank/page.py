@@ -143,7 +143,7 @@ def frame(scene: Scene) -> Frame:
         ),
         el(
             "div.bar",
-            button("How it was read", action("explain"), classes="plain"),
+            opening.account_button(bank),
             button("Template", action("template"), classes="plain"),
         ),
         history_buttons(BANK),
@@ -193,6 +193,6 @@ PAGE = Page(
         "report": report.report,
         "offer-scoring": scoring.offer,
     },
-    tasks={"open": opening.open_files, "save": report.save, "score": scoring.score},
+    tasks=opening.TASKS | {"save": report.save, "score": scoring.score},
     documents=[BANK],
 )

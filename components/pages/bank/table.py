@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from irtcore import MODELS, Bank, Item, NominalItem, model_of
 from irtcore.files.entries import FAMILIES
 
-from ...live.nodes import Node, el
+from ...live.nodes import Node, Prop, el
 from ...live.scene import Scene
 from ...widgets.controls import action, button, menu
 from ...widgets.tables import scrolling
@@ -60,7 +60,14 @@ def _row(scene: Scene, figures: Figures, position: int, also: list[str]) -> Node
     if isinstance(item, Item) and item.n_categories > 2:
         own = next(key for key in FAMILIES if MODELS[key].dichotomization == item.dichotomization)
         options = {key: model_name(item) if key == own else short_model(key) for key in FAMILIES}
-        model = menu(options, own, f"Model of {name}", data_action=action("cell", name, "model"))
+        origin = figures.bank.origin
+        # Where the file left the model open, saying which it is corrects the reading, and is no edit.
+        does: dict[str, Prop] = (
+            {"data_task": action("correct-model", name), "data_files": origin.files}
+            if "model" in origin.choices and name in figures.bank.original
+            else {"data_action": action("cell", name, "model")}
+        )
+        model = menu(options, own, f"Model of {name}", **does)
     ticked = name in also or name == figures.name
     tick = button(
         "✓" if ticked else "",

@@ -1,0 +1,297 @@
+"""The dialog in which the user sees how a file is read, and says what the file leaves open."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from irtcore import Bank, ChoiceNeeded, InputError
+from irtcore.files.bank_reading import BankReading
+from irtcore.files.bank_titles import ROLES
+from irtcore.files.banks import bank_from
+from irtcore.files.cells import File
+from irtcore.files.entries import FAMILIES
+from irtcore.numerals import parse_number
+
+from ...live.nodes import Node, el
+from ...live.page import Outcome, Upload
+from ...live.scene import Scene
+from ...plots.svg import svg_figure
+from ...widgets.controls import action, button, labelled, menu
+from ...widgets.dialog import dialog
+from ...widgets.files import Answers, task_button
+from ...widgets.tables import scrolling
+from ...widgets.words import counted
+from .figures import still_item_plot
+from .state import models_and_scale
+
+_MOST_COLUMNS = 80
+_MOST_ITEMS = 150
+_ABOUT_CURVES = {"model": "Model of the rating items", "steps": "Sign of the steps", "zero": "The first 0"}
+"""Questions that curves help to answer. The others are about columns."""
+_SCALES = {"0": "As the file or its source has it", "1": "D = 1", "1.7": "D = 1.7", "1.702": "D = 1.702"}
+
+
+class Trial(NamedTuple):
+    """A file as some answers read it: a bank, or else the reason why there is none."""
+
+    reading: BankReading
+    bank: Bank | None
+    problem: InputError | None
+
+
+def attempt(upload: Upload, answers: Answers) -> Trial:
+    if not upload.files:
+        raise InputError("This browser no longer has the file. Open it again.")
+    reading = BankReading(answers)
+    try:
+        return Trial(reading, bank_from([File(*each) for each in upload.files], reading), None)
+    except InputError as problem:
+        return Trial(reading, None, problem)
+
+
+def _completed(upload: Upload, trial: Trial) -> Trial:
+    """With some answer that works for each open question, so that there is a curve to show."""
+    asked, answers, last = trial.problem, trial.reading.answers, trial
+    if isinstance(asked, ChoiceNeeded) and asked.keyword in _ABOUT_CURVES:
+        for option in asked.options:
+            last = _completed(upload, attempt(upload, answered(answers, asked.keyword, "", option)))
+            if last.bank:
+                break
+    return last
+
+
+def answered(answers: Answers, keyword: str, subject: str, value: str) -> Answers:
+    """With one more answer. Its `subject` is a column or an item, or "" for the whole file."""
+    earlier = answers.get(keyword)
+    if keyword == "model":
+        models = earlier if isinstance(earlier, Mapping) else {"": earlier} if earlier else {}
+        return {**answers, keyword: {**models, subject: value} if subject or set(models) - {""} else value}
+    if keyword == "columns":
+        said = {title: role for title, role in (earlier or {}).items() if (role, value) != ("item", "item")}
+        return {**answers, keyword: said | ({subject: value} if subject else {})}
+    return {**answers, keyword: parse_number(value) if keyword == "D" else value}
+
+
+def curve(bank: Bank, name: str = "") -> Node:
+    """By default, of the first of the items with the most categories."""
+    if name not in bank:
+        name = bank.names[int(np.argmax(bank.column(lambda items: items.n_categories)))]
+    return svg_figure(still_item_plot(name, bank[name]))
+
+
+def _most_moved(before: Bank | None, after: Bank | None) -> str:
+    if not before or not after or len(before) != len(after):
+        return ""
+    old, new = (bank.by_item([-2, -0.5, 0.5, 2], "expected")[0] for bank in (before, after))
+    moved = np.abs(new - old).max(axis=0)
+    return after.names[int(moved.argmax())] if moved.any() else ""
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+@dataclass(frozen=True)
+class _Form:
+    upload: Upload
+    trial: Trial
+    task: str
+    """The one that takes the answers in the end."""
+    last: tuple[str, str] = ("", "")
+    """The keyword and subject of the last answer. Its control gets the focus back."""
+
+    def does(self, keyword: str, subject: str = "", *value: str) -> str:
+        return action("preview", self.task, self.trial.reading.answers, keyword, subject, *value)
+
+    def menu(
+        self, options: Mapping[str, str], value: str, label: str, keyword: str, subject: str = ""
+    ) -> Node:
+        return menu(
+            options if value in options else {"": "Choose…", **options},
+            value if value in options else "",
+            label,
+            data_task=self.does(keyword, subject),
+            data_files=self.upload.key,
+            data_first=self.last == (keyword, subject) or None,
+            classes="" if value in options else "unanswered",
+        )
+
+    def columns(self) -> Node:
+        reading = self.trial.reading
+        if not (columns := reading.columns[:_MOST_COLUMNS]):
+            return None
+        menus = (el("td", self.menu(ROLES, x.role, f"Column {x.title}", "columns", x.title)) for x in columns)
+        titles = (el("th", x.title, scope="col", title=x.title) for x in columns)
+        rows = (
+            el("tr", *(el("td", x.cells[i], classes="note" * (x.role == "ignore")) for x in columns))
+            for i in range(len(columns[0].cells))
+        )
+        grid = el("table.prose", el("tbody", el("tr", *menus), el("tr", *titles), *rows))
+        return scrolling("What each column is", grid, classes="bank-columns")
+
+    def settings(self, complete: BankReading) -> list[Node]:
+        """`complete` has met every question, even those after one that is still open."""
+        reading, asked = self.trial.reading, self.trial.problem
+        options = {key: own for key, (_, own) in complete.choices.items()}
+        if isinstance(asked, ChoiceNeeded):
+            options[asked.keyword] = asked.options
+        chosen = {key: answer for key, (answer, _) in reading.choices.items()}
+        model = reading.answers.get("model")
+        models = model if isinstance(model, Mapping) else {"": model or ""}
+        chosen.setdefault("model", models.get("", ""))
+        # What was only assumed for the sake of a curve is not shown as chosen.
+        each = {
+            name: models.get(name, "") or reading.models.get(name) or chosen["model"]
+            for name in complete.models
+        }
+        if not chosen["model"] and "" not in each.values():
+            options.pop("model", None)
+        nodes = [
+            labelled(
+                label,
+                self.menu(
+                    {k: _capital(text) for k, text in options[key].items()}, chosen.get(key, ""), label, key
+                ),
+            )
+            for key, label in _ABOUT_CURVES.items()
+            if key in options
+        ]
+        scale = f"{reading.answers.get('D') or 0:g}"
+        nodes.append(labelled("Scaling constant", self.menu(_SCALES, scale, "Scaling constant", "D")))
+        return [el("div.bank-settings", *nodes), self._each_item(each)]
+
+    def _each_item(self, models: Mapping[str, str]) -> Node:
+        if not models:
+            return None
+        options = {key: _capital(text) for key, text in FAMILIES.items()}
+        rows = (
+            el(
+                "label.heading",
+                el("span", name),
+                self.menu(options, model, f"Model of {name}", "model", name),
+            )
+            for name, model in list(models.items())[:_MOST_ITEMS]
+        )
+        more = el("p.note", "The others can be set under Items, or by a column “model” in the file.")
+        return el(
+            "details",
+            el("summary", "The model of each rating item"),
+            el("div.stack", *rows, more if len(models) > _MOST_ITEMS else None),
+            open=(self.last[0] == "model" and bool(self.last[1])) or None,
+        )
+
+    def problem(self) -> Node:
+        asked = self.trial.problem
+        if not isinstance(asked, ChoiceNeeded):
+            return el("p.warning", str(asked), role="alert") if asked else None
+        buttons = (
+            task_button(_capital(text), self.does(asked.keyword, "", option), self.upload.key, classes="long")
+            for option, text in asked.options.items()
+            if asked.keyword not in _ABOUT_CURVES
+        )
+        return el("div.warning.row.wrapping", el("p", asked.question), *buttons)
+
+    def dialog(self, drawn: str = "") -> Node:
+        reading, bank, _ = self.trial
+        complete = _completed(self.upload, self.trial)
+        notes = (el("p.note", text) for text in [f"Source: {reading.program}.", *reading.notes] if bank)
+        own_roles = task_button(
+            "Say what each column is", self.does("columns", "", ""), self.upload.key, classes="plain"
+        )
+        left = el(
+            "div.stack",
+            *self.settings(complete.reading),
+            *notes,
+            own_roles if reading.is_table and not reading.columns else None,
+        )
+        right = el(
+            "div.answer",
+            curve(complete.bank, drawn) if complete.bank else None,
+            el("p.note", "One possible reading, until you have chosen.")
+            if complete.bank and not bank
+            else None,
+        )
+        accept = task_button(
+            "Use this reading",
+            action(self.task, reading.answers),
+            self.upload.key,
+            opens=True,
+            classes="primary",
+            disabled=not bank,
+        )
+        return dialog(
+            "How the bank is read",
+            self.columns(),
+            self.problem(),
+            el("div.answers.bank-reading", scrolling("Settings and notes", left), right),
+            el(
+                "div.row.wrapping",
+                accept,
+                el("b", f"{counted(len(bank), 'item')}: {models_and_scale(bank)}") if bank else None,
+                *(
+                    [
+                        el("span.note.rest", "Your edits and drops are kept."),
+                        button("Back to the sample bank", action("sample"), classes="plain"),
+                    ]
+                    if self.task == "correct"
+                    else []
+                ),
+            ),
+            wide=True,
+        )
+
+
+def preview(
+    scene: Scene,
+    upload: Upload,
+    task: str,
+    answers: Answers,
+    keyword: str = "",
+    subject: str = "",
+    value: str = "",
+) -> Outcome:
+    upload.report(0.2, "Reading the file")
+    earlier = answers
+    if keyword and (value or (keyword, subject) == ("columns", "")):
+        answers = answered(answers, keyword, subject, value)
+    trial = attempt(upload, answers)
+    if keyword == "columns" and subject:
+        before = attempt(upload, earlier)
+        was = next((column.role for column in before.reading.columns if column.title == subject), "")
+        if "item" in (was, value) and isinstance(models := answers.get("model"), Mapping):
+            trial = attempt(upload, {**answers, "model": models.get("")})  # Those were given by name.
+        drawn = _most_moved(before.bank, trial.bank)
+    else:
+        drawn = subject
+    return Outcome(scene, dialog=_Form(upload, trial, task, (keyword, subject)).dialog(drawn))
+
+
+def ask(upload: Upload, trial: Trial) -> Node:
+    """For a file that does not open as it is: each answer beside its curves, or else the whole dialog."""
+    asked, answers, form = trial.problem, trial.reading.answers, _Form(upload, trial, "open")
+    if not isinstance(asked, ChoiceNeeded) or asked.keyword not in _ABOUT_CURVES:
+        return form.dialog()
+    columns = []
+    for turn, (option, meaning) in enumerate(asked.options.items(), 1):
+        upload.report(turn / (len(asked.options) + 1), "Drawing each possible reading")
+        given = answered(answers, asked.keyword, "", option)
+        _, bank, problem = _completed(upload, attempt(upload, given))
+        choose = task_button(_capital(meaning), action("open", given), upload.key, opens=True, classes="long")
+        parts = (
+            [curve(bank), choose] if bank else [el("p.warning", el("b", f"Not {meaning}. "), str(problem))]
+        )
+        columns.append(el("div.stack.answer", *parts))
+    more = (
+        "The items differ, or something else is wrong…"
+        if asked.keyword == "model"
+        else "Something else is wrong…"
+    )
+    return dialog(
+        "How should this file be read?",
+        el("p", asked.question, " If in doubt, ask whoever calibrated the items."),
+        el("div.answers", *columns),
+        el("div.row", task_button(more, form.does(""), upload.key, classes="plain")),
+        wide=True,
+    )
