@@ -168,7 +168,8 @@ def findings(bank: Bank) -> list[Finding]:
         Finding(
             "Weak slope",
             "The item hardly tells high θ from low.",
-            f"the logistic slope D·a is below {WEAK_SLOPE / sd:.2g} (for partial credit, {WEAK_SLOPE / sd:.2g} / √steps).",
+            f"the logistic slope D·a is below {WEAK_SLOPE / sd:.2g}"
+            f" (for partial credit, {WEAK_SLOPE / sd:.2g} / √steps).",
             cases((slope >= 0) & (slope * sd < WEAK_SLOPE), -slope, lambda i: f"a = {_signed(a[i])}"),
         ),
         Finding(

@@ -25,6 +25,8 @@ class BankReading(Reading):
     columns: list[SeenColumn] = field(default_factory=list)
     models: dict[str, str] = field(default_factory=dict)
     """For each item that could follow several models, the one that was taken, or ""."""
+    open_models: list[str] = field(default_factory=list)
+    """Those of them whose model the file does not tell."""
 
     def caution(self, text: str) -> None:
         """A note that the library also gives as a warning."""

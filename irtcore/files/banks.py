@@ -1,5 +1,6 @@
 """Read an item bank from any known layout, and write it as a plain table."""
 
+import io
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from . import flexmirt, mirt, plain
 from .bank_reading import BankReading
 from .cells import File, Sheet, Source, sheets_of
 from .entries import Entry, make_bank
-from .sheets import csv_bytes, xlsx_bytes
+from .sheets import csv_bytes, uncalculated_cell, xlsx_bytes
 from .table import any_header, find_header
 from .winsteps import winsteps
 
@@ -41,6 +42,7 @@ def read_bank(
     zero: str | None = None,
     other_columns: str | None = None,
     look_alikes: str | None = None,
+    encoding: str | None = None,
 ) -> Bank:
     """Read items from a DataFrame, CSV, TSV, xlsx or console output, or from two Winsteps files.
 
@@ -49,6 +51,7 @@ def read_bank(
     `model` is one name, or a name for each item. `D` replaces the scaling constant. `d` says what a column d
     holds, `steps` how steps join the location, `zero` what a 0 before them is, `other_columns` what unknown
     columns are, and `look_alikes` what those are that are only named like parameters.
+    `encoding` is that of a text file, such as "windows-1251".
     A row that is left out, such as one of column means, is named in a warning.
 
     >>> read_bank(pd.DataFrame({"a": [1.2, 0.8], "b": [-1, 0.5]}, index=["q1", "q2"]))["q2"]
@@ -58,6 +61,7 @@ def read_bank(
     answers = {
         "model": model,
         "columns": columns,
+        "encoding": encoding,
         "D": D,
         "d": d,
         "steps": steps,
@@ -80,7 +84,7 @@ def bank_from(sources: Sequence[Source], reading: BankReading) -> Bank:
     model = reading.answers.get("model")
     for name in model.values() if isinstance(model, Mapping) else filter(None, [model]):
         model_named(name)
-    files = [sheets_of(source, BANK_MEGABYTES) for source in sources[:3]]
+    files = [_sheets(source, reading) for source in sources[:3]]
     entries = winsteps(files, reading) if reading.answers.get("columns") is None else None
     if entries is None and len(files) != 1:
         raise InputError("Open one file at a time. Only a Winsteps IFILE and its SFILE go together.")
@@ -93,6 +97,18 @@ def bank_from(sources: Sequence[Source], reading: BankReading) -> Bank:
             " Look for a lost decimal point, or a column that was taken for another."
         )
     return bank
+
+
+def _sheets(source: Source, reading: BankReading) -> list[Sheet]:
+    sheets = sheets_of(source, BANK_MEGABYTES, reading.answers.get("encoding"))
+    # An empty parameter may take its usual value, so a formula must not pass for an empty cell.
+    if sheets and sheets[0].title:
+        workbook = io.BytesIO(source.content) if isinstance(source, File) else str(source)
+        if cell := uncalculated_cell(workbook):
+            raise InputError(
+                f"Cell {cell} holds a formula that was never calculated. Open the file in a spreadsheet, and save it."
+            )
+    return sheets
 
 
 def _refuse_by_name(sheet: Sheet, reading: BankReading) -> None:
@@ -120,6 +136,8 @@ def _entries(sheets: list[Sheet], reading: BankReading) -> Iterable[Entry]:
     for sheet in sheets:
         if not is_told:
             _refuse_by_name(sheet, reading)
+        elif sheet.is_console:
+            mirt.printed_population(sheet, reading)
         for layout in _LAYOUTS[-1:] if is_told else _LAYOUTS:
             if (entries := layout(sheet, reading)) is not None:
                 reading.note(sheet.remark)

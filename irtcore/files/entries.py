@@ -91,6 +91,7 @@ def _kinds(entries: list[Entry], reading: BankReading) -> list[str]:
     if strangers := sorted(map(str, set(own) - {entry.name for entry in entries})):
         raise InputError(f"A model is given for {some(strangers)}, but the file has no such item.")
     wanted |= {entry.name: own[entry.name] for entry in ordered if entry.name in own}
+    reading.open_models = [entry.name for entry in open_ones]
     family_of = {MODELS[key].dichotomization: key for key in FAMILIES}
     reading.models = {
         entry.name: family_of.get(

@@ -108,7 +108,7 @@ def _group_population(group: Record, reading: BankReading) -> None:
         reading.set_variance(group.number("mean1", 0), group.number("cov11"))
 
 
-def _printed_population(sheet: Sheet, reading: BankReading) -> None:
+def printed_population(sheet: Sheet, reading: BankReading) -> None:
     """Under $means and under $cov comes the factor's name, and then a row that ends in the value."""
     found, rows = {}, sheet.clean_rows()
     for row in rows:
@@ -140,7 +140,7 @@ def coef_table(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
     reading.program, reading.is_table = "mirt, coef()", True
     table = read_table(sheet, header, reading)
     if sheet.is_console:
-        _printed_population(sheet, reading)
+        printed_population(sheet, reading)
     elif "means" in (keys := list(table.titles))[:-1] and table.records:
         first = table.records[0]
         reading.set_variance(first.number("means"), first.number(keys[keys.index("means") + 1]))

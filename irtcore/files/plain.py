@@ -18,7 +18,7 @@ from .entries import Arguments, Entry, centred, from_intercepts
 from .plain_columns import is_header, with_roles
 from .plain_steps import average_to_b, meaning_of_steps, refuse_fillers, without_fillers
 from .sheets import unguarded
-from .table import Record, Table, find_header, key_of, keys_of, read_table
+from .table import Record, Table, bare_keys, find_header, key_of, read_table
 
 _ALIASES = {"graded": "grm", "gr": "grm", "1pl": "2pl", "nrm": "nominal", "gpc": "gpcm", "pc": "pcm"}
 _NUMBERED_MODELS = dict(zip("123456", ["1pl", "2pl", "3pl", "pc", "gpc", "gr"], strict=True))
@@ -31,10 +31,13 @@ def plain_table(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
 
 
 def table_entries(sheet: Sheet, header: Row, reading: BankReading) -> Iterator[Entry]:
-    convention, models = convention_of(keys_of(header, sheet)), _models_by_key()
-    reading.program, reading.is_table = convention.program, True
-    table = with_roles(read_table(sheet, header, reading), convention, reading)
-    _read_population(table, reading)
+    reading.is_table = True
+    table, models = read_table(sheet, header, reading), _models_by_key()
+    convention = convention_of(bare_keys(table.titles.values()))
+    reading.program = convention.program
+    table = with_roles(table, convention, reading)
+    if table.titles.keys() & {"population_mean", "population_sd"}:
+        _read_population(table, reading)
     has = {key.rstrip("0123456789") for key in table.titles}
     for record in table.records if convention.by_category or "parameter" in has else ():
         if convention.by_category:

@@ -139,8 +139,9 @@ def _question_unknown(table: Table, roles: Roles, names: Mapping[str, str], read
         )
     if suspects:
         question = (
-            f"These columns hold numbers but have no title that is known here:"
-            f" {some([names[key] for key in suspects])}. Say what they are, or give them the titles of the template."
+            "These columns hold numbers but have no title that is known here:"
+            f" {some([names[key] for key in suspects])}."
+            " Say what they are, or give them the titles of the template."
         )
         reading.choose("other_columns", {"ignore": "they are not parameters"}, question)
         roles |= dict.fromkeys(suspects, "ignore")

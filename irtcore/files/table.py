@@ -1,7 +1,7 @@
 """A header with one item in each row below it, however the table was saved or printed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -23,6 +23,7 @@ STATISTICS = re.compile(
 )
 """The keys of columns that describe an estimate, and are no parameter."""
 _SUMMARIES = {"", "total", "sum", "mean", "average", "mittelwert", "sd", "min", "max", "minimum", "maximum"}
+_LIST_PREFIX = re.compile(r"^([A-Za-z]+\.)?X?\d+\.(?=[A-Za-z])")
 _NOT_APPLICABLE = ("†", "—")
 _NAME_TITLES = ("naepid", "item", "name", "itemname", "itemid", "id", "question", "label", "itemlabel", "")
 
@@ -74,23 +75,17 @@ class Table:
         return [record.cells[key] for record in self.records if key in record.cells]
 
 
-def _bare(titles: list[str]) -> list[str]:
-    """The keys of titles, without the name of a list that R has put before them all, as in X1.Location."""
-    prefixes = {
-        found[0] if (found := re.match(r"\w+\.(?=[^\W\d])", title)) else "" for title in titles if title
-    }
-    prefix = prefixes.pop() if len(prefixes) == 1 else ""
-    return [key_of(title.removeprefix(prefix)) for title in titles]
-
-
-def keys_of(row: Row, sheet: Sheet) -> set[str]:
-    return set(_bare(titles_of(row, sheet)))
+def bare_keys(titles: Iterable[str]) -> list[str]:
+    """The keys of titles, without the number of a list that R has put before them, as in X1.Location."""
+    return [key_of(_LIST_PREFIX.sub("", title)) for title in titles]
 
 
 def find_header(sheet: Sheet, accepts: Callable[[set[str]], object]) -> Row | None:
     """An item may be called A1, and a title "Form B": a header has no numbers, and the row below it does."""
     without = [not any(map(_STARTS_AS_NUMBER.match, titles_of(row, sheet))) for row in sheet.head]
-    found = [i for i, row in enumerate(sheet.head) if without[i] and accepts(keys_of(row, sheet))]
+    found = [
+        i for i, row in enumerate(sheet.head) if without[i] and accepts(set(bare_keys(titles_of(row, sheet))))
+    ]
     return sheet.head[min(found, key=lambda i: all(without[i + 1 : i + 2]))] if found else None
 
 
@@ -106,7 +101,7 @@ def any_header(sheet: Sheet) -> Row | None:
 
 
 def _keys(titles: list[str]) -> list[str]:
-    keys = _bare(titles)
+    keys = bare_keys(titles)
     # Only a first column is a name by having no title.
     named = next((keys.index(key) for key in _NAME_TITLES if key in (keys if key else keys[:1])), None)
     for index, key in enumerate(keys):
@@ -224,7 +219,8 @@ def _columns(titles: list[str], rows: list[Row]) -> dict[str, str]:
     keys = _keys(titles)
     if not any(titles) and not all(as_number(row.cells[0]) is None for row in rows):
         keys[0] = "untitled1x"  # With no header at all, numbers in the first column need not be names.
-    # R leaves its row names out of the header. Beside a column of names they are the row numbers.
+    # R leaves its row names out of the header. Beside a column of names they are the row numbers,
+    # or the same names.
     if rows and titles[0] and all(len(row.cells) > len(titles) for row in rows):
         numbered = all(row.cells[0].isdecimal() for row in rows) and any(
             as_number(row.cells[1]) is None for row in rows
@@ -233,10 +229,12 @@ def _columns(titles: list[str], rows: list[Row]) -> dict[str, str]:
             as_number(row.cells[-1]) is None and as_number(row.cells[0]) is not None for row in rows
         ):
             titles, keys = [*titles, ""], [*keys, NAME]
-        elif NAME not in keys or (numbered and keys[0] == NAME):
+        elif NAME not in keys or (
+            keys[0] == NAME and (numbered or all(row.cells[0] == row.cells[1] for row in rows))
+        ):
             titles = ["", *titles]
             keys = _keys(titles)
-    could_name = len(keys[0]) > 1 and keys[0] not in ("model", "block", "steps", "boundaries", "labels")
+    could_name = keys[0] not in (*"abcdgu", "model", "block", "steps", "boundaries", "labels")
     if NAME not in keys and could_name and rows and all(as_number(row.cells[0]) is None for row in rows):
         keys[0] = NAME
     return dict(zip(keys, titles, strict=True))
@@ -271,7 +269,33 @@ def _refuse_decimal_commas(sheet: Sheet, header: Row, reading: Reading) -> None:
         )
 
 
+def _listed(sheet: Sheet, start: Row) -> Table:
+    """R's list of named numbers: a $name, and then titles and values by turns, for each item."""
+    table, titles = Table({NAME: ""}, []), list[str]()
+    for row in sheet.clean_rows(start.number - 1):
+        if row.cells[0].startswith("$"):
+            name = " ".join(row.cells)[1:].strip("`")
+            table.records.append(Record(name, f"Row {row.number}", {NAME: name}, table.titles))
+            check_count(len(table.records))
+        elif as_number(row.cells[0]) is None:
+            titles = row.cells
+        elif len(row.cells) == len(titles):
+            table.titles |= {key_of(title): title for title in titles}
+            table.records[-1].cells.update(zip(map(key_of, titles), row.cells, strict=True))
+        else:
+            raise InputError(f"Row {row.number} does not have one value for each name above it.")
+    return table
+
+
 def read_table(sheet: Sheet, header: Row, reading: Reading) -> Table:
+    if sheet.is_console and header in sheet.head[1:-1]:
+        above, _, below = sheet.head[sheet.head.index(header) - 1 :][:3]
+        if (
+            above.cells[0].startswith("$")
+            and len(below.cells) == len(header.cells)
+            and as_number(below.cells[0]) is not None
+        ):
+            return _listed(sheet, above)
     table = Table({}, [])
     if sheet.separator == "," and any(header.cells):
         _refuse_decimal_commas(sheet, header, reading)

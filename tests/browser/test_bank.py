@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from irtcore import make_item, read_bank
+from irtcore import Bank, Population, make_item, read_bank
 
 BANKS = Path(__file__).parents[1] / "data/banks"
 THREE = "item;model;a;b\n=1+1;2pl;2;0\n<img src=x onerror=alert(1)>;2pl;-1;0\nThird;rasch;;0\n"
@@ -17,7 +17,8 @@ def test_a_bank_opens_and_survives_a_reload_and_a_failed_upload(user):
     user.upload(mine_csv=THREE)
     expect(user.notice).to_contain_text("Opened 3 items")
     user.upload(bad_csv="item,a,b\nq,abc,0")
-    expect(user.notice).to_contain_text("Row 2, column “a”")
+    expect(user.page.locator("dialog .warning")).to_contain_text("Row 2, column “a”")
+    user.press("Close")
     user.upload(huge_csv=b"x" * (20 * 2**20 + 1))
     expect(user.notice).to_contain_text("limit of 20 MB")
     assert user.open("/bank").text("#bank-title") == "mine.csv"
@@ -77,8 +78,58 @@ def test_an_ambiguous_file_is_asked_about_with_previews_and_can_be_corrected(use
     assert "4 items: GRM; D = 1" in user.open("/bank").text(".source")
     user.press("How it was read")
     user.choose("Scaling constant", "D = 1.7")
+    user.press("Use this reading")
     user.finish()
     assert "4 items: GRM; D = 1.7" in user.text(".source")
+
+
+def test_unknown_columns_and_mixed_models_are_said_beside_a_curve(user):
+    user.open("/bank?view=items").slow_line(150)
+    user.upload(own_csv="Имя;Наклон;П1;П2\nДуб;2;-1;0,5\nВяз;1;1;-1\n".encode("cp1251"))
+    expect(user.page.get_by_role("button", name="Use this reading")).to_be_disabled()
+    user.choose("Alphabet", "Cyrillic")
+    for column, role in [("Наклон", "Slope a"), ("П1", "Boundary"), ("П2", "Boundary")]:
+        user.choose(f"Column {column}", role)
+    user.page.get_by_text("The model of each rating item").click()
+    user.choose("Model of Вяз", "Partial credit")
+    expect(user.page.locator("dialog .plot")).to_contain_text("Вяз")
+    user.choose("Model of Дуб", "Graded")
+    expect(user.page.locator("dialog .plot")).to_contain_text("Дуб")
+    assert user.page.locator("dialog").evaluate("(d) => d.scrollHeight <= d.clientHeight")
+    user.page.get_by_role("button", name="Use this reading").dblclick()
+    user.finish()
+    bank = read_bank(user.reload().download("CSV"))
+    assert bank["Дуб"].categories(0) == pytest.approx([0.119203, 0.611856, 0.268941], abs=1e-6)
+    assert bank["Вяз"].categories(0) == pytest.approx([0.4223, 0.1554, 0.4223], abs=1e-4)
+    user.press("How it was read")
+    expect(user.page.get_by_label("Column Наклон")).to_have_value("a")
+
+
+def test_a_correction_is_no_edit_and_keeps_the_edits(user):
+    user.open("/bank?view=items").upload(mixed_csv="item,a,b1,b2\nq,2,-1,1\nr,1,-1,1\ns,1,-2,1")
+    user.press("Graded")
+    user.finish()
+    user.fill("Name of the chosen item", "First")
+    user.choose("Model of First", "GPCM")
+    user.finish()
+    assert "GRM (2) and GPCM (1)" in user.text(".source")
+    assert "→" not in user.text(".readout")
+    user.fill("a of r", "3")
+    user.press("Drop s")
+    user.fill("SD of the population", "2")
+    other = user.new_tab("/bank")
+    user.press("How it was read")
+    user.choose("Scaling constant", "D = 1.7")
+    user.press("Use this reading")
+    user.finish()
+    expect(other.page.locator(".source")).to_contain_text("D = 1.7")
+    wanted = {
+        "First": make_item("gpcm", a=2, steps=[-1, 1], D=1.7),
+        "r": make_item("grm", a=3, steps=[-1, 1], D=1.7),
+    }
+    assert read_bank(user.download("CSV")) == Bank(wanted, Population(0, 2))
+    user.press("Undo")
+    assert "D = 1.7" not in user.text(".source")
 
 
 @pytest.mark.parametrize(("link", "column", "digits"), [("Item page", 0, 4), ("Both families", 1, 3)])

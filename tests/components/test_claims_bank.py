@@ -1,16 +1,23 @@
 """What the Bank page says and draws, against the textbook formulas."""
 
+import base64
+import json
 import re
 
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from scipy.integrate import quad
+from scipy.stats import norm
 
 from irt_explorer.live.requests import Request
 from irt_explorer.shell.drawing import plots_of, shown_frame
 from irt_explorer.site import SITE
+from irtcore import calibrate, read_bank, read_responses
+from irtcore.files.cells import File
 from tests.formulas import Ordered, information
+from tests.servers import ROOT
 from tests.showing import run_task, show
 
 ITEMS = st.lists(
@@ -66,3 +73,38 @@ def test_each_sum_score_is_expected_at_the_theta_beside_it(items):
         if theta != "–":
             nearby = sum(item.p(float(theta) + np.linspace(-0.008, 0.008, 9))[:, 1] for item in items)
             assert nearby.min() - 1e-6 <= int(score) <= nearby.max() + 1e-6
+
+
+@pytest.mark.parametrize(("mean", "sd"), [(0, 1), (1.5, 2), (-0.5, 0.4)])
+def test_reliability_the_map_and_the_axis_follow_the_population(mean, sd):
+    items = [Ordered(a, (b,)) for a, b in [(1, -1), (2, 0), (1.5, 2)]]
+    changes = {"mean": str(mean), "sd": str(sd)}
+    reply = show("/bank?view=map", documents=opened(items), changes=changes)
+    wanted = quad(
+        lambda x: norm.pdf(x, mean, sd) / (1 + 1 / (sd**2 * total_information(items, x)[0])),
+        *norm.ppf([1e-6, 1 - 1e-6], mean, sd),
+    )[0]
+    assert float(re.search(r"reliability\s+([\d.]+) ", reply["text"])[1]) == pytest.approx(wanted, abs=6e-4)
+    _, theta = max(re.findall(r"(\d\d)% (\S+)", reply["text"].partition("At the cut")[0]))
+    assert abs(float(theta.replace("−", "-")) - mean) <= sd / 4
+    assert "→" not in reply["text"]
+    scene, _ = SITE.scene(Request("/bank", documents=reply["documents"] or opened(items)))
+    assert plots_of(shown_frame(scene))["information"].x.high >= mean + 2.5 * sd
+
+
+def test_a_fit_reaches_bank_and_its_download_whole():
+    files = [("ratings.csv", (ROOT / "tests/data/ratings.csv").read_bytes())]
+    fit = calibrate(read_responses(File(*files[0])), "pcm")
+    documents = run_task("/data", files, ["open"])["documents"]
+    saved = run_task("/data", files, ["download", "parameters", "pcm"], documents)["download"]
+    assert read_bank(File("pcm.csv", base64.b64decode(saved["content"]))) == fit.bank
+    assert (fit.bank.population.sd != 1, fit.bank.score_range[0] > 0) == (True, True)
+    sent = show("/data", documents=documents, action=["to-bank", "pcm"])["documents"]
+    assert f"{fit.reliability():.3f}" in show("/bank", documents=sent)["text"]
+
+
+def test_a_stored_bank_of_a_fit_has_its_population_in_a_note():
+    stored = json.loads(opened([Ordered(1, (0,)), Ordered(1, (1,))])["bank"])
+    del stored["original"]["population"]
+    stored["origin"]["notes"] = ["The fitted variance of θ is 4.00; the review takes it as 1."]
+    assert "SD 2.00" in show("/bank", documents={"bank": json.dumps(stored)})["text"]

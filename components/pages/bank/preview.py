@@ -1,6 +1,6 @@
 """The dialog in which the user sees how a file is read, and says what the file leaves open."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,8 +10,9 @@ from irtcore import Bank, ChoiceNeeded, InputError
 from irtcore.files.bank_reading import BankReading
 from irtcore.files.bank_titles import ROLES
 from irtcore.files.banks import bank_from
-from irtcore.files.cells import File
+from irtcore.files.cells import ENCODINGS, File
 from irtcore.files.entries import FAMILIES
+from irtcore.limits import MOST_CATEGORIES
 from irtcore.numerals import parse_number
 
 from ...live.nodes import Node, el
@@ -30,6 +31,7 @@ _MOST_COLUMNS = 80
 _MOST_ITEMS = 150
 _ABOUT_CURVES = {"model": "Model of the rating items", "steps": "Sign of the steps", "zero": "The first 0"}
 """Questions that curves help to answer. The others are about columns."""
+_DETECTED = "detected"
 _SCALES = {"0": "As the file or its source has it", "1": "D = 1", "1.7": "D = 1.7", "1.702": "D = 1.702"}
 
 
@@ -71,13 +73,15 @@ def answered(answers: Answers, keyword: str, subject: str, value: str) -> Answer
     if keyword == "columns":
         said = {title: role for title, role in (earlier or {}).items() if (role, value) != ("item", "item")}
         return {**answers, keyword: said | ({subject: value} if subject else {})}
+    if keyword == "encoding" and value == _DETECTED:
+        return {**answers, keyword: None}
     return {**answers, keyword: parse_number(value) if keyword == "D" else value}
 
 
-def curve(bank: Bank, name: str = "") -> Node:
-    """By default, of the first of the items with the most categories."""
-    if name not in bank:
-        name = bank.names[int(np.argmax(bank.column(lambda items: items.n_categories)))]
+def curve(bank: Bank, among: Collection[str] = ()) -> Node:
+    """Of the first item with the most categories, `among` these if the bank has any of them."""
+    sizes, wanted = bank.column(lambda items: items.n_categories), set(among)
+    name = bank.names[int(np.argmax(sizes + MOST_CATEGORIES * np.array([x in wanted for x in bank])))]
     return svg_figure(still_item_plot(name, bank[name]))
 
 
@@ -87,6 +91,11 @@ def _most_moved(before: Bank | None, after: Bank | None) -> str:
     old, new = (bank.by_item([-2, -0.5, 0.5, 2], "expected")[0] for bank in (before, after))
     moved = np.abs(new - old).max(axis=0)
     return after.names[int(moved.argmax())] if moved.any() else ""
+
+
+def _is_plain(content: bytes) -> bool:
+    """Whether its encoding is beyond doubt: it is sound UTF-8, or a zipped workbook."""
+    return content.startswith(b"PK") or "\ufffd" not in content.decode(errors="replace")
 
 
 def _capital(text: str) -> str:
@@ -122,7 +131,16 @@ class _Form:
         reading = self.trial.reading
         if not (columns := reading.columns[:_MOST_COLUMNS]):
             return None
-        menus = (el("td", self.menu(ROLES, x.role, f"Column {x.title}", "columns", x.title)) for x in columns)
+        # By number, since a title changes with the encoding.
+        menus = (
+            el(
+                "td",
+                self.menu(
+                    ROLES, x.role, f"Column {x.title.removeprefix('column ')}", "columns", f"column {number}"
+                ),
+            )
+            for number, x in enumerate(columns, 1)
+        )
         titles = (el("th", x.title, scope="col", title=x.title) for x in columns)
         rows = (
             el("tr", *(el("td", x.cells[i], classes="note" * (x.role == "ignore")) for x in columns))
@@ -160,6 +178,10 @@ class _Form:
         ]
         scale = f"{reading.answers.get('D') or 0:g}"
         nodes.append(labelled("Scaling constant", self.menu(_SCALES, scale, "Scaling constant", "D")))
+        encoding = reading.answers.get("encoding") or _DETECTED
+        if encoding != _DETECTED or not all(_is_plain(content) for _, content in self.upload.files):
+            alphabets = {_DETECTED: "As it seems to be"} | ENCODINGS
+            nodes.append(labelled("Alphabet", self.menu(alphabets, encoding, "Alphabet", "encoding")))
         return [el("div.bank-settings", *nodes), self._each_item(each)]
 
     def _each_item(self, models: Mapping[str, str]) -> Node:
@@ -204,11 +226,13 @@ class _Form:
             "div.stack",
             *self.settings(complete.reading),
             *notes,
-            own_roles if reading.is_table and not reading.columns else None,
+            el("div.row", own_roles) if reading.is_table and not reading.columns else None,
         )
         right = el(
             "div.answer",
-            curve(complete.bank, drawn) if complete.bank else None,
+            curve(complete.bank, [drawn] if drawn else complete.reading.open_models)
+            if complete.bank
+            else None,
             el("p.note", "One possible reading, until you have chosen.")
             if complete.bank and not bank
             else None,
@@ -256,15 +280,13 @@ def preview(
     earlier = answers
     if keyword and (value or (keyword, subject) == ("columns", "")):
         answers = answered(answers, keyword, subject, value)
+    before = attempt(upload, earlier) if keyword == "columns" and subject else None
+    roles = {f"column {n}": x.role for n, x in enumerate(before.reading.columns if before else (), 1)}
+    may_rename = keyword == "encoding" or (before and "item" in (roles.get(subject), value))
+    if may_rename and isinstance(models := answers.get("model"), Mapping):
+        answers = {**answers, "model": models.get("")}  # The others were given by name, and are asked again.
     trial = attempt(upload, answers)
-    if keyword == "columns" and subject:
-        before = attempt(upload, earlier)
-        was = next((column.role for column in before.reading.columns if column.title == subject), "")
-        if "item" in (was, value) and isinstance(models := answers.get("model"), Mapping):
-            trial = attempt(upload, {**answers, "model": models.get("")})  # Those were given by name.
-        drawn = _most_moved(before.bank, trial.bank)
-    else:
-        drawn = subject
+    drawn = _most_moved(before.bank, trial.bank) if before else subject
     return Outcome(scene, dialog=_Form(upload, trial, task, (keyword, subject)).dialog(drawn))
 
 
@@ -280,7 +302,9 @@ def ask(upload: Upload, trial: Trial) -> Node:
         _, bank, problem = _completed(upload, attempt(upload, given))
         choose = task_button(_capital(meaning), action("open", given), upload.key, opens=True, classes="long")
         parts = (
-            [curve(bank), choose] if bank else [el("p.warning", el("b", f"Not {meaning}. "), str(problem))]
+            [curve(bank, trial.reading.open_models), choose]
+            if bank
+            else [el("p.warning", el("b", f"Not {meaning}. "), str(problem))]
         )
         columns.append(el("div.stack.answer", *parts))
     more = (

@@ -59,10 +59,9 @@ def test_other_programs_files_give_their_own_curves(path):
         json.loads(path.with_suffix(".expected.json").read_text()),
     )
     assert list(bank) == list(expected["items"])
+    rounding = expected.get("rounding", 5e-3 if path.suffix == ".txt" else 1e-9)
     for name, curves in expected["items"].items():
-        assert_allclose(
-            bank[name].categories(expected["theta"]), curves, atol=5e-3 if path.suffix == ".txt" else 1e-9
-        )
+        assert_allclose(bank[name].categories(expected["theta"]), curves, atol=rounding)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,182 @@
+"""Saying what a bank's columns are, and what is pointed out while it is read."""
+
+import io
+
+import numpy as np
+import openpyxl
+import pytest
+from numpy.testing import assert_allclose
+
+from irtcore import ChoiceNeeded, InputError, Item, Population, make_item
+from irtcore.checks.review import EMPTY_CATEGORY, findings, locations, without_bottom
+from tests.irtcore.files.test_banks import only, read
+
+GRADED = make_item("grm", a=1.5, b=0.5, steps=[-1, 1])
+TEMPLATE = "item,model,a,b,scaling_D,step1,step2\n"
+CODED_FROM_1 = """item,alpha,beta,tau.Cat1,tau.Cat2,tau.Cat3
+calm1,1,-13,-26,12,14
+calm2,1,-12,-25,12,13
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("Frage;Steil;U;O\nq;1,5;-0,5;1,5", {"Steil": "a", "U": "boundary", "O": "boundary"}),
+        ("x,P4,P3,s,where\nq,1,-1,1.5,.5", {"P3": "step", "P4": "step", "s": "a", "where": "b"}),
+        ("q\t1.5\t-.5\t1.5", {"column 2": "a", "column 3": "boundary", "column 4": "boundary"}),
+        ("item,a,a,b1,b2\nq,9.9,1.5,-.5,1.5", {"column 2": "ignore"}),
+        ("item,a,c1,c2\nq,1.5,.75,-2.25", {"c1": "intercept", "c2": "intercept"}),
+        ('item,a,cuts\nq,1.5,"-.5, 1.5"', {"cuts": "boundary"}),
+        ("item,code,a1,a2,b1,b2\n7,q,0.3,1.5,-.5,1.5", {"code": "item", "a1": "ignore", "a2": "a"}),
+    ],
+)
+def test_a_refused_table_is_read_once_its_columns_are_named(text, columns):
+    with pytest.raises(InputError):
+        read(text, model="grm", steps="plus")
+    assert dict(read(text, model="grm", steps="plus", columns=columns)) == {"q": GRADED}
+
+
+@pytest.mark.parametrize(
+    ("columns", "reason"),
+    [({"A ": "a"}, "no column “A ”"), ({"a": "steep"}, "Choose from"), (["a"], "titles and their roles")],
+)
+def test_a_mistake_in_columns_is_named(columns, reason):
+    with pytest.raises(InputError, match=reason):
+        read("item,a,b\nq,1,0", columns=columns)
+
+
+def test_easiness_is_refused_until_it_is_called_an_intercept():
+    text = '"","beta","se"\n"beta oak",1.2,0.1\n"beta elm",-0.3,0.09'
+    with pytest.raises(InputError, match="easiness"):
+        read(text)
+    assert read(text, columns={"beta": "intercept"})["beta oak"].b == -1.2
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "q,gpcm,.6,.2,1.7,.8,-.8",
+        "q,gpcm,.6,.2,1,.8,-.8\nr,gpcm,.4,0,1,-2.2,2.2\ns,gpcm,.7,0,1,-.5,.5\nt,gpcm,.7,0,1,-.2,.2",
+        "q,pcm,,.2,,.8,-.8",
+    ],
+)
+def test_steps_that_may_have_the_sign_of_naep_are_asked_about(rows):
+    with pytest.raises(ChoiceNeeded, match="NAEP"):
+        read(TEMPLATE + rows)
+    assert_allclose(read(TEMPLATE + rows, steps="minus")["q"].locations, [-0.6, 1])
+    assert_allclose(read(TEMPLATE + rows, steps="plus")["q"].locations, [1, -0.6])
+
+
+def test_rising_steps_beside_the_d_of_naep_are_warned_of():
+    with pytest.warns(UserWarning, match="must be subtracted"):
+        read(TEMPLATE + "q,gpcm,.6,.2,1.7,-.8,.8")
+
+
+def test_naep_s_block_may_span_its_rows():
+    with pytest.warns(UserWarning, match="taken as 1.7"):
+        bank = read("Block\tItem\tNAEP ID\taj\tbj\tcj\nB1\t1\tR1\t0.9\t0.4\t0.2\n2\tR2\t1.1\t0.3\t0.1")
+    assert dict(bank) == {"R1": Item(0.9, 0.4, 0.2, D=1.7), "R2": Item(1.1, 0.3, 0.1, D=1.7)}
+
+
+@pytest.mark.parametrize(
+    ("text", "item"),
+    [
+        ('"","X1.Location","X1.Threshold.1","X1.Threshold.2"\nq,.5,-.5,1.5', Item(b=0.5, steps=[-1, 1])),
+        ("lambdaj,delta1,delta2\n.5,1,2", Item(b=0.5, steps=[1, 2])),
+        ("alphaj,bj,c1,c2\n1.5,.5,1,-1", GRADED),
+        ("ID,MODEL,PAR1,PAR2,PAR3\nq,6,1.5,-.5,1.5", GRADED),
+        ("item,a,b\nq,1.5 (0.11),-0.5 (0.08)", Item(1.5, -0.5)),
+    ],
+)
+def test_known_titles_need_no_question(text, item):
+    assert only(text, D=1) == item
+
+
+def test_ltm_prints_items_of_different_sizes_as_a_list():
+    bank = read("$q\nExtrmt1 Extrmt2 Dscrmn\n-0.5 1.5 1.5\n\n$`r s`\nExtrmt1 Dscrmn\n0.3 2\n")
+    assert dict(bank) == {"q": GRADED, "r s": Item(2, 0.3)}
+
+
+def test_what_item_irt_cannot_hold_is_said():
+    with pytest.warns(UserWarning, match="neither guessing"):
+        read("item,alpha,beta\nq,1.2,0.1")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$items\n a1 d g u\nq 1 0 0 1\n\n$means\nF1\n0.5\n\n$cov\n F1\nF1 4\n",
+        "$q\n a1 d g u\npar 1 0 0 1\n\n$GroupPars\n MEAN_1 COV_11\npar 0.5 4\n",
+        '"","items.a1","items.d","items.g","items.u","means","F1"\nq,1,0,0,1,0.5,4',
+        "item,class,name,value\nq,dich,a1,1\nq,dich,d,0\nG,GroupPars,MEAN_1,.5\nG,GroupPars,COV_11,4",
+        "1\tq\t1\t1\t2\t2\t0\t1\n0\tGroup1\t1\t1\t0\t0.5\t4.0\n",
+        "1\tq\t1\t1\t2\t2\t0\t1\n0\tGroup1\t1\t1\t1\t3\t6.0\t0.5\t4.0\t.2\t.6\t.2\n",
+        "item,b,Population mean,Population SD\nq,0,0.5,2\nr,1,,",
+    ],
+)
+def test_the_population_is_read(text):
+    assert read(text).population == Population(0.5, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("item,a,b,D\nq,1.2,0,17", "D = 17"),
+        ("item,a,b\nq,140,0.1", "a = 140"),
+        ("item,b\nq,-512", "b = −512"),
+    ],
+)
+def test_an_absurd_value_is_pointed_out(text, value):
+    with pytest.warns(UserWarning, match=f"{value}, which is implausible"):
+        bank = read(text)
+    assert (findings(bank)[0].title, findings(bank)[0].cases) == ("Implausible values", [("q", value)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,a,b\nq,1,4,-0,3\nr,0,9,1,2",
+        "item,a,b\nq,1,4,0\nr,1,0,5",
+        "item,a,b,c,step1,step2\nq,1,4,0,3,,,\nr,1.2,0.5,,,",
+        "item,model,a,b,c,d,scaling_D\nq,3pl,1,4,0,3,0,2,,1",
+    ],
+)
+def test_decimal_commas_between_commas_are_named(text):
+    with pytest.raises(InputError, match=r"Row 2 .*decimal commas: “1,4”"):
+        read(text)
+
+
+def test_decimal_commas_that_fit_under_the_header_are_warned_of():
+    with pytest.warns(UserWarning, match="decimal comma"):
+        read("item,a,b,c,labels\nq,1,4,0")
+
+
+def test_a_formula_without_a_value_is_no_empty_cell():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in (["item", "a", "b", "c"], ["q", 1.3, 0.1, "=1/4"]):
+        book.active.append(row)
+    book.save(content)
+    with pytest.raises(InputError, match="Cell D2 holds a formula"):
+        read(content.getvalue())
+
+
+def test_classical_statistics_with_a_negative_correlation_are_asked_about():
+    with pytest.raises(ChoiceNeeded, match="classical"):
+        read("Item,Difficulty,Discrimination\nq,.85,.31\nr,.55,-.06\ns,.35,.25")
+
+
+def test_the_encoding_can_be_said():
+    assert list(read("item;b\nДуб;0,5".encode("cp1251"), encoding="windows-1251")) == ["Дуб"]
+
+
+@pytest.mark.filterwarnings("ignore:TAM's item_irt")
+def test_answers_coded_from_1_are_named_as_the_cause():
+    bank = read(CODED_FROM_1)
+    assert [each.title for each in findings(bank) if each.cases[0][0]] == [EMPTY_CATEGORY]
+    assert_allclose(bank.column(locations), [0, 0.5])
+    theta, mended = np.linspace(-4, 4, 9), without_bottom(bank["calm1"])
+    assert_allclose(mended.expected(theta), bank["calm1"].expected(theta))
+    assert mended == make_item("pcm", steps=[-1, 1], lowest_score=1)
+    unused_middle = read("item,model,b1,b2,b3\nq,pcm,-1,40,-39")
+    assert EMPTY_CATEGORY not in [each.title for each in findings(unused_middle)]
