@@ -44,11 +44,18 @@ class Entry:
 
     @property
     def n_categories(self) -> int:
-        given = self.arguments | next(iter(self.kinds.values()))
+        given = self.arguments
+        if "steps" not in given:
+            given = given | next(iter(self.kinds.values()))
         return len(given["slopes"]) if "slopes" in given else len(given.get("steps", [0])) + 1
 
 
 def cell_number(text: str, where: str, column: str) -> float:
+    try:  # Nearly every cell is this plain, and a large bank has 300,000.
+        if abs(plain := float(text)) <= LARGEST_PARAMETER and text.isascii() and "_" not in text:
+            return plain
+    except ValueError:
+        pass
     value = as_number(text)
     if value is None and (reported := _WITH_ERROR.fullmatch(text)):
         value = as_number(reported[1])

@@ -1,6 +1,7 @@
 """A table with an item in each row: as people type it, as IRT Explorer exports it, or under known titles."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -38,6 +39,8 @@ def table_entries(sheet: Sheet, header: Row, reading: BankReading) -> Iterator[E
     table = with_roles(table, convention, reading)
     if table.titles.keys() & {"population_mean", "population_sd"}:
         _read_population(table, reading)
+    elif said := re.search(r"variance of θ[ ,]*(\d+\.\d+)", " ".join(sheet.head[0].cells)):
+        reading.set_variance(0, float(said[1]))  # The line above the parameters that the Data page saves.
     has = {key.rstrip("0123456789") for key in table.titles}
     for record in table.records if convention.by_category or "parameter" in has else ():
         if convention.by_category:
@@ -45,8 +48,6 @@ def table_entries(sheet: Sheet, header: Row, reading: BankReading) -> Iterator[E
         else:
             _from_positions(record, models)
     steps = [record.series("step") if "step" in has else [] for record in table.records]
-    if "boundary" in has and "categories" not in has:
-        refuse_fillers(table, [record.series("boundary") for record in table.records])
     if convention.steps == "boundaries" and not average_to_b(table, steps):
         convention, reading.program = PLAIN, PLAIN.program  # It only has the same titles.
     if convention is PLAIN and "categories" not in has:
@@ -153,6 +154,8 @@ def _location(record: Record, a: float, steps: list[float], meaning: str) -> tup
             )
         return found, False
     if boundaries:
+        if "categories" not in cells:
+            refuse_fillers(record, boundaries)
         return centred(boundaries), False
     if "b" not in cells or "intercept" in cells:
         intercepts = [record.number("intercept")] if "intercept" in cells else record.series("intercept")

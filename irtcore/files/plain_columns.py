@@ -53,9 +53,10 @@ def _said(names: Mapping[str, str], reading: BankReading) -> Roles:
     said = reading.answers.get("columns") or {}
     if not isinstance(said, Mapping):
         raise InputError('columns takes titles and their roles, such as {"Steepness": "a"}.')
+    said = {str(title): role for title, role in said.items()}
     for title, role in said.items():
         if title not in keys:
-            raise InputError(f"There is no column {quoted(str(title))}. There are {some([*names.values()])}.")
+            raise InputError(f"There is no column {quoted(title)}. There are {some([*names.values()])}.")
         if not isinstance(role, str) or role not in ROLES:
             raise InputError(f"A column cannot be {quoted(str(role))}. Choose from {', '.join(ROLES)}.")
     return {keys[title]: role for title, role in said.items()}

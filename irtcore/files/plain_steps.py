@@ -4,7 +4,7 @@ from statistics import fmean
 
 from ..errors import InputError
 from .bank_reading import BankReading
-from .table import Table, key_of
+from .table import Record, Table, key_of
 
 _ROUNDING = 0.03
 _STEP_OPTIONS = {
@@ -18,19 +18,19 @@ _ZERO_OPTIONS = {
 }
 
 
-def refuse_fillers(table: Table, steps: list[list[float]]) -> None:
+def refuse_fillers(record: Record, steps: list[float]) -> None:
     """Some programs fill short lists up with 0 or 999."""
-    for record, own in zip(table.records, steps, strict=True):
-        if any(abs(step) >= 999 for step in own) or (len(own) > 2 and own[-2:] == [0, 0] and any(own)):
-            raise InputError(
-                f"{record.where} seems to be filled up with {own[-1]:g}."
-                " Leave the cells of steps that an item lacks empty."
-            )
+    if max(map(abs, steps), default=0) >= 999 or (len(steps) > 2 and steps[-2:] == [0, 0] and any(steps)):
+        raise InputError(
+            f"{record.where} seems to be filled up with {steps[-1]:g}."
+            " Leave the cells of steps that an item lacks empty."
+        )
 
 
 def without_fillers(table: Table, steps: list[list[float]], reading: BankReading) -> list[list[float]]:
     """Some programs start each list with a 0."""
-    refuse_fillers(table, steps)
+    for record, own in zip(table.records, steps, strict=True):
+        refuse_fillers(record, own)
     listed = [own for own in steps if len(own) > 1]
     if not listed or any(own[0] for own in listed):
         return steps
@@ -77,7 +77,7 @@ def meaning_of_steps(table: Table, steps: list[list[float]], usual: str, reading
                 f"The steps fall in {len(falling):,} of {len(slopes):,} rating items. Either they are out of"
                 " order, or they have the sign of NAEP, TIMSS and PARSCALE, which subtract them."
             )
-        elif is_open and is_scaled:
+        elif is_scaled and (is_open or (is_export and 2 * len(falling) > len(slopes))):
             reading.caution(
                 "The steps were added to b. Those of NAEP, TIMSS and PARSCALE must be subtracted."
             )

@@ -246,8 +246,8 @@ def _refuse_decimal_commas(sheet: Sheet, header: Row, reading: Reading) -> None:
     split = [
         (row, found[0])
         for row in rows
-        if not re.search(r"(^|,)[-−+]?\d*\.\d+(,|$)", text := ",".join(row.cells))
-        and (found := re.search(r"(?<![^,])[-−]?\d+,\d+(?![^,])", text))
+        if not re.search(r"\.\d+(,|$)", text := ",".join(row.cells[1:]))
+        and (found := re.search(r"(?<![^,])[-−]?\d+,\d+(?![^,])", f"{row.cells[0]},{text}"))
     ]
     # One more cell in every row is R's row name, or a comma that ends each line.
     is_even = {len(row.cells) for row in rows} == {len(titles.cells) + 1} and (

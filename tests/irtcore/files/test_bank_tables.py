@@ -119,6 +119,11 @@ def test_the_population_is_read(text):
     assert read(text).population == Population(0.5, 2)
 
 
+def test_the_line_above_a_fit_s_parameters_gives_the_variance():
+    text = '"Rasch model, D = 1, variance of θ 4.0000."\nitem,model,a,b,boundary1\nq,rasch,1,.5,.5'
+    assert read(text).population == Population(0, 2)
+
+
 @pytest.mark.parametrize(
     ("text", "value"),
     [
