@@ -106,7 +106,8 @@ def _sheets(source: Source, reading: BankReading) -> list[Sheet]:
         workbook = io.BytesIO(source.content) if isinstance(source, File) else str(source)
         if cell := uncalculated_cell(workbook):
             raise InputError(
-                f"Cell {cell} holds a formula that was never calculated. Open the file in a spreadsheet, and save it."
+                f"Cell {cell} holds a formula that was never calculated."
+                " Open the file in a spreadsheet, and save it."
             )
     return sheets
 
