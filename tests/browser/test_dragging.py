@@ -47,7 +47,7 @@ def test_the_drawn_curve_is_the_logistic_function(user):
         ("/?match=right&lower=expected", RANGE("f3"), 60),
         ("/?lower=equations", RANGE("a"), 20),
         ("/?view=cross", RANGE("f2"), 12),
-        ("/?view=join", RANGE("b"), 20),
+        ("/?view=join&joined=2", RANGE("b"), 20),
         ("/item?model=4pl&c=0.2&d=0.9", "[data-drag=b] rect", 15),
         ("/invariance?model=2pl", "[data-drag=theta2] rect", 20),
         ("/invariance?view=ratings", RANGE("f2"), 10),

@@ -12,7 +12,7 @@ from irtcore.files.entries import LONGEST_NAME, check_count
 from irtcore.limits import MOST_CATEGORIES
 from irtcore.texts import clean
 
-from ...live.fields import Number
+from ...live.fields import AnyField, Number
 from ...live.nodes import Node, el, to_json
 from ...live.page import Action, Outcome
 from ...live.scene import Scene
@@ -23,7 +23,7 @@ from ..item_parts import parameters
 from ..item_parts.links import item_links
 from .state import BANK, chosen_name
 
-FIELDS = (
+FIELDS: tuple[AnyField, ...] = (
     *(replace(each, in_link=False) for each in (parameters.B, parameters.A, parameters.C, parameters.D)),
     *(
         replace(each, in_link=False, counts=(1, MOST_CATEGORIES))
@@ -33,8 +33,8 @@ FIELDS = (
 """The chosen item's parameters. They live in the bank, not in the link."""
 _BY_NAME = {each.name: each for each in FIELDS}
 POPULATION = (
-    Number("mean", 0.0, None, label="population mean", limits=(-12, 12), in_link=False),
-    Number("sd", 1.0, None, label="population SD", limits=(0.01, 12), in_link=False),
+    Number("mean", 0.0, None, symbol="Mean of θ", limits=(-12, 12), in_link=False),
+    Number("sd", 1.0, None, symbol="SD of θ", limits=(0.01, 12), in_link=False),
 )
 
 
