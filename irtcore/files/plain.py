@@ -136,36 +136,41 @@ def _labels(text: str) -> list[str]:
     return [label.strip() for label in next(csv.reader([unguarded(text)], delimiter=separator), [])]
 
 
-def _location(record: Record, a: float, steps: list[float], meaning: str) -> tuple[Arguments, bool]:
-    """Each row may give it in whichever way suits it. The second value is whether that is by intercepts."""
-    cells, sign = record.cells, -1 if meaning == "minus" else 1
-    boundaries = record.series("boundary") if "boundary1" in record.titles or "boundary1" in cells else []
-    if steps or (boundaries and "categories" in cells and "b" in cells and len(boundaries) == 1):
-        own = [sign * step for step in steps or [0]]
-        found: Arguments = (
-            centred(own) if meaning == "boundaries" and steps else {"b": record.number("b"), "steps": own}
+def _ways(record: Record, a: float, steps: list[float], meaning: str) -> Iterator[tuple[str, Arguments]]:
+    """Each way in which a row gives its location and steps, the most exact first."""
+    cells, roles = record.cells, "".join(record.cells)
+    if steps and meaning == "boundaries":
+        yield "steps", centred(steps)
+    elif steps:
+        yield (
+            "steps",
+            {"b": record.number("b"), "steps": [-x for x in steps] if meaning == "minus" else steps},
         )
-        places = [found["b"] + step for step in found["steps"]]
-        if boundaries and (
-            len(places) != len(boundaries) or max(map(abs, np.subtract(places, boundaries))) > 0.03
-        ):
-            raise InputError(
-                f"{record.where} has boundaries that are not b plus its steps. Keep one of the two."
-            )
-        return found, False
-    if boundaries:
+    elif "b" in cells and cells.get("categories") == "2":
+        yield "b", {"b": record.number("b"), "steps": [0]}
+    if "boundary" in roles:
+        boundaries = record.series("boundary")
         if "categories" not in cells:
             refuse_fillers(record, boundaries)
-        return centred(boundaries), False
-    if "b" not in cells or "intercept" in cells:
-        intercepts = [record.number("intercept")] if "intercept" in cells else record.series("intercept")
-        if intercepts:
-            slope = a * record.number("scaling_D", 1)
-            return from_intercepts(slope, intercepts, record.where) | {"a": a}, True
-    needed = next(
-        (key for key in ("b", "boundary1", "step1", "intercept", "intercept1") if key in record.titles), "b"
-    )
-    return {"b": record.number(needed)}, False
+        yield "boundaries", centred(boundaries)
+    if "intercept" in roles:
+        for intercepts in (record.series("intercept"), "intercept" in cells and [record.number("intercept")]):
+            if intercepts:
+                slope = a * record.number("scaling_D", 1)
+                yield "intercepts", from_intercepts(slope, intercepts, record.where) | {"a": a}
+
+
+def _location(record: Record, a: float, steps: list[float], meaning: str) -> tuple[str, Arguments]:
+    ways = list(_ways(record, a, steps, meaning))
+    if not ways:
+        keys = ("b", "boundary1", "step1", "intercept", "intercept1")
+        return "b", {"b": record.number(next((key for key in keys if key in record.titles), "b"))}
+    (way, found), *others = ways
+    for other, again in others:
+        ours, theirs = (np.add(each["b"], each["steps"]) for each in (found, again))
+        if len(ours) != len(theirs) or not np.allclose(ours, theirs, rtol=0.03, atol=0.03):
+            raise InputError(f"{record.where} has {other} that do not agree with its {way}. Keep one.")
+    return way, found
 
 
 def _whole(record: Record, key: str) -> int:
@@ -216,7 +221,7 @@ def _entry(
     is_rated = bool(steps) or bool(cells.keys() & {"boundary1", "intercept1"})
     if model and "steps" in model.parameters and not is_rated:
         raise InputError(f"{where} is a {named} item, but has no steps or boundaries.")
-    location, has_intercepts = _location(record, arguments["a"], steps, meaning)
+    way, location = _location(record, arguments["a"], steps, meaning)
     arguments |= location
     arguments |= {
         "D": record.number("scaling_D", convention.D),
@@ -230,7 +235,7 @@ def _entry(
         )
     # Partial credit programs write intercepts in more than one way, so those need mirt's own columns.
     entry.kinds = {
-        kind: {} for kind, rule in DICHOTOMIZATIONS.items() if not has_intercepts or not rule.adds_logits
+        kind: {} for kind, rule in DICHOTOMIZATIONS.items() if way != "intercepts" or not rule.adds_logits
     }
     model = model or MODELS.get(convention.model)
     entry.stated = model.dichotomization if model else ""

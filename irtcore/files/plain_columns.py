@@ -9,7 +9,7 @@ from ..items.models import MODELS
 from ..limits import MOST_CATEGORIES
 from ..numerals import as_number, quoted, some, split_numbers
 from .bank_reading import BankReading, SeenColumn
-from .bank_titles import ROLES, SERIES, Convention, convention_of
+from .bank_titles import PLAIN, ROLES, SERIES, Convention, convention_of
 from .table import NAME, STATISTICS, Record, Table, key_of
 
 _SOUNDS_LIKE_A_PARAMETER = re.compile("discr|slope|guess|diffic|sever|thresh|asympt|dimension|factor")
@@ -70,7 +70,7 @@ def _settle_d(table: Table, roles: Roles, reading: BankReading) -> None:
             roles[key] = "step" if has_b else "intercept"
     ds = [key for key in roles if key.partition("_")[0] == "d" and not roles[key]]
     is_located = has_b or bool({"step", "boundary"} & set(roles.values()))
-    if ds and "scaling_D" not in roles.values() and (is_located or ds[1:]):
+    if ds and "scaling_D" not in roles.values() and (is_located or ds[1:] or "intercept" in roles.values()):
         usual = [key for key in ds if {1} < {1, *_numbers(table, key)} <= {*_USUAL_SCALES}]
         # No asymptote exceeds 1, so a capital D that does is the constant, however odd.
         capital = [
@@ -81,7 +81,7 @@ def _settle_d(table: Table, roles: Roles, reading: BankReading) -> None:
         for scale in (usual + capital[::-1] + ds[1:])[:1]:
             roles[scale] = "scaling_D"
             ds.remove(scale)
-    for key in ds:
+    for key in ds if is_located or "a" in roles.values() else ():
         options = _D_OPTIONS if is_located else {"intercept": _D_OPTIONS["intercept"]}
         could_be_upper = is_located and all(0.5 < value <= 1 for value in _numbers(table, key))
         is_upper = could_be_upper or (is_located and not _repeats_b(table, roles, key))
@@ -174,7 +174,7 @@ def _new_keys(table: Table, roles: Roles, said: Roles, names: Mapping[str, str])
         if role in SERIES and said.keys() & keys:
             ordered = sorted(keys, key=places.__getitem__) if is_numbered else keys
             new |= {key: f"{role}{place}" for place, key in enumerate(ordered, 1)}
-        elif role in SERIES and is_numbered:
+        elif role in SERIES and is_numbered and len({re.sub(r"\d", "", key) for key in places}) <= 1:
             new |= {key: f"{role}{place + (0 in places.values())}" for key, place in places.items()}
         elif len(keys) > 1:
             first, second = next(
@@ -220,6 +220,12 @@ def with_roles(table: Table, convention: Convention, reading: BankReading) -> Ta
     roles = {
         key: "" if role in taken - {"ignore"} else role for key, role in _proposed(table, convention).items()
     } | said
+    if (
+        reading.answers.get("steps") in ("plus", "minus")
+        and convention is PLAIN
+        and "step" not in roles.values()
+    ):
+        roles |= {key: "step" for key, role in roles.items() if role == "boundary" and key not in said}
     try:
         _settle_d(table, roles, reading)
         _question_look_alikes(table, roles, said, reading)

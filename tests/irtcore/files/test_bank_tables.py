@@ -46,6 +46,19 @@ def test_a_mistake_in_columns_is_named(columns, reason):
         read("item,a,b\nq,1,0", columns=columns)
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["b1,tau2\n-1,1", "b1,b2,d1\n-1,1,.5", "b,boundary2\n1,.5", "item,d\nq,.5", "a,d,d1,d2\n1,.3,1,-1"],
+)
+def test_no_column_of_parameters_is_merged_or_dropped_in_silence(text):
+    with pytest.raises(InputError, match=r"Keep one|has no value|Say what each column is"):
+        read(text, model="grm")
+
+
+def test_a_constant_d_beside_intercepts_is_no_intercept():
+    assert only("a,d1,d2,D\n1,1.7,-1.7,1.7", model="grm") == make_item("grm", steps=[-1, 1], D=1.7)
+
+
 def test_easiness_is_refused_until_it_is_called_an_intercept():
     text = '"","beta","se"\n"beta oak",1.2,0.1\n"beta elm",-0.3,0.09'
     with pytest.raises(InputError, match="easiness"):
@@ -83,6 +96,7 @@ def test_naep_s_block_may_span_its_rows():
     ("text", "item"),
     [
         ('"","X1.Location","X1.Threshold.1","X1.Threshold.2"\nq,.5,-.5,1.5', Item(b=0.5, steps=[-1, 1])),
+        ("model,a,b1,b2,intercept1,intercept2\ngrm,1.5,-.5,1.5,.75,-2.25", GRADED),
         ("lambdaj,delta1,delta2\n.5,1,2", Item(b=0.5, steps=[1, 2])),
         ("alphaj,bj,c1,c2\n1.5,.5,1,-1", GRADED),
         ("ID,MODEL,PAR1,PAR2,PAR3\nq,6,1.5,-.5,1.5", GRADED),
