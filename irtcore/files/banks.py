@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..checks.review import implausible
@@ -13,6 +14,7 @@ from ..scoring.bank import Bank, as_bank
 from ..scoring.bank_table import Cell, bank_rows
 from . import flexmirt, mirt, plain
 from .bank_reading import BankReading
+from .bank_titles import SERIES
 from .cells import File, Sheet, Source, sheets_of
 from .entries import Entry, make_bank
 from .sheets import csv_bytes, uncalculated_cell, xlsx_bytes
@@ -112,32 +114,39 @@ def _sheets(source: Source, reading: BankReading) -> list[Sheet]:
     return sheets
 
 
-def _refuse_by_name(sheet: Sheet, reading: BankReading) -> None:
-    """Output that looks like a table of locations, and is none."""
-    if unread := _NOT_READ.get(Path(sheet.file).suffix.lower()):
-        raise InputError(f"{unread} is not read. Copy its parameters into the template.")
+def _look_alike(sheet: Sheet) -> str:
+    """Why this output is no table of locations, though it looks like one; or else ""."""
     if find_header(sheet, lambda keys: {"xsi", "sexsi"} <= keys):
-        reading.is_table = True
-        raise InputError(
-            "This is TAM's xsi table, which leaves out the slopes. Save mod$item or mod$item_irt instead."
-        )
+        return "This is TAM's xsi table, which leaves out the slopes. Save mod$item or mod$item_irt instead."
     betas = sum(" ".join(row.cells).lower().startswith("beta ") for row in sheet.head)
-    if betas > (not sheet.is_console) and not find_header(
-        sheet, lambda keys: keys & {"b", "difficulty", "alpha", "model"}
-    ):
-        reading.is_table = True
-        raise InputError(
+    own_titles = {"b", "difficulty", "alpha", "model"}
+    if betas > (not sheet.is_console) and not find_header(sheet, own_titles.intersection):
+        return (
             "These are eRm's easiness parameters (beta). Save thresholds(mod) instead or, if all the items"
             " are right or wrong, say that the column is an intercept."
         )
+    return ""
+
+
+def _refuse_by_name(sheet: Sheet, reading: BankReading) -> None:
+    if unread := _NOT_READ.get(Path(sheet.file).suffix.lower()):
+        raise InputError(f"{unread} is not read. Copy its parameters into the template.")
+    if reason := _look_alike(sheet):
+        if header := any_header(sheet):  # For the user to say what its columns are.
+            with suppress(InputError):
+                plain.table_entries(sheet, header, reading)
+            reading.columns = [x._replace(role="") if x.role == "b" else x for x in reading.columns]
+        raise InputError(reason)
 
 
 def _entries(sheets: list[Sheet], reading: BankReading) -> Iterable[Entry]:
-    is_told = reading.answers.get("columns") is not None
+    said = reading.answers.get("columns")
+    is_told = said is not None
+    is_located = isinstance(said, Mapping) and any(role in ("b", *SERIES) for role in said.values())
     for sheet in sheets:
-        if not is_told:
+        if not is_located:
             _refuse_by_name(sheet, reading)
-        elif sheet.is_console:
+        if is_told and sheet.is_console:
             mirt.printed_population(sheet, reading)
         for layout in _LAYOUTS[-1:] if is_told else _LAYOUTS:
             if (entries := layout(sheet, reading)) is not None:

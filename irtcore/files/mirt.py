@@ -137,8 +137,8 @@ def coef_table(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
 
     if not (header := find_header(sheet, is_mirt)):
         return None
-    reading.program, reading.is_table = "mirt, coef()", True
     table = read_table(sheet, header, reading)
+    reading.program, reading.is_table = "mirt, coef()", True
     if sheet.is_console:
         printed_population(sheet, reading)
     elif "means" in (keys := list(table.titles))[:-1] and table.records:

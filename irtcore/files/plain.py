@@ -32,10 +32,9 @@ def plain_table(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
 
 
 def table_entries(sheet: Sheet, header: Row, reading: BankReading) -> Iterator[Entry]:
-    reading.is_table = True
     table, models = read_table(sheet, header, reading), _models_by_key()
     convention = convention_of(bare_keys(table.titles.values()))
-    reading.program = convention.program
+    reading.program, reading.is_table = convention.program, True
     table = with_roles(table, convention, reading)
     if table.titles.keys() & {"population_mean", "population_sd"}:
         _read_population(table, reading)

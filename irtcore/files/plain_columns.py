@@ -73,11 +73,8 @@ def _settle_d(table: Table, roles: Roles, reading: BankReading) -> None:
     if ds and "scaling_D" not in roles.values() and (is_located or ds[1:] or "intercept" in roles.values()):
         usual = [key for key in ds if {1} < {1, *_numbers(table, key)} <= {*_USUAL_SCALES}]
         # No asymptote exceeds 1, so a capital D that does is the constant, however odd.
-        capital = [
-            key
-            for key in ds
-            if table.titles[key] == "D" and (ds[1:] or min(_numbers(table, key), default=0) > 1)
-        ]
+        above = [key for key in ds if (own := _numbers(table, key)) and min(own) >= 1 and max(own) > 1]
+        capital = [key for key in ds if table.titles[key] == "D" and (ds[1:] or key in above)]
         for scale in (usual + capital[::-1] + ds[1:])[:1]:
             roles[scale] = "scaling_D"
             ds.remove(scale)
@@ -132,12 +129,12 @@ def _question_unknown(table: Table, roles: Roles, names: Mapping[str, str], read
         and (cells := table.filled(key))
         and (_SOUNDS_LIKE_A_PARAMETER.search(key) or any(map(_DECIMAL.match, cells[:50])))
     ]
-    roles |= {key: "ignore" for key in unknown if key not in suspects}
     if not {"b", *SERIES} & set(roles.values()):
         raise InputError(
             "No item parameters were found: no column is known to hold a location b or boundaries."
             " Say what each column is, or give them the titles of the template."
         )
+    roles |= {key: "ignore" for key in unknown if key not in suspects}
     if suspects:
         question = (
             "These columns hold numbers but have no title that is known here:"

@@ -19,6 +19,7 @@ from irtcore.files.cells import File
 from tests.formulas import Ordered, information
 from tests.servers import ROOT
 from tests.showing import run_task, show
+from tests.test_bad_input import BANKS
 
 ITEMS = st.lists(
     st.builds(
@@ -108,3 +109,31 @@ def test_a_stored_bank_of_a_fit_has_its_population_in_a_note():
     del stored["original"]["population"]
     stored["origin"]["notes"] = ["The fitted variance of θ is 4.00; the review takes it as 1."]
     assert "SD 2.00" in show("/bank", documents={"bank": json.dumps(stored)})["text"]
+
+
+def controls_in(node):
+    if isinstance(node, list):
+        if "data-task" in node[1] and not node[1].get("disabled"):
+            values = [[option[1]["value"]] for option in node[2:]] if node[0] == "select" else [[]]
+            yield [[*json.loads(node[1]["data-task"]), *value] for value in values]
+        for child in node[2:]:
+            yield from controls_in(child)
+
+
+@given(st.sampled_from(BANKS), st.data())
+def test_whatever_is_said_about_a_file_leads_on_and_loses_no_item(content, data):
+    files = [("bank.csv", content)]
+    result = run_task("/bank", files, ["open"])
+    documents = result["documents"]
+    if documents:
+        documents = show("/bank", documents=documents, action=["add", "2pl"])["documents"]
+        result = run_task("/bank", files, ["review"], documents)
+    for _ in range(4):
+        if result["dialog"]:
+            chosen = data.draw(st.sampled_from(list(controls_in(result["dialog"]))).flatmap(st.sampled_from))
+            result = run_task("/bank", files, chosen, documents)
+            assert result["dialog"] or result["documents"]
+    if accepting := [own[0] for own in controls_in(result["dialog"]) if own[0][0] == "correct"]:
+        corrected = run_task("/bank", files, accepting[0], documents)["documents"]
+        assert json.loads(corrected["bank"])["edits"]["names"] == ["New item 1"]
+        assert show("/bank?view=items", documents=corrected)["notice"] == ""

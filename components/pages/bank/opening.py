@@ -20,6 +20,8 @@ from .preview import answered, ask, attempt, curve, preview
 from .state import BANK, OpenBank, Origin, models_and_scale, sample
 
 ACCEPTS = accepting("open", BANK_MEGABYTES, keep=True)
+_PASTED = "pasted cells"
+"""The name under which assets/controls.js sends them."""
 
 
 def _origin(reading: BankReading, upload: Upload) -> Origin:
@@ -39,7 +41,9 @@ def open_files(scene: Scene, upload: Upload, answers: Answers | None = None) -> 
     upload.report(0.1, "Reading the file")
     reading, bank, problem = trial = attempt(upload, answers or {})
     if bank is None:
-        can_be_helped = reading.is_table or isinstance(problem, ChoiceNeeded)
+        # A fault in pasted cells is best mended in their box, which a plain refusal brings back.
+        is_typed = upload.files[0][0] == _PASTED and all(column.role for column in reading.columns)
+        can_be_helped = isinstance(problem, ChoiceNeeded) or (reading.is_table and not is_typed)
         return Outcome(scene, dialog=ask(upload, trial)) if can_be_helped else Outcome(scene, str(problem))
     origin, title = _origin(reading, upload), " + ".join(name for name, _ in upload.files)[:120]
     worst = next((name for finding in findings(bank) for name, _ in finding.cases), "")

@@ -62,7 +62,7 @@ def test_a_constant_d_beside_intercepts_is_no_intercept():
 def test_easiness_is_refused_until_it_is_called_an_intercept():
     text = '"","beta","se"\n"beta oak",1.2,0.1\n"beta elm",-0.3,0.09'
     with pytest.raises(InputError, match="easiness"):
-        read(text)
+        read(text, columns={"se": "ignore"})
     assert read(text, columns={"beta": "intercept"})["beta oak"].b == -1.2
 
 
