@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from irtcore import Bank, Population, make_item, read_bank
+from tests.browser.test_everyone import violations
 
 BANKS = Path(__file__).parents[1] / "data/banks"
 THREE = "item;model;a;b\n=1+1;2pl;2;0\n<img src=x onerror=alert(1)>;2pl;-1;0\nThird;rasch;;0\n"
@@ -95,6 +96,7 @@ def test_unknown_columns_and_mixed_models_are_said_beside_a_curve(user):
     expect(user.page.locator("dialog .plot")).to_contain_text("Вяз")
     user.choose("Model of Дуб", "Graded")
     expect(user.page.locator("dialog .plot")).to_contain_text("Дуб")
+    assert violations(user) == []
     assert user.page.locator("dialog").evaluate("(d) => d.scrollHeight <= d.clientHeight")
     user.page.get_by_role("button", name="Use this reading").dblclick()
     user.finish()
