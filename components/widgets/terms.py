@@ -22,7 +22,7 @@ TERMS = {
     "stochastically ordered": "Each distribution lies wholly to the right of the one before: no two cross.",
     "ordinal sufficiency": "Every pattern with a higher sum points to a higher θ than any with a lower sum.",
     "monotone homogeneity": "One trait, independent answers given θ, and curves that never fall.",
-    "marginal reliability": "The share of the variance in θ that the test recovers, in a N(0, 1) population.",
+    "reliability": "The share of the variance in θ that the test's EAP scores recover, in this population.",
     "test characteristic curve": "The expected sum score at each θ.",
     "Wright map": "Persons and items on one scale, to show whether the items are where the persons are.",
     "ML": "Maximum likelihood: the θ that makes the answers most likely.",

@@ -11,6 +11,7 @@ import numpy as np
 from ..errors import ChoiceNeeded, InputError
 from ..items.curves import score_of_first_label
 from ..items.dichotomizations import Adjacent
+from ..items.forms import boundaries_from, mean_and_steps
 from ..items.item import Item
 from ..items.models import FIXED_AT, MODELS, ModelItem, model_named
 from ..items.nominal import NominalItem
@@ -70,14 +71,14 @@ def cell_number(text: str, where: str, column: str) -> float:
 
 
 def centred(boundaries: Sequence[float]) -> Arguments:
-    b = sum(boundaries) / len(boundaries)
-    return {"b": b, "steps": [boundary - b for boundary in boundaries]}
+    b, steps = mean_and_steps(boundaries)
+    return {"b": b, "steps": steps}
 
 
 def from_intercepts(slope: float, intercepts: Sequence[float], where: str) -> Arguments:
     if slope == 0 and any(intercepts):
         raise InputError(f"{where} has a slope of exactly 0, so the item has no location. Remove it.")
-    return {"a": slope} | centred([-intercept / (slope or 1) for intercept in intercepts])
+    return {"a": slope} | centred(boundaries_from(slope, intercepts))
 
 
 def check_count(count: int) -> None:

@@ -152,12 +152,12 @@ class Fit:
         return Bank.from_stacks(self.responses.items, stacks, labels, Population(0, self.latent_sd))
 
     def reliability(self) -> float:
-        """The marginal reliability of the fitted items in the fitted population.
+        """The reliability of EAP scores, for the fitted items in the fitted population.
 
-        >>> fit.reliability() == fit.bank.reliability()
+        >>> fit.reliability() == fit.bank.reliability("eap")
         True
         """
-        return self.bank.reliability()
+        return self.bank.reliability("eap")
 
     def parameters(self, standard_errors: bool = False, progress: Progress = quietly) -> "pd.DataFrame":
         """One row for each item: a, b and each boundary b + F_k, and on request their `standard_errors`.

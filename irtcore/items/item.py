@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, Parameter, common_shape, finite_array, last_axis_first, parameter
 from ..errors import InputError
 from .dichotomizations import Adjacent, Dichotomization, dichotomization_named
+from .forms import boundaries_from, mean_and_steps
 from .ogives import OGIVES, Logs
 from .parametric import ParametricItem
 
@@ -122,10 +123,9 @@ class Item(ParametricItem):
             finite_array("slope", slope),
             np.atleast_1d(finite_array("intercepts", intercepts)),
         )
-        flat = slope[..., None] == 0
-        if np.any(flat & (intercepts != 0)):
+        if np.any((slope[..., None] == 0) & (intercepts != 0)):
             raise InputError("With a slope of exactly 0 the curve is flat and has no location b.")
-        locations = -intercepts / np.where(flat, 1, slope[..., None])
+        locations = np.stack(boundaries_from(slope, list(np.moveaxis(intercepts, -1, 0))), axis=-1)
         return cls(a=slope / finite_array("D", others.get("D", 1)), steps=locations, **others).centred()
 
     @property
@@ -168,8 +168,8 @@ class Item(ParametricItem):
         >>> Item(steps=[0, 2]).centred()
         Item(a=1, b=1, steps=[-1, 1], dichotomization='adjacent')
         """
-        mean = self.steps.mean(axis=-1)
-        return self.replace(b=self.b + mean, steps=self.steps - mean[..., None])
+        mean, steps = mean_and_steps(list(np.moveaxis(self.steps, -1, 0)))
+        return self.replace(b=self.b + mean, steps=np.stack(steps, axis=-1))
 
     def _ogive(self, theta: Array) -> Logs:
         z = self.slope * (theta - last_axis_first(self.locations, theta.ndim))

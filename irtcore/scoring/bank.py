@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -331,14 +331,20 @@ class Bank(Mapping[str, ModelItem]):
         """
         return standard_error(self.information(theta))
 
-    def reliability(self) -> float:
-        """Marginal reliability: the mean of I / (I + 1 / sd²) over the population.
+    def reliability(self, kind: Literal["marginal", "eap"] = "marginal") -> float:
+        """The test's reliability in the bank's population.
+
+        The `kind` "marginal" is the mean of I / (I + 1 / sd²). "eap", which the pages show, is the share of
+        the variance of θ that EAP scores recover; the two part for a short test in a wide population.
 
         >>> round(bank.reliability(), 2)
         0.37
         """
+        ways = {"marginal": self.population.marginal_reliability, "eap": self.population.eap_reliability}
+        if kind not in ways:
+            raise InputError(f"There is no reliability {kind!r}. Choose from {', '.join(ways)}.")
         z = np.linspace(-6, 6, 121)
-        return float(self.population.reliability(z, self.information(self.population.at(z))))
+        return float(ways[kind](z, self.information(self.population.at(z))))
 
     @property
     def score_range(self) -> tuple[int, int]:

@@ -3,12 +3,12 @@
 import base64
 import json
 import re
+from itertools import product
 
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from scipy.integrate import quad
 from scipy.stats import norm
 
 from irt_explorer.live.requests import Request
@@ -81,11 +81,12 @@ def test_reliability_the_map_and_the_axis_follow_the_population(mean, sd):
     items = [Ordered(a, (b,)) for a, b in [(1, -1), (2, 0), (1.5, 2)]]
     changes = {"mean": str(mean), "sd": str(sd)}
     reply = show("/bank?view=map", documents=opened(items), changes=changes)
-    wanted = quad(
-        lambda x: norm.pdf(x, mean, sd) / (1 + 1 / (sd**2 * total_information(items, x)[0])),
-        *norm.ppf([1e-6, 1 - 1e-6], mean, sd),
-    )[0]
-    assert float(re.search(r"reliability\s+([\d.]+) ", reply["text"])[1]) == pytest.approx(wanted, abs=6e-4)
+    theta = np.linspace(*norm.ppf([1e-6, 1 - 1e-6], mean, sd), 401)
+    patterns = np.array([np.prod(each, axis=0) for each in product(*(item.p(theta).T for item in items))])
+    joint = patterns * norm.pdf(theta, mean, sd)
+    wanted = ((joint @ (theta - mean)) ** 2 / joint.sum(axis=1)).sum() / joint.sum() / sd**2
+    # The page approximates it from the information, which is roughest for so short a test.
+    assert float(re.search(r"Reliability\s+([\d.]+) ", reply["text"])[1]) == pytest.approx(wanted, abs=0.01)
     _, theta = max(re.findall(r"(\d\d)% (\S+)", reply["text"].partition("At the cut")[0]))
     assert abs(float(theta.replace("−", "-")) - mean) <= sd / 4
     assert "→" not in reply["text"]

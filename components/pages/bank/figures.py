@@ -51,7 +51,7 @@ class Totals:
 
     @property
     def reliability(self) -> Array:
-        return self.population.reliability(_Z, self.over_population)
+        return self.population.eap_reliability(_Z, self.over_population)
 
 
 class Figures:

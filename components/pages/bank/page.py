@@ -120,7 +120,7 @@ def _readout(scene: Scene, figures: Figures) -> list[Node]:
             after.value("expected"),
             1 if len(figures.names) < 500 else 0,
         ),
-        compared("Marginal reliability", before.reliability, after.reliability, 3, id="reliability"),
+        compared("Reliability", before.reliability, after.reliability, 3, id="reliability"),
         editing.population_boxes(scene),
         sentence(each(say, before.value("information"), after.value("information"), figures.cut)),
         _ranking(figures),

@@ -58,7 +58,7 @@ def _summary(figures: Figures, cut: float) -> Node:
         [
             "",
             "Items",
-            "Marginal reliability",
+            "Reliability",
             f"Standard error at the cut, θ = {number(cut)}",
             "Expected sum at the cut",
         ],

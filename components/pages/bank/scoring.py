@@ -85,7 +85,7 @@ def score(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outco
         lambda method, told: bank.scores(responses, method, progress=told), stage(upload.report, 0.4, 1)
     )
     done = f"{counted(len(table), 'person')} on {counted(len(responses.items), 'item')} of {opened.title}"
-    heading = f"{done}{', as changed' * opened.is_changed}. EAP takes θ as N(0, 1)."
+    heading = f"{done}{', as changed' * opened.is_changed}. EAP takes θ as normal, with {bank.population}."
     return Outcome(
         scene,
         " ".join([f"Scored {done}.", *responses.notes[:6]]),

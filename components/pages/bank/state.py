@@ -127,7 +127,11 @@ def sample() -> OpenBank:
 
 
 def _link_name(bank: OpenBank) -> str:
-    return "sample" if bank.title == sample().title and not bank.is_changed else own_name(bank.title)
+    return (
+        "sample"
+        if bank.title == sample().title and not (bank.is_changed or bank.has_own_population)
+        else own_name(bank.title)
+    )
 
 
 BANK = Document(

@@ -79,4 +79,36 @@ def test_a_rasch_fit_and_a_2pl_fit_of_rasch_data_are_equally_reliable():
     responses = simulate_responses(truth, 3000, seed=1)
     rasch, free = (calibrate(responses, model) for model in ("rasch", "2pl"))
     assert rasch.bank.population.sd == pytest.approx(2, abs=0.1)
-    assert_allclose([rasch.reliability(), free.reliability()], truth.reliability(), atol=0.01)
+    assert_allclose([rasch.reliability(), free.reliability()], truth.reliability("eap"), atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("model", "parameters", "count", "sd"),
+    [
+        ("rasch", {}, 10, 4.2**0.5),
+        ("rasch", {}, 20, 4.2**0.5),
+        ("rasch", {}, 5, 1),
+        ("3pl", {"a": 1.5, "c": 0.2}, 12, 1),
+        ("grm", {"a": 2.5, "steps": [-0.7, 0, 0.7]}, 6, 1),
+        ("pcm", {"steps": [-1, -0.5, 0, 0.5, 1]}, 5, 0.52),
+    ],
+)
+def test_eap_reliability_is_near_that_of_all_patterns(model, parameters, count, sd):
+    items = [make_item(model, b=b, **parameters) for b in np.linspace(-1.5, 1.5, count)]
+    theta = np.linspace(-6, 6, 241) * sd
+    joint = np.exp(-((theta / sd) ** 2) / 2)[None]
+    for p in (item.categories(theta).T for item in items):
+        if model == "rasch":  # The sum is sufficient.
+            joint = np.vstack([joint * p[0], 0 * theta]) + np.vstack([0 * theta, joint * p[1]])
+        else:
+            joint = (joint[:, None] * p).reshape(-1, len(theta))
+    exact = ((joint @ theta) ** 2 / joint.sum(axis=1)).sum() / joint.sum() / sd**2
+    bank = Bank({str(i): item for i, item in enumerate(items)}).with_population(0, sd)
+    assert bank.reliability("eap") == pytest.approx(exact, abs=0.01)
+    assert bank.reliability() == pytest.approx(exact, abs=0.03)
+
+
+@pytest.mark.parametrize("information", [0, 0.3, 5, 99, 101, 5000])
+def test_with_even_information_the_eap_reliability_is_that_of_a_normal_error(information):
+    found = Population().eap_reliability(np.linspace(-5, 5, 101), np.full(101, float(information)))
+    assert found == pytest.approx(information / (information + 1), abs=3e-4)
