@@ -16,7 +16,7 @@ from irtcore.numerals import subscript
 
 from .addresses import link_to
 from .documents import Document, T
-from .fields import OVERLAYS, PRESENTATION, Field, Number, Numbers, Track
+from .fields import OVERLAYS, PRESENTATION, AnyField, Number, Numbers, Track, Values
 
 KEPT = "kept"
 """The part of a link that holds the values set aside, such as the slopes while the model is Rasch's."""
@@ -28,10 +28,12 @@ class Form:
 
     path: str
     title: str
-    fields: Sequence[Field]
+    fields: Sequence[AnyField]
     _: KW_ONLY
     presets: Mapping[str, str] = field(default_factory=dict)
     """Titles and link queries. The page opens on the first."""
+    migrate: Callable[[dict[str, str]], dict[str, str]] = lambda given: given
+    """Gives a link that an earlier release wrote the meaning that it had."""
     settle: Callable[["Scene"], "Scene"] = lambda scene: scene
     """Fits the fields to each other, or raises InputError."""
     unused: Callable[["Scene"], Collection[str]] = lambda scene: ()
@@ -40,12 +42,12 @@ class Form:
     """What else follows when the user sets the named field."""
 
     @cached_property
-    def all_fields(self) -> dict[str, Field]:
+    def all_fields(self) -> dict[str, AnyField]:
         return {each.name: each for each in (*self.fields, *OVERLAYS, *PRESENTATION)}
 
 
 class Slider(NamedTuple):
-    field: Number
+    field: Number | Numbers
     place: int | None
     """Its place in a list of numbers."""
     value: float
@@ -60,7 +62,7 @@ class Slider(NamedTuple):
 @dataclass(frozen=True)
 class Scene:
     form: Form
-    values: Mapping[str, Any]
+    values: Values
     stored: Mapping[str, str] = field(default_factory=dict)
     """Documents as the browser sent them."""
     written: Mapping[Document[Any], Any] = field(default_factory=dict)
@@ -79,7 +81,7 @@ class Scene:
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 
-    def replace(self, **values: Any) -> "Scene":
+    def replace(self, **values: object) -> "Scene":
         return dataclasses.replace(self, values={**self.values, **values})
 
     def document(self, document: Document[T]) -> T:
@@ -109,12 +111,12 @@ class Scene:
         return dataclasses.replace(self.write(document, value), opened=self.opened | {document.name})
 
     @cached_property
-    def used_fields(self) -> list[Field]:
+    def used_fields(self) -> list[AnyField]:
         unused = self.form.unused(self)
         return [each for name, each in self.form.all_fields.items() if name not in unused]
 
     @cached_property
-    def in_use(self) -> dict[str, Any]:
+    def in_use(self) -> Values:
         """The values, with its default in place of each that is set aside."""
         return {
             **self.values,
@@ -125,7 +127,7 @@ class Scene:
     def sliders(self) -> dict[str, Slider]:
         found = {}
         for each in self.used_fields:
-            if isinstance(each, Number) and each.track:
+            if isinstance(each, Number | Numbers) and each.track:
                 track, value = (
                     each.track(self.in_use) if callable(each.track) else each.track,
                     self[each.name],
@@ -183,9 +185,7 @@ class Scene:
         pairs = [
             (each.name, each.write(self[each.name]))
             for each in self.used_fields
-            if each.in_link
-            and (each.spelled_out or self[each.name] != each.default)
-            and (presentation or each not in PRESENTATION)
+            if each.is_named(self.values) and (presentation or each not in PRESENTATION)
         ]
         aside = [
             (each.name, each.write(self[each.name]))

@@ -1,5 +1,6 @@
 """The common table that every layout of item parameters is read onto, and the bank that it makes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,18 +11,21 @@ import numpy as np
 from ..errors import ChoiceNeeded, InputError
 from ..items.curves import score_of_first_label
 from ..items.dichotomizations import Adjacent
+from ..items.forms import boundaries_from, mean_and_steps
 from ..items.item import Item
 from ..items.models import FIXED_AT, MODELS, ModelItem, model_named
 from ..items.nominal import NominalItem
 from ..limits import MOST_CATEGORIES
 from ..numerals import as_number, quoted, some
-from ..reading import Reading
 from ..scoring.bank import Bank, Stack
+from .bank_reading import BankReading
 
 MOST_ITEMS = 20_000
 LONGEST_NAME = 120
 LONGEST_LABEL = 80
 LARGEST_PARAMETER = 1e6
+_WITH_ERROR = re.compile(r"(\S+) ?\(\d*[.,]\d+\)")
+"""Reports print a standard error in brackets after its estimate."""
 FAMILIES = {"grm": "graded", "gpcm": "partial credit", "sequential": "sequential"}
 Arguments = dict[str, Any]
 """Keywords of `Item` or `NominalItem`, which check them."""
@@ -41,12 +45,21 @@ class Entry:
 
     @property
     def n_categories(self) -> int:
-        given = self.arguments | next(iter(self.kinds.values()))
+        given = self.arguments
+        if "steps" not in given:
+            given = given | next(iter(self.kinds.values()))
         return len(given["slopes"]) if "slopes" in given else len(given.get("steps", [0])) + 1
 
 
 def cell_number(text: str, where: str, column: str) -> float:
+    try:  # Nearly every cell is this plain, and a large bank has 300,000.
+        if abs(plain := float(text)) <= LARGEST_PARAMETER and text.isascii() and "_" not in text:
+            return plain
+    except ValueError:
+        pass
     value = as_number(text)
+    if value is None and (reported := _WITH_ERROR.fullmatch(text)):
+        value = as_number(reported[1])
     if value is None or abs(value) > LARGEST_PARAMETER:
         found = (
             "has no value"
@@ -58,14 +71,14 @@ def cell_number(text: str, where: str, column: str) -> float:
 
 
 def centred(boundaries: Sequence[float]) -> Arguments:
-    b = sum(boundaries) / len(boundaries)
-    return {"b": b, "steps": [boundary - b for boundary in boundaries]}
+    b, steps = mean_and_steps(boundaries)
+    return {"b": b, "steps": steps}
 
 
 def from_intercepts(slope: float, intercepts: Sequence[float], where: str) -> Arguments:
     if slope == 0 and any(intercepts):
         raise InputError(f"{where} has a slope of exactly 0, so the item has no location. Remove it.")
-    return {"a": slope} | centred([-intercept / (slope or 1) for intercept in intercepts])
+    return {"a": slope} | centred(boundaries_from(slope, intercepts))
 
 
 def check_count(count: int) -> None:
@@ -73,31 +86,36 @@ def check_count(count: int) -> None:
         raise InputError(f"This file has more than the limit of {MOST_ITEMS:,} items.")
 
 
-def _kinds(entries: list[Entry], reading: Reading) -> list[str]:
+def _kinds(entries: list[Entry], reading: BankReading) -> list[str]:
     """Settle each entry's dichotomization."""
     model = reading.answers.get("model")
     ordered = [entry for entry in entries if "slopes" not in entry.arguments]
     rated = [entry for entry in ordered if entry.n_categories > 2]
     open_ones = [entry for entry in rated if len(entry.kinds) > 1 and not entry.stated]
     wanted: dict[str, str] = {}
-    if isinstance(model, Mapping):
-        if strangers := sorted(set(model) - {entry.name for entry in entries}):
-            raise InputError(f"A model is given for {some(strangers)}, but the file has no such item.")
-        wanted = {entry.name: model[entry.name] for entry in ordered if entry.name in model}
-    elif model:
-        wanted = dict.fromkeys((entry.name for entry in open_ones or rated or ordered), str(model))
+    own = dict(model) if isinstance(model, Mapping) else {}
+    if others := own.pop("", "") if isinstance(model, Mapping) else model:
+        wanted = dict.fromkeys((entry.name for entry in open_ones or rated or ordered), str(others))
+    if strangers := sorted(map(str, set(own) - {entry.name for entry in entries})):
+        raise InputError(f"A model is given for {some(strangers)}, but the file has no such item.")
+    wanted |= {entry.name: own[entry.name] for entry in ordered if entry.name in own}
+    reading.open_models = [entry.name for entry in open_ones]
+    family_of = {MODELS[key].dichotomization: key for key in FAMILIES}
+    reading.models = {
+        entry.name: family_of.get(
+            model_named(wanted[entry.name]).dichotomization if entry.name in wanted else entry.stated, ""
+        )
+        for entry in rated
+        if len(entry.kinds) > 1
+    }
     if open_ones:
-        options = {
-            key: text
-            for key, text in FAMILIES.items()
-            if any(MODELS[key].dichotomization in e.kinds for e in open_ones)
-        }
+        allowed = {kind for entry in open_ones for kind in entry.kinds}
+        options = {key: text for key, text in FAMILIES.items() if MODELS[key].dichotomization in allowed}
         if unsettled := [entry.name for entry in open_ones if entry.name not in wanted]:
             raise ChoiceNeeded(
                 f"The columns do not say which model these items follow: {some(unsettled)}.", "model", options
             )
-        if isinstance(model, str):
-            reading.choices["model"] = model, options
+        reading.choices["model"] = str(others or ""), options
     kinds = []
     for entry in entries:
         kind = entry.stated or next(iter(entry.kinds))
@@ -141,7 +159,7 @@ def _checked(entries: Iterable[Entry]) -> list[Entry]:
     return list(seen.values())
 
 
-def make_bank(found: Iterable[Entry], reading: Reading) -> Bank:
+def make_bank(found: Iterable[Entry], reading: BankReading) -> Bank:
     entries = _checked(found)
     groups: dict[tuple[int, tuple[tuple[str, object], ...]], list[tuple[int, Arguments]]] = defaultdict(list)
     for position, (entry, kind) in enumerate(zip(entries, _kinds(entries, reading), strict=True)):
@@ -172,5 +190,8 @@ def make_bank(found: Iterable[Entry], reading: Reading) -> Bank:
             raise
         stacks.append(Stack(np.array([position for position, _ in members]), items))
     return Bank.from_stacks(
-        [entry.name for entry in entries], stacks, {entry.name: entry.labels for entry in entries}
+        [entry.name for entry in entries],
+        stacks,
+        {entry.name: entry.labels for entry in entries},
+        reading.population,
     )

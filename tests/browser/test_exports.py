@@ -34,6 +34,10 @@ def on_screen(user):
     return parts(user.page.locator("main").evaluate(ON_SCREEN))
 
 
+def on_sliders(user):
+    return parts(" ".join(box.input_value() for box in user.page.locator(".slider .box").all()))
+
+
 def export(user, name):
     user.press("Export")
     return user.download(name)
@@ -51,7 +55,7 @@ def csv_rows(user):
 
 @pytest.mark.parametrize("address", [*(view for view in VIEWS if view != "/lessons"), "/?b=1&pin=b%3D0"])
 def test_an_export_holds_all_that_the_screen_shows(user, new_user, tmp_path, address):
-    shown = on_screen(user.open(address))
+    shown = on_screen(user.open(address)) | on_sliders(user)
     assert len(shown) > 25
     curves = sum(len(values["curves"]) for values in user.crosshair_values())
 
@@ -63,7 +67,14 @@ def test_an_export_holds_all_that_the_screen_shows(user, new_user, tmp_path, add
     assert shown - parts(" ".join(cell for row in rows for cell in row)) == set()
     assert len({(row[0], row[2]) for row in rows[2:] if row[3] and row[4]}) >= curves
 
-    assert shown - on_screen(as_html(user, new_user(offline=True), tmp_path)) == set()
+    reader = as_html(user, new_user(offline=True), tmp_path)
+    assert shown - on_screen(reader) - parts(reader.text("#caption")) == set()
+
+
+@pytest.mark.parametrize("path", ["/", "/item"])
+def test_an_item_s_name_is_in_its_exports(user, path):
+    user.open(f"{path}?name=Mood")
+    assert all("Mood" in export(user, kind).read_text(encoding="utf-8") for kind in ("SVG", "CSV"))
 
 
 def test_the_csv_of_a_wright_map_has_a_row_for_each_item(user):
@@ -92,3 +103,22 @@ def test_a_control_character_in_a_name_does_no_harm(user):
     assert "Bell here" in " ".join(ElementTree.parse(export(user, "SVG")).getroot().itertext())
     user.open("/bank").upload(**{"a\x02_csv": "item,b\nq,0"})
     assert ElementTree.parse(export(user, "SVG")).getroot().tag.endswith("svg")
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_a_picture_holds_the_rows_that_the_screen_scrolls_to(new_user, width):
+    user = new_user(viewport={"width": width, "height": 720}).open("/bank?view=test")
+    picture = ElementTree.parse(export(user, "SVG")).getroot()
+    # The sample's highest sum is 45, in the last row of a list that is clipped to its box.
+    ((box, last),) = [
+        (box, text)
+        for box in picture.findall("{*}svg")
+        for text in box.findall("{*}text")
+        if text.text == "45"
+    ]
+    assert float(last.get("y")) < float(box.get("y")) + float(box.get("height"))
+
+
+def test_an_export_names_its_page_of_a_table_and_what_is_pinned(user):
+    assert "Page 1 of 2" in str(csv_rows(user.open("/bank?view=items")))
+    assert "Pinned: θ = −0.9; b = 0.25;" in csv_rows(user.open("/?b=1&pin=b%3D0.25"))[0][0]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from irtcore.files.responses import RESPONSE_MEGABYTES
 from irtcore.limits import MOST_CATEGORIES
 
-from ...live.fields import LONGEST_LINK, Choice, Labels, Text, Whole, Wholes
+from ...live.fields import LONGEST_LINK, AnyField, Choice, Labels, Text, Whole, Wholes
 from ...live.nodes import Node, el
 from ...live.page import Frame, Outcome, Page
 from ...live.scene import Scene
@@ -26,13 +26,13 @@ from ..item_parts.plots import KINDS
 from . import diagnostics_view, fits_view, results, sums_view
 from .preview import revise
 from .simulated import FAULTS, SOURCES
-from .state import ANALYSIS, chosen_item, name_in_links, reconcile
+from .state import ANALYSIS, chosen_item, reconcile
 from .summary import Analysis
 from .tasks import LISTS, TASKS
 
 _ACCEPTS = accepting("open", RESPONSE_MEGABYTES)
 _VIEWS = {"fits": fits_view.frame, "diagnostics": diagnostics_view.frame, "sums": sums_view.frame}
-FIELDS = (
+FIELDS: tuple[AnyField, ...] = (
     Choice(
         "view",
         "fits",
@@ -170,7 +170,7 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
 
 def frame(scene: Scene) -> Frame:
     analysis = scene.document(ANALYSIS)
-    if scene["data"] not in ("", name_in_links(analysis)):
+    if scene["data"] not in ("", ANALYSIS.link_name(analysis)):
         instead = button(f"Show “{analysis.title}” instead", setting(data=""), classes="long")
         return Frame(
             [], [el("div.fills.waiting", el("p", "The data of this link have yet to be simulated."), instead)]

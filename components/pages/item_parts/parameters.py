@@ -1,14 +1,11 @@
 """The fields, sliders and actions of one item."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from irtcore import InputError, Item
 from irtcore.numerals import write_number
 
-from ...live.fields import Number, Numbers, Text, Track
+from ...live.fields import Name, Number, Numbers, Track, Values
 from ...live.nodes import Node, each, el
 from ...live.page import Action
 from ...live.scene import Scene
@@ -21,7 +18,7 @@ LOCATIONS = Track(-3, 3, 0.05)
 SLOPES = Track(0.1, 3, 0.05)
 
 
-def axis_of(values: Mapping[str, Any]) -> Axis:
+def axis_of(values: Values) -> Axis:
     return theta_axis(values["theta"], abs(values["b"]) + 1)
 
 
@@ -76,7 +73,7 @@ OPTION_SLOPES, INTERCEPTS = (
     ]
 )
 SCALE = Number("D", 1.0, label="Scaling constant D", limits=(0.01, 100))
-NAME = Text("name", "", 120)
+NAME = Name("name", "", 120, label="Item")
 AGREEMENT_LABELS = "labels=Disagree completely,Disagree somewhat,Agree somewhat,Agree completely"
 
 
