@@ -53,7 +53,7 @@ class Fit:
     converged: bool
     estimator: Estimator
     coefficients: Array
-    codes: list[list[int]] = field(default_factory=list)
+    codes: list[list[float]] = field(default_factory=list)
     """Each item's codes, one for each of its categories."""
 
     def __repr__(self) -> str:
@@ -133,9 +133,9 @@ class Fit:
 
     @cached_property
     def bank(self) -> Bank:
-        """The fitted items, labelled with their codes, and the fitted population."""
+        """The fitted items, labelled with their words or codes, and the fitted population."""
         stacks = []
-        lowest = np.array([codes[0] for codes in self.codes])
+        lowest = np.array([int(codes[0]) for codes in self.codes])
         for positions, _, places in self.estimator.groups:
             own = self.coefficients[places]
             slopes = (
@@ -147,7 +147,8 @@ class Fit:
                 alike = lowest[positions] == score
                 stacks.append(Stack(positions[alike], items.take(alike, lowest_score=score)))
         labels = {
-            name: list(map(str, codes)) for name, codes in zip(self.responses.items, self.codes, strict=True)
+            name: self.responses.labels_of(name, codes)
+            for name, codes in zip(self.responses.items, self.codes, strict=True)
         }
         return Bank.from_stacks(self.responses.items, stacks, labels, Population(0, self.latent_sd))
 
