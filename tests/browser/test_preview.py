@@ -145,3 +145,12 @@ def test_an_analysis_that_named_no_items_is_refitted_with_its_own(user):
     user.press("Leave it out")
     user.finish()
     assert "5 items" in user.text(".source")
+
+
+def test_persons_are_scored_on_a_bank_in_the_chosen_encoding(user):
+    user.open("/bank").upload(bank_csv="item,b\nq1,0\nq2,1")
+    user.press("Score persons…")
+    user.choose("Text encoding", "Cyrillic")
+    with user.page.expect_download() as started:
+        user.choose_files(class_csv="name,q1,q2\nИванов,1,0\n".encode("cp1251"))
+    assert pd.read_csv(started.value.path(), skiprows=1)["person"].tolist() == ["Иванов"]
