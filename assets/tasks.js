@@ -108,9 +108,18 @@
       if (chosen && chosen.reduce((size, file) => size + file.size, 0) > Number(limit)) return irt.stage.set({ notice: tooLarge });
       const action = [...JSON.parse(task), ...(control.matches("select") ? [control.value] : [])];
       const dialog = chosen && control.closest("dialog") && irt.stage.get().dialog;
-      irt.stage.set({ notice: "", dialog: null });
+      // A menu of a dialog redraws that dialog, which meanwhile stays in sight.
+      const stays = control.matches("dialog select") && control.closest("dialog");
+      irt.stage.set({ notice: "", ...(!stays && { dialog: null }) });
+      if (stays) stays.ariaBusy = "true";
       const documents = control.dataset.with?.split(" ");
-      run({ action, chosen, keep: Boolean(keep), filesKey, documents, opens: Boolean(opens), dialog, onOpened });
+      const before = irt.stage.get().dialog;
+      const afterwards = () => {
+        if (!stays) return;
+        stays.ariaBusy = null;
+        if (irt.stage.get().dialog === before && !running.size) irt.stage.set({ dialog: null });
+      };
+      run({ action, chosen, keep: Boolean(keep), filesKey, documents, opens: Boolean(opens), dialog, onOpened }).then(afterwards);
     },
   };
 })();

@@ -5,6 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+import orjson
+
+from .nodes import to_json
+
 T = TypeVar("T")
 OWN = "own-"
 Stored = dict[str, Any]
@@ -23,6 +27,16 @@ class Document(Generic[T]):
     """What a list of recent ones calls it."""
     link_name: Callable[[T], str] = lambda value: ""
     """What a link calls it: the name of an example, or `own_name`."""
+    version: int = 1
+
+    def read(self, text: str) -> T:
+        stored = orjson.loads(text)
+        if stored["version"] != self.version:
+            raise ValueError("An unknown version.")
+        return self.load(stored)
+
+    def written(self, value: T) -> str:
+        return to_json({"version": self.version} | self.dump(value)).decode()
 
 
 def own_name(title: str) -> str:

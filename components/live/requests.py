@@ -97,7 +97,7 @@ def effects(outcome: Outcome) -> dict[str, object]:
         }
     return {
         "path": scene.form.path,
-        "documents": {each.name: to_json(each.dump(value)).decode() for each, value in scene.written.items()},
+        "documents": {each.name: each.written(value) for each, value in scene.written.items()},
         "copies": copies,
         "download": download,
         "goTo": outcome.go_to,

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import numpy as np
-import orjson
 
 from irtcore import InputError
 from irtcore.arrays import Array
@@ -97,7 +96,7 @@ class Scene:
     def _load(self, document: Document[T]) -> T:
         if text := self.stored.get(document.name):
             try:
-                return document.load(orjson.loads(text))
+                return document.read(text)
             except (ValueError, LookupError, TypeError):
                 self.unreadable.append(document.name)
         return document.default()

@@ -36,10 +36,11 @@ def simulate_responses(
     persons: int,
     seed: int | None = None,
     *,
+    mean: float = 0.0,
     sd: float = 1.0,
     progress: Progress = quietly,
 ) -> Responses:
-    """The answers of so many `persons` with θ ~ N(0, sd²) to `bank`, in each item's `codes`.
+    """The answers of so many `persons` with θ ~ N(mean, sd²) to `bank`, in each item's `codes`.
 
     The same `seed` gives the same answers. Items to which all give the same answer are left out.
 
@@ -55,7 +56,7 @@ def simulate_responses(
             f" {MOST_CELLS:,} answers."
         )
     random = np.random.default_rng(seed)
-    theta = random.normal(0, sd, persons)
+    theta = random.normal(mean, sd, persons)
     categories, codes = np.empty((persons, len(bank)), np.int8), {}
     for i, (name, item) in enumerate(bank.items()):
         categories[:, i], codes[name] = item.simulate(theta, random), item.codes

@@ -15,6 +15,7 @@ from ..frames import columns_of_frame, is_frame, titles_of_frame
 from ..items.curves import standard_error
 from ..items.models import MODELS, ModelItem
 from ..markup import html_table
+from ..numerals import as_number, write_number
 from ..progress import Progress, quietly
 from ..reading import Reading
 from .bank_table import bank_rows, summary_rows
@@ -209,6 +210,22 @@ class Bank(Mapping[str, ModelItem]):
             {name: texts for name, texts in self.labels.items() if name not in changes} | new.labels,
             self.population,
         )
+
+    def labelled_as_written(self, turned: Mapping[str, float]) -> "Bank":
+        """A copy whose reversed items bear the codes that people write, to score answers as they come.
+
+        `turned` is that of the `Responses` which the items were fitted to. Worded labels are right already.
+
+        >>> fitted = Bank({"q": make_item("pcm", steps=[-1, 1], labels=[1, 2, 3])})
+        >>> fitted.labelled_as_written({"q": 4})["q"].labels
+        ('3', '2', '1')
+        """
+        labels = dict(self.labels)
+        for name in turned.keys() & labels.keys():
+            codes = [code for label in labels[name] if (code := as_number(label)) is not None]
+            if len(codes) == len(labels[name]):
+                labels[name] = tuple(write_number(round(turned[name] - code, 9)) for code in codes)
+        return Bank.from_stacks(self.names, self.stacks, labels, self.population)
 
     def renamed(self, old: str, new: str) -> "Bank":
         """A copy in which the item `old` is called `new`.

@@ -66,6 +66,8 @@ class Responses:
     chosen: Mapping[str, Chosen] = field(default_factory=dict)
     """For each item that was scored by a key."""
     groups: Groups | None = None
+    turned: Mapping[str, float] = field(default_factory=dict)
+    """For each reversed item, the sum of any code and the one that was written for it."""
 
     @classmethod
     def from_categories(cls, categories: Array, codes: Mapping[str, Sequence[float]]) -> "Responses":
@@ -174,17 +176,19 @@ class Responses:
         [0.0, 1.0, 0.0]
         """
         share_a_scale = 2 * self.counts[:, [0, -1]].all(axis=1).sum() > len(self.items)
-        recoded, labels = [], dict(self.labels)
+        recoded, labels, sums = [], dict(self.labels), dict(self.turned)
         for name, used in zip(self.items, self.used_codes, strict=True):
             ends = self.codes if (share_a_scale and len(used) > 2) or not used else used
             turned = {code: as_code(ends[0] + ends[-1] - code) for code in used if name in names}
             recoded.append([turned.get(code, code) for code in self.codes])
+            if turned and sums.pop(name, None) is None:
+                sums[name] = as_code(ends[0] + ends[-1])
             if turned and name in labels:
                 labels[name] = {as_code(ends[0] + ends[-1] - x): word for x, word in labels[name].items()}
         codes, answers = sorted(set().union(*recoded)), self.answers.copy()
         for i, own in enumerate(recoded):
             answers[:, i] = places_among(codes, own)[self.answers[:, i]]
-        return replace(self, answers=answers, codes=codes, labels=labels)
+        return replace(self, answers=answers, codes=codes, labels=labels, turned=sums)
 
 
 def as_code(value: float) -> float:

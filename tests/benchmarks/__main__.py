@@ -6,10 +6,11 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from . import banks, calibration, dragging, room, waiting
+from . import banks, calibration, dragging, notebook, room, waiting
 
 SECTIONS = {
-    module.__name__.rpartition(".")[2]: module for module in (dragging, waiting, banks, calibration, room)
+    module.__name__.rpartition(".")[2]: module
+    for module in (dragging, waiting, banks, calibration, notebook, room)
 }
 
 threadpool_limits(1)

@@ -1,11 +1,13 @@
 """What the Bank page says and draws, against the textbook formulas."""
 
 import base64
+import io
 import json
 import re
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -97,7 +99,7 @@ def test_reliability_the_map_and_the_axis_follow_the_population(mean, sd):
 def test_a_fit_reaches_bank_and_its_download_whole():
     files = [("ratings.csv", (ROOT / "tests/data/ratings.csv").read_bytes())]
     fit = calibrate(read_responses(File(*files[0])), "pcm")
-    documents = run_task("/data", files, ["open"])["documents"]
+    documents = run_task("/data", files, ["fit", {}])["documents"]
     saved = run_task("/data", files, ["download", "parameters", "pcm"], documents)["download"]
     assert read_bank(File("pcm.csv", base64.b64decode(saved["content"]))) == fit.bank
     assert (fit.bank.population.sd != 1, fit.bank.score_range[0] > 0) == (True, True)
@@ -138,3 +140,20 @@ def test_whatever_is_said_about_a_file_leads_on_and_loses_no_item(content, data)
         corrected = run_task("/bank", files, accepting[0], documents)["documents"]
         assert json.loads(corrected["bank"])["edits"]["names"] == ["New item 1"]
         assert show("/bank?view=items", documents=corrected)["notice"] == ""
+
+
+@pytest.mark.parametrize("is_of_format_1", [False, True])
+def test_bank_scores_a_file_with_a_reversed_item_as_data_did(is_of_format_1):
+    def scores(result):
+        return pd.read_csv(io.BytesIO(base64.b64decode(result["download"]["content"])), skiprows=1)
+
+    table = pd.read_csv(ROOT / "tests/data/ratings.csv").astype("Int64")
+    files = [("ratings.csv", table.assign(Item_3=5 - table["Item_3"]).to_csv(index=False).encode())]
+    documents = run_task("/data", files, ["fit", {"reverse": ["Item_3"]}])["documents"]
+    if is_of_format_1:
+        stored = json.loads(documents["analysis"])
+        documents = {"analysis": json.dumps({key: x for key, x in stored.items() if key != "turned"})}
+    fitted = scores(run_task("/data", files, ["download", "scores", "grm"], documents))
+    bank = show("/data", documents=documents, action=["to-bank", "grm"])["documents"]
+    pd.testing.assert_frame_equal(scores(run_task("/bank", files, ["score"], bank)), fitted, atol=1e-3)
+    assert f"{calibrate(table, 'grm').reliability():.2f}" in show("/data", documents=documents)["text"]

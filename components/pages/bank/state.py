@@ -17,7 +17,6 @@ from ...widgets.files import Answers, Choices
 from ...widgets.words import listed
 from .sample import sample_bank
 
-_VERSION = 1
 _VARIANCE_NOTE = re.compile(r"The fitted variance of θ is ([\d.]+); the review takes it as 1\.")
 """A fit's bank that was stored without a population has it only in this note."""
 
@@ -89,7 +88,6 @@ def models_and_scale(bank: Bank) -> str:
 
 def _dump(bank: OpenBank) -> Stored:
     return {
-        "version": _VERSION,
         "title": bank.title,
         "origin": asdict(bank.origin),
         "original": bank.original.to_dict(),
@@ -101,8 +99,6 @@ def _dump(bank: OpenBank) -> Stored:
 
 
 def _load(stored: Stored) -> OpenBank:
-    if stored["version"] != _VERSION:
-        raise InputError("An unknown version.")
     original, origin = Bank.from_dict(stored["original"]), Origin(**stored["origin"])
     if origin.notes and (said := _VARIANCE_NOTE.fullmatch(origin.notes[0])):
         original = original.with_population(sd=max(float(said[1]) ** 0.5, 0.01))

@@ -82,5 +82,6 @@ def analyse(
         fits={model: _summary(fit) for model, fit in fits.items()},
         vuong=vuong_p(fits["gpcm"], fits["grm"]) if "grm" in fits else None,
         diagnostics=[{str(key): x for key, x in row.dropna().items()} for _, row in diagnostics.iterrows()],
+        turned=responses.turned,
         scan=scan(responses, stage(progress, edges[-1], 1)) if scanned else None,
     )

@@ -124,11 +124,12 @@ def frame(scene: Scene) -> Frame:
                 "tight",
             ),
             table(
-                ["", "Log-likelihood"],
+                ["", "Log-likelihood", "Reliability"],
                 (
                     [
                         short_model(key),
                         number(fit.loglik, 1) if fit.loglik > -1e5 else f"−{-fit.loglik:.0f}",
+                        number(fit.bank.reliability("eap")),
                     ]
                     for key, fit in fits.items()
                 ),

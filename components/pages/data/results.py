@@ -4,6 +4,7 @@ from irtcore.progress import stage
 
 from ...live.page import Outcome, Upload
 from ...live.scene import Scene
+from ...widgets.words import listed
 from ..bank.scoring import all_scores, table_download
 from ..bank.state import BANK, OpenBank, Origin, short_model
 from .analysis import fit_quietly
@@ -15,7 +16,8 @@ def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
     fit = fit_quietly(responses_again(scene, upload), model, stage(upload.report, 0.3, 0.5, "Fitting"))
     if what == "parameters":
         estimates = fit.parameters(standard_errors=True, progress=stage(upload.report, 0.5, 1))
-        table = fit.bank.to_frame().join(estimates.filter(regex=r"^(se_|boundary)"))
+        items = fit.bank.labelled_as_written(fit.responses.turned)
+        table = items.to_frame().join(estimates.filter(regex=r"^(se_|boundary)"))
     else:
         table = all_scores(fit.scores, stage(upload.report, 0.5, 1))
     heading = f"{fit.model.title}, D = 1, variance of θ {fit.latent_variance:.4f}. {fit.problem}".strip()
@@ -26,9 +28,15 @@ def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
 def to_bank(scene: Scene, model: str) -> Outcome:
     analysis = scene.document(ANALYSIS)
     fit = analysis.fits[model]
-    origin = Origin(f"Fitted to {analysis.persons:,} persons", [fit.problem] * bool(fit.problem))
-    # A stored fit may hold its variance only beside its bank.
-    items = fit.bank if fit.bank.population.sd != 1 else fit.bank.with_population(sd=fit.latent_variance**0.5)
+    notes = [fit.problem] * bool(fit.problem)
+    if turned := [name for name in analysis.items if name in analysis.turned]:
+        notes.append(
+            f"Reversed for the fit: {listed(turned)}. Score persons takes their answers as people give them."
+        )
+    origin, items = (
+        Origin(f"Fitted to {analysis.persons:,} persons", notes),
+        fit.bank.labelled_as_written(analysis.turned),
+    )
     bank = OpenBank(f"{short_model(model)} fit of {analysis.title}", items, origin)
     return Outcome(
         scene.open(BANK, bank),

@@ -14,6 +14,7 @@ from irtcore import (
     InputError,
     Item,
     NominalItem,
+    Population,
     compare_rest_scores,
     make_item,
     simulate_responses,
@@ -28,6 +29,7 @@ from ...live.scene import Scene
 from ...widgets.words import listed
 from ..bank.state import BANK
 from ..item import page as item_page
+from ..item_parts.shown_item import disorder
 from .analysis import analyse
 from .summary import Analysis, Comparison, Recipe, Source
 
@@ -97,7 +99,7 @@ def _bank_of(scene: Scene, order: Order) -> Bank:
         reading = item_page.shown_item(theirs, MODELS[theirs["model"]])
         if reading.impossible.any():
             raise InputError(
-                "That item's steps are out of order, so nobody can answer it. Mend it on the Item page."
+                f"{disorder(theirs['a'])}, so nobody can answer that item. Mend it on the Item page."
             )
         item = reading.item.take((0, 0))
         shifts = [0, *np.linspace(-1.5, 1.5, 10)[:-1].round(2)]
@@ -113,7 +115,12 @@ def _bank_of(scene: Scene, order: Order) -> Bank:
 
 def responses_of(recipe: Recipe, progress: Progress) -> Responses:
     return simulate_responses(
-        Bank.from_dict(recipe.bank), recipe.persons, recipe.seed, sd=recipe.sd, progress=progress
+        Bank.from_dict(recipe.bank),
+        recipe.persons,
+        recipe.seed,
+        mean=recipe.mean,
+        sd=recipe.sd,
+        progress=progress,
     )
 
 
@@ -123,7 +130,7 @@ def _simulate(
     responses = responses_of(recipe, stage(progress, 0, 0.15))
     source, rest = Source(recipe=recipe, example=name), stage(progress, 0.15, 1)
     analysis = analyse(responses, f"{title} (simulated)", source, rest, always_scan=name == ENTRANCE_TEST)
-    how = f"Simulated with seed {recipe.seed}, from a normal θ with standard deviation {recipe.sd:g}."
+    how = f"Simulated with seed {recipe.seed}, from a normal θ with {Population(recipe.mean, recipe.sd)}."
     return replace(analysis, notes=[how, *notes, *analysis.notes]), responses
 
 
@@ -133,7 +140,7 @@ def _fill(order: Order, bank: Bank, progress: Progress) -> Analysis:
         bank, names = plant(bank, order.fault)
         notes.append(f"{FAULTS[order.fault]} planted in {listed(names) or 'no item'}.")
     title = SOURCES[order.source].removeprefix("Example: ")
-    recipe = Recipe(bank.to_dict(), order.persons, order.seed, 1.0)
+    recipe = Recipe(bank.to_dict(), order.persons, order.seed, bank.population.sd, bank.population.mean)
     return _simulate(recipe, order.name, title[0].upper() + title[1:], notes, progress)[0]
 
 

@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from irtcore import MODELS, Bank, InputError
+from irtcore import MODELS, Bank
 from irtcore.arrays import Array
 from irtcore.checks.rest_scores import Contrast
 
 from ...live.documents import Stored
 from ...widgets.files import Answers
 
-_VERSION = 1
 _CLEARLY_NEGATIVE = -0.2
 
 
@@ -26,6 +25,7 @@ class Recipe:
     persons: int
     seed: int
     sd: float
+    mean: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,8 @@ class Analysis:
     """For each item, its row of `irtcore.diagnose` without the empty cells."""
     scan: ScanSummary | None
     contrasts: Sequence[Comparison] = ()
+    turned: Mapping[str, float] = field(default_factory=dict)
+    """As `Responses` has it."""
 
     @property
     def models(self) -> list[str]:
@@ -137,7 +139,6 @@ def dump(analysis: Analysis) -> Stored:
         for model, fit in analysis.fits.items()
     }
     return {name: getattr(analysis, name) for name in Analysis.__dataclass_fields__} | {
-        "version": _VERSION,
         "source": asdict(analysis.source),
         "fits": fits,
         "scan": scan and scan._asdict() | {"worst": _dump_comparisons(scan.worst)},
@@ -148,12 +149,24 @@ def dump(analysis: Analysis) -> Stored:
 def _load_fit(stored: Stored) -> FitSummary:
     stored["bank"], stored["theta"] = Bank.from_dict(stored["bank"]), np.array(stored["theta"])
     stored["bands"] = list(map(np.array, stored["bands"]))
+    # The first release kept the variance only beside the bank.
+    stored["bank"] = stored["bank"].with_population(0, stored["latent_variance"] ** 0.5)
     return FitSummary(**stored)
 
 
+def _turned_in_format_1(stored: Stored) -> dict[str, float]:
+    """It named the reversed items. Their turned codes had the ends of the scale, or else their own."""
+    codes, counts = stored["codes"], np.array(stored["counts"])
+    share_a_scale, sums = 2 * counts[:, [0, -1]].all(axis=1).sum() > len(counts), {}
+    for name, own in zip(stored["items"], counts, strict=True):
+        if name in stored["source"].answers.get("reverse", ()):
+            used = np.compress(own, codes).tolist()
+            ends = codes if share_a_scale and len(used) > 2 else used
+            sums[name] = ends[0] + ends[-1]
+    return sums
+
+
 def load(stored: Stored) -> Analysis:
-    if stored["version"] != _VERSION:
-        raise InputError("An unknown version.")
     del stored["version"]
     stored["source"].pop("choices", None)  # The first release kept them beside the answers.
     if recipe := stored["source"].get("recipe"):
@@ -162,4 +175,5 @@ def load(stored: Stored) -> Analysis:
         stored["scan"] = ScanSummary(scan["tested"], _load_comparisons(scan["worst"]), scan["refusal"])
     stored["source"], stored["contrasts"] = Source(**stored["source"]), _load_comparisons(stored["contrasts"])
     stored["fits"] = {model: _load_fit(fit) for model, fit in stored["fits"].items()}
+    stored.setdefault("turned", _turned_in_format_1(stored))
     return Analysis(**stored)

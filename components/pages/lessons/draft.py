@@ -62,7 +62,7 @@ class Draft:
 
 
 def _load(stored: Stored) -> Draft:
-    ids = stored.pop("ids", None) if isinstance(stored, dict) else None
+    ids = stored.pop("ids", None)
     draft = Draft.of(format.load(stored))
     return replace(draft, ids=tuple(ids)) if ids and len(ids) == len(draft.ids) else draft
 
