@@ -146,7 +146,9 @@ def _question_unknown(table: Table, roles: Roles, names: Mapping[str, str], read
 
 
 def _place(title: str) -> int | None:
-    """The number in a title such as Step 2, B.Cat2.Dim1 or X1.Threshold.2."""
+    """The number in a title such as Step 2, B.Cat2.Dim1 or X1.Threshold.2. One such as 1.5 is no place."""
+    if re.search(r"(?<![\w.])\d+[.,]\d", title):
+        return None
     found = re.findall(r"\d{1,3}", key_of(title).removesuffix("dim1"))
     return int(found[-1]) if found else None
 

@@ -18,7 +18,9 @@ from .table import key_of
 ID_TITLE = re.compile(
     "(person|subject|respondent|response|participant|student|pupil|candidate|case|user)?(id|nr|no|number|name)?"
 )
-KEY_LABEL = re.compile("(answer|scoring)?keys?|(correct|right)(answers?|responses?)?|solutions?|lösung(en)?")
+KEY_LABEL = re.compile(
+    "(answer|scoring)?keys?|(correct|right)(answers?|responses?)?|answers|ключ|solutions?|lösung(en)?"
+)
 FIRST_ROW = {"names": "it holds the items' names", "answers": "it holds a person's answers"}
 
 

@@ -126,15 +126,22 @@ def _long(table: Table, profiles: list[Profile]) -> list[str]:
     return []
 
 
+def _is_at_the_foot(table: Table, row: int) -> bool:
+    """Empty rows and remarks, which fill one or two cells, may follow it."""
+    filled = sum(~np.isnan(column.values[column.cells[row + 1 :]]) for column in table.columns)
+    return int(np.count_nonzero(np.asarray(filled) > min(2, len(table.columns) / 2))) < 2
+
+
 def _key_row(table: Table) -> int | None:
     """Further from the edges, Key is somebody's name. Said twice in a column, Correct is an answer."""
     rows = range(len(table.index))
-    for row in [*rows[:3], *rows[-2:]]:
+    for row in [*rows[:3], *rows[-8:]]:
         for column in (table.row_labels, *table.columns):
             place = column.cells[row]
-            holds_names = column is table.row_labels or 2 * len(column.texts) > len(rows) > 15
+            holds_names = column is table.row_labels or 2 * len(column.texts) > len(rows) > 7
             if (
                 holds_names
+                and (row < 3 or _is_at_the_foot(table, row))
                 and KEY_LABEL.fullmatch(key_of(column.texts[place]))
                 and (column.cells == place).sum() == 1
             ):

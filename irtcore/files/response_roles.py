@@ -5,7 +5,7 @@ All that is in doubt goes to `reading.doubts`. The library raises the first, and
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from ..columns import check_different, meaning
@@ -14,12 +14,12 @@ from ..frames import text_of
 from ..limits import MOST_CATEGORIES, MOST_ITEMS_FITTED
 from ..numerals import quoted, some, write_number
 from ..reading import Reading
-from ..scoring.roles import Roles
+from ..scoring.roles import Roles, right_options
 from ..texts import clean
 from . import response_guesses as guesses
 from .entries import LONGEST_LABEL
 from .response_header import KEY_LABEL
-from .response_outline import Outline, Profile
+from .response_outline import Outline, Profile, stem_of
 from .table import key_of
 
 BLANKS = {"missing": "they mean no answer", "wrong": "they count as wrong"}
@@ -80,7 +80,18 @@ def candidates(outline: Outline, roles: Roles) -> list[Profile]:
     if not roles.long:
         return [x for x in outline.columns if x.title not in (roles.id, roles.group, roles.counts)]
     _, item, answer = (next(x for x in outline.columns if x.title == title) for title in roles.long)
-    return [replace(answer, title=name, written_title=name, key="", rare={}) for name in item.answers]
+    # The first person may have skipped an item, so the order of the rows is not that of the test.
+    names = sorted(item.answers, key=_number_in) if _are_numbered(item.answers) else list(item.answers)
+    return [replace(answer, title=name, written_title=name, key="", rare={}) for name in names]
+
+
+def _are_numbered(names: Collection[str]) -> bool:
+    stems = set(map(stem_of, names))
+    return len(stems) == 1 and "" not in stems and all(map(_number_in, names))
+
+
+def _number_in(name: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"[0-9]{1,9}", name)]
 
 
 def _items(outline: Outline, roles: Roles, reading: Reading) -> list[Profile]:
@@ -100,6 +111,9 @@ def _items(outline: Outline, roles: Roles, reading: Reading) -> list[Profile]:
     else:
         columns = [x for x in columns if x.title not in ignored]
         items, odd = guesses.likely_items(columns)
+        if isinstance(key := reading.answers.get("key"), Mapping):
+            items = [x for x in columns if x in items or x.title in map(str, key)]
+            odd = [x for x in odd if x not in items]
         is_in_doubt = any(x.different > 1 for x in odd) or reading.answers.get("odd_columns")
         question = f"These columns do not look like items: {some([x.title for x in odd])}."
         if odd and is_in_doubt and reading.assume("odd_columns", _COLUMN_OPTIONS, question, "drop") == "keep":
@@ -124,10 +138,22 @@ def key_options(text: str) -> list[str]:
     return options[1:] if options and KEY_LABEL.fullmatch(key_of(options[0])) else options
 
 
-def titles_for_key(items: Sequence[Profile], count: int, named: list[str]) -> list[str]:
-    """The items that a list of so many right answers is for: those `named`, all, or those in words."""
-    fitting = (named, [x.title for x in items], [x.title for x in items if x.is_worded])
-    return next((titles for titles in fitting if len(titles) == count), [])
+def key_by_item(
+    options: Sequence[str], items: Sequence[Profile], named: list[str], is_long: bool
+) -> dict[str, str]:
+    """From pairs such as q1=B, or from an answer for each item `named`, for all, or for those in words.
+
+    It is empty if they fit none of these.
+    """
+    everyone = [x.title for x in items]
+    pairs = {name.strip(): option for name, _, option in (each.partition("=") for each in options)}
+    if all(pairs.values()) and pairs.keys() <= set(everyone):
+        return pairs
+    have_an_order = not is_long or _are_numbered(everyone)
+    fitting = [named, *[everyone, [x.title for x in items if x.is_worded]] * have_an_order]
+    return next(
+        (dict(zip(titles, options, strict=True)) for titles in fitting if len(titles) == len(options)), {}
+    )
 
 
 def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading) -> Roles:
@@ -151,26 +177,40 @@ def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading)
             raise InputError(f"The key names {some(sorted(strangers))}, which the table does not have.")
     else:
         typed = key_options(given) if isinstance(given, str) else reading.listed("key")
-        titles = titles_for_key(items, len(typed), _texts(reading, "items"))
-        if typed and not titles:
+        key = key_by_item(typed, items, _texts(reading, "items"), bool(roles.long))
+        if typed and not key:
             problem = (
                 f"The key has {len(typed):,} answers, and there are {len(items):,} items. Give one for each."
             )
+            if len(typed) == len(items):
+                example = ", ".join(
+                    f"{x.title}={option}" for x, option in zip(items[:2], typed, strict=False)
+                )
+                problem = (
+                    f"The rows do not tell the order of the items. Name each in the key, as in {example}."
+                )
             reading.doubts.append(InputError(problem))
-        key = dict(zip(titles, typed, strict=False))
     if row is not None:
         reading.note("The row that holds the key is no person.")
+        if outline.key_row is None:
+            reading.leave_out(
+                f"No row is labelled as the key, so the first, row {outline.row_names[0]}, was taken."
+            )
     key = {x.title: clean(key[x.title]) for x in items if meaning(key.get(x.title, "")).strip("?")}
     keyed = [x for x in items if x.title in key]
     unchosen = [
-        x.title for x in keyed if not {*map(meaning, key[x.title].split("|"))} & {*map(meaning, x.answers)}
+        x.title
+        for x in keyed
+        if not {*map(meaning, right_options(key[x.title], x.answers))} & {*map(meaning, x.answers)}
     ]
     if not key or 2 * len(unchosen) > len(key):
         problem = (
             f"Nobody gave the key's answer to {some(unchosen)}. Write the key as the answers are written."
         )
         reading.doubts.append(InputError(problem if key else "Give the right answer to each item."))
-    elif unkeyed := [x.title for x in items if x.title not in key]:
+    elif unchosen:
+        reading.leave_out(f"Nobody gave the key's answer to {some(unchosen)}. Check the key there.")
+    if key and (unkeyed := [x.title for x in items if x.title not in key]):
         reading.leave_out(f"The key has no answer for {some(unkeyed)}, so they are read as scores.")
     reading.note(f"{len(key):,} items were scored by the key: 1 for right, 0 for wrong.")
     return replace(roles, key=key, key_row=row)
@@ -185,6 +225,10 @@ def _without(column: Profile, missing: Sequence[str]) -> Profile:
 def _order(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     order = [word for word in _texts(reading, "order") if meaning(word) not in map(meaning, roles.missing)]
     known, is_given = set(map(meaning, order)), reading.answers.get("order") is not None
+    if "" in known and (unread := [word for word in order if word and not meaning(word)]):
+        raise InputError(
+            f"{some(unread)} always means no answer. Write that answer in another way in the file."
+        )
     if len(known) < len(order):
         raise InputError("The order names an answer twice. Name each once, the lowest first.")
     unkeyed = [x for x in items if x.title not in (roles.key or {})]

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CELLS_AT_ONCE = 300_000
-_LIMITS = re.compile("max(imum)?(points|score|marks?)|maximum|(overall|group|class)average")
+_LIMITS = re.compile("max(imum)?(points|score|marks?)|maximum|points|outof|(overall|group|class)average")
 _SUMMARIES = re.compile("total|sum|summe|mean|average|mittelwert")
 
 

@@ -161,7 +161,9 @@ class Bank(Mapping[str, ModelItem]):
             matched = match_names(titles_of_frame(responses), self.names, reading)
             columns = columns_of_frame(responses, matched)
         elif isinstance(responses, Responses):
-            every = responses.columns
+            # An item that is labelled as people write it takes the answers as they were before reversing.
+            as_written = [x for x in responses.turned if x in self and self[x].codes[0] > self[x].codes[-1]]
+            every = (responses.reversed(as_written) if as_written else responses).columns
             matched = match_names([column.title for column in every], self.names, reading)
             columns = [every[i] for i in matched]
         else:

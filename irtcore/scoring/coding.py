@@ -150,6 +150,9 @@ def categories_of(items: Mapping[int, Column], whole_bank: Sequence[Coding], rea
     if strays:
         found = f"{some([text for text, _ in strays.most_common()])} ({strays.total():,} in all)"
         question += f" The cells that their item cannot have hold {found}."
+        question += " Options of multiple choice must be scored first." * (
+            2 * strays.total() > categories.size
+        )
         reading.choose("stray_codes", {"missing": "they mean no answer"}, question)
         reading.note(f"Read as no answer where the item has no such category: {found}.")
     return np.ascontiguousarray(np.maximum(categories, NO_ANSWER).T)

@@ -1,6 +1,6 @@
 """What each column of a table is for, and the responses that follow from it. Nothing is guessed here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -92,18 +92,37 @@ def _answers(column: Column, missing: set[str]) -> dict[int, str]:
     return {place: said for place, said in meanings.items() if said and said not in missing}
 
 
-def _chosen(column: Column, answers: Mapping[int, str], key: str) -> Chosen:
+def right_options(key: str, answers: Collection[str]) -> list[str]:
+    """A bar stands between several, unless it is part of an option, as in |x|."""
+    return [key] if key in answers else key.split("|")
+
+
+def marked(column: Column, places: Iterable[int], key: Sequence[str], reading: Reading) -> dict[int, float]:
+    """1 or 0 for each place. Case counts only where it parts three common options, as AA, Aa and aa."""
+    right = set(map(meaning, key))
+    said = {place: column.answer(place) for place in places}
+    alike = [x for x, text in said.items() if meaning(text) in right and len(text) > 1]
+    spellings = {said[x] for x in alike if 10 * column.used[x] > len(column.cells)}
+    if len(spellings) > len(right) + 1 and spellings >= set(key):
+        reading.leave_out(
+            f"In {quoted(column.title)} letter case tells the options apart: {some(sorted(spellings))}."
+        )
+        return {place: int(text in key) for place, text in said.items()}
+    return {place: int(meaning(text) in right) for place, text in said.items()}
+
+
+def _chosen(column: Column, answers: Mapping[int, str], key: Sequence[str]) -> Chosen:
     shown = {said: column.answer(place) for place, said in reversed(list(answers.items()))}
     order = sorted(shown, key=lambda said: (cell_value(said), said))
     picks = column.recoded({x: order.index(answers[x]) if x in answers else NO_ANSWER for x in column.used})
-    right = [shown.get(meaning(option), option) for option in key.split("|")]
+    right = [shown.get(meaning(option), option) for option in key]
     return Chosen([shown[said] for said in order], right, picks)
 
 
 def _groups(column: Column) -> Groups:
     if len(column.used) > MOST_GROUPS:
         raise InputError(f"{quoted(column.title)} holds over {MOST_GROUPS} groups. Choose another column.")
-    found = _chosen(column, _answers(column, set()), "")
+    found = _chosen(column, _answers(column, set()), ())
     names = [column.labels.get(cell_value(name), name) for name in found.options]
     return Groups(column.title, names, found.picks)
 
@@ -139,8 +158,9 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
     for column in items:
         name, answers = column.title, _answers(column, missing)
         if name in key:
-            chosen[name], right = _chosen(column, answers, key[name]), set(map(meaning, key[name].split("|")))
-            scores.append({place: int(said in right) for place, said in answers.items()})
+            options = right_options(key[name], list(map(column.answer, answers)))
+            chosen[name] = _chosen(column, answers, options)
+            scores.append(marked(column, answers, options, reading))
         elif name in roles.worded:
             labels[name] = dict(words.items())
             scores.append({place: ranks[said] for place, said in answers.items()})
@@ -148,6 +168,7 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
             scores.append({place: as_code(column.values[place]) for place in answers})
             labels |= {name: column.labels} if _keeps_labels(column, set(scores[-1].values())) else {}
     codes = sorted({*(code for own in scores for code in own.values()), *[0] * bool(key)})
+    codes = [0, 1] if roles.blanks_are_wrong and codes == [1] else codes
     if not 2 <= len(codes) <= MOST_CATEGORIES:
         raise InputError(
             f"The answers use {len(codes):,} different codes. A test here uses 2 to {MOST_CATEGORIES}."

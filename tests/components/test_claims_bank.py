@@ -142,11 +142,26 @@ def test_whatever_is_said_about_a_file_leads_on_and_loses_no_item(content, data)
         assert show("/bank?view=items", documents=corrected)["notice"] == ""
 
 
+def scores(result):
+    return pd.read_csv(io.BytesIO(base64.b64decode(result["download"]["content"])), skiprows=1)
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [{"key": ["TRUE", "FALSE"] * 3}, {"blanks": "wrong"}, {"key": ["FALSE"] * 6, "blanks": "wrong"}],
+)
+def test_bank_offers_to_score_a_file_as_the_fit_s_was(choices):
+    table = pd.read_csv(ROOT / "tests/data/ratings.csv")
+    files = [("quiz.csv", (table > 2).astype(str).where(table.notna()).to_csv(index=False).encode())]
+    documents = run_task("/data", files, ["fit", choices])["documents"]
+    fitted = scores(run_task("/data", files, ["download", "scores", "rasch"], documents))
+    bank = show("/data", documents=documents, action=["to-bank", "rasch"])["documents"]
+    same = run_task("/bank", files, ["score"], bank)["dialog"][-1][2][1]["data-task"]
+    pd.testing.assert_frame_equal(scores(run_task("/bank", files, json.loads(same), bank)), fitted, atol=1e-3)
+
+
 @pytest.mark.parametrize("is_of_format_1", [False, True])
 def test_bank_scores_a_file_with_a_reversed_item_as_data_did(is_of_format_1):
-    def scores(result):
-        return pd.read_csv(io.BytesIO(base64.b64decode(result["download"]["content"])), skiprows=1)
-
     table = pd.read_csv(ROOT / "tests/data/ratings.csv").astype("Int64")
     files = [("ratings.csv", table.assign(Item_3=5 - table["Item_3"]).to_csv(index=False).encode())]
     documents = run_task("/data", files, ["fit", {"reverse": ["Item_3"]}])["documents"]

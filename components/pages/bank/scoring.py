@@ -10,15 +10,15 @@ from irtcore.files.sheets import csv_bytes
 from irtcore.progress import Progress, stage
 from irtcore.scoring.persons import METHODS
 
-from ...live.nodes import el
+from ...live.nodes import Node, el
 from ...live.page import Download, Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action, labelled, menu
 from ...widgets.dialog import dialog
-from ...widgets.files import Answers, accepting, file_button, question_dialog
+from ...widgets.files import Answers, accepting, file_button, question_dialog, task_button
 from ...widgets.terms import explained
 from ...widgets.words import counted, listed
-from .state import BANK
+from .state import BANK, OpenBank
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,11 +75,31 @@ def offer(scene: Scene, encoding: str = "") -> Outcome:
     )
 
 
+def _as_for_the_fit(bank: OpenBank, files: str) -> Node:
+    """Options such as TRUE and FALSE look like scores, so only the user can tell which a file holds."""
+    scoring = bank.origin.scoring
+    key = {bank.renamed.get(name, name): options for name, options in scoring["key"].items()}
+    done = ["were options, scored by a key"] * bool(key) + ["counted as wrong where empty"] * (
+        scoring["blanks"] == "wrong"
+    )
+    ways = {"Do the same to this file": {**scoring, "key": key}, "Take this file's scores as they are": {}}
+    return dialog(
+        "Before scoring",
+        el("p", f"The answers that this bank was fitted to {listed(done)}."),
+        el(
+            "div.row.wrapping",
+            *(task_button(text, action("score", way), files, classes="long") for text, way in ways.items()),
+        ),
+    )
+
+
 def score(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
     if len(upload.files) != 1:
         raise InputError("Open one file of responses at a time.")
     opened, file = scene.document(BANK), File(*upload.files[0])
     bank = opened.current
+    if answers is None and opened.origin.scoring:
+        return Outcome(scene, dialog=_as_for_the_fit(opened, upload.key))
     try:
         responses, reading = open_responses_for(bank, file, answers or {}, stage(upload.report, 0, 0.4))
     except ChoiceNeeded as question:

@@ -83,5 +83,6 @@ def analyse(
         vuong=vuong_p(fits["gpcm"], fits["grm"]) if "grm" in fits else None,
         diagnostics=[{str(key): x for key, x in row.dropna().items()} for _, row in diagnostics.iterrows()],
         turned=responses.turned,
+        key={name: chosen.key for name, chosen in responses.chosen.items()},
         scan=scan(responses, stage(progress, edges[-1], 1)) if scanned else None,
     )

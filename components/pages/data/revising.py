@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from irtcore import InputError
 from irtcore.columns import meaning
-from irtcore.files.response_roles import key_options, titles_for_key
+from irtcore.files.response_roles import key_by_item, key_options
 
 from ...widgets.files import Answers
 from .draft import Proposal
@@ -86,8 +86,8 @@ def kind(found: Proposal, chosen: str) -> Answers:
 def typed_key(found: Proposal, text: str) -> Answers:
     """It is kept by item if it fits them, so that it stays right when the items change."""
     options = key_options(text)
-    titles = titles_for_key(found.items, len(options), [])
-    return {**found.reading.answers, "key": dict(zip(titles, options, strict=False)) if titles else options}
+    key = key_by_item(options, found.items, [], bool(found.roles.long))
+    return {**found.reading.answers, "key": key or options}
 
 
 def right_answer(found: Proposal, title: str, option: str) -> Answers:

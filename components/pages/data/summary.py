@@ -84,6 +84,8 @@ class Analysis:
     contrasts: Sequence[Comparison] = ()
     turned: Mapping[str, float] = field(default_factory=dict)
     """As `Responses` has it."""
+    key: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The right options of the items that were scored by a key."""
 
     @property
     def models(self) -> list[str]:
