@@ -132,10 +132,7 @@ class Staged:
         guess /= 100 if answer.endswith("%") else 1
         low, high = self.solution.bounds
         if not low <= guess <= high:
-            return (
-                False,
-                f"It cannot be {'below' if guess < low else 'above'} {low if guess < low else high:g}.",
-            )
+            return False, f"It cannot be {f'below {low:g}' if guess < low else f'above {high:g}'}. {hint}"
         if abs(guess - right) <= tolerance(self.solution):
             return True, "Right."
         return False, f"Too {'high' if guess > right else 'low'}. {hint}"
