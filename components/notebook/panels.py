@@ -9,14 +9,13 @@ from irtcore import DICHOTOMIZATIONS, Bank, Fit, InputError, Item, closest
 from irtcore.arrays import Array
 from irtcore.fitting.observed import bands
 from irtcore.items.curves import BaseItem, standard_error
-from irtcore.items.nominal import NominalItem
 from irtcore.scoring.steep_items import points_for
 
 from ..pages.data.plots import observed_categories
 from ..pages.item_parts import plots
 from ..pages.item_parts.shown_item import ShownItem, sharpened, still
 from ..plots import palette
-from ..plots.axes import PROBABILITY, Axis, from_zero, scores_axis
+from ..plots.axes import PROBABILITY, Axis, error_axis, from_zero, scores_axis
 from ..plots.plot import Plot
 
 TITLES = {"expected": "Expected score", "information": "Information", "standard_error": "Standard error"}
@@ -40,15 +39,12 @@ def _category_names(shown: ShownItem[BaseItem]) -> list[str]:
 
 def categories(title: str, shown: ShownItem[BaseItem], keyed: bool = False) -> Plot:
     plot, curves = Plot("categories", title, shown.axis, _CHANCE), shown.masked(shown.curves.categories)
-    colours = (palette.unordered if isinstance(shown.item, NominalItem) else palette.ordered)(
-        len(shown.scores)
-    )
     names = _category_names(shown)
     if keyed and any(" " in name for name in names):
         plot.title += "\n" + ", ".join(names)
-    for k, (name, colour) in enumerate(zip(names, colours, strict=True)):
+    for k, (name, colour) in enumerate(zip(names, shown.colours, strict=True)):
         plot.curve(name, shown.grid, curves[..., k], colour)
-    plot.label_curves((name.split()[0] for name in names), shown.grid, curves, colours)
+    plot.label_curves((name.split()[0] for name in names), shown.grid, curves, shown.colours)
     plots.explain_crossing(plot, shown, None)
     return plot
 
@@ -58,8 +54,7 @@ def boundaries(title: str, shown: ShownItem[BaseItem], kind: str | None = None) 
     curves = shown.masked(shown.curves.boundaries(kind))
     plot = Plot("boundaries", title, shown.axis, PROBABILITY._replace(label=DICHOTOMIZATIONS[kind].question))
     count = curves.shape[-1]
-    for k in range(count):
-        plot.curve(f"Boundary {k + 1}", shown.grid, curves[..., k])
+    plots.draw_boundaries(plot, shown.grid, curves)
     plot.label_curves(range(1, count + 1), shown.grid, curves, ["ink"] * count, shown.item.thresholds(kind))
     plots.explain_crossing(plot, shown, None)
     return plot
@@ -70,8 +65,7 @@ def _axis_for(verb: str, curves: Sequence[Array], scores: tuple[int, int]) -> Ax
         return scores_axis(*scores)
     if verb == "information":
         return from_zero(*curves, headroom=1.05)
-    # It has no upper end, so the axis shows where it is smallest.
-    return from_zero(*(3 * curve.min(axis=-1, keepdims=True).clip(max=30) for curve in curves))
+    return error_axis(*curves)
 
 
 def overlaid(verb: str, items: Mapping[str, ShownItem[BaseItem]], title: str = "") -> Plot:

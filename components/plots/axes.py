@@ -91,6 +91,11 @@ def information_axis(*curves: Array, at_least: float = 1.0) -> Axis:
     return from_zero(*curves, at_least=at_least, headroom=1, steps=_BIG_STEPS)
 
 
+def error_axis(*curves: Array) -> Axis:
+    """A standard error has no upper end, so the axis shows where it is smallest."""
+    return from_zero(*(3 * curve.min(axis=-1, keepdims=True).clip(max=30) for curve in curves))
+
+
 def scores_axis(lowest: int, highest: int, label: str = "") -> Axis:
     middle = range(lowest + 1, highest) if highest - lowest <= 3 else [(lowest + highest) // 2]
     return Axis(lowest, highest, (lowest, *middle, highest), label)

@@ -8,7 +8,7 @@ from irtcore.files.cells import too_large
 
 from ..live.documents import Document, T
 from ..live.nodes import Node, Prop, el
-from .controls import action, labelled, menu
+from .controls import action
 from .dialog import dialog
 
 Answers = Mapping[str, Any]
@@ -83,11 +83,6 @@ def question_dialog(
 ) -> Node:
     buttons = (answer_button(question, option, files, answers, task) for option in question.options)
     return dialog(title, el("p", question.question), el("div.row.wrapping", *buttons))
-
-
-def correction(label: str, value: str, options: Mapping[str, str], task: str, files: str) -> Node:
-    """A drop-down that reads the same files again with another answer."""
-    return labelled(label, menu(options, value, label, data_task=task, data_files=files))
 
 
 def history_buttons(document: Document[T]) -> Node:

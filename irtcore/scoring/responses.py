@@ -175,20 +175,33 @@ class Responses:
         >>> responses.reversed(["q1"]).to_frame()["q1"].tolist()
         [0.0, 1.0, 0.0]
         """
-        share_a_scale = 2 * self.counts[:, [0, -1]].all(axis=1).sum() > len(self.items)
         recoded, labels, sums = [], dict(self.labels), dict(self.turned)
-        for name, used in zip(self.items, self.used_codes, strict=True):
-            ends = self.codes if (share_a_scale and len(used) > 2) or not used else used
-            turned = {code: as_code(ends[0] + ends[-1] - code) for code in used if name in names}
+        for name, used, total in zip(
+            self.items, self.used_codes, turning_sums(self.counts, self.codes), strict=True
+        ):
+            turned = {code: as_code(total - code) for code in used if name in names}
             recoded.append([turned.get(code, code) for code in self.codes])
             if turned and sums.pop(name, None) is None:
-                sums[name] = as_code(ends[0] + ends[-1])
+                sums[name] = as_code(total)
             if turned and name in labels:
-                labels[name] = {as_code(ends[0] + ends[-1] - x): word for x, word in labels[name].items()}
+                labels[name] = {as_code(total - x): word for x, word in labels[name].items()}
         codes, answers = sorted(set().union(*recoded)), self.answers.copy()
         for i, own in enumerate(recoded):
             answers[:, i] = places_among(codes, own)[self.answers[:, i]]
         return replace(self, answers=answers, codes=codes, labels=labels, turned=sums)
+
+
+def turning_sums(counts: Array, codes: Sequence[float]) -> list[float]:
+    """For each item (rows of `counts`), what a code and its reverse add up to.
+
+    That is the sum of the ends of the scale, if the items share one, and otherwise of the item's own.
+    """
+    share_a_scale, sums = 2 * counts[:, [0, -1]].all(axis=1).sum() > len(counts), []
+    for row in counts:
+        used = [code for code, count in zip(codes, row, strict=True) if count]
+        ends = codes if (share_a_scale and len(used) > 2) or not used else used
+        sums.append(ends[0] + ends[-1])
+    return sums
 
 
 def as_code(value: float) -> float:

@@ -15,7 +15,7 @@ from irtcore.scoring.steep_items import points_for
 from ...live.nodes import each, held
 from ...live.scene import Scene
 from ...plots import palette
-from ...plots.axes import PROBABILITY, Axis, from_zero, scores_axis, theta_axis
+from ...plots.axes import PROBABILITY, Axis, error_axis, from_zero, scores_axis, theta_axis
 from ...plots.plot import Plot
 from ...widgets.words import significant
 from ..item_parts import plots
@@ -148,7 +148,7 @@ class Figures:
             y = (
                 from_zero(after, before, self.after.value(verb))
                 if verb == "information"
-                else from_zero(3 * after.min(axis=1, keepdims=True).clip(max=30))
+                else error_axis(after)
             )
         value = each(lambda x: f": {significant(x, 1 if x > 10 else 2)} at the cut", self.after.value(verb))
         plot = Plot(verb, title, self.axis, y, value=value)
@@ -191,11 +191,8 @@ class Figures:
 
 def item_plot(name: str, reading: ShownItem[BaseItem]) -> Plot:
     plot = Plot("item", "Categories of ", reading.axis, PROBABILITY, value=name)
-    colours = (palette.unordered if isinstance(reading.item, NominalItem) else palette.ordered)(
-        len(reading.scores)
-    )
     plots.draw_categories(
-        plot, reading.masked(reading.curves.categories), reading.scores, colours, reading.grid
+        plot, reading.masked(reading.curves.categories), reading.scores, reading.colours, reading.grid
     )
     plots.explain_crossing(plot, reading, None)
     return plot

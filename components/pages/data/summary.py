@@ -10,6 +10,7 @@ import numpy as np
 from irtcore import MODELS, Bank
 from irtcore.arrays import Array
 from irtcore.checks.rest_scores import Contrast
+from irtcore.scoring.responses import turning_sums
 
 from ...live.documents import Stored
 from ...widgets.files import Answers
@@ -157,15 +158,10 @@ def _load_fit(stored: Stored) -> FitSummary:
 
 
 def _turned_in_format_1(stored: Stored) -> dict[str, float]:
-    """It named the reversed items. Their turned codes had the ends of the scale, or else their own."""
-    codes, counts = stored["codes"], np.array(stored["counts"])
-    share_a_scale, sums = 2 * counts[:, [0, -1]].all(axis=1).sum() > len(counts), {}
-    for name, own in zip(stored["items"], counts, strict=True):
-        if name in stored["source"].answers.get("reverse", ()):
-            used = np.compress(own, codes).tolist()
-            ends = codes if share_a_scale and len(used) > 2 else used
-            sums[name] = ends[0] + ends[-1]
-    return sums
+    """It only named the reversed items."""
+    names = stored["source"].answers.get("reverse", ())
+    sums = turning_sums(np.array(stored["counts"]), stored["codes"])
+    return {name: total for name, total in zip(stored["items"], sums, strict=True) if name in names}
 
 
 def load(stored: Stored) -> Analysis:
@@ -177,5 +173,6 @@ def load(stored: Stored) -> Analysis:
         stored["scan"] = ScanSummary(scan["tested"], _load_comparisons(scan["worst"]), scan["refusal"])
     stored["source"], stored["contrasts"] = Source(**stored["source"]), _load_comparisons(stored["contrasts"])
     stored["fits"] = {model: _load_fit(fit) for model, fit in stored["fits"].items()}
-    stored.setdefault("turned", _turned_in_format_1(stored))
+    if "turned" not in stored:
+        stored["turned"] = _turned_in_format_1(stored)
     return Analysis(**stored)

@@ -13,7 +13,6 @@ from ...live.fields import AnyField, Choice, flag
 from ...live.nodes import Node, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
-from ...plots import palette
 from ...plots.axes import from_zero, scores_axis
 from ...plots.plot import Plot
 from ...widgets.controls import (
@@ -199,7 +198,7 @@ def frame(scene: Scene) -> Frame:
     reading = shown_item(scene, model)
     [reading] = sharpened([reading], [kind_shown(scene, reading)])
     scores, nominal = reading.scores, isinstance(reading.item, NominalItem)
-    colours = (palette.unordered if nominal else palette.ordered)(len(scores))
+    colours = reading.colours
     way_out = parameters.reversal(scene) or button("Read them as partial credit", setting(model="gpcm"))
     y = plots.information_scale(reading, at_least=0.4)
     lower = [

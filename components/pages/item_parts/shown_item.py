@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from irtcore import DICHOTOMIZATIONS, Item, model_title
+from irtcore import DICHOTOMIZATIONS, Item, NominalItem, model_title
 from irtcore.arrays import Array
 from irtcore.items.curves import BaseItem, Curves
 from irtcore.items.features import is_flat, never_likeliest
@@ -16,6 +16,7 @@ from irtcore.items.grids import as_one_row, refined, too_coarse
 from irtcore.items.item import crossed_boundaries
 
 from ...live.nodes import each
+from ...plots import palette
 from ...plots.axes import Axis
 from ...widgets.words import listed
 
@@ -55,6 +56,13 @@ class ShownItem(Generic[Kind]):
     @property
     def scores(self) -> range:
         return range(self.item.lowest_score, self.item.lowest_score + self.item.n_categories)
+
+    @property
+    def colours(self) -> list[str]:
+        """One for each category."""
+        return (palette.unordered if isinstance(self.item, NominalItem) else palette.ordered)(
+            len(self.scores)
+        )
 
     def masked(self, values: Array) -> Array:
         if not self.impossible.any():
