@@ -13,6 +13,7 @@ from ..items.item import Item
 from ..items.models import Model, fittable_model
 from ..markup import html_table
 from ..progress import Progress, quietly
+from ..quadrature import normal_weights
 from ..scoring.bank import Bank, Stack
 from ..scoring.bank_table import summary_rows
 from ..scoring.likelihood import Expectation
@@ -21,6 +22,7 @@ from ..scoring.persons import person_scores
 from ..scoring.population import Population
 from ..scoring.responses import Responses, places_among
 from .em import STEEPEST, Estimator
+from .grid import Grid
 from .uncertainty import covariance
 
 if TYPE_CHECKING:
@@ -75,6 +77,13 @@ class Fit:
     def expectation(self) -> Expectation:
         """The E-step at the estimates: expected counts, and each person's log-likelihood."""
         return self.estimator.expectation(self.coefficients)
+
+    @property
+    def grid(self) -> Grid:
+        """The fit as tables over θ, which is what checks on the responses start from."""
+        nodes, data = self.estimator.nodes, self.estimator.data
+        log_p, members = self.estimator.log_p(self.coefficients), np.zeros(self.n_persons, int)
+        return Grid(nodes * self.latent_sd, log_p, normal_weights(nodes)[None], members, data)
 
     @property
     def loglik(self) -> float:
