@@ -74,17 +74,21 @@ def pattern_log_likelihood(items: Iterable[BaseItem], pattern: Sequence[int], th
     return sum((item.at(theta).log_p[x] for item, x in zip(listed, pattern, strict=True)), np.zeros(1))
 
 
+def with_score_added(totals: Array, p: Array) -> Array:
+    """The chances of each sum (first axis) after one more item, whose categories have the chances `p`."""
+    grown = np.zeros((len(totals) + len(p) - 1, *np.broadcast_shapes(totals.shape[1:], p.shape[1:])))
+    for k, category in enumerate(p):
+        grown[k : k + len(totals)] += totals * category
+    return grown
+
+
 def sum_score_probabilities(items: Iterable[BaseItem], theta: Array) -> Array:
     """P(sum score = s given θ), with s on the first axis, by the Lord-Wingersky recursion."""
     listed = sorted(items, key=lambda item: np.prod(item.shape))  # Batches last: they cost the most.
     ndim = max(np.ndim(theta), *(len(item.shape) for item in listed))
     totals = np.ones((1,) * (ndim + 1))
     for item in listed:
-        p = np.exp(item.at(np.array(theta, ndmin=ndim)).log_p)
-        grown = np.zeros((len(totals) + len(p) - 1, *np.broadcast_shapes(totals.shape[1:], p.shape[1:])))
-        for k, category in enumerate(p):
-            grown[k : k + len(totals)] += totals * category
-        totals = grown
+        totals = with_score_added(totals, np.exp(item.at(np.array(theta, ndmin=ndim)).log_p))
     return totals
 
 

@@ -10,6 +10,7 @@ from irtcore.arrays import Array
 from irtcore.checks.review import locations
 from irtcore.items.curves import BaseItem, standard_error
 from irtcore.items.grids import refined, too_coarse
+from irtcore.scoring.decisions import WrongDecisions, wrong_decisions
 from irtcore.scoring.steep_items import points_for
 
 from ...live.nodes import each, held
@@ -98,6 +99,10 @@ class Figures:
         """Each item's part of the information at the cut."""
         information = self._at_cut["information"]
         return information / np.maximum(information.sum(axis=1, keepdims=True), 1e-300)
+
+    @cached_property
+    def decisions(self) -> WrongDecisions:
+        return wrong_decisions(self._others, self.cut[:, 0], self.reading.item if self._is_kept else None)
 
     def _totals(self, bank: Bank) -> tuple[dict[str, Array], Array]:
         """Of items that stand still. Points that only the chosen item needs are read off between theirs."""

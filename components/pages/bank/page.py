@@ -89,6 +89,21 @@ def _ranking(figures: Figures) -> Node:
     return el("div", el("h3", "Adding most at the cut"), el("ol.ranking", *rows))
 
 
+def _decisions(figures: Figures) -> Node:
+    def say(passed: float, failed: float, mark: float) -> str:
+        if mark != mark:
+            return ""
+        up, down = round(100 * passed), round(100 * failed)
+        return (
+            f"If a sum of {mark:,.0f} passes, then of 100 persons {up} pass{'es' * (up == 1)} wrongly"
+            f" and {down} fail{'s' * (down == 1)} wrongly."
+        )
+
+    found = figures.decisions
+    shown = (found.passed_wrongly, found.failed_wrongly, found.pass_mark)
+    return el("p", each(say, *(figures.reading.masked(x[:, None]) for x in shown)), id="wrong-decisions")
+
+
 def _readout(scene: Scene, figures: Figures) -> list[Node]:
     def compared(label: str, before: Array, after: Array, digits: int, **props: Prop) -> Node:
         def write(old: float, new: float) -> str:
@@ -123,6 +138,7 @@ def _readout(scene: Scene, figures: Figures) -> list[Node]:
         compared("Reliability", before.reliability, after.reliability, 3, id="reliability"),
         editing.population_boxes(scene),
         sentence(each(say, before.value("information"), after.value("information"), figures.cut)),
+        _decisions(figures),
         _ranking(figures),
     ]
 
