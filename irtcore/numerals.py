@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from .errors import InputError
 
+JOINER = " + "
+"""It stands between the labels of categories that were joined."""
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
@@ -17,6 +19,13 @@ def as_number(text: str) -> float | None:
         return None
     value = float(text.replace(",", "."))
     return value if math.isfinite(value) else None
+
+
+def label_numbers(label: str) -> list[float]:
+    """The number that a label is, or the numbers that it joins, as "2 + 3" does. Empty if it has words."""
+    parts = label.split(JOINER)
+    numbers = [number for part in parts if (number := as_number(part)) is not None]
+    return numbers if len(numbers) == len(parts) else []
 
 
 def parse_number(text: str) -> float:

@@ -12,8 +12,9 @@ from ..columns import check_different, meaning
 from ..errors import ChoiceNeeded, InputError
 from ..frames import text_of
 from ..limits import MOST_CATEGORIES, MOST_ITEMS_FITTED
-from ..numerals import quoted, some, write_number
+from ..numerals import parse_number, quoted, some, write_number
 from ..reading import Reading
+from ..scoring.responses import Recoding, as_code
 from ..scoring.roles import Roles, right_options
 from ..texts import clean
 from . import response_guesses as guesses
@@ -288,6 +289,22 @@ def _strays(items: list[Profile], roles: Roles, reading: Reading) -> list[str]:
     return strays if reading.assume("stray_codes", _CODE_OPTIONS, question, "missing") == "missing" else []
 
 
+def _recode(reading: Reading, items: Collection[str]) -> dict[str, Recoding]:
+    """JSON turns the codes into texts."""
+    given = reading.answers.get("recode") or {}
+    if not isinstance(given, Mapping) or not all(isinstance(own, Mapping) for own in given.values()):
+        raise InputError('recode takes the codes by item, such as {"q1": {3: 2, 6: None}}.')
+
+    def code(written: object) -> float:
+        return as_code(parse_number(str(written)))
+
+    return {
+        text_of(name): {code(x): None if to is None else code(to) for x, to in own.items()}
+        for name, own in given.items()
+        if text_of(name) in items
+    }
+
+
 def roles_of(outline: Outline, reading: Reading) -> Roles:
     roles = _layout(outline, reading)
     items = _items(outline, roles, reading)
@@ -304,11 +321,13 @@ def roles_of(outline: Outline, reading: Reading) -> Roles:
         raise ChoiceNeeded("What do empty cells mean?", "blanks", BLANKS)
     reverse = _titles(reading, "reverse", [*outline.columns, *candidates(outline, roles)])
     titles = tuple(x.title for x in items)
-    roles = replace(roles, items=titles, reverse=tuple(x for x in reverse if x in titles))
+    recode = _recode(reading, titles)
+    roles = replace(roles, items=titles, reverse=tuple(x for x in reverse if x in titles), recode=recode)
     roles = _key(outline, [_without(x, missing) for x in items], roles, reading)
     # With one answer in each row, every item has the outline of the same column.
     columns = items[:1] if roles.long else items
-    missing += _strays([_without(x, missing) for x in columns], roles, reading)
+    settled = {name: list(map(str, own)) for name, own in recode.items() if not roles.long}
+    missing += _strays([_without(x, missing + settled.get(x.title, [])) for x in columns], roles, reading)
     dropped = sum(
         (Counter(x.answers) - Counter(_without(x, missing).answers) for x in columns), Counter[str]()
     )

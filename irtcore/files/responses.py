@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -40,6 +41,7 @@ def read_responses(
     blanks: str = "missing",
     ignore: str | Collection[str | int] = (),
     reverse: str | Collection[str | int] = (),
+    recode: Mapping[str, Mapping[Any, float | None]] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     odd_columns: str | None = None,
@@ -52,7 +54,8 @@ def read_responses(
     to turn round. `long` names the columns of the person, the item and the answer, if each row holds one.
     `key` gives the right options, as a list, by item, or as "row" if the table has them. `order` lists
     worded answers, the lowest first. `missing` lists codes that mean no answer, and `blanks` is "missing"
-    or "wrong". `sheet` names a worksheet, and `encoding` that of the text.
+    or "wrong". `recode={"q1": {3: 2, 6: None}}` joins 3 into 2 on that item, and takes its 6 for no answer.
+    `sheet` names a worksheet, and `encoding` that of the text.
 
     A doubt raises `ChoiceNeeded`, naming the keyword that settles it: one of those, or `odd_columns`
     ("drop" or "keep"), `stray_codes` ("missing" or "answers") or `first_row` ("names" or "answers").
@@ -128,7 +131,10 @@ def open_responses_for(
         is_blank = np.column_stack([np.isnan(x.values)[x.cells] for x in items.values()])
         categories[is_blank & (categories.max(axis=1, keepdims=True) >= 0)] = 0
         reading.note("Empty cells count as wrong.")
-    responses = Responses.from_categories(categories, {x.title: codings[i].numbers for i, x in items.items()})
+    responses = replace(
+        Responses.from_categories(categories, {x.title: codings[i].numbers for i, x in items.items()}),
+        labels={x.title: codings[i].words for i, x in items.items()},
+    )
     if silent := int((~responses.answered).sum()):
         reading.note(f"Persons without any answer ({silent:,}) get no score.")
     return with_persons(responses, table, ids, reading), reading

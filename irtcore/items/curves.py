@@ -14,7 +14,7 @@ from scipy.special import expit
 from ..arrays import Array, common_shape, finite_array, last_axis_first, log_total
 from ..errors import InputError
 from ..markup import html_table
-from ..numerals import as_number
+from ..numerals import label_numbers
 from .dichotomizations import DICHOTOMIZATIONS, HALF_POINT, dichotomization_named
 from .roots import crossing_near
 
@@ -279,7 +279,10 @@ def score_of_first_label(labels: Sequence[str]) -> int:
 
 def codes_of(labels: Sequence[str], lowest_score: int, n_categories: int) -> tuple[int, ...]:
     """See `BaseItem.codes`. Among labels such as 1, 2 and "3 or more", the numbers tell the rest."""
-    known = {k: int(x) for k, x in enumerate(map(as_number, labels)) if x is not None and x.is_integer()}
+    numbered = list(map(label_numbers, labels))
+    # A joined category, such as "2 + 3", goes by its first code that no other category has.
+    own = (sorted(numbers, key=lambda x: [x] in numbered) for numbers in numbered)
+    known = {k: int(numbers[0]) for k, numbers in enumerate(own) if numbers and numbers[0].is_integer()}
     if len(set(known.values())) == n_categories:
         return tuple(known.values())
     starts = {code - k for k, code in known.items()}

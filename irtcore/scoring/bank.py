@@ -11,15 +11,14 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, finite_array
 from ..errors import InputError
-from ..frames import columns_of_frame, is_frame, titles_of_frame
 from ..items.curves import standard_error
 from ..items.models import MODELS, ModelItem
 from ..markup import html_table
-from ..numerals import as_number, write_number
+from ..numerals import JOINER, label_numbers, write_number
 from ..progress import Progress, quietly
 from ..reading import Reading
 from .bank_table import bank_rows, summary_rows
-from .coding import categories_of, codings_of, match_names
+from .coding import categories_of, codings_of, columns_by_item
 from .likelihood import Likelihoods
 from .patterns import ManyPersons
 from .persons import person_scores
@@ -157,21 +156,10 @@ class Bank(Mapping[str, ModelItem]):
         """
         population = self.with_population(mean, sd).population
         reading = Reading({"lowest_code": lowest_code, "missing": missing, "stray_codes": stray_codes})
-        if is_frame(responses):
-            matched = match_names(titles_of_frame(responses), self.names, reading)
-            columns = columns_of_frame(responses, matched)
-        elif isinstance(responses, Responses):
-            # An item that is labelled as people write it takes the answers as they were before reversing.
-            as_written = [x for x in responses.turned if x in self and self[x].codes[0] > self[x].codes[-1]]
-            every = (responses.reversed(as_written) if as_written else responses).columns
-            matched = match_names([column.title for column in every], self.names, reading)
-            columns = [every[i] for i in matched]
-        else:
-            raise InputError(
-                f"scores takes a DataFrame or what read_responses gives, not a {type(responses).__name__}."
-            )
-        given, codings = list(matched.values()), codings_of(self)
-        categories = categories_of(dict(zip(given, columns, strict=True)), codings, reading)
+        codings = codings_of(self)
+        columns = columns_by_item(responses, self.names, codings, reading)
+        given = list(columns)
+        categories = categories_of(columns, codings, reading)
         reading.warn_of_omissions()
         column_of, answered = np.full(len(self), -1), categories.max(axis=1) > NO_ANSWER
         column_of[given] = range(len(given))
@@ -224,9 +212,10 @@ class Bank(Mapping[str, ModelItem]):
         """
         labels = dict(self.labels)
         for name in turned.keys() & labels.keys():
-            codes = [code for label in labels[name] if (code := as_number(label)) is not None]
-            if len(codes) == len(labels[name]):
-                labels[name] = tuple(write_number(round(turned[name] - code, 9)) for code in codes)
+            if all(codes := list(map(label_numbers, labels[name]))):
+                labels[name] = tuple(
+                    JOINER.join(write_number(round(turned[name] - x, 9)) for x in own[::-1]) for own in codes
+                )
         return Bank.from_stacks(self.names, self.stacks, labels, self.population)
 
     def renamed(self, old: str, new: str) -> "Bank":

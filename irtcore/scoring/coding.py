@@ -5,68 +5,99 @@ Nothing is learnt from which codes happen to occur, so one person is read just a
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array
-from ..columns import Column, cell_value, check_different
+from ..columns import Column, check_different
 from ..errors import InputError
+from ..frames import columns_of_frame, is_frame, titles_of_frame
 from ..items.curves import codes_of
+from ..items.item import Item
 from ..limits import MOST_CATEGORIES
-from ..numerals import as_number, quoted, some
+from ..numerals import JOINER, as_number, label_numbers, quoted, some
 from ..reading import Reading
 from ..texts import clean
-from .responses import NO_ANSWER, as_code
+from .responses import NO_ANSWER, Responses, as_code
 from .stacks import Stacked
 
 _STRAY = -2
 
 
-class Coding(NamedTuple):
+@dataclass(frozen=True)
+class Coding:
     """How the answers to one item are written."""
 
     codes: Sequence[int]
     labels: Sequence[str]
+    is_ordered: bool
+    """Only then can a label such as "2 + 3" join categories. Otherwise it is an option."""
 
-    @property
+    @cached_property
+    def _parts(self) -> list[tuple[str, int]]:
+        """Each label, and then each part of a joined one, with its category. The later ones prevail."""
+        whole = [(clean(label).casefold(), k) for k, label in enumerate(self.labels)]
+        joined = [(label, k) for label, k in whole if JOINER in label and self.is_ordered]
+        times = Counter(label for label, _ in whole)
+        return [
+            *((label, k) for label, k in whole if label and times[label] == 1),
+            *((part, k) for label, k in joined for part in label.split(JOINER)),
+        ]
+
+    @cached_property
+    def by_word(self) -> dict[str, int]:
+        return {label: k for label, k in self._parts if as_number(label) is None}
+
+    @cached_property
+    def by_number(self) -> dict[float, int]:
+        """The labels that are numbers."""
+        return {as_code(x): k for label, k in self._parts if (x := as_number(label)) is not None}
+
+    @cached_property
+    def by_code(self) -> dict[float, int]:
+        """Joined words do not tell which codes they had, so such an item takes only its words."""
+        is_joined = self.is_ordered and any(JOINER in label for label in self.labels)
+        return self.by_number if is_joined or self.has_marks else {x: k for k, x in enumerate(self.codes)}
+
+    @cached_property
     def has_marks(self) -> bool:
         """Its labels are marks such as 0 and 2.5, which the answers hold in place of codes."""
-        marks = list(map(as_number, self.labels))
-        return None not in marks and any(mark and not mark.is_integer() for mark in marks)
+        return all(map(label_numbers, self.labels)) and any(x % 1 for x in self.by_number)
 
     @property
     def numbers(self) -> Sequence[float]:
         """What the answers hold for each category."""
-        return [as_code(cell_value(label)) for label in self.labels] if self.has_marks else self.codes
+        return [as_code(label_numbers(label)[0]) for label in self.labels] if self.has_marks else self.codes
+
+    @property
+    def words(self) -> dict[float, str]:
+        """The labels that are no plain numbers, by what the answers hold."""
+        return {
+            x: label for x, label in zip(self.numbers, self.labels, strict=False) if as_number(label) is None
+        }
 
     def numbers_in(self, column: Column) -> dict[float, int]:
         """How often each code occurs, apart from the cells that are read by their label."""
-        if self.has_marks:
+        if self.has_marks or not self.by_code:
             return {}
-        words = {clean(label).casefold() for label in self.labels if as_number(label) is None}
-        places = [x for x in column.used if column.texts[x].casefold() in words] if words else []
+        places = [x for x in column.used if column.texts[x].casefold() in self.by_word]
         labelled = set(column.values[places].tolist())
         return {code: times for code, times in column.tally.items() if code not in labelled}
 
     def written(self, shift: int) -> str:
-        return ", ".join(str(code + shift * (not self.has_marks)) for code in self.numbers)
+        return ", ".join(str(code + shift * (not self.has_marks)) for code in sorted(self.by_code))
 
     def category_of(self, column: Column, shift: int, missing: Sequence[float]) -> dict[int, int]:
         """The category that each of a column's distinct cells stands for."""
-        labels = [clean(label).casefold() for label in self.labels]
         cells = {place: (column.texts[place].casefold(), column.values[place]) for place in column.used}
-        words = {label for label in labels if label and as_number(label) is None and labels.count(label) == 1}
-        by_word = {word: labels.index(word) for word in words}
-        by_number: dict[float, int] = {code + shift: k for k, code in enumerate(self.codes)}
-        if self.has_marks or any(text in words and value == np.inf for text, value in cells.values()):
-            # Beside "1-2" and "4+", a 3 is a label too.
-            by_number = {
-                cell_value(label): k for k, label in enumerate(labels) if as_number(label) is not None
-            }
-        by_number |= dict.fromkeys(missing, NO_ANSWER)
+        by_number = {code + shift: k for code, k in self.by_code.items()}
+        if self.has_marks or any(text in self.by_word and value == np.inf for text, value in cells.values()):
+            by_number = self.by_number  # Beside "1-2" and "4+", a 3 is a label too.
+        by_number = by_number | dict.fromkeys(missing, NO_ANSWER)
         return {
-            place: by_word.get(text, NO_ANSWER if np.isnan(value) else by_number.get(value, _STRAY))
+            place: self.by_word.get(text, NO_ANSWER if np.isnan(value) else by_number.get(value, _STRAY))
             for place, (text, value) in cells.items()
         }
 
@@ -77,7 +108,8 @@ def codings_of(bank: Stacked) -> list[Coding]:
     for positions, items in bank.stacks:
         for position in positions.tolist():
             labels = bank.labels.get(bank.names[position], ())
-            found[position] = Coding(codes_of(labels, items.lowest_score, items.n_categories), labels)
+            codes = codes_of(labels, items.lowest_score, items.n_categories)
+            found[position] = Coding(codes, labels, isinstance(items, Item))
     return [found[position] for position in range(len(found))]
 
 
@@ -94,9 +126,10 @@ def _settle_shift(
     def outside(shift: int) -> list[tuple[int, float, int]]:
         return [
             (i, code, times)
-            for i, (tally, (codes, _)) in enumerate(zip(tallies, codings, strict=True))
+            for i, (tally, coding) in enumerate(zip(tallies, codings, strict=True))
             for code, times in tally.items()
-            if code not in (np.inf, *missing) and not min(codes) <= code - shift <= max(codes)
+            if code not in (np.inf, *missing)
+            and not min(coding.by_code) <= code - shift <= max(coding.by_code)
         ]
 
     misfits = {start: sum(times for *_, times in outside(start - lowest)) for start in (lowest, 0, 1)}
@@ -143,9 +176,11 @@ def categories_of(items: Mapping[int, Column], whole_bank: Sequence[Coding], rea
         )
         if strays and not question:
             words = [label for label in coding.labels if as_number(label) is None]
+            takes = [f"codes are {coding.written(shift)}"] * bool(coding.by_code)
+            takes += [f"labels are {some(words)}"] * bool(words)
             question = (
                 f"{column.cell_of(int((row == _STRAY).argmax()))}, which is no answer to that item."
-                f" Its codes are {coding.written(shift)}{f', and its labels {some(words)}' if words else ''}."
+                f" Its {', and its '.join(takes)}."
             )
     if strays:
         found = f"{some([text for text, _ in strays.most_common()])} ({strays.total():,} in all)"
@@ -180,3 +215,25 @@ def match_names(titles: Sequence[str], names: Sequence[str], reading: Reading) -
     else:
         reading.note("".join(notes))
     return matched
+
+
+def columns_by_item(
+    responses: object, names: Sequence[str], codings: Sequence[Coding], reading: Reading
+) -> dict[int, Column]:
+    """The columns of a DataFrame or of `Responses`, by their item's place in the bank."""
+    if is_frame(responses):
+        matched = match_names(titles_of_frame(responses), names, reading)
+        return dict(zip(matched.values(), columns_of_frame(responses, matched), strict=True))
+    if not isinstance(responses, Responses):
+        raise InputError(
+            f"scores takes a DataFrame or what read_responses gives, not a {type(responses).__name__}."
+        )
+    # An item that is labelled as people write it takes the answers as they were before reversing.
+    as_written = [
+        name
+        for name, coding in zip(names, codings, strict=True)
+        if name in responses.turned and coding.numbers[0] > coding.numbers[-1]
+    ]
+    every = (responses.reversed(as_written) if as_written else responses).columns
+    matched = match_names([column.title for column in every], names, reading)
+    return {position: every[i] for i, position in matched.items()}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,14 @@ from ..columns import Column
 from ..errors import InputError
 from ..limits import MOST_CATEGORIES
 from ..markup import SHOWN, html_table
-from ..numerals import some, write_number
+from ..numerals import JOINER, quoted, some, write_number
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NO_ANSWER = -1
+Recoding = Mapping[float, float | None]
+"""From codes of one item to the codes that they are joined into, or to None for no answer."""
 
 
 class Chosen(NamedTuple):
@@ -68,6 +70,8 @@ class Responses:
     groups: Groups | None = None
     turned: Mapping[str, float] = field(default_factory=dict)
     """For each reversed item, the sum of any code and the one that was written for it."""
+    recodings: Mapping[str, Recoding] = field(default_factory=dict)
+    """What `recoded` has done to each item, in the codes as they were written."""
 
     @classmethod
     def from_categories(cls, categories: Array, codes: Mapping[str, Sequence[float]]) -> "Responses":
@@ -109,13 +113,37 @@ class Responses:
         return pd.RangeIndex(1, len(self.answers) + 1, name="row")
 
     def labels_of(self, item: str, codes: Sequence[float]) -> list[str]:
-        """What an item's codes are called: their words, or else their numbers.
+        """What an item's codes are called: their words, or else their numbers. A joined code has them all.
 
         >>> responses.labels_of("q1", [0, 1])
         ['0', '1']
         """
-        words = self.labels.get(item, {})
-        return [words.get(code) or write_number(code) for code in codes]
+        words, joined = self.labels.get(item, {}), self.recoding_of(item)
+        members = (sorted([code, *(x for x in joined if joined[x] == code)]) for code in codes)
+        return [JOINER.join(words.get(x) or write_number(x) for x in own) for own in members]
+
+    def written(self, item: str, code: float) -> float:
+        """What the file writes for a present `code` of an `item`. The two differ only if it was reversed.
+
+        >>> responses.reversed(["q1"]).written("q1", 0)
+        1
+        """
+        return as_code(self.turned[item] - code if item in self.turned else code)
+
+    def recoding_of(self, item: str) -> Recoding:
+        """What `recoded` has done to an `item`, in the present codes.
+
+        >>> responses.recoded({"q1": {0: None}}).reversed(["q2"]).recoding_of("q1")
+        {0: None}
+        """
+        return self._mirrored(item, self.recodings.get(item, {}))
+
+    def _mirrored(self, item: str, recoding: Recoding) -> Recoding:
+        """From present codes to written ones, or back."""
+        return {
+            self.written(item, code): None if to is None else self.written(item, to)
+            for code, to in recoding.items()
+        }
 
     def to_frame(self) -> "pd.DataFrame":
         """The codes as floats, with a row for each person and a column for each item; NaN where missing.
@@ -176,30 +204,117 @@ class Responses:
         [0.0, 1.0, 0.0]
         """
         recoded, labels, sums = [], dict(self.labels), dict(self.turned)
+        recodings = list(map(self.recoding_of, self.items))
         for name, used, total in zip(
-            self.items, self.used_codes, turning_sums(self.counts, self.codes), strict=True
+            self.items, self.used_codes, turning_sums(self.counts, self.codes, recodings), strict=True
         ):
+            total = self.turned.get(name, total)
             turned = {code: as_code(total - code) for code in used if name in names}
             recoded.append([turned.get(code, code) for code in self.codes])
             if turned and sums.pop(name, None) is None:
                 sums[name] = as_code(total)
             if turned and name in labels:
                 labels[name] = {as_code(total - x): word for x, word in labels[name].items()}
-        codes, answers = sorted(set().union(*recoded)), self.answers.copy()
+        return replace(self._with_codes(recoded), labels=labels, turned=sums)
+
+    def _with_codes(self, recoded: Sequence[Sequence[float | None]]) -> "Responses":
+        """`recoded` has, for each item, what becomes of each of the `codes`."""
+        codes, answers = sorted({x for own in recoded for x in own if x is not None}), self.answers.copy()
         for i, own in enumerate(recoded):
-            answers[:, i] = places_among(codes, own)[self.answers[:, i]]
-        return replace(self, answers=answers, codes=codes, labels=labels, turned=sums)
+            places = np.array([NO_ANSWER if x is None else codes.index(x) for x in [*own, None]])
+            answers[:, i] = places[self.answers[:, i]]
+        return replace(self, answers=answers, codes=codes)
+
+    def recoded(self, changes: Mapping[str, Recoding]) -> "Responses":
+        """With codes of some items joined into others, or with None taken for no answer.
+
+        `changes` has the present codes, by item. {3: 2, 2: 1} joins all three. Unknown items are passed over.
+
+        >>> ratings = Responses.from_categories(np.array([[0], [1], [2], [3]]), {"q": [1, 2, 3, 6]})
+        >>> joined = ratings.recoded({"q": {3: 2, 6: None}})
+        >>> joined.to_frame()["q"].tolist(), joined.labels_of("q", [1, 2])
+        ([1.0, 2.0, 2.0, nan], ['1', '2 + 3'])
+        """
+        recodings, recoded, done = dict(self.recodings), [], dict[str, list[str]]()
+        for name in self.items:
+            own = self._checked(name, changes[name]) if changes.get(name) else {}
+            recoded.append([own.get(code, code) for code in self.codes])
+            if own:
+                recodings[name] = self._mirrored(name, own)
+                for text in self._told(name, {x: own[x] for x in changes[name] if x in own}):
+                    done.setdefault(text, []).append(name)
+        dropped = {x for own in recoded for x, to in zip(self.codes, own, strict=True) if to is None}
+        # A code that meant no answer leaves the scale, unless another item still has it.
+        recoded = [
+            [
+                None if x in dropped and x not in used and x == to else to
+                for x, to in zip(self.codes, own, strict=True)
+            ]
+            for own, used in zip(recoded, self.used_codes, strict=True)
+        ]
+        notes = [*self.notes, *(f"On {some(names)}, {text}." for text, names in done.items())]
+        return replace(self._with_codes(recoded), recodings=recodings, notes=notes)
+
+    def _checked(self, item: str, changes: Recoding) -> Recoding:
+        """With what was done before, and with each code going straight to where it ends."""
+        if item in self.chosen:
+            raise InputError(f"{quoted(item)} is scored by a key, so it has no codes to join or drop.")
+        steps = {**self.recoding_of(item), **{x: to for x, to in changes.items() if x != to}}
+        ends = {}
+        for code, end in steps.items():
+            for _ in steps:
+                end = None if end is None else steps.get(end, end)
+            if end in steps:
+                raise InputError(f"On {quoted(item)}, {code:g} is joined in a circle. Let one code stay.")
+            if end is not None and end not in self.codes and code in self.codes:
+                raise InputError(f"On {quoted(item)}, {code:g} cannot join {end:g}, which is no code here.")
+            ends[code] = end
+        return {code: end for code, end in ends.items() if code in self.codes or code not in changes}
+
+    def _told(self, item: str, changes: Recoding) -> list[str]:
+        """Codes go by their words, or as they were written."""
+        words = self.labels.get(item, {})
+
+        def called(code: float) -> str:
+            return quoted(words[code]) if code in words else write_number(self.written(item, code))
+
+        return [
+            f"{called(code)} was " + ("read as no answer" if to is None else f"joined with {called(to)}")
+            for code, to in changes.items()
+        ]
+
+    def only(self, items: Collection[str]) -> "Responses":
+        """The same persons' answers to some of the `items`, which keep their order and their codes.
+
+        >>> responses.only(["q2"])
+        <Responses: 3 persons, 1 items, codes [0, 1]>
+        """
+        if strangers := sorted(set(items) - set(self.items)):
+            raise InputError(f"These are not among the items: {some(strangers)}.")
+        places = [i for i, name in enumerate(self.items) if name in items]
+        names = [self.items[i] for i in places]
+        by_item: dict[str, Any] = {
+            part: {name: own for name, own in getattr(self, part).items() if name in names}
+            for part in ("labels", "chosen", "turned", "recodings")
+        }
+        return replace(self, answers=self.answers[:, places], items=names, constant=(), **by_item)
 
 
-def turning_sums(counts: Array, codes: Sequence[float]) -> list[float]:
+def turning_sums(counts: Array, codes: Sequence[float], recodings: Sequence[Recoding] = ()) -> list[float]:
     """For each item (rows of `counts`), what a code and its reverse add up to.
 
     That is the sum of the ends of the scale, if the items share one, and otherwise of the item's own.
+    A code that was joined into another is still part of the scale. One that means no answer is not.
     """
-    share_a_scale, sums = 2 * counts[:, [0, -1]].all(axis=1).sum() > len(counts), []
-    for row in counts:
-        used = [code for code, count in zip(codes, row, strict=True) if count]
-        ends = codes if (share_a_scale and len(used) > 2) or not used else used
+    recodings = recodings or [{}] * len(counts)
+    used = [
+        [code for code, count in zip(codes, row, strict=True) if count or own.get(code) is not None]
+        for row, own in zip(counts, recodings, strict=True)
+    ]
+    share_a_scale, sums = 2 * sum({codes[0], codes[-1]} <= {*own} for own in used) > len(used), []
+    for own, recoding in zip(used, recodings, strict=True):
+        scale = [code for code in codes if recoding.get(code, code) is not None] or codes
+        ends = scale if (share_a_scale and len(own) > 2) or not own else own
         sums.append(ends[0] + ends[-1])
     return sums
 
@@ -227,13 +342,16 @@ def _unused_categories(responses: Responses) -> list[str]:
     scale = [as_code(codes[0] + k * step) for k in steps]
     scale = scale if set(codes) <= set(scale) else list(codes)
     share_a_top = 2 * (responses.counts[:, -1] > 0).sum() > len(responses.items)
+    gone = {code for name in responses.items for code in responses.recoding_of(name)} - set(codes)
+    scale = [code for code in scale if code not in gone]
     skipped: dict[tuple[str, bool], list[str]] = {}
     for name, used in zip(responses.items, responses.used_codes, strict=True):
         if len(used) == 2 and used[0] == codes[0] == 0:  # Wrong or right, whatever the marks.
             continue
         top = codes[-1] if share_a_top and len(used) > 2 else used[-1]
+        accounted = {*used, *responses.recoding_of(name)}
         for is_shared in (True, False):
-            unused = [x for x in scale if x <= top and x not in used and (x in codes) == is_shared]
+            unused = [x for x in scale if x <= top and x not in accounted and (x in codes) == is_shared]
             if unused:
                 skipped.setdefault((", ".join(responses.labels_of(name, unused[:8])), is_shared), []).append(
                     name

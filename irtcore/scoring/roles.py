@@ -1,7 +1,7 @@
 """What each column of a table is for, and the responses that follow from it. Nothing is guessed here."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..limits import MOST_CATEGORIES, MOST_GROUPS
 from ..numerals import quoted, some
 from ..reading import Reading
-from .responses import NO_ANSWER, Chosen, Groups, Responses, as_code, usable
+from .responses import NO_ANSWER, Chosen, Groups, Recoding, Responses, as_code, usable
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Roles:
     missing: tuple[str, ...] = ()
     blanks_are_wrong: bool = False
     reverse: tuple[str, ...] = ()
+    recode: Mapping[str, Recoding] = field(default_factory=dict)
 
 
 def _distinct(column: Column, texts: Sequence[str]) -> tuple[Array, list[str]]:
@@ -166,7 +167,8 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
             scores.append({place: ranks[said] for place, said in answers.items()})
         else:
             scores.append({place: as_code(column.values[place]) for place in answers})
-            labels |= {name: column.labels} if _keeps_labels(column, set(scores[-1].values())) else {}
+            kept = {x for x in scores[-1].values() if roles.recode.get(name, {}).get(x, x) is not None}
+            labels |= {name: column.labels} if _keeps_labels(column, kept) else {}
     codes = sorted({*(code for own in scores for code in own.values()), *[0] * bool(key)})
     codes = [0, 1] if roles.blanks_are_wrong and codes == [1] else codes
     if not 2 <= len(codes) <= MOST_CATEGORIES:
@@ -182,6 +184,11 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
         ]
     )
     responses = Responses(matrix, codes, list(roles.items), labels=labels, chosen=chosen)
+    if roles.recode:
+        responses = responses.recoded(roles.recode)
+        reading.notes += responses.notes
+        if not responses.answered.any():
+            raise InputError("Every answer was taken for no answer, so there is nothing to fit.")
     if roles.reverse:
         reading.note(f"Reversed on request: {some(sorted(roles.reverse))}.")
         responses = responses.reversed(roles.reverse)
@@ -197,7 +204,9 @@ def _blanks_as_wrong(responses: Responses, items: list[Column], reading: Reading
     answers, count = responses.answers.copy(), 0
     for i, column in enumerate(items):
         is_blank = np.isnan(column.values)[column.cells] & responses.answered
-        answers[is_blank, i] = 0
+        recoding = responses.recoding_of(column.title)
+        left = (x for code in responses.codes if (x := recoding.get(code, code)) is not None)
+        answers[is_blank, i] = responses.codes.index(next(left, responses.codes[0]))
         count += int(is_blank.sum())
     reading.note(f"{count:,} empty cells count as wrong." * bool(count))
     return replace(responses, answers=answers)

@@ -1,6 +1,6 @@
 """What each control of the preview does to the answers."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 
 from irtcore import InputError
 from irtcore.columns import meaning
@@ -49,7 +49,16 @@ def _long_role(found: Proposal, title: str, role: str) -> Answers:
     if title in long:
         long[long.index(title)] = long[_LONG.index(role)]
     long[_LONG.index(role)] = title
-    return {**answers, "long": long, "group": group, "items": None, "ignore": [], "reverse": [], "key": None}
+    return {
+        **answers,
+        "long": long,
+        "group": group,
+        "items": None,
+        "ignore": [],
+        "reverse": [],
+        "key": None,
+        "recode": {},
+    }
 
 
 def role(found: Proposal, title: str, chosen: str) -> Answers:
@@ -80,7 +89,7 @@ def layout(found: Proposal, chosen: str) -> Answers:
 
 def kind(found: Proposal, chosen: str) -> Answers:
     key = "none" if chosen != "options" else {} if found.outline.key_row is None else "row"
-    return {**found.reading.answers, "key": key, "order": [] if chosen == "words" else None}
+    return {**found.reading.answers, "key": key, "order": [] if chosen == "words" else None, "recode": {}}
 
 
 def typed_key(found: Proposal, text: str) -> Answers:
@@ -96,9 +105,15 @@ def right_answer(found: Proposal, title: str, option: str) -> Answers:
     return {**found.reading.answers, "key": {**key, title: option}}
 
 
+def _reordered(found: Proposal, order: Sequence[str]) -> Answers:
+    """Worded answers are joined by their places in the order, so a new order undoes that."""
+    recode = {name: own for name, own in found.roles.recode.items() if name not in found.roles.worded}
+    return {**found.reading.answers, "order": order, "recode": recode}
+
+
 def swap(found: Proposal, first: str, second: str) -> Answers:
     order = [{first: second, second: first}.get(word, word) for word in found.roles.order]
-    return {**found.reading.answers, "order": order if {first, second} <= {*order} else found.roles.order}
+    return _reordered(found, order if {first, second} <= {*order} else found.roles.order)
 
 
 def no_answer(found: Proposal, code: str, is_missing: bool) -> Answers:
@@ -116,7 +131,7 @@ STEPS: dict[str, Callable[..., Answers]] = {
     "key": typed_key,
     "right": right_answer,
     "swap": swap,
-    "turn": lambda found: {**found.reading.answers, "order": found.roles.order[::-1]},
+    "turn": lambda found: _reordered(found, found.roles.order[::-1]),
     "missing": no_answer,
     "set": lambda found, keyword, value: {**found.reading.answers, keyword: value},
 }
