@@ -127,7 +127,6 @@ def observed(fit: Fit, names: Sequence[str]) -> list[Plot]:
     found, panels = bands(fit), []
     for name in names:
         item, counts = fit.bank[name], found.counts[fit.bank.names.index(name)]
-        assert isinstance(item, Item)
         panels.append(observed_categories("observed", name, item, found.theta, counts))
         panels[-1].y = _CHANCE
     return panels

@@ -15,7 +15,6 @@ from ..errors import InputError
 from ..fitting.calibration import Fit
 from ..items.item import Item
 from ..progress import Progress, quietly
-from ..quadrature import normal_weights
 from ..scoring.responses import NO_ANSWER
 
 if TYPE_CHECKING:
@@ -119,11 +118,10 @@ def _predictions(fit: Fit) -> Iterator[tuple[int, slice, Array]]:
     An estimate of θ that includes the item's own answer makes every item look too steep, and
     with enough persons all are flagged. This has no such bias, however short the test.
     """
-    estimator = fit.estimator
-    log_p = estimator.log_p(fit.coefficients)
-    for persons, _, weights, _ in estimator.data.posteriors(log_p, normal_weights(estimator.nodes)):
-        for index, (positions, rows, _) in enumerate(estimator.groups):
-            answers = estimator.data.categories[persons][:, positions].T
+    grid, log_p = fit.grid, fit.grid.log_p
+    for persons, weights in grid.posteriors():
+        for index, block in enumerate(fit.estimator.items):
+            answers, rows = grid.data.categories[persons][:, block.positions].T, block.rows
             predicted = np.ones((len(rows), *answers.shape))
             for answer, divisor in enumerate(log_p[rows]):
                 np.copyto(
@@ -146,9 +144,9 @@ def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
     """
     import pandas as pd  # Slow to import, and only tables need it.
 
-    if not isinstance(fit, Fit) or fit.estimator.free_slopes:
+    if not isinstance(fit, Fit) or fit.model.free_slopes or fit.model.has_asymptotes:
         raise InputError("These diagnostics start from a Rasch fit: rasch, pcm or rsm.")
-    groups = fit.estimator.groups
+    groups = fit.estimator.items
     totals: list[dict[str, Array]] = [{} for _ in groups]
     for index, persons, predicted in _predictions(fit):
         answers = fit.estimator.data.categories[persons][:, groups[index].positions].T

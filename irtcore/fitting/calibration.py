@@ -1,6 +1,6 @@
 """Fit a model to responses, and score the persons."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,22 +8,21 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError, warn
-from ..items.dichotomizations import Adjacent
-from ..items.item import Item
-from ..items.models import Model, fittable_model
+from ..items.models import Model, model_named
 from ..markup import html_table
 from ..progress import Progress, quietly
-from ..quadrature import normal_weights
 from ..scoring.bank import Bank, Stack
 from ..scoring.bank_table import summary_rows
 from ..scoring.likelihood import Expectation
 from ..scoring.patterns import ManyPersons
 from ..scoring.persons import person_scores
 from ..scoring.population import Population
-from ..scoring.responses import Responses, places_among
-from .em import STEEPEST, Estimator
+from ..scoring.responses import Responses
+from .answers import answers_for
+from .em import STEEPEST, Estimate, Estimator, Point
 from .grid import Grid
-from .uncertainty import covariance
+from .item_blocks import item_blocks
+from .parameter_table import covariances, parameter_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,42 +51,87 @@ class Fit:
 
     model: Model
     responses: Responses
-    converged: bool
+    common_c: bool
+    skewed: bool
     estimator: Estimator
-    coefficients: Array
-    codes: list[list[float]] = field(default_factory=list)
-    """Each item's codes, one for each of its categories."""
+    estimate: Estimate
 
     def __repr__(self) -> str:
         state = "" if self.converged else ", NOT CONVERGED"
         return (
-            f"<Fit: {self.model.title}, {len(self.bank)} items, {self.n_persons:,} persons,"
+            f"<Fit: {self.title}, {len(self.bank)} items, {self.n_persons:,} persons,"
             f" log-likelihood {self.loglik:.2f}{state}>"
         )
 
     def _repr_html_(self) -> str:
-        title = f"{self.model.title}, fitted to {self.n_persons:,} persons and {len(self.bank):,} items"
+        title = f"{self.title}, fitted to {self.n_persons:,} persons and {len(self.bank):,} items"
         quality = (
             f"Log-likelihood {self.loglik:.2f} with {self.n_parameters:,} parameters, AIC {self.aic:.2f},"
             f" BIC {self.bic:.2f}, variance of θ {self.latent_variance:.3f}."
         )
         return html_table(title, *summary_rows(self.bank), len(self.bank), [self.problem, quality])
 
+    @property
+    def title(self) -> str:
+        """The model's name in words, with what was asked of it."""
+        extras = ["one c"] * self.common_c + ["a free shape of θ"] * self.skewed
+        return f"{self.model.title} with {' and '.join(extras)}" if extras else self.model.title
+
+    @property
+    def converged(self) -> bool:
+        """Whether the estimates are at the peak. If not, `problem` says why."""
+        return self.estimate.converged
+
+    @property
+    def codes(self) -> list[list[float]]:
+        """Each item's codes, one for each of its categories. An option's is its score by the key."""
+        return self.estimator.answers.codes
+
+    @property
+    def _point(self) -> Point:
+        return self.estimator.at(self.estimate.coefficients, self.estimate.nodes)
+
     @cached_property
     def expectation(self) -> Expectation:
         """The E-step at the estimates: expected counts, and each person's log-likelihood."""
-        return self.estimator.expectation(self.coefficients)
+        return self.estimator.expectation(self._point)
 
-    @property
+    @cached_property
     def grid(self) -> Grid:
         """The fit as tables over θ, which is what checks on the responses start from."""
-        nodes, data = self.estimator.nodes, self.estimator.data
-        log_p, members = self.estimator.log_p(self.coefficients), np.zeros(self.n_persons, int)
-        return Grid(nodes * self.latent_sd, log_p, normal_weights(nodes)[None], members, data)
+        point, members = self._point, self.estimator.design.members
+        return Grid(point.nodes * self.latent_sd, point.log_p, point.priors, members, self.estimator.data)
+
+    def _moments(self, sizes: Array) -> tuple[float, float, float]:
+        """The mean, SD and skewness of θ among so many persons of each population."""
+        theta, weights = self.grid.theta, sizes @ self.grid.priors / sizes.sum()
+        mean = weights @ theta
+        second, third = (weights @ (theta - mean) ** power for power in (2, 3))
+        return float(mean), max(float(second**0.5), 1e-6), float(third / second**1.5)
+
+    @cached_property
+    def populations(self) -> dict[str, Population]:
+        """The mean and SD of θ in each group and booklet, by name. Without any, "" names everybody."""
+        named = self.estimator.design.named
+        if len(named) == 1:
+            return {"": self.bank.population}
+        return {name: Population(*self._moments(sizes)[:2]) for name, sizes in named.items()}
+
+    @property
+    def skewness(self) -> float:
+        """Of θ within a population: estimated if the fit is `skewed`, and otherwise 0."""
+        sizes = self.estimator.populations.sizes
+        return self._moments(np.arange(len(sizes)) == sizes.argmax())[2] if self.skewed else 0.0
+
+    @property
+    def unlinked(self) -> list[list[str]]:
+        """The sets of items that no persons link, whose populations were taken to be equal; or else []."""
+        links, names = self.estimator.design.links, np.array(self.responses.items, object)
+        return [names[links == k].tolist() for k in range(links.max() + 1)] if links.any() else []
 
     @property
     def loglik(self) -> float:
-        """The marginal log-likelihood."""
+        """The marginal log-likelihood, without any prior."""
         return float(self.expectation.log_likelihoods.sum())
 
     @property
@@ -112,8 +156,8 @@ class Fit:
 
     @property
     def latent_sd(self) -> float:
-        """The standard deviation of θ: estimated if the slopes are fixed, and otherwise 1."""
-        return 1.0 if self.estimator.free_slopes else max(abs(float(self.coefficients[0])), 1e-6)
+        """The SD of θ over all persons: estimated if the slopes are fixed, and otherwise 1."""
+        return 1.0 if self.model.free_slopes else max(abs(float(self.estimate.coefficients[0])), 1e-6)
 
     @property
     def latent_variance(self) -> float:
@@ -125,40 +169,31 @@ class Fit:
         """Why the fit did not converge, or "" if it did."""
         if self.converged:
             return ""
-        slopes = np.abs(self.coefficients[self.estimator.slopes])
+        slopes = self.estimator.steepness(self.estimate.coefficients)
         if slopes.max() < STEEPEST / 3:
             cause = (
-                f"It was still moving after {self.estimator.iterations} steps;"
-                " the items may have little in common."
+                f"It was still moving after {self.estimate.steps} steps; the items may have little in common."
             )
-        elif self.estimator.free_slopes:
+        elif self.model.free_slopes:
             cause = (
-                f"The slope of “{self.responses.items[slopes.argmax()]}” keeps growing."
+                f"The slope of “{self.responses.items[int(slopes.argmax())]}” keeps growing."
                 " It may repeat another item, or the sample may be too small."
             )
         else:
             cause = "The variance of θ keeps growing: the answers are almost perfectly ordered."
-        return f"{self.model.title}: the fit did not converge. {cause}"
+        return f"{self.title}: the fit did not converge. {cause}"
 
     @cached_property
     def bank(self) -> Bank:
-        """The fitted items, labelled with their words or codes, and the fitted population."""
+        """The fitted items, labelled with their words, options or codes, and their population."""
         stacks = []
-        lowest = np.array([int(codes[0]) for codes in self.codes])
-        for positions, _, places in self.estimator.groups:
-            own = self.coefficients[places]
-            slopes = (
-                np.where(own[:, 0] == 0, 1e-9, own[:, 0]) if self.estimator.free_slopes else np.ones(len(own))
-            )
-            kind = self.model.dichotomization if own.shape[1] > 2 else Adjacent.name
-            items = Item.from_slope_intercept(slopes, own[:, 1:], dichotomization=kind)
+        lowest = np.array([int(min(codes)) for codes in self.codes])
+        for block, own in self.estimator.of_items(self.estimate.coefficients):
+            items, positions = block.items(own), block.positions
             for score in np.unique(lowest[positions]).tolist():
                 alike = lowest[positions] == score
                 stacks.append(Stack(positions[alike], items.take(alike, lowest_score=score)))
-        labels = {
-            name: self.responses.labels_of(name, codes)
-            for name, codes in zip(self.responses.items, self.codes, strict=True)
-        }
+        labels = dict(zip(self.responses.items, self.estimator.answers.labels, strict=True))
         return Bank.from_stacks(self.responses.items, stacks, labels, Population(0, self.latent_sd))
 
     def reliability(self) -> float:
@@ -170,35 +205,24 @@ class Fit:
         return self.bank.reliability("eap")
 
     def parameters(self, standard_errors: bool = False, progress: Progress = quietly) -> "pd.DataFrame":
-        """One row for each item: a, b and each boundary b + F_k, and on request their `standard_errors`.
+        """One row for each item, with its parameters and on request their `standard_errors`.
+
+        They are a, b, each boundary b + F_k and any free c and d; or each option's slope and intercept.
 
         >>> list(fit.parameters(standard_errors=True).columns)
         ['a', 'b', 'boundary1', 'se_a', 'se_b', 'se_boundary1']
         """
-        import pandas as pd  # Slow to import, and only tables need it.
-
-        whole = covariance(self.estimator, self.coefficients, progress) if standard_errors else None
-        rows = []
-        for start, item in zip(self.estimator.slopes, self.bank.values(), strict=True):
-            assert isinstance(item, Item)
-            m, free = item.n_categories - 1, float(self.estimator.free_slopes)
-            names = ["a", "b", *(f"boundary{k + 1}" for k in range(m))]
-            row = dict(zip(names, [item.a, item.b, *item.locations], strict=True))
-            if whole is not None:
-                # The delta method, for boundary k = −intercept k / slope.
-                boundaries = -np.column_stack([free * item.locations, np.eye(m)]) / item.a
-                jacobian = np.vstack([free * np.eye(m + 1)[0], boundaries.mean(axis=0), boundaries])
-                own = whole[start : start + m + 1, start : start + m + 1]
-                errors = np.sqrt(np.einsum("ij,jk,ik->i", jacobian, own, jacobian))
-                row |= {f"se_{name}": error for name, error in zip(names, errors, strict=True)}
-            rows.append(row)
-        table = pd.DataFrame(rows, index=pd.Index(self.bank.names, name="item"))
-        return table[sorted(table.columns, key=lambda name: name.startswith("se_"))]
+        found = (
+            covariances(self.estimator, self._point, self.expectation, progress) if standard_errors else None
+        )
+        table = parameter_table(self.estimator, self.estimate.coefficients, found)
+        return table.set_axis(self.bank.names).rename_axis("item")
 
     def scores(self, method: str = "eap", progress: Progress = quietly) -> "pd.DataFrame":
         """A row of `theta` and `se` for each person of the data, by the `method` "eap", "ml" or "wle".
 
-        It is `Bank.scores` for the fit's own responses and population, and has NaN where that has.
+        It is `Bank.scores` for the fit's own responses, and has NaN where that has. EAP takes the
+        population of all persons, so the same answers get the same score in every group.
 
         >>> fit.scores("wle").shape
         (500, 2)
@@ -209,40 +233,73 @@ class Fit:
         )
 
 
+def _check_suits(responses: Responses, name: str, model: Model, common_c: bool) -> None:
+    sizes = list(map(len, responses.used_codes))
+    takes_ratings = {"steps", "slopes"} & set(model.parameters) or (model.has_asymptotes and min(sizes) == 2)
+    if max(sizes) > 2 and not takes_ratings:
+        raise InputError(
+            f"The {name} model is for items with 2 categories, and"
+            f" “{responses.items[sizes.index(max(sizes))]}” has {max(sizes)}. Choose pcm, gpcm or grm."
+        )
+    if max(sizes) > 2 and model.has_asymptotes and "steps" in model.parameters:
+        raise InputError("Asymptotes are fitted only to items with 2 categories.")
+    if common_c and "c" not in model.parameters:
+        raise InputError(f"The {name} model has no c for its items to share. Choose 3pl or 4pl.")
+
+
 def calibrate(
-    responses: Responses, model: str, *, max_iterations: int = 600, progress: Progress = quietly
+    responses: Responses,
+    model: str,
+    *,
+    common_c: bool = False,
+    skewed: bool = False,
+    start: Fit | None = None,
+    max_iterations: int = 600,
+    progress: Progress = quietly,
 ) -> Fit:
-    """Fit a `model` to `responses` by marginal maximum likelihood.
+    """Fit a `model` in `MODELS` to `responses` by marginal maximum likelihood.
 
     `irtcore.calibrate` also takes a DataFrame, which it reads as `read_responses` does.
-    `model` is rasch, rsm, pcm (slope 1, variance estimated) or 2pl, gpcm, grm, sequential (variance 1).
+    rasch, rsm and pcm have slope 1 and estimate the variance of θ; the others have variance 1. 3pl, 4pl and
+    nominal have mild priors. Each group and each booklet gets a mean and a spread of its own.
+
+    `common_c` gives all items one c. `skewed` frees the shape of θ's distribution, which is otherwise normal.
+    `start` is a fit of any model to the same responses, and only saves time.
     A fit that does not converge in `max_iterations` warns with `NotConverged`, and says why in `problem`.
 
     >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}
     >>> calibrate(simulate_responses(bank, 500, seed=1).to_frame(), "2pl").bank
     <Bank of 4 items: q-1, q0, q1, q2>
     """
-    spec = fittable_model(model, "calibrated")
-    categories, codes = responses.categories, responses.used_codes
-    if spec.shared_steps:  # An item may lack a code that the shared scale has.
-        shared = sorted(set().union(*codes))
-        places = places_among(shared, responses.codes).astype(np.int8)
-        categories, codes = places[responses.answers], [shared] * len(codes)
-    sizes = list(map(len, codes))
-    if "steps" not in spec.parameters and max(sizes) > 2:
-        name = responses.items[sizes.index(max(sizes))]
-        raise InputError(
-            f"The {model} model is for items with 2 categories, and “{name}” has {max(sizes)}."
-            " Choose pcm, gpcm or grm."
-        )
-    if "a" in spec.parameters and sizes == [2, 2]:
+    spec = model_named(model)
+    _check_suits(responses, model, spec, common_c)
+    return fit_model(responses, spec, common_c, skewed, start, max_iterations, progress)
+
+
+def fit_model(
+    responses: Responses,
+    model: Model,
+    common_c: bool = False,
+    skewed: bool = False,
+    start: Fit | None = None,
+    max_iterations: int = 600,
+    progress: Progress = quietly,
+) -> Fit:
+    """`calibrate`, for a model that suits the responses."""
+    answers = answers_for(responses, model)
+    if model.free_slopes and list(map(len, answers.codes)) == [2, 2]:
         raise InputError(
             "Two right-or-wrong items cannot determine two slopes."
             " Fit the Rasch model, or bring a third item."
         )
-    estimator = Estimator(categories[responses.answered], sizes, spec)
-    coefficients, converged = estimator.run(max_iterations, progress)
-    fit = Fit(spec, responses, converged, estimator, coefficients, codes)
-    if not converged:
+    estimator = Estimator(answers, item_blocks(answers, model, common_c), skewed)
+    if start is None:
+        first = estimator.cold_start()
+    elif isinstance(start, Fit) and np.array_equal(start.responses.answers, responses.answers):
+        first = estimator.warm_start(start.estimator, start.estimate, start.expectation)
+    else:
+        raise InputError("start must be a fit of the same responses.")
+    fit = Fit(model, responses, common_c, skewed, estimator, estimator.run(first, max_iterations, progress))
+    if not fit.converged:
         warn(fit.problem, NotConverged)
     return fit

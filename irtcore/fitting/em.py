@@ -1,182 +1,194 @@
-"""Marginal maximum likelihood by EM (Bock & Aitkin, 1981), for any ordered model without asymptotes.
+"""Marginal maximum likelihood by EM (Bock & Aitkin, 1981), for any blocks of items.
 
-θ is standard normal throughout. A model with slope 1 has one slope for all items instead,
-which is the standard deviation of its θ.
+Over all persons, θ has mean 0 and variance 1 throughout. A model with slope 1 has one slope for all items
+instead, which is the standard deviation of its θ. Where a block has a prior, the peak is the posterior's.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from ..items.models import Model
-from ..items.newton import CountModel
 from ..progress import Progress
-from ..quadrature import normal_weights
-from ..scoring.likelihood import Expectation, Likelihoods
-from ..scoring.responses import NO_ANSWER
+from ..scoring.likelihood import Expectation
+from .answers import Answers
+from .blocks import Block, Counted, Curves, climb
+from .item_blocks import ItemBlock
+from .populations import Populations
 
 STEEPEST = 25.0
 _TOLERANCE = 1e-4
 _REACH, _WIDEST_SPACING, _MOST_NODES = 6.0, 0.4, 301
 
 
-class Group(NamedTuple):
-    """The items with one number of categories."""
+class Estimate(NamedTuple):
+    coefficients: Array
+    """Those of all the blocks, in one vector."""
+    nodes: Array
+    steps: int = 0
+    converged: bool = False
 
-    positions: Array
-    rows: Array
-    """In a table, of shape (categories, items)."""
-    places: Array
-    """In the vector of coefficients, of shape (items, 1 + m): the slope, then the intercepts."""
+
+class Point(NamedTuple):
+    """Coefficients, with what they give on some nodes."""
+
+    coefficients: Array
+    nodes: Array
+    curves: list[Curves]
+    log_p: Array
+    priors: Array
 
 
 class Estimator:
-    def __init__(self, categories: Array, n_categories: Sequence[int], model: Model) -> None:
-        self.model, self.data = model, Likelihoods(categories, n_categories)
-        self.free_slopes = "a" in model.parameters
-        sizes = np.array(n_categories)
-        groups = ((np.flatnonzero(sizes == size), size) for size in np.unique(sizes).tolist())
-        # An item has as many coefficients as categories, so they share one numbering.
-        self.groups = [Group(own, rows := self.data.rows_of(own, size), rows.T) for own, size in groups]
-        self.slopes = self.data.starts[:-1]
-        self.nodes = np.linspace(-_REACH, _REACH, round(2 * _REACH / _WIDEST_SPACING) + 1)
-        self.iterations = 0
-
-    @cached_property
-    def design(self) -> Array | None:
-        """The matrix that makes all coefficients from the free parameters, if some are tied."""
-        if self.free_slopes:
-            return None
-        total = self.data.starts[-1]
-        is_slope = np.isin(np.arange(total), self.slopes)
-        if not self.model.shared_steps:
-            return np.column_stack([is_slope, np.eye(total, dtype=bool)[:, ~is_slope]])
-        item, step = self.data.item_of_row, np.arange(total) - self.slopes[self.data.item_of_row]
-        by_item = (item[:, None] == np.arange(len(self.slopes))) & ~is_slope[:, None]
-        return np.column_stack([is_slope, by_item, step[:, None] == np.arange(2, step.max() + 1)])
+    def __init__(self, answers: Answers, items: Sequence[ItemBlock], skewed: bool) -> None:
+        self.answers, self.data, self.design, self.items = answers, answers.data, answers.design, items
+        self.free_slopes = items[0].free_slopes
+        self.populations = Populations(self.design, skewed, self.free_slopes)
+        self.blocks: list[Block] = [*items, self.populations]
+        heights = [*(len(block.positions) for block in items), len(self.populations.sizes)]
+        shapes = [(rows, len(block.ties.own)) for rows, block in zip(heights, self.blocks, strict=True)]
+        ends = np.cumsum([rows * p for rows, p in shapes])
+        self.places = [
+            np.arange(end - r * p, end).reshape(r, p) for end, (r, p) in zip(ends, shapes, strict=True)
+        ]
 
     @property
     def n_parameters(self) -> int:
-        items, total = len(self.slopes), int(self.data.starts[-1])
-        return (
-            total
-            if self.free_slopes
-            else items + total // items - 1
-            if self.model.shared_steps
-            else total - items + 1
-        )
+        own = sum(len(block.positions) * block.ties.own.shape[1] for block in self.items)
+        shared = self.items[0].ties.shared.shape[1] - max(block.levels for block in self.items)
+        return own + shared + self.populations.n_parameters
 
-    def counted(self, group: Group, counts: Array) -> CountModel:
-        return CountModel(self.model.dichotomization, self.nodes, counts[group.rows])
+    def of_items(self, coefficients: Array) -> list[tuple[ItemBlock, Array]]:
+        """Each block of items, with its own coefficients."""
+        return [(block, coefficients[places]) for block, places in zip(self.items, self.places, strict=False)]
 
-    def log_p(self, coefficients: Array) -> Array:
-        table = np.empty((len(coefficients), len(self.nodes)))
-        for group in self.groups:
-            table[group.rows] = (
-                self.counted(group, table).rule(coefficients[group.places]).log_categories[:, 0]
-            )
-        return table
+    def of_populations(self, coefficients: Array) -> Array:
+        return coefficients[self.places[-1]]
 
-    def expectation(self, coefficients: Array) -> Expectation:
-        return self.data.expectation(self.log_p(coefficients), normal_weights(self.nodes))
+    def steepness(self, coefficients: Array) -> Array:
+        """Of each item."""
+        slopes = np.empty(len(self.answers.codes))
+        for block, own in self.of_items(coefficients):
+            slopes[block.positions] = block.steepness(own)
+        return slopes
 
-    def _start(self) -> Array:
-        """Slopes from item-rest correlations, so that a reverse-keyed item starts on its own side."""
-        sample = self.data.categories[:: 1 + len(self.data.categories) // 5000]
-        given = sample > NO_ANSWER
-        deviations = (sample - (sample * given).sum(axis=0) / given.sum(axis=0).clip(1)) * given
-        rest = deviations.sum(axis=1, keepdims=True) - deviations
-        r = (deviations * rest).sum(axis=0) / np.sqrt(
-            (deviations**2).sum(axis=0) * (rest**2).sum(axis=0) + 1e-9
-        )
-        slopes = (
-            np.where(r < 0, -1, 1) * (2.5 * np.abs(r)).clip(0.3, 2) if self.free_slopes else np.ones(len(r))
-        )
-        coefficients = np.empty(self.data.starts[-1])
-        for group in self.groups:
-            own = self.data.categories[:, group.positions]
-            counts = np.stack([(own == k).sum(axis=0) for k in range(len(group.rows))])[..., None] + 0.5
-            if self.model.shared_steps:
-                counts = np.broadcast_to(counts.sum(axis=1, keepdims=True), counts.shape)
-            steps = len(group.rows) - 1 if self.model.rule.adds_logits and self.free_slopes else 1
-            coefficients[group.places] = CountModel(self.model.dichotomization, self.nodes, counts).start(
-                slopes[group.positions] / steps**0.5
-            )
-        return coefficients
+    def at(self, coefficients: Array, nodes: Array) -> Point:
+        curves = [block.curves(own, nodes) for block, own in self.of_items(coefficients)]
+        log_p = np.empty((self.data.starts[-1], len(nodes)))
+        for block, own in zip(self.items, curves, strict=True):
+            log_p[block.rows] = own.log_p
+        priors = self.populations.weights(self.of_populations(coefficients), nodes)
+        return Point(coefficients, nodes, curves, log_p, priors)
 
-    def _tied_step(self, counted: CountModel, coefficients: Array) -> Array:
-        """One Newton step for items that share their steps."""
-        assert self.design is not None
-        design = self.design[:, 1:].reshape(*coefficients.shape, -1).astype(float)
-        gradient, information = counted.gradient_and_information(counted.rule(coefficients))
-        flat = design.reshape(coefficients.size, -1)
-        step = design @ np.linalg.solve(
-            flat.T @ (information @ design).reshape(flat.shape), flat.T @ gradient.ravel()
-        )
-        return coefficients + step / max(1, np.abs(step).max())
+    def expectation(self, point: Point) -> Expectation:
+        return self.data.expectation(point.log_p, point.priors, self.design.members)
 
-    def _em_step(self, coefficients: Array) -> tuple[Array, float]:
-        """The next coefficients, and the log-likelihood of these."""
-        self.iterations += 1
-        expected, updated = self.expectation(coefficients), coefficients.copy()
+    def counted(self, point: Point, counts: Array) -> list[Counted]:
+        pairs = zip(self.of_items(point.coefficients), point.curves, strict=True)
+        return [Counted(block, own, curves, counts[block.rows]) for (block, own), curves in pairs]
+
+    def cold_start(self) -> Estimate:
+        slopes = self.answers.rough_slopes
+        parts = [*(block.start(slopes[block.positions]) for block in self.items), self.populations.start()]
+        return Estimate(_joined(parts), np.linspace(-_REACH, _REACH, round(2 * _REACH / _WIDEST_SPACING) + 1))
+
+    def warm_start(self, other: "Estimator", estimate: Estimate, expected: Expectation) -> Estimate:
+        """Fit the items to the counts that another model expects, and take over its populations."""
+        cold = self.cold_start()
+        if other.data is not self.data or not estimate.converged:
+            return cold
+        parts = self.counted(self.at(cold.coefficients, estimate.nodes), expected.counts)
+        for _ in range(4):
+            parts = climb(parts, estimate.nodes)
+        populations, theirs = self.populations.start(), other.of_populations(estimate.coefficients)
+        if theirs.shape[1] <= populations.shape[1]:
+            populations[:, : theirs.shape[1]] = theirs
+        return Estimate(_joined([*(part.coefficients for part in parts), populations]), cold.nodes)
+
+    def _with_pull_of_priors(self, point: Point, counts: Array) -> Array:
+        """The populations' counts, leaning the way in which the items' priors would move the scale."""
+        if all(block.precision is None for block in self.items):
+            return counts
+        populations, scales = self.populations, self.design.item_scales
+        pulls, stiffness = np.zeros((2, len(populations.shares))), 0.0
+        for block, own in self.of_items(point.coefficients):
+            if block.precision is not None:
+                moves = block.scale_directions(own)
+                slopes = -(moves * (block.off_centre(own) @ block.precision)).sum(axis=2)
+                np.add.at(pulls.T, scales[block.positions], slopes.T)
+                stiffness += (moves @ block.precision * moves).sum() / 2
+        moments = np.array([point.nodes, (point.nodes**2 - 1) / 2])
+        tilt = populations.shares.T @ pulls.T @ moments
+        tilt -= (tilt * point.priors).sum(axis=1, keepdims=True)
+        # Many priors on few persons would overshoot, so go only part of the way.
+        held = point.priors * populations.sizes[:, None]
+        return held + (counts + point.priors * tilt - held) / (1 + stiffness / populations.sizes.sum())
+
+    def _em_step(self, point: Point) -> tuple[Array, float]:
+        """The next coefficients, and the log posterior of these."""
+        expected = self.expectation(point)
+        parts, own = self.counted(point, expected.counts), self.of_populations(point.coefficients)
+        priors = [
+            *(part.block.log_prior(part.coefficients) for part in parts),
+            self.populations.log_prior(own),
+        ]
         # Parameter expansion (Liu, Rubin & Wu, 1998): estimate the mean and spread of θ too, and fold
         # them into the items. Without it a long test creeps towards its scale for hundreds of steps.
-        mean = np.average(self.nodes, weights=expected.nodes)
-        spread = np.sqrt(np.average((self.nodes - mean) ** 2, weights=expected.nodes))
-        for group in self.groups:
-            counted, own = self.counted(group, expected.counts), coefficients[group.places]
-            if self.model.shared_steps:
-                own = self._tied_step(counted, own)
-            else:
-                own = counted.maximise(own, free_slope=self.free_slopes, max_steps=2)
-            own[:, 1:] += own[:, :1] * mean
-            own[:, 0] *= spread
-            updated[group.places] = own
-        return updated, float(expected.log_likelihoods.sum())
+        counts = self._with_pull_of_priors(point, expected.populations)
+        own, means, sds = self.populations.improved(own, point.nodes, counts)
+        moved = []
+        for block, part in zip(self.items, climb(parts, point.nodes), strict=True):
+            scales = self.design.item_scales[block.positions, None]
+            moved.append(block.rescaled(part.coefficients, means[scales], sds[scales]))
+        return _joined([*moved, own]), float(expected.log_likelihoods.sum() + sum(map(np.sum, priors)))
 
-    def _refine_nodes(self, coefficients: Array) -> bool:
-        """Keep the nodes about as close as the narrowest posterior is wide. Say whether they changed."""
-        log_p = self.log_p(coefficients)
-        information = (np.exp(log_p) * np.gradient(log_p, self.nodes, axis=1) ** 2).sum(axis=0)
-        spacing = min(
-            1.25 / np.sqrt(1 + information.max()), 1.3 / max(np.abs(coefficients[self.slopes]).max(), 1)
-        )
+    def _refined(self, point: Point) -> Point:
+        """With the nodes about as close as the narrowest posterior is wide."""
+        nodes, log_p = point.nodes, point.log_p
+        information = (np.exp(log_p) * np.gradient(log_p, nodes[1] - nodes[0], axis=1) ** 2).sum(axis=0)
+        narrowest = np.sqrt(2 * np.pi) * point.priors.max() / (nodes[1] - nodes[0])
+        steepest = max(self.steepness(point.coefficients).max(), 1)
+        spacing = min(1.25 / np.sqrt(narrowest**2 + information.max()), 1.3 / steepest)
         needed = min(_MOST_NODES, int(2 * _REACH / spacing) + 1)
-        if needed <= len(self.nodes):
-            return False
-        self.nodes = np.linspace(-_REACH, _REACH, min(_MOST_NODES, int(needed * 1.1)))
-        return True
+        if needed <= len(nodes):
+            return point
+        return self.at(point.coefficients, np.linspace(-_REACH, _REACH, min(_MOST_NODES, int(needed * 1.1))))
 
-    def _is_possible(self, coefficients: Array) -> bool:
-        return np.abs(coefficients[self.slopes]).max() < STEEPEST and bool(
-            np.isfinite(self.log_p(coefficients)).all()
-        )
+    def _if_possible(self, coefficients: Array, nodes: Array) -> Point | None:
+        if not (
+            self.steepness(coefficients).max() < STEEPEST
+            and np.abs(self.of_populations(coefficients)).max() < 50
+        ):
+            return None
+        point = self.at(coefficients, nodes)
+        return point if np.isfinite(point.log_p).all() else None
 
-    def run(self, max_iterations: int, progress: Progress) -> tuple[Array, bool]:
-        """EM, accelerated by SQUAREM (Varadhan & Roland, 2008). Returns the coefficients and whether they
-        converged.
-        """
-        current, longest, shown = self._start(), 4.0, 0.0
-        while self.iterations < max_iterations and self._is_possible(current):
-            self._refine_nodes(current)
-            first, _ = self._em_step(current)
-            second, reached = self._em_step(first)
+    def run(self, start: Estimate, max_iterations: int, progress: Progress) -> Estimate:
+        """EM, accelerated by SQUAREM (Varadhan & Roland, 2008)."""
+        current, nodes, steps, longest, shown = start.coefficients, start.nodes, 0, 4.0, 0.0
+        while steps < max_iterations and (point := self._if_possible(current, nodes)):
+            nodes = (point := self._refined(point)).nodes
+            first, _ = self._em_step(point)
+            second, reached = self._em_step(self.at(first, nodes))
+            steps += 2
             step, bend = first - current, second - 2 * first + current
             stretch = max(1.0, float(np.linalg.norm(step) / (np.linalg.norm(bend) + 1e-300)))
             # Steps that shrink at a steady rate add up to `stretch` times the next one.
             remaining = np.abs(second - first).max() * min(max(stretch, longest / 4), 1000)
-            if remaining < _TOLERANCE and not self._refine_nodes(second):
-                return second, True
+            if remaining < _TOLERANCE and self._refined(self.at(second, nodes)).nodes is nodes:
+                return Estimate(second, nodes, steps, True)
             shown = max(shown, float(np.log(max(remaining, _TOLERANCE)) / np.log(_TOLERANCE)))
-            progress(shown, f"step {self.iterations}")
+            progress(shown, f"step {steps}")
             stretch, longest = min(stretch, longest), longest * (4 if stretch >= longest else 1)
             leap, current = current + 2 * stretch * step + stretch**2 * bend, second
-            if stretch > 1.1 and self._is_possible(leap):
-                settled, at_leap = self._em_step(leap)
+            if stretch > 1.1 and (point := self._if_possible(leap, nodes)):
+                (settled, at_leap), steps = self._em_step(point), steps + 1
                 current, longest = (
-                    (settled, longest) if at_leap >= reached - 1e-6 else (second, max(4.0, longest / 4))
+                    (settled, longest) if at_leap >= reached - 1e-2 else (second, max(4.0, longest / 4))
                 )
-        return current, False
+        return Estimate(current, nodes, steps)
+
+
+def _joined(parts: Sequence[Array]) -> Array:
+    return np.concatenate([part.ravel() for part in parts])

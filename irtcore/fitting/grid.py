@@ -20,5 +20,5 @@ class Grid(NamedTuple):
 
     def posteriors(self) -> Iterator[tuple[slice, Array]]:
         """For each block of persons in turn: which they are, and their weights on the nodes."""
-        for persons, _, weights, _ in self.data.posteriors(self.log_p, self.priors[0]):
+        for persons, _, weights, _ in self.data.posteriors(self.log_p, self.priors, self.members):
             yield persons, weights

@@ -39,7 +39,7 @@ def bands(fit: Fit) -> Bands:
     Unlike grouping by a point estimate, this puts the proportions on the curves whenever the
     model is true, however short the test.
     """
-    nodes, expected = fit.estimator.nodes, fit.expectation
+    nodes, expected = fit.estimate.nodes, fit.expectation
     # A node stands for the stretch around it, which a band may cover in part.
     covered = np.diff(((_BAND_EDGES[:, None] - nodes) / (nodes[1] - nodes[0]) + 0.5).clip(0, 1), axis=0)
     persons = covered * expected.nodes

@@ -8,7 +8,7 @@ from ..quadrature import normal_weights
 from .curves import BaseItem
 from .dichotomizations import DICHOTOMIZATIONS
 from .item import Item
-from .models import Model, fittable_model
+from .models import MODELS, Model, model_named
 from .newton import CountModel
 
 _NODES = np.linspace(-5.6, 5.6, 33)
@@ -54,7 +54,10 @@ def _target(name: str) -> Model:
     if name in DICHOTOMIZATIONS:
         return Model(name, ("a", "b", "steps"), name)
     try:
-        return fittable_model(name, "matched")
+        if (model := model_named(name)).can_be_matched:
+            return model
+        others = ", ".join(key for key, other in MODELS.items() if other.can_be_matched)
+        raise InputError(f"The {name} model cannot be matched here. Choose from {others}.")
     except InputError as error:
         raise InputError(f"{error} A dichotomization will do too: {', '.join(DICHOTOMIZATIONS)}.") from None
 

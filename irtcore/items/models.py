@@ -49,7 +49,17 @@ class Model:
         return (*self.parameters, *scale, "labels", "lowest_score")
 
     @property
-    def can_be_fitted(self) -> bool:
+    def free_slopes(self) -> bool:
+        """Whether each item has a slope of its own."""
+        return bool({"a", "slopes"} & set(self.parameters))
+
+    @property
+    def has_asymptotes(self) -> bool:
+        """Whether c or d is free."""
+        return bool({"c", "d"} & set(self.parameters))
+
+    @property
+    def can_be_matched(self) -> bool:
         """Without asymptotes, its likelihood at known θ has a single peak."""
         return set(self.parameters) <= {"a", "b", "steps"}
 
@@ -176,10 +186,3 @@ def model_title(item: ParametricItem) -> str | Array:
     normal = isinstance(item, Item) and item.ogive == "normal"
     titles = [(model.normal_title or UNNAMED) if normal else model.title for model in MODELS.values()]
     return np.select([model.fits(item) for model in MODELS.values()], titles, UNNAMED)[()]
-
-
-def fittable_model(name: str, done: str) -> Model:
-    if not (model := model_named(name)).can_be_fitted:
-        others = ", ".join(key for key, other in MODELS.items() if other.can_be_fitted)
-        raise InputError(f"The {name} model cannot be {done} here. Choose from {others}.")
-    return model

@@ -8,7 +8,37 @@ from ..arrays import Array
 from .dichotomizations import Dichotomization, dichotomization_named
 from .ogives import OGIVES
 
-_LONGEST_STEP = 10.0
+_LONGEST_STEP, _MOST_STEPS = 10.0, 60
+
+
+def log_likelihood(counts: Array, log_p: Array) -> Array:
+    """Of each item, from tables of shape (categories, items, nodes)."""
+    return (counts * np.where(counts != 0, log_p, 0)).sum(axis=(0, 2))
+
+
+def gradient_and_information(counts: Array, log_p: Array, derivatives: Array) -> tuple[Array, Array]:
+    """Of each item's log-likelihood, with shapes (items, p) and (items, p, p).
+
+    `derivatives` are those of `log_p` in p coefficients, of shape (categories, p, items, nodes).
+    """
+    fitted = counts.sum(axis=0) * np.exp(log_p)
+    gradient = np.einsum("kpin,kin->ip", derivatives, counts)
+    weighted = (derivatives * np.sqrt(fitted)[:, None]).transpose(2, 1, 0, 3).reshape(*gradient.shape, -1)
+    information = weighted @ weighted.transpose(0, 2, 1)
+    # A hair more on the diagonal keeps a nearly empty category from making it singular.
+    return gradient, information + np.eye(gradient.shape[1]) * (information * 1e-12 + 1e-14)
+
+
+def boundary_rule(dichotomization: str, coefficients: Array, nodes: Array) -> Dichotomization:
+    """The boundaries G(slope · node + intercept_k), from rows of a slope and its intercepts."""
+    z = coefficients[:, :1] * nodes + coefficients.T[1:, :, None]
+    return dichotomization_named(dichotomization)(OGIVES["logistic"].logs(z[:, None]))
+
+
+def log_derivatives(rule: Dichotomization, nodes: Array) -> Array:
+    """d log P_k / d coefficient of a `boundary_rule`, of shape (m + 1, 1 + m, items, nodes)."""
+    by_intercept = rule.differentiate(np.eye(len(rule.ogive.above))[:, :, None, None])
+    return np.concatenate([by_intercept.sum(axis=1, keepdims=True) * nodes, by_intercept], axis=1)
 
 
 class CountModel(NamedTuple):
@@ -23,26 +53,10 @@ class CountModel(NamedTuple):
     counts: Array
 
     def rule(self, coefficients: Array) -> Dichotomization:
-        z = coefficients[:, :1] * self.nodes + coefficients.T[1:, :, None]
-        return dichotomization_named(self.dichotomization)(OGIVES["logistic"].logs(z[:, None]))
+        return boundary_rule(self.dichotomization, coefficients, self.nodes)
 
     def log_likelihood(self, rule: Dichotomization) -> Array:
-        return (self.counts * np.where(self.counts > 0, rule.log_categories[:, 0], 0)).sum(axis=(0, 2))
-
-    def log_derivatives(self, rule: Dichotomization) -> Array:
-        """d log P_k / d coefficient, of shape (m + 1, 1 + m, items, nodes)."""
-        by_intercept = rule.differentiate(np.eye(len(self.counts) - 1)[:, :, None, None])
-        return np.concatenate([by_intercept.sum(axis=1, keepdims=True) * self.nodes, by_intercept], axis=1)
-
-    def gradient_and_information(self, rule: Dichotomization) -> tuple[Array, Array]:
-        """Of each item's log-likelihood: shapes (items, 1 + m) and (items, 1 + m, 1 + m)."""
-        derivatives = self.log_derivatives(rule)
-        fitted = self.counts.sum(axis=0) * np.exp(rule.log_categories[:, 0])
-        gradient = np.einsum("kpin,kin->ip", derivatives, self.counts)
-        weighted = (derivatives * np.sqrt(fitted)[:, None]).transpose(2, 1, 0, 3).reshape(*gradient.shape, -1)
-        information = weighted @ weighted.transpose(0, 2, 1)
-        # A hair more on the diagonal keeps a nearly empty category from making it singular.
-        return gradient, information + np.eye(gradient.shape[1]) * (information * 1e-12 + 1e-14)
+        return log_likelihood(self.counts, rule.log_categories[:, 0])
 
     def start(self, slope: Array | float = 0.0) -> Array:
         """Coefficients that reproduce each item's overall category shares at θ = 0."""
@@ -51,13 +65,15 @@ class CountModel(NamedTuple):
         intercepts = dichotomization_named(self.dichotomization).logits(np.log(shares)).T
         return np.column_stack([np.broadcast_to(slope, len(intercepts)), intercepts])
 
-    def maximise(self, coefficients: Array, *, free_slope: bool = True, max_steps: int = 60) -> Array:
+    def maximise(self, coefficients: Array, *, free_slope: bool = True) -> Array:
         """Fisher scoring, halving any step that lowers an item's likelihood."""
         free = slice(0 if free_slope else 1, None)
         coefficients, model, active = coefficients.copy(), self, np.arange(len(coefficients))
         rule = model.rule(coefficients)
-        for _ in range(max_steps):
-            gradient, information = model.gradient_and_information(rule)
+        for _ in range(_MOST_STEPS):
+            gradient, information = gradient_and_information(
+                model.counts, rule.log_categories[:, 0], log_derivatives(rule, self.nodes)
+            )
             step = np.zeros_like(gradient)
             step[:, free] = np.linalg.solve(information[:, free, free], gradient[:, free, None])[..., 0]
             unsettled = (step * gradient).sum(axis=1) > 1e-13 * model.counts.sum(axis=(0, 2))

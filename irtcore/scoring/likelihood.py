@@ -1,6 +1,7 @@
 """Every person's likelihood over a grid of θ, as one matrix product for each block of persons."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +17,15 @@ class Expectation(NamedTuple):
 
     counts: Array
     """The expected number of persons at each node (columns) in each category of each item (rows)."""
-    nodes: Array
-    """The expected number of persons at each node."""
+    populations: Array
+    """The expected number of persons at each node (columns) in each population (rows)."""
     log_likelihoods: Array
     """For each person."""
+
+    @property
+    def nodes(self) -> Array:
+        """The expected number of persons at each node."""
+        return self.populations.sum(axis=0)
 
 
 class Likelihoods:
@@ -56,26 +62,43 @@ class Likelihoods:
             sums += common
             yield persons, indicators, sums
 
-    def posteriors(self, log_p: Array, prior: Array) -> Iterator[tuple[slice, Array, Array, Array]]:
-        """For each block of persons: which they are, their indicators, posteriors and log-likelihoods."""
+    def posteriors(
+        self, log_p: Array, priors: Array, members: Array
+    ) -> Iterator[tuple[slice, Array, Array, Array]]:
+        """For each block of persons: which they are, their indicators, posteriors and log-likelihoods.
+
+        `priors` has a row of weights for each population, and `members` gives each person's row.
+        """
         for persons, indicators, weights in self.blocks(log_p):
             top = weights.max(axis=1, keepdims=True)
             weights -= top
             # Subnormal numbers would slow the next product a hundredfold.
             np.exp(np.maximum(weights, -200, out=weights), out=weights)
-            weights *= prior
+            weights *= priors if len(priors) == 1 else priors[members[persons]]
             totals = weights.sum(axis=1, keepdims=True)
             weights /= totals
             yield persons, indicators, weights, (top + np.log(totals))[:, 0]
 
-    def expectation(self, log_p: Array, prior: Array) -> Expectation:
-        kept, nodes, log_likelihoods = np.zeros((len(self._kept), len(prior))), np.zeros(len(prior)), []
-        for _, indicators, weights, own in self.posteriors(log_p, prior):
+    def expectation(self, log_p: Array, priors: Array, members: Array) -> Expectation:
+        kept, populations = np.zeros((len(self._kept), log_p.shape[1])), np.zeros(priors.shape)
+        log_likelihoods, cells = [], np.arange(priors.size).reshape(priors.shape)
+        for persons, indicators, weights, own in self.posteriors(log_p, priors, members):
             kept += indicators.T @ weights
-            nodes += weights.sum(axis=0)
+            if len(priors) == 1:
+                populations += weights.sum(axis=0)
+            else:
+                populations += np.bincount(cells[members[persons]].ravel(), weights.ravel(), cells.size)[
+                    cells
+                ]
             log_likelihoods.append(own)
         counts = np.zeros(log_p.shape)
         counts[self._kept] = kept
         others = np.add.reduceat(counts, self.starts[:-1])[self.item_of_row[self._implied]]
-        counts[self._implied] = np.maximum(nodes - others, 0)
-        return Expectation(counts, nodes, np.concatenate(log_likelihoods))
+        counts[self._implied] = np.maximum(populations.sum(axis=0) - others, 0)
+        return Expectation(counts, populations, np.concatenate(log_likelihoods))
+
+    @cached_property
+    def totals(self) -> Array:
+        """How many persons chose each category of each item."""
+        table = np.zeros((self.starts[-1], 1))
+        return self.expectation(table, np.ones((1, 1)), np.empty(0, int)).counts[:, 0]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from irtcore import Item
 from irtcore.arrays import Array
 from irtcore.fitting.observed import boundary_proportions, category_proportions
+from irtcore.items.curves import BaseItem
 from irtcore.numerals import as_number
 
 from ...live.nodes import Node, el
@@ -17,7 +18,7 @@ from ..item_parts.shown_item import still
 _ROOM_FOR_WORDS = 24
 
 
-def _badges(item: Item) -> Sequence[str]:
+def _badges(item: BaseItem) -> Sequence[str]:
     """Long words would cover the curves and each other, so numbers stand in for them."""
     words = [label for label in item.labels if as_number(label) is None]
     return item.labels if len("".join(words)) <= _ROOM_FOR_WORDS else list(map(str, item.codes))
@@ -33,7 +34,7 @@ def words_of(item: Item) -> Node:
     return el("p.note.beside-plots", " · ".join(pairs)) if pairs else None
 
 
-def observed_categories(name: str, title: str, item: Item, theta: Array, counts: Array) -> Plot:
+def observed_categories(name: str, title: str, item: BaseItem, theta: Array, counts: Array) -> Plot:
     """`counts` holds the persons by band, whose θ are given, and by category."""
     shown, colours = still(item, theta_axis(*theta)), palette.ordered(item.n_categories)
     plot = Plot(name, title, shown.axis, PROBABILITY)

@@ -76,7 +76,7 @@ def test_a_fit_that_does_not_converge_says_so():
 
 
 @pytest.mark.parametrize(
-    ("model", "reason"), [("2pl", "“Item_1” has 4"), ("3pl", "cannot be calibrated"), ("x", "no model")]
+    ("model", "reason"), [("2pl", "“Item_1” has 4"), ("3pl", "“Item_1” has 4"), ("x", "no model")]
 )
 def test_a_model_that_does_not_suit_is_refused(model, reason):
     with pytest.raises(InputError, match=reason):

@@ -1,0 +1,105 @@
+"""Responses made ready for fitting, once for all the fits that read them in the same way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..arrays import Array
+from ..items.models import Model
+from ..items.nominal import NominalItem
+from ..scoring.likelihood import Likelihoods
+from ..scoring.responses import NO_ANSWER, Responses, places_among
+from .design import Design, design_of
+
+BLANK = "blank"
+"""The label of the option that stands for an omission which counts as wrong."""
+_USUAL_CHANCE = 0.2
+_Coded = tuple[Array, list[list[float]], list[list[str]]]
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    data: Likelihoods
+    """Of the persons who gave an answer."""
+    codes: list[list[float]]
+    labels: list[list[str]]
+    """For each item, one for each category. An option's code is the score that the key gives it."""
+    chances: Array
+    """For each item, how often a blind guess is right."""
+    design: Design
+
+    @cached_property
+    def ranks(self) -> Array:
+        """For each category of each item, how many of the item's codes lie below its own."""
+        return np.concatenate([np.searchsorted(sorted(set(own)), own) for own in self.codes])
+
+    @cached_property
+    def rough_slopes(self) -> Array:
+        """From item-rest correlations, so that a reverse-keyed item starts on its own side."""
+        sample = self.data.categories[:: 1 + len(self.data.categories) // 5000]
+        given, scores = sample > NO_ANSWER, self.ranks[self.data.starts[:-1] + sample]
+        deviations = (scores - (scores * given).sum(axis=0) / given.sum(axis=0).clip(1)) * given
+        rest = deviations.sum(axis=1, keepdims=True) - deviations
+        products, own, others = (
+            np.einsum("ni,ni->i", *pair) for pair in [(deviations, rest), (deviations,) * 2, (rest,) * 2]
+        )
+        r = products / np.sqrt(own * others + 1e-9)
+        return np.where(r < 0, -1, 1) * (2.5 * np.abs(r)).clip(0.3, 2)
+
+
+def _labels(responses: Responses, codes: list[list[float]]) -> list[list[str]]:
+    return [responses.labels_of(name, own) for name, own in zip(responses.items, codes, strict=True)]
+
+
+def _by_own_codes(responses: Responses) -> _Coded:
+    return responses.categories, responses.used_codes, _labels(responses, responses.used_codes)
+
+
+def _by_shared_codes(responses: Responses) -> _Coded:
+    """An item may lack a code that the shared scale has."""
+    shared = sorted(set().union(*responses.used_codes))
+    places, codes = places_among(shared, responses.codes).astype(np.int8), [shared] * len(responses.items)
+    return places[responses.answers], codes, _labels(responses, codes)
+
+
+def _by_options(responses: Responses) -> _Coded:
+    """The options that somebody chose, for the items that were scored by a key."""
+    scored, codes, labels = _by_own_codes(responses)
+    categories, codes = scored.copy(), list(codes)
+    for i, name in enumerate(responses.items):
+        if chosen := responses.chosen.get(name):
+            given, options = scored[:, i] > NO_ANSWER, [*chosen.options, BLANK]
+            picks = chosen.picks[given].astype(int) % len(options)
+            scores = np.full(len(options), NO_ANSWER)
+            scores[picks] = scored[given, i]
+            used = np.flatnonzero(scores > NO_ANSWER)
+            categories[given, i] = np.searchsorted(used, picks)
+            codes[i], labels[i] = [codes[i][k] for k in scores[used]], [options[k] for k in used]
+    return categories, codes, labels
+
+
+def _chance(responses: Responses, name: str) -> float:
+    chosen = responses.chosen.get(name)
+    return min(0.5, max(1, len(chosen.key)) / len(chosen.options)) if chosen else _USUAL_CHANCE
+
+
+_PREPARED: WeakKeyDictionary[Responses, dict[Callable[[Responses], _Coded], Answers]] = WeakKeyDictionary()
+
+
+def answers_for(responses: Responses, model: Model) -> Answers:
+    coding = _by_own_codes
+    if model.item_type is NominalItem and responses.chosen:
+        coding = _by_options
+    elif model.shared_steps and any(own != responses.used_codes[0] for own in responses.used_codes):
+        coding = _by_shared_codes
+    known = _PREPARED.setdefault(responses, {})
+    if coding not in known:
+        categories, codes, labels = coding(responses)
+        data = Likelihoods(categories[responses.answered], list(map(len, codes)))
+        chances = np.array([_chance(responses, name) for name in responses.items])
+        design = next(iter(known.values())).design if known else design_of(responses)
+        known[coding] = Answers(data, codes, labels, chances, design)
+    return known[coding]

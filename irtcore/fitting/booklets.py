@@ -1,0 +1,139 @@
+"""Find booklets in the pattern of missing answers, and the sets of items that nobody links.
+
+The persons are split again and again by a block of items that some took and the others never saw.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Array
+from ..limits import MOST_GROUPS
+from ..scoring.responses import NO_ANSWER
+
+FEWEST_PERSONS = 20
+"""In a booklet or a group with a population of its own."""
+_FEWEST_ITEMS, _SAMPLE = 3, 4000
+_ROUTED = 0.8
+"""Earlier answers chose a block if this much of its takers' scores lies apart from the others'."""
+
+
+class _Adaptive(Exception):
+    """Answers decided who got which items, so one population is right."""
+
+
+def _blocks(given: Array) -> Iterator[Array]:
+    """Sets of items that tend to be missing together."""
+    rates = given.mean(axis=0)
+    mixed = np.flatnonzero((rates > 0) & (rates < 1))
+    if len(mixed) < _FEWEST_ITEMS:
+        return
+    scaled = ((given[:, mixed] - rates[mixed]) / np.sqrt(rates * (1 - rates))[mixed]).astype(np.float32)
+    correlations, seen = scaled.T @ scaled / len(given), np.zeros(len(mixed), bool)
+    np.fill_diagonal(correlations, 0)
+    for i, row in enumerate(correlations):
+        close = row > max(0.3, 0.8 * row.max())
+        close[i] = True
+        if not seen[i] and close.sum() >= _FEWEST_ITEMS:
+            seen |= close
+            yield mixed[close]
+
+
+def _separation(scores: Array, takers: Array) -> float:
+    """The share of the takers' distribution of scores that the others' does not overlap."""
+    bins = np.rint(19 * scores / max(scores.max(), 1e-9)).astype(int)
+    first, second = (np.bincount(bins[side], minlength=20) / side.sum() for side in (takers, ~takers))
+    return float(np.abs(first - second).sum() / 2)
+
+
+def _is_routed(sample: Array, takers: Array) -> bool:
+    """Whether the items that both sides took, or one of them, tell the sides apart."""
+    given = sample > NO_ANSWER
+    common = (given[takers].mean(axis=0) > 0.7) & (given[~takers].mean(axis=0) > 0.7)
+    if not common.any():
+        return False
+    scores, answered = sample[:, common].clip(0), given[:, common]
+    means = scores.sum(axis=1) / answered.sum(axis=1).clip(1)
+    above = scores > 0
+    by_one = np.abs(above[takers].mean(axis=0) - above[~takers].mean(axis=0)).max()
+    return by_one > 0.95 or _separation(means, takers) > _ROUTED
+
+
+def _takers(categories: Array) -> Array | None:
+    """Who took the block that best splits these persons, if any block was planned."""
+    sample = categories[:: 1 + len(categories) // _SAMPLE]
+    given, best, found = sample > NO_ANSWER, 0, None
+    for block in _blocks(given):
+        shares = given[:, block].mean(axis=1)
+        takers = shares > 1 / 3
+        fewer = min(takers.sum(), (~takers).sum())
+        if fewer * len(categories) < FEWEST_PERSONS * len(sample) or fewer < FEWEST_PERSONS / 4:
+            continue
+        if fewer >= FEWEST_PERSONS and _is_routed(sample, takers):
+            raise _Adaptive
+        is_clean = (shares[~takers] > 0).sum() < 0.15 * fewer and shares[takers].mean() > 0.7
+        if is_clean and fewer * len(block) > best:
+            best, found = fewer * len(block), block
+    return None if found is None else (categories[:, found] > NO_ANSWER).mean(axis=1) > 1 / 3
+
+
+def _split(categories: Array) -> list[Array]:
+    waiting = [np.arange(len(categories))]
+    done: list[Array] = []
+    while waiting:
+        persons = waiting.pop()
+        takers = _takers(categories[persons]) if len(waiting) + len(done) + 1 < MOST_GROUPS else None
+        if takers is None or takers.all() or not takers.any():
+            done.append(persons)
+        else:
+            waiting += [persons[takers], persons[~takers]]
+    return done
+
+
+def _joined_tails(parts: list[Array], rates: Array) -> list[Array]:
+    """Persons whose items are the first ones of a longer booklet merely stopped early."""
+    booklets: dict[int, list[Array]] = {}
+    taken = rates > 0.5
+    for i in np.argsort(-taken.sum(axis=1), kind="stable").tolist():
+        end = np.flatnonzero(taken[i]).max(initial=-1) + 1
+        longer = (j for j in booklets if (np.abs(rates[i] - rates[j])[:end] > 0.6).sum() < _FEWEST_ITEMS - 1)
+        booklets.setdefault(next(longer, i), []).append(parts[i])
+    return [np.concatenate(own) for own in booklets.values()]
+
+
+def find_booklets(categories: Array) -> Array:
+    """Each person's booklet, numbered from 0 in the order of their items. All have 0 if there are none."""
+    members = np.zeros(len(categories), int)
+    if categories.min() > NO_ANSWER:
+        return members
+    try:
+        parts = _split(categories)
+    except _Adaptive:
+        return members
+    if len(parts) == 1:
+        return members
+    parts = _joined_tails(parts, answering_rates(categories, parts))
+    rates, sizes = answering_rates(categories, parts), np.array(list(map(len, parts)))
+    # In a booklet, the items that anybody answered were answered by most.
+    if sizes @ (rates**2).sum(axis=1) > 0.65 * sizes @ rates.sum(axis=1):
+        for number, i in enumerate(np.lexsort(rates.T[::-1] < 0.5)):
+            members[parts[i]] = number
+    return members
+
+
+def answering_rates(categories: Array, parts: list[Array]) -> Array:
+    """For each part of the persons (rows), the share who answered each item."""
+    return np.array([(categories[persons] > NO_ANSWER).mean(axis=0) for persons in parts])
+
+
+def linked_sets(taken: Array) -> Array:
+    """Number the columns so that two have the same number if a chain of rows joins them."""
+    sets, count = np.full(taken.shape[1], -1), 0
+    while (sets < 0).any():
+        new = np.array([sets.argmin()])
+        while len(new):
+            sets[new] = count
+            reached = taken[:, new].any(axis=1) if (sets < 0).any() else np.zeros(len(taken), bool)
+            new = np.flatnonzero(taken[reached].any(axis=0) & (sets < 0))
+        count += 1
+    return sets

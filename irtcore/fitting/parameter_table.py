@@ -1,0 +1,53 @@
+"""A fit's item parameters as a table, with standard errors by the delta method."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Array
+from ..progress import Progress
+from ..scoring.likelihood import Expectation
+from .blocks import Counted
+from .em import Estimator, Point
+from .item_blocks import ItemBlock
+from .uncertainty import exact_covariances
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_NUDGE = 1e-6
+
+
+def covariances(estimator: Estimator, point: Point, expected: Expectation, progress: Progress) -> list[Array]:
+    populations, own = estimator.populations, estimator.of_populations(point.coefficients)
+    parts = estimator.counted(point, expected.counts)
+    parts.append(
+        Counted(populations, own, populations.curves(own, point.nodes), expected.populations.T[..., None])
+    )
+    return exact_covariances(estimator, point, parts, progress)
+
+
+def _errors(block: ItemBlock, coefficients: Array, covariance: Array) -> dict[str, Array]:
+    def values(at: Array) -> Array:
+        return np.array(list(block.parameters(at).values()))
+
+    nudges = _NUDGE * np.eye(coefficients.shape[1])
+    jacobian = np.array([values(coefficients + nudge) - values(coefficients - nudge) for nudge in nudges]).T
+    variances = (jacobian @ covariance * jacobian).sum(axis=2).T / (2 * _NUDGE) ** 2
+    errors = np.sqrt(np.where(variances >= 0, variances, np.nan))
+    return {f"se_{name}": own for name, own in zip(block.parameters(coefficients), errors, strict=True)}
+
+
+def parameter_table(
+    estimator: Estimator, coefficients: Array, covariances: list[Array] | None
+) -> "pd.DataFrame":
+    """A row for each item, in order."""
+    import pandas as pd  # Slow to import, and only tables need it.
+
+    tables = []
+    for i, (block, own) in enumerate(estimator.of_items(coefficients)):
+        errors = _errors(block, own, covariances[i]) if covariances else {}
+        tables.append(pd.DataFrame(block.parameters(own) | errors, index=block.positions))
+    # The widest table first, so that its columns set the order.
+    table = pd.concat(tables[::-1]).sort_index()
+    return table[sorted(table.columns, key=lambda name: name.startswith("se_"))]
