@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import expit, log_expit, log_ndtr, logsumexp, ndtr, softmax
 
 OGIVES = {"logistic": (expit, log_expit), "normal": (ndtr, log_ndtr)}
@@ -134,3 +135,31 @@ def sign_changes(theta, values, noise):
     clear = np.abs(values) > noise
     theta, sides = theta[clear], values[clear] > 0
     return [(theta[i], theta[i + 1]) for i in np.flatnonzero(sides[1:] != sides[:-1])]
+
+
+def expected_score(item, theta):
+    p = item.p(theta)
+    return p @ np.arange(p.shape[1])
+
+
+def sums_apart(old, new, stretch, shift):
+    """The root of Stocking and Lord's criterion."""
+    theta = np.linspace(-4, 4, 41)
+    moved = [
+        x._replace(slope=x.slope / stretch, locations=tuple(stretch * np.array(x.locations) + shift))
+        for x in new
+    ]
+    gap = sum(expected_score(x, theta) for x in old) - sum(expected_score(x, theta) for x in moved)
+    return np.sqrt(np.average(gap**2, weights=np.exp(-(theta**2) / 2)))
+
+
+def closest_link(old, new):
+    """A and B, and the distance that is left."""
+    found = minimize(
+        lambda link: sums_apart(old, new, *link) ** 2,
+        [1, 0.1],
+        method="Nelder-Mead",
+        bounds=[(0.05, 20), (-20, 20)],
+        options={"xatol": 1e-7, "fatol": 1e-14},
+    )
+    return found.x, np.sqrt(found.fun)

@@ -1,6 +1,6 @@
 """Controls. The browser knows them by their data attributes, so none needs a callback of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 
 import orjson
@@ -113,11 +113,11 @@ def _preset_scenes(page: Form) -> dict[str, Scene]:
     return {title: read_link(page, query)[0] for title, query in page.presets.items()}
 
 
-def presets(scene: Scene) -> Node:
-    shown = next(
-        (title for title, preset in _preset_scenes(scene.form).items() if scene.shows_the_same_as(preset)), ""
-    )
-    options = {"": "Examples…"} | {title: title for title in scene.form.presets}
+def presets(scene: Scene, titles: Collection[str] = ()) -> Node:
+    """A menu of the page's examples, or of those with these titles, and Reset."""
+    titles, scenes = titles or scene.form.presets, _preset_scenes(scene.form)
+    shown = next((title for title in titles if scene.shows_the_same_as(scenes[title])), "")
+    options = {"": "Examples…"} | {title: title for title in titles}
     return el(
         "div.row",
         menu(options, shown, "Open an example", data_action=action("preset")),

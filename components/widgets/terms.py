@@ -25,6 +25,8 @@ TERMS = {
     "reliability": "The share of the variance in θ that the test's EAP scores recover, in this population.",
     "test characteristic curve": "The expected sum score at each θ.",
     "Wright map": "Persons and items on one scale, to show whether the items are where the persons are.",
+    "impact": "A gap in scores that comes from the groups' θ. A fair item shows it too.",
+    "DIF": "Differential item functioning: persons of equal θ have different chances, by their group.",
     "ML": "Maximum likelihood: the θ that makes the answers most likely.",
     "EAP": "Expected a posteriori: the mean of the posterior.",
     "WLE": "Warm's weighted likelihood estimate: like ML, with less bias, and finite for perfect scores.",

@@ -22,6 +22,10 @@ OTHERS = [
     ("/item", "/item?model=grm", "#range-b"),
     ("/invariance", "/invariance?model=3pl&b=-2,-1,0,1,2", "#range-b2"),
     ("/invariance, ratings", "/invariance?view=ratings", "#range-f2"),
+    ("/invariance, groups", "/invariance?view=groups", "#range-shift"),
+    ("/invariance, groups on a rating item", "/invariance?view=groups&kind=rating", "#range-shift"),
+    ("/invariance, scales", "/invariance?view=scales", "#range-times"),
+    ("/invariance, linking", "/invariance?view=scales&forms=two&by=stocking-lord", "#range-drift"),
     ("/sum-scores", "/sum-scores", "#range-a2"),
     ("/sum-scores, all sums", "/sum-scores?view=sums&model=grm", "#range-b2"),
 ]

@@ -1,15 +1,16 @@
-"""Specific objectivity: comparisons that do not depend on which items or persons are used."""
+"""What stays the same, whichever items, persons, groups or scale are used."""
 
 from dataclasses import replace
 
 from ...live.fields import AnyField, Choice, Numbers, Track, Whole, Wholes
+from ...live.nodes import Node
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...plots import palette
 from ...widgets.controls import choice, heading, presets, slider, tabs, view_bar
 from ..item_lists import ItemLists
 from ..item_parts.parameters import LOCATIONS, SLOPES
-from . import gaps_view, ratings_view
+from . import gaps_view, group_steps_view, groups, groups_view, linking_view, ratings_view, scales_view
 from .persons import track_of
 
 TEST = ItemLists(
@@ -17,8 +18,8 @@ TEST = ItemLists(
 )
 _FREED = {"rasch": "b", "2pl": "ba", "3pl": "bac"}
 _OWN_STEPS = [(-2.0, 0.0, 2.0), (-0.4, 0.0, 0.4), (-1.5, 0.5, 1.0), (-1.0, -0.5, 1.5), (-1.0, 0.0, 1.0)]
-FIELDS: tuple[AnyField, ...] = (
-    Choice("view", "gaps", {"gaps": "Right or wrong", "ratings": "Rating items"}, label="View", display=True),
+_VIEWS = {"gaps": "Right or wrong", "ratings": "Rating items", "groups": "Groups", "scales": "Scales"}
+_OF_ITEMS: tuple[AnyField, ...] = (
     Choice(
         "model",
         "rasch",
@@ -47,19 +48,50 @@ FIELDS: tuple[AnyField, ...] = (
     Wholes("pair", (1, 2), (1, 5), 2, label="Compare", display=True),
     Whole("item", 1, (1, 5), label="Own steps of", display=True),
 )
-PRESETS = {
-    "Rasch: parallel lines": "view=gaps&model=rasch",
-    "Free a: the items change order": "view=gaps&model=2pl",
-    "Free c: the lines bend": "view=gaps&model=3pl&a=1,1,1&c=0,0.25,0.1&theta=-2,1",
-    "Shared steps or own steps": "view=ratings&b=-0.5,0,1",
+_FORMS = Choice("forms", "one", {"one": "Change the scale", "two": "Link two forms"}, label="Task")
+FIELDS: tuple[AnyField, ...] = (
+    Choice("view", "gaps", _VIEWS, label="View", display=True),
+    *_OF_ITEMS,
+    *groups.FIELDS,
+    _FORMS,
+    *scales_view.FIELDS,
+    *linking_view.FIELDS,
+)
+_LINKED = "view=scales&forms=two&by=stocking-lord"
+_PRESETS = {
+    "gaps": {
+        "Rasch: parallel lines": "view=gaps&model=rasch",
+        "Free a: the items change order": "view=gaps&model=2pl",
+        "Free c: the lines bend": "view=gaps&model=3pl&a=1,1,1&c=0,0.25,0.1&theta=-2,1",
+    },
+    "ratings": {"Shared steps or own steps": "view=ratings&b=-0.5,0,1"},
+    "groups": {
+        "A gap, yet a fair item": "view=groups&mean=-1",
+        "Equal groups, unfair item": "view=groups&mean=0&shift=1",
+        "No gap, yet an unfair item": "view=groups&mean=1&shift=1",
+        "Curves that cross": "view=groups&mean=0&slope=2.5",
+        "One step moves": "view=groups&kind=rating&mean=0&moved=2&move=0.8",
+    },
+    "scales": {
+        "Stretch and shift": "view=scales&times=1.5&plus=1",
+        "Shift alone": "view=scales&times=1&plus=1.5",
+        "Two forms, not yet linked": "view=scales&forms=two",
+        "Linked by Stocking-Lord": _LINKED,
+        "One anchor has drifted": f"{_LINKED}&drift=-1",
+        "That anchor left out": f"{_LINKED}&drift=-1&anchors=steady",
+    },
 }
 
 
-def unused(scene: Scene) -> set[str]:
-    """Both views' numbers stay in the link, so that changing view loses none."""
+def _is_about_items(scene: Scene) -> bool:
+    return scene["view"] in ("gaps", "ratings")
+
+
+def _unused_of_items(scene: Scene) -> set[str]:
+    """The numbers of both views of items stay in the link, so that changing view loses none."""
     own_steps = {f"steps{i}" for i, steps in enumerate(_OWN_STEPS, 1) if i > len(scene["b"])}
     untouched = {
-        each.name for each in FIELDS if each.name.startswith("steps") and scene[each.name] == each.default
+        each.name for each in _OF_ITEMS if each.name.startswith("steps") and scene[each.name] == each.default
     }
     return (
         (set("ac") - set(_FREED[scene["model"]]))
@@ -68,7 +100,19 @@ def unused(scene: Scene) -> set[str]:
     )
 
 
-def frame(scene: Scene) -> Frame:
+def unused(scene: Scene) -> set[str]:
+    if _is_about_items(scene):
+        own, idle = _OF_ITEMS, _unused_of_items(scene)
+    elif scene["view"] == "groups":
+        own, idle = groups.FIELDS, set() if scene["kind"] == "rating" else {"moved", "move"}
+    elif scene["forms"] == "one":
+        own, idle = (_FORMS, *scales_view.FIELDS), set()
+    else:
+        own, idle = (_FORMS, *linking_view.FIELDS), set() if scene["by"] == "hand" else {"stretch", "slide"}
+    return {each.name for each in FIELDS[1:] if each not in own} | idle
+
+
+def _items_frame(scene: Scene) -> tuple[Frame, Node]:
     count, ratings = len(scene["b"]), scene["view"] == "ratings"
     colours = palette.unordered(count)
     if ratings:
@@ -85,8 +129,23 @@ def frame(scene: Scene) -> Frame:
         controls = TEST.controls(scene, _FREED[scene["model"]], colours)
         view, option = gaps_view.frame(scene, _FREED[scene["model"]], colours), tabs(scene, "model")
     persons = [heading("Two persons"), *(slider(scene, f"theta{p}", compact=True) for p in (1, 2))]
-    bar = view_bar(scene, option)
-    return replace(view, controls=[presets(scene), *persons, *controls], panels=[bar, *view.panels])
+    return replace(view, controls=[*persons, *controls]), option
+
+
+def frame(scene: Scene) -> Frame:
+    if _is_about_items(scene):
+        view, option = _items_frame(scene)
+    elif scene["view"] == "groups":
+        draw = group_steps_view.frame if scene["kind"] == "rating" else groups_view.frame
+        view, option = draw(scene), tabs(scene, "kind")
+    else:
+        draw = scales_view.frame if scene["forms"] == "one" else linking_view.frame
+        view, option = draw(scene), tabs(scene, "forms")
+    return replace(
+        view,
+        controls=[presets(scene, _PRESETS[scene["view"]]), *view.controls],
+        panels=[view_bar(scene, option), *view.panels],
+    )
 
 
 PAGE = Page(
@@ -94,8 +153,8 @@ PAGE = Page(
     "Invariance",
     FIELDS,
     frame,
-    presets=PRESETS,
-    settle=TEST.settle,
+    presets={title: query for own in _PRESETS.values() for title, query in own.items()},
+    settle=lambda scene: TEST.settle(scene) if _is_about_items(scene) else scene,
     unused=unused,
     actions={"items": TEST.resize},
 )

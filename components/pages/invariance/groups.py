@@ -1,0 +1,81 @@
+"""What both pictures of two groups share: their fields, the item as each group meets it, and the bars."""
+
+import numpy as np
+
+from irtcore import Item
+from irtcore.arrays import Array
+from irtcore.scoring.impact import MeanScores
+
+from ...live.fields import AnyField, Choice, Number, Track, Whole
+from ...live.nodes import Node, el, held
+from ...live.page import Fact
+from ...live.scene import Scene
+from ...plots import palette
+from ...plots.axes import Axis
+from ...plots.plot import Plot
+from ...widgets.controls import heading, slider
+from ...widgets.words import numbers
+
+COLOURS = palette.unordered(2)
+STEPS = np.array([-1.5, 0.0, 1.5])
+_KINDS = {"binary": "Two categories", "rating": "Four categories"}
+FIELDS: tuple[AnyField, ...] = (
+    Choice("kind", "binary", _KINDS, label="Item"),
+    Number("mean", -1.0, Track(-2, 2, 0.05), symbol="μ", label="mean θ", limits=(-3, 3)),
+    Number("location", 0.0, Track(-2, 2, 0.05), symbol="b", label="location", limits=(-3, 3)),
+    Number("shift", 0.0, Track(-2, 2, 0.05), symbol="Δb", label="harder by", limits=(-3, 3)),
+    Number("slope", 1.0, Track(0.2, 3, 0.05), symbol="a", label="discrimination", limits=(0.1, 3)),
+    Whole("moved", 2, (1, len(STEPS)), label="The step that moves", spelled_out=True),
+    # It stops short of the next step, which a graded item's may not pass.
+    Number("move", 0.8, Track(-1.4, 1.4, 0.05), symbol="ΔF", label="harder by", limits=(-1.45, 1.45)),
+)
+
+
+def controls(scene: Scene, *for_steps: Node) -> list[Node]:
+    def block(colour: str, *nodes: Node) -> Node:
+        return el("div.item-sliders", *nodes, classes=colour)
+
+    return [
+        heading("The persons of group B (in A, μ = 0)"),
+        block(COLOURS[1], slider(scene, "mean")),
+        heading("The item for group B (in A, a = 1)"),
+        block(COLOURS[1], slider(scene, "shift"), slider(scene, "slope"), *for_steps),
+        heading("The item for both groups"),
+        block("faint", slider(scene, "location")),
+    ]
+
+
+def items_of(scene: Scene) -> tuple[Item, Item]:
+    """Right or wrong, as group A and group B meet it."""
+    location = scene.live("location")
+    return Item(b=location), Item(a=scene.live("slope"), b=location + scene.live("shift"))
+
+
+def bars(name: str, title: str, y: Axis, scores: MeanScores) -> Plot:
+    """The step from the first bar to the second is impact, and that to the third is DIF."""
+    plot = Plot(name, title, Axis(0, 3, ()), y)
+    rows = [
+        ("A", scores.first, COLOURS[0]),
+        ("B if fair", scores.second_if_fair, "faint"),
+        ("B", scores.second, COLOURS[1]),
+    ]
+    for i, (label, height, colour) in enumerate(rows):
+        sides: Array = i + np.array([0.2, 0.8])
+        plot.area(sides, np.zeros(2), height, colour)
+        plot.line(sides[0], height, sides[1], height, colour, "main")
+        plot.text(i + 0.5, height, numbers(height), dy=-0.8, name=label)
+        plot.text(i + 0.5, 0, label, dy=1)
+    plot.line(0.8, scores.first, 3, scores.first, COLOURS[0])
+    return plot
+
+
+def gap_facts(scores: MeanScores, measure: str, prefix: str = "", where: str = "") -> dict[str, Fact]:
+    found = {
+        "mean-a": (f"Group A's {measure}", scores.first),
+        "mean-b": (f"Group B's {measure}", scores.second),
+        "gap": (f"B's {measure} minus A's", scores.gap),
+        "impact": ("The part of the gap that is impact", scores.impact),
+        "dif": ("The part of the gap that is DIF", scores.dif),
+        "apart": ("The mean distance between the groups' curves", scores.apart),
+    }
+    return {prefix + key: Fact(text + where, round(held(x), 9)) for key, (text, x) in found.items()}

@@ -1,0 +1,97 @@
+"""One right-or-wrong item in two groups: a gap in shares right is impact, DIF or both."""
+
+import numpy as np
+
+from irtcore.items.swaps import dichotomous_swaps
+from irtcore.quadrature import normal_density
+from irtcore.scoring.impact import mean_scores
+
+from ...live.nodes import each, el
+from ...live.page import Fact, Frame
+from ...live.scene import Scene
+from ...plots.axes import PROBABILITY, Axis, theta_axis
+from ...plots.plot import Plot
+from ...widgets.tables import figure, note, sentence
+from ...widgets.words import numbers
+from . import groups
+from .groups import COLOURS
+from .persons import at_places
+
+_AXIS = theta_axis()
+
+
+def _on_the_gap(gap: float, impact: float, dif: float) -> str:
+    """Of the numbers as they are written."""
+    if not gap:
+        return "Yet the shares right show no gap."
+    if not dif:
+        return "Over all of B that comes to almost nothing, so the gap is impact."
+    if not impact:
+        return "That is what makes the gap."
+    if impact * dif > 0:
+        return "That widens the gap that impact makes."
+    return "That hides part of the impact." if gap * impact > 0 else "That outweighs the impact."
+
+
+def _say(mean: float, shift: float, slope: float, crossing: float, *gaps: float) -> str:
+    if (shift, slope) == (0, 1):
+        if not mean:
+            return "The groups are alike and share one curve, so the item is fair and there is no gap."
+        return (
+            "The groups share one curve, so the item is fair. Any gap is all impact:"
+            f" θ is {'higher' if mean > 0 else 'lower'} in B."
+        )
+    if slope == 1:
+        how = f"at every θ it is {'harder' if shift > 0 else 'easier'} for B"
+    else:
+        below, above = ("harder", "easier") if slope > 1 else ("easier", "harder")
+        where = at_places([crossing], _AXIS.high) or "far beyond the plot"
+        how = f"the curves cross {where}, and for B it is {below} below that and {above} above"
+    return f"The item is unfair: {how}. {_on_the_gap(*gaps)}"
+
+
+def frame(scene: Scene) -> Frame:
+    items, mean, grid = groups.items_of(scene), scene.live("mean"), _AXIS.grid
+    scores = mean_scores(*items, mean).rounded(2)
+    curves = [item.expected(grid) for item in items]
+
+    chances = Plot("curves", "Chance of a right answer at each θ", _AXIS, PROBABILITY, classes="tall")
+    chances.area(grid, curves[0], curves[1], "faint")
+    chances.curve("Group A", grid, curves[0], COLOURS[0])
+    chances.curve("Group B", grid, curves[1], COLOURS[1], "main dashed")
+    # A's label is kept above the middle and B's below, so that they are apart when the curves are one.
+    chances.badge(items[0].b + 1, items[0].expected(items[0].b + 1), "A", COLOURS[0])
+    spot = np.clip(items[1].b, -3.7, 3.7)
+    chances.badge(spot, items[1].expected(spot), "B", COLOURS[1], drag="shift")
+
+    persons = Plot("groups", "The persons, shaded where they answer right", _AXIS, Axis(0, 0.5, ()))
+    means = [np.zeros((1, 1)), mean]
+    for name, centre, curve, colour in zip("AB", means, curves, COLOURS, strict=True):
+        density = normal_density(grid, centre)
+        persons.area(grid, np.zeros(1), density * curve, colour)
+        persons.curve(f"Group {name}", grid, density, colour, "main" if name == "A" else "main dashed")
+    top = normal_density(np.zeros(1), 0)
+    persons.badge(0, np.where(np.abs(mean) < 0.5, top + 0.07, top), "A", COLOURS[0])
+    persons.badge(mean, top, "B", COLOURS[1], drag="mean")
+
+    shares = groups.bars("shares", "Share right", PROBABILITY, scores)
+    crossing = dichotomous_swaps(*items)[..., 0]
+    live = (mean, scene.live("shift"), scene.live("slope"), crossing, scores.gap, scores.impact, scores.dif)
+    is_fair = (scene["shift"], scene["slope"]) == (0, 1)
+    return Frame(
+        groups.controls(scene),
+        [el("div.columns", el("div.column.wide", chances, persons), el("div.column", shares))],
+        [
+            figure("Gap in shares right, B − A", numbers(scores.gap), id="gap"),
+            el("div.pair", figure("Impact", numbers(scores.impact)), figure("DIF", numbers(scores.dif))),
+            figure("Curves apart, on average in B", numbers(scores.apart)),
+            sentence(each(_say, *live)),
+            note(
+                "Impact is the gap that B would show on A's curve. DIF is the rest: it comes from"
+                " different chances at the same θ."
+            ),
+        ],
+        groups.gap_facts(scores, "share right")
+        | {"fair": Fact("Whether the item is fair", "yes" if is_fair else "no", ["yes", "no"])},
+        caption="In group A θ has mean 0 and the item has a = 1. Both groups have an SD of 1",
+    )

@@ -1,0 +1,142 @@
+"""Two forms with common items: link them by hand or by Stocking-Lord, and let one anchor drift."""
+
+import numpy as np
+
+from irtcore import Item
+from irtcore.scoring.linking import Link, distance, expected_sum, stocking_lord
+
+from ...live.fields import AnyField, Choice, Number, Track
+from ...live.nodes import each, el, held
+from ...live.page import Fact, Frame
+from ...live.scene import Scene
+from ...plots import palette
+from ...plots.axes import PROBABILITY, Axis, around_zero, theta_axis
+from ...plots.plot import Plot
+from ...widgets.controls import choice, heading, slider, tabs
+from ...widgets.tables import figure, note, sentence
+from ...widgets.words import number, numbers
+
+_OLD = [Item(a=a, b=np.array([[b]])) for a, b in [(1.4, -1.8), (1.8, -0.6), (1.5, 0.6), (1.2, 1.8)]]
+_DRIFTING = 3
+_TRUTH = Link(1.25, 0.6)
+"""The new form was fitted alone, to persons with this SD and mean on the old form's scale."""
+_STEP = 0.05
+_ANCHORS = {"all": "All four", "steady": f"All but anchor {_DRIFTING}"}
+FIELDS: tuple[AnyField, ...] = (
+    Choice("by", "hand", {"hand": "By hand", "stocking-lord": "By Stocking-Lord"}, label="Linked"),
+    Number("stretch", 1.0, Track(0.5, 2, _STEP), symbol="A", label="stretch", limits=(0.5, 2)),
+    Number("slide", 0.0, Track(-1.5, 1.5, _STEP), symbol="B", label="shift", limits=(-2, 2)),
+    Number("drift", 0.0, Track(-1.5, 1.5, _STEP), symbol="Δb", label="harder by", limits=(-2, 2)),
+    Choice("anchors", "all", _ANCHORS, label="Anchors in the link"),
+)
+
+
+def _by_hand(apart: float, stretch: float, shift: float) -> str:
+    """The last two are how much more the closest link has."""
+
+    def more(excess: float, name: str) -> str:
+        size = "about this" if abs(excess) <= _STEP / 2 else "a larger" if excess > 0 else "a smaller"
+        return f"{size} {name}"
+
+    return (
+        f"With your link, the two expected sums lie {number(apart)} points apart."
+        f" The closest link has {more(stretch, 'A')} and {more(shift, 'B')}."
+    )
+
+
+def _by_rule(drift: float, is_used: bool, error: float) -> str:
+    if not drift:
+        return "Stocking-Lord finds the true link: every anchor lies on its old curve, and nobody's θ is off."
+    change = f"Anchor {_DRIFTING} has become {'harder' if drift > 0 else 'easier'}"
+    if not is_used:
+        return f"{change}, but it is left out. The other three give the true link, and nobody's θ is off."
+    return (
+        f"{change}, and the link puts part of that down to the persons: someone at θ = 0 comes out"
+        f" {number(abs(error))} too {'high' if error > 0 else 'low'}."
+    )
+
+
+def _anchors_plot(linked: list[Item], used: list[int]) -> Plot:
+    plot = Plot("anchors", "The anchors: old form solid, new form dashed", theta_axis(), PROBABILITY)
+    grid = plot.x.grid
+    for i, (old, new, colour) in enumerate(zip(_OLD, linked, palette.unordered(len(_OLD)), strict=True)):
+        shade = colour if i in used else "faint"
+        plot.curve(f"Anchor {i + 1}, old", grid, old.expected(grid), shade, "thin")
+        plot.curve(f"Anchor {i + 1}, new", grid, new.expected(grid), shade, "main dashed")
+        plot.line(old.b, 0.5, new.b, 0.5, shade, "cursor")
+        plot.badge(old.b, 0.5, i + 1, shade)
+    return plot
+
+
+def _sums_plot(old: list[Item], linked: list[Item]) -> Plot:
+    plot = Plot(
+        "sums", "Expected sum on the anchors", theta_axis(), Axis(0, len(old), (0, len(old) / 2, len(old)))
+    )
+    grid = plot.x.grid
+    before, after = expected_sum(old, grid), expected_sum(linked, grid)
+    plot.area(grid, before, after, "alarm")
+    plot.curve("Old form", grid, before, "ink", "thin")
+    plot.curve("New form", grid, after, "ink", "main dashed")
+    plot.name_curve("old", grid, before, after)
+    plot.name_curve("new", grid, after, before)
+    return plot
+
+
+def frame(scene: Scene) -> Frame:
+    drift, is_by_hand, uses_all = scene.live("drift"), scene["by"] == "hand", scene["anchors"] == "all"
+    now = [item.replace(b=item.b + drift) if i == _DRIFTING else item for i, item in enumerate(_OLD, 1)]
+    new = [_TRUTH.inverse.item(item) for item in now]
+    used = [i for i in range(len(_OLD)) if uses_all or i + 1 != _DRIFTING]
+    old = [_OLD[i] for i in used]
+    closest = stocking_lord(old, [new[i] for i in used])
+    link = Link(scene.live("stretch"), scene.live("slide")) if is_by_hand else closest
+    linked = [link.item(item) for item in new]
+    apart = distance(old, [linked[i] for i in used])
+
+    theta = theta_axis().grid[::10]
+    errors = (link.theta(_TRUTH.inverse.theta(theta)) - theta).round(6)
+    at_zero = errors[:, theta == 0]
+    off = Plot("off", "How far linked θ is from true θ", theta_axis(), around_zero(errors, at_least=2))
+    off.area(theta, np.zeros(1), errors, "alarm")
+    off.curve("Linked minus true θ", theta, errors)
+    off.dot(0, at_zero)
+
+    if is_by_hand:
+        said = each(_by_hand, apart, closest.stretch - link.stretch, closest.shift - link.shift)
+        linking = [slider(scene, "stretch"), slider(scene, "slide")]
+    else:
+        said, linking = each(_by_rule, drift, uses_all, at_zero), []
+    sums = _sums_plot(old, [linked[i] for i in used])
+    return Frame(
+        [
+            heading("The link: old θ = A × new θ + B"),
+            tabs(scene, "by"),
+            *linking,
+            heading(f"Drift of anchor {_DRIFTING} on the new form"),
+            slider(scene, "drift"),
+            choice(scene, "anchors"),
+        ],
+        [
+            el("div.columns", el("div.column", _anchors_plot(linked, used))),
+            el("div.columns", el("div.column", sums), el("div.column", off)),
+        ],
+        [
+            el(
+                "div.pair", figure("Stretch A", numbers(link.stretch)), figure("Shift B", numbers(link.shift))
+            ),
+            figure("Sums apart, in points", numbers(apart)),
+            figure("Error for someone at θ = 0", numbers(at_zero)),
+            sentence(said),
+            note(
+                "Each form was fitted alone, on a scale of its own. Anchors are the items that both have."
+                " Stocking-Lord picks the link that brings their expected sums closest."
+            ),
+        ],
+        {
+            "stretch": Fact("The A that Stocking-Lord finds", round(held(closest.stretch), 6)),
+            "shift": Fact("The B that Stocking-Lord finds", round(held(closest.shift), 6)),
+            "apart": Fact("How far the expected sums lie apart", round(held(apart), 6)),
+            "error": Fact("Linked minus true θ, for someone at θ = 0", held(at_zero)),
+        },
+        caption="The new form's persons have a mean of 0.6 and an SD of 1.25 on the old form's scale",
+    )
