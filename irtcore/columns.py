@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from .arrays import Array
 from .errors import InputError
 from .limits import MOST_CELLS, MOST_DISTINCT_CELLS, MOST_PERSONS
 from .numerals import as_number, quoted, some, write_number
-from .texts import clean, is_missing
+from .texts import clean, folded, is_missing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,9 +30,9 @@ def cell_value(text: str) -> float:
 
 
 def meaning(text: str) -> str:
-    """One spelling for the cells that say the same, such as 1 and 1,00 or Yes and yes. Empty if missing."""
+    """One spelling for the cells that say the same, such as 1 and 1,00 or Yes and yes."""
     value = cell_value(text := clean(text))
-    return text.casefold() if value == np.inf else "" if np.isnan(value) else write_number(value)
+    return write_number(value) if np.isfinite(value) else folded(text)
 
 
 def check_size(persons: int, columns: int, different: int = 0) -> None:
@@ -83,6 +83,12 @@ class Column:
         """A cell as it is shown and compared: 1 for 1,00, and nothing for NA."""
         value = self.values[place]
         return self.texts[place] if value == np.inf else "" if np.isnan(value) else write_number(value)
+
+    def with_answers(self, marks: Collection[str]) -> "Column":
+        """Here these marks, such as Na or -, are answers."""
+        if not marks:
+            return self
+        return replace(self, values=np.where([text in marks for text in self.texts], np.inf, self.values))
 
     def take(self, rows: Array) -> "Column":
         return replace(self, cells=self.cells[rows], row_names=self.row_names[rows])

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .errors import ChoiceNeeded, InputError, warn
-from .numerals import as_number, parse_number, some
-from .texts import is_missing
 
+BLANKS = {"missing": "they mean no answer", "wrong": "they count as wrong"}
 Keywords = Mapping[str, Any]
 """A reader's keywords by name, as the user has answered them so far."""
 
@@ -34,13 +33,9 @@ class Reading:
         several = isinstance(given, Iterable) and not isinstance(given, str)
         return [] if given is None else list(map(str, given if several else [given]))
 
-    @property
-    def missing_codes(self) -> list[float]:
-        """What the keyword `missing` names. Cells such as NA are missing anyway."""
-        texts = [text for text in self.listed("missing") if not is_missing(text)]
-        if words := [text for text in texts if as_number(text) is None]:
-            raise InputError(f"missing takes numbers, such as [9, 99], not {some(words)}.")
-        return list(map(parse_number, texts))
+    def blanks_are_wrong(self, usually: bool = False) -> bool:
+        answer = self.answers.get("blanks")
+        return self.choose("blanks", BLANKS, "What do empty cells mean?") == "wrong" if answer else usually
 
     def warn_of_omissions(self) -> None:
         for text in self.omissions:

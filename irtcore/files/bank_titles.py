@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from ..scoring.bank_table import RULE_TITLES
+
 ROLES = {
     "ignore": "Not used",
     "item": "Item name",
@@ -24,6 +26,10 @@ ROLES = {
     "categories": "Categories",
     "population_mean": "Mean of θ",
     "population_sd": "SD of θ",
+    "scoring_key": "Key",
+    "wrong_options": "Wrong options",
+    "missing_codes": "No answer",
+    "empty_cells": "Empty cells",
 }
 SERIES = ("step", "boundary", "intercept", "slope", "parameter")
 """The roles that several columns share. One column may also hold the whole list."""
@@ -41,11 +47,10 @@ _USUAL = {
     "scaling_D": "scaling(d|constant)?|scale",
     "model": "(item|irt)?model|itemtype",
     "labels": "(category)?labels",
-    "lowest_score": "lowestscore",
     "categories": "n?categories|ncat",
-    "ogive": "ogive",
-    "population_mean": "populationmean",
-    "population_sd": "populationsd",
+} | {
+    role: role.replace("_", "")
+    for role in ("ogive", "lowest_score", "population_mean", "population_sd", *RULE_TITLES)
 }
 
 

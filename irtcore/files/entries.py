@@ -17,7 +17,8 @@ from ..items.models import FIXED_AT, MODELS, ModelItem, model_named
 from ..items.nominal import NominalItem
 from ..limits import MOST_CATEGORIES
 from ..numerals import as_number, quoted, some
-from ..scoring.bank import Bank, Stack
+from ..scoring.bank import Bank
+from ..scoring.stacks import Rule, Stack
 from .bank_reading import BankReading
 
 MOST_ITEMS = 20_000
@@ -42,6 +43,7 @@ class Entry:
     stated: str = ""
     """The one that the file itself names, if it does."""
     labels: Sequence[str] = ()
+    rule: Rule = field(default_factory=Rule)
 
     @property
     def n_categories(self) -> int:
@@ -194,4 +196,5 @@ def make_bank(found: Iterable[Entry], reading: BankReading) -> Bank:
         stacks,
         {entry.name: entry.labels for entry in entries},
         reading.population,
+        {entry.name: entry.rule for entry in entries},
     )

@@ -12,6 +12,8 @@ from ..items.dichotomizations import DICHOTOMIZATIONS
 from ..items.item import Item
 from ..items.models import FIXED_AT, MODELS, Model, general_model
 from ..numerals import quoted
+from ..scoring.bank_table import RULE_TITLES
+from ..scoring.stacks import Rule
 from .bank_reading import BankReading
 from .bank_titles import PLAIN, Convention, convention_of
 from .cells import Row, Sheet
@@ -130,9 +132,9 @@ def _from_categories(record: Record) -> None:
         )
 
 
-def _labels(text: str) -> list[str]:
-    separator = next((mark for mark in "|;" if mark in text), ",")
-    return [label.strip() for label in next(csv.reader([unguarded(text)], delimiter=separator), [])]
+def _texts(cell: str, separators: str = "|") -> tuple[str, ...]:
+    separator = next((mark for mark in separators if mark in cell), separators[-1])
+    return tuple(map(str.strip, next(csv.reader([unguarded(cell)], delimiter=separator)))) if cell else ()
 
 
 def _ways(record: Record, a: float, steps: list[float], meaning: str) -> Iterator[tuple[str, Arguments]]:
@@ -189,7 +191,9 @@ def _entry(
             f" Choose from {', '.join(MODELS)}."
         )
     arguments: Arguments = {"lowest_score": _whole(record, "lowest_score")} if "lowest_score" in cells else {}
-    entry = Entry(record.name, where, arguments, labels=_labels(cells["labels"]) if "labels" in cells else ())
+    key, wrong, missing, blanks = (_texts(cells.get(title, "")) for title in RULE_TITLES)
+    rule = Rule(key, wrong, missing, "wrong" in map(str.lower, blanks))
+    entry = Entry(record.name, where, arguments, labels=_texts(cells.get("labels", ""), "|;,"), rule=rule)
     if (model.item_type is not Item) if model else "slope1" in cells:
         count = max(2, *(len(record.series(family)) for family in ("slope", "intercept")))
         arguments |= {

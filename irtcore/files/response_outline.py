@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +11,7 @@ import numpy as np
 from ..columns import Column, Table, cell_value
 from ..limits import MOST_ITEMS_FITTED
 from ..numerals import quoted, write_number
+from ..texts import may_be_an_answer
 from .response_header import KEY_LABEL
 from .table import key_of
 
@@ -34,7 +35,18 @@ class Profile:
     labels: dict[str, str]
     rare: dict[str, str]
     """The row in which each of its rarest answers is first met."""
+    marks: dict[str, int]
+    """How often each cell such as NA or - occurs, which usually means no answer."""
+    names: list[str]
+    """Its cells as written, if there are few and the `answers` are not just those: 7.10 names no item 7.1."""
     is_sum: bool = False
+
+    @cached_property
+    def doubtful_marks(self) -> list[str]:
+        return [mark for mark in self.marks if may_be_an_answer(mark, self.words)]
+
+    def with_answers(self, marks: Collection[str]) -> "Profile":
+        return replace(self, answers=self.answers | {x: n for x, n in self.marks.items() if x in marks})
 
     def holding(self, answer: str) -> str:
         """A sentence on where an answer is."""
@@ -45,11 +57,11 @@ class Profile:
     @cached_property
     def numbers(self) -> dict[float, int]:
         values = ((cell_value(text), times) for text, times in self.answers.items())
-        return {value: times for value, times in values if value != np.inf}
+        return {value: times for value, times in values if np.isfinite(value)}
 
     @cached_property
     def words(self) -> list[str]:
-        return [text for text in self.answers if cell_value(text) == np.inf]
+        return [text for text in self.answers if not np.isfinite(cell_value(text))]
 
     @cached_property
     def is_worded(self) -> bool:
@@ -95,18 +107,34 @@ def _sums(columns: Sequence[Column]) -> list[bool]:
 
 
 def _profile(column: Column, title: str, most: int, key_row: int) -> Profile:
-    counts = np.bincount(column.cells, minlength=len(column.texts)) * ~np.isnan(column.values)
+    counts, is_blank = np.bincount(column.cells, minlength=len(column.texts)), np.isnan(column.values)
+    marks = {column.texts[x]: int(counts[x]) for x in np.flatnonzero(counts * is_blank) if column.texts[x]}
+    counts[is_blank] = 0
     places = np.flatnonzero(counts)
     is_many = len(places) > most
     answers = Counter[str]()
     for place in places[: 12 if is_many else most].tolist():
         answers[column.answer(place)] += int(counts[place])
     first = [column.texts[place][:60] for place in column.cells[:ROWS_SHOWN].tolist()]
-    different, key = len(places) if is_many else len(answers), column.answer(column.cells[key_row])
+    different, keyed = len(places) if is_many else len(answers), column.cells[key_row]
+    key = column.answer(keyed) or column.texts[keyed]
+    names = [] if is_many else [*dict.fromkeys(column.texts[x] for x in places), *marks]
     labels = {write_number(code): label for code, label in column.labels.items()}
     rarest = [] if is_many else [x for x in places.tolist() if counts[x] < 3 + len(column.cells) / 100][:8]
     rare = {column.answer(x): str(column.row_names[(column.cells == x).argmax()]) for x in rarest}
-    return Profile(title, column.title, first, dict(answers), different, int(counts.sum()), key, labels, rare)
+    return Profile(
+        title,
+        column.title,
+        first,
+        dict(answers),
+        different,
+        int(counts.sum()),
+        key,
+        labels,
+        rare,
+        marks,
+        names * (names != [*answers]),
+    )
 
 
 def _long(table: Table, profiles: list[Profile]) -> list[str]:

@@ -16,14 +16,13 @@ from ..numerals import parse_number, quoted, some, write_number
 from ..reading import Reading
 from ..scoring.responses import Recoding, as_code
 from ..scoring.roles import Roles, right_options
-from ..texts import clean
+from ..texts import clean, is_missing
 from . import response_guesses as guesses
 from .entries import LONGEST_LABEL
 from .response_header import KEY_LABEL
 from .response_outline import Outline, Profile, stem_of
 from .table import key_of
 
-BLANKS = {"missing": "they mean no answer", "wrong": "they count as wrong"}
 _COLUMN_OPTIONS = {"drop": "leave them out", "keep": "they are items"}
 _CODE_OPTIONS = {"missing": "they mean no answer", "answers": "they are real answers"}
 _KEY_OPTIONS = {"row": "the row holds the right answers", "none": "it is a person, and there is no key"}
@@ -82,7 +81,8 @@ def candidates(outline: Outline, roles: Roles) -> list[Profile]:
         return [x for x in outline.columns if x.title not in (roles.id, roles.group, roles.counts)]
     _, item, answer = (next(x for x in outline.columns if x.title == title) for title in roles.long)
     # The first person may have skipped an item, so the order of the rows is not that of the test.
-    names = sorted(item.answers, key=_number_in) if _are_numbered(item.answers) else list(item.answers)
+    names = [x for x in item.names or item.answers if x not in item.marks or x in item.doubtful_marks]
+    names = sorted(names, key=_number_in) if _are_numbered(names) else names
     return [replace(answer, title=name, written_title=name, key="", rare={}) for name in names]
 
 
@@ -157,6 +157,12 @@ def key_by_item(
     )
 
 
+def _is_option(key: str, item: Profile) -> bool:
+    """A dash, NA or a question mark stands for no key, except among options that are written out."""
+    is_written_out = bool(item.doubtful_marks) or any(len(word) > 1 for word in item.words)
+    return not is_missing(key.strip("?")) or (is_written_out and key in (*item.marks, *item.answers))
+
+
 def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     given, row = reading.answers.get("key"), outline.key_row
     if given is None and row is not None and not roles.long:
@@ -171,7 +177,10 @@ def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading)
     if given is None or (isinstance(given, str) and given == "none"):
         return roles
     if isinstance(given, str) and given == "row":
-        row, key = row or 0, {x.title: x.key for x in items}
+        row, key = (
+            row or 0,
+            {x.title: x.key for x in items if not is_missing(x.key) or x.key in x.doubtful_marks},
+        )
     elif isinstance(given, Mapping) or hasattr(given, "to_dict"):
         key = {clean(text_of(name)): text_of(option) for name, option in given.items()}
         if strangers := key.keys() - {x.title for x in [*outline.columns, *candidates(outline, roles)]}:
@@ -197,8 +206,8 @@ def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading)
             reading.leave_out(
                 f"No row is labelled as the key, so the first, row {outline.row_names[0]}, was taken."
             )
-    key = {x.title: clean(key[x.title]) for x in items if meaning(key.get(x.title, "")).strip("?")}
-    keyed = [x for x in items if x.title in key]
+    key = {x.title: own for x in items if _is_option(own := clean(key.get(x.title, "")), x)}
+    keyed = [x.with_answers(x.marks) for x in items if x.title in key]
     unchosen = [
         x.title
         for x in keyed
@@ -226,10 +235,6 @@ def _without(column: Profile, missing: Sequence[str]) -> Profile:
 def _order(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     order = [word for word in _texts(reading, "order") if meaning(word) not in map(meaning, roles.missing)]
     known, is_given = set(map(meaning, order)), reading.answers.get("order") is not None
-    if "" in known and (unread := [word for word in order if word and not meaning(word)]):
-        raise InputError(
-            f"{some(unread)} always means no answer. Write that answer in another way in the file."
-        )
     if len(known) < len(order):
         raise InputError("The order names an answer twice. Name each once, the lowest first.")
     unkeyed = [x for x in items if x.title not in (roles.key or {})]
@@ -266,15 +271,30 @@ def _order(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     return replace(roles, order=tuple(order) if worded else (), worded=tuple(x.title for x in worded))
 
 
+def _named(item: Profile, roles: Roles, reading: Reading) -> list[str]:
+    """The marks such as Na or - that the item's key, or else the order, calls answers."""
+    key = (roles.key or {}).get(item.title)
+    named = (
+        right_options(key, item.marks)
+        if key
+        else _texts(reading, "order") * (item.is_worded or not item.numbers)
+    )
+    return [mark for mark in item.marks if mark in named and (key or mark not in roles.missing)]
+
+
 def _strays(items: list[Profile], roles: Roles, reading: Reading) -> list[str]:
     """Numbers that stand apart from the scale, and words such as "Don't know" that the order leaves out."""
     ordered = set(map(meaning, _texts(reading, "order")))
     numeric = [x for x in items if not x.is_worded and not ordered >= set(map(meaning, x.answers))]
     words = (word for x in items if x.title not in (roles.key or {}) for word in x.words)
+    marks = (
+        x for item in items for x in item.words if is_missing(x) and x not in _named(item, roles, reading)
+    )
     strays = list(map(write_number, guesses.stray_codes(numeric)))
     strays += [
         x for x in dict.fromkeys(words) if guesses.NO_OPINION.fullmatch(x) and meaning(x) not in ordered
     ]
+    strays += dict.fromkeys(marks)
     strays += {
         code: None
         for x in items
@@ -314,24 +334,33 @@ def roles_of(outline: Outline, reading: Reading) -> Roles:
     if many := next((x for x in items if x.different > 2 * MOST_CATEGORIES), None):
         problem = f"{quoted(many.title)} holds {many.different:,} different values, too many for an item."
         reading.doubts.append(InputError(f"{problem} Leave it out."))
-    missing, blanks = _texts(reading, "missing"), reading.answers.get("blanks") or "missing"
+    missing = _texts(reading, "missing")
     named = set(map(meaning, missing))
     missing += {code: None for x in items for code, label in x.labels.items() if meaning(label) in named}
-    if blanks not in BLANKS:
-        raise ChoiceNeeded("What do empty cells mean?", "blanks", BLANKS)
     reverse = _titles(reading, "reverse", [*outline.columns, *candidates(outline, roles)])
     titles = tuple(x.title for x in items)
     recode = _recode(reading, titles)
     roles = replace(roles, items=titles, reverse=tuple(x for x in reverse if x in titles), recode=recode)
     roles = _key(outline, [_without(x, missing) for x in items], roles, reading)
+    roles = replace(roles, missing=tuple(missing))
+    # Other marks than these are as empty as ever.
+    items = [
+        x.with_answers(
+            _named(x, roles, reading) + x.doubtful_marks * (x.is_worded or x.title in (roles.key or {}))
+        )
+        for x in items
+    ]
     # With one answer in each row, every item has the outline of the same column.
     columns = items[:1] if roles.long else items
     settled = {name: list(map(str, own)) for name, own in recode.items() if not roles.long}
     missing += _strays([_without(x, missing + settled.get(x.title, [])) for x in columns], roles, reading)
+    roles = replace(roles, missing=tuple(missing), blanks_are_wrong=reading.blanks_are_wrong())
+    left = [_without(x, missing).with_answers(_named(x, roles, reading)) for x in items]
     dropped = sum(
-        (Counter(x.answers) - Counter(_without(x, missing).answers) for x in columns), Counter[str]()
+        (Counter(x.answers) - Counter(own.answers) for x, own in zip(columns, left, strict=False)),
+        Counter[str](),
     )
     if dropped:
         reading.note(f"Read as no answer: {', '.join(sorted(dropped)[:8])} ({dropped.total():,} cells).")
-    roles = replace(roles, missing=tuple(missing), blanks_are_wrong=blanks == "wrong")
-    return _order([_without(x, missing) for x in items], roles, reading)
+    marks = {x.title: own for x in left if (own := x.marks.keys() & x.answers)}
+    return _order(left, replace(roles, marks=marks), reading)

@@ -105,7 +105,25 @@ def table_of(sheet: Sheet, frame: "pd.DataFrame", reading: Reading, *, is_own: b
     if is_own and index_has_names(frame.index):
         names = columns_of_frame(pd.DataFrame({"": frame.index.to_flat_index()}, index=frame.index), [0])[0]
     table = Table(columns, frame.index if is_own else pd.RangeIndex(1, len(frame) + 1, name="row"), names)
-    return _without_summaries(table, reading)
+    return _without_summaries(_without_repeated_titles(table, reading), reading)
+
+
+def _without_repeated_titles(table: Table, reading: Reading) -> Table:
+    """Files put end to end repeat their header. But a person may answer A, B, C to items A, B, C."""
+    titled, matches = [x for x in table.columns if x.title], np.zeros(len(table.index), np.int16)
+    for column in titled:
+        if column.title in column.texts:
+            matches += np.array([text == column.title for text in column.texts])[column.cells]
+    rows = np.flatnonzero(matches > max(1, len(titled) / 2)).tolist()
+    if not rows or len(rows) == len(table.index):
+        return table
+    rest = table.without(rows)
+    repeated = {x.title for x in titled if x.texts[x.cells[rows[0]]] == x.title}
+    if repeated <= {x.texts[place] for x in rest.columns for place in x.used}:
+        return table
+    named = ", ".join(map(str, titled[0].row_names[rows[:5]])) + ", …" * (len(rows) > 5)
+    reading.leave_out(f"The header is repeated in row {named}, which is no person and was left out.")
+    return rest
 
 
 def _without_summaries(table: Table, reading: Reading) -> Table:

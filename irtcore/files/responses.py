@@ -4,9 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from ..columns import Column, Table, meaning
+from ..columns import Column, Table
 from ..errors import InputError
 from ..frames import is_frame
 from ..progress import Progress, quietly
@@ -14,7 +12,7 @@ from ..reading import Keywords, Reading
 from ..scoring.bank import Bank
 from ..scoring.coding import categories_of, codings_of, match_names
 from ..scoring.responses import Responses
-from ..scoring.roles import marked, responses_of, with_persons
+from ..scoring.roles import responses_of, with_persons
 from .cells import Sheet, Source, sheets_of
 from .known_items import header_naming
 from .response_guesses import likely_id
@@ -102,8 +100,7 @@ def open_responses_for(
     """Responses in the bank's own codes, for `bank.scores`, and an account of how they were read.
 
     The columns that are named after the bank's items are read, and none is dropped or renumbered.
-    `answers` may hold `encoding`, and `lowest_code`, `missing` and `stray_codes` as `Bank.scores` does;
-    also `blanks`, and a `key` with the list of right options for each item that it names.
+    `answers` may hold `sheet`, `encoding` and the keywords by which `Bank.scores` reads. Any key is applied.
     """
     reading = Reading(answers)
     sheets = _filled_sheets(source, reading)
@@ -122,15 +119,8 @@ def open_responses_for(
     columns = [own for own, x in zip(table.columns, titled.columns, strict=True) if x is not ids]
     matched = match_names([column.title for column in columns], bank.names, reading)
     items = {position: _labelled(columns[i]) for i, position in matched.items()}
-    if key := answers.get("key"):
-        assert isinstance(key, Mapping)
-        items = {i: _scored(x, key[x.title], reading) if x.title in key else x for i, x in items.items()}
     codings = codings_of(bank)
     categories = categories_of(items, codings, reading)
-    if answers.get("blanks") == "wrong":
-        is_blank = np.column_stack([np.isnan(x.values)[x.cells] for x in items.values()])
-        categories[is_blank & (categories.max(axis=1, keepdims=True) >= 0)] = 0
-        reading.note("Empty cells count as wrong.")
     responses = replace(
         Responses.from_categories(categories, {x.title: codings[i].numbers for i, x in items.items()}),
         labels={x.title: codings[i].words for i, x in items.items()},
@@ -138,16 +128,6 @@ def open_responses_for(
     if silent := int((~responses.answered).sum()):
         reading.note(f"Persons without any answer ({silent:,}) get no score.")
     return with_persons(responses, table, ids, reading), reading
-
-
-def _scored(column: Column, key: Sequence[str], reading: Reading) -> Column:
-    """Options as 1 and 0. Empty cells stay, and so do the codes that mean no answer."""
-    missing = {"", *map(meaning, reading.listed("missing"))}
-    marks = marked(column, (x for x in column.used if meaning(column.answer(x)) not in missing), key, reading)
-    values = np.array([marks.get(place, value) for place, value in enumerate(column.values)], float)
-    return replace(
-        column, values=values, texts=[str(marks.get(x, text)) for x, text in enumerate(column.texts)]
-    )
 
 
 def _labelled(column: Column) -> Column:

@@ -194,7 +194,9 @@ class Fit:
                 alike = lowest[positions] == score
                 stacks.append(Stack(positions[alike], items.take(alike, lowest_score=score)))
         labels = dict(zip(self.responses.items, self.estimator.answers.labels, strict=True))
-        return Bank.from_stacks(self.responses.items, stacks, labels, Population(0, self.latent_sd))
+        return Bank.from_stacks(
+            self.responses.items, stacks, labels, Population(0, self.latent_sd), self.responses.rules
+        )
 
     def reliability(self) -> float:
         """The reliability of EAP scores, for the fitted items in the fitted population.

@@ -18,13 +18,13 @@ from ..numerals import JOINER, label_numbers, write_number
 from ..progress import Progress, quietly
 from ..reading import Reading
 from .bank_table import bank_rows, summary_rows
-from .coding import categories_of, codings_of, columns_by_item
+from .coding import categories_of, columns_by_item
 from .likelihood import Likelihoods
 from .patterns import ManyPersons
 from .persons import person_scores
 from .population import STANDARD, Population
 from .responses import NO_ANSWER, Responses
-from .stacks import Stack, cut_to_size, moved
+from .stacks import Rule, Stack, cut_to_size, moved
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,6 +62,7 @@ class Bank(Mapping[str, ModelItem]):
             for group in groups.values()
         ]
         self.labels = {name: item.labels for name, item in items.items() if item.labels}
+        self.rules: dict[str, Rule] = dict(items.rules) if isinstance(items, Bank) else {}
 
     @classmethod
     def from_stacks(
@@ -70,8 +71,9 @@ class Bank(Mapping[str, ModelItem]):
         stacks: Sequence[Stack],
         labels: Mapping[str, Sequence[str]],
         population: Population = STANDARD,
+        rules: Mapping[str, Rule] | None = None,
     ) -> "Bank":
-        """From the `names` in order, `stacks` at their positions, `labels` by name, and a `population`.
+        """From the `names` in order, `stacks` at their positions, a `population`, `labels` and `rules`.
 
         >>> Bank.from_stacks(["easy", "hard"], bank.stacks, {})
         <Bank of 2 items: easy, hard>
@@ -79,6 +81,7 @@ class Bank(Mapping[str, ModelItem]):
         bank = cls({}, population)
         bank.names, bank.stacks = list(names), list(stacks)
         bank.labels = {name: tuple(texts) for name, texts in labels.items() if texts}
+        bank.rules = {name: rules[name] for name in names if any(rules.get(name, ()))} if rules else {}
         return bank
 
     @cached_property
@@ -103,8 +106,8 @@ class Bank(Mapping[str, ModelItem]):
         return len(self.names)
 
     def __eq__(self, other: object) -> bool:
-        is_other_population = isinstance(other, Bank) and other.population != self.population
-        return not is_other_population and super().__eq__(other)
+        differs = isinstance(other, Bank) and (other.population, other.rules) != (self.population, self.rules)
+        return not differs and super().__eq__(other)
 
     def __repr__(self) -> str:
         return (
@@ -136,7 +139,9 @@ class Bank(Mapping[str, ModelItem]):
         mean: float | None = None,
         sd: float | None = None,
         lowest_code: int | str | None = None,
-        missing: int | Collection[int] = (),
+        missing: float | str | Collection[float | str] = (),
+        blanks: str | None = None,
+        keyed_items: str | None = None,
         stray_codes: str | None = None,
         progress: Progress = quietly,
     ) -> "pd.DataFrame":
@@ -144,8 +149,10 @@ class Bank(Mapping[str, ModelItem]):
 
         `responses` has a column for each item that was given, under its name, holding the item's `codes`
         or labels. `method` is "eap", "ml" or "wle". `mean` and `sd` replace the bank's own for EAP.
-        `lowest_code` is what the data write for the bank's lowest code, and `missing` lists codes that mean
-        no answer. Any other cell that its item cannot have is refused, unless `stray_codes` is "missing".
+        `lowest_code` is what the data write for the bank's lowest code, and `missing` lists codes or words
+        for no answer. Any other cell that its item cannot have is refused, unless `stray_codes` is "missing".
+        The bank of a fit applies that fit's key and its rule for `blanks`, "missing" or "wrong". Where the
+        cells do not tell, `keyed_items` says whether they are "options" or "scores".
 
         Both are NaN for a person without answers, and where there is no peak or several are equally high.
 
@@ -155,9 +162,11 @@ class Bank(Mapping[str, ModelItem]):
         Bob   0.26  0.93
         """
         population = self.with_population(mean, sd).population
-        reading = Reading({"lowest_code": lowest_code, "missing": missing, "stray_codes": stray_codes})
-        codings = codings_of(self)
-        columns = columns_by_item(responses, self.names, codings, reading)
+        reading = Reading(
+            {"lowest_code": lowest_code, "missing": missing, "stray_codes": stray_codes}
+            | {"blanks": blanks, "keyed_items": keyed_items}
+        )
+        columns, codings = columns_by_item(responses, self, reading)
         given = list(columns)
         categories = categories_of(columns, codings, reading)
         reading.warn_of_omissions()
@@ -177,7 +186,7 @@ class Bank(Mapping[str, ModelItem]):
         """
         own = self.population
         population = Population(own.mean if mean is None else mean, own.sd if sd is None else sd)
-        return Bank.from_stacks(self.names, self.stacks, self.labels, population)
+        return Bank.from_stacks(self.names, self.stacks, self.labels, population, self.rules)
 
     def edited(self, changes: Mapping[str, ModelItem | None]) -> "Bank":
         """A copy in which `changes` replace or add items by name, or drop them by giving None.
@@ -199,6 +208,7 @@ class Bank(Mapping[str, ModelItem]):
             stacks,
             {name: texts for name, texts in self.labels.items() if name not in changes} | new.labels,
             self.population,
+            self.rules,
         )
 
     def labelled_as_written(self, turned: Mapping[str, float]) -> "Bank":
@@ -216,7 +226,7 @@ class Bank(Mapping[str, ModelItem]):
                 labels[name] = tuple(
                     JOINER.join(write_number(round(turned[name] - x, 9)) for x in own[::-1]) for own in codes
                 )
-        return Bank.from_stacks(self.names, self.stacks, labels, self.population)
+        return Bank.from_stacks(self.names, self.stacks, labels, self.population, self.rules)
 
     def renamed(self, old: str, new: str) -> "Bank":
         """A copy in which the item `old` is called `new`.
@@ -225,9 +235,9 @@ class Bank(Mapping[str, ModelItem]):
         <Bank of 2 items: easy, q2>
         """
         labels = {new if name == old else name: texts for name, texts in self.labels.items()}
-        return Bank.from_stacks(
-            [new if name == old else name for name in self], self.stacks, labels, self.population
-        )
+        rules = {new if name == old else name: rule for name, rule in self.rules.items()}
+        names = [new if name == old else name for name in self]
+        return Bank.from_stacks(names, self.stacks, labels, self.population, rules)
 
     def to_dict(self) -> dict[str, object]:
         """Plain lists and texts, fit for JSON.
@@ -244,6 +254,7 @@ class Bank(Mapping[str, ModelItem]):
             "names": self.names,
             "labels": self.labels,
             "stacks": stacks,
+            "rules": {name: list(rule) for name, rule in self.rules.items()},
             "population": asdict(self.population),
         }
 
@@ -258,9 +269,12 @@ class Bank(Mapping[str, ModelItem]):
             Stack(np.array(each.pop("positions")), _ITEM_TYPES[each.pop("type")](**each))
             for each in map(dict, stored["stacks"])
         ]
-        return cls.from_stacks(
-            stored["names"], stacks, stored["labels"], Population(**stored.get("population", {}))
-        )
+        rules = {
+            name: Rule(tuple(key), tuple(wrong), tuple(missing), blanks)
+            for name, (key, wrong, missing, blanks) in stored.get("rules", {}).items()
+        }
+        population = Population(**stored.get("population", {}))
+        return cls.from_stacks(stored["names"], stacks, stored["labels"], population, rules)
 
     def batches(self, points: int = 1) -> Iterator[Stack]:
         """The stacks, cut to a size at which evaluating each item at so many `points` takes little memory.

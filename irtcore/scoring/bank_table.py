@@ -12,15 +12,19 @@ from ..arrays import Array
 from ..items.item import Item
 from ..items.models import general_model, model_of
 from ..markup import SHOWN
+from ..texts import is_missing
 from .stacks import Stacked, moved
 
 Cell = str | float | None
+RULE_TITLES = ("scoring_key", "wrong_options", "missing_codes", "empty_cells")
+"""The columns for the parts of a `Rule`."""
 
 
 def _joined(labels: Sequence[str]) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter="|", lineterminator="").writerow(labels)
-    return text.getvalue()
+    # By itself, a key such as Na would pass for an empty cell.
+    return f'"{joined}"' if (joined := text.getvalue()) and is_missing(joined) else joined
 
 
 def bank_rows(bank: Stacked) -> list[list[Cell]]:
@@ -28,6 +32,10 @@ def bank_rows(bank: Stacked) -> list[list[Cell]]:
     rows: list[dict[str, Cell]] = [
         {"item": name, "labels": _joined(bank.labels.get(name, ())) or None} for name in bank.names
     ]
+    for row, name in zip(rows, bank.names, strict=True):
+        if rule := bank.rules.get(name):
+            texts = [*map(_joined, rule[:3]), "wrong" * rule.blanks_are_wrong]
+            row |= {title: text for title, text in zip(RULE_TITLES, texts, strict=True) if text}
     numbered: dict[str, int] = {}
     for positions, items in bank.stacks:
         named = model_of(items)
@@ -52,7 +60,7 @@ def bank_rows(bank: Stacked) -> list[list[Cell]]:
                 rows[position][title] = cell
     titles = ["item", "model", "categories", "a", "b", "c", "d", "scaling_D", "ogive"]
     titles += [f"{family}{k + 1}" for family, count in numbered.items() for k in range(count)]
-    titles += ["lowest_score", "labels"]
+    titles += ["lowest_score", "labels", *(x for x in RULE_TITLES if any(x in row for row in rows))]
     # In every row, so that it survives sorting, filtering and a DataFrame.
     population = {"population_mean": bank.population.mean, "population_sd": bank.population.sd}
     return [[*titles, *population], *([*map(row.get, titles), *population.values()] for row in rows)]
@@ -62,11 +70,7 @@ def summary_rows(bank: Stacked) -> tuple[list[str], list[list[Cell]]]:
     """The header and first rows of the table, without the columns that say nothing about those items."""
     positions = np.arange(len(bank.names))
     stacks = moved(bank.stacks, np.where(positions < SHOWN, positions, -1))
-    table = bank_rows(
-        SimpleNamespace(
-            names=bank.names[:SHOWN], stacks=stacks, labels=bank.labels, population=bank.population
-        )
-    )
+    table = bank_rows(SimpleNamespace(**vars(bank) | {"names": bank.names[:SHOWN], "stacks": stacks}))
     usual = {"c": 0, "d": 1, "scaling_D": 1, "ogive": "logistic", "lowest_score": 0}
     usual |= {"population_mean": 0, "population_sd": 1}
     telling = {

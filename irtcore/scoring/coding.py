@@ -4,14 +4,14 @@ Nothing is learnt from which codes happen to occur, so one person is read just a
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array
-from ..columns import Column, check_different
+from ..columns import Column, cell_value, check_different, meaning
 from ..errors import InputError
 from ..frames import columns_of_frame, is_frame, titles_of_frame
 from ..items.curves import codes_of
@@ -19,11 +19,12 @@ from ..items.item import Item
 from ..limits import MOST_CATEGORIES
 from ..numerals import JOINER, as_number, label_numbers, quoted, some
 from ..reading import Reading
-from ..texts import clean
+from ..texts import clean, folded
 from .responses import NO_ANSWER, Responses, as_code
-from .stacks import Stacked
+from .stacks import Rule, Stacked
 
 _STRAY = -2
+_KEYED_ITEMS = {"options": "they are the options that were chosen", "scores": "they are scored already"}
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,17 @@ class Coding:
     labels: Sequence[str]
     is_ordered: bool
     """Only then can a label such as "2 + 3" join categories. Otherwise it is an option."""
+    rule: Rule
 
     @cached_property
     def _parts(self) -> list[tuple[str, int]]:
         """Each label, and then each part of a joined one, with its category. The later ones prevail."""
-        whole = [(clean(label).casefold(), k) for k, label in enumerate(self.labels)]
+        whole = [(folded(clean(label)), k) for k, label in enumerate(self.labels)]
         joined = [(label, k) for label, k in whole if JOINER in label and self.is_ordered]
         times = Counter(label for label, _ in whole)
         return [
             *((label, k) for label, k in whole if label and times[label] == 1),
-            *((part, k) for label, k in joined for part in label.split(JOINER)),
+            *((part, k) for label, k in joined for part in map(folded, label.split(JOINER))),
         ]
 
     @cached_property
@@ -82,23 +84,38 @@ class Coding:
         """How often each code occurs, apart from the cells that are read by their label."""
         if self.has_marks or not self.by_code:
             return {}
-        places = [x for x in column.used if column.texts[x].casefold() in self.by_word]
+        places = [x for x in column.used if folded(column.texts[x]) in self.by_word]
         labelled = set(column.values[places].tolist())
+        labelled |= set(map(cell_value, self.rule.missing))
         return {code: times for code, times in column.tally.items() if code not in labelled}
 
     def written(self, shift: int) -> str:
         return ", ".join(str(code + shift * (not self.has_marks)) for code in sorted(self.by_code))
 
-    def category_of(self, column: Column, shift: int, missing: Sequence[float]) -> dict[int, int]:
+    def category_of(self, column: Column, shift: int, missing: Collection[str]) -> dict[int, int]:
         """The category that each of a column's distinct cells stands for."""
-        cells = {place: (column.texts[place].casefold(), column.values[place]) for place in column.used}
+        cells = {place: (folded(column.texts[place]), column.values[place]) for place in column.used}
         by_number = {code + shift: k for code, k in self.by_code.items()}
         if self.has_marks or any(text in self.by_word and value == np.inf for text, value in cells.values()):
             by_number = self.by_number  # Beside "1-2" and "4+", a 3 is a label too.
-        by_number = by_number | dict.fromkeys(missing, NO_ANSWER)
+        unanswered, found = {"", *map(meaning, self.rule.missing)}, {}
+        for place, (text, value) in cells.items():
+            said = {meaning(text), meaning(column.answer(place))}
+            other = NO_ANSWER if said & unanswered else _STRAY
+            category = self.by_word.get(text, by_number.get(value, other))
+            found[place] = category if said.isdisjoint(missing) else NO_ANSWER
+        return found
+
+    def category_by_key(self, column: Column, missing: Collection[str]) -> dict[int, int]:
+        key, wrong = self.rule.key, self.rule.wrong
+        column, right = column.with_answers((*key, *wrong)), set(map(meaning, key))
+        unanswered = {"", *missing, *map(meaning, self.rule.missing)} - right
+        given = {place: column.answer(place) for place in column.used}
         return {
-            place: self.by_word.get(text, NO_ANSWER if np.isnan(value) else by_number.get(value, _STRAY))
-            for place, (text, value) in cells.items()
+            place: NO_ANSWER
+            if meaning(text) in unanswered
+            else int(meaning(text) in right and text not in wrong)
+            for place, text in given.items()
         }
 
 
@@ -109,27 +126,28 @@ def codings_of(bank: Stacked) -> list[Coding]:
         for position in positions.tolist():
             labels = bank.labels.get(bank.names[position], ())
             codes = codes_of(labels, items.lowest_score, items.n_categories)
-            found[position] = Coding(codes, labels, isinstance(items, Item))
+            rule = bank.rules.get(bank.names[position], Rule())
+            rule = rule if len(codes) == 2 else rule._replace(key=())  # It was given more categories since.
+            found[position] = Coding(codes, labels, isinstance(items, Item), rule)
     return [found[position] for position in range(len(found))]
 
 
 def _settle_shift(
-    columns: Sequence[Column],
-    codings: Sequence[Coding],
+    coded: Sequence[tuple[Column, Coding]],
     lowest: int,
-    missing: Sequence[float],
+    missing: Collection[str],
     reading: Reading,
 ) -> int:
     """How far the answers' codes lie above the bank's, whose lowest is `lowest`."""
-    tallies = [coding.numbers_in(column) for column, coding in zip(columns, codings, strict=True)]
+    tallies = [coding.numbers_in(column) for column, coding in coded]
+    passed_over = {np.inf, *map(cell_value, missing)}
 
     def outside(shift: int) -> list[tuple[int, float, int]]:
         return [
             (i, code, times)
-            for i, (tally, coding) in enumerate(zip(tallies, codings, strict=True))
+            for i, (tally, (_, coding)) in enumerate(zip(tallies, coded, strict=True))
             for code, times in tally.items()
-            if code not in (np.inf, *missing)
-            and not min(coding.by_code) <= code - shift <= max(coding.by_code)
+            if code not in passed_over and not min(coding.by_code) <= code - shift <= max(coding.by_code)
         ]
 
     misfits = {start: sum(times for *_, times in outside(start - lowest)) for start in (lowest, 0, 1)}
@@ -148,13 +166,37 @@ def _settle_shift(
     if len(options) > 1:
         i, code, _ = outside(0)[0]
         question = (
-            f"The column {quoted(columns[i].title)} holds {code:g}, but in the bank its codes are"
-            f" {codings[i].written(0)}. The answers look counted from {next(iter(options))}."
+            f"The column {quoted(coded[i][0].title)} holds {code:g}, but in the bank its codes are"
+            f" {coded[i][1].written(0)}. The answers look counted from {next(iter(options))}."
         )
         reading.choose("lowest_code", options, question)
     if any(code != np.inf for tally in tallies for code in tally):
         reading.note(f"The codes were read as the bank's own, which start at {lowest}.")
     return 0
+
+
+def _hold_options(keyed: Sequence[tuple[Column, Coding]], missing: Collection[str], reading: Reading) -> bool:
+    """Whether the columns of the items that have a key are still to be scored by it."""
+    given, keys = Counter[str](), list[float]()
+    for column, coding in keyed:
+        places = [x for x, k in coding.category_by_key(column, missing).items() if k != NO_ANSWER]
+        keys += map(cell_value, coding.rule.key if places else ())
+        for place, value in zip(places, column.values[places].tolist(), strict=True):
+            given["score" if value in (0, 1) else "number" if np.isfinite(value) else "word"] += column.used[
+                place
+            ]
+    if not given:
+        return False
+    options, evident = dict(_KEYED_ITEMS), ""
+    question = "The bank has a key, and the answers to its items could be options or scores."
+    if not given["word"] and not np.isfinite(keys).any():
+        question = "The bank's key has letters or words, but the answers to its items are numbers."
+        del options["options"]
+    if given["score"] == given.total() and not np.isfinite(keys).all():
+        evident = "scores"
+    elif given["score"] < 0.8 * given.total():  # Otherwise the rest may be slips among scores.
+        evident = "options"
+    return reading.choose("keyed_items", options, question, evident) == "options"
 
 
 def categories_of(items: Mapping[int, Column], whole_bank: Sequence[Coding], reading: Reading) -> Array:
@@ -164,12 +206,22 @@ def categories_of(items: Mapping[int, Column], whole_bank: Sequence[Coding], rea
     lowest = min(min(coding.codes) for coding in whole_bank)
     if max(len(coding.codes) for coding in codings) > MOST_CATEGORIES:
         raise InputError(f"Answers are scored on items of up to {MOST_CATEGORIES} categories.")
-    missing = reading.missing_codes
-    shift = _settle_shift(columns, codings, lowest, missing, reading)
+    missing, pairs = (
+        set(map(meaning, reading.listed("missing"))) - {""},
+        list(zip(columns, codings, strict=True)),
+    )
+    keyed = [(column, coding) for column, coding in pairs if coding.rule.key]
+    by_key = _hold_options(keyed, missing, reading)
+    reading.note(f"{len(keyed):,} items were scored by the bank's key." * by_key)
+    coded = [(column, coding) for column, coding in pairs if not (by_key and coding.rule.key)]
+    shift = _settle_shift(coded, lowest, missing, reading)
     categories = np.empty((len(columns), len(columns[0].cells)), np.int8)
     strays, question = Counter[str](), ""
     for row, column, coding in zip(categories, columns, codings, strict=True):
-        meanings = coding.category_of(column, shift, missing)
+        if by_key and coding.rule.key:
+            meanings = coding.category_by_key(column, missing)
+        else:
+            meanings = coding.category_of(column, shift, missing)
         row[:] = column.recoded(meanings)
         strays.update(
             {column.texts[place]: column.used[place] for place, k in meanings.items() if k == _STRAY}
@@ -190,7 +242,14 @@ def categories_of(items: Mapping[int, Column], whole_bank: Sequence[Coding], rea
         )
         reading.choose("stray_codes", {"missing": "they mean no answer"}, question)
         reading.note(f"Read as no answer where the item has no such category: {found}.")
-    return np.ascontiguousarray(np.maximum(categories, NO_ANSWER).T)
+    np.maximum(categories, NO_ANSWER, out=categories)
+    is_present = categories.max(axis=0) > NO_ANSWER  # The others were absent, rather than wrong throughout.
+    for row, (column, coding) in zip(categories, pairs, strict=True):
+        if reading.blanks_are_wrong(coding.rule.blanks_are_wrong):
+            is_blank = np.isnan(column.values)[column.cells] & (row == NO_ANSWER) & is_present
+            row[is_blank] = 0
+            reading.note("Empty cells count as wrong." * bool(is_blank.any()))
+    return np.ascontiguousarray(categories.T)
 
 
 def match_names(titles: Sequence[str], names: Sequence[str], reading: Reading) -> dict[int, int]:
@@ -218,12 +277,13 @@ def match_names(titles: Sequence[str], names: Sequence[str], reading: Reading) -
 
 
 def columns_by_item(
-    responses: object, names: Sequence[str], codings: Sequence[Coding], reading: Reading
-) -> dict[int, Column]:
-    """The columns of a DataFrame or of `Responses`, by their item's place in the bank."""
+    responses: object, bank: Stacked, reading: Reading
+) -> tuple[dict[int, Column], list[Coding]]:
+    """The columns of a DataFrame or of `Responses` by their item's place in the bank, and all its codings."""
+    names, codings = bank.names, codings_of(bank)
     if is_frame(responses):
         matched = match_names(titles_of_frame(responses), names, reading)
-        return dict(zip(matched.values(), columns_of_frame(responses, matched), strict=True))
+        return dict(zip(matched.values(), columns_of_frame(responses, matched), strict=True)), codings
     if not isinstance(responses, Responses):
         raise InputError(
             f"scores takes a DataFrame or what read_responses gives, not a {type(responses).__name__}."
@@ -236,4 +296,9 @@ def columns_by_item(
     ]
     every = (responses.reversed(as_written) if as_written else responses).columns
     matched = match_names([column.title for column in every], names, reading)
-    return {position: every[i] for i, position in matched.items()}
+    # Reading them has settled their empty cells, and applied any key.
+    for position, (name, coding) in enumerate(zip(names, codings, strict=True)):
+        if any(coding.rule):
+            key = () if name in responses.chosen else coding.rule.key
+            codings[position] = replace(coding, rule=coding.rule._replace(key=key, blanks_are_wrong=False))
+    return {position: every[i] for i, position in matched.items()}, codings

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..columns import Column
+from ..columns import Column, meaning
 from ..errors import InputError
 from ..limits import MOST_CATEGORIES
 from ..markup import SHOWN, html_table
 from ..numerals import JOINER, quoted, some, write_number
+from ..texts import is_missing
+from .stacks import Rule
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,6 +74,9 @@ class Responses:
     """For each reversed item, the sum of any code and the one that was written for it."""
     recodings: Mapping[str, Recoding] = field(default_factory=dict)
     """What `recoded` has done to each item, in the codes as they were written."""
+    missing: Sequence[str] = ()
+    """The codes and words that were read as no answer on every item."""
+    blanks_are_wrong: bool = False
 
     @classmethod
     def from_categories(cls, categories: Array, codes: Mapping[str, Sequence[float]]) -> "Responses":
@@ -137,6 +142,26 @@ class Responses:
         {0: None}
         """
         return self._mirrored(item, self.recodings.get(item, {}))
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        """What a bank must know to score other persons' answers as these were scored."""
+        found = {}
+        for name in self.items:
+            options, key = self.chosen[name][:2] if name in self.chosen else ((), ())
+            others, right = [x for x in options if x not in key], set(map(meaning, key))
+            if name in self.turned:
+                key, others = others, list(key)
+            words = self.labels.get(name, {})
+            dropped = [
+                text
+                for code, to in self.recoding_of(name).items()
+                if to is None
+                for text in (write_number(self.written(name, code)), *filter(None, [words.get(code)]))
+            ]
+            wrong = (x for x in others if is_missing(x) or meaning(x) in right)
+            found[name] = Rule(tuple(key), tuple(wrong), (*self.missing, *dropped), self.blanks_are_wrong)
+        return found
 
     def _mirrored(self, item: str, recoding: Recoding) -> Recoding:
         """From present codes to written ones, or back."""

@@ -1,16 +1,17 @@
 """What each column of a table is for, and the responses that follow from it. Nothing is guessed here."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..arrays import Array
-from ..columns import Column, Table, cell_value, check_size, meaning
+from ..columns import Column, Table, check_size, meaning
 from ..errors import InputError
 from ..limits import MOST_CATEGORIES, MOST_GROUPS
 from ..numerals import quoted, some
 from ..reading import Reading
+from ..texts import folded, is_missing, resembles
 from .responses import NO_ANSWER, Chosen, Groups, Recoding, Responses, as_code, usable
 
 
@@ -32,6 +33,8 @@ class Roles:
     worded: tuple[str, ...] = ()
     """The items whose answers are the words of `order`."""
     missing: tuple[str, ...] = ()
+    marks: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """For some items, the cells such as Na or - that are answers there, whatever is `missing` elsewhere."""
     blanks_are_wrong: bool = False
     reverse: tuple[str, ...] = ()
     recode: Mapping[str, Recoding] = field(default_factory=dict)
@@ -51,8 +54,8 @@ def _widened(table: Table, roles: Roles) -> Table:
     titled = {column.title: column for column in table.columns}
     person, item, answer = (titled[title] for title in roles.long)
     who, ids = _distinct(person, person.texts)
-    what, names = _distinct(item, list(map(item.answer, range(len(item.texts)))))
-    is_answer = ~np.isnan(answer.values[answer.cells])
+    what, names = _distinct(item, item.texts)
+    is_answer = ~np.isnan(answer.with_answers(set().union(*roles.marks.values())).values[answer.cells])
     if (unplaced := is_answer & ((who < 0) | (what < 0))).any():
         raise InputError(f"{answer.cell_of(int(unplaced.argmax()))}, but the row names no person or no item.")
     check_size(len(ids), len(names))
@@ -98,34 +101,51 @@ def right_options(key: str, answers: Collection[str]) -> list[str]:
     return [key] if key in answers else key.split("|")
 
 
-def marked(column: Column, places: Iterable[int], key: Sequence[str], reading: Reading) -> dict[int, float]:
-    """1 or 0 for each place. Case counts only where it parts three common options, as AA, Aa and aa."""
+def _case_tells(column: Column, key: Sequence[str], reading: Reading) -> bool:
+    """Case counts only where it parts three common options, as AA, Aa and aa."""
     right = set(map(meaning, key))
-    said = {place: column.answer(place) for place in places}
-    alike = [x for x, text in said.items() if meaning(text) in right and len(text) > 1]
-    spellings = {said[x] for x in alike if 10 * column.used[x] > len(column.cells)}
-    if len(spellings) > len(right) + 1 and spellings >= set(key):
+    common = (column.answer(place) for place, times in column.used.items() if 10 * times > len(column.cells))
+    spellings = {text for text in common if meaning(text) in right and len(text) > 1}
+    if tells := len(spellings) > len(right) + 1 and spellings >= set(key):
         reading.leave_out(
             f"In {quoted(column.title)} letter case tells the options apart: {some(sorted(spellings))}."
         )
-        return {place: int(text in key) for place, text in said.items()}
-    return {place: int(meaning(text) in right) for place, text in said.items()}
+    return tells
 
 
-def _chosen(column: Column, answers: Mapping[int, str], key: Sequence[str]) -> Chosen:
-    shown = {said: column.answer(place) for place, said in reversed(list(answers.items()))}
-    order = sorted(shown, key=lambda said: (cell_value(said), said))
-    picks = column.recoded({x: order.index(answers[x]) if x in answers else NO_ANSWER for x in column.used})
-    right = [shown.get(meaning(option), option) for option in key]
-    return Chosen([shown[said] for said in order], right, picks)
+def _picks(column: Column, said: Mapping[int, str]) -> tuple[list[int], Array]:
+    """A place for each thing `said`, numbers first and in order; and which of them each person said."""
+    first = {text: place for place, text in reversed(list(said.items()))}
+    order = sorted(
+        first, key=lambda x: (np.nan_to_num(column.values[first[x]], nan=np.inf, posinf=np.inf), x)
+    )
+    picks = column.recoded({x: order.index(said[x]) if x in said else NO_ANSWER for x in column.used})
+    return [first[text] for text in order], picks
 
 
-def _groups(column: Column) -> Groups:
+def _marked(
+    column: Column, answers: Mapping[int, str], key: str, reading: Reading
+) -> tuple[Chosen, dict[int, float]]:
+    """What was chosen, and 1 or 0 for each place."""
+    options = right_options(key, list(map(column.answer, answers)))
+    spelling: Callable[[str], str] = str if _case_tells(column, options, reading) else meaning
+    said = {place: spelling(column.answer(place)) for place in answers}
+    places, picks = _picks(column, said)
+    shown = {said[place]: column.answer(place) for place in places}
+    right = {spelling(option): shown.get(spelling(option), option) for option in options}
+    return Chosen([*shown.values()], [*right.values()], picks), {x: int(said[x] in right) for x in said}
+
+
+def _groups(column: Column, reading: Reading) -> Groups:
+    """Their names are texts, so 7.1 is not 7.10. NA is one of them if it looks like the others."""
     if len(column.used) > MOST_GROUPS:
         raise InputError(f"{quoted(column.title)} holds over {MOST_GROUPS} groups. Choose another column.")
-    found = _chosen(column, _answers(column, set()), ())
-    names = [column.labels.get(cell_value(name), name) for name in found.options]
-    return Groups(column.title, names, found.picks)
+    texts = {place: column.texts[place] for place in column.used if column.texts[place]}
+    words = [text for place, text in texts.items() if column.values[place] == np.inf]
+    if none := sorted({x for x in texts.values() if is_missing(x) and not resembles(x, words)}):
+        reading.leave_out(f"Persons with {some(none)} in {quoted(column.title)} are in no group.")
+    places, members = _picks(column, {place: folded(x) for place, x in texts.items() if x not in none})
+    return Groups(column.title, [column.labels.get(column.values[x], texts[x]) for x in places], members)
 
 
 def _keeps_labels(column: Column, codes: set[float]) -> bool:
@@ -148,7 +168,7 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
         table = _repeated(table, next(x for x in table.columns if x.title == roles.counts))
     titled = {column.title: column for column in table.columns}
     items, missing, key = (
-        [titled[name] for name in roles.items],
+        [titled[name].with_answers(roles.marks.get(name, ())) for name in roles.items],
         set(map(meaning, roles.missing)),
         roles.key or {},
     )
@@ -157,11 +177,10 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
     scores: list[dict[int, float]] = []
     chosen, labels = {}, dict[str, Mapping[float, str]]()
     for column in items:
-        name, answers = column.title, _answers(column, missing)
+        name, answers = column.title, _answers(column, missing - {*roles.marks.get(column.title, ())})
         if name in key:
-            options = right_options(key[name], list(map(column.answer, answers)))
-            chosen[name] = _chosen(column, answers, options)
-            scores.append(marked(column, answers, options, reading))
+            chosen[name], marks = _marked(column, answers, key[name], reading)
+            scores.append(marks)
         elif name in roles.worded:
             labels[name] = dict(words.items())
             scores.append({place: ranks[said] for place, said in answers.items()})
@@ -183,7 +202,9 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
             for column, own in zip(items, scores, strict=True)
         ]
     )
-    responses = Responses(matrix, codes, list(roles.items), labels=labels, chosen=chosen)
+    responses = Responses(
+        matrix, codes, list(roles.items), labels=labels, chosen=chosen, missing=roles.missing
+    )
     if roles.recode:
         responses = responses.recoded(roles.recode)
         reading.notes += responses.notes
@@ -195,7 +216,7 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
     if roles.blanks_are_wrong:
         responses = _blanks_as_wrong(responses, items, reading)
     if roles.group:
-        responses = replace(responses, groups=_groups(titled[roles.group]))
+        responses = replace(responses, groups=_groups(titled[roles.group], reading))
     return usable(with_persons(responses, table, titled.get(roles.id), reading), reading.omissions.append)
 
 
@@ -209,7 +230,7 @@ def _blanks_as_wrong(responses: Responses, items: list[Column], reading: Reading
         answers[is_blank, i] = responses.codes.index(next(left, responses.codes[0]))
         count += int(is_blank.sum())
     reading.note(f"{count:,} empty cells count as wrong." * bool(count))
-    return replace(responses, answers=answers)
+    return replace(responses, answers=answers, blanks_are_wrong=True)
 
 
 def with_persons(responses: Responses, table: Table, ids: Column | None, reading: Reading) -> Responses:

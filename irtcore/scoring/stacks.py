@@ -18,12 +18,24 @@ class Stack(NamedTuple):
     items: ModelItem
 
 
+class Rule(NamedTuple):
+    """How the answers to an item were scored for its fit, so that new ones are scored alike."""
+
+    key: tuple[str, ...] = ()
+    """The options that give the upper of its two categories."""
+    wrong: tuple[str, ...] = ()
+    """Those of the other options that look like the key or like no answer, as aa and Na may."""
+    missing: tuple[str, ...] = ()
+    blanks_are_wrong: bool = False
+
+
 class Stacked(Protocol):
     """What a `Bank` holds, for the modules that it is built from."""
 
     names: list[str]
     stacks: list[Stack]
     labels: dict[str, tuple[str, ...]]
+    rules: dict[str, Rule]
     population: Population
 
 

@@ -31,8 +31,9 @@ def corrected(bank: OpenBank, read: Bank, origin: Origin) -> tuple[OpenBank, lis
         raise InputError("The file would name an item as you have named another. Rename yours first.")
     now_called = dict(zip(old if is_same_rows else names, names, strict=True)) | {x: x for x in added}
     labels = {name: read.labels.get(own, ()) for name, own in zip(names, read, strict=True)}
+    rules = {name: read.rules[own] for name, own in zip(names, read, strict=True) if own in read.rules}
     population = old.population if bank.has_own_population else read.population
-    original = Bank.from_stacks(names, read.stacks, labels, population)
+    original = Bank.from_stacks(names, read.stacks, labels, population, rules)
 
     edits, lost = {}, [name for name in sorted({*bank.dropped, *bank.edits}) if name not in now_called]
     for name, item in bank.edits.items():

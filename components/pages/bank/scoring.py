@@ -1,6 +1,6 @@
 """Score new persons on the open bank. The responses are read, scored and forgotten in one task."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from irtcore import ChoiceNeeded, InputError
@@ -15,10 +15,10 @@ from ...live.page import Download, Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action, labelled, menu
 from ...widgets.dialog import dialog
-from ...widgets.files import Answers, accepting, file_button, question_dialog, task_button
+from ...widgets.files import BLANKS, Answers, accepting, file_button, question_dialog
 from ...widgets.terms import explained
 from ...widgets.words import counted, listed
-from .state import BANK, OpenBank
+from .state import BANK
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,11 +46,21 @@ def table_download(name: str, heading: str, table: "pd.DataFrame", separator: st
     return Download(name, csv_bytes(rows, semicolons=separator == ";"))
 
 
-def offer(scene: Scene, encoding: str = "") -> Outcome:
-    names = scene.document(BANK).current.names
-    label, encodings = "Text encoding", {"": "as detected"} | ENCODINGS
-    task = action("score", {"encoding": encoding})
-    accepts = accepting("score", RESPONSE_MEGABYTES, opens=False) | {"data_task": task}
+def offer(scene: Scene, answers: Answers | None = None, keyword: str = "", value: str = "") -> Outcome:
+    bank = scene.document(BANK).current
+    names, answers = bank.names, {**(answers or {}), **({keyword: value} if keyword else {})}
+    accepts = accepting("score", RESPONSE_MEGABYTES, opens=False) | {"data_task": action("score", answers)}
+    usually = (
+        "count as wrong" if any(rule.blanks_are_wrong for rule in bank.rules.values()) else "are skipped"
+    )
+    blanks = {"": usually} | {key: text for key, text in BLANKS.items() if text != usually}
+
+    def choice(label: str, keyword: str, options: Mapping[str, str]) -> Node:
+        does = action("offer-scoring", answers, keyword)
+        return labelled(
+            label, menu(options, answers.get(keyword, ""), label, data_action=does), classes="inline"
+        )
+
     return Outcome(
         scene,
         dialog=dialog(
@@ -67,28 +77,15 @@ def offer(scene: Scene, encoding: str = "") -> Outcome:
                     " The responses are not kept."
                 ),
             ),
-            labelled(
-                label, menu(encodings, encoding, label, data_action=action("offer-scoring")), classes="inline"
+            el("p.note", "The bank has a key, so the file may hold the options that were chosen, or scores.")
+            if any(rule.key for rule in bank.rules.values())
+            else None,
+            el(
+                "div.row.wrapping.spaced",
+                choice("Empty cells", "blanks", blanks),
+                choice("Text encoding", "encoding", {"": "as detected"} | ENCODINGS),
             ),
             el("div.row", file_button("Open responses…", accepts)),
-        ),
-    )
-
-
-def _as_for_the_fit(bank: OpenBank, files: str) -> Node:
-    """Options such as TRUE and FALSE look like scores, so only the user can tell which a file holds."""
-    scoring = bank.origin.scoring
-    key = {bank.renamed.get(name, name): options for name, options in scoring["key"].items()}
-    done = ["were options, scored by a key"] * bool(key) + ["counted as wrong where empty"] * (
-        scoring["blanks"] == "wrong"
-    )
-    ways = {"Do the same to this file": {**scoring, "key": key}, "Take this file's scores as they are": {}}
-    return dialog(
-        "Before scoring",
-        el("p", f"The answers that this bank was fitted to {listed(done)}."),
-        el(
-            "div.row.wrapping",
-            *(task_button(text, action("score", way), files, classes="long") for text, way in ways.items()),
         ),
     )
 
@@ -98,8 +95,6 @@ def score(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outco
         raise InputError("Open one file of responses at a time.")
     opened, file = scene.document(BANK), File(*upload.files[0])
     bank = opened.current
-    if answers is None and opened.origin.scoring:
-        return Outcome(scene, dialog=_as_for_the_fit(opened, upload.key))
     try:
         responses, reading = open_responses_for(bank, file, answers or {}, stage(upload.report, 0, 0.4))
     except ChoiceNeeded as question:
@@ -107,7 +102,8 @@ def score(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outco
             scene, dialog=question_dialog("Before scoring", question, upload.key, answers or {}, "score")
         )
     table = all_scores(
-        lambda method, told: bank.scores(responses, method, progress=told), stage(upload.report, 0.4, 1)
+        lambda method, told: bank.scores(responses, method, keyed_items="scores", progress=told),
+        stage(upload.report, 0.4, 1),
     )
     done = f"{counted(len(table), 'person')} on {counted(len(responses.items), 'item')} of {opened.title}"
     heading = f"{done}{', as changed' * opened.is_changed}. EAP takes θ as normal, with {bank.population}."

@@ -31,8 +31,6 @@ class Origin:
     answers: Answers = field(default_factory=dict)
     files: str = ""
     """The key under which the browser keeps them."""
-    scoring: Answers = field(default_factory=dict)
-    """For the bank of a fit, the key and the rule for empty cells by which its answers were scored."""
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,8 @@ class Proposal:
     @cached_property
     def items(self) -> list[Profile]:
         titles = set(self.roles.items)
-        return [column for column in self.candidates if column.title in titles]
+        shown = {*self.roles.missing}.union(*self.roles.marks.values())
+        return [x.with_answers(shown) for x in self.candidates if x.title in titles]
 
     @cached_property
     def scales(self) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """The first rows of some responses, and each column's role. Its other half is assets/preview.js."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -8,13 +9,14 @@ from irtcore import ChoiceNeeded, InputError
 from irtcore.columns import cell_value, meaning
 from irtcore.files.cells import ENCODINGS
 from irtcore.files.response_outline import Profile
+from irtcore.texts import is_missing
 
 from ...live.documents import Stored
 from ...live.nodes import Node, Prop, el, to_json
 from ...live.page import Outcome
 from ...live.scene import Scene
 from ...widgets.controls import action, labelled, menu
-from ...widgets.files import Answers
+from ...widgets.files import BLANKS, Answers
 from ...widgets.tables import scrolling
 from ...widgets.words import counted, listed
 from .draft import Draft, Proposal
@@ -28,7 +30,6 @@ _KINDS = {
     "words": "words, from low to high",
     "options": "multiple choice, with a key",
 }
-_BLANKS = {"missing": "are skipped", "wrong": "count as wrong"}
 _LAYOUTS = {"wide": "a person", "long": "one answer"}
 _FIRST_ROW = {"names": "titles", "answers": "a person"}
 _TO_CHECK = {
@@ -100,12 +101,14 @@ def _role_menu(found: Proposal, title: str, stems: Mapping[str, str]) -> Node:
 
 
 def _in_order(answers: Mapping[str, int]) -> list[str]:
-    return sorted(answers, key=lambda text: (cell_value(text), text.casefold()))
+    return sorted(
+        answers, key=lambda text: (math.inf if is_missing(text) else cell_value(text), text.casefold())
+    )
 
 
 def _key_menu(found: Proposal, column: Profile) -> Node:
     right = (found.roles.key or {}).get(column.title, "")
-    given = _in_order(column.answers)[:_MOST_OPTIONS]
+    given = _in_order(column.with_answers(column.doubtful_marks).answers)[:_MOST_OPTIONS]
     right = next((option for option in given if meaning(option) == meaning(right)), right)
     options = {option: _short(option, 40) for option in [*given, right]} | {"": "?"}
     label = f"Right answer to {column.title}"
@@ -189,7 +192,9 @@ def _codes(found: Proposal) -> Node:
     if found.roles.key is not None:  # An option that only one item has is an answer to it.
         uses = Counter(said for x in found.items for said in set(map(meaning, x.answers)))
         codes = [
-            code for code in codes if uses[meaning(code)] > 1 or len(code) < 3 or meaning(code) in missing
+            code
+            for code in codes
+            if uses[meaning(code)] > 1 or len(code) < 3 or meaning(code) in missing or is_missing(code)
         ]
     if len(codes) > _MOST_CODES:
         offered = {*codes[:3], *codes[-3:], *(text for text, _ in counts.most_common(8))}
@@ -231,7 +236,7 @@ def _answers(found: Proposal) -> list[Node]:
         el(
             "div.row.wrapping.spaced",
             _choice("The answers are", kinds, kind, data_revises=action("kind")),
-            _choice("Empty cells", _BLANKS, blanks, data_revises=action("set", "blanks")),
+            _choice("Empty cells", BLANKS, blanks, data_revises=action("set", "blanks")),
         ),
         _key(found) if kind == "options" else None,
         _order(found) if roles.order else None,

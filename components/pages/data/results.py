@@ -1,18 +1,15 @@
 """What leaves the page: a fit's parameters and scores as files, and its items as a bank."""
 
-from irtcore.numerals import as_number
 from irtcore.progress import stage
 
 from ...live.page import Outcome, Upload
 from ...live.scene import Scene
-from ...widgets.files import Answers
 from ...widgets.words import listed
 from ..bank.scoring import all_scores, table_download
 from ..bank.state import BANK, OpenBank, Origin, short_model
 from .analysis import fit_quietly
 from .rereading import responses_again
 from .state import ANALYSIS
-from .summary import Analysis
 
 
 def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
@@ -28,14 +25,6 @@ def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
     return Outcome(scene, download=table_download(f"{model}-{what}.csv", heading, table, separator))
 
 
-def _scoring(analysis: Analysis) -> Answers:
-    answers = analysis.source.answers
-    if not analysis.key and answers.get("blanks") != "wrong":
-        return {}
-    codes = [code for code in answers.get("missing") or () if as_number(str(code)) is not None]
-    return {"key": analysis.key, "blanks": answers.get("blanks"), "missing": codes}
-
-
 def to_bank(scene: Scene, model: str) -> Outcome:
     analysis = scene.document(ANALYSIS)
     fit = analysis.fits[model]
@@ -44,7 +33,7 @@ def to_bank(scene: Scene, model: str) -> Outcome:
         notes.append(
             f"Reversed for the fit: {listed(turned)}. Score persons takes their answers as people give them."
         )
-    origin = Origin(f"Fitted to {analysis.persons:,} persons", notes, scoring=_scoring(analysis))
+    origin = Origin(f"Fitted to {analysis.persons:,} persons", notes)
     items = fit.bank.labelled_as_written(analysis.turned)
     bank = OpenBank(f"{short_model(model)} fit of {analysis.title}", items, origin)
     return Outcome(

@@ -63,13 +63,6 @@ def test_a_sheet_of_ones_and_blanks_is_read_when_blanks_are_wrong():
     )
 
 
-def test_an_order_cannot_name_what_means_no_answer():
-    with pytest.raises(InputError, match="always means no answer"):
-        read_responses(
-            CHOSEN.replace(dict(zip("ABCD", ["-", "+/-", "+", "+"], strict=True))), order=["-", "+/-", "+"]
-        )
-
-
 def test_responses_that_were_reversed_are_not_reversed_again():
     responses = read_responses(ROOT / "tests/data/ratings.csv", reverse="Item_2")
     fit = calibrate(responses, "grm")
