@@ -4,7 +4,10 @@
 (window.irt ??= {}).preview = (() => {
   const LOST = "The connection to the server is lost. Your choices will go through when it is back.";
   const REFUSED = "The server would not take that choice, so nothing was changed.";
+  const RESUMED = "The choices that you had made for this file are back.";
   let queue = Promise.resolve(), waiting = 0, latest;
+  // The preview as it was last drawn, and the file and the choices that it had begun with.
+  let unfinished = {};
 
   /** @returns {HTMLElement} */
   const shown = () => document.querySelector("dialog [data-draft]");
@@ -12,7 +15,10 @@
   async function revise(form, step) {
     const action = ["revise", JSON.parse(form.dataset.draft), latest.answers, ...step];
     const reply = await irt.transport.show({ path: form.dataset.page, action }, { onAway: () => irt.stage.set({ notice: LOST }) });
-    if (reply?.dialog) latest = { answers: JSON.parse(reply.dialog[1]["data-answers"]), dialog: reply.dialog };
+    if (reply?.dialog) {
+      latest = { answers: JSON.parse(reply.dialog[1]["data-answers"]), dialog: reply.dialog };
+      unfinished.tree = reply.dialog;
+    }
     const notice = reply ? reply.notice : REFUSED;
     if (shown() === form) irt.stage.set({ notice });
   }
@@ -36,11 +42,23 @@
     if (accepts && form.dataset.problem) return form.querySelector("[aria-live]").focus();
     const { dialog } = irt.stage.get();
     irt.stage.set({ notice: "", dialog: null });
-    irt.tasks.run({ action: [step[0], latest.answers, ...step.slice(1)], filesKey: form.dataset.files, opens: true, dialog });
+    const action = [step[0], latest.answers, ...step.slice(1)];
+    irt.tasks.run({ action, filesKey: form.dataset.files, opens: true, dialog, isOfPreview: true });
   }
 
   return {
     reveal,
+    // A preview that was closed without a fit comes back as it was left, if it is asked for in the same way.
+    resumed(result, { isOfPreview }) {
+      const props = result.dialog?.[1];
+      if (isOfPreview && Object.keys(result.documents).length) unfinished = {};
+      if (!props?.["data-draft"]) return result;
+      const start = props["data-files"] + props["data-answers"];
+      if (isOfPreview) unfinished.tree = result.dialog;
+      else if (unfinished.start !== start) unfinished = { start };
+      else if (unfinished.tree) return { ...result, dialog: unfinished.tree, notice: RESUMED };
+      return result;
+    },
     isOpen: () => Boolean(shown()),
     owns: (control) => Boolean(control.dataset.revises ?? control.dataset.rereads),
     use(control, ...value) {

@@ -18,6 +18,10 @@ class Reading:
     answers: Keywords
     program: str = ""
     separator: str = ""
+    sheets: list[str] = field(default_factory=list)
+    """A workbook's visible sheets that are not empty."""
+    sheet: str = ""
+    """The one of them that was read."""
     notes: list[str] = field(default_factory=list)
     omissions: list[str] = field(default_factory=list)
     """The notes on what was left out."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from irtcore.errors import ChoiceNeeded
-from irtcore.files.cells import too_large
+from irtcore.files.binary import too_large
 
 from ..live.documents import Document, T
 from ..live.nodes import Node, Prop, el
@@ -16,6 +16,12 @@ Answers = Mapping[str, Any]
 BLANKS = {"missing": "are skipped", "wrong": "count as wrong"}
 Choices = Mapping[str, tuple[str, Mapping[str, str]]]
 """For each keyword that a reading depended on, the option taken and all the options."""
+
+
+def is_plain(content: bytes) -> bool:
+    """Whether a file's encoding is beyond doubt: it is sound UTF-8, or a workbook."""
+    text = content.decode(errors="replace")
+    return content.startswith((b"PK", b"\xd0\xcf")) or not ("\ufffd" in text or "\0" in text)
 
 
 def accepting(task: str, megabytes: int, *, keep: bool = False, opens: bool = True) -> dict[str, Prop]:

@@ -44,6 +44,7 @@ def read_bank(
     zero: str | None = None,
     other_columns: str | None = None,
     look_alikes: str | None = None,
+    sheet: str | None = None,
     encoding: str | None = None,
 ) -> Bank:
     """Read items from a DataFrame, CSV, TSV, xlsx or console output, or from two Winsteps files.
@@ -53,24 +54,14 @@ def read_bank(
     `model` is one name, or a name for each item. `D` replaces the scaling constant. `d` says what a column d
     holds, `steps` how steps join the location, `zero` what a 0 before them is, `other_columns` what unknown
     columns are, and `look_alikes` what those are that are only named like parameters.
-    `encoding` is that of a text file, such as "windows-1251".
+    `sheet` names a worksheet, and `encoding` is that of a text file, such as "windows-1251".
     A row that is left out, such as one of column means, is named in a warning.
 
     >>> read_bank(pd.DataFrame({"a": [1.2, 0.8], "b": [-1, 0.5]}, index=["q1", "q2"]))["q2"]
     Item(a=0.8, b=0.5)
     """
+    answers = {name: value for name, value in locals().items() if name != "source"}
     sources = source if isinstance(source, Sequence) and not isinstance(source, str | File) else [source]
-    answers = {
-        "model": model,
-        "columns": columns,
-        "encoding": encoding,
-        "D": D,
-        "d": d,
-        "steps": steps,
-        "zero": zero,
-        "other_columns": other_columns,
-        "look_alikes": look_alikes,
-    }
     bank, reading = open_bank(sources, answers)
     reading.warn_of_omissions()
     return bank
@@ -102,9 +93,9 @@ def bank_from(sources: Sequence[Source], reading: BankReading) -> Bank:
 
 
 def _sheets(source: Source, reading: BankReading) -> list[Sheet]:
-    sheets = sheets_of(source, BANK_MEGABYTES, reading.answers.get("encoding"))
+    sheets = sheets_of(source, BANK_MEGABYTES, reading)
     # An empty parameter may take its usual value, so a formula must not pass for an empty cell.
-    if sheets and sheets[0].title:
+    if sheets[0].title:
         workbook = io.BytesIO(source.content) if isinstance(source, File) else str(source)
         if cell := uncalculated_cell(workbook):
             raise InputError(
@@ -150,19 +141,16 @@ def _entries(sheets: list[Sheet], reading: BankReading) -> Iterable[Entry]:
             mirt.printed_population(sheet, reading)
         for layout in _LAYOUTS[-1:] if is_told else _LAYOUTS:
             if (entries := layout(sheet, reading)) is not None:
-                reading.note(sheet.remark)
+                sheet.tell(reading)
                 return entries
     for sheet in sheets:
         if header := any_header(sheet):
-            reading.note(sheet.remark)
+            sheet.tell(reading)
             return plain.table_entries(sheet, header, reading)
-    first = next((sheet.head[0] for sheet in sheets if sheet.head), None)
-    if first is None:
-        raise InputError("The file is empty.")
+    first = " ".join(cell for row in sheets[0].head[:1] for cell in row.cells)
     raise InputError(
-        f"No item parameters were found; the file starts with {quoted(' '.join(first.cells))}."
-        " A table needs a header with"
-        " at least b or boundaries, as in the template."
+        f"No item parameters were found; the file starts with {quoted(first)}."
+        " A table needs a header with at least b or boundaries, as in the template."
         " Output of mirt, TAM, eRm, flexMIRT and Winsteps (an SFILE with its IFILE) is read too."
     )
 

@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
@@ -16,11 +16,11 @@ from bs4.dammit import UnicodeDammit
 
 from ..errors import InputError
 from ..frames import is_frame, rows_of_frame
-from ..numerals import quoted
+from ..numerals import quoted, some
+from ..reading import Reading
 from ..texts import clean
 from . import binary
-from .binary import too_large as too_large
-from .sheets import unguarded
+from .sheets import GUARDED, unguarded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,31 +103,45 @@ class Sheet:
             if cleaned:
                 yield Row(number, cleaned)
 
+    def tell(self, reading: Reading) -> None:
+        """This is the one that is read."""
+        reading.sheet, reading.separator = self.title, self.separator
+        if len(reading.sheets) > 1 and not reading.answers.get("sheet"):
+            reading.leave_out(f"Only the sheet {quoted(self.title)} was read.")
+        if self.remark:
+            reading.leave_out(self.remark)
+
     @cached_property
     def head(self) -> list[Row]:
         return list(islice(self.clean_rows(), HEAD_ROWS))
 
 
-def sheets_of(source: Source, megabytes: int, encoding: str | None = None) -> list[Sheet]:
-    """The likeliest way of seeing a file first: its worksheets, or its text cut at each separator."""
+def sheets_of(source: Source, megabytes: int, reading: Reading) -> list[Sheet]:
+    """The likeliest way of seeing a file first: its worksheets, or its text cut at each separator.
+
+    There is only one if the keyword `sheet` names it.
+    """
+    sheets, wanted = _sheets(source, megabytes, reading.answers.get("encoding")), reading.answers.get("sheet")
+    sheets = [sheet for sheet in sheets if sheet.frame is not None or sheet.is_console or sheet.head]
+    if not any(sheet.frame is not None or sheet.head for sheet in sheets):
+        raise InputError("The file is empty.")
+    reading.sheets = [sheet.title for sheet in sheets if sheet.title]
+    if wanted and wanted not in reading.sheets:
+        named = some(reading.sheets) or "none"
+        raise InputError(f"There is no sheet {quoted(str(wanted))} with cells in it. The file has {named}.")
+    return [sheet for sheet in sheets if not wanted or sheet.title == wanted]
+
+
+def _sheets(source: Source, megabytes: int, encoding: str | None) -> list[Sheet]:
     if is_frame(source):
         return [_of_frame("", source)]
     if not isinstance(source, File | str | os.PathLike):
         raise InputError(f"Give the path of a file or a pandas DataFrame, not a {type(source).__name__}.")
     name, content = source if isinstance(source, File) else _load(Path(source), megabytes)
     if len(content) > megabytes * 2**20:
-        raise InputError(too_large(megabytes))
+        raise InputError(binary.too_large(megabytes))
     if (tabs := binary.worksheets(content, megabytes)) is not None:
-        return [
-            Sheet(
-                name,
-                lambda rows=rows: map(_as_written, rows()),  # type: ignore[misc]
-                remark=f"Only the sheet “{title}” was read." * (len(tabs) > 1),
-                length=length,
-                title=title,
-            )
-            for title, rows, length in tabs
-        ]
+        return [Sheet(name, rows, length=length, title=title) for title, rows, length in tabs]
     if labelled := binary.labelled_table(content, encoding):
         frame, labels, remark = labelled
         return [replace(_of_frame(name, frame), labels=labels, remark=remark)]
@@ -145,7 +159,7 @@ def sheets_of(source: Source, megabytes: int, encoding: str | None = None) -> li
 
 
 def _of_frame(name: str, frame: "pd.DataFrame") -> Sheet:
-    return Sheet(name, lambda: map(_as_written, rows_of_frame(frame)), length=len(frame), frame=frame)
+    return Sheet(name, partial(rows_of_frame, frame), length=len(frame), frame=frame)
 
 
 def _decoded(content: bytes, encoding: str | None) -> str:
@@ -169,11 +183,6 @@ def _decoded(content: bytes, encoding: str | None) -> str:
     return text
 
 
-def _as_written(texts: Iterable[str]) -> list[str]:
-    """The apostrophe that guards a formula in CSV is removed later. Anywhere else it is real text."""
-    return [f"'{text}" if unguarded(text) != text else text for text in texts]
-
-
 def _load(path: Path, megabytes: int) -> File:
     try:
         with path.open("rb") as file:
@@ -188,8 +197,8 @@ def _lines(encoded: bytes) -> io.TextIOWrapper:
 
 def _separated(encoded: bytes, separator: str) -> Iterator[list[str]]:
     reader = csv.reader(_lines(encoded), delimiter=separator, skipinitialspace=True)
+    line, width, has_guards = 0, 0, GUARDED.search(encoded)
     try:
-        line, width = 0, 0
         for cells in reader:
             width = max(width, len(cells))
             # A stray quotation mark would swallow the rows after it in silence.
@@ -199,7 +208,7 @@ def _separated(encoded: bytes, separator: str) -> Iterator[list[str]]:
             ):
                 raise csv.Error
             line = reader.line_num
-            yield cells
+            yield list(map(unguarded, cells)) if has_guards else cells
     except csv.Error:
         raise InputError(
             f"A quotation mark before line {reader.line_num} is never closed, or a cell is past the"

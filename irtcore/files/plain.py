@@ -20,7 +20,6 @@ from .cells import Row, Sheet
 from .entries import Arguments, Entry, centred, from_intercepts
 from .plain_columns import is_header, with_roles
 from .plain_steps import average_to_b, meaning_of_steps, refuse_fillers, without_fillers
-from .sheets import unguarded
 from .table import Record, Table, bare_keys, find_header, key_of, read_table
 
 _ALIASES = {"graded": "grm", "gr": "grm", "1pl": "2pl", "nrm": "nominal", "gpc": "gpcm", "pc": "pcm"}
@@ -134,7 +133,7 @@ def _from_categories(record: Record) -> None:
 
 def _texts(cell: str, separators: str = "|") -> tuple[str, ...]:
     separator = next((mark for mark in separators if mark in cell), separators[-1])
-    return tuple(map(str.strip, next(csv.reader([unguarded(cell)], delimiter=separator)))) if cell else ()
+    return tuple(map(str.strip, next(csv.reader([cell], delimiter=separator)))) if cell else ()
 
 
 def _ways(record: Record, a: float, steps: list[float], meaning: str) -> Iterator[tuple[str, Arguments]]:

@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from ..columns import cell_value
-from ..errors import InputError
-from ..numerals import quoted, some
 from ..reading import Reading
 from .cells import Row, Sheet
 from .table import key_of
@@ -40,17 +38,17 @@ def _answers_in(rows: Sequence[Row]) -> list[set[str]]:
     ]
 
 
-def sheet_of(sheets: Sequence[Sheet], reading: Reading) -> Sheet:
-    """The one that is asked for, or else the first that is no cover sheet."""
-    if wanted := reading.answers.get("sheet"):
-        titled = {sheet.title: sheet for sheet in sheets if sheet.title}
-        if wanted not in titled:
-            raise InputError(
-                f"There is no sheet {quoted(str(wanted))}. The file has {some([*titled]) or 'none'}."
-            )
-        return titled[wanted]
-    filled = [sheet for sheet in sheets if sheet.head]
-    return next((x for x in filled if sum(len(own) > 1 for own in _answers_in(x.head)) > 1), filled[0])
+def sheet_of(sheets: Sequence[Sheet]) -> Sheet:
+    """The first that is no cover sheet."""
+    with_answers = (
+        x for x in sheets if x.frame is not None or sum(len(own) > 1 for own in _answers_in(x.head)) > 1
+    )
+    return next(with_answers, sheets[0])
+
+
+def names_in(sheet: Sheet, items: Collection[str]) -> list[int]:
+    """How many of these items each of the first rows names."""
+    return [sum(cell in items for cell in set(row.cells)) for row in sheet.head]
 
 
 def _holds_titles(row: Row, below: Sequence[Row]) -> bool:
@@ -86,25 +84,34 @@ def _is_subtitle(row: Row, below: list[Row]) -> bool:
     return is_varied and _holds_titles(row, below)
 
 
-def header_of(sheet: Sheet, reading: Reading) -> Header:
-    if not (head := sheet.head):
-        raise InputError(f"The sheet {quoted(sheet.title)} is empty. Choose another.")
+def header_of(
+    sheet: Sheet, reading: Reading, items: Collection[str] = (), words: Collection[str] = ()
+) -> Header:
+    """A bank knows its `items`, and so their row; and a row with one of its `words` is a person."""
+    head, named = sheet.head, names_in(sheet, items)
     width = max(len(row.cells) for row in head)
     has_names = any([*map(cell_value, row.cells)] == [np.inf] * width for row in head[:5])
     is_heading = (
         (has_names or np.inf in map(cell_value, row.cells)) and 2 * sum(map(bool, row.cells)) <= width
         for row in head
     )
-    start = next((i for i, is_so in enumerate(is_heading) if not is_so), 0)
+    start = int(np.argmax(named if any(named) else np.logical_not(list(is_heading))))
     last, *below = head[start:]
-    if not _is_header(last, below, reading):
+    if not any(named) and not _is_header(last, below, reading):
         persons = (row for row in head[:start] if np.isfinite(list(map(cell_value, row.cells))).any())
+        reading.note("The file has no header, so the items are named by their columns.")
+        reading.choices["first_row"] = "answers", FIRST_ROW
         return Header([], next(persons, last).number - 1)
+    reading.choices["first_row"] = "names", FIRST_ROW
     titles, above = last.cells, head[start - 1].cells if start else []
     if sum(map(bool, above)) > 1:
         titles = [own or upper for own, upper in zip_longest(titles, above, fillvalue="")]
     for _ in range(2):
-        if len(below) < 2 or not _is_subtitle(below[0], below[1:]):
+        if (
+            len(below) < 2
+            or any(x.casefold() in words for x in below[0].cells)
+            or not _is_subtitle(below[0], below[1:])
+        ):
             break
         last = below.pop(0)
         upper = titles + [""] * (len(last.cells) - len(titles))
@@ -116,13 +123,8 @@ def header_of(sheet: Sheet, reading: Reading) -> Header:
         reading.leave_out(f"Row {last.number} holds titles, and is no person.")
     # Columns at the end may lack a title. But a row of text that is longer than the header is a fault.
     written = next(len(row.cells) for row in sheet.rows(head[start].number - 1))
-    titles = titles if written >= width else with_row_names(titles, below)
+    one_longer = sum(len(row.cells) == len(titles) + 1 for row in below)
+    if written < width and 2 * one_longer > len(below) == len({row.cells[0] for row in below}):
+        titles = ["", *titles]  # R leaves the column of row names out of the header.
     room = width if sheet.title else min(width, written)
     return Header(titles + [""] * (room - len(titles)), last.number)
-
-
-def with_row_names(titles: list[str], below: list[Row]) -> list[str]:
-    """R leaves the column of row names out of the header."""
-    longer = [len(row.cells) - len(titles) for row in below]
-    unnamed = 2 * longer.count(1) > len(below) and len({row.cells[0] for row in below}) == len(below)
-    return [""] * unnamed + titles

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain, count, islice
 from typing import TYPE_CHECKING
@@ -11,15 +11,14 @@ import numpy as np
 
 from ..columns import Column, Table, check_size
 from ..errors import InputError
-from ..frames import columns_of_frame, index_has_names
+from ..frames import columns_of_frame, index_has_names, is_frame
 from ..numerals import quoted
 from ..progress import Progress
 from ..reading import Reading
 from ..texts import clean
-from .cells import Row, Sheet
+from .cells import Row, Sheet, Source
 from .entries import LONGEST_LABEL, LONGEST_NAME
-from .response_header import Header
-from .sheets import unguarded
+from .response_header import Header, header_of
 from .table import key_of
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[Row]:
         yield Row(number, cells)
 
 
-def frame_of(sheet: Sheet, header: Header, progress: Progress) -> "pd.DataFrame":
+def _frame_of(sheet: Sheet, header: Header, progress: Progress) -> "pd.DataFrame":
     """The cells as they were written, by the numbers of their rows."""
     import pandas as pd  # Slow to import, and only tables need it.
 
@@ -68,14 +67,13 @@ def frame_of(sheet: Sheet, header: Header, progress: Progress) -> "pd.DataFrame"
         progress(min(1, chunk[-1].number / max(sheet.length, 1)), f"Reading the file: {persons:,} rows")
     if not blocks:
         raise InputError("The file has a header but no persons.")
-    texts, columns = np.array(list(map(unguarded, places)), object), {}
+    texts, columns = np.array(list(places), object), {}
     places.clear()
     for i in range(width):
         codes, used = pd.factorize(np.concatenate([block[i] for block in blocks]))
-        merged, distinct = pd.factorize(texts[used])
-        columns[i] = pd.Categorical.from_codes(merged[codes], pd.Index(distinct, dtype=object))
+        columns[i] = pd.Categorical.from_codes(codes, pd.Index(texts[used], dtype=object))
     frame = pd.DataFrame(columns, index=np.concatenate(numbers), copy=False)
-    frame.columns = pd.Index(list(map(unguarded, titles)) or [f"Item {i + 1}" for i in range(width)])
+    frame.columns = pd.Index(titles or [f"Item {i + 1}" for i in range(width)])
     return frame
 
 
@@ -86,10 +84,23 @@ def _in_order(column: Column, order: list[str]) -> Column:
     return replace(column, values=values, labels={code: word[:LONGEST_LABEL] for word, code in codes.items()})
 
 
-def table_of(sheet: Sheet, frame: "pd.DataFrame", reading: Reading, *, is_own: bool) -> Table:
-    """A DataFrame that `is_own` is the user's, and keeps its index. The rows of a file count from 1."""
+def table_of(
+    source: Source,
+    sheet: Sheet,
+    reading: Reading,
+    progress: Progress,
+    items: Collection[str] = (),
+    words: Collection[str] = (),
+) -> Table:
+    """The user's own DataFrame keeps its index. The rows of a file count from 1."""
     import pandas as pd
 
+    sheet.tell(reading)
+    if sheet.frame is None:
+        frame = _frame_of(sheet, header_of(sheet, reading, items, words), progress)
+    else:
+        frame = sheet.frame if is_frame(source) else sheet.frame.set_axis(sheet.frame.index + 1)
+    progress(1, "Checking the columns")
     check_size(*frame.shape)
     if frame.empty:
         raise InputError("The table has no persons, or no columns.")
@@ -102,9 +113,11 @@ def table_of(sheet: Sheet, frame: "pd.DataFrame", reading: Reading, *, is_own: b
             column = _in_order(column, list(map(str, kind.categories)))
         columns.append(column)
     names = None
-    if is_own and index_has_names(frame.index):
+    if is_frame(source) and index_has_names(frame.index):
         names = columns_of_frame(pd.DataFrame({"": frame.index.to_flat_index()}, index=frame.index), [0])[0]
-    table = Table(columns, frame.index if is_own else pd.RangeIndex(1, len(frame) + 1, name="row"), names)
+    table = Table(
+        columns, frame.index if is_frame(source) else pd.RangeIndex(1, len(frame) + 1, name="row"), names
+    )
     return _without_summaries(_without_repeated_titles(table, reading), reading)
 
 

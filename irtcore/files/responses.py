@@ -5,24 +5,23 @@ from dataclasses import replace
 from typing import Any
 
 from ..columns import Column, Table
-from ..errors import InputError
-from ..frames import is_frame
+from ..errors import ChoiceNeeded
+from ..numerals import quoted
 from ..progress import Progress, quietly
 from ..reading import Keywords, Reading
 from ..scoring.bank import Bank
 from ..scoring.coding import categories_of, codings_of, match_names
 from ..scoring.responses import Responses
 from ..scoring.roles import responses_of, with_persons
+from ..texts import clean
 from .cells import Sheet, Source, sheets_of
-from .known_items import header_naming
 from .response_guesses import likely_id
-from .response_header import FIRST_ROW, Header, header_of, sheet_of
+from .response_header import names_in, sheet_of
 from .response_outline import Outline, outline_of
 from .response_roles import roles_of
-from .response_table import frame_of, table_of
+from .response_table import table_of
 
 RESPONSE_MEGABYTES = 100
-WORKBOOK = "A workbook"
 
 
 def read_responses(
@@ -82,16 +81,9 @@ def open_responses(
 
 
 def open_table(source: Source, reading: Reading, progress: Progress = quietly) -> tuple[Table, Outline]:
-    """The table before its columns have roles. `reading.choices` tells of its sheets and its first row."""
-    sheets = _filled_sheets(source, reading)
-    sheet = sheets[0] if sheets[0].frame is not None else sheet_of(sheets, reading)
-    if len(titles := {each.title: each.title for each in sheets if each.title and each.head}) > 1:
-        reading.choices["sheet"] = sheet.title, titles
-    header = None if sheet.frame is not None else header_of(sheet, reading)
-    if header:
-        reading.choices["first_row"] = "names" if header.titles else "answers", FIRST_ROW
-    reading.program = WORKBOOK * bool(sheet.title)
-    return outline_of(_table(source, sheet, header, reading, progress))
+    """The table before its columns have roles. `reading` tells of its sheets and its first row."""
+    sheet = sheet_of(sheets_of(source, RESPONSE_MEGABYTES, reading))
+    return outline_of(table_of(source, sheet, reading, progress))
 
 
 def open_responses_for(
@@ -103,9 +95,10 @@ def open_responses_for(
     `answers` may hold `sheet`, `encoding` and the keywords by which `Bank.scores` reads. Any key is applied.
     """
     reading = Reading(answers)
-    sheets = _filled_sheets(source, reading)
-    sheet, header = (sheets[0], None) if sheets[0].frame is not None else header_naming(bank, sheets, reading)
-    table = _table(source, sheet, header, reading, progress)
+    codings, names = codings_of(bank), {clean(str(name)) for name in bank}
+    sheet = _sheet_naming(names, sheets_of(source, RESPONSE_MEGABYTES, reading), reading)
+    words = {word.casefold() for coding in codings for word in (*coding.by_word, *coding.rule.key)}
+    table = table_of(source, sheet, reading, progress, names, words)
     reading.raise_doubts()
     titled, outline = outline_of(table)
     if outline.key_row is not None:
@@ -119,7 +112,6 @@ def open_responses_for(
     columns = [own for own, x in zip(table.columns, titled.columns, strict=True) if x is not ids]
     matched = match_names([column.title for column in columns], bank.names, reading)
     items = {position: _labelled(columns[i]) for i, position in matched.items()}
-    codings = codings_of(bank)
     categories = categories_of(items, codings, reading)
     responses = replace(
         Responses.from_categories(categories, {x.title: codings[i].numbers for i, x in items.items()}),
@@ -136,25 +128,13 @@ def _labelled(column: Column) -> Column:
     return replace(column, texts=texts)
 
 
-def _filled_sheets(source: Source, reading: Reading) -> list[Sheet]:
-    sheets = sheets_of(source, RESPONSE_MEGABYTES, reading.answers.get("encoding"))
-    if not any(sheet.frame is not None or sheet.head for sheet in sheets):
-        raise InputError("The file is empty.")
-    return sheets
-
-
-def _table(
-    source: Source, sheet: Sheet, header: Header | None, reading: Reading, progress: Progress
-) -> Table:
-    if sheet.remark:
-        reading.note(sheet.remark) if reading.answers.get("sheet") else reading.leave_out(sheet.remark)
-    reading.separator = sheet.separator
-    if header and not header.titles:
-        reading.note("The file has no header, so the items are named by their columns.")
-    frame = frame_of(sheet, header, progress) if header else sheet.frame
-    assert frame is not None
-    progress(1, "Checking the columns")
-    is_own = is_frame(source)
-    return table_of(
-        sheet, frame if header or is_own else frame.set_axis(frame.index + 1), reading, is_own=is_own
-    )
+def _sheet_naming(items: Collection[str], sheets: list[Sheet], reading: Reading) -> Sheet:
+    if len(sheets) == 1:
+        return sheets[0]
+    named = [max(names_in(sheet, items)) for sheet in sheets]
+    titles = {
+        x.title: f"the sheet {quoted(x.title)}" for x, n in zip(sheets, named, strict=True) if x.title and n
+    }
+    if len(titles) > 1:
+        raise ChoiceNeeded("Several sheets have items of the bank.", "sheet", titles)
+    return sheets[named.index(max(named))]

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from ..numerals import write_number
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+GUARDED = re.compile(rb"'[-=+@\t\r']")
 _UNCALCULATED = re.compile(
     rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>(?:[^<>]*</f>)?(?:<v ?/>|<v></v>)?</c>'
 )

@@ -14,7 +14,6 @@ from ..reading import Reading
 from ..texts import is_missing
 from .cells import Row, Sheet
 from .entries import MOST_ITEMS, cell_number, check_count
-from .sheets import unguarded
 
 NAME = "name"
 _STARTS_AS_NUMBER = re.compile(r"[\[(]?[-−+]?[.,]?\d[\d.,]*($|[\s;|eE\])-])")
@@ -306,7 +305,7 @@ def read_table(sheet: Sheet, header: Row, reading: Reading) -> Table:
         keys = list(columns)
         for index, row in enumerate(rows):
             cells = dict(zip(keys, _fitted(row, keys, sheet), strict=False))
-            name = unguarded(cells.get(NAME, ""))
+            name = cells.get(NAME, "")
             cells = {
                 key: cell
                 for key, cell in cells.items()

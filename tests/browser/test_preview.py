@@ -1,5 +1,6 @@
 """Checking and correcting how a file of responses is read."""
 
+import io
 import json
 from pathlib import Path
 
@@ -154,3 +155,68 @@ def test_persons_are_scored_on_a_bank_in_the_chosen_encoding(user):
     with user.page.expect_download() as started:
         user.choose_files(class_csv="name,q1,q2\nИванов,1,0\n".encode("cp1251"))
     assert pd.read_csv(started.value.path(), skiprows=1)["person"].tolist() == ["Иванов"]
+
+
+def workbook(**sheets):
+    content = io.BytesIO()
+    with pd.ExcelWriter(content) as book:
+        for title, table in sheets.items():
+            table.to_excel(book, sheet_name=title, index=False)
+    return content.getvalue()
+
+
+def test_persons_are_scored_from_the_chosen_sheet(user):
+    user.open("/bank").upload(bank_csv="item,b\nq1,0\nq2,1")
+    user.press("Score persons…")
+    classes = {title: pd.DataFrame({"name": [title], "q1": [1], "q2": [0]}) for title in ("Spring", "Autumn")}
+    user.upload(class_xlsx=workbook(**classes))
+    assert pd.read_csv(user.download("The sheet “Autumn”"), skiprows=1)["person"].tolist() == ["Autumn"]
+
+
+def test_a_refused_file_is_read_in_another_encoding_or_on_another_sheet(user):
+    user.open("/data").upload(wide_csv=RATINGS.to_csv(index=False).encode("utf-16-le"))
+    user.choose("Text encoding", "Unicode (UTF-16)")
+    expect(user.page.locator("#as-read")).to_contain_text("6 items in 400 rows")
+    user.press("Close")
+    user.upload(book_xlsx=workbook(Notes=RATINGS[:1], Answers=RATINGS.mask(RATINGS > 1, 2).loc[:, :"Item_1"]))
+    assert "only one row" in user.text("dialog")
+    user.choose("Sheet", "Answers")
+    expect(user.page.locator("#as-read")).to_contain_text("1 item in")
+
+
+def test_a_closed_preview_comes_back_as_it_was_left(user):
+    content = scales("AC")
+    user.open("/data").upload(three_csv=content)
+    user.press("N1 to N6")
+    user.page.keyboard.press("Escape")
+    user.upload(three_csv=content)
+    assert "6 items" in user.text("#as-read b")[:7]
+    user.press("Start afresh")
+    assert "16 items" in user.text("#as-read")
+    user.press("N1 to N6")
+    user.fit()
+    assert GRM in user.text(".readout")
+
+
+def test_an_option_that_looks_like_no_answer_is_struck_out_until_it_is_called_one(user):
+    table = RIGHT.map(lambda right: "Fe" if right else "Na").reset_index()
+    table.iloc[::2, 1:] = table.iloc[::2, 1:].replace("Na", "Cl")
+    user.open("/data").upload(chemistry_csv=table.to_csv(index=False))
+    user.choose("The answers are", "multiple choice, with a key")
+    user.fill("Key", "Fe Fe Fe Fe")
+    expect(user.page.get_by_role("button", name="Na", exact=True)).to_have_attribute("aria-pressed", "true")
+    user.press("Na")
+    user.fit()
+    assert sums_of_right_answers(user) == RIGHT.sum(axis=1).rank(method="dense").tolist()
+
+
+def test_every_column_and_item_of_a_large_bank_can_be_reached(user):
+    table = pd.DataFrame({f"note {i}": "x" for i in range(90)}, index=pd.Index(range(160), name="item"))
+    user.open("/bank").upload(bank_csv=table.assign(Steep=1.5, b1=-1, b2=1).to_csv())
+    user.choose("Columns", "81 to 94")
+    user.choose("Column Steep", "Slope a")
+    user.choose("Model of the rating items", "Graded")
+    user.page.get_by_text("The model of each rating item").click()
+    user.choose("Rating items", "151 to 160")
+    user.choose("Model of 159", "Partial credit")
+    expect(user.page.locator("dialog")).to_contain_text("GRM (159) and GPCM (1)")

@@ -150,14 +150,19 @@ def scores(result):
     "choices",
     [{"key": ["TRUE", "FALSE"] * 3}, {"blanks": "wrong"}, {"key": ["FALSE"] * 6, "blanks": "wrong"}],
 )
-def test_bank_offers_to_score_a_file_as_the_fit_s_was(choices):
+def test_bank_scores_a_file_as_the_fit_s_was(choices):
     table = pd.read_csv(ROOT / "tests/data/ratings.csv")
     files = [("quiz.csv", (table > 2).astype(str).where(table.notna()).to_csv(index=False).encode())]
     documents = run_task("/data", files, ["fit", choices])["documents"]
     fitted = scores(run_task("/data", files, ["download", "scores", "rasch"], documents))
     bank = show("/data", documents=documents, action=["to-bank", "rasch"])["documents"]
-    same = run_task("/bank", files, ["score"], bank)["dialog"][-1][2][1]["data-task"]
-    pd.testing.assert_frame_equal(scores(run_task("/bank", files, json.loads(same), bank)), fitted, atol=1e-3)
+    saved = run_task("/data", files, ["download", "parameters", "rasch"], documents)["download"]["content"]
+    reopened = run_task("/bank", [("saved.csv", base64.b64decode(saved))], ["open"])["documents"]
+    for own in (bank, reopened):
+        result = run_task("/bank", files, ["score"], own)
+        if "key" in choices:  # True and False could be scores too.
+            result = run_task("/bank", files, json.loads(result["dialog"][-1][2][1]["data-task"]), own)
+        pd.testing.assert_frame_equal(scores(result), fitted, atol=1e-3)
 
 
 @pytest.mark.parametrize("is_of_format_1", [False, True])

@@ -12,7 +12,7 @@ from ...live.page import Action, Download, Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action, button
 from ...widgets.dialog import dialog
-from ...widgets.files import Answers, accepting, paste_dialog, task_button
+from ...widgets.files import Answers, accepting, is_plain, paste_dialog, task_button
 from ...widgets.tables import scrolling
 from ...widgets.words import counted
 from .correcting import corrected
@@ -44,6 +44,7 @@ def open_files(scene: Scene, upload: Upload, answers: Answers | None = None) -> 
         # A fault in pasted cells is best mended in their box, which a plain refusal brings back.
         is_typed = upload.files[0][0] == _PASTED and all(column.role for column in reading.columns)
         can_be_helped = isinstance(problem, ChoiceNeeded) or (reading.is_table and not is_typed)
+        can_be_helped |= len(reading.sheets) > 1 or not all(is_plain(content) for _, content in upload.files)
         return Outcome(scene, dialog=ask(upload, trial)) if can_be_helped else Outcome(scene, str(problem))
     origin, title = _origin(reading, upload), " + ".join(name for name, _ in upload.files)[:120]
     worst = next((name for finding in findings(bank) for name, _ in finding.cases), "")

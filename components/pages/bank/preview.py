@@ -21,17 +21,19 @@ from ...live.scene import Scene
 from ...plots.svg import svg_figure
 from ...widgets.controls import action, button, labelled, menu
 from ...widgets.dialog import dialog
-from ...widgets.files import Answers, task_button
+from ...widgets.files import Answers, is_plain, task_button
 from ...widgets.tables import scrolling
 from ...widgets.words import counted
 from .figures import still_item_plot
 from .state import models_and_scale
 
-_MOST_COLUMNS = 80
-_MOST_ITEMS = 150
+_AT_ONCE = {"columns": 80, "model": 150}
+"""How many menus are shown for the columns, and for the items."""
 _ABOUT_CURVES = {"model": "Model of the rating items", "steps": "Sign of the steps", "zero": "The first 0"}
 """Questions that curves help to answer. The others are about columns."""
 _DETECTED = "detected"
+_SHOW = "show "
+"""Before a keyword, it turns to another part of that list and answers nothing."""
 _SCALES = {"0": "As the file or its source has it", "1": "D = 1", "1.7": "D = 1.7", "1.702": "D = 1.702"}
 
 
@@ -73,6 +75,8 @@ def answered(answers: Answers, keyword: str, subject: str, value: str) -> Answer
     if keyword == "columns":
         said = {title: role for title, role in (earlier or {}).items() if (role, value) != ("item", "item")}
         return {**answers, keyword: said | ({subject: value} if subject else {})}
+    if keyword == "sheet":  # What was said of another sheet's columns and items does not hold here.
+        return {keyword: value}
     if keyword == "encoding" and value == _DETECTED:
         return {**answers, keyword: None}
     return {**answers, keyword: parse_number(value) if keyword == "D" else value}
@@ -91,11 +95,6 @@ def _most_moved(before: Bank | None, after: Bank | None) -> str:
     old, new = (bank.by_item([-2, -0.5, 0.5, 2], "expected")[0] for bank in (before, after))
     moved = np.abs(new - old).max(axis=0)
     return after.names[int(moved.argmax())] if moved.any() else ""
-
-
-def _is_plain(content: bytes) -> bool:
-    """Whether its encoding is beyond doubt: it is sound UTF-8, or a zipped workbook."""
-    return content.startswith(b"PK") or "\ufffd" not in content.decode(errors="replace")
 
 
 def _capital(text: str) -> str:
@@ -123,14 +122,30 @@ class _Form:
             label,
             data_task=self.does(keyword, subject),
             data_files=self.upload.key,
-            data_first=self.last == (keyword, subject) or None,
+            data_first=(self.last[0] == keyword and (self.last[1] == subject or keyword.startswith(_SHOW)))
+            or None,
             classes="" if value in options else "unanswered",
         )
 
-    def columns(self) -> Node:
-        reading = self.trial.reading
-        if not (columns := reading.columns[:_MOST_COLUMNS]):
-            return None
+    def _page(self, keyword: str, subjects: list[str], label: str) -> tuple[slice, Node]:
+        """The part of a long list that holds the last answer's subject, and a menu of all its parts."""
+        size, (last, subject) = _AT_ONCE[keyword], self.last
+        is_here = last.removeprefix(_SHOW) == keyword and subject in subjects
+        start = subjects.index(subject) // size * size if is_here else 0
+        parts = {
+            subjects[i]: f"{i + 1:,} to {min(i + size, len(subjects)):,}"
+            for i in range(0, len(subjects), size)
+        }
+        turning = self.menu(parts, subjects[start], label, _SHOW + keyword)
+        return slice(start, start + size), labelled(label, turning, classes="inline") if len(
+            parts
+        ) > 1 else None
+
+    def columns(self) -> list[Node]:
+        if not (every := self.trial.reading.columns):
+            return []
+        shown, turning = self._page("columns", [f"column {i + 1}" for i in range(len(every))], "Columns")
+        columns = every[shown]
         # By number, since a title changes with the encoding.
         menus = (
             el(
@@ -139,7 +154,7 @@ class _Form:
                     ROLES, x.role, f"Column {x.title.removeprefix('column ')}", "columns", f"column {number}"
                 ),
             )
-            for number, x in enumerate(columns, 1)
+            for number, x in enumerate(columns, shown.start + 1)
         )
         titles = (el("th", x.title, scope="col", title=x.title) for x in columns)
         rows = (
@@ -147,7 +162,7 @@ class _Form:
             for i in range(len(columns[0].cells))
         )
         grid = el("table.prose", el("tbody", el("tr", *menus), el("tr", *titles), *rows))
-        return scrolling("What each column is", grid, classes="bank-columns")
+        return [turning, scrolling("What each column is", grid, classes="bank-columns")]
 
     def settings(self, complete: BankReading) -> list[Node]:
         """`complete` has met every question, even those after one that is still open."""
@@ -178,8 +193,13 @@ class _Form:
         ]
         scale = f"{reading.answers.get('D') or 0:g}"
         nodes.append(labelled("Scaling constant", self.menu(_SCALES, scale, "Scaling constant", "D")))
+        if len(reading.sheets) > 1:
+            sheet = reading.answers.get("sheet") or reading.sheet
+            nodes.append(
+                labelled("Sheet", self.menu({x: x for x in reading.sheets}, sheet, "Sheet", "sheet"))
+            )
         encoding = reading.answers.get("encoding") or _DETECTED
-        if encoding != _DETECTED or not all(_is_plain(content) for _, content in self.upload.files):
+        if encoding != _DETECTED or not all(is_plain(content) for _, content in self.upload.files):
             alphabets = {_DETECTED: "As it seems to be"} | ENCODINGS
             nodes.append(labelled("Alphabet", self.menu(alphabets, encoding, "Alphabet", "encoding")))
         return [el("div.bank-settings", *nodes), self._each_item(each)]
@@ -188,20 +208,20 @@ class _Form:
         if not models:
             return None
         options = {key: _capital(text) for key, text in FAMILIES.items()}
+        shown, turning = self._page("model", list(models), "Rating items")
         rows = (
             el(
                 "label.heading",
                 el("span", name),
                 self.menu(options, model, f"Model of {name}", "model", name),
             )
-            for name, model in list(models.items())[:_MOST_ITEMS]
+            for name, model in list(models.items())[shown]
         )
-        more = el("p.note", "The others can be set under Items, or by a column “model” in the file.")
         return el(
             "details",
             el("summary", "The model of each rating item"),
-            el("div.stack", *rows, more if len(models) > _MOST_ITEMS else None),
-            open=(self.last[0] == "model" and bool(self.last[1])) or None,
+            el("div.stack", turning, *rows),
+            open=(self.last[0].removeprefix(_SHOW) == "model" and bool(self.last[1])) or None,
         )
 
     def problem(self) -> Node:
@@ -247,7 +267,7 @@ class _Form:
         )
         return dialog(
             "How the bank is read",
-            self.columns(),
+            *self.columns(),
             self.problem(),
             el("div.answers.bank-reading", scrolling("Settings and notes", left), right),
             el(
@@ -277,6 +297,8 @@ def preview(
     value: str = "",
 ) -> Outcome:
     upload.report(0.2, "Reading the file")
+    if keyword.startswith(_SHOW):
+        return Outcome(scene, dialog=_Form(upload, attempt(upload, answers), task, (keyword, value)).dialog())
     earlier = answers
     if keyword and (value or (keyword, subject) == ("columns", "")):
         answers = answered(answers, keyword, subject, value)

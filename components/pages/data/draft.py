@@ -8,7 +8,6 @@ from irtcore import ChoiceNeeded, InputError
 from irtcore.files.response_guesses import likely_group
 from irtcore.files.response_outline import Outline, Profile, stem_of
 from irtcore.files.response_roles import candidates, roles_of
-from irtcore.files.responses import WORKBOOK
 from irtcore.reading import Reading
 from irtcore.scoring.roles import Roles
 
@@ -88,7 +87,6 @@ class Draft:
 
     @classmethod
     def of(cls, title: str, files: str, outline: Outline, reading: Reading) -> "Draft":
-        read, sheets = reading.choices.get("sheet", ("", {}))
         remarks = [
             f"{x.question} It is taken for titles." for x in reading.doubts if isinstance(x, ChoiceNeeded)
         ]
@@ -98,11 +96,11 @@ class Draft:
             title,
             files,
             outline,
-            sorted(sheets, key=read.__ne__),
+            sorted(reading.sheets, key=reading.sheet.__ne__) * (len(reading.sheets) > 1),
             remarks,
             reading.assumed,
             first_row,
-            reading.program != WORKBOOK,
+            not reading.sheets,
         )
 
     @classmethod
@@ -128,8 +126,9 @@ class Draft:
 
     def starting_from(self, answers: Answers) -> Answers:
         """Those answers if they fit this table, and otherwise a fresh proposal."""
-        if answers.keys() - set(_OF_THE_FILE) and self.takes(answers):
-            return answers
+        return answers if answers.keys() - set(_OF_THE_FILE) and self.takes(answers) else self.afresh(answers)
+
+    def afresh(self, answers: Answers) -> Answers:
         fresh = {key: answers[key] for key in _OF_THE_FILE if key in answers}
         if not self.takes(fresh):
             fresh["long"] = []

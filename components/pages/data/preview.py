@@ -9,14 +9,16 @@ from irtcore import ChoiceNeeded, InputError
 from irtcore.columns import cell_value, meaning
 from irtcore.files.cells import ENCODINGS
 from irtcore.files.response_outline import Profile
+from irtcore.reading import Reading
 from irtcore.texts import is_missing
 
 from ...live.documents import Stored
 from ...live.nodes import Node, Prop, el, to_json
-from ...live.page import Outcome
+from ...live.page import Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action, labelled, menu
-from ...widgets.files import BLANKS, Answers
+from ...widgets.dialog import dialog
+from ...widgets.files import BLANKS, Answers, is_plain
 from ...widgets.tables import scrolling
 from ...widgets.words import counted, listed
 from .draft import Draft, Proposal
@@ -30,6 +32,7 @@ _KINDS = {
     "words": "words, from low to high",
     "options": "multiple choice, with a key",
 }
+_ENCODINGS = {"": "as detected"} | ENCODINGS
 _LAYOUTS = {"wide": "a person", "long": "one answer"}
 _FIRST_ROW = {"names": "titles", "answers": "a person"}
 _TO_CHECK = {
@@ -258,9 +261,7 @@ def _of_the_file(draft: Draft, found: Proposal) -> Node:
         else None,
         rereading("The first row is", "first_row", _FIRST_ROW, draft.first_row) if draft.first_row else None,
         rereading("Sheet", "sheet", {x: x for x in draft.sheets}, draft.sheets[0]) if draft.sheets else None,
-        rereading("Text encoding", "encoding", {"": "as detected"} | ENCODINGS, "")
-        if draft.has_encoding
-        else None,
+        rereading("Text encoding", "encoding", _ENCODINGS, "") if draft.has_encoding else None,
     )
 
 
@@ -304,7 +305,11 @@ def preview_dialog(draft: Draft, answers: Answers) -> Node:
         el(
             "div.heading",
             el("h2", f"Check how “{draft.title}” is read", id="dialog-title"),
-            el("button", "Close", type="button", data_do="closeDialog"),
+            el(
+                "div.row",
+                _step("Start afresh", "afresh"),
+                el("button", "Close", type="button", data_do="closeDialog"),
+            ),
         ),
         el("div.body.scrolling", _of_the_file(draft, found), tools, _cells(found), *_answers(found)),
         el(
@@ -321,9 +326,29 @@ def preview_dialog(draft: Draft, answers: Answers) -> Node:
     )
 
 
+def refusal_dialog(upload: Upload, reading: Reading, refusal: InputError) -> Node:
+    """For a file without a table to show. None unless another sheet or encoding might have one."""
+    answers, choices = reading.answers, []
+
+    def rereading(label: str, keyword: str, options: Mapping[str, str], value: str) -> Node:
+        task = action("first-look", answers, keyword)
+        return _choice(label, options, answers.get(keyword) or value, data_task=task, data_files=upload.key)
+
+    if len(reading.sheets) > 1:
+        choices.append(rereading("Sheet", "sheet", {x: x for x in reading.sheets}, reading.sheet))
+    if answers.get("encoding") or not all(is_plain(content) for _, content in upload.files):
+        choices.append(rereading("Text encoding", "encoding", _ENCODINGS, ""))
+    reason = el("p.warning", str(refusal), role="alert")
+    return (
+        dialog("This file was not read", reason, el("div.row.wrapping.spaced", *choices)) if choices else None
+    )
+
+
 def revise(scene: Scene, sent: Stored, answers: Answers, step: str, *arguments: object) -> Outcome:
     """A choice that cannot be used leaves the preview as it was, with the reason."""
     draft = Draft.load(sent)
+    if step == "afresh":
+        return Outcome(scene, dialog=preview_dialog(draft, draft.afresh(answers)))
     try:
         return Outcome(scene, dialog=preview_dialog(draft, STEPS[step](draft.proposal(answers), *arguments)))
     except InputError as error:

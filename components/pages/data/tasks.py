@@ -23,7 +23,7 @@ from ...widgets.words import listed
 from . import simulated
 from .analysis import analyse, scan
 from .draft import Draft
-from .preview import preview_dialog
+from .preview import preview_dialog, refusal_dialog
 from .rereading import one_file, responses_again
 from .results import download
 from .state import ANALYSIS
@@ -41,8 +41,8 @@ def _afresh(scene: Scene) -> Scene:
     return scene.replace(subset=(), x=(), y=())
 
 
-def _read(upload: Upload, answers: Answers, share: float) -> tuple[Table, Draft, Reading]:
-    file, reading = one_file(upload), Reading(answers)
+def _read(upload: Upload, reading: Reading, share: float) -> tuple[Table, Draft, Reading]:
+    file = one_file(upload)
     table, outline = open_table(file, reading, stage(upload.report, 0, share))
     if outline.rows < 2:
         row = ", ".join(column.first[0] for column in outline.columns[:8])
@@ -53,8 +53,20 @@ def _read(upload: Upload, answers: Answers, share: float) -> tuple[Table, Draft,
 def preview(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
     """Without answers, it shows how the open analysis was read."""
     answers = scene.document(ANALYSIS).keywords if answers is None else answers
-    draft = _read(upload, answers, 1)[1]
+    draft = _read(upload, Reading(answers), 1)[1]
     return Outcome(scene, dialog=preview_dialog(draft, draft.starting_from(answers)))
+
+
+def first_look(scene: Scene, upload: Upload, answers: Answers, keyword: str = "", value: str = "") -> Outcome:
+    """A file that is refused may yet be read on another sheet, or in another encoding."""
+    reading = Reading({**answers, keyword: value or None} if keyword else answers)
+    try:
+        draft = _read(upload, reading, 1)[1]
+    except InputError as refusal:
+        if offer := refusal_dialog(upload, reading, refusal):
+            return Outcome(scene, dialog=offer)
+        raise
+    return Outcome(scene, dialog=preview_dialog(draft, draft.afresh(reading.answers)))
 
 
 def reread(scene: Scene, upload: Upload, answers: Answers, keyword: str, value: str) -> Outcome:
@@ -64,7 +76,7 @@ def reread(scene: Scene, upload: Upload, answers: Answers, keyword: str, value: 
 
 def fit(scene: Scene, upload: Upload, answers: Answers, is_confirmed: bool = True) -> Outcome:
     """What is in doubt goes to the preview, unless it comes from there. The open file is changed in place."""
-    table, draft, reading = _read(upload, answers, 0.35)
+    table, draft, reading = _read(upload, Reading(answers), 0.35)
     if not is_confirmed and not draft.takes(answers):
         notice = "This file has other columns, so check how it is read."
         return Outcome(scene, notice, preview_dialog(draft, draft.starting_from(answers)))
@@ -117,7 +129,7 @@ def open_file(scene: Scene, upload: Upload) -> Outcome:
             )
         if earlier.title == _title(file) and any(map(earlier.source.answers.get, [*LISTS, "key", "order"])):
             return Outcome(scene, dialog=_offer_choices(earlier, upload))
-    return preview(scene, upload, {})
+    return first_look(scene, upload, {})
 
 
 def amend(
@@ -145,6 +157,7 @@ def compare(scene: Scene, upload: Upload, items: list[str], first: list[int], se
 TASKS: dict[str, Action] = {
     "open": open_file,
     "preview": preview,
+    "first-look": first_look,
     "reread": reread,
     "fit": fit,
     "amend": amend,

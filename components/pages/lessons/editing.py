@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from irtcore import InputError
-from irtcore.files.cells import too_large
+from irtcore.files.binary import too_large
 from irtcore.numerals import write_number
 
 from ...live.fields import printable

@@ -157,7 +157,7 @@ def test_answers_counted_from_elsewhere_are_asked_about(in_bank, in_data):
         (table([0, 1, 2]), {"sd": 0}, "one sd"),
         (table([0, 1, 2]), {"mean": np.nan}, "finite"),
         (table([0, 1, 2]), {"lowest_code": 0.5}, "whole number"),
-        (table([0, 1, 2]), {"missing": "x"}, "takes numbers"),
+        (table([0, 1, 2]), {"blanks": "x"}, "blanks="),
         ([[0, 1, 2]], {}, "read_responses"),
     ],
 )
