@@ -55,7 +55,7 @@ def test_quick_choices_on_a_slow_line_all_count_and_fit_waits_for_them(user):
         user.page.get_by_label("From column").select_option("O4")
         user.page.get_by_label("To column").select_option("A1")
         user.click("Leave out")
-        user.page.get_by_label("Role of O5").select_option("group")
+        user.page.get_by_label("Role of O5").select_option("id")
         user.click("Fit", click_count=2)
     expect(user.page.locator(".readout")).to_contain_text(GRM.split()[1])
     user.press("Undo")
