@@ -53,14 +53,14 @@ def scores_in(text):
 class Seen:
     """A scene as it is held or, given `data`, perhaps in the middle of a drag."""
 
-    def __init__(self, path, values, data=None):
+    def __init__(self, path, values, data=None, documents=None):
         written = {
             name: x if isinstance(x, str) else ",".join(map(write_number, np.atleast_1d(x).tolist()))
             for name, x in values.items()
         }
         if currently_in_test_context():
             note(f"{path}?{urlencode(written, safe=',')}")
-        scene, ignored = read_link(PAGES[path], urlencode(written))
+        scene, ignored = read_link(PAGES[path], urlencode(written), documents)
         assert ignored == ""
         self.row, self.values = 0, scene.in_use
         if data and data.draw(st.booleans()):

@@ -163,3 +163,14 @@ def closest_link(old, new):
         options={"xatol": 1e-7, "fatol": 1e-14},
     )
     return found.x, np.sqrt(found.fun)
+
+
+def posterior_after(answered, mean, sd):
+    """Points of θ, the density there, and its mean and SD, from pairs of an item and a category."""
+    theta = mean + np.linspace(-1, 1, 8001) * (8 * sd + 10 * min(sd, 1))
+    density = np.exp(-(((theta - mean) / sd) ** 2) / 2)
+    for item, category in answered:
+        density = density * item.p(theta)[:, category]
+    centre = np.average(theta, weights=density)
+    spread = np.average((theta - centre) ** 2, weights=density) ** 0.5
+    return theta, density / np.trapezoid(density, theta), centre, spread

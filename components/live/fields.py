@@ -104,6 +104,16 @@ class Number(Sliding[float]):
 
 
 @dataclass(frozen=True, eq=False)
+class Count(Number):
+    """A whole number with a slider."""
+
+    def parse_one(self, text: str) -> float:
+        if not (value := super().parse_one(text)).is_integer():
+            raise InputError(f"{self.symbol or self.name} must be a whole number.")
+        return value
+
+
+@dataclass(frozen=True, eq=False)
 class Numbers(Sliding[Iterable[float]]):
     """A list of numbers, with the sliders `prefix`1, `prefix`2 and so on."""
 

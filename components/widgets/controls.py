@@ -7,7 +7,7 @@ import orjson
 
 from irtcore.numerals import write_number
 
-from ..live.fields import Choice
+from ..live.fields import Choice, Count
 from ..live.links import read_link
 from ..live.nodes import Element, LiveText, Node, Prop, each, el
 from ..live.scene import Form, Scene
@@ -41,7 +41,8 @@ def slider(scene: Scene, name: str, label: str | None = None, *, compact: bool =
     symbol = scene.sliders[name].symbol
     label = field.label if label is None else label
     title, live = f"{symbol} {label}", scene.live(field.name)
-    shown = each(exact, live if place is None else live[..., place])
+    write = "{:g}".format if isinstance(field, Count) else exact
+    shown = each(write, live if place is None else live[..., place])
     return el(
         "div.slider",
         el("label", el("b", symbol), el("span", " ", label), htmlFor=f"range-{name}"),

@@ -14,7 +14,7 @@ TERMS = {
     "Thurstone": "Thurstone threshold: the θ at which “this answer or higher” has a chance of one half.",
     "half-point": "Half-point threshold: the θ at which the expected score is midway between two answers.",
     "information": "How sharply the answers tell nearby values of θ apart. More means a smaller error.",
-    "standard error": "The typical error in an estimate. For θ it is 1 / √information.",
+    "standard error": "The typical error in an estimate. For θ: 1 / √information, or the posterior's SD.",
     "dichotomization": "A way of cutting several ordered answers into two sides.",
     "ogive": "An S-shaped curve that climbs from one level to another.",
     "likelihood": "The chance of exactly these answers, at each θ.",

@@ -28,6 +28,10 @@ OTHERS = [
     ("/invariance, linking", "/invariance?view=scales&forms=two&by=stocking-lord", "#range-drift"),
     ("/sum-scores", "/sum-scores", "#range-a2"),
     ("/sum-scores, all sums", "/sum-scores?view=sums&model=grm", "#range-b2"),
+    *(
+        (f"/bank, adaptive test, slider {name}", "/bank?view=adaptive&who=person", f"#range-{name}")
+        for name in ("theta", "given", "length")
+    ),
 ]
 
 

@@ -22,6 +22,8 @@ VIEWS = [
     "/sum-scores",
     "/sum-scores?view=sums&model=grm",
     *(f"/bank?view={view}" for view in ("review", "items", "test", "map")),
+    "/bank?view=adaptive&answers=2,1,0,1,1,0",
+    "/bank?view=adaptive&who=person&length=25&target=0.44",
     *(f"/data?view={view}" for view in ("fits", "diagnostics", "sums")),
     "/lessons",
 ]

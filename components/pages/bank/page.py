@@ -1,5 +1,7 @@
 """An item writer's own bank: open it, see what is wrong, try a change."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from irtcore.arrays import Array
@@ -13,11 +15,17 @@ from ...widgets.files import file_button, history_buttons
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, number, numbers, percent, significant
 from ..item_parts.parameters import track_of
-from . import editing, linking, lists, opening, report, scoring, table
+from . import adaptive_view, editing, linking, lists, opening, report, scoring, sitting, table
 from .figures import Figures, axis_for, names_in
 from .state import BANK, models_and_scale
 
-_VIEWS = {"review": "Findings", "items": "Items", "test": "Test and scores", "map": "Wright map"}
+_VIEWS = {
+    "review": "Findings",
+    "items": "Items",
+    "test": "Test and scores",
+    "map": "Wright map",
+    "adaptive": "Adaptive test",
+}
 _RANKED = 6
 FIELDS: tuple[AnyField, ...] = (
     Choice("view", "review", _VIEWS, label="View", display=True),
@@ -38,6 +46,7 @@ FIELDS: tuple[AnyField, ...] = (
     linking.FIELD,
     *editing.FIELDS,
     *editing.POPULATION,
+    *sitting.FIELDS,
 )
 
 
@@ -144,10 +153,10 @@ def _readout(scene: Scene, figures: Figures) -> list[Node]:
 
 
 def frame(scene: Scene) -> Frame:
-    figures = Figures(scene)
-    bank = figures.bank
+    bank = scene.document(BANK)
     size = counted(len(bank.current), "item") + (f", {len(bank.dropped):,} dropped" if bank.dropped else "")
-    controls = [
+    described = f"{size}: {models_and_scale(bank.current)}"
+    source = [
         el(
             "div.row",
             file_button("Open a file…", opening.ACCEPTS, multiple=True),
@@ -156,8 +165,20 @@ def frame(scene: Scene) -> Frame:
         el(
             "div.source",
             el("b", bank.title, id="bank-title"),
-            el("p.note", f"{size}: {models_and_scale(bank.current)}"),
+            el("p.note", described),
         ),
+    ]
+    if scene["view"] == "adaptive":
+        view = adaptive_view.frame(scene)
+        return replace(
+            view,
+            controls=[*source, *view.controls],
+            panels=[view_bar(scene), *view.panels],
+            caption=f"{bank.title}, {described}. The population has {bank.current.population}",
+        )
+    figures = Figures(scene)
+    controls = [
+        *source,
         el(
             "div.bar",
             opening.account_button(bank),
@@ -185,10 +206,15 @@ def frame(scene: Scene) -> Frame:
         controls,
         [view_bar(scene), *_panels(scene, figures)],
         _readout(scene, figures),
-        caption=f"θ is the cut, and the parameters are those of {figures.name}."
-        f" {bank.title}, {size}: {models_and_scale(bank.current)}",
+        caption=f"θ is the cut, and the parameters are those of {figures.name}. {bank.title}, {described}",
         downloads=[el("h3", "The bank as a table, or its review to print"), el("div.row", *report.BUTTONS)],
     )
+
+
+def _unused(scene: Scene) -> set[str]:
+    if scene["view"] == "adaptive":
+        return sitting.unused(scene) | {"cut", *(each.name for each in editing.FIELDS)}
+    return editing.unused(scene) | {each.name for each in sitting.FIELDS}
 
 
 PAGE = Page(
@@ -196,10 +222,13 @@ PAGE = Page(
     "Bank",
     FIELDS,
     frame,
-    settle=editing.settle,
-    unused=editing.unused,
-    on_change=editing.on_change,
+    settle=lambda scene: sitting.settle(editing.settle(scene)),
+    unused=_unused,
+    on_change=lambda before, after, name: sitting.on_change(
+        before, editing.on_change(before, after, name), name
+    ),
     actions=opening.ACTIONS
+    | sitting.ACTIONS
     | editing.ACTIONS
     | {
         "tick": table.tick,

@@ -1,0 +1,97 @@
+"""The adaptive test over the whole population: beside a fixed test, and the items that it leaves unused."""
+
+import numpy as np
+
+from irtcore.arrays import Array
+from irtcore.scoring.adaptive import AdaptiveTest
+from irtcore.scoring.adaptive_trial import PERSONS, Trial, overall, trial
+
+from ...live.nodes import Node, each, el, held
+from ...live.page import Fact
+from ...live.scene import Scene
+from ...plots.axes import PROBABILITY, Axis, from_zero
+from ...plots.plot import Plot
+from ...widgets.tables import scrolling
+from ...widgets.words import counted, listed, number
+
+_MOST_RANKS = 100
+_MOST_NAMED = 30
+
+
+def _precision_plot(found: Trial, axis: Axis) -> Plot:
+    y = from_zero(found.adaptive, found.fixed, headroom=1.3)
+    plot = Plot("precision", "Standard error at each true θ", axis, y)
+    plot.curve("Fixed test", found.theta, found.fixed, "apart-1", "main dashed")
+    plot.curve("Adaptive test", found.theta, found.adaptive, "apart-0")
+    # Each is named on the side that the other leaves free.
+    at = 2 * len(found.theta) // 3
+    side = np.where(found.fixed[:, at] >= found.adaptive[:, at], 1, -1)[:, None]
+    room = side * y.at(0.11)
+    plot.text(found.theta[at], found.fixed[:, [at]] + room, "fixed")
+    plot.text(found.theta[at], found.adaptive[:, [at]] - room, "adaptive")
+    return plot
+
+
+def _exposure_plot(exposure: Array, used: Array) -> Plot:
+    count = exposure.shape[1]
+    shown = count if count <= _MOST_RANKS else min(count, int(from_zero(used[:1], at_least=20).high))
+    axis = Axis(0, shown, (0, shown), "items, most used first")
+    plot = Plot("exposure", "Share of persons who get each item", axis, PROBABILITY, classes="short")
+    edges = np.unique(np.linspace(0, shown, _MOST_RANKS + 1).astype(int))
+    heights = np.sort(exposure)[:, ::-1][:, edges[:-1]].repeat(2, axis=1)
+    ranks = edges.repeat(2)[1:-1]
+    plot.area(ranks, np.zeros(1), heights, "apart-0")
+    plot.curve("Share of persons", ranks, heights, "apart-0", "thin")
+    start = np.where(used < shown, used, np.nan)
+    plot.line(start, 0, shown, 0, "alarm", "thick")
+    never = each(lambda x: f"{count - x:,} never used" if x < count else "", used)
+    plot.text(shown, 0, never, dy=-1.3, anchor="end")
+    return plot
+
+
+def _compared(mean_length: float, fixed_length: int, adaptive: float, fixed: float) -> str:
+    length = (
+        f"{number(mean_length, 1)} items on average" if mean_length % 1 else counted(fixed_length, "item")
+    )
+    return (
+        f"Over the population, the standard error is {number(adaptive)} with {length}. It is {number(fixed)}"
+        f" on a fixed test of {fixed_length}, whose items were picked one by one to measure this"
+        " population best."
+    )
+
+
+def trial_parts(scene: Scene, test: AdaptiveTest, axis: Axis) -> tuple[Node, Node, dict[str, Fact]]:
+    """A column of panels, a sentence for the readout, and facts."""
+    found, names = trial(test, scene.live("length"), scene.live("target")), np.array(test.bank.names, object)
+    used, errors = np.count_nonzero(found.exposure, axis=1), list(map(overall, (found.adaptive, found.fixed)))
+
+    def never(row: int) -> str:
+        idle = names[found.exposure[row] == 0]
+        if not len(idle):
+            return f"Every item is used for some of {PERSONS} simulated persons."
+        return f"Never used for {PERSONS} simulated persons: {listed(idle, most=_MOST_NAMED)}."
+
+    idle = el("p.note", each(never, np.arange(len(used))), id="never-used")
+    panels = el(
+        "div.column",
+        el("div.side-title", el("h2", "The whole population")),
+        _precision_plot(found, axis),
+        _exposure_plot(found.exposure, used),
+        scrolling("Items that are never used", idle, classes="under-plot"),
+    )
+    facts = {
+        "adaptive-error": Fact("The adaptive test's standard error over the population", held(errors[0])),
+        "fixed-error": Fact("The fixed test's standard error over the population", held(errors[1])),
+        "mean-length": Fact("The adaptive test's mean number of items", held(found.mean_length)),
+        "never-used": Fact("The number of items that are never used", len(names) - held(used)),
+        "top-exposure": Fact(
+            "The share of persons who get the most used item",
+            round(found.exposure[0].max(), 9),
+            bounds=(0, 1),
+        ),
+    }
+    return (
+        panels,
+        el("p", each(_compared, found.mean_length, found.fixed_length, *errors), id="compared"),
+        facts,
+    )

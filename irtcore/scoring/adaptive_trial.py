@@ -1,0 +1,87 @@
+"""An adaptive test in a whole population: its precision beside a fixed test's, and the items it uses."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..quadrature import normal_weights
+from .adaptive import AdaptiveTest
+from .bank import Bank
+
+_Z = np.linspace(-3, 3, 21)
+_COPIES = 30
+PERSONS = len(_Z) * _COPIES
+_WEIGHTS = normal_weights(_Z)
+_ROUNDING = 0.05
+"""In standard deviations. Persons then share their choices, which keeps a large bank fast."""
+
+
+class Trial(NamedTuple):
+    """Each part but `theta` has a row for each pair of stopping rules."""
+
+    theta: Array
+    adaptive: Array
+    """The root mean square of the standard errors of the persons at each θ."""
+    fixed: Array
+    mean_length: Array
+    fixed_length: Array
+    """The mean length rounded up, so that the fixed test is never the shorter."""
+    exposure: Array
+    """For each item, the share of the population that is asked it."""
+
+
+def overall(errors: Array) -> Array:
+    """A trial's errors at each θ, as one for the population."""
+    return np.sqrt(errors**2 @ _WEIGHTS)
+
+
+def fixed_order(bank: Bank, length: int) -> list[int]:
+    """Positions of items, each of which most lowers the population's mean of 1 / (information + 1 / sd²).
+
+    >>> fixed_order(Bank({f"b={b}": make_item("rasch", b=b) for b in (-3, 0, 1)}), 2)
+    [1, 2]
+    """
+    information = bank.item_information(bank.population.at(_Z))
+    precision = np.full((len(_Z), 1), bank.population.sd**-2)
+    order: list[int] = []
+    for _ in range(min(length, len(bank))):
+        variance = _WEIGHTS @ (1 / (precision + information))
+        variance[order] = np.inf
+        order.append(int(variance.argmin()))
+        precision = precision + information[:, order[-1:]]
+    return order
+
+
+def trial(test: AdaptiveTest, length: Array, target: Array) -> Trial:
+    """The same simulated persons take both tests. The stopping rules have shape (rows, 1).
+
+    >>> test = AdaptiveTest(Bank({f"b={b}": make_item("rasch", b=b) for b in (-9, 0, 1)}))
+    >>> trial(test, np.array([[2]]), np.array([[0]])).exposure.round(2)
+    array([[0., 1., 1.]])
+    """
+    bank, length = test.bank, np.minimum(length, test.longest)
+    theta = bank.population.at(_Z)
+    answering, weights = test.persons_at(theta, 0, _COPIES), _WEIGHTS.repeat(_COPIES) / _COPIES
+    adaptive = test.sit(answering, PERSONS, int(length.max()), rounding=_ROUNDING * bank.population.sd)
+    stops = adaptive.stop(length, target)
+    mean_length = (stops @ weights).round(9)
+    fixed_length = np.ceil(mean_length).astype(int)
+    order = fixed_order(bank, fixed_length.max())
+    fixed = test.sit(answering, PERSONS, len(order), order=order)
+
+    def by_theta(errors: Array) -> Array:
+        return np.sqrt((errors.reshape(len(errors), len(_Z), _COPIES) ** 2).mean(axis=-1))
+
+    was_asked = np.arange(adaptive.items.shape[1]) < stops[..., None]
+    exposure = [
+        np.bincount(adaptive.items.ravel(), (x * weights[:, None]).ravel(), len(bank)) for x in was_asked
+    ]
+    return Trial(
+        theta,
+        by_theta(adaptive.error[np.arange(PERSONS), stops]),
+        by_theta(fixed.error.T[fixed_length]),
+        mean_length,
+        fixed_length,
+        np.array(exposure),
+    )
