@@ -18,7 +18,7 @@ from .item_blocks import ItemBlock
 from .populations import Populations
 
 STEEPEST = 25.0
-_TOLERANCE = 1e-4
+_TOLERANCE, _SHARPEST = 1e-4, 100.0
 _REACH, _WIDEST_SPACING, _MOST_NODES = 6.0, 0.4, 301
 
 
@@ -147,9 +147,11 @@ class Estimator:
         """With the nodes about as close as the narrowest posterior is wide."""
         nodes, log_p = point.nodes, point.log_p
         information = (np.exp(log_p) * np.gradient(log_p, nodes[1] - nodes[0], axis=1) ** 2).sum(axis=0)
-        narrowest = np.sqrt(2 * np.pi) * point.priors.max() / (nodes[1] - nodes[0])
+        # Of a normal population this is 1 / variance. It also grows with a sharp edge.
+        sharpest = ((np.diff(np.log(point.priors), 2) ** 2 * point.priors[:, 1:-1]).sum(axis=1)).max() ** 0.5
+        sharpest = min(sharpest / (nodes[1] - nodes[0]) ** 2, _SHARPEST)
         steepest = max(self.steepness(point.coefficients).max(), 1)
-        spacing = min(1.25 / np.sqrt(narrowest**2 + information.max()), 1.3 / steepest)
+        spacing = min(1.25 / np.sqrt(sharpest + information.max()), 1.3 / steepest)
         needed = min(_MOST_NODES, int(2 * _REACH / spacing) + 1)
         if needed <= len(nodes):
             return point

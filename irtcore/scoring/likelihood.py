@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -47,7 +47,7 @@ class Likelihoods:
         """The table rows of some items, of shape (categories, items)."""
         return self.starts[positions] + np.arange(n_categories)[:, None]
 
-    def blocks(self, table: Array) -> Iterator[tuple[slice, Array, Array]]:
+    def blocks(self, table: Array, order: Literal["C", "F"] = "C") -> Iterator[tuple[slice, Array, Array]]:
         """For each block of persons: which they are, their indicators, and the sum of their rows of
         `table`.
         """
@@ -58,7 +58,7 @@ class Likelihoods:
         for start in range(0, len(self.categories), size):
             persons = slice(start, start + size)
             indicators = self._indicators[persons].astype(float)
-            sums = indicators @ differences
+            sums = np.matmul(indicators, differences, out=np.empty((len(indicators), len(common)), order=order))
             sums += common
             yield persons, indicators, sums
 
@@ -69,7 +69,8 @@ class Likelihoods:
 
         `priors` has a row of weights for each population, and `members` gives each person's row.
         """
-        for persons, indicators, weights in self.blocks(log_p):
+        # With each node's values side by side, sums over a few nodes are several times faster.
+        for persons, indicators, weights in self.blocks(log_p, "F"):
             top = weights.max(axis=1, keepdims=True)
             weights -= top
             # Subnormal numbers would slow the next product a hundredfold.
