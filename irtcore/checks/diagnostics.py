@@ -12,9 +12,9 @@ from scipy.special import ndtri
 
 from ..arrays import Array, running_total
 from ..errors import InputError
-from ..fitting.calibration import Fit
+from ..fitting.calibration import Fit, fit_model
 from ..items.item import Item
-from ..progress import Progress, quietly
+from ..progress import Progress, quietly, stage
 from ..scoring.responses import NO_ANSWER
 
 if TYPE_CHECKING:
@@ -135,7 +135,8 @@ def _predictions(fit: Fit) -> Iterator[tuple[int, slice, Array]]:
 def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
     """One row for each item: a, c and d with standard errors, threshold slopes, infit, outfit and flags.
 
-    `fit` is of the rasch, pcm or rsm model.
+    `fit` is of the rasch, pcm or rsm model. Unless it is `skewed`, it is fitted again in that way, so that
+    the shape of θ's distribution does not pass for misfit.
 
     >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}
     >>> found = diagnose(calibrate(simulate_responses(bank, 500, seed=1), "rasch"))
@@ -146,6 +147,10 @@ def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
 
     if not isinstance(fit, Fit) or fit.model.free_slopes or fit.model.has_asymptotes:
         raise InputError("These diagnostics start from a Rasch fit: rasch, pcm or rsm.")
+    if not fit.skewed:
+        refitting = stage(progress, 0, 0.5, "Checking each item")
+        fit = fit_model(fit.responses, fit.model, skewed=True, start=fit, progress=refitting)
+        progress = stage(progress, 0.5, 1)
     groups = fit.estimator.items
     totals: list[dict[str, Array]] = [{} for _ in groups]
     for index, persons, predicted in _predictions(fit):

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..items.newton import gradient_and_information, log_likelihood
 
-_LONGEST_STEP, _MOST_HALVINGS = 2.0, 25
+_LONGEST_STEP, _MOST_HALVINGS, _MOST_SHARED_HALVINGS = 2.0, 25, 6
 
 
 class Curves(NamedTuple):
@@ -77,38 +77,46 @@ def shared_directions(ties: Ties, information: Array) -> Array:
     return shared - own @ np.linalg.solve(own.T @ information @ own, own.T @ information @ shared)
 
 
-def _steps(parts: Sequence[Counted]) -> tuple[list[Array], list[Array]]:
-    """Newton's step for each block, as the part that the rows take alone and the part that they share."""
-    alone, directions, pull, stiffness = [], [], 0.0, 0.0
-    for block, coefficients, curves, counts in parts:
-        gradient, information = block.slope_and_information(coefficients, curves, counts)
-        own = block.ties.own
-        step = np.linalg.solve(own.T @ information @ own, (gradient @ own)[..., None])[..., 0] @ own.T
-        alone.append(step / np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / _LONGEST_STEP))
-        if block.ties.shared.size:
-            directions.append(moves := shared_directions(block.ties, information))
-            pull += np.einsum("ip,ips->s", gradient, moves)
-            stiffness += (moves.transpose(0, 2, 1) @ information @ moves).sum(axis=0)
-    if not directions:
-        return alone, [np.zeros(())] * len(alone)
-    together = np.linalg.solve(np.asarray(stiffness), np.asarray(pull))
-    together /= max(1, np.abs(together).max() / _LONGEST_STEP)
-    return alone, [moves @ together for moves in directions]
+def _moved(part: Counted, step: Array, nodes: Array) -> Counted:
+    to = part.coefficients + step
+    return Counted(part.block, to, part.block.curves(to, nodes), part.counts)
+
+
+def _own_step(part: Counted, gradient: Array, information: Array, nodes: Array) -> tuple[Counted, Array]:
+    """Each row moved by its own parameters, and its new height."""
+    own, before = part.block.ties.own, part.height()
+    step = np.linalg.solve(own.T @ information @ own, (gradient @ own)[..., None])[..., 0] @ own.T
+    step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / _LONGEST_STEP)
+    for _ in range(_MOST_HALVINGS):
+        after = (moved := _moved(part, step, nodes)).height()
+        # A step that gains little of what it promised has overshot, and the next would swing back.
+        short = ~(after >= before + (step * gradient).sum(axis=1) / 5 - 1e-11 * np.abs(before) - 1e-11)
+        if not short.any():
+            return moved, after
+        step[short] /= 2
+    step[short] = 0
+    return (moved := _moved(part, step, nodes)), moved.height()
 
 
 def climb(parts: Sequence[Counted], nodes: Array) -> list[Counted]:
-    """One step of Fisher scoring within the ties, halved until it does not go down."""
-    before, (alone, together) = [part.height() for part in parts], _steps(parts)
-    lowest = (total := sum(own.sum() for own in before)) - 1e-12 * abs(total)
-    for _ in range(_MOST_HALVINGS):
-        moved = []
-        for part, own, shared in zip(parts, alone, together, strict=True):
-            to = part.coefficients + own + shared
-            moved.append(Counted(part.block, to, part.block.curves(to, nodes), part.counts))
-        after = [part.height() for part in moved]
-        if sum(own.sum() for own in after) >= lowest:
-            return moved
-        for step, old, new in zip(alone, before, after, strict=True):
-            step[~(new >= old)] /= 2
-        together = [step / 2 for step in together]
-    return list(parts)
+    """One step of Fisher scoring within the ties: the rows' own parameters, and then the shared ones."""
+    moved, directions, height, pull, stiffness = [], [], 0.0, 0.0, 0.0
+    for part in parts:
+        gradient, information = part.block.slope_and_information(part.coefficients, part.curves, part.counts)
+        own, heights = _own_step(part, gradient, information, nodes)
+        moved.append(own)
+        if part.block.ties.shared.size:
+            directions.append(moves := shared_directions(part.block.ties, information))
+            height += heights.sum()
+            pull += np.einsum("ip,ips->s", gradient, moves)
+            stiffness += (moves.mT @ information @ moves).sum(axis=0)
+    if not directions:
+        return moved
+    step = np.linalg.solve(np.asarray(stiffness), np.asarray(pull))
+    step /= max(1, np.abs(step).max() / _LONGEST_STEP)
+    for _ in range(_MOST_SHARED_HALVINGS):
+        further = [_moved(part, moves @ step, nodes) for part, moves in zip(moved, directions, strict=True)]
+        if sum(part.height().sum() for part in further) >= height - 1e-11 * abs(height):
+            return further
+        step /= 2
+    return moved

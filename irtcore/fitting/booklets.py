@@ -54,9 +54,10 @@ def _is_routed(sample: Array, takers: Array) -> bool:
         return False
     scores, answered = sample[:, common].clip(0), given[:, common]
     means = scores.sum(axis=1) / answered.sum(axis=1).clip(1)
-    above = scores > 0
-    by_one = np.abs(above[takers].mean(axis=0) - above[~takers].mean(axis=0)).max()
-    return by_one > 0.95 or _separation(means, takers) > _ROUTED
+    first, second = (
+        (scores[side] > 0).sum(axis=0) / answered[side].sum(axis=0) for side in (takers, ~takers)
+    )
+    return np.abs(first - second).max() > 0.95 or _separation(means, takers) > _ROUTED
 
 
 def _takers(categories: Array) -> Array | None:
@@ -114,8 +115,8 @@ def find_booklets(categories: Array) -> Array:
         return members
     parts = _joined_tails(parts, answering_rates(categories, parts))
     rates, sizes = answering_rates(categories, parts), np.array(list(map(len, parts)))
-    # In a booklet, the items that anybody answered were answered by most.
-    if sizes @ (rates**2).sum(axis=1) > 0.65 * sizes @ rates.sum(axis=1):
+    # In a booklet, the items that anybody answered were answered about equally often.
+    if sizes @ ((rates**2).sum(axis=1) / rates.max(axis=1)) > 0.8 * sizes @ rates.sum(axis=1):
         for number, i in enumerate(np.lexsort(rates.T[::-1] < 0.5)):
             members[parts[i]] = number
     return members

@@ -275,7 +275,10 @@ def calibrate(
     """
     spec = model_named(model)
     _check_suits(responses, model, spec, common_c)
-    return fit_model(responses, spec, common_c, skewed, start, max_iterations, progress)
+    fit = fit_model(responses, spec, common_c, skewed, start, max_iterations, progress)
+    if not fit.converged:
+        warn(fit.problem, NotConverged)
+    return fit
 
 
 def fit_model(
@@ -287,7 +290,7 @@ def fit_model(
     max_iterations: int = 600,
     progress: Progress = quietly,
 ) -> Fit:
-    """`calibrate`, for a model that suits the responses."""
+    """`calibrate`, for a model that suits the responses, and without a warning."""
     answers = answers_for(responses, model)
     if model.free_slopes and list(map(len, answers.codes)) == [2, 2]:
         raise InputError(
@@ -301,7 +304,4 @@ def fit_model(
         first = estimator.warm_start(start.estimator, start.estimate, start.expectation)
     else:
         raise InputError("start must be a fit of the same responses.")
-    fit = Fit(model, responses, common_c, skewed, estimator, estimator.run(first, max_iterations, progress))
-    if not fit.converged:
-        warn(fit.problem, NotConverged)
-    return fit
+    return Fit(model, responses, common_c, skewed, estimator, estimator.run(first, max_iterations, progress))

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..progress import Progress
-from ..scoring.likelihood import Expectation
+from ..scoring.likelihood import Expectation, Likelihoods
 from .answers import Answers
 from .blocks import Block, Counted, Curves, climb
 from .item_blocks import ItemBlock
@@ -19,6 +19,9 @@ from .populations import Populations
 
 STEEPEST = 25.0
 _TOLERANCE, _SHARPEST = 1e-4, 100.0
+_SLACK = 0.01
+"""How far a leap may go down. Rescaling moves the priors, so the steps do not climb exactly."""
+_MANY_PERSONS, _FULL_STEPS = 5000, 100
 _REACH, _WIDEST_SPACING, _MOST_NODES = 6.0, 0.4, 301
 
 
@@ -84,9 +87,22 @@ class Estimator:
     def expectation(self, point: Point) -> Expectation:
         return self.data.expectation(point.log_p, point.priors, self.design.members)
 
+    def sampled(self, every: int) -> tuple[Likelihoods, Array]:
+        """The answers and the populations of every so many persons."""
+        if every == 1:
+            return self.data, self.design.members
+        sizes = np.diff(self.data.starts).tolist()
+        return Likelihoods(self.data.categories[::every], sizes), self.design.members[::every]
+
     def counted(self, point: Point, counts: Array) -> list[Counted]:
         pairs = zip(self.of_items(point.coefficients), point.curves, strict=True)
         return [Counted(block, own, curves, counts[block.rows]) for (block, own), curves in pairs]
+
+    def all_counted(self, point: Point, expected: Expectation) -> list[Counted]:
+        """The blocks of items, and then that of the populations."""
+        own = self.of_populations(point.coefficients)
+        curves, counts = self.populations.curves(own, point.nodes), expected.populations.T[..., None]
+        return [*self.counted(point, expected.counts), Counted(self.populations, own, curves, counts)]
 
     def cold_start(self) -> Estimate:
         slopes = self.answers.rough_slopes
@@ -106,42 +122,26 @@ class Estimator:
             populations[:, : theirs.shape[1]] = theirs
         return Estimate(_joined([*(part.coefficients for part in parts), populations]), cold.nodes)
 
-    def _with_pull_of_priors(self, point: Point, counts: Array) -> Array:
-        """The populations' counts, leaning the way in which the items' priors would move the scale."""
-        if all(block.precision is None for block in self.items):
-            return counts
-        populations, scales = self.populations, self.design.item_scales
-        pulls, stiffness = np.zeros((2, len(populations.shares))), 0.0
-        for block, own in self.of_items(point.coefficients):
-            if block.precision is not None:
-                moves = block.scale_directions(own)
-                slopes = -(moves * (block.off_centre(own) @ block.precision)).sum(axis=2)
-                np.add.at(pulls.T, scales[block.positions], slopes.T)
-                stiffness += (moves @ block.precision * moves).sum() / 2
-        moments = np.array([point.nodes, (point.nodes**2 - 1) / 2])
-        tilt = populations.shares.T @ pulls.T @ moments
-        tilt -= (tilt * point.priors).sum(axis=1, keepdims=True)
-        # Many priors on few persons would overshoot, so go only part of the way.
-        held = point.priors * populations.sizes[:, None]
-        return held + (counts + point.priors * tilt - held) / (1 + stiffness / populations.sizes.sum())
-
-    def _em_step(self, point: Point) -> tuple[Array, float]:
-        """The next coefficients, and the log posterior of these."""
-        expected = self.expectation(point)
-        parts, own = self.counted(point, expected.counts), self.of_populations(point.coefficients)
-        priors = [
-            *(part.block.log_prior(part.coefficients) for part in parts),
-            self.populations.log_prior(own),
-        ]
+    def _em_step(self, point: Point, steps: int) -> tuple[Array, float]:
+        """The next coefficients, and the log posterior of these, after so many `steps`."""
+        expected, own = self.expectation(point), self.of_populations(point.coefficients)
+        height = expected.log_likelihoods.sum() + np.sum(self.populations.log_prior(own))
         # Parameter expansion (Liu, Rubin & Wu, 1998): estimate the mean and spread of θ too, and fold
         # them into the items. Without it a long test creeps towards its scale for hundreds of steps.
-        counts = self._with_pull_of_priors(point, expected.populations)
-        own, means, sds = self.populations.improved(own, point.nodes, counts)
+        # The items' priors have no say in this, or many of them would stretch a small sample's scale.
+        own, means, sds = self.populations.improved(own, point.nodes, expected.populations)
+        before = after = self.counted(point, expected.counts)
+        # With many persons a second step costs little beside the E-step that it saves.
+        for _ in range(1 + (len(expected.log_likelihoods) > _MANY_PERSONS)):
+            after = climb(after, point.nodes)
         moved = []
-        for block, part in zip(self.items, climb(parts, point.nodes), strict=True):
+        for block, old, new in zip(self.items, before, after, strict=True):
             scales = self.design.item_scales[block.positions, None]
-            moved.append(block.rescaled(part.coefficients, means[scales], sds[scales]))
-        return _joined([*moved, own]), float(expected.log_likelihoods.sum() + sum(map(np.sum, priors)))
+            moved.append(block.rescaled(new.coefficients, means[scales], sds[scales]))
+            height += np.sum(block.log_prior(block.rescaled(old.coefficients, means[scales], sds[scales])))
+        updated = _joined([*moved, own])
+        # In a small sample, full steps can swing to and fro for ever on an item that the data hardly fix.
+        return updated if steps < _FULL_STEPS else (updated + point.coefficients) / 2, float(height)
 
     def _refined(self, point: Point) -> Point:
         """With the nodes about as close as the narrowest posterior is wide."""
@@ -171,8 +171,8 @@ class Estimator:
         current, nodes, steps, longest, shown = start.coefficients, start.nodes, 0, 4.0, 0.0
         while steps < max_iterations and (point := self._if_possible(current, nodes)):
             nodes = (point := self._refined(point)).nodes
-            first, _ = self._em_step(point)
-            second, reached = self._em_step(self.at(first, nodes))
+            first, _ = self._em_step(point, steps)
+            second, reached = self._em_step(self.at(first, nodes), steps)
             steps += 2
             step, bend = first - current, second - 2 * first + current
             stretch = max(1.0, float(np.linalg.norm(step) / (np.linalg.norm(bend) + 1e-300)))
@@ -185,9 +185,9 @@ class Estimator:
             stretch, longest = min(stretch, longest), longest * (4 if stretch >= longest else 1)
             leap, current = current + 2 * stretch * step + stretch**2 * bend, second
             if stretch > 1.1 and (point := self._if_possible(leap, nodes)):
-                (settled, at_leap), steps = self._em_step(point), steps + 1
+                (settled, at_leap), steps = self._em_step(point, steps), steps + 1
                 current, longest = (
-                    (settled, longest) if at_leap >= reached - 1e-2 else (second, max(4.0, longest / 4))
+                    (settled, longest) if at_leap >= reached - _SLACK else (second, max(4.0, longest / 4))
                 )
         return Estimate(current, nodes, steps)
 

@@ -7,24 +7,26 @@ import numpy as np
 from ..arrays import Array
 from ..progress import Progress
 from ..scoring.likelihood import Expectation
-from .blocks import Counted
 from .em import Estimator, Point
 from .item_blocks import ItemBlock
+from .large_uncertainty import approximate_covariances
 from .uncertainty import exact_covariances
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _NUDGE = 1e-6
+_MOST_WORK, _AMPLE_SAMPLE = 6e9, 30_000
+"""The first takes about three seconds."""
 
 
 def covariances(estimator: Estimator, point: Point, expected: Expectation, progress: Progress) -> list[Array]:
-    populations, own = estimator.populations, estimator.of_populations(point.coefficients)
-    parts = estimator.counted(point, expected.counts)
-    parts.append(
-        Counted(populations, own, populations.curves(own, point.nodes), expected.populations.T[..., None])
-    )
-    return exact_covariances(estimator, point, parts, progress)
+    """By the most exact way that takes only a few seconds."""
+    persons, size = len(expected.log_likelihoods), len(point.coefficients)
+    affordable = _MOST_WORK / (size + 100) ** 2 - size
+    if affordable < min(persons, _AMPLE_SAMPLE):
+        return approximate_covariances(estimator, point, expected, progress)
+    return exact_covariances(estimator, point, int(np.ceil(persons / affordable)), progress)
 
 
 def _errors(block: ItemBlock, coefficients: Array, covariance: Array) -> dict[str, Array]:

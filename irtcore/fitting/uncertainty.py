@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..progress import Progress
+from ..scoring.likelihood import Likelihoods
 from ..scoring.responses import NO_ANSWER
 from .blocks import Counted
 from .em import Estimator, Point
@@ -43,7 +44,7 @@ def _free_moves(estimator: Estimator, point: Point) -> Array:
     return np.hstack([*columns, shared])
 
 
-def _complete_information(part: Counted, nodes: Array) -> Array:
+def complete_information(part: Counted, nodes: Array) -> Array:
     """What each row's information would be if θ were seen: by central differences of the gradient."""
     block, own, _, counts = part
 
@@ -56,10 +57,15 @@ def _complete_information(part: Counted, nodes: Array) -> Array:
 
 
 def _missing_information(
-    estimator: Estimator, point: Point, parts: list[Counted], progress: Progress
+    estimator: Estimator,
+    point: Point,
+    parts: list[Counted],
+    data: Likelihoods,
+    members: Array,
+    progress: Progress,
 ) -> Array:
     """The posterior variance of each person's score, summed."""
-    data, members, size = estimator.data, estimator.design.members, len(point.coefficients)
+    size = len(point.coefficients)
     # scores[q, k, j] is the derivative, in coefficient j, of log P_k of the item that owns j. The last k
     # is no answer. A population counts as an item that its members answer with 0, and nobody else answers.
     scores = np.zeros((len(point.nodes), max(block.size for block in estimator.items) + 1, size))
@@ -87,13 +93,18 @@ def _missing_information(
     return variance
 
 
-def exact_covariances(
-    estimator: Estimator, point: Point, parts: list[Counted], progress: Progress
-) -> list[Array]:
-    """For each block of items, of shape (items, p, p). NaN if the information does not determine them."""
-    information = -_missing_information(estimator, point, parts, progress)
+def exact_covariances(estimator: Estimator, point: Point, every: int, progress: Progress) -> list[Array]:
+    """For each block of items, of shape (items, p, p). NaN if the information does not determine them.
+
+    The information is that of `every` so many persons, scaled up to all.
+    """
+    data, members = estimator.sampled(every)
+    times = len(estimator.design.members) / len(members)
+    parts = estimator.all_counted(point, data.expectation(point.log_p, point.priors, members))
+    parts = [part._replace(counts=part.counts * times) for part in parts]
+    information = -times * _missing_information(estimator, point, parts, data, members, progress)
     for part, places in zip(parts, estimator.places, strict=True):
-        information[places[:, :, None], places[:, None]] += _complete_information(part, point.nodes)
+        information[places[:, :, None], places[:, None]] += complete_information(part, point.nodes)
     moves = _free_moves(estimator, point)
     information = moves.T @ information @ moves
     is_peak = np.linalg.eigvalsh(information)[0] > 0

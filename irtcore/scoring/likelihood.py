@@ -58,7 +58,9 @@ class Likelihoods:
         for start in range(0, len(self.categories), size):
             persons = slice(start, start + size)
             indicators = self._indicators[persons].astype(float)
-            sums = np.matmul(indicators, differences, out=np.empty((len(indicators), len(common)), order=order))
+            sums = np.matmul(
+                indicators, differences, out=np.empty((len(indicators), len(common)), order=order)
+            )
             sums += common
             yield persons, indicators, sums
 
