@@ -26,10 +26,10 @@
     sendText: (button) => openPasted(button, button.closest("dialog").querySelector("textarea").value),
     undo: ({ dataset }) => irt.requests.send({ undo: dataset.document }),
     offerRecent({ dataset }) {
-      const before = async () => ({ action: ["recent", dataset.document, await irt.documents.recent(dataset.document)] });
+      const before = async () => ({ action: ["recent", await irt.documents.recent(irt.requests.shelf(dataset.document))] });
       irt.requests.send({ before, seen: irt.requests.seen() });
     },
-    reopen: ({ dataset }) => irt.requests.send({ before: () => irt.documents.reopen(dataset.document, dataset.copy) }),
+    reopen: ({ dataset }) => irt.requests.send({ before: () => irt.documents.reopen(dataset.copy) }),
     switchTheme() {
       root.dataset.theme = localStorage.irtTheme = irt.graphs.isDark() ? "light" : "dark";
     },
@@ -67,16 +67,20 @@
     irt.stage.set({ meaning: null });
     const [box, text] = [document.querySelector("dialog")?.querySelector("textarea"), step.action[1]];
     if (!box || !text) return;
-    box.value = text;
+    box.value = text.slice(0, box.maxLength);
     save(box);
+  }
+
+  function holdAhead(text) {
+    typedAhead[1] = text;
+    irt.stage.set({ meaning: text });
+    irt.requests.noteUnfinished();
   }
 
   function typeAhead(event) {
     const [text, typed] = [typedAhead[1], event.key === "Enter" ? "\n" : event.key];
     if (typed.length === 1) event.preventDefault();
-    typedAhead[1] = typed === "Backspace" ? text.slice(0, -1) : text + (typed.length === 1 ? typed : "");
-    irt.stage.set({ meaning: typedAhead[1] });
-    irt.requests.noteUnfinished();
+    holdAhead(typed === "Backspace" ? text.slice(0, -1) : text + (typed.length === 1 ? typed : ""));
   }
 
   on("click", (event) => {
@@ -159,6 +163,10 @@
   });
   on("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
+    if (typedAhead) {
+      event.preventDefault();
+      return holdAhead(typedAhead[1] + text);
+    }
     // In a preview it is more likely a key that missed its box, and must not undo the choices made there.
     if (event.target.matches(TEXT_ENTRY) || irt.preview.isOpen()) return;
     if (text.includes("\n") && chooser()) openPasted(chooser(), text);

@@ -5,7 +5,8 @@
 // link opened (`byLink`) counts for less than the user's own work until she changes it. The store holds:
 //   NAME, NAME/ID   a copy: {text, files}. Everybody starts on the first of these
 //   copies:NAME     what is known of each, most recent first: {key, title, name, time, byLink, replaced, undo, merge}
-//   undo:ID         an earlier text of a copy
+//   undo:NAME/ID    an earlier text of a copy
+// A lesson's examples lie on a *shelf* of their own, whose NAME is marked as this tab's. Nothing else sees them.
 (window.irt ??= {}).documents = (() => {
   const MOST_COPIES = 30;
   const UNDO_DEPTH = 100;
@@ -15,7 +16,8 @@
 
   const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("");
   const copiesOf = async (get, name) => (await get(`copies:${name}`)) ?? [];
-  const stayWith = (name, key) => irt.storage.remember(`copy:${name}`, key);
+  const shelfOf = (key) => key.split("/")[0];
+  const stayWith = (key) => irt.storage.remember(`copy:${shelfOf(key)}`, key);
   const keyOf = async (get, name) => irt.storage.recall(`copy:${name}`) ?? (await copiesOf(get, name)).find((copy) => !copy.byLink)?.key ?? name;
   const known = (copies, key) => copies.find((copy) => copy.key === key) ?? { key, undo: [] };
 
@@ -34,7 +36,7 @@
   }
 
   function withUndo(put, copy, text, names) {
-    const undo = [...copy.undo, { key: `undo:${newId()}`, letters: text.length, names }];
+    const undo = [...copy.undo, { key: `undo:${shelfOf(copy.key)}/${newId()}`, letters: text.length, names }];
     put(undo.at(-1).key, { text });
     const letters = () => undo.reduce((sum, each) => sum + each.letters, 0);
     while (undo.length > UNDO_DEPTH || letters() > UNDO_LETTERS) put(undo.shift().key);
@@ -54,9 +56,11 @@
       otherTabs.onmessage = ({ data }) => onChange(data);
     },
     stayWith,
-    keysOf: (names) =>
+    shelfOf,
+    // From pairs of a document's name and its shelf.
+    keysOf: (shelves) =>
       irt.storage.transact("readonly", async (get) =>
-        Object.fromEntries(await Promise.all(names.map(async (name) => [name, await keyOf(get, name)]))),
+        Object.fromEntries(await Promise.all(shelves.map(async ([name, shelf]) => [name, await keyOf(get, shelf)]))),
       ),
     // From the keys of copies to their texts, both by the document's name.
     read: (keys) =>
@@ -76,19 +80,21 @@
         const written = { ...keys };
         for (const [name, text] of Object.entries(reply.documents)) {
           const { isNew, replaces, ...names } = reply.copies[name];
-          const [copies, key] = [await copiesOf(get, name), keys[name] ?? (await keyOf(get, name))];
+          const key = keys[name] ?? (await keyOf(get, name));
+          const shelf = shelfOf(key);
+          const copies = await copiesOf(get, shelf);
           const [copy, before] = [known(copies, key), (await get(key))?.text ?? ""];
           const isOvertaken = before !== sent[name];
           if (!isNew && isOvertaken && !branch) return null;
           if (isNew || isOvertaken) {
-            written[name] = `${name}/${newId()}`;
+            written[name] = `${shelf}/${newId()}`;
             // What was there is listed too, even if it was stored before copies were.
             const earlier = before && !copies.includes(copy) ? [{ ...copy, ...replaces }, ...copies] : copies;
-            putFirst(put, name, earlier, { key: written[name], ...names, byLink, replaced: key, undo: [] });
-            stayWith(name, written[name]);
+            putFirst(put, shelf, earlier, { key: written[name], ...names, byLink, replaced: key, undo: [] });
+            stayWith(written[name]);
           } else if (text !== before) {
             const undo = merge && merge === copy.merge ? copy.undo : withUndo(put, copy, before, replaces ?? { title: "", name: "" });
-            putFirst(put, name, copies, { ...copy, ...names, byLink: false, undo, merge });
+            putFirst(put, shelf, copies, { ...copy, ...names, byLink: false, undo, merge });
             changed.push(key);
           }
           putText(put, written[name], text);
@@ -109,14 +115,14 @@
         }
         if (copy.replaced !== name && !copies.some(({ key }) => key === copy.replaced)) return false;
         putFirst(put, name, copies, known(copies, copy.replaced));
-        stayWith(name, copy.replaced);
+        stayWith(copy.replaced);
         return true;
       }),
     // Turns this tab to the most recent copy that a link names. False if there is none.
     turnTo: (name, linkName) =>
       irt.storage.transact("readonly", async (get) => {
         const copy = (await copiesOf(get, name)).find((each) => each.name === linkName);
-        if (copy) stayWith(name, copy.key);
+        if (copy) stayWith(copy.key);
         return Boolean(copy);
       }),
     recent: (name) =>
@@ -126,11 +132,11 @@
         const titled = (await copiesOf(get, name)).filter(({ title }) => title);
         return titled.map(({ key, title, time }) => [key, title, when(time), key === shown]);
       }),
-    reopen: (name, key) =>
+    reopen: (key) =>
       change(async (get, put) => {
-        const copies = await copiesOf(get, name);
-        putFirst(put, name, copies, { ...known(copies, key), byLink: false });
-        stayWith(name, key);
+        const copies = await copiesOf(get, shelfOf(key));
+        putFirst(put, shelfOf(key), copies, { ...known(copies, key), byLink: false });
+        stayWith(key);
       }),
     // Files that are not to be kept, such as pupils' responses, last only as long as the tab.
     hold: (key, chosen, keep) => void files.set(key, { files: chosen, keep }),

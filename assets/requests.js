@@ -21,6 +21,15 @@
 
   const namesAt = (path) => irt.site.documents[path] ?? [];
 
+  // Whether a place works on a lesson's examples, as Scene.is_on_examples has it.
+  function isOnExamples({ query, fragment }) {
+    const { lesson, yours } = Object.fromEntries(new URLSearchParams(`${query}&${fragment.split("?")[1] ?? ""}`.toLowerCase()));
+    return Boolean(lesson) && yours !== "1";
+  }
+
+  // A lesson's draft is the user's own, wherever she is.
+  const shelfAt = (place, name) => name + (name !== "lesson" && isOnExamples(place) ? irt.storage.OF_THIS_TAB : "");
+
   function placeOf(address) {
     const url = new URL(address, irt.site.base);
     const path = `/${url.pathname.slice(irt.site.prefix.length).replace(/\/$/, "")}`;
@@ -55,7 +64,8 @@
 
   // Where a step acts. It is `aside` if the tab has since gone on to another page, or to another bank or file.
   async function targetOf({ place = here, seen, documents = [], isLeft = false }) {
-    const keys = await irt.documents.keysOf([...namesAt((seen?.place ?? place).path), ...documents]);
+    const ofPage = namesAt((seen?.place ?? place).path).map((name) => [name, shelfAt(place, name)]);
+    const keys = await irt.documents.keysOf([...documents.map((name) => [name, name]), ...ofPage]);
     const isElsewhere = seen && seen.place.path !== place.path;
     const aside = isLeft || isElsewhere || Object.entries(seen?.keys ?? {}).some(([name, key]) => keys[name] !== key);
     if (!aside) return { place, keys, aside };
@@ -80,7 +90,8 @@
       const sent = await irt.documents.read(keys);
       const reply = await ask({ ...place, base: irt.site.base, documents: sent, changes, action, notice, followed });
       if (!reply) return {};
-      if (reply.wants && !hasTurned && (hasTurned = await irt.documents.turnTo(...reply.wants))) continue;
+      const [name, linkName] = reply.wants ?? [];
+      if (name && !hasTurned && (hasTurned = await irt.documents.turnTo(irt.documents.shelfOf(keys[name]), linkName))) continue;
       const written = await irt.documents.write(reply, keys, sent, { merge, byLink: Boolean(reply.wants) });
       if (written) return { reply, aside, keys: written, texts: { ...sent, ...reply.documents } };
     }
@@ -90,7 +101,7 @@
     Object.assign(step, await step.before?.());
     if (step.place) irt.tasks.leaveLink();
     if (step.undo) {
-      if (!(await irt.documents.undo(step.undo))) step.notice = "There is nothing to undo.";
+      if (!(await irt.documents.undo(shelfAt(here, step.undo)))) step.notice = "There is nothing to undo.";
       step.undo = undefined;
       noteUnfinished();
     }
@@ -109,7 +120,7 @@
     record(step, reply, lastStep.address);
     noteUnfinished();
     const ofPage = (all) => Object.fromEntries(namesAt(reply.path).map((name) => [name, all[name]]));
-    for (const [name, key] of Object.entries(ofPage(keys))) irt.documents.stayWith(name, key);
+    for (const key of Object.values(ofPage(keys))) if (key) irt.documents.stayWith(key);
     if (queue.length && !reply.dialog && !reply.task && seen) {
       queue[0].quiet &&= step.quiet;
       return (queue[0].notice ||= reply.notice);
@@ -200,6 +211,8 @@
     },
     isSettled: () => settled,
     seen: () => seen,
+    isOnExamples: () => isOnExamples(seen.place),
+    shelf: (name) => shelfAt(seen.place, name),
     targetOf,
   };
 })();

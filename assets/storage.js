@@ -2,6 +2,7 @@
 // An embedded page may be denied both, and a disk may be full; then memory stands in.
 (window.irt ??= {}).storage = (() => {
   const UNSAVED = "This browser would not save your work. Export it before you close this tab.";
+  const OF_THIS_TAB = "@tab";
   const unsaved = new Map();
   const ofThisTab = new Map();
   const named = (key = "") => `irt-explorer:${irt.site.prefix}${key}`;
@@ -33,30 +34,38 @@
     }
   }
 
+  function recall(key) {
+    try {
+      return ofThisTab.has(key) ? ofThisTab.get(key) : JSON.parse(sessionStorage.getItem(named(key)));
+    } catch {
+      return null;
+    }
+  }
+
+  function remember(key, value) {
+    ofThisTab.set(key, value);
+    try {
+      sessionStorage.removeItem(named(key));
+      if (value) sessionStorage.setItem(named(key), JSON.stringify(value));
+    } catch {
+      // It then lasts until the next reload.
+    }
+  }
+
   return {
     named,
+    recall,
+    remember,
+    // A key that holds this mark goes to the tab's own store.
+    OF_THIS_TAB,
     // No other tab can write between the reads and the writes of `work`. Putting nothing deletes.
     async transact(mode, work) {
       const store = await open(mode).catch(() => null);
-      const get = (key) => (unsaved.has(key) || !store ? unsaved.get(key) : finished(store.get(key)).catch(() => undefined));
-      const result = await work(get, (key, value) => unsaved.set(key, value));
+      const shared = (key) => (unsaved.has(key) || !store ? unsaved.get(key) : finished(store.get(key)).catch(() => undefined));
+      const get = (key) => (key.includes(OF_THIS_TAB) ? recall(key) : shared(key));
+      const result = await work(get, (key, value) => (key.includes(OF_THIS_TAB) ? remember(key, value) : unsaved.set(key, value)));
       if (mode === "readwrite" && unsaved.size) await save(store);
       return result;
-    },
-    recall(key) {
-      try {
-        return ofThisTab.get(key) ?? JSON.parse(sessionStorage.getItem(named(key)));
-      } catch {
-        return null;
-      }
-    },
-    remember(key, value) {
-      ofThisTab.set(key, value);
-      try {
-        sessionStorage.setItem(named(key), JSON.stringify(value));
-      } catch {
-        // It then lasts until the next reload.
-      }
     },
   };
 })();

@@ -2,6 +2,7 @@
 // under way. Other tasks take turns, each on what was shown when it was asked for.
 (window.irt ??= {}).tasks = (() => {
   const CHANGED = "The file has changed or moved since you chose it. Open it again. Nothing was changed here.";
+  const IN_A_LESSON = "A lesson works on its own examples. Leave it to open a file of yours.";
   const running = new Map();
   // What to do once the files under a key have been opened, which may take a question or a preview first.
   const whenOpened = new Map();
@@ -48,7 +49,9 @@
       if (signal.aborted) return {};
       const written = await irt.documents.write(result, keys, sent, { branch: true, byLink: job.byLink });
       const ofPage = Object.fromEntries(Object.keys(seen.keys).map((name) => [name, written[name]]));
-      return { notice: result.notice, changes: result.changes, seen: { place, keys: ofPage } };
+      // What was planted in a lesson's example is for the lesson to tell.
+      const notice = job.byLink && irt.requests.isOnExamples() ? "" : result.notice;
+      return { notice, changes: result.changes, seen: { place, keys: ofPage } };
     };
     report(1, "Drawing");
     await irt.requests.send({ before, quiet: true });
@@ -105,6 +108,8 @@
     },
     start(control, chosen, onOpened) {
       const { task, limit, tooLarge, keep, files: filesKey, opens } = control.dataset;
+      // It would be kept with the examples, and lost with the tab.
+      if (chosen && opens && irt.requests.isOnExamples()) return irt.stage.set({ notice: IN_A_LESSON });
       if (chosen && chosen.reduce((size, file) => size + file.size, 0) > Number(limit)) return irt.stage.set({ notice: tooLarge });
       const action = [...JSON.parse(task), ...(control.matches("select") ? [control.value] : [])];
       const dialog = chosen && control.closest("dialog") && irt.stage.get().dialog;

@@ -18,7 +18,7 @@ def _surround(scene: Scene, request: Request) -> dict[str, Node]:
     return {
         "header": header(PAGES, scene, editing.ADD_BUTTON if has_scene else None),
         "banner": player.banner(scene, request.fragment) if has_scene and scene["lesson"] else None,
-        "modes": " ".join(f"mode-{name}" for name in ("present", "embed", "hide", "lesson") if scene[name]),
+        "modes": " ".join(f"mode-{name}" for name in ("present", "embed", "lesson") if scene[name]),
     }
 
 

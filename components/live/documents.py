@@ -28,10 +28,11 @@ class Document(Generic[T]):
     link_name: Callable[[T], str] = lambda value: ""
     """What a link calls it: the name of an example, or `own_name`."""
     version: int = 1
+    """The one that is written. `load` takes the earlier ones too."""
 
     def read(self, text: str) -> T:
         stored = orjson.loads(text)
-        if stored["version"] != self.version:
+        if stored["version"] not in range(1, self.version + 1):
             raise ValueError("An unknown version.")
         return self.load(stored)
 

@@ -228,16 +228,28 @@ def flag(name: str) -> Whole:
     return Whole(name, 0, (0, 1), display=True)
 
 
-PRESENTATION = (
+FOCUS = (
+    Labels("panels", (), display=True),
+    Labels("sliders", (), display=True),
+    flag("whole"),
+    flag("hide"),
+    Labels("spare", (), display=True),
+)
+"""The parts to show alone, unless the whole page is wanted, and those to spare while the rest is hidden."""
+SURROUNDINGS = (
     flag("present"),
     flag("embed"),
-    flag("hide"),
     Text("lesson", "", 40, display=True),
     Whole("step", 1, (1, 999), display=True),
     flag("revealed"),
     Text("answer", "", 80, display=True, private=True),
+    flag("yours"),
+    Text("then", "", 2000, display=True),
 )
-"""Fields of every page that change what surrounds the frame, and nothing in it."""
+"""They change nothing in the frame. A lesson works on examples, apart from a step that is marked `yours`.
+`then` holds a change to such an example, which no other field of a link can say."""
+PRESENTATION = (*FOCUS, *SURROUNDINGS)
+"""Fields of every page that are no part of what it is about."""
 OVERLAYS = (
     Text("pin", "", LONGEST_LINK // 2, display=True),
     Text("zoom", "", 40, display=True),

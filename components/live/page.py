@@ -18,6 +18,8 @@ class Fact(NamedTuple):
     options: Sequence[str] = ()
     bounds: tuple[float, float] = (-math.inf, math.inf)
     """The least and the most that a number of its kind can be."""
+    told_by: Sequence[str] = ("*",)
+    """The parts of the frame from which it can be read off, by name. A * stands for any letters."""
 
 
 @dataclass(frozen=True)

@@ -27,4 +27,6 @@ def reconciled(
         outcome = Outcome(scene.replace(**{field: shown}), instead)
     else:
         outcome = example(scene.replace(**{field: wanted}), wanted)
+        if scene.is_on_examples:
+            outcome = replace(outcome, notice="")  # It takes the place of nothing of the user's.
     return replace(outcome, wants=(document.name, wanted))

@@ -13,6 +13,7 @@ from irtcore import InputError
 from irtcore.numerals import quoted
 
 from .addresses import unfolded
+from .fields import SURROUNDINGS
 from .links import read_link
 from .nodes import Node, to_json
 from .page import Outcome, Page, page_of
@@ -106,6 +107,16 @@ def effects(outcome: Outcome) -> dict[str, object]:
     }
 
 
+def _agreed(scene: Scene, followed: bool) -> Outcome:
+    """Link and documents agree, and a lesson's change to its example is made."""
+    page = page_of(scene)
+    agreed = page.reconcile(page.settle(scene), followed)
+    if not scene["then"] or agreed.task:
+        return agreed
+    changed = changed_as_in_a_link(agreed.scene, scene["then"] * scene.is_on_examples)
+    return replace(agreed, scene=page.reconcile(changed.replace(then=""), False).scene)
+
+
 class Site(NamedTuple):
     pages: Mapping[str, Page]
     actions: Mapping[str, Callable[..., Scene | Outcome]]
@@ -138,7 +149,7 @@ class Site(NamedTuple):
         if offer := self.offers.get(request.fragment):
             opened, request = opened.form.settle(offer(opened)), replace(request, fragment="")
         outcome = self._act(opened, request)
-        agreed = page_of(outcome.scene).reconcile(outcome.scene.form.settle(outcome.scene), request.followed)
+        agreed = _agreed(outcome.scene, request.followed)
         scene = agreed.scene
         drawn = self.surround(scene, request) | {"frame": self.draw(scene)}
         unreadable = [
@@ -159,7 +170,7 @@ class Site(NamedTuple):
                 "notice": " ".join(
                     filter(None, [request.notice, ignored, *unreadable, outcome.notice, agreed.notice])
                 ),
-                "sweepQuery": scene.query(presentation=False),
+                "sweepQuery": scene.without(SURROUNDINGS).query(),
                 "title": f"{scene.form.title} · IRT Explorer",
             }
         )

@@ -167,6 +167,14 @@ class Scene:
         assert self.swept
         return self.swept[1]
 
+    @property
+    def is_on_examples(self) -> bool:
+        """Its documents are a lesson's, and not the user's. assets/requests.js goes by the same rule."""
+        return bool(self["lesson"]) and not self["yours"]
+
+    def without(self, fields: Sequence[AnyField]) -> "Scene":
+        return self.replace(**{each.name: each.default for each in fields})
+
     def still(self) -> "Scene":
         return dataclasses.replace(self, swept=None)
 

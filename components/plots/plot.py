@@ -1,7 +1,7 @@
 """A plot: two axes and a list of marks, with short ways of adding them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -47,6 +47,8 @@ class Plot(Widget):
     """The slider that a press anywhere on the plot sets."""
     excuse: Element | None = None
     """Why the curves cannot be drawn. It is hidden in the rows where they can."""
+    is_blank: bool = False
+    """Its curves are hidden for people to predict."""
 
     @property
     def full_title(self) -> str:
@@ -165,6 +167,14 @@ class Plot(Widget):
         """Explain in place why the curves cannot be drawn, in the rows where that is so."""
         if when.any():
             self.excuse = el("div.cover", *children, hidden=~when)
+
+    def blank(self) -> "Plot":
+        """Its axes and cursors alone."""
+        cursors: list[Mark] = [x for x in self.marks if isinstance(x, Line) and x.style == "cursor"]
+        names_its_subject = self.title.endswith(" ")
+        return replace(
+            self, marks=cursors, value=self.value if names_its_subject else "", excuse=None, is_blank=True
+        )
 
     def lengthen(self, y: Axis) -> None:
         """Make room for what another axis holds. Upright lines still span the plot."""

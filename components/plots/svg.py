@@ -111,12 +111,15 @@ def _axes(plot: Plot, x_ticks: bool) -> list[Element]:
 
 def _tools(plot: Plot, enlarged: bool) -> Element:
     name = plot.full_title
-    return el(
-        "span.tools",
+    closer_looks = [
         button(
             "Inspect", action("inspect", plot.name), aria_label=f"Inspect {name}", title="Zoom, pan and save"
         ),
         button("▦", action("table", plot.name), aria_label=f"Table of {name}", title="Show as a table"),
+    ]
+    return el(
+        "span.tools",
+        *([] if plot.is_blank else closer_looks),
         button("Show all", setting(zoom=""), aria_keyshortcuts="z Escape", classes="always")
         if enlarged
         else button("⤢", setting(zoom=plot.name), aria_label=f"Enlarge {name}", title="Enlarge"),
@@ -133,6 +136,7 @@ def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -
         el("g.axes", *_axes(plot, x_ticks)),
         el("svg.paths", *paths, viewBox=f"0 0 {UNITS} {UNITS}", preserveAspectRatio="none"),
         el("g.marks", *(_spot(plot, mark) for mark in plot.marks)),
+        el("text.unknown", "?", x="50%", y="50%", textAnchor="middle") if plot.is_blank else None,
         role="img",
         aria_label=spoken(plot),
         data_values=to_json(values).decode() if values else None,

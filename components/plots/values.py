@@ -58,6 +58,8 @@ def _course(curve: Mark) -> str:
 
 
 def spoken(plot: Plot) -> str:
+    if plot.is_blank:
+        return f"{plot.full_title}. Its curves are hidden."
     observed = [mark for mark in plot.marks if isinstance(mark, Points)]
     places = [
         f"{mark.name} is at {number(held(mark.x))}."

@@ -34,7 +34,7 @@ def reset(scene: Scene, _: Request) -> Scene:
 
 
 def pin(scene: Scene, _: Request) -> Scene:
-    bare = scene.replace(**{each.name: each.default for each in OVERLAYS})
+    bare = scene.without(OVERLAYS)
     return scene.replace(pin="" if scene["pin"] else bare.query(presentation=False))
 
 

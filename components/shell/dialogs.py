@@ -22,6 +22,7 @@ _SHORTCUTS = {
     "Space on a slider": "Play it back and forth; any key stops it",
     "← → or Page Up, Page Down": "Previous or next step of a lesson",
     "F": "Present, in full screen",
+    "W": "In a lesson, show the whole page or just the step's part of it",
     "H": "Hide or reveal the curves",
     "Z or Esc": "Show all panels again",
     "P": "Pin or unpin the curves",
@@ -82,15 +83,13 @@ def share_view(scene: Scene, request: Request) -> Node:
     return share_link("Share this view", address(scene.replace(present=0)), *more)
 
 
-def recent(scene: Scene, _: Request, name: str, copies: list[tuple[str, str, str, bool]]) -> Outcome:
+def recent(scene: Scene, _: Request, copies: list[tuple[str, str, str, bool]]) -> Outcome:
     """The browser lists what it keeps: for each a key, a title, a time, and whether this tab shows it."""
     rows = (
         (
             el("b", title)
             if is_shown
-            else el(
-                "button.plain", title, type="button", data_do="reopen", data_document=name, data_copy=key
-            ),
+            else el("button.plain", title, type="button", data_do="reopen", data_copy=key),
             "Open now" if is_shown else when,
         )
         for key, title, when, is_shown in copies

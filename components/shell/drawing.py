@@ -16,6 +16,8 @@ from ..live.scene import Scene
 from ..plots.marks import Line
 from ..plots.plot import Plot, plots_in
 from ..plots.svg import svg_figure
+from .focusing import are_hidden, focused, is_focused
+from .hiding import hiding
 
 
 def plots_of(frame: Frame) -> dict[str, Plot]:
@@ -68,17 +70,17 @@ def _share_axes(scene: Scene, plots: dict[str, Plot]) -> None:
 def shown_frame(scene: Scene) -> Frame:
     """The page's frame as the screen has it. Tables, graphs and exports start from this too."""
     frame = frame_of(scene)
+    if is_focused(scene):
+        frame = focused(frame, scene)
     plots = plots_of(frame)
     if scene["zoom"] in plots:
         plots = {scene["zoom"]: plots[scene["zoom"]]}
         frame = replace(frame, panels=list(plots.values()))
-    if page_of(scene).documents:
-        return frame
     if scene["against"]:
         _share_axes(scene, plots)
-    if scene["pin"]:
+    if scene["pin"] and not page_of(scene).documents:
         frame = replace(frame, readout=[*frame.readout, el("p.note", _add_ghosts(scene, plots), id="pinned")])
-    return frame
+    return hiding(frame, scene["spare"]) if scene["hide"] else frame
 
 
 def draw(scene: Scene, frame: Frame | None = None) -> Element:
@@ -99,10 +101,12 @@ def draw(scene: Scene, frame: Frame | None = None) -> Element:
                 *map(drawn, nodes),
                 aria_label=name.title(),
                 tabIndex=0 if name == "readout" else None,
+                hidden=(name == "controls" and are_hidden(nodes)) or None,
             )
             for name, nodes in parts
             if nodes
         ),
-        classes=f"page-{scene.form.path.strip('/') or 'home'}",
+        classes=f"page-{scene.form.path.strip('/') or 'home'}{' focused' * is_focused(scene)}",
+        style={"--plots": len(plots_in(frame.panels)) or 1},
         key=scene.form.path,
     )

@@ -6,6 +6,7 @@ from ..live.nodes import Node, el
 from ..live.page import Page, page_of
 from ..live.scene import Scene
 from ..widgets.controls import action, button, switching
+from .focusing import whole_page_button
 
 
 def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
@@ -16,12 +17,13 @@ def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
         aria_keyshortcuts="p",
         title="Keep a ghost of these curves to compare with",
     )
+    is_asking = bool(scene["lesson"] and scene["spare"])
     hide = button(
-        "Reveal curves" if hidden else "Hide curves",
+        (("Hide again", "Peek") if is_asking else ("Hide curves", "Reveal curves"))[hidden],
         switching("hide"),
         aria_keyshortcuts="h",
-        classes="primary" if hidden else "",
-        hidden=not (presenting or hidden),
+        classes="primary" if hidden and not is_asking else "",
+        hidden=not (presenting or hidden or is_asking),
     )
     present = button(
         "Stop presenting" if presenting else "Present",
@@ -31,6 +33,7 @@ def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
     )
     return el(
         "div.toolbar",
+        None if scene["lesson"] else whole_page_button(scene),
         hide if drawn else None,
         None if page_of(scene).documents else pin,
         button("Share", action("share"), aria_keyshortcuts="s"),

@@ -134,7 +134,7 @@ def test_an_analysis_that_named_no_items_is_refitted_with_its_own(user):
     user.open("/data").upload(old_csv=content)
     user.choose("Role of Item_7", "Leave out")
     user.fit()
-    key = user.page.evaluate("() => irt.documents.keysOf(['analysis'])")
+    key = user.page.evaluate("() => irt.documents.keysOf([['analysis', 'analysis']])")
     stored = json.loads(user.page.evaluate("(key) => irt.documents.read(key)", key)["analysis"])
     stored["source"] |= {"answers": {"odd_columns": "drop"}, "choices": {"odd_columns": ["drop", {}]}}
     user.page.evaluate(

@@ -18,6 +18,7 @@ from ...live.page import Action, Outcome
 from ...live.scene import Scene
 from ...widgets.controls import action, button, slider
 from ...widgets.dialog import dialog
+from ...widgets.parts import part
 from ...widgets.words import exact
 from ..item_parts import parameters
 from ..item_parts.links import item_links
@@ -181,7 +182,8 @@ def population_boxes(scene: Scene) -> Node:
         )
         for key, title in (("mean", "Mean"), ("sd", "SD"))
     )
-    return el("div.figure.population", el("span", "for persons whose θ has"), el("div.row", *boxes))
+    both = el("div.figure.population", el("span", "for persons whose θ has"), el("div.row", *boxes))
+    return part("population", "The persons' mean and SD", both, is_given=True)
 
 
 def editor(scene: Scene) -> list[Node]:

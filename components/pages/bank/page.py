@@ -16,6 +16,7 @@ from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, number, numbers, percent, significant
 from ..item_parts.parameters import track_of
 from . import adaptive_view, editing, linking, lists, opening, report, scoring, sitting, table
+from .facts import facts_of
 from .figures import Figures, axis_for, names_in
 from .state import BANK, models_and_scale
 
@@ -206,6 +207,7 @@ def frame(scene: Scene) -> Frame:
         controls,
         [view_bar(scene), *_panels(scene, figures)],
         _readout(scene, figures),
+        facts_of(figures),
         caption=f"θ is the cut, and the parameters are those of {figures.name}. {bank.title}, {described}",
         downloads=[el("h3", "The bank as a table, or its review to print"), el("div.row", *report.BUTTONS)],
     )

@@ -12,6 +12,7 @@ from ...plots.axes import PROBABILITY, Axis, centred
 from ...plots.labels import stagger
 from ...plots.plot import Plot, column
 from ...widgets.controls import choose, setting
+from ...widgets.parts import part
 from ...widgets.tables import sentence
 from ...widgets.words import listed, number
 from ..item_parts import plots, readout
@@ -149,13 +150,16 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         for kind, name in THRESHOLDS.items():
             value = values[side.place, kind] = thresholds[kind][..., chosen - 1]
             facts[f"{side.place}-{name.lower()}"] = Fact(
-                f"{name} threshold {chosen} under {side.name}", held(value)
+                f"{name} threshold {chosen} under {side.name}",
+                held(value),
+                told_by=[f"{side.place}-*", "thresholds"],
             )
 
     def pair(kind: str) -> Node:
         texts = (each(lambda x: "none" if x != x else number(x), values[side.place, kind]) for side in sides)
         return readout.side_by_side(THRESHOLDS[kind], texts)
 
+    table = el("div.stack", readout.column_names(side.name for side in sides), *map(pair, THRESHOLDS))
     return Frame(
         [],
         [el("div.columns", *columns)],
@@ -166,8 +170,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
                 "boundary",
                 {k: f"Of boundary {k}" for k in range(1, len(scene["steps"]) + 1)},
             ),
-            readout.column_names(side.name for side in sides),
-            *map(pair, THRESHOLDS),
+            part("thresholds", f"The thresholds of boundary {chosen}", table),
             sentence(_sentence(scene, sides, kinds)),
             *missing,
         ],

@@ -15,6 +15,7 @@ from ...plots.axes import scores_axis
 from ...plots.labels import stagger
 from ...plots.plot import Plot, column
 from ...widgets.controls import button, setting, switching
+from ...widgets.parts import part
 from ...widgets.tables import note, sentence
 from ...widgets.words import number, significant
 from ..item_parts import plots, readout
@@ -138,10 +139,11 @@ def _match(side: Side, other: Side) -> tuple[Node, dict[str, Fact]]:
         say, reading.impossible, reading.flat, reading.item.a, reading.item.locations, gap, theta, category
     )
     facts = {
-        "gap": Fact("The largest gap left by the match", held(gap)),
-        "match-a": Fact("The slope of the match", held(reading.item.a)),
+        "gap": Fact("The largest gap left by the match", held(gap), told_by=["match"]),
+        "match-a": Fact("The slope of the match", held(reading.item.a), told_by=["match"]),
     }
-    return el("p.note", text, id="match"), {} if held(reading.impossible) else facts
+    remark = part("match", "What the match found", el("p.note", text, id="match"))
+    return remark, {} if held(reading.impossible) else facts
 
 
 def frame(scene: Scene, sides: list[Side]) -> Frame:

@@ -15,6 +15,7 @@ from ...plots import palette
 from ...plots.axes import Axis
 from ...plots.plot import Plot, column
 from ...widgets.controls import action, button
+from ...widgets.parts import part
 from ...widgets.tables import note, sentence
 from ...widgets.words import NOTHING, listed, significant, span
 from ..item_parts import plots, readout
@@ -169,10 +170,16 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
                 f"The other boundaries under {side.name}",
                 "They stay put" if held(moved) < _NO_CHANGE else "They move",
                 ["They move", "They stay put"],
+                told_by=[f"{side.place}-joined-boundaries"],
             )
-            facts[f"{side.place}-lost"] = Fact(f"The information lost under {side.name}", held(loss.here))
+            facts[f"{side.place}-lost"] = Fact(
+                f"The information lost under {side.name}",
+                held(loss.here),
+                told_by=[f"{side.place}-joined-information", "losses"],
+            )
 
     table = {side.name: joined.probabilities for side, joined in zip(sides, readings, strict=True)}
+    lost = el("div.losses", readout.column_names(table), *_losses(losses))
     return Frame(
         [],
         [el("div.columns", *columns)],
@@ -180,7 +187,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
             readout.at_theta(scene),
             readout.probabilities(scene, scores, colours, table, groups),
             _sentence(sides, moves, any_joined),
-            el("div.losses", readout.column_names(table), *_losses(losses)) if any_joined else None,
+            part("losses", "The information lost", lost) if any_joined else None,
             note("Joining never adds information."),
         ],
         facts,

@@ -7,6 +7,7 @@ from irtcore.items.dichotomizations import dichotomization_named
 from ...live.nodes import Node, el
 from ...live.scene import Scene
 from ...widgets.controls import button, setting
+from ...widgets.parts import part
 from ...widgets.tables import scrolling
 from ...widgets.words import counted, span
 from .sides import Side
@@ -25,8 +26,9 @@ def _role(category: int, below: range, above: range) -> str:
 
 
 def strip(chips: Sequence[Node], cut: Callable[[int], Node], text: str) -> Node:
-    parts = [chips[0], *(part for k, chip in enumerate(chips[1:], 1) for part in (cut(k), chip))]
-    return el("div.strip", *parts, el("span.note", text), classes="long" if len(chips) > 5 else "")
+    pieces = [chips[0], *(piece for k, chip in enumerate(chips[1:], 1) for piece in (cut(k), chip))]
+    row = el("div.strip", *pieces, el("span.note", text), classes="long" if len(chips) > 5 else "")
+    return part("answers", "The row of answers", row, is_given=True)
 
 
 def comparison_strip(scene: Scene, side: Side) -> Node:
@@ -52,7 +54,7 @@ def comparison_strip(scene: Scene, side: Side) -> Node:
         )
         for k, score in enumerate(scores)
     ]
-    upper, lower = (span(scores[part.start : part.stop]) for part in (above, below))
+    upper, lower = (span(scores[half.start : half.stop]) for half in (above, below))
     return strip(chips, cut, f"{upper} against {lower}")
 
 
@@ -82,5 +84,5 @@ def where_counted(scene: Scene, side: Side) -> Node:
         f"Where an answer counts, {side.place}",
         el("b", title),
         el("table", el("tbody", *rows)),
-        classes="below-plots counted telling",
+        classes="below-plots counted",
     )

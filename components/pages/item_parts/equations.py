@@ -74,4 +74,4 @@ def equations(reading: ShownItem[Item | NominalItem], label: str) -> Node:
     lines = _nominal(reading, item) if isinstance(item, NominalItem) else _ordered(reading, item)
     if first := reading.scores[0]:
         lines.append(el("p.note", f"k counts the categories from 0, so k = 0 is the score {first}."))
-    return scrolling(label, *lines, classes="equations below-plots telling")
+    return scrolling(label, *lines, classes="equations below-plots")

@@ -11,6 +11,7 @@ from ...live.page import Action
 from ...live.scene import Scene
 from ...plots.axes import Axis, theta_axis
 from ...widgets.controls import action, button, choose, heading, more_or_fewer, setting, slider
+from ...widgets.parts import part
 from ...widgets.words import number
 from .labels import MOST_SLIDER_CATEGORIES, recounted, relabel, scores_of
 
@@ -90,6 +91,11 @@ def scale_menu(scene: Scene) -> Node:
 def step_controls(scene: Scene) -> list[Node]:
     steps = scene["steps"]
     scores, total = scores_of(scene, len(steps) + 1), scene.live("steps").sum(axis=-1)
+    centring = el(
+        "div.heading",
+        el("span", each(lambda value: f"ΣF = {number(value)}", total), id="sum-of-steps"),
+        button("Centre", action("centre"), title="Move the mean of the steps into b. No curve changes."),
+    )
     placeholder = None
     if len(steps) > 2 and steps[0] == 0 and steps[1] < 0 and abs(sum(steps)) < 0.02:
         placeholder = el(
@@ -104,11 +110,7 @@ def step_controls(scene: Scene) -> list[Node]:
         ),
         placeholder,
         *(slider(scene, f"f{k}", f"{scores[k - 1]} | {scores[k]}") for k in range(1, len(scores))),
-        el(
-            "div.heading",
-            el("span", each(lambda value: f"ΣF = {number(value)}", total), id="sum-of-steps"),
-            button("Centre", action("centre"), title="Move the mean of the steps into b. No curve changes."),
-        ),
+        part("centre", "ΣF and Centre", centring),
     ]
 
 

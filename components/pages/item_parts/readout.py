@@ -1,5 +1,6 @@
 """The probabilities at θ, under labels that can be edited in place."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from irtcore.arrays import Array
@@ -9,6 +10,7 @@ from ...live.nodes import LiveText, Node, each, el
 from ...live.page import Fact
 from ...live.scene import Scene
 from ...widgets.controls import action
+from ...widgets.parts import part
 from ...widgets.tables import figure
 from ...widgets.words import exact, numbers
 from .labels import labels_of
@@ -33,19 +35,26 @@ def probabilities(
     many, labels = len(scores) > 6, labels_of(scene, len(scores))
     digits = 4 if len(columns) == 1 else 2 if many else 3
     groups = groups or [range(k, k + 1) for k in range(len(scores))]
+    places = ["left-", "right-"] if len(columns) > 1 else ["own-"]
+
+    def cell(place: str, whose: str, row: int) -> Node:
+        value = el("b.number", numbers(columns[whose][..., row], digits), data_category=row)
+        return part(f"{place}chances", f"The chances at θ{f' under {whose}' * (len(columns) > 1)}", value)
+
     rows = (
         el(
             "div",
             el("div.names", *(_name(k, scores[k], labels[k], colour) for k in group)),
             el(
                 "div.pair",
-                *(el("b.number", numbers(p[..., row], digits), data_category=row) for p in columns.values()),
+                *(cell(place, whose, row) for place, whose in zip(places, columns, strict=True)),
             ),
         )
         for row, (group, colour) in enumerate(zip(groups, colours, strict=True))
     )
     wordy = max(map(len, labels)) > _LONGEST_BESIDE
-    return el("div.categories", column_names(columns), *rows, classes="many" * many + " wordy" * wordy)
+    listing = el("div.categories", column_names(columns), *rows, classes="many" * many + " wordy" * wordy)
+    return part("chances", "The chances at θ", listing)
 
 
 def _name(category: int, score: int, label: str, colour: str) -> Node:
@@ -75,15 +84,31 @@ def facts_of(reading: ShownItem[BaseItem], prefix: str = "", whose: str = "") ->
     if reading.impossible[0, 0]:
         return {}
     here, scores = reading.here, reading.scores
+    of_chances = [f"{prefix}*categories", f"{prefix}*chances", f"equations*{prefix.strip('-')}"]
+    of_boundaries = ["*boundaries", "equations*"]
+    if len(scores) == 2:  # One curve then says it all, on either side.
+        of_chances = of_boundaries = ["*categories", "*chances", "*expected", *of_boundaries]
+    of_information = ["*information", "information-value", "error", "standard-error-value"]
     facts = {
-        f"p{score}": Fact(f"P({score}){whose}", p, bounds=(0, 1))
+        f"p{score}": Fact(f"P({score}){whose}", p, bounds=(0, 1), told_by=of_chances)
         for score, p in zip(scores, here.categories[0, 0].tolist(), strict=True)
     }
     own = here.boundaries(reading.item.dichotomization)[0, 0].tolist()
-    facts |= {f"q{k}": Fact(f"Boundary {k} at θ{whose}", q, bounds=(0, 1)) for k, q in enumerate(own, 1)}
+    facts |= {
+        f"q{k}": Fact(f"Boundary {k} at θ{whose}", q, bounds=(0, 1), told_by=of_boundaries)
+        for k, q in enumerate(own, 1)
+    }
     facts["likeliest"] = Fact(
-        f"The most likely answer{whose}", reading.likeliest[0, 0], list(map(str, scores))
+        f"The most likely answer{whose}", reading.likeliest[0, 0], list(map(str, scores)), told_by=of_chances
     )
-    facts["expected"] = Fact(f"The expected score{whose}", here.expected[0, 0].item())
-    facts["information"] = Fact(f"The information{whose}", here.information[0, 0].item())
+    facts["expected"] = Fact(
+        f"The expected score{whose}",
+        here.expected[0, 0].item(),
+        told_by=of_chances if len(scores) == 2 else ["*expected"],
+    )
+    facts["information"] = Fact(
+        f"The information{whose}", here.information[0, 0].item(), told_by=of_information
+    )
+    if (error := here.standard_error[0, 0].item()) < math.inf:
+        facts["error"] = Fact(f"The standard error{whose}", error, told_by=["error", "standard-error-value"])
     return {prefix + name: fact for name, fact in facts.items()}

@@ -73,4 +73,5 @@ DRAFT = Document(
     lambda draft: format.dump(draft.lesson) | {"ids": draft.ids},
     Draft,
     lambda draft: f"{draft.lesson.title or 'Untitled'}, {counted(len(draft.ids), 'step')}",
+    version=format.VERSION,
 )

@@ -1,6 +1,8 @@
 """What can be done to the draft of a lesson."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from irtcore import InputError
 from irtcore.files.binary import too_large
@@ -8,16 +10,19 @@ from irtcore.numerals import write_number
 
 from ...live.fields import printable
 from ...live.nodes import Node, Prop, el
-from ...live.page import Action, Download, Outcome, Upload, page_of
+from ...live.page import Action, Download, Outcome, Upload, frame_of
 from ...live.requests import Request
 from ...live.scene import Scene
 from ...shell.dialogs import share_link
+from ...shell.drawing import plots_of
+from ...shell.focusing import is_focused, sliders_of
+from ...shell.parts import can_be_shown
 from ...widgets.controls import action, button, labelled
 from ...widgets.dialog import dialog
 from . import format
 from .draft import DRAFT, Draft
 from .format import LESSON_MEGABYTES, LONGEST_TEXT, Lesson, Question, Step
-from .player import OWN, Playing
+from .player import DRAFTED, OWN, Playing
 from .questions import Staged
 
 ADD_BUTTON = button(
@@ -43,21 +48,32 @@ def caption_box(step_id: int, step: Step, **props: Prop) -> Node:
     )
 
 
+def _focus_of(scene: Scene) -> dict[str, Any]:
+    """A new step shows what is on the screen."""
+    if not is_focused(scene):
+        return {}
+    frame = frame_of(scene)
+    known = {"panels": can_be_shown(frame), "sliders": sliders_of(frame)}
+    return {field: tuple(name for name in scene[field] if name in names) for field, names in known.items()}
+
+
 def add_step(scene: Scene, _: Request, typed_ahead: str = "") -> Outcome:
     step = Step(
         f"{scene.form.path}?{scene.replace(against='').query(presentation=False)}",
         printable(typed_ahead[:LONGEST_TEXT]),
+        **_focus_of(scene),
     )
     draft = scene.document(DRAFT).added(step)
     whose = f"“{draft.lesson.title}”" if draft.lesson.title else "your lesson"
-    without_files = "A step keeps the view, not your files: others will see it with their own or the sample."
+    without_files = "A step keeps the view, not your files or changes: others will see it with an example."
     content = dialog(
         f"Added as step {len(draft.ids)} of {whose}",
         labelled("Caption", caption_box(draft.ids[-1], step, rows=4, data_first=True)),
-        el("p.note", without_files) if page_of(scene).documents else None,
+        el("p.note", without_files) if Staged(step).is_on_own_work else None,
         el(
-            "div.row",
+            "div.row.wrapping",
             el("button.primary", "Done", type="button", data_do="closeDialog"),
+            el("a.button", "Choose what it shows", href=f"./lessons?open={draft.ids[-1]}"),
             el("a.button", "See the whole lesson", href="./lessons"),
         ),
     )
@@ -105,7 +121,9 @@ def _first_change(step: Step, question: Question, name: str) -> str:
     values = (positions[abs(positions - slider.value - move).argmin()] for move in moves)
     changes = [f"{name}={write_number(value)}" for value in values if value != slider.value]
     works = (
-        each for each in changes if Staged(replace(step, question=replace(question, change=each))).is_sound
+        each
+        for each in changes
+        if Staged(replace(step, question=replace(question, change=each))).has_an_answer
     )
     return next(works, changes[0] if changes else "")
 
@@ -119,7 +137,36 @@ def edit_question(scene: Scene, step_id: int, part: str, text: str) -> Scene:
         part, text = "change", _first_change(step, question, text)
     elif part == "value":
         part, text = "change", f"{question.change.partition('=')[0]}={text.strip()}"
-    return _put(scene, step_id, replace(step, question=replace(question, **{part: printable(text)})))
+    edited = replace(question, **{part: printable(text)})  # type: ignore[arg-type]
+    if (edited.fact, bool(edited.change)) != (question.fact, bool(question.change)):
+        edited = replace(edited, hides=None)  # The answer now stands elsewhere.
+    return _put(scene, step_id, replace(step, question=edited))
+
+
+def _ticked(names: Iterable[str], name: str, is_on: bool) -> tuple[str, ...]:
+    return (*(each for each in names if each != name), *[name] * is_on)
+
+
+def show_panel(scene: Scene, step_id: int, name: str, is_on: bool) -> Scene:
+    """The first plot brings the slider of its cursor along."""
+    step = scene.document(DRAFT)[step_id]
+    plot = plots_of(Staged(step).frame).get(name)
+    if is_on and plot and plot.cursor_slider and not (step.panels or step.sliders):
+        step = replace(step, sliders=(plot.cursor_slider,))
+    return _put(scene, step_id, replace(step, panels=_ticked(step.panels, name, is_on)))
+
+
+def show_slider(scene: Scene, step_id: int, name: str, is_on: bool) -> Scene:
+    step = scene.document(DRAFT)[step_id]
+    return _put(scene, step_id, replace(step, sliders=_ticked(step.sliders, name, is_on)))
+
+
+def hide_panel(scene: Scene, step_id: int, name: str, is_on: bool) -> Scene:
+    step = scene.document(DRAFT)[step_id]
+    if not step.question:
+        raise InputError("That question has been removed. Undo brings it back.")
+    question = replace(step.question, hides=_ticked(Staged(step).hidden, name, is_on))
+    return _put(scene, step_id, replace(step, question=question))
 
 
 def _checked(lesson: Lesson, upload: Upload | None = None) -> Lesson:
@@ -133,8 +180,8 @@ def _checked(lesson: Lesson, upload: Upload | None = None) -> Lesson:
     return lesson
 
 
-def _start_link(scene: Scene, lesson: Lesson) -> str:
-    return Playing(lesson, OWN, format.pack(lesson)).link(scene, 1)
+def _link(scene: Scene, lesson: Lesson, name: str, step: int = 1) -> str:
+    return Playing(lesson, name, format.pack(lesson)).link(scene, step)
 
 
 def _finished(scene: Scene) -> Lesson:
@@ -145,8 +192,13 @@ def _finished(scene: Scene) -> Lesson:
     return _checked(lesson)
 
 
+def play(scene: Scene, step_id: int = 0) -> Outcome:
+    number = scene.document(DRAFT).place_of(step_id) + 1 if step_id else 1
+    return Outcome(scene, go_to=_link(scene, _finished(scene), DRAFTED, number))
+
+
 def share(scene: Scene, request: Request) -> Outcome:
-    address = request.base + _start_link(scene.replace(present=0), _finished(scene)).removeprefix("./")
+    address = request.base + _link(scene.replace(present=0), _finished(scene), OWN).removeprefix("./")
     remark = el("p.note", "The whole lesson is in the link. After a change, share it again.")
     return Outcome(scene, dialog=share_link("Share your lesson", address, remark))
 
@@ -169,13 +221,16 @@ ACTIONS: dict[str, Action] = {
     "title": retitle,
     "move": lambda scene, step_id, by: scene.write(DRAFT, scene.document(DRAFT).moved(step_id, by)),
     "remove": lambda scene, step_id: scene.write(DRAFT, scene.document(DRAFT).without(step_id)),
+    "show-panel": show_panel,
+    "show-slider": show_slider,
+    "hide-panel": hide_panel,
     "ask": ask,
     "unask": lambda scene, step_id: _put(
         scene, step_id, replace(scene.document(DRAFT)[step_id], question=None)
     ),
     "question": edit_question,
     "copy": lambda scene, name: _replace_draft(scene, format.shipped()[name]),
-    "play": lambda scene: Outcome(scene, go_to=_start_link(scene, _finished(scene))),
+    "play": play,
     "new": lambda scene: _replace_draft(scene, Lesson()),
     "save": lambda scene: Outcome(scene, download=Download("lesson.json", format.write(_finished(scene)))),
 }

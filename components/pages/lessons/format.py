@@ -3,6 +3,7 @@
 import base64
 import binascii
 import json
+import re
 import zlib
 from dataclasses import asdict, dataclass, fields
 from functools import cache
@@ -15,10 +16,13 @@ from ...live.documents import Stored
 from ...live.fields import LONGEST_LINK
 from ..catalog import SCENE_PAGES
 
-FORMAT, VERSION = "irt-explorer-lesson", 1
+FORMAT, VERSION = "irt-explorer-lesson", 2
+"""Version 1 is version 2 without the lists of names."""
 MOST_STEPS = 60
 LONGEST_TEXT = 1000
 LESSON_MEGABYTES = 1
+_MOST_NAMES = 60
+_NAME = re.compile(r"[\w-]{1,100}")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Question:
     """Settings, as in a link, whose effect is to be predicted."""
     hint: str = ""
     explanation: str = ""
+    hides: tuple[str, ...] | None = None
+    """The parts that wait for the answer. None leaves the choice to the fact."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,9 @@ class Step:
     """A page and its query, such as /item?model=3pl&c=0.25."""
     caption: str = ""
     question: Question | None = None
+    panels: tuple[str, ...] = ()
+    sliders: tuple[str, ...] = ()
+    """With neither, it shows the whole page."""
 
 
 @dataclass(frozen=True)
@@ -51,14 +60,16 @@ def dump(lesson: Lesson) -> Stored:
     content = asdict(
         lesson,
         dict_factory=lambda pairs: {
-            key: value for key, value in pairs if value or key in ("steps", "prompt")
+            key: value
+            for key, value in pairs
+            if value or (key in ("steps", "prompt", "hides") and value is not None)
         },
     )
     return {"format": FORMAT, "version": VERSION, **content}
 
 
 def _texts(
-    kind: type, given: object, where: str, *, needed: tuple[str, ...] = (), nested: str = ""
+    kind: type, given: object, where: str, *, needed: tuple[str, ...] = (), nested: tuple[str, ...] = ()
 ) -> dict[str, str]:
     if not isinstance(given, dict):
         raise InputError(f"{where} should be a set of fields in braces.")
@@ -69,40 +80,56 @@ def _texts(
         if name not in given:
             raise InputError(f"{where} has no “{name}”.")
         longest = LONGEST_LINK if name == "scene" else LONGEST_TEXT
-        if name != nested and not (
+        if name not in nested and not (
             isinstance(given[name], str)
             and len(given[name]) <= longest
             and given[name].encode(errors="replace").decode() == given[name]
         ):
             raise InputError(f"{where}: “{name}” should be a text of at most {longest:,} characters.")
-    return {name: value for name, value in given.items() if name != nested}
+    return {name: value for name, value in given.items() if name not in nested}
+
+
+def _names(given: Stored, field: str, where: str) -> tuple[str, ...]:
+    names = given.get(field, ())
+    if not (
+        isinstance(names, list | tuple)
+        and len(names) <= _MOST_NAMES
+        and all(isinstance(name, str) and _NAME.fullmatch(name) for name in names)
+    ):
+        raise InputError(f'{where}: “{field}” should be a list of names, such as ["one", "two"].')
+    return tuple(dict.fromkeys(names))
+
+
+def _question(given: Stored, where: str) -> Question:
+    texts = _texts(Question, given, where, needed=("prompt", "fact"), nested=("hides",))
+    return Question(**texts, hides=_names(given, "hides", where) if "hides" in given else None)
 
 
 def _step(given: Stored, where: str) -> Step:
-    texts = _texts(Step, given, where, needed=("scene",), nested="question")
+    texts = _texts(Step, given, where, needed=("scene",), nested=("question", "panels", "sliders"))
     if (path := texts["scene"].partition("?")[0]) not in SCENE_PAGES:
         raise InputError(
             f"{where} is on the page {quoted(path)}. A scene starts with one of {', '.join(SCENE_PAGES)}."
         )
     asked = given.get("question")
-    question = (
-        None
-        if asked is None
-        else Question(**_texts(Question, asked, f"{where}'s question", needed=("prompt", "fact")))
+    return Step(
+        **texts,
+        question=None if asked is None else _question(asked, f"{where}'s question"),
+        panels=_names(given, "panels", where),
+        sliders=_names(given, "sliders", where),
     )
-    return Step(**texts, question=question)
 
 
 def load(given: object) -> Lesson:
     if not isinstance(given, dict) or given.get("format") != FORMAT:
         raise InputError(f'This is not a lesson file: it has no "format": "{FORMAT}".')
-    if given.get("version") != VERSION:
+    if given.get("version") not in range(1, VERSION + 1):
         raise InputError(
             f"This lesson has the version {quoted(str(given.get('version')))}, and this IRT Explorer"
-            f" reads version {VERSION}."
+            f" reads versions up to {VERSION}."
         )
     content = {name: value for name, value in given.items() if name not in ("format", "version")}
-    texts = _texts(Lesson, content, "The lesson", needed=("steps",), nested="steps")
+    texts = _texts(Lesson, content, "The lesson", needed=("steps",), nested=("steps",))
     if not isinstance(content["steps"], list | tuple) or len(content["steps"]) > MOST_STEPS:
         raise InputError(f"The lesson's “steps” should be a list of at most {MOST_STEPS}.")
     return Lesson(

@@ -1,13 +1,11 @@
 """The lessons that ship, and the editor for an instructor's own."""
 
-from irtcore import InputError
-
 from ...live.addresses import link_to
 from ...live.fields import Whole
 from ...live.nodes import Node, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
-from ...widgets.controls import action, button, labelled, menu
+from ...widgets.controls import action, button, switching
 from ...widgets.files import accepting, file_button, history_buttons
 from ...widgets.tables import scrolling
 from ...widgets.terms import explained
@@ -15,7 +13,8 @@ from ...widgets.words import counted
 from ..catalog import SCENE_PAGES
 from . import editing
 from .draft import DRAFT, LARGEST_ID
-from .format import LESSON_MEGABYTES, LONGEST_TEXT, Lesson, Step, shipped
+from .format import LESSON_MEGABYTES, Lesson, Step, shipped
+from .forms import question_form, showing_form
 from .player import Playing
 from .questions import Staged
 
@@ -32,63 +31,8 @@ def _card(scene: Scene, name: str, lesson: Lesson) -> Node:
     )
 
 
-def _question_form(step_id: int, step: Step) -> Node:
-    assert step.question
-    staged, question = Staged(step), step.question
-
-    def box(label: str, part: str, value: str, saves: bool = True) -> Node:
-        return labelled(
-            label,
-            el(
-                "input",
-                value=value,
-                maxLength=LONGEST_TEXT,
-                data_action=action("question", step_id, part),
-                data_saves=saves or None,
-            ),
-        )
-
-    def drop_down(label: str, part: str, options: dict[str, str], value: str) -> Node:
-        return labelled(
-            label,
-            menu(
-                {value: value} | options if value not in options else options,
-                value,
-                label,
-                data_action=action("question", step_id, part),
-            ),
-        )
-
-    changed, _, value = question.change.partition("=")
-    sliders = {"": "Nothing: hide the curves"} | {
-        name: f"{each.symbol} {each.field.label}" for name, each in staged.before.sliders.items()
-    }
-    try:
-        answer = el("p.note", f"The answer, worked out each time: {staged.answer_in_words()}")
-    except InputError as error:
-        answer = el("p.warning", str(error))
-    return el(
-        "div.stack",
-        box("Question", "prompt", question.prompt),
-        el(
-            "div.pair",
-            drop_down(
-                "It asks for",
-                "fact",
-                {name: fact.description for name, fact in staged.facts_before.items()},
-                question.fact,
-            ),
-            drop_down("After changing", "slider", sliders, changed),
-            box("To", "value", value, saves=False) if changed else None,
-        ),
-        box("Hint for a wrong answer", "hint", question.hint),
-        box("Said when revealed", "explanation", question.explanation),
-        el("div.heading", answer, button("Remove the question", action("unask", step_id))),
-    )
-
-
 def _step(scene: Scene, number: int, step_id: int, step: Step, count: int) -> Node:
-    is_open = step.question and scene["open"] == step_id
+    staged = Staged(step) if scene["open"] == step_id else None
     path, _, query = step.scene.partition("?")
     title = SCENE_PAGES[path].title
     return el(
@@ -96,8 +40,9 @@ def _step(scene: Scene, number: int, step_id: int, step: Step, count: int) -> No
         el(
             "div.heading",
             el("h3", el("a", f"{number}. {title}", href=link_to(path, query))),
+            button("What it shows", switching("open", str(step_id)), aria_expanded=bool(staged)),
             None
-            if is_open
+            if staged and step.question
             else button("Edit the question" if step.question else "Add a question", action("ask", step_id)),
             button(
                 "↑",
@@ -118,7 +63,8 @@ def _step(scene: Scene, number: int, step_id: int, step: Step, count: int) -> No
         editing.caption_box(
             step_id, step, rows=2, aria_label=f"Caption of step {number}", placeholder="Caption"
         ),
-        _question_form(step_id, step) if is_open else None,
+        showing_form(step_id, staged) if staged else None,
+        question_form(step_id, staged) if staged and step.question else None,
         key=step_id,
     )
 
@@ -131,7 +77,7 @@ def _editor(scene: Scene) -> list[Node]:
         "p.card",
         "Set up a scene on any page and press ",
         el("b", "+ Lesson"),
-        " at the top. It appears here, where you can caption it, reorder it and add a question."
+        " at the top. It appears here, where you can caption it, choose what it shows and add a question."
         " This browser keeps the draft.",
     )
     return [
@@ -172,7 +118,12 @@ def frame(scene: Scene) -> Frame:
         [
             el(
                 "div.columns",
-                el("div.column.stack.padded", el("h2", "Lessons"), keys, cards),
+                el(
+                    "div.column.stack.padded",
+                    el("h2", "Lessons"),
+                    keys,
+                    scrolling("Ready to teach", cards, classes="fills lessons"),
+                ),
                 el("div.column.stack.padded", *_editor(scene)),
             )
         ],

@@ -10,6 +10,7 @@ from ...live.page import Action, Outcome, page_of
 from ...live.requests import Request
 from ...live.scene import Scene
 from ...shell.dialogs import share_view
+from ...shell.focusing import whole_page_button
 from ...widgets.controls import action, button, setting
 from ...widgets.terms import explained
 from .format import Lesson, shipped, unpack
@@ -17,6 +18,8 @@ from .questions import Staged, filled
 
 OWN = "own"
 """The name of a lesson that travels in the link, after its #, which browsers keep from server logs."""
+DRAFTED = "draft"
+"""The same, as its author plays it from the editor. Only then may a step show her own bank or data."""
 
 
 @dataclass(frozen=True)
@@ -25,25 +28,31 @@ class Playing:
     name: str
     fragment: str = ""
 
+    def staged(self, scene: Scene, step: int) -> Staged:
+        return Staged(self.lesson.steps[step - 1], scene.stored, is_draft=self.name == DRAFTED)
+
     def scene_at(self, scene: Scene, step: int, *, revealed: bool = False) -> Scene:
         """A step, presented or embedded as `scene` is."""
-        staged = Staged(self.lesson.steps[step - 1])
-        change = staged.question.change if staged.question else ""
+        staged = self.staged(scene, step)
         try:
             # A curve that falls must not look as if it rose because its axis shrank.
-            target = (
-                staged.after.replace(against=staged.change_back)
-                if revealed
-                else staged.before.replace(against=change)
-            )
+            if not revealed:
+                target = staged.before.replace(against=staged.change)
+            elif staged.after.written:
+                target = staged.before.replace(against=staged.change_back, then=staged.change)
+            else:
+                target = staged.after.replace(against=staged.change_back)
         except InputError:
             target = staged.before  # The step itself will say what is wrong with its question.
+        if staged.hidden and not revealed:
+            target = target.replace(hide=1, spare=staged.spared)
         return target.replace(
+            **staged.focus,
             lesson=self.name,
             step=step,
             revealed=int(revealed),
-            # With nothing to change, the prediction is about the scene itself, so its curves wait.
-            hide=int(staged.question is not None and not change and not revealed),
+            yours=int(staged.is_yours),
+            whole=scene["whole"] * (step == scene["step"]),
             present=scene["present"],
             embed=scene["embed"],
         )
@@ -59,8 +68,8 @@ class Playing:
         number = self.number(scene)
         if by < 0:
             return self.scene_at(scene, number if scene["revealed"] else max(1, number - 1))
-        step = self.lesson.steps[number - 1]
-        if step.question and not scene["revealed"] and Staged(step).is_sound:
+        staged = self.staged(scene, number)
+        if staged.question and not scene["revealed"] and staged.has_an_answer:
             return self.scene_at(scene, number, revealed=True)
         return self.scene_at(scene, number + 1) if number < len(self.lesson.steps) else None
 
@@ -70,9 +79,10 @@ def _index(scene: Scene) -> str:
 
 
 def _playing(name: str, fragment: str) -> Playing:
-    if name != OWN and name not in shipped():
+    is_packed = name in (OWN, DRAFTED)
+    if not is_packed and name not in shipped():
         raise InputError(f"There is no lesson {quoted(name)}.")
-    playing = Playing(unpack(fragment), name, fragment) if name == OWN else Playing(shipped()[name], name)
+    playing = Playing(unpack(fragment), name, fragment) if is_packed else Playing(shipped()[name], name)
     if not playing.lesson.steps:
         raise InputError("This lesson has no steps.")
     return playing
@@ -80,6 +90,13 @@ def _playing(name: str, fragment: str) -> Playing:
 
 def _question(scene: Scene, staged: Staged) -> list[Node]:
     assert staged.question
+    if not staged.is_ready:
+        why = (
+            "is about its author's own work, which you do not have"
+            if staged.is_on_own_work
+            else "waits for the data"
+        )
+        return [el("p.note", f"The question {why}.")]
     if scene["revealed"]:
         return [
             el(
@@ -126,8 +143,10 @@ def banner(scene: Scene, fragment: str) -> Node:
     steps = playing.lesson.steps
     number = playing.number(scene)
     step = steps[number - 1]
-    staged = Staged(step)
-    caption = filled(step.caption, staged.facts_before) if "{" in step.caption else step.caption
+    staged, revealed = playing.staged(scene, number), bool(scene["revealed"])
+    caption = step.caption
+    if "{" in caption:
+        caption = filled(caption, staged.facts_before if staged.is_ready else None)
     try:
         asked = _question(scene, staged) if step.question else []
     except InputError as error:
@@ -140,16 +159,15 @@ def banner(scene: Scene, fragment: str) -> Node:
 
     onward = playing.neighbour(scene, 1)
     onward_text = "Finish" if onward is None else "Reveal" if onward["revealed"] else "Next"
-    as_set = playing.scene_at(scene, number, revealed=bool(scene["revealed"]))
     status = el("p.note", playing.lesson.title or "Lesson")
-    if not scene.shows_the_same_as(as_set):
-        restore = el("a", "Restore it", href=as_set.link(fragment))
+    if staged.is_ready and not staged.is_shown_by(scene, revealed=revealed and staged.has_an_answer):
+        restore = el("a", "Restore it", href=playing.link(scene, number, revealed=revealed))
         status = el("p.note", "The text is about the step as it was. ", restore, id="moved")
     return el(
         "section.lesson",
         el(
             "div.words",
-            None if scene["revealed"] and asked else el("p", *explained(caption), id="caption"),
+            None if revealed and asked and staged.is_ready else el("p", *explained(caption), id="caption"),
             *asked,
             tabIndex=0,
             aria_live="polite",
@@ -159,6 +177,7 @@ def banner(scene: Scene, fragment: str) -> Node:
             status,
             el(
                 "div.row",
+                whole_page_button(scene) if staged.is_ready or staged.is_on_own_work else None,
                 turn_link(
                     "‹",
                     -1,
@@ -193,10 +212,11 @@ def turn(scene: Scene, request: Request, by: int) -> Scene | Outcome:
 
 def share(scene: Scene, request: Request) -> Outcome:
     """Those who get a link to a question are to answer it themselves."""
-    shared = scene
-    if scene["lesson"] and scene["revealed"]:
-        playing = _playing(scene["lesson"], request.fragment)
-        shared = playing.scene_at(scene, playing.number(scene))
+    shared = scene.replace(lesson=OWN, yours=0) if scene["lesson"] == DRAFTED else scene
+    if scene["lesson"] and not scene["hide"]:
+        playing = _playing(shared["lesson"], request.fragment)
+        asking = playing.scene_at(scene, playing.number(scene))
+        shared = asking if scene["revealed"] or asking["hide"] else shared
     return Outcome(scene, dialog=share_view(shared, request))
 
 

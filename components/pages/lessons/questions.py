@@ -1,23 +1,18 @@
-"""A step's scenes, and its question checked against what irtcore gives."""
+"""A step's question, checked against what irtcore gives."""
 
 import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from urllib.parse import urlencode
 
 from irtcore import InputError
 from irtcore.numerals import as_number, quoted
 
-from ...live.links import read_link
-from ...live.page import Fact, frame_of
-from ...live.requests import changed_as_in_a_link
-from ...live.scene import Scene
+from ...live.page import Fact
 from ...live.wording import sentences
 from ...shell.drawing import plots_of
 from ...widgets.words import brief, number, significant
-from ..catalog import SCENE_PAGES
-from .format import Step
+from .staging import Setting
 
 RISES, STAYS, FALLS = TRENDS = ("It rises", "It stays the same", "It falls")
 _CLOSE_ENOUGH = 0.05
@@ -47,40 +42,19 @@ def tolerance(fact: Fact) -> float:
     return max(_ROUNDING, min(_CLOSE_ENOUGH * max(1, abs(fact.value)), _SHARE_OF_THE_ROOM * room))
 
 
-def filled(text: str, facts: Mapping[str, Fact]) -> str:
+def filled(text: str, facts: Mapping[str, Fact] | None) -> str:
     """Put in each {fact} that the text names, so that a caption's numbers cannot drift from its scene."""
     return re.sub(
         r"\{([a-z0-9-]+)\}",
-        lambda match: written(facts[match[1]].value) if match[1] in facts else match[0],
+        lambda match: (
+            "…" if facts is None else written(facts[match[1]].value) if match[1] in facts else match[0]
+        ),
         text,
     )
 
 
-class Staged:
-    """A step as its author set it up."""
-
-    def __init__(self, step: Step) -> None:
-        path, _, query = step.scene.partition("?")
-        self.question = step.question
-        self.before, self.ignored = read_link(SCENE_PAGES[path], query)
-
-    @cached_property
-    def after(self) -> Scene:
-        return changed_as_in_a_link(self.before, self.question.change if self.question else "")
-
-    @property
-    def change_back(self) -> str:
-        """The settings that lead from the scene after the change to the one before."""
-        fields = (each for each in self.before.form.fields if self.before[each.name] != self.after[each.name])
-        return urlencode([(each.name, each.write(self.before[each.name])) for each in fields], safe=",")
-
-    @cached_property
-    def facts_before(self) -> Mapping[str, Fact]:
-        return frame_of(self.before).facts
-
-    @cached_property
-    def facts_after(self) -> Mapping[str, Fact]:
-        return self.facts_before if self.after is self.before else frame_of(self.after).facts
+class Staged(Setting):
+    """A step with the answer to its question."""
 
     @cached_property
     def _asked(self) -> tuple[Fact, Fact]:
@@ -93,7 +67,7 @@ class Staged:
             )
         new = self.facts_after.get(self.question.fact)
         if new is None or new.value != new.value:
-            excuses = (sentences(plot.excuse) for plot in plots_of(frame_of(self.after)).values())
+            excuses = (sentences(plot.excuse) for plot in plots_of(self.frame_after).values())
             raise InputError(
                 f"After the change {self.question.change.replace('=', ' = ')}, there is no answer for"
                 f" “{old.description}”. {next(filter(None, excuses), '')}".strip()
@@ -118,7 +92,7 @@ class Staged:
         assert self.question
         right = self.solution.value
         hint = filled(self.question.hint, self.facts_before) or (
-            "Try it with the slider, and watch." if self.question.change else "Press H to peek at the curves."
+            "Try it with the slider, and watch." if self.question.change else "Press Peek, or H, to see it."
         )
         if isinstance(right, str):
             if answer in [right, *re.split(", | or ", right)]:
@@ -153,15 +127,14 @@ class Staged:
         return f"{self.solution.description}: {values}."
 
     def check(self) -> None:
-        if self.ignored:
-            raise InputError(self.ignored.replace("Ignored", "It cannot use"))
+        self.check_names()
         if self.question:
-            _ = self.solution
+            _ = self.solution if self.is_ready else self.after
 
     @property
-    def is_sound(self) -> bool:
+    def has_an_answer(self) -> bool:
         try:
-            self.check()
+            _ = self.solution if self.is_ready else self.after
         except InputError:
             return False
         return True

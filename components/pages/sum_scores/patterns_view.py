@@ -1,5 +1,6 @@
 """Two response patterns: their likelihoods, posteriors and estimates."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
@@ -16,6 +17,7 @@ from ...plots import palette
 from ...plots.axes import PROBABILITY, Axis, from_zero
 from ...plots.plot import Plot
 from ...widgets.controls import action, button
+from ...widgets.parts import part
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import number
@@ -23,6 +25,8 @@ from .verdict import verdict_of
 from .window import axis_for, within
 
 _NAMES = {"x": "A", "y": "B"}
+_CURVES = ("likelihood", "density", "distribution")
+_PULLS = ["Nearer to 0", "As far from 0", "Further from 0"]
 _ORDERS = ["A", "B", "Both the same", "Neither: they cross"]
 
 
@@ -119,6 +123,32 @@ def _plots(posteriors: PosteriorCurves, colours: list[str]) -> list[Plot]:
     return plots
 
 
+def _facts_of(name: str, found: Mapping[str, Estimate]) -> dict[str, Fact]:
+    facts = {
+        f"{method}-{name}": Fact(
+            f"The {method.upper()} estimate for {name.upper()}",
+            held(found[method].theta),
+            told_by=[f"{method}-{name}"],
+        )
+        for method in METHODS
+    }
+    eap, ml = (abs(held(found[method].theta)) for method in ("eap", "ml"))
+    if np.isfinite([eap, ml]).all():
+        facts[f"pull-{name}"] = Fact(
+            f"The EAP estimate for {name.upper()}, compared with ML",
+            _PULLS[1 if abs(eap - ml) < 0.005 else 0 if eap < ml else 2],
+            _PULLS,
+            told_by=["density", "distribution", "eap-*"],
+        )
+    facts[f"peak-{name}"] = Fact(
+        f"Whether the likelihood of {name.upper()} has a peak",
+        "yes" if np.isfinite([held(found["ml"].theta), held(found["ml"].tied)]).any() else "no",
+        ["yes", "no"],
+        told_by=["likelihood", f"ml-{name}"],
+    )
+    return facts
+
+
 def frame(scene: Scene, items: list[Item]) -> Frame:
     colours = palette.unordered(2)
     posteriors = pattern_curves(items, [scene[field] for field in _NAMES])
@@ -129,39 +159,41 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
     rows = (
         [
             el("span", *explained(method.upper())),
-            *(_estimate(found[method]) for found in estimates),
+            *(
+                part(f"{method}-{name.lower()}", f"{method.upper()} for {name}", _estimate(found[method]))
+                for name, found in zip(_NAMES.values(), estimates, strict=True)
+            ),
         ]
         for method in METHODS
     )
     verdict, facts = verdict_of(items, not posteriors.is_plain)
     if np.isfinite(posteriors.mean[:, 0]).all():
-        facts["higher"] = Fact("The pattern that points to the higher θ", held_text(order), _ORDERS)
+        facts["higher"] = Fact(
+            "The pattern that points to the higher θ",
+            held_text(order),
+            _ORDERS,
+            told_by=[*_CURVES, "*-a", "*-b", "verdict", "pairs"],
+        )
     for name, found in zip("ab", estimates, strict=True):
-        facts |= {
-            f"{method}-{name}": Fact(
-                f"The {method.upper()} estimate for {name.upper()}", held(found[method].theta)
-            )
-            for method in METHODS
-        }
+        facts |= _facts_of(name, found)
+    how_to_read = note(
+        "A distribution function further to the right means a higher θ."
+        " The population is N(0, 1). ML is none when the likelihood has no peak,"
+        " and two values are peaks of equal height."
+    )
     summary = el(
-        "div.stack.beside-plots.telling",
-        table(["Estimate of θ", "A", "B"], rows),
-        note(
-            "A distribution function further to the right means a higher θ."
-            " The population is N(0, 1). ML is none when the likelihood has no peak,"
-            " and two values are peaks of equal height."
-        ),
+        "div.stack.beside-plots",
+        part("estimates", "The estimates of θ", table(["Estimate of θ", "A", "B"], rows)),
+        part("notes", "Further notes", how_to_read),
+    )
+    pickers = (
+        _picker(scene, field, items[0].n_categories, colour)
+        for field, colour in zip(_NAMES, colours, strict=True)
     )
     return Frame(
         [],
         [
-            el(
-                "div.stack.beside-plots",
-                *(
-                    _picker(scene, field, items[0].n_categories, colour)
-                    for field, colour in zip(_NAMES, colours, strict=True)
-                ),
-            ),
+            part("patterns", "The two patterns", el("div.stack.beside-plots", *pickers), is_given=True),
             el("div.columns", *(el("div.column", plot) for plot in plots[:2])),
             el("div.columns", el("div.column", plots[2]), el("div.column", summary)),
         ],

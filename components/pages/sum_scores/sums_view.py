@@ -106,7 +106,10 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
         ],
         {
             "ordered": Fact(
-                "Whether the sum scores are stochastically ordered", held_text(ordered[0]), ["yes", "no"]
+                "Whether the sum scores are stochastically ordered",
+                held_text(ordered[0]),
+                ["yes", "no"],
+                told_by=["left-*", "ordered-left"],
             )
         },
     )

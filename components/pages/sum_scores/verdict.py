@@ -8,6 +8,7 @@ from irtcore.scoring.sufficiency import Reversal, compare_patterns, count_patter
 from ...live.nodes import LiveText, Node, each, el
 from ...live.page import Fact
 from ...widgets.controls import button, setting
+from ...widgets.parts import part
 from ...widgets.tables import figure, note
 from ...widgets.words import percent
 
@@ -64,11 +65,19 @@ def verdict_of(items: list[Item], is_rough: bool) -> tuple[list[Node], dict[str,
         role="group",
         aria_label="The commonest such pairs",
     )
-    facts = {"verdict": Fact("Ordinal sufficiency", found.verdict, ["holds", "tied", "fails"])}
+    facts = {
+        "verdict": Fact(
+            "Ordinal sufficiency", found.verdict, ["holds", "tied", "fails"], told_by=["verdict", "pairs"]
+        )
+    }
     summary = el(
         "div",
         figure("Ordinal sufficiency", verdict, id="verdict"),
         el("p", text),
         classes="" if live else "on-release",
     )
-    return [summary, pairs if found.pairs else None, note(_WHERE_IT_STANDS)], facts
+    return [
+        part("verdict", "The verdict on ordinal sufficiency", summary),
+        part("pairs", "Pairs of patterns to try", pairs) if found.pairs else None,
+        note(_WHERE_IT_STANDS),
+    ], facts

@@ -1,0 +1,104 @@
+"""The editor's forms for one step: what it shows, and its question."""
+
+from collections.abc import Collection, Mapping
+
+from irtcore import InputError
+
+from ...live.nodes import Node, el
+from ...shell.focusing import focused, has_focus, sliders_of
+from ...shell.parts import can_be_hidden, can_be_shown
+from ...widgets.controls import action, button, labelled, menu
+from .format import LONGEST_TEXT
+from .questions import Staged
+
+
+def _ticks(
+    label: str,
+    does: str,
+    step_id: int,
+    titles: Mapping[str, str],
+    on: Collection[str],
+    fixed: Collection[str] = (),
+) -> Node:
+    ticks = (
+        button(
+            title,
+            action(does, step_id, name, name not in on),
+            role="checkbox",
+            aria_checked=name in on,
+            disabled=name in fixed,
+        )
+        for name, title in titles.items()
+    )
+    group = el("div.ticks", *ticks, role="group", aria_label=label)
+    return el("div.labelled", el("span", label), group) if titles else None
+
+
+def _slider_titles(staged: Staged) -> dict[str, str]:
+    sliders = staged.before.sliders
+    return {name: f"{each.symbol} {each.field.label}".strip() for name, each in sliders.items()}
+
+
+def showing_form(step_id: int, staged: Staged) -> Node:
+    panels, sliders = staged.focus.values()
+    titles = _slider_titles(staged)
+    on_the_page = {name: titles.get(name, name) for name in sliders_of(staged.frame)}
+    is_cut = bool(panels or sliders)
+    state = (
+        "What you tick fills the screen. Whole page, or W, brings back the rest."
+        if is_cut
+        else "With nothing ticked, the step shows the whole page."
+    )
+    return el(
+        "div.stack",
+        _ticks("Show only these panels", "show-panel", step_id, can_be_shown(staged.frame), panels),
+        _ticks(
+            "And these sliders", "show-slider", step_id, on_the_page, sliders, staged.changed_sliders * is_cut
+        ),
+        el("div.heading", el("p.note", state), button("Try this step", action("play", step_id))),
+    )
+
+
+def _answer(staged: Staged) -> Node:
+    try:
+        staged.check()
+    except InputError as error:
+        return el("p.warning", str(error))
+    if not staged.is_ready or staged.is_on_own_work:
+        return el("p.note", "The answer is worked out when the step is played.")
+    return el("p.note", f"The answer, worked out each time: {staged.answer_in_words()}")
+
+
+def question_form(step_id: int, staged: Staged) -> Node:
+    question = staged.question
+    assert question
+
+    def box(label: str, part: str, value: str, saves: bool = True) -> Node:
+        does = action("question", step_id, part)
+        return labelled(
+            label,
+            el("input", value=value, maxLength=LONGEST_TEXT, data_action=does, data_saves=saves or None),
+        )
+
+    def drop_down(label: str, part: str, options: dict[str, str], value: str) -> Node:
+        offered = options if value in options else {value: value} | options
+        return labelled(label, menu(offered, value, label, data_action=action("question", step_id, part)))
+
+    changed, _, value = question.change.partition("=")
+    facts = {name: fact.description for name, fact in staged.facts_before.items()}
+    scene = staged.before.replace(**staged.focus)
+    shown = focused(staged.frame, scene) if has_focus(scene) else staged.frame
+    return el(
+        "div.stack.question",
+        box("Question", "prompt", question.prompt),
+        el(
+            "div.pair",
+            drop_down("It asks for", "fact", facts, question.fact),
+            drop_down("After changing", "slider", {"": "Nothing"} | _slider_titles(staged), changed),
+            box("To", "value", value, saves=False) if changed else None,
+        ),
+        _ticks("Hide until it is revealed", "hide-panel", step_id, can_be_hidden(shown), staged.hidden),
+        box("Hint for a wrong answer", "hint", question.hint),
+        box("Said when revealed", "explanation", question.explanation),
+        el("div.heading", _answer(staged), button("Remove the question", action("unask", step_id))),
+    )
