@@ -17,7 +17,7 @@ def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
         aria_keyshortcuts="p",
         title="Keep a ghost of these curves to compare with",
     )
-    is_asking = bool(scene["lesson"] and scene["spare"])
+    is_asking = bool(scene["lesson"] and (hidden or scene["spare"]))
     hide = button(
         (("Hide again", "Peek") if is_asking else ("Hide curves", "Reveal curves"))[hidden],
         switching("hide"),

@@ -56,8 +56,8 @@ def test_pointing_shows_both_families_values_without_a_request_or_a_change(user)
 
 def test_hidden_curves_give_nothing_away(user):
     point_at(user.open("/?hide=1"), "left-categories", 0.5)
-    expect(user.page.locator(".crosshair")).to_have_count(6)
-    expect(user.page.locator(".tag").first).to_be_hidden()
+    expect(user.page.locator(".drawing .unknown")).to_have_count(6)
+    expect(user.page.locator("[data-values], .tag, path.main")).to_have_count(0)
 
 
 @pytest.mark.parametrize(("scheme", "paper"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(20, 24, 31)")])

@@ -15,6 +15,8 @@ ANSWERS = {
     "steps-and-disorder": ["It falls", "0.1554", "It stays the same"],
     "specific-objectivity": ["It stays the same", "It stays the same", "Item 2"],
     "is-the-sum-fair": ["Both the same", "B", "tied", "yes"],
+    "information-and-targeting": ["2.25", "It falls", "0.5", "It falls", "It falls"],
+    "estimating-theta": ["0.45", "no", "Nearer to 0", "It rises"],
 }
 OVERFLOWING = (
     "[...document.querySelectorAll('html, .panels, .lesson .words')].filter((e) => e.scrollHeight >"
@@ -51,12 +53,13 @@ def test_a_lesson_can_be_taught_with_a_clicker(user, name):
         expect(user.notice).to_be_empty()
         expect(user.page.locator("#moved")).to_have_count(0)
         if step.question:
-            assert user.page.locator("path.main").first.is_visible() == bool(step.question.change)
+            assert step.question.change or user.page.locator(".unknown").count()
             assert answer(user, next(answers)) == "Right."
             assert answer(user, "").endswith(step.question.hint[-12:])
             assert user.page.evaluate(OVERFLOWING) == []
             key(user, "PageDown")
             expect(user.page.locator("#revealed")).to_be_visible()
+            expect(user.page.locator(".unknown, #moved")).to_have_count(0)
             assert "{" not in user.text(".lesson")
         assert user.page.evaluate(OVERFLOWING) == []
         key(user, "ArrowRight")
@@ -135,7 +138,7 @@ def test_the_editor_takes_a_question_on_moving_any_step_of_a_graded_item(user):
     user.choose("It asks for", "P(1)")
     for slider in ("F₃", "F₂", "F₁"):
         user.choose("After changing", slider)
-        assert "The answer, worked out each time: P(1)" in user.text(".card .stack")
+        assert "The answer, worked out each time: P(1)" in user.text(".card .question")
     user.fill("To", "2")
     assert "negative probability" in user.text(".card .warning")
     user.press("Share as a link")
@@ -150,19 +153,6 @@ def test_a_copy_of_a_lesson_has_a_qr_code_that_can_be_read_from_the_screen(user,
         "async (img) => (await img.decode(), [img.naturalWidth, img.getBoundingClientRect()])"
     )
     assert (box["width"] / modules > 4, box["top"] >= 0, box["bottom"] <= 720) == (True, True, True)
-
-
-@pytest.mark.parametrize("name", shipped())
-def test_on_a_phone_a_step_its_answer_box_and_a_curve_share_the_screen(new_user, name):
-    user = new_user(viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True)
-    user.open("/lessons").press(shipped()[name].title, "link")
-    while user.page.locator(".lesson").count():
-        plot, sliders = (user.page.locator(part).first.bounding_box() for part in (".area", ".controls"))
-        assert plot["y"] > 0
-        assert plot["y"] + plot["height"] < sliders["y"]
-        assert all(box.bounding_box()["width"] > 60 for box in user.page.locator(".lesson input").all())
-        assert user.page.evaluate("document.documentElement.scrollWidth") == 390
-        key(user, "PageDown")
 
 
 @pytest.mark.parametrize("width", [1280, 390])

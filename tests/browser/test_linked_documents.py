@@ -1,7 +1,5 @@
 """An address, a lesson's step and Back all show the bank or data that they were made with."""
 
-import json
-
 from playwright.sync_api import expect
 
 from irt_explorer.pages.lessons import format
@@ -40,32 +38,101 @@ def test_back_and_forward_show_the_data_of_their_address(user):
     expect(user.page.locator("#data-title")).to_have_text(TITLES[RASCH])
 
 
-def test_a_lesson_s_examples_are_kept_once_and_leave_the_user_s_own_work_first(user):
-    user.open("/data").choose("Simulate from", "The open bank")
+def shelves(user):
+    """All that the browser's tabs share."""
+    return user.page.evaluate(
+        """() => irt.storage.transact("readonly", (get) => Promise.all(
+            ["bank", "analysis"].map(async (name) => {
+                const copies = (await get(`copies:${name}`)) ?? [];
+                return [copies, await get(name), await Promise.all(copies.map(({ key }) => get(key)))];
+            })))"""
+    )
+
+
+def with_own_work(user):
+    user.open("/bank").upload(mine_csv="name,a,b\nq1,1,0\nq2,1.5,1\n")
+    user.press("Data", "link")
+    user.choose("Simulate from", "The open bank")
     user.press("Simulate and fit")
     user.finish()
-    own = user.page.url.removeprefix(user.base)
-    play(user, GRADED, RASCH, own).finish()
-    for key in ["PageDown", "PageUp"] * 2 + ["PageDown"]:
-        turn(user, key)
-    assert user.new_tab("/data").text("#data-title") == "The open bank (simulated)"
-    turn(user, "PageDown")
-    assert user.text("#data-title") == "The open bank (simulated)"
-    user.press("Recent…")
-    expect(user.page.locator("dialog tbody tr")).to_have_count(3)
+    return user
 
 
-def test_steps_on_the_sample_and_on_its_changed_copy_differ(user, new_user):
-    user.open("/bank").press("+ Lesson")
-    user.press("Done")
+def test_a_lesson_neither_shows_nor_touches_the_user_s_own_work(user):
+    own = with_own_work(user).page.url.removeprefix(user.base)
+    kept = shelves(user)
+    play(user, "/bank?bank=sample", "/bank?view=test", RASCH, "/data?view=fits", own).finish()
+    user.slow_line(100)
     user.press("Drop Angles 3")
+    assert "1 dropped" in user.reload().text(".source")
+    expect(user.page.locator("#moved")).to_be_visible()
+    user.upload(other_csv="name,a,b\nq1,1,0\n")
+    expect(user.notice).to_contain_text("Leave it to open a file")
+    for title in ("Sample bank (simulated)", TITLES[RASCH], TITLES[GRADED]):
+        turn(user, "PageDown")
+        assert (user.text(".source b"), "dropped" in user.text(".source")) == (title, False)
+        expect(user.notice).to_be_empty()
+        expect(user.page.locator("#moved")).to_have_count(0)
+    turn(user, "PageDown")
+    assert user.text("#data-title") == TITLES[GRADED]
+    user.page.go_back()
+    user.page.go_back()
+    expect(user.page.locator("#data-title")).to_have_text(TITLES[RASCH])
+    for tab in (user.new_tab("/item"), user):
+        tab.press("Bank", "link")
+        assert tab.text("#bank-title") == "mine.csv"
+        tab.press("Data", "link")
+        assert tab.text("#data-title") == "The open bank (simulated)"
+    assert shelves(user) == kept
+
+
+def test_a_question_changes_the_sample_of_its_own_tab_alone(user):
+    user.open("/lessons").press("Edit a copy of Information and targeting")
+    user.press("What it shows", nth=5)
+    user.press("Try this step")
+    other = user.new_tab(user.page.url)
+    revealing = other.page.get_by_role("link", name="Reveal").evaluate("(link) => link.href")
+    turn(user, "PageDown")
+    assert [each.text("#reliability b") for each in (user.reload(), other)] == ["0.770", "0.893"]
+    user.page.go_back()
+    expect(user.page.locator("#reliability b")).to_have_text("0.893")
+    user.page.go_forward()
+    expect(user.page.locator("#reliability b")).to_have_text("0.770")
+    assert other.open(revealing).text("#reliability b") == "0.770"
+    expect(other.page.locator("#moved")).to_have_count(0)
+
+
+def test_a_step_on_simulated_data_shows_its_panels_in_another_browser(user, new_user):
+    user.open("/data?data=rasch,guessing,2000,1&view=fits&item=Item 20").finish()
+    user.press("+ Lesson")
+    user.press("Choose what it shows", "link")
+    user.page.get_by_role("checkbox", name="ICRFs").first.click()
+    user.press("Share as a link")
+    student = new_user()
+    student.slow_line(200)
+    student.open(user.page.get_by_role("textbox", name="Link").input_value())
+    student.page.wait_for_selector("progress")
+    student.reload().finish()
+    for _ in range(2):
+        expect(student.page.locator(".plot")).to_have_count(1)
+        expect(student.notice).to_be_empty()
+        assert student.query["data"] == "rasch,guessing,2000,1"
+        student.page.route("**/_task", lambda route: route.abort())
+        student.reload()
+    student.press("Whole page")
+    assert "2,000 persons" in student.text(".source")
+
+
+def test_only_its_author_plays_a_step_on_her_own_bank(user):
+    user.open("/bank").press("Drop Angles 3")
     user.press("+ Lesson")
     user.press("See the whole lesson", "link")
-    scenes = [step["scene"] for step in json.loads(user.download("Save as a file").read_bytes())["steps"]]
-    assert "dropped" not in play(user, *scenes).text(".source")
-    turn(user, "PageDown")
+    user.press("Play it")
     assert "1 dropped" in user.text(".source")
-    expect(new_user().open(scenes[1]).notice).to_contain_text("someone's own work")
+    user.press("Share")
+    user.open(user.page.get_by_role("textbox", name="Link").input_value())
+    expect(user.notice).to_contain_text("someone's own work")
+    assert "dropped" not in user.text(".source")
 
 
 def test_finished_work_leaves_the_box_that_is_being_typed_in(user):

@@ -20,7 +20,7 @@ def test_presenter_mode_enlarges_hides_and_reveals(user):
     expect(user.page.locator(".plot")).to_have_count(1)
     user.press("Hide curves")
     expect(user.page.locator("path.main").first).to_be_hidden()
-    expect(user.page.locator(".categories")).to_be_hidden()
+    assert user.probabilities() == ["?"] * 4
     user.page.keyboard.press("h")
     expect(user.page.locator("path.main").first).to_be_visible()
     user.page.keyboard.press("?")

@@ -79,7 +79,12 @@ def file_with(**changes):
         (b'{"format":\n oops}', "line 2"),
         (b"[1]", "not a lesson file"),
         (b"[" * 100_000, "not a lesson file"),
-        (file_with(version=2), "version “2”"),
+        (file_with(version=3), "version “3”"),
+        (
+            file_with(steps=[{"scene": "/", "panels": "left-categories"}]),
+            "“panels” should be a list of names",
+        ),
+        (file_with(steps=[{"scene": "/", "sliders": ["a,b"]}]), "“sliders” should be a list of names"),
         (file_with(steps=[{"scene": "/"}, {"caption": "x"}]), "Step 2 has no “scene”"),
         (file_with(steps=[{"scene": "https://example.org/"}]), "Step 1 is on the page"),
         (file_with(steps=[{"scene": "/", "captoin": ""}]), "unknown field “captoin”"),
@@ -89,7 +94,7 @@ def file_with(**changes):
         ),
         (file_with(steps=[{"scene": "/"}] * 61), "at most 60"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_broken_file_names_its_fault(content, fault):
     with pytest.raises(InputError, match=fault):

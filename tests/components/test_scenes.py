@@ -89,8 +89,9 @@ def test_a_garbled_link_keeps_all_that_it_can(address, reason, kept):
     assert kept in reply["query"]
 
 
-def test_what_was_stored_in_the_first_formats_still_opens():
-    stored = json.loads((Path(__file__).parents[1] / "data/stored_v1.json").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("name", ["stored_v1.json", "stored_lesson_v2.json"])
+def test_what_was_stored_still_opens(name):
+    stored = json.loads((Path(__file__).parents[1] / "data" / name).read_text(encoding="utf-8"))
     for case in stored:
         reply = show(case["address"], documents=case.get("documents", {}), fragment=case.get("fragment", ""))
         assert reply["notice"] == ""

@@ -100,10 +100,15 @@ def drop_found(scene: Scene, title: str) -> Scene:
     return drop(scene, (name for finding in found if finding.title == title for name, _ in finding.cases))
 
 
-def wright_map(bank: Bank, cut: Array, show: Callable[[str], Node], most: int) -> Node:
+def wright_map(
+    bank: Bank, cut: Array, show: Callable[[str], Node], most: int, *, is_still: bool = False
+) -> Node:
+    """It is centred on the persons, or else `is_still` while they move."""
     population = bank.population
     height = max(1, round(population.sd)) / 2
-    thetas = height * (round(population.mean / height) + _MAP_ROWS // 2 - np.arange(_MAP_ROWS))
+    thetas = height * (
+        round(population.mean / height) * (not is_still) + _MAP_ROWS // 2 - np.arange(_MAP_ROWS)
+    )
     levels, cut_level = (
         np.rint((thetas[0] - theta) / height).clip(0, _MAP_ROWS - 1)
         for theta in (bank.column(locations), cut)

@@ -80,7 +80,13 @@ def _panels(scene: Scene, figures: Figures) -> list[Node]:
             *map(figures.test_plot, ("expected", "information", "error")),
         )
     if scene["view"] == "map":
-        names = lists.wright_map(bank, figures.cut, lambda name: lists.name_button(name, figures.name), 24)
+        names = lists.wright_map(
+            bank,
+            figures.cut,
+            lambda name: lists.name_button(name, figures.name),
+            24,
+            is_still=bool(scene["against"]),
+        )
         return [scrolling("Wright map", names, classes=f"fills{lags}")]
     plots = (el("div.column", plot) for plot in (figures.item_plot(also), figures.test_plot("information")))
     return [*table.items_table(scene, figures, also, lags), el("div.columns", *plots)]

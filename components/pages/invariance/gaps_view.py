@@ -138,17 +138,23 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
         for name in ("a", "b", "c", "middle")
     )
     facts = {
-        f"person-gap{i + 1}": Fact(f"The gap between the persons on item {i + 1}", abs(held(gaps[..., i])))
+        f"person-gap{i + 1}": Fact(
+            f"The gap between the persons on item {i + 1}", abs(held(gaps[..., i])), told_by=["person-gaps"]
+        )
         for i in range(count)
     }
     facts |= {
-        f"at-b{i + 1}": Fact(f"P(right) on item {i + 1} at θ = b", held(middles[..., i]))
+        f"at-b{i + 1}": Fact(
+            f"P(right) on item {i + 1} at θ = b", held(middles[..., i]), told_by=["probabilities"]
+        )
         for i in range(count)
     }
     for p in (0, 1):
         size = held(item_gaps[:, p])
         facts[f"item-gap{p + 1}"] = Fact(
-            f"The gap between items {first} and {second} for person {p + 1}", size
+            f"The gap between items {first} and {second} for person {p + 1}",
+            size,
+            told_by=["item-gap", "gap-at-*"],
         )
         easier = "Neither" if abs(size) < _SAME else f"Item {first if size > 0 else second}"
         facts[f"easier{p + 1}"] = Fact(

@@ -1,0 +1,132 @@
+"""What a step shows of its page, and what its question keeps back."""
+
+import base64
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from irt_explorer.live.page import frame_of
+from irt_explorer.live.requests import Request
+from irt_explorer.pages.lessons import format
+from irt_explorer.pages.lessons.draft import DRAFT
+from irt_explorer.pages.lessons.player import Playing
+from irt_explorer.pages.lessons.questions import Staged
+from irt_explorer.shell.drawing import plots_of, shown_frame
+from irt_explorer.shell.parts import can_be_shown
+from irt_explorer.site import SITE
+from irtcore import InputError
+from tests.browser.views import VIEWS
+from tests.showing import show
+
+LESSONS = format.shipped()
+# For each question: the plots that stay, and what would give the answer away.
+QUESTIONS = {
+    ("rasch-to-4pl", 2): ([], ["0.5000", "about 50"]),
+    ("rasch-to-4pl", 3): (["boundaries", "information"], ["0.0759"]),
+    ("rasch-to-4pl", 4): ([], ["0.6250", "0.3750", "about 62"]),
+    ("rasch-to-4pl", 5): (["boundaries", "information"], ["0.12 at θ"]),
+    ("boundaries-and-categories", 2): (["boundaries"], ["0.3491", "P(1) peaks"]),
+    ("boundaries-and-categories", 3): (["boundaries", "categories"], ["0.0915"]),
+    ("boundaries-and-categories", 5): (["categories"], ["Boundary 2 runs"]),
+    ("rasch-against-samejima", 3): (
+        ["left-boundaries", "left-categories", "right-boundaries"],
+        ["3 under Samejima", "0.260"],
+    ),
+    ("rasch-against-samejima", 4): (["left-categories", "right-categories"], ["0.241"]),
+    ("rasch-against-samejima", 6): (["left-joined-boundaries", "right-joined-boundaries"], ["stay put"]),
+    ("steps-and-disorder", 2): (["left-categories"], ["0.331"]),
+    ("steps-and-disorder", 3): (["right-categories"], ["0.155", "peaks at 0.16"]),
+    ("steps-and-disorder", 5): (["left-categories"], ["ΣF = 0.00"]),
+    ("specific-objectivity", 2): (["logits", "person-gaps"], ["on every item", "stay the same"]),
+    ("specific-objectivity", 3): (["logits"], ["for every person", "Gap runs", "stay the same"]),
+    ("specific-objectivity", 4): ([], ["change order at", "swap", "−1.55"]),
+    ("is-the-sum-fair", 1): ([], ["exactly the same", "equal posteriors", "Pattern B peaks"]),
+    ("is-the-sum-fair", 3): ([], ["B points to", "−0.08", "fails"]),
+    ("is-the-sum-fair", 4): (["distribution"], ["tied"]),
+    ("is-the-sum-fair", 6): ([], ["wholly to the right", "always in order"]),
+    ("information-and-targeting", 2): (["boundaries"], ["2.25", "0.67 at θ"]),
+    ("information-and-targeting", 3): (["boundaries", "information"], ["0.02 at θ"]),
+    ("information-and-targeting", 5): (["information"], ["0.50 at the cut", "0.498"]),
+    ("information-and-targeting", 6): ([], ["0.770"]),
+    ("information-and-targeting", 7): (["item", "information"], ["0.452"]),
+    ("estimating-theta", 2): (["likelihood"], ["exactly the same", "0.45 0.45"]),
+    ("estimating-theta", 3): ([], ["none 1.53", "no peak", "Pattern A runs from 0.00 to 0.7"]),
+    ("estimating-theta", 5): ([], ["0.75"]),
+    ("estimating-theta", 6): (["density"], ["0.94"]),
+}
+
+
+def scene_at(name, number, **options):
+    return Playing(LESSONS[name], name).scene_at(Staged(LESSONS[name].steps[0]).before, number, **options)
+
+
+def all_that_is_told(scene):
+    """On the whole page and in its export, to the eye and to a screen reader."""
+    address = scene.replace(whole=1).link()[1:]
+    export = show(address, action=["export-csv"])["download"]["content"]
+    lines = [line for line in base64.b64decode(export).decode().splitlines() if not line.endswith(",")]
+    return " ".join([show(address)["text"], *lines])
+
+
+def test_every_question_is_listed():
+    asking = {(name, n) for name in LESSONS for n, step in enumerate(LESSONS[name].steps, 1) if step.question}
+    assert asking == QUESTIONS.keys()
+
+
+@pytest.mark.parametrize(("name", "number"), QUESTIONS)
+def test_a_question_hides_its_answer_and_leaves_what_to_reason_from(name, number):
+    visible, telling = QUESTIONS[name, number]
+    asking = scene_at(name, number)
+    assert [key for key, plot in plots_of(shown_frame(asking)).items() if not plot.is_blank] == visible
+    before, after = all_that_is_told(asking), all_that_is_told(scene_at(name, number, revealed=True))
+    assert [(text, text in before, text in after) for text in telling] == [(x, False, True) for x in telling]
+
+
+@pytest.mark.parametrize("changes", [{"lower": "equations"}, {"view": "join"}, {"zoom": "right-categories"}])
+def test_another_view_gives_no_answer_away(changes):
+    asking = scene_at("rasch-against-samejima", 3).replace(**changes)
+    assert [("0.260" in all_that_is_told(asking.replace(hide=on))) for on in (0, 1)] == [True, False]
+
+
+@pytest.mark.parametrize("action", ["table", "inspect"])
+def test_a_hidden_plot_has_no_numbers_to_look_into(action):
+    address = scene_at("rasch-against-samejima", 3).link()[1:]
+    dialogs = [show(address, action=[action, f"{side}-categories"])["dialog"] for side in ("left", "right")]
+    assert ["P(3)" in json.dumps(dialog) for dialog in dialogs] == [True, False]
+
+
+@pytest.mark.parametrize("address", [view for view in VIEWS if "lesson" not in view])
+def test_any_part_of_any_view_can_be_shown_alone(address):
+    scene = SITE.scene(Request(*address.split("?")))[0]
+    frame = frame_of(scene)
+    in_the_middle = can_be_shown(replace(frame, controls=[], readout=[]))
+    assert in_the_middle
+    for name in in_the_middle:
+        assert list(can_be_shown(shown_frame(scene.replace(panels=(name,))))) == [name]
+    assert can_be_shown(shown_frame(scene.replace(panels=("gone",)))).keys() == in_the_middle.keys()
+    assert not any(plot.curves for plot in plots_of(shown_frame(scene.replace(hide=1))).values())
+
+
+def test_a_name_that_the_scene_lacks_is_refused_with_those_that_it_has():
+    with pytest.raises(InputError, match=r"no panel to show “irf”\. It has boundaries, categories"):
+        Staged(format.Step("/item", panels=("irf",))).check()
+
+
+def test_a_draft_of_version_1_is_rewritten_whole():
+    stored = json.loads((Path(__file__).parents[1] / "data/stored_v1.json").read_bytes())
+    old = next(case["documents"]["lesson"] for case in stored if case["address"].startswith("/lessons"))
+    new = json.loads(DRAFT.written(DRAFT.read(old)))
+    assert new == json.loads(old) | {"version": 2, "ids": new["ids"]}
+
+
+def test_a_question_that_hides_nothing_differs_from_one_that_leaves_the_choice():
+    steps = tuple(format.Step("/item", question=format.Question("?", "p1", hides=x)) for x in ((), None))
+    again = format.unpack(format.pack(format.Lesson(steps=steps))).steps
+    assert ["boundaries" in Staged(step).hidden for step in again] == [False, True]
+
+
+def test_no_link_can_change_the_user_s_own_bank():
+    for rest in ("", "&lesson=draft&yours=1"):
+        assert show(f"/bank?then=b%3D3{rest}", followed=True)["documents"] == {}
