@@ -43,4 +43,9 @@ def hiding(frame: Frame, spared: Collection[str]) -> Frame:
             return node
         return Element([*node[:2], *map(within if found else hide, node[2:])])
 
-    return replace(frame, panels=[*map(hide, frame.panels)], readout=[*map(hide, with_notes(frame).readout)])
+    return replace(
+        frame,
+        controls=[*map(hide, frame.controls)],
+        panels=[*map(hide, frame.panels)],
+        readout=[*map(hide, with_notes(frame).readout)],
+    )

@@ -96,4 +96,4 @@ def can_be_shown(frame: Frame) -> dict[str, str]:
 
 
 def can_be_hidden(frame: Frame) -> dict[str, str]:
-    return titles_in(inner for _, node in _all(replace(frame, controls=[])) for inner in hidden_with(node))
+    return titles_in(inner for _, node in _all(frame) for inner in hidden_with(node))

@@ -119,9 +119,11 @@ def presets(scene: Scene, titles: Collection[str] = ()) -> Node:
     titles, scenes = titles or scene.form.presets, _preset_scenes(scene.form)
     shown = next((title for title in titles if scene.shows_the_same_as(scenes[title])), "")
     options = {"": "Examples…"} | {title: title for title in titles}
+    if scene["lesson"] and scene["hide"]:  # Their titles say what happens, which may be the answer.
+        options, shown = {"": options[""]}, ""
     return el(
         "div.row",
-        menu(options, shown, "Open an example", data_action=action("preset")),
+        menu(options, shown, "Open an example", data_action=action("preset"), disabled=len(options) == 1),
         button("Reset", action("reset"), aria_keyshortcuts="r"),
     )
 

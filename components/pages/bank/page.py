@@ -12,6 +12,7 @@ from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import action, button, heading, setting, slider, view_bar
 from ...widgets.files import file_button, history_buttons
+from ...widgets.parts import part
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, number, numbers, percent, significant
 from ..item_parts.parameters import track_of
@@ -184,6 +185,9 @@ def frame(scene: Scene) -> Frame:
             caption=f"{bank.title}, {described}. The population has {bank.current.population}",
         )
     figures = Figures(scene)
+    as_sum = el(
+        "input.box", value=numbers(figures.after.value("expected"), 1), data_action=action("cut-at-sum")
+    )
     controls = [
         *source,
         el(
@@ -193,14 +197,10 @@ def frame(scene: Scene) -> Frame:
         ),
         history_buttons(BANK),
         slider(scene, "cut"),
-        el(
-            "label.heading",
-            el("span", "or as a sum score"),
-            el(
-                "input.box",
-                value=numbers(figures.after.value("expected"), 1),
-                data_action=action("cut-at-sum"),
-            ),
+        part(
+            "expected-box",
+            "The cut as a sum score",
+            el("label.heading", el("span", "or as a sum score"), as_sum),
         ),
         heading("Chosen item"),
         *editing.editor(scene),

@@ -110,7 +110,7 @@ def step_controls(scene: Scene) -> list[Node]:
         ),
         placeholder,
         *(slider(scene, f"f{k}", f"{scores[k - 1]} | {scores[k]}") for k in range(1, len(scores))),
-        part("centre", "ΣF and Centre", centring),
+        part("centre", "ΣF and Centre", centring, is_given=True),
     ]
 
 
