@@ -23,8 +23,8 @@ class Reading:
     sheet: str = ""
     """The one of them that was read."""
     notes: list[str] = field(default_factory=list)
-    omissions: list[str] = field(default_factory=list)
-    """The notes on what was left out."""
+    cautions: list[str] = field(default_factory=list)
+    """The notes that the library also gives as warnings."""
     choices: dict[str, tuple[str, Mapping[str, str]]] = field(default_factory=dict)
     """For each keyword that bears on this file, the answer that was used and the options."""
     doubts: list[InputError] = field(default_factory=list)
@@ -41,8 +41,8 @@ class Reading:
         answer = self.answers.get("blanks")
         return self.choose("blanks", BLANKS, "What do empty cells mean?") == "wrong" if answer else usually
 
-    def warn_of_omissions(self) -> None:
-        for text in self.omissions:
+    def warn(self) -> None:
+        for text in self.cautions:
             warn(text)
 
     def choose(self, keyword: str, options: Mapping[str, str], question: str, evident: str = "") -> str:
@@ -61,13 +61,18 @@ class Reading:
         self.assumed[keyword] = likely
         return likely
 
+    def object_to(self, problem: str) -> None:
+        """It stands in the way, but a preview can still be drawn."""
+        self.doubts.append(InputError(problem))
+
     def raise_doubts(self) -> None:
         if self.doubts:
             raise self.doubts[0]
 
-    def leave_out(self, text: str) -> None:
+    def caution(self, text: str) -> None:
+        """A note that the library also gives as a warning, such as of a row that is left out."""
         self.note(text)
-        self.omissions.append(text)
+        self.cautions.append(text)
 
     def note(self, text: str) -> None:
         if text and text not in self.notes:

@@ -28,10 +28,6 @@ class BankReading(Reading):
     open_models: list[str] = field(default_factory=list)
     """Those of them whose model the file does not tell."""
 
-    def caution(self, text: str) -> None:
-        """A note that the library also gives as a warning."""
-        self.leave_out(text)
-
     def set_population(self, mean: float, sd: float) -> None:
         try:
             self.population = Population(mean, sd)

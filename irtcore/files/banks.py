@@ -1,6 +1,5 @@
 """Read an item bank from any known layout, and write it as a plain table."""
 
-import io
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +8,6 @@ from ..checks.review import implausible
 from ..errors import InputError
 from ..items.models import ModelItem, model_named
 from ..numerals import quoted, some
-from ..reading import Keywords
 from ..scoring.bank import Bank, as_bank
 from ..scoring.bank_table import Cell, bank_rows
 from . import flexmirt, mirt, plain
@@ -17,7 +15,7 @@ from .bank_reading import BankReading
 from .bank_titles import SERIES
 from .cells import File, Sheet, Source, sheets_of
 from .entries import Entry, make_bank
-from .sheets import csv_bytes, uncalculated_cell, xlsx_bytes
+from .sheets import csv_bytes, xlsx_bytes
 from .table import any_header, find_header
 from .winsteps import winsteps
 
@@ -60,24 +58,19 @@ def read_bank(
     >>> read_bank(pd.DataFrame({"a": [1.2, 0.8], "b": [-1, 0.5]}, index=["q1", "q2"]))["q2"]
     Item(a=0.8, b=0.5)
     """
-    answers = {name: value for name, value in locals().items() if name != "source"}
+    reading = BankReading({name: value for name, value in locals().items() if name != "source"})
     sources = source if isinstance(source, Sequence) and not isinstance(source, str | File) else [source]
-    bank, reading = open_bank(sources, answers)
-    reading.warn_of_omissions()
+    bank = bank_from(sources, reading)
+    reading.warn()
     return bank
-
-
-def open_bank(sources: Sequence[Source], answers: Keywords) -> tuple[Bank, BankReading]:
-    """The bank, and an account of how it was read."""
-    reading = BankReading(answers)
-    return bank_from(sources, reading), reading
 
 
 def bank_from(sources: Sequence[Source], reading: BankReading) -> Bank:
     model = reading.answers.get("model")
     for name in model.values() if isinstance(model, Mapping) else filter(None, [model]):
         model_named(name)
-    files = [_sheets(source, reading) for source in sources[:3]]
+    # An empty parameter may take its usual value, so a formula must not pass for an empty cell.
+    files = [sheets_of(source, BANK_MEGABYTES, reading, needs_values=True) for source in sources[:3]]
     entries = winsteps(files, reading) if reading.answers.get("columns") is None else None
     if entries is None and len(files) != 1:
         raise InputError("Open one file at a time. Only a Winsteps IFILE and its SFILE go together.")
@@ -90,19 +83,6 @@ def bank_from(sources: Sequence[Source], reading: BankReading) -> Bank:
             " Look for a lost decimal point, or a column that was taken for another."
         )
     return bank
-
-
-def _sheets(source: Source, reading: BankReading) -> list[Sheet]:
-    sheets = sheets_of(source, BANK_MEGABYTES, reading)
-    # An empty parameter may take its usual value, so a formula must not pass for an empty cell.
-    if sheets[0].title:
-        workbook = io.BytesIO(source.content) if isinstance(source, File) else str(source)
-        if cell := uncalculated_cell(workbook):
-            raise InputError(
-                f"Cell {cell} holds a formula that was never calculated."
-                " Open the file in a spreadsheet, and save it."
-            )
-    return sheets
 
 
 def _look_alike(sheet: Sheet) -> str:

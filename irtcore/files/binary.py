@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..columns import check_size
 from ..errors import InputError
@@ -21,12 +21,11 @@ if TYPE_CHECKING:
 
 _MOST_SHEETS = 50
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
-
-
-class Worksheet(NamedTuple):
-    title: str
-    rows: Callable[[], Iterator[list[str]]]
-    length: int
+_UNCALCULATED = re.compile(
+    rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>(?:[^<>]*</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
+Worksheet = tuple[str, Callable[[], Iterator[list[str]]], int]
+"""Its title, its rows and their number."""
 
 
 def too_large(megabytes: int) -> str:
@@ -57,13 +56,21 @@ def _rows(start: Callable[[], Iterable[Sequence[object]]]) -> Iterator[list[str]
         yield from (["" if value is None else text_of(value) for value in row] for row in chunk)
 
 
-def worksheets(content: bytes, megabytes: int) -> list[Worksheet] | None:
+def worksheets(content: bytes, megabytes: int, needs_values: bool) -> list[Worksheet] | None:
     """The visible sheets of an xlsx, xls or ods file. None if it is no workbook."""
     with _opening("workbook"):
         if content.startswith(b"PK\x03\x04"):
             archive = zipfile.ZipFile(io.BytesIO(content))
             if sum(entry.file_size for entry in archive.infolist()) > megabytes * 2**20:
                 raise InputError(too_large(megabytes))
+            for name in archive.namelist() if needs_values else ():
+                if name.startswith("xl/worksheets/sheet") and (
+                    cell := _UNCALCULATED.search(archive.read(name))
+                ):
+                    raise InputError(
+                        f"Cell {cell[1].decode()} holds a formula that was never calculated."
+                        " Open the file in a spreadsheet, and save it."
+                    )
             return _whole(content) if "content.xml" in archive.namelist() else _streamed(content)
         return _whole(content) if content.startswith(b"\xd0\xcf\x11\xe0") else None
 
@@ -74,8 +81,8 @@ def _streamed(content: bytes) -> list[Worksheet]:
 
     tabs = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
     shown = [tab for tab in tabs if tab.sheet_state == "visible"][:_MOST_SHEETS]
-    found = [
-        Worksheet(tab.title, partial(_rows, partial(tab.iter_rows, values_only=True)), tab.max_row or 0)
+    found: list[Worksheet] = [
+        (tab.title, partial(_rows, partial(tab.iter_rows, values_only=True)), tab.max_row or 0)
         for tab in shown
     ]
     for tab in shown:
@@ -89,7 +96,7 @@ def _whole(content: bytes) -> list[Worksheet]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     shown = [tab.name for tab in book.sheets_metadata if tab.visible == SheetVisibleEnum.Visible]
     return [
-        Worksheet(tab.name, partial(_rows, partial(tab.to_python, skip_empty_area=False)), tab.height)
+        (tab.name, partial(_rows, partial(tab.to_python, skip_empty_area=False)), tab.height)
         for tab in map(book.get_sheet_by_name, shown[:_MOST_SHEETS])
     ]
 

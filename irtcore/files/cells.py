@@ -107,21 +107,22 @@ class Sheet:
         """This is the one that is read."""
         reading.sheet, reading.separator = self.title, self.separator
         if len(reading.sheets) > 1 and not reading.answers.get("sheet"):
-            reading.leave_out(f"Only the sheet {quoted(self.title)} was read.")
+            reading.caution(f"Only the sheet {quoted(self.title)} was read.")
         if self.remark:
-            reading.leave_out(self.remark)
+            reading.caution(self.remark)
 
     @cached_property
     def head(self) -> list[Row]:
         return list(islice(self.clean_rows(), HEAD_ROWS))
 
 
-def sheets_of(source: Source, megabytes: int, reading: Reading) -> list[Sheet]:
+def sheets_of(source: Source, megabytes: int, reading: Reading, *, needs_values: bool = False) -> list[Sheet]:
     """The likeliest way of seeing a file first: its worksheets, or its text cut at each separator.
 
     There is only one if the keyword `sheet` names it.
     """
-    sheets, wanted = _sheets(source, megabytes, reading.answers.get("encoding")), reading.answers.get("sheet")
+    wanted, encoding = reading.answers.get("sheet"), reading.answers.get("encoding")
+    sheets = _sheets(source, megabytes, encoding, needs_values)
     sheets = [sheet for sheet in sheets if sheet.frame is not None or sheet.is_console or sheet.head]
     if not any(sheet.frame is not None or sheet.head for sheet in sheets):
         raise InputError("The file is empty.")
@@ -132,7 +133,7 @@ def sheets_of(source: Source, megabytes: int, reading: Reading) -> list[Sheet]:
     return [sheet for sheet in sheets if not wanted or sheet.title == wanted]
 
 
-def _sheets(source: Source, megabytes: int, encoding: str | None) -> list[Sheet]:
+def _sheets(source: Source, megabytes: int, encoding: str | None, needs_values: bool) -> list[Sheet]:
     if is_frame(source):
         return [_of_frame("", source)]
     if not isinstance(source, File | str | os.PathLike):
@@ -140,7 +141,7 @@ def _sheets(source: Source, megabytes: int, encoding: str | None) -> list[Sheet]
     name, content = source if isinstance(source, File) else _load(Path(source), megabytes)
     if len(content) > megabytes * 2**20:
         raise InputError(binary.too_large(megabytes))
-    if (tabs := binary.worksheets(content, megabytes)) is not None:
+    if (tabs := binary.worksheets(content, megabytes, needs_values)) is not None:
         return [Sheet(name, rows, length=length, title=title) for title, rows, length in tabs]
     if labelled := binary.labelled_table(content, encoding):
         frame, labels, remark = labelled
@@ -229,6 +230,5 @@ def _regularity(sheet: Sheet) -> tuple[int, bool]:
     except InputError:
         sound = False
     cut = Counter(width for width in widths if width > 1)
-    return max(cut.values()) if cut and (3 * cut.total() >= len(widths) or widths[-1] > 1) else int(
-        not sound
-    ), sound
+    is_table = cut and (3 * cut.total() >= len(widths) or widths[-1] > 1)
+    return max(cut.values()) if is_table else int(not sound), sound

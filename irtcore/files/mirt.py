@@ -9,11 +9,10 @@ from scipy.special import expit
 from ..errors import InputError
 from ..items.dichotomizations import DICHOTOMIZATIONS
 from ..numerals import as_number, quoted
-from ..texts import is_missing
 from .bank_reading import BankReading
 from .cells import Sheet
 from .entries import Entry, cell_number, centred, check_count, from_intercepts
-from .table import NAME, Record, find_header, key_of, read_table
+from .table import NAME, Record, find_header, key_of, listed, read_table
 
 _PARAMETER = re.compile(r"(a|ak|b|c|d)\d{0,2}|g|u")
 _FORMS = {
@@ -48,9 +47,7 @@ def entry(record: Record, reading: BankReading, stated: str = "") -> Entry:
         raise InputError(f"{where} has the parameter {title}, which fits no model that IRT Explorer draws.")
     if "c1" in cells:
         reading.note("a1, a2, … and c1, c2, … are the slopes and intercepts of nominal items.")
-        slopes, intercepts = record.series("a"), record.series("c")
-        if len(slopes) != len(intercepts):
-            raise InputError(f"{where} has {len(slopes)} slopes and {len(intercepts)} intercepts.")
+        slopes, intercepts = record.paired_series("a", "c")
         return Entry(name, where, {"slopes": slopes, "intercepts": intercepts})
     if len(record.series("a")) > 1:
         raise InputError("This model has several dimensions (slopes a1, a2, …). IRT Explorer draws one.")
@@ -58,11 +55,7 @@ def entry(record: Record, reading: BankReading, stated: str = "") -> Entry:
 
     if "ak0" in cells or "d0" in cells:
         reading.note("ak are the scores of the categories, and d0, d1, … their intercepts.")
-        intercepts = record.series("d", 0)
-        scores = [
-            record.number(f"ak{k}") for k in range(max(2, len(intercepts), len(record.series("ak", 0))))
-        ]
-        intercepts = [record.number(f"d{k}") for k in range(len(scores))]
+        scores, intercepts = record.paired_series("ak", "d", 0)
         if scores == list(range(len(scores))):
             return Entry(
                 name, where, from_intercepts(a, [high - low for low, high in pairwise(intercepts)], where)
@@ -166,20 +159,7 @@ def coef_list(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
     if not sheet.is_console or not any(row.cells[0].lower() == "par" for row in sheet.head):
         return None
     reading.program = "mirt, coef()"
-    records, titles = list[Record](), list[str]()
-    for number, cells in sheet.clean_rows():
-        if cells[0].startswith("$"):
-            records.append(Record(" ".join(cells)[1:].strip("`"), f"Row {number}", {}, {}))
-            check_count(len(records) - 2)
-        elif cells[0].lower() == "par" and records:
-            if len(cells) != len(titles) + 1:
-                raise InputError(f"Row {number} does not have one value for each name above it.")
-            records[-1].titles.update((key_of(title), title) for title in titles)
-            records[-1].cells.update(
-                (key_of(t), cell) for t, cell in zip(titles, cells[1:], strict=True) if not is_missing(cell)
-            )
-        else:
-            titles = cells
+    records = listed(sheet, label="par").records
     for record in records:
         if record.name.lower() == "grouppars":
             _group_population(record, reading)
@@ -216,7 +196,7 @@ def mod2values(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
         record, _ = records.setdefault(item, (Record(item, f"Row {number}", {}, {}), _CLASSES[key_of(kind)]))
         if key_of(parameter) in record.cells:
             raise InputError(f"Row {number} gives {quoted(parameter)} of {quoted(item)} a second time.")
-        Record(item, f"Row {number}", {"value": value}, {}).number("value")
+        cell_number(value, f"Row {number}", "value")
         record.cells[key_of(parameter)] = value
         record.titles[key_of(parameter)] = parameter
         check_count(len(records))

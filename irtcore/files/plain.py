@@ -194,11 +194,7 @@ def _entry(
     rule = Rule(key, wrong, missing, "wrong" in map(str.lower, blanks))
     entry = Entry(record.name, where, arguments, labels=_texts(cells.get("labels", ""), "|;,"), rule=rule)
     if (model.item_type is not Item) if model else "slope1" in cells:
-        count = max(2, *(len(record.series(family)) for family in ("slope", "intercept")))
-        arguments |= {
-            f"{family}s": [record.number(f"{family}{k + 1}") for k in range(count)]
-            for family in ("slope", "intercept")
-        }
+        arguments["slopes"], arguments["intercepts"] = record.paired_series("slope", "intercept")
         return entry
     if "slope1" in cells or "slope2" in cells:
         raise InputError(f"{where} has several slopes, as in several dimensions. IRT Explorer draws one.")

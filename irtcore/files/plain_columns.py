@@ -233,7 +233,9 @@ def with_roles(table: Table, convention: Convention, reading: BankReading) -> Ta
         fullest = max(table.records, key=lambda record: len(record.cells), default=None)
         shown = [*table.records[:2], *[r for r in table.records[2:] if r is fullest], *table.records[2:3]][:3]
         reading.columns = [
-            SeenColumn(names[key], roles[key], [record.cells.get(key, "") for record in shown])
+            SeenColumn(
+                names[key], roles[key], [x.name if key == NAME else x.cells.get(key, "") for x in shown]
+            )
             for key in roles
         ]
     unused = [

@@ -95,10 +95,9 @@ def _has_background_title(column: Profile) -> bool:
 
 def likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profile]]:
     """The items, and the columns of numbers that do not look like them."""
-    stems = Counter(re.sub(r"\d+", "#", stem_of(x.title)) for x in columns)
-    alike = {
-        x.title for x in columns if stem_of(x.title) and stems[re.sub(r"\d+", "#", stem_of(x.title))] > 1
-    }
+    stems = {x.title: re.sub(r"\d+", "#", stem_of(x.title)) for x in columns}
+    sizes = Counter(filter(None, stems.values()))
+    alike = {title for title, stem in stems.items() if sizes[stem] > 1}
     numeric = [x for x in columns if x.filled and not x.is_worded]
     usual = _usual_codes([x for x in numeric if x.title in alike] or numeric)
     # If most titles sound so, as Score1, Score2, … do, the titles tell nothing.

@@ -120,7 +120,7 @@ def header_of(
             part if part and not (title and beside) else title
             for title, beside, part in zip_longest(upper, [*upper[1:], "end"], last.cells, fillvalue="")
         ]
-        reading.leave_out(f"Row {last.number} holds titles, and is no person.")
+        reading.caution(f"Row {last.number} holds titles, and is no person.")
     # Columns at the end may lack a title. But a row of text that is longer than the header is a fault.
     written = next(len(row.cells) for row in sheet.rows(head[start].number - 1))
     one_longer = sum(len(row.cells) == len(titles) + 1 for row in below)

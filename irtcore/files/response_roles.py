@@ -62,7 +62,7 @@ def _layout(outline: Outline, reading: Reading) -> Roles:
         item = next(x for x in columns if x.title == long[1])
         if item.different > len(item.answers):
             problem = f"{quoted(item.title)} would name {item.different:,} items, which is past the limit."
-            reading.doubts.append(InputError(f"{problem} Say which column names the items."))
+            reading.object_to(f"{problem} Say which column names the items.")
         return Roles((), long[0], group, long=tuple(long))
     free = [x for x in columns if x.title not in {ids, group, counts, *_texts(reading, "items")}]
     if is_open and given.get("counts") is None:
@@ -120,15 +120,15 @@ def _items(outline: Outline, roles: Roles, reading: Reading) -> list[Profile]:
         if odd and is_in_doubt and reading.assume("odd_columns", _COLUMN_OPTIONS, question, "drop") == "keep":
             items, odd = [x for x in columns if x in items or x in odd], []
         if odd:
-            reading.leave_out(f"Left out as not being items: {some([x.title for x in odd])}.")
+            reading.caution(f"Left out as not being items: {some([x.title for x in odd])}.")
         if texts := [x.title for x in columns if x.is_worded and x not in items]:
-            reading.leave_out(f"These columns hold text, not answers, and were left out: {some(texts)}.")
+            reading.caution(f"These columns hold text, not answers, and were left out: {some(texts)}.")
         try:
             check_different(x.written_title for x in items if x.written_title)
         except InputError as error:
             reading.doubts.append(error)
     if empty := [x.title for x in columns if not x.filled and x.written_title]:
-        reading.leave_out(f"Nobody answered {some(empty)}, so they were left out.")
+        reading.caution(f"Nobody answered {some(empty)}, so they were left out.")
     return [x for x in items if x.filled]
 
 
@@ -199,11 +199,11 @@ def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading)
                 problem = (
                     f"The rows do not tell the order of the items. Name each in the key, as in {example}."
                 )
-            reading.doubts.append(InputError(problem))
+            reading.object_to(problem)
     if row is not None:
         reading.note("The row that holds the key is no person.")
         if outline.key_row is None:
-            reading.leave_out(
+            reading.caution(
                 f"No row is labelled as the key, so the first, row {outline.row_names[0]}, was taken."
             )
     key = {x.title: own for x in items if _is_option(own := clean(key.get(x.title, "")), x)}
@@ -217,11 +217,11 @@ def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading)
         problem = (
             f"Nobody gave the key's answer to {some(unchosen)}. Write the key as the answers are written."
         )
-        reading.doubts.append(InputError(problem if key else "Give the right answer to each item."))
+        reading.object_to(problem if key else "Give the right answer to each item.")
     elif unchosen:
-        reading.leave_out(f"Nobody gave the key's answer to {some(unchosen)}. Check the key there.")
+        reading.caution(f"Nobody gave the key's answer to {some(unchosen)}. Check the key there.")
     if key and (unkeyed := [x.title for x in items if x.title not in key]):
-        reading.leave_out(f"The key has no answer for {some(unkeyed)}, so they are read as scores.")
+        reading.caution(f"The key has no answer for {some(unkeyed)}, so they are read as scores.")
     reading.note(f"{len(key):,} items were scored by the key: 1 for right, 0 for wrong.")
     return replace(roles, key=key, key_row=row)
 
@@ -239,7 +239,7 @@ def _order(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
         raise InputError("The order names an answer twice. Name each once, the lowest first.")
     unkeyed = [x for x in items if x.title not in (roles.key or {})]
     if roles.key is not None and not is_given and (lacking := [x.title for x in unkeyed if x.is_worded]):
-        reading.doubts.append(InputError(f"Give the right answer to {some(lacking)}."))
+        reading.object_to(f"Give the right answer to {some(lacking)}.")
         return roles
     worded = [
         x
@@ -248,7 +248,7 @@ def _order(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     ]
     if typo := next((x for x in unkeyed if x.words and x not in worded), None):
         problem = f"{typo.holding(typo.words[0])} The others are numbers."
-        reading.doubts.append(InputError(f"{problem} Correct it, or say that it means a missing answer."))
+        reading.object_to(f"{problem} Correct it, or say that it means a missing answer.")
     spellings = sum((Counter(x.answers) for x in worded), Counter[str]())
     commonest = {meaning(word): word for word, _ in reversed(spellings.most_common())}
     if new := guesses.likely_order(word for said, word in commonest.items() if said not in known):
@@ -263,7 +263,7 @@ def _order(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
             )
         )
     if order and not worded:
-        reading.leave_out("No item holds the answers that the order names, so it was not used.")
+        reading.caution("No item holds the answers that the order names, so it was not used.")
     if len(order) > MOST_CATEGORIES or any(len(word) > LONGEST_LABEL for word in order):
         problem = f"Ordered answers are at most {MOST_CATEGORIES} texts of {LONGEST_LABEL} characters."
         reading.doubts.insert(0, InputError(f"{problem} Leave out columns of free text, or give a key."))
@@ -286,27 +286,40 @@ def _strays(items: list[Profile], roles: Roles, reading: Reading) -> list[str]:
     """Numbers that stand apart from the scale, and words such as "Don't know" that the order leaves out."""
     ordered = set(map(meaning, _texts(reading, "order")))
     numeric = [x for x in items if not x.is_worded and not ordered >= set(map(meaning, x.answers))]
-    words = (word for x in items if x.title not in (roles.key or {}) for word in x.words)
-    marks = (
-        x for item in items for x in item.words if is_missing(x) and x not in _named(item, roles, reading)
-    )
     strays = list(map(write_number, guesses.stray_codes(numeric)))
-    strays += [
-        x for x in dict.fromkeys(words) if guesses.NO_OPINION.fullmatch(x) and meaning(x) not in ordered
-    ]
-    strays += dict.fromkeys(marks)
-    strays += {
-        code: None
-        for x in items
-        for code, label in x.labels.items()
-        if code in x.answers and code not in strays and guesses.NO_OPINION.fullmatch(label)
-    }
+    for x in items:
+        is_keyed, named = x.title in (roles.key or {}), _named(x, roles, reading)
+        strays += [word for word in x.words if is_missing(word) and word not in named]
+        unordered = {word: word for word in x.words if not is_keyed and meaning(word) not in ordered}
+        called = unordered | {code: label for code, label in x.labels.items() if code in x.answers}
+        strays += [answer for answer, text in called.items() if guesses.NO_OPINION.fullmatch(text)]
+    strays = list(dict.fromkeys(strays))
     if not strays:
         return []
     found = ", ".join(f"{x} ({sum(item.answers.get(x, 0) for item in items):,}×)" for x in strays[:8])
     where = next(x for x in items if strays[0] in x.answers).holding(strays[0])
     question = f"Some codes stand apart from the rest: {found}. {where}"
     return strays if reading.assume("stray_codes", _CODE_OPTIONS, question, "missing") == "missing" else []
+
+
+def _missing(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
+    """With all that means no answer, and the marks that are answers after all."""
+    # With one answer in each row, every item has the outline of the same column.
+    columns, given = items[:1] if roles.long else items, roles.missing
+    doubtful = {x.title: x.doubtful_marks for x in items if x.is_worded or x.title in (roles.key or {})}
+    columns = [x.with_answers(doubtful.get(x.title, ())) for x in columns]
+    recoded = {name: tuple(map(str, own)) for name, own in roles.recode.items() if not roles.long}
+    missing = (
+        *given,
+        *_strays([_without(x, given + recoded.get(x.title, ())) for x in columns], roles, reading),
+    )
+    marks = {x.title: {*doubtful.get(x.title, ())} - {*missing} | {*_named(x, roles, reading)} for x in items}
+    gone, dropped = set(map(meaning, missing)), Counter[str]()
+    for x in columns:
+        dropped.update({text: n for text, n in x.answers.items() if meaning(text) in gone - marks[x.title]})
+    if dropped:
+        reading.note(f"Read as no answer: {', '.join(sorted(dropped)[:8])} ({dropped.total():,} cells).")
+    return replace(roles, missing=missing, marks=marks)
 
 
 def _recode(reading: Reading, items: Collection[str]) -> dict[str, Recoding]:
@@ -330,10 +343,10 @@ def roles_of(outline: Outline, reading: Reading) -> Roles:
     items = _items(outline, roles, reading)
     if not 2 <= len(items) <= MOST_ITEMS_FITTED:
         problem = f"A test here has 2 to {MOST_ITEMS_FITTED} items, and this one has {len(items):,}."
-        reading.doubts.append(InputError(f"{problem} Say which columns are the items."))
+        reading.object_to(f"{problem} Say which columns are the items.")
     if many := next((x for x in items if x.different > 2 * MOST_CATEGORIES), None):
         problem = f"{quoted(many.title)} holds {many.different:,} different values, too many for an item."
-        reading.doubts.append(InputError(f"{problem} Leave it out."))
+        reading.object_to(f"{problem} Leave it out.")
     missing = _texts(reading, "missing")
     named = set(map(meaning, missing))
     missing += {code: None for x in items for code, label in x.labels.items() if meaning(label) in named}
@@ -342,25 +355,6 @@ def roles_of(outline: Outline, reading: Reading) -> Roles:
     recode = _recode(reading, titles)
     roles = replace(roles, items=titles, reverse=tuple(x for x in reverse if x in titles), recode=recode)
     roles = _key(outline, [_without(x, missing) for x in items], roles, reading)
-    roles = replace(roles, missing=tuple(missing))
-    # Other marks than these are as empty as ever.
-    items = [
-        x.with_answers(
-            _named(x, roles, reading) + x.doubtful_marks * (x.is_worded or x.title in (roles.key or {}))
-        )
-        for x in items
-    ]
-    # With one answer in each row, every item has the outline of the same column.
-    columns = items[:1] if roles.long else items
-    settled = {name: list(map(str, own)) for name, own in recode.items() if not roles.long}
-    missing += _strays([_without(x, missing + settled.get(x.title, [])) for x in columns], roles, reading)
-    roles = replace(roles, missing=tuple(missing), blanks_are_wrong=reading.blanks_are_wrong())
-    left = [_without(x, missing).with_answers(_named(x, roles, reading)) for x in items]
-    dropped = sum(
-        (Counter(x.answers) - Counter(own.answers) for x, own in zip(columns, left, strict=False)),
-        Counter[str](),
-    )
-    if dropped:
-        reading.note(f"Read as no answer: {', '.join(sorted(dropped)[:8])} ({dropped.total():,} cells).")
-    marks = {x.title: own for x in left if (own := x.marks.keys() & x.answers)}
-    return _order(left, replace(roles, marks=marks), reading)
+    roles = _missing(items, replace(roles, missing=tuple(missing)), reading)
+    left = [_without(x, roles.missing).with_answers(roles.marks.get(x.title, ())) for x in items]
+    return _order(left, replace(roles, blanks_are_wrong=reading.blanks_are_wrong()), reading)

@@ -135,7 +135,7 @@ def _without_repeated_titles(table: Table, reading: Reading) -> Table:
     if repeated <= {x.texts[place] for x in rest.columns for place in x.used}:
         return table
     named = ", ".join(map(str, titled[0].row_names[rows[:5]])) + ", …" * (len(rows) > 5)
-    reading.leave_out(f"The header is repeated in row {named}, which is no person and was left out.")
+    reading.caution(f"The header is repeated in row {named}, which is no person and was left out.")
     return rest
 
 
@@ -155,7 +155,7 @@ def _without_summaries(table: Table, reading: Reading) -> Table:
         rows += np.array(suspects)[2 * foreign > filled].tolist()
     for row in sorted(rows):
         label = quoted(first.texts[first.cells[row]])
-        reading.leave_out(f"Row {first.row_names[row]}, {label}, is no person and was left out.")
+        reading.caution(f"Row {first.row_names[row]}, {label}, is no person and was left out.")
     if len(rows) == len(table.index):
         raise InputError("The table has no persons.")
     return table.without(rows)

@@ -65,7 +65,7 @@ def read_responses(
     """
     keywords = {name: value for name, value in locals().items() if name != "source"}
     responses, reading = open_responses(source, keywords)
-    reading.warn_of_omissions()
+    reading.warn()
     return responses
 
 
@@ -102,7 +102,7 @@ def open_responses_for(
     reading.raise_doubts()
     titled, outline = outline_of(table)
     if outline.key_row is not None:
-        reading.leave_out("The row that is labelled as a key is no person, and was left out.")
+        reading.caution("The row that is labelled as a key is no person, and was left out.")
         table, titled = table.without([outline.key_row]), titled.without([outline.key_row])
     others = [x for x in outline.columns if x.filled and x.written_title not in bank]
     # One person, or one who was tested twice, has an ID too.

@@ -1,32 +1,15 @@
-"""Write rows as CSV or xlsx so that text stays text, and find formulas that would be read as empty."""
+"""Write rows as CSV or xlsx so that text stays text."""
 
 import csv
 import io
 import math
 import re
-import zipfile
-import zlib
 from collections.abc import Iterable, Sequence
 
 from ..numerals import write_number
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 GUARDED = re.compile(rb"'[-=+@\t\r']")
-_UNCALCULATED = re.compile(
-    rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>(?:[^<>]*</f>)?(?:<v ?/>|<v></v>)?</c>'
-)
-
-
-def uncalculated_cell(workbook: io.BytesIO | str) -> str:
-    """The first cell of an xlsx file that has a formula and no value, as scripts write them, or else ""."""
-    try:
-        with zipfile.ZipFile(workbook) as archive:
-            sheets = (
-                archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/sheet")
-            )
-            return next((found[1].decode() for xml in sheets if (found := _UNCALCULATED.search(xml))), "")
-    except (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError):
-        return ""  # Reading its cells says what is wrong with it.
 
 
 def _csv_cell(value: object, point: str) -> object:

@@ -63,6 +63,11 @@ class Record(NamedTuple):
         ]
         return [self.number(f"{prefix}{k}") for k in range(first, max(used, default=first - 1) + 1)]
 
+    def paired_series(self, one: str, other: str, first: int = 1) -> list[list[float]]:
+        """Two that have a number for each category."""
+        count = max(2, len(self.series(one, first)), len(self.series(other, first)))
+        return [[self.number(f"{prefix}{first + k}") for k in range(count)] for prefix in (one, other)]
+
 
 @dataclass
 class Table:
@@ -209,7 +214,7 @@ def _without_footer(titles: list[str], rows: list[Row], sheet: Sheet, reading: R
     if start < end and all(_summarises(row, rows[:start]) for row in rows[start:end]):
         end = start
     for number, cells in rows[end:]:
-        reading.leave_out(f"Row {number}, {quoted(' '.join(cells))}, is no item and was left out.")
+        reading.caution(f"Row {number}, {quoted(' '.join(cells))}, is no item and was left out.")
     return rows[:end]
 
 
@@ -262,28 +267,29 @@ def _refuse_decimal_commas(sheet: Sheet, header: Row, reading: Reading) -> None:
                 " the table as xlsx or with semicolons."
             )
     if split and len(split) == len(rows) and any(len(row.cells) < len(titles.cells) for row in rows):
-        reading.leave_out(
+        reading.caution(
             f"Every number is whole. If {quoted(split[0][1])} in row {split[0][0].number} is one number"
             " with a decimal comma, the columns have slipped. Then write decimal points."
         )
 
 
-def _listed(sheet: Sheet, start: Row) -> Table:
-    """R's list of named numbers: a $name, and then titles and values by turns, for each item."""
-    table, titles = Table({NAME: ""}, []), list[str]()
-    for row in sheet.clean_rows(start.number - 1):
-        if row.cells[0].startswith("$"):
-            name = " ".join(row.cells)[1:].strip("`")
-            table.records.append(Record(name, f"Row {row.number}", {NAME: name}, table.titles))
-            check_count(len(table.records))
-        elif as_number(row.cells[0]) is None:
-            titles = row.cells
-        elif len(row.cells) == len(titles):
-            table.titles |= {key_of(title): title for title in titles}
-            table.records[-1].cells.update(zip(map(key_of, titles), row.cells, strict=True))
+def listed(sheet: Sheet, after: int = 0, label: str = "") -> Table:
+    """R's list: for each item a $name, and then titles and values by turns. Those may have a `label`."""
+    records, titles = list[Record](), list[str]()
+    for number, cells in sheet.clean_rows(after):
+        if cells[0].startswith("$"):
+            records.append(Record(" ".join(cells)[1:].strip("`"), f"Row {number}", {}, {}))
+            check_count(len(records) - 2)
+        elif records and (cells[0].lower() == label if label else as_number(cells[0]) is not None):
+            if len(values := cells[bool(label) :]) != len(titles):
+                raise InputError(f"Row {number} does not have one value for each name above it.")
+            records[-1].titles.update((key_of(title), title) for title in titles)
+            records[-1].cells.update(
+                (key_of(t), x) for t, x in zip(titles, values, strict=True) if not is_missing(x)
+            )
         else:
-            raise InputError(f"Row {row.number} does not have one value for each name above it.")
-    return table
+            titles = cells
+    return Table({NAME: ""} | {key: x for own in records for key, x in own.titles.items()}, records)
 
 
 def read_table(sheet: Sheet, header: Row, reading: Reading) -> Table:
@@ -294,7 +300,7 @@ def read_table(sheet: Sheet, header: Row, reading: Reading) -> Table:
             and len(below.cells) == len(header.cells)
             and as_number(below.cells[0]) is not None
         ):
-            return _listed(sheet, above)
+            return listed(sheet, above.number - 1)
     table = Table({}, [])
     if sheet.separator == "," and any(header.cells):
         _refuse_decimal_commas(sheet, header, reading)

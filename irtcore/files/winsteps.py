@@ -74,7 +74,7 @@ def _records(sheet: Sheet, header: Row, reading: Reading) -> list[Record]:
     uses = Counter(record.name for record in records)
     records = [r._replace(name=f"{r.name} ({r.cells['entry']})") if uses[r.name] > 1 else r for r in records]
     if left_out:
-        reading.leave_out(f"Winsteps has no measure for {some(left_out)}, so they were left out.")
+        reading.caution(f"Winsteps has no measure for {some(left_out)}, so they were left out.")
     return records
 
 

@@ -169,7 +169,7 @@ class Bank(Mapping[str, ModelItem]):
         columns, codings = columns_by_item(responses, self, reading)
         given = list(columns)
         categories = categories_of(columns, codings, reading)
-        reading.warn_of_omissions()
+        reading.warn()
         column_of, answered = np.full(len(self), -1), categories.max(axis=1) > NO_ANSWER
         column_of[given] = range(len(given))
         data = Likelihoods(categories[answered], [len(codings[position].codes) for position in given])

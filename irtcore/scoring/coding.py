@@ -270,7 +270,7 @@ def match_names(titles: Sequence[str], names: Sequence[str], reading: Reading) -
         f"These items have no column and count as not given: {some(absent)}." * bool(absent),
     ]
     if all(notes):  # Either is usual by itself. Together they may be a misspelt name.
-        reading.leave_out(" ".join(notes))
+        reading.caution(" ".join(notes))
     else:
         reading.note("".join(notes))
     return matched

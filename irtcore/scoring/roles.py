@@ -107,7 +107,7 @@ def _case_tells(column: Column, key: Sequence[str], reading: Reading) -> bool:
     common = (column.answer(place) for place, times in column.used.items() if 10 * times > len(column.cells))
     spellings = {text for text in common if meaning(text) in right and len(text) > 1}
     if tells := len(spellings) > len(right) + 1 and spellings >= set(key):
-        reading.leave_out(
+        reading.caution(
             f"In {quoted(column.title)} letter case tells the options apart: {some(sorted(spellings))}."
         )
     return tells
@@ -143,7 +143,7 @@ def _groups(column: Column, reading: Reading) -> Groups:
     texts = {place: column.texts[place] for place in column.used if column.texts[place]}
     words = [text for place, text in texts.items() if column.values[place] == np.inf]
     if none := sorted({x for x in texts.values() if is_missing(x) and not resembles(x, words)}):
-        reading.leave_out(f"Persons with {some(none)} in {quoted(column.title)} are in no group.")
+        reading.caution(f"Persons with {some(none)} in {quoted(column.title)} are in no group.")
     places, members = _picks(column, {place: folded(x) for place, x in texts.items() if x not in none})
     return Groups(column.title, [column.labels.get(column.values[x], texts[x]) for x in places], members)
 
@@ -217,7 +217,7 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
         responses = _blanks_as_wrong(responses, items, reading)
     if roles.group:
         responses = replace(responses, groups=_groups(titled[roles.group], reading))
-    return usable(with_persons(responses, table, titled.get(roles.id), reading), reading.omissions.append)
+    return usable(with_persons(responses, table, titled.get(roles.id), reading), reading.cautions.append)
 
 
 def _blanks_as_wrong(responses: Responses, items: list[Column], reading: Reading) -> Responses:

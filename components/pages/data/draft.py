@@ -90,7 +90,7 @@ class Draft:
         remarks = [
             f"{x.question} It is taken for titles." for x in reading.doubts if isinstance(x, ChoiceNeeded)
         ]
-        remarks += reading.omissions
+        remarks += reading.cautions
         first_row = reading.choices.get("first_row", ("", {}))[0]
         return cls(
             title,

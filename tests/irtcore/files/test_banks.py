@@ -14,7 +14,8 @@ from numpy.testing import assert_allclose
 
 from irtcore import Bank, InputError, Item, make_item, model_of, read_bank, write_bank
 from irtcore.errors import ChoiceNeeded
-from irtcore.files.banks import TEMPLATE, bank_rows, open_bank
+from irtcore.files.bank_reading import BankReading
+from irtcore.files.banks import TEMPLATE, bank_from, bank_rows
 from irtcore.files.cells import File
 from irtcore.files.sheets import csv_bytes, xlsx_bytes
 
@@ -119,7 +120,7 @@ def test_a_leading_zero_is_a_placeholder_unless_the_user_says_not():
 
 def test_a_winsteps_ifile_goes_with_its_sfile():
     files = [File("sf.txt", SFILE.encode()), File("if.txt", IFILE.encode())]
-    bank, reading = open_bank(files, {})
+    bank = bank_from(files, reading := BankReading({}))
     assert list(bank) == ["Watch birds", "Read books"]
     assert_allclose(bank["Watch birds"].categories(0), WINSTEPS_CURVES, atol=5e-5)
     assert bank["Read books"].lowest_score == 1
