@@ -10,12 +10,12 @@ import numpy as np
 from ..arrays import Array
 from ..items.models import Model
 from ..items.nominal import NominalItem
+from ..scoring.coding import BLANK
 from ..scoring.likelihood import Likelihoods
 from ..scoring.responses import NO_ANSWER, Responses, places_among
+from ..scoring.stacks import Rule
 from .design import Design, design_of
 
-BLANK = "blank"
-"""The label of the option that stands for an omission which counts as wrong."""
 _USUAL_CHANCE = 0.2
 _Coded = tuple[Array, list[list[float]], list[list[str]]]
 
@@ -71,8 +71,8 @@ def _by_options(responses: Responses) -> _Coded:
     categories, codes = scored.copy(), list(codes)
     for i, name in enumerate(responses.items):
         if chosen := responses.chosen.get(name):
-            given, options = scored[:, i] > NO_ANSWER, [*chosen.options, BLANK]
-            picks = chosen.picks[given].astype(int) % len(options)
+            given, options = scored[:, i] > NO_ANSWER, [BLANK, *chosen.options]
+            picks = chosen.picks[given].astype(int) + 1
             scores = np.full(len(options), NO_ANSWER)
             scores[picks] = scored[given, i]
             used = np.flatnonzero(scores > NO_ANSWER)
@@ -84,6 +84,15 @@ def _by_options(responses: Responses) -> _Coded:
 def _chance(responses: Responses, name: str) -> float:
     chosen = responses.chosen.get(name)
     return min(0.5, max(1, len(chosen.key)) / len(chosen.options)) if chosen else _USUAL_CHANCE
+
+
+def rules_for(responses: Responses, model: Model, answers: Answers) -> dict[str, Rule]:
+    """How a fitted bank reads other persons' answers. Items that take the options need no key."""
+    rules = responses.rules
+    for name, labels in zip(responses.items, answers.labels, strict=True):
+        if model.item_type is NominalItem and name in responses.chosen:
+            rules[name] = Rule(missing=rules[name].missing, blanks_are_wrong=labels[0] == BLANK)
+    return rules
 
 
 _PREPARED: WeakKeyDictionary[Responses, dict[Callable[[Responses], _Coded], Answers]] = WeakKeyDictionary()

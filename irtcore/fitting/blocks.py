@@ -33,20 +33,17 @@ class Block(ABC):
     """Rows of p coefficients, each row for one item or one population."""
 
     ties: Ties
+    centre: Array | float = 0.0
     precision: Array | None = None
     """Of the normal prior on each row, of shape (p, p), if there is one."""
 
     @abstractmethod
     def curves(self, coefficients: Array, nodes: Array) -> Curves: ...
 
-    def off_centre(self, coefficients: Array) -> Array:
-        """How far the coefficients lie from the centre of their prior."""
-        return coefficients
-
     def log_prior(self, coefficients: Array) -> Array | float:
         if self.precision is None:
             return 0.0
-        off = self.off_centre(coefficients)
+        off = coefficients - self.centre
         return -(off @ self.precision * off).sum(axis=1) / 2
 
     def slope_and_information(
@@ -56,7 +53,7 @@ class Block(ABC):
         gradient, information = gradient_and_information(counts, curves.log_p, curves.derivatives())
         if self.precision is None:
             return gradient, information
-        return gradient - self.off_centre(coefficients) @ self.precision, information + self.precision
+        return gradient - (coefficients - self.centre) @ self.precision, information + self.precision
 
 
 class Counted(NamedTuple):

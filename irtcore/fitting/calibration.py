@@ -18,7 +18,7 @@ from ..scoring.patterns import ManyPersons
 from ..scoring.persons import person_scores
 from ..scoring.population import Population
 from ..scoring.responses import Responses
-from .answers import answers_for
+from .answers import answers_for, rules_for
 from .em import STEEPEST, Estimate, Estimator, Point
 from .grid import Grid
 from .item_blocks import item_blocks
@@ -194,9 +194,8 @@ class Fit:
                 alike = lowest[positions] == score
                 stacks.append(Stack(positions[alike], items.take(alike, lowest_score=score)))
         labels = dict(zip(self.responses.items, self.estimator.answers.labels, strict=True))
-        return Bank.from_stacks(
-            self.responses.items, stacks, labels, Population(0, self.latent_sd), self.responses.rules
-        )
+        rules = rules_for(self.responses, self.model, self.estimator.answers)
+        return Bank.from_stacks(self.responses.items, stacks, labels, Population(0, self.latent_sd), rules)
 
     def reliability(self) -> float:
         """The reliability of EAP scores, for the fitted items in the fitted population.

@@ -102,7 +102,10 @@ class Estimator:
         """The blocks of items, and then that of the populations."""
         own = self.of_populations(point.coefficients)
         curves, counts = self.populations.curves(own, point.nodes), expected.populations.T[..., None]
-        return [*self.counted(point, expected.counts), Counted(self.populations, own, curves, counts)]
+        return [
+            *self.counted(point, expected.counts),
+            Counted(self.populations.about(own), own, curves, counts),
+        ]
 
     def cold_start(self) -> Estimate:
         slopes = self.answers.rough_slopes
@@ -125,7 +128,7 @@ class Estimator:
     def _em_step(self, point: Point, steps: int) -> tuple[Array, float]:
         """The next coefficients, and the log posterior of these, after so many `steps`."""
         expected, own = self.expectation(point), self.of_populations(point.coefficients)
-        height = expected.log_likelihoods.sum() + np.sum(self.populations.log_prior(own))
+        height = expected.log_likelihoods.sum() + np.sum(self.populations.about(own).log_prior(own))
         # Parameter expansion (Liu, Rubin & Wu, 1998): estimate the mean and spread of θ too, and fold
         # them into the items. Without it a long test creeps towards its scale for hundreds of steps.
         # The items' priors have no say in this, or many of them would stretch a small sample's scale.
@@ -166,6 +169,14 @@ class Estimator:
         point = self.at(coefficients, nodes)
         return point if np.isfinite(point.log_p).all() else None
 
+    def _upright(self, point: Point) -> Array:
+        """The coefficients or their mirror image, whichever makes the sum score rise with θ."""
+        persons = self.populations.sizes @ point.priors
+        if self.answers.ranks @ np.exp(point.log_p) @ (persons * point.nodes) >= 0:
+            return point.coefficients
+        items = (block.rescaled(own, 0, -1) for block, own in self.of_items(point.coefficients))
+        return _joined([*items, self.populations.mirrored(self.of_populations(point.coefficients))])
+
     def run(self, start: Estimate, max_iterations: int, progress: Progress) -> Estimate:
         """EM, accelerated by SQUAREM (Varadhan & Roland, 2008)."""
         current, nodes, steps, longest, shown = start.coefficients, start.nodes, 0, 4.0, 0.0
@@ -178,8 +189,8 @@ class Estimator:
             stretch = max(1.0, float(np.linalg.norm(step) / (np.linalg.norm(bend) + 1e-300)))
             # Steps that shrink at a steady rate add up to `stretch` times the next one.
             remaining = np.abs(second - first).max() * min(max(stretch, longest / 4), 1000)
-            if remaining < _TOLERANCE and self._refined(self.at(second, nodes)).nodes is nodes:
-                return Estimate(second, nodes, steps, True)
+            if remaining < _TOLERANCE and (point := self._refined(self.at(second, nodes))).nodes is nodes:
+                return Estimate(self._upright(point), nodes, steps, True)
             shown = max(shown, float(np.log(max(remaining, _TOLERANCE)) / np.log(_TOLERANCE)))
             progress(shown, f"step {steps}")
             stretch, longest = min(stretch, longest), longest * (4 if stretch >= longest else 1)

@@ -139,9 +139,6 @@ class Asymptotic(Ordered):
         self.precision[0, 0] *= self.free_slopes
         self.centre = _SLOPE * each[0]
 
-    def off_centre(self, coefficients: Array) -> Array:
-        return coefficients - self.centre
-
     def _gaps(self, coefficients: Array) -> dict[str, Array]:
         """c and 1 − d."""
         logits = (coefficients[:, 2::2] + coefficients[:, 3::2]).T
@@ -163,7 +160,7 @@ class Asymptotic(Ordered):
         return Curves(np.log(p), derivatives)
 
     def start(self, slopes: Array) -> Array:
-        coefficients = np.zeros((len(slopes), len(self.centre)))
+        coefficients = np.zeros((len(slopes), len(self.ties.own)))
         coefficients[:, :2] = super().start(slopes)
         floor = self._gaps(coefficients).get("c", 0.0)
         coefficients[:, 1] = logit(((expit(coefficients[:, 1]) - floor) / (1 - floor)).clip(0.05, 0.99))

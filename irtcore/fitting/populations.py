@@ -1,5 +1,7 @@
 """The distribution of θ in each population, as one more block for the estimator."""
 
+from copy import copy
+
 import numpy as np
 
 from ..arrays import Array
@@ -14,12 +16,11 @@ _NUDGE = 1e-5
 
 
 def _log_density(u: Array, shape: Array) -> Array:
-    """Up to a constant. It is normal without a `shape`, or if that is all 0."""
+    """Jones and Pewsey's (2009) sinh-arcsinh, up to a constant. It is normal if `shape` is empty or 0."""
     if not len(shape):
         return -(u**2) / 2
     skew, tails = shape
-    inner = np.exp(tails) * np.arcsinh(u) - skew
-    inner = inner.clip(-20, 20)
+    inner = (np.exp(tails) * np.arcsinh(u) - skew).clip(-20, 20)
     return np.log(np.cosh(inner)) - np.log1p(u**2) / 2 - np.sinh(inner) ** 2 / 2
 
 
@@ -52,10 +53,15 @@ class Populations(Block):
     def start(self) -> Array:
         return np.zeros((len(self.sizes), len(self.ties.own)))
 
-    def off_centre(self, coefficients: Array) -> Array:
-        off = coefficients.copy()
-        off[:, :2] -= off[:, :2].mean(axis=0)
-        return off
+    def mirrored(self, coefficients: Array) -> Array:
+        """The same populations on −θ."""
+        return coefficients * [-1, 1, -1, 1][: coefficients.shape[1]]
+
+    def about(self, coefficients: Array) -> "Populations":
+        """With the prior on the centres and spreads placed at their mean."""
+        placed = copy(self)
+        placed.centre = coefficients.mean(axis=0) * self.ties.own.sum(axis=1)
+        return placed
 
     def _log_weights(self, coefficients: Array, nodes: Array) -> Array:
         centre, log_spread, *_ = columns = np.moveaxis(coefficients, -1, 0)
@@ -87,7 +93,15 @@ class Populations(Block):
         if self.is_standard:
             return coefficients, *self.scale_moments(counts / counts.sum(), nodes)
         (part,) = climb(
-            [Counted(self, coefficients, self.curves(coefficients, nodes), counts.T[..., None])], nodes
+            [
+                Counted(
+                    self.about(coefficients),
+                    coefficients,
+                    self.curves(coefficients, nodes),
+                    counts.T[..., None],
+                )
+            ],
+            nodes,
         )
         means, sds = self.scale_moments(np.exp(part.curves.log_p[..., 0].T), nodes)
         moved = part.coefficients.copy()

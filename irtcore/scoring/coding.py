@@ -20,9 +20,11 @@ from ..limits import MOST_CATEGORIES
 from ..numerals import JOINER, as_number, label_numbers, quoted, some
 from ..reading import Reading
 from ..texts import clean, folded
-from .responses import NO_ANSWER, Responses, as_code
+from .responses import NO_ANSWER, Chosen, Responses, as_code
 from .stacks import Rule, Stacked
 
+BLANK = "blank"
+"""The label of a nominal item's first option, if that stands for an omission which counts as wrong."""
 _STRAY = -2
 _KEYED_ITEMS = {"options": "they are the options that were chosen", "scores": "they are scored already"}
 
@@ -61,7 +63,12 @@ class Coding:
     def by_code(self) -> dict[float, int]:
         """Joined words do not tell which codes they had, so such an item takes only its words."""
         is_joined = self.is_ordered and any(JOINER in label for label in self.labels)
-        return self.by_number if is_joined or self.has_marks else {x: k for k, x in enumerate(self.codes)}
+        has_blank = not self.is_ordered and BLANK in self.labels and bool(self.by_number)
+        return (
+            self.by_number
+            if is_joined or has_blank or self.has_marks
+            else {x: k for k, x in enumerate(self.codes)}
+        )
 
     @cached_property
     def has_marks(self) -> bool:
@@ -276,6 +283,13 @@ def match_names(titles: Sequence[str], names: Sequence[str], reading: Reading) -
     return matched
 
 
+def _as_chosen(scored: Column, chosen: Chosen, has_blank: bool) -> Column:
+    """The options behind a column of scores, which is what a nominal item takes."""
+    texts = ["", BLANK * has_blank, *chosen.options]
+    cells = np.where(np.isnan(scored.values)[scored.cells], 0, chosen.picks.astype(int) + 2)
+    return Column(scored.title, cells, texts, np.array(list(map(cell_value, texts))), scored.row_names)
+
+
 def columns_by_item(
     responses: object, bank: Stacked, reading: Reading
 ) -> tuple[dict[int, Column], list[Coding]]:
@@ -296,6 +310,10 @@ def columns_by_item(
     ]
     every = (responses.reversed(as_written) if as_written else responses).columns
     matched = match_names([column.title for column in every], names, reading)
+    for i, position in matched.items():
+        coding, chosen = codings[position], responses.chosen.get(every[i].title)
+        if chosen and not coding.is_ordered and not set(coding.labels).isdisjoint(chosen.options):
+            every[i] = _as_chosen(every[i], chosen, BLANK in coding.labels)
     # Reading them has settled their empty cells, and applied any key.
     for position, (name, coding) in enumerate(zip(names, codings, strict=True)):
         if any(coding.rule):

@@ -76,7 +76,8 @@ def test_sound_items_are_flagged_at_about_the_nominal_rate(count, persons, steps
 )
 def test_planted_faults_are_found(fault, steps, flags):
     bank, planted = plant(rasch_bank(24, steps), fault)
-    table = diagnose(calibrate(simulate_responses(bank, 6000, seed=5, sd=1.5), "pcm"))
+    # Slips on the hardest items look much like a skewed θ, so it takes many persons to tell them apart.
+    table = diagnose(calibrate(simulate_responses(bank, 12_000, seed=5, sd=1.5), "pcm"))
     assert table.loc[planted, "flags"].str.contains(flags).sum() >= len(planted) - 1
     if fault == "slopes":
         assert ((table.loc[planted, "a"] > 1) == [bank[name].a > 1 for name in planted]).all()
