@@ -68,7 +68,7 @@ def offer(scene: Scene, answers: Answers | None = None, keyword: str = "", value
             el(
                 "p",
                 "Open a file with one person in each row, and the items' names above their columns:"
-                f" {listed(names, most=4)}. Items that a person was not given may be empty or left out.",
+                f" {listed(names, most=4)}. Items that nobody was given may be left out.",
             ),
             el(
                 "p.note",
@@ -81,7 +81,7 @@ def offer(scene: Scene, answers: Answers | None = None, keyword: str = "", value
             if any(rule.key for rule in bank.rules.values())
             else None,
             el(
-                "div.row.wrapping.spaced",
+                "div.stack",
                 choice("Empty cells", "blanks", blanks),
                 choice("Text encoding", "encoding", {"": "as detected"} | ENCODINGS),
             ),

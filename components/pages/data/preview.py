@@ -262,6 +262,7 @@ def _of_the_file(draft: Draft, found: Proposal) -> Node:
         rereading("The first row is", "first_row", _FIRST_ROW, draft.first_row) if draft.first_row else None,
         rereading("Sheet", "sheet", {x: x for x in draft.sheets}, draft.sheets[0]) if draft.sheets else None,
         rereading("Text encoding", "encoding", _ENCODINGS, "") if draft.has_encoding else None,
+        _step("Start afresh", "afresh"),
     )
 
 
@@ -305,11 +306,7 @@ def preview_dialog(draft: Draft, answers: Answers) -> Node:
         el(
             "div.heading",
             el("h2", f"Check how “{draft.title}” is read", id="dialog-title"),
-            el(
-                "div.row",
-                _step("Start afresh", "afresh"),
-                el("button", "Close", type="button", data_do="closeDialog"),
-            ),
+            el("button", "Close", type="button", data_do="closeDialog"),
         ),
         el("div.body.scrolling", _of_the_file(draft, found), tools, _cells(found), *_answers(found)),
         el(
@@ -338,9 +335,10 @@ def refusal_dialog(upload: Upload, reading: Reading, refusal: InputError) -> Nod
         choices.append(rereading("Sheet", "sheet", {x: x for x in reading.sheets}, reading.sheet))
     if answers.get("encoding") or not all(is_plain(content) for _, content in upload.files):
         choices.append(rereading("Text encoding", "encoding", _ENCODINGS, ""))
+    advice = "Another sheet may hold the answers." if reading.sheets else "If it is text, try another encoding."
     reason = el("p.warning", str(refusal), role="alert")
     return (
-        dialog("This file was not read", reason, el("div.row.wrapping.spaced", *choices)) if choices else None
+        dialog("This file was not read", reason, el("p", advice), el("div.stack", *choices)) if choices else None
     )
 
 
