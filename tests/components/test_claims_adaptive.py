@@ -86,6 +86,13 @@ def test_the_next_item_and_the_stop_are_as_the_sentence_says(count, seed, popula
     assert len(re.findall(r"q\d", *seen.find("never-used"))) == (shares[::2] == 0).sum()
 
 
+def test_curves_span_an_axis_that_a_far_person_has_widened():
+    theta, _ = Seen("/bank", {"view": "adaptive", "who": "person", "theta": 11}).curve(
+        "choice", "The chosen item"
+    )
+    assert (theta[0], theta[-1]) == (-12, 12)
+
+
 @pytest.mark.parametrize("population", [(0, 1), (10, 0.01), (-12, 12)])
 @pytest.mark.parametrize("title", EXAMPLES)
 def test_every_example_opens_in_any_population(title, population):

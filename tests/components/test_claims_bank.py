@@ -18,6 +18,7 @@ from irt_explorer.shell.drawing import plots_of, shown_frame
 from irt_explorer.site import SITE
 from irtcore import calibrate, read_bank, read_responses
 from irtcore.files.cells import File
+from tests.claims import Seen
 from tests.formulas import Ordered, information
 from tests.servers import ROOT
 from tests.showing import run_task, show
@@ -65,6 +66,22 @@ def test_dropping_an_item_costs_what_the_sentence_says(items, cut):
         assert float(said[1]) == pytest.approx(100 * share, abs=0.51)
     else:
         assert share < 0.00101
+
+
+@given(ITEMS, st.integers(-20, 20), st.data())
+def test_wrong_passes_and_fails_are_those_of_all_patterns(items, tenths, data):
+    seen = Seen("/bank", {"cut": tenths / 10}, data, opened(items))
+    items = [Ordered(seen["a"], (seen["b"],), c=seen["c"], d=seen["d"]), *items[1:]]
+    mark, passed, failed = map(int, re.findall(r"\d+", seen.find("wrong-decisions")[0].replace("100 p", "")))
+    assert mark - 0.951 < sum(item.q(seen["cut"]).item() for item in items) < mark + 0.051
+    theta, passes = norm.ppf((np.arange(5000) + 0.5) / 5000), np.zeros(5000)
+    chances = [item.p(theta).T for item in items]
+    for pattern in product((0, 1), repeat=len(items)):
+        passes += (sum(pattern) >= mark) * np.prod(
+            [p[x] for p, x in zip(chances, pattern, strict=True)], axis=0
+        )
+    wanted = 100 * np.mean([passes * (theta < seen["cut"]), (1 - passes) * (theta >= seen["cut"])], axis=1)
+    assert (passed, failed) == pytest.approx(wanted, abs=0.56)
 
 
 @given(ITEMS)

@@ -21,11 +21,11 @@ from .sitting import EXAMPLES, Sitting, axis_around
 from .trial_view import trial_parts
 
 _LISTED = 5
-_LONGEST_NAME = 24
 
 
-def _short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 9]}…{name[-8:]}"
+def _short(name: str, most: int = 24) -> str:
+    """Names often differ only at their ends."""
+    return name if len(name) <= most else f"{name[: most - 6]}…{name[-5:]}"
 
 
 def _answers_of(item: ModelItem) -> list[str]:
@@ -66,18 +66,20 @@ def _posterior_plot(scene: Scene, sitting: Sitting, axis: Axis) -> Plot:
 
 def _choice_plot(sitting: Sitting, axis: Axis) -> Plot:
     test, best = sitting.test, sitting.best
-    part, theta = _on(axis, test.grid), sitting.after(sitting.all.estimate, sitting.choice)
-    grid = test.grid[part]
+    theta = sitting.after(sitting.all.estimate, sitting.choice)
+    beyond = axis.grid.clip(*test.grid[[0, -1]]) != axis.grid
+    grid = np.union1d(test.grid[_on(axis, test.grid)], axis.grid[beyond])
 
+    @cache
     def curve(position: int) -> Array:
-        return np.full(len(grid), np.nan) if position == NO_ITEM else test.curves(position).information[part]
+        return np.full(len(grid), np.nan) if position == NO_ITEM else test.item(position).information(grid)
 
     curves = [np.array([curve(position) for position in column.tolist()]) for column in best.T]
     here = each(
         cache(lambda position, x: float(test.item(position).information(x))), best[:, 0], theta
     ).astype(float)
     y = information_axis(*(1.2 * x for x in (*curves, here)), at_least=1 / test.bank.population.sd**2)
-    value = np.where(sitting.is_over, "of the best items for the last choice", "of the best items left")
+    value = np.where(sitting.is_over, "at the last choice", "of the best items left")
     plot = Plot("choice", "Information ", axis, y, value=value)
     for place, rival in enumerate(curves[1:], 2):
         plot.curve(f"Choice {place}", grid, rival, "faint", "thin")
@@ -130,7 +132,7 @@ def _history(sitting: Sitting) -> Node:
         position, answer = items[persons, k], answers[persons, k]
         return el(
             "li",
-            el("span.name", each(lambda k, i: f"{k + 1}. {test.bank.names[i]}", k, position)),
+            el("span.name", each(lambda k, i: f"{k + 1}. {_short(test.bank.names[i], 12)}", k, position)),
             el("b.name", each(lambda i, x: _answers_of(test.item(i))[x], position, answer)),
             hidden=sitting.count < back,
         )
@@ -152,7 +154,7 @@ def _answering(scene: Scene, sitting: Sitting) -> list[Node]:
         for k, text in enumerate(_answers_of(test.item(position)))
     )
     asking = [
-        el("b.name.asked", f"{count + 1}. {test.bank.names[position]}"),
+        el("b.name", f"{count + 1}. {_short(test.bank.names[position])}"),
         el("div.row.wrapping", *answers, role="group", aria_label="Your answer"),
     ]
     is_cut_short = sitting.all.answers.shape[1] < min(len(scene["answers"]), test.longest)
@@ -199,12 +201,12 @@ def frame(scene: Scene) -> Frame:
     return Frame(
         [
             el("div.row", menu(examples, "", "Open an example", data_action=action("example"))),
-            heading("Stop at whichever comes first"),
-            slider(scene, "length"),
-            slider(scene, "target"),
             heading("Who answers"),
             tabs(scene, "who"),
             *_answering(scene, sitting),
+            heading("Stop at whichever comes first"),
+            slider(scene, "length"),
+            slider(scene, "target"),
         ],
         [el("div.columns", one, everyone)],
         [

@@ -10,7 +10,7 @@ from irtcore.arrays import Array
 from irtcore.checks.review import locations
 from irtcore.items.curves import BaseItem, standard_error
 from irtcore.items.grids import refined, too_coarse
-from irtcore.scoring.decisions import WrongDecisions, wrong_decisions
+from irtcore.scoring.decisions import wrong_decisions
 from irtcore.scoring.steep_items import points_for
 
 from ...live.nodes import each, held
@@ -101,8 +101,21 @@ class Figures:
         return information / np.maximum(information.sum(axis=1, keepdims=True), 1e-300)
 
     @cached_property
-    def decisions(self) -> WrongDecisions:
-        return wrong_decisions(self._others, self.cut[:, 0], self.reading.item if self._is_kept else None)
+    def on_decisions(self) -> Array:
+        """Who passes or fails wrongly after the changes, in words."""
+
+        def say(passed: float, failed: float, mark: float) -> str:
+            if mark != mark:
+                return ""
+            up, down = round(100 * passed), round(100 * failed)
+            return (
+                f"If a sum of {mark:,.0f} passes, then of 100 persons {up} pass{'es' * (up == 1)} wrongly"
+                f" and {down} fail{'s' * (down == 1)} wrongly."
+            )
+
+        found = wrong_decisions(self._others, self.cut[:, 0], self.reading.item if self._is_kept else None)
+        shown = (found.passed_wrongly, found.failed_wrongly, found.pass_mark)
+        return each(say, *(self.reading.masked(x[:, None]) for x in shown))
 
     def _totals(self, bank: Bank) -> tuple[dict[str, Array], Array]:
         """Of items that stand still. Points that only the chosen item needs are read off between theirs."""

@@ -106,21 +106,6 @@ def _ranking(figures: Figures) -> Node:
     return el("div", el("h3", "Adding most at the cut"), el("ol.ranking", *rows))
 
 
-def _decisions(figures: Figures) -> Node:
-    def say(passed: float, failed: float, mark: float) -> str:
-        if mark != mark:
-            return ""
-        up, down = round(100 * passed), round(100 * failed)
-        return (
-            f"If a sum of {mark:,.0f} passes, then of 100 persons {up} pass{'es' * (up == 1)} wrongly"
-            f" and {down} fail{'s' * (down == 1)} wrongly."
-        )
-
-    found = figures.decisions
-    shown = (found.passed_wrongly, found.failed_wrongly, found.pass_mark)
-    return el("p", each(say, *(figures.reading.masked(x[:, None]) for x in shown)), id="wrong-decisions")
-
-
 def _readout(scene: Scene, figures: Figures) -> list[Node]:
     def compared(label: str, before: Array, after: Array, digits: int, **props: Prop) -> Node:
         def write(old: float, new: float) -> str:
@@ -155,7 +140,7 @@ def _readout(scene: Scene, figures: Figures) -> list[Node]:
         compared("Reliability", before.reliability, after.reliability, 3, id="reliability"),
         editing.population_boxes(scene),
         sentence(each(say, before.value("information"), after.value("information"), figures.cut)),
-        _decisions(figures),
+        el("p", figures.on_decisions, id="wrong-decisions"),
         _ranking(figures),
     ]
 
@@ -180,7 +165,7 @@ def frame(scene: Scene) -> Frame:
         view = adaptive_view.frame(scene)
         return replace(
             view,
-            controls=[*source, *view.controls],
+            controls=[*view.controls, heading("The bank"), *source],
             panels=[view_bar(scene), *view.panels],
             caption=f"{bank.title}, {described}. The population has {bank.current.population}",
         )

@@ -113,6 +113,7 @@ def report(scene: Scene) -> Outcome:
             f" The population of θ is taken as normal, with {bank.current.population}.",
         ),
         _summary(figures, scene["cut"]),
+        el("p", figures.on_decisions),
         *(_changes(bank) if bank.is_changed else ()),
         el(
             "div.gallery",

@@ -21,11 +21,11 @@ _MOST_NAMED = 30
 def _precision_plot(found: Trial, axis: Axis) -> Plot:
     y = from_zero(found.adaptive, found.fixed, headroom=1.3)
     plot = Plot("precision", "Standard error at each true θ", axis, y)
-    plot.curve("Fixed test", found.theta, found.fixed, "apart-1", "main dashed")
     plot.curve("Adaptive test", found.theta, found.adaptive, "apart-0")
+    plot.curve("Fixed test", found.theta, found.fixed, "apart-1", "main dashed")
     # Each is named on the side that the other leaves free.
     at = 2 * len(found.theta) // 3
-    side = np.where(found.fixed[:, at] >= found.adaptive[:, at], 1, -1)[:, None]
+    side = np.where(found.fixed[:, at] >= 0.999 * found.adaptive[:, at], 1, -1)[:, None]
     room = side * y.at(0.11)
     plot.text(found.theta[at], found.fixed[:, [at]] + room, "fixed")
     plot.text(found.theta[at], found.adaptive[:, [at]] - room, "adaptive")

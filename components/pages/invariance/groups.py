@@ -18,7 +18,7 @@ from ...widgets.words import numbers
 
 COLOURS = palette.unordered(2)
 STEPS = np.array([-1.5, 0.0, 1.5])
-_KINDS = {"binary": "Two categories", "rating": "Four categories"}
+_KINDS = {"binary": "2 categories", "rating": "4 categories"}
 FIELDS: tuple[AnyField, ...] = (
     Choice("kind", "binary", _KINDS, label="Item"),
     Number("mean", -1.0, Track(-2, 2, 0.05), symbol="μ", label="mean θ", limits=(-3, 3)),

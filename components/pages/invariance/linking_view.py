@@ -57,7 +57,7 @@ def _by_rule(drift: float, is_used: bool, error: float) -> str:
 
 
 def _anchors_plot(linked: list[Item], used: list[int]) -> Plot:
-    plot = Plot("anchors", "The anchors: old form solid, new form dashed", theta_axis(), PROBABILITY)
+    plot = Plot("anchors", "Anchors: old form solid, new dashed", theta_axis(), PROBABILITY)
     grid = plot.x.grid
     for i, (old, new, colour) in enumerate(zip(_OLD, linked, palette.unordered(len(_OLD)), strict=True)):
         shade = colour if i in used else "faint"

@@ -48,7 +48,7 @@ _OF_ITEMS: tuple[AnyField, ...] = (
     Wholes("pair", (1, 2), (1, 5), 2, label="Compare", display=True),
     Whole("item", 1, (1, 5), label="Own steps of", display=True),
 )
-_FORMS = Choice("forms", "one", {"one": "Change the scale", "two": "Link two forms"}, label="Task")
+_FORMS = Choice("forms", "one", {"one": "Rescale", "two": "Link two forms"}, label="Task")
 FIELDS: tuple[AnyField, ...] = (
     Choice("view", "gaps", _VIEWS, label="View", display=True),
     *_OF_ITEMS,
