@@ -29,7 +29,7 @@ OTHERS = [
     ("/sum-scores", "/sum-scores", "#range-a2"),
     ("/sum-scores, all sums", "/sum-scores?view=sums&model=grm", "#range-b2"),
     *(
-        (f"/bank, adaptive test, slider {name}", "/bank?view=adaptive&who=person", f"#range-{name}")
+        (f"/bank, adaptive test, slider {name}", "/bank?view=adaptive&who=person&length=30", f"#range-{name}")
         for name in ("theta", "given", "length")
     ),
 ]

@@ -66,6 +66,12 @@ def test_a_drag_shows_the_test_that_its_release_gives(user):
         before = user.text(".readout")
         user.page.evaluate("performance.clearResourceTimings()")
         user.hold(f"#range-{name}", by)
+        # Until the sweep is drawn, a frame for an earlier position may stand in.
+        user.page.wait_for_function(
+            """(name) => document.querySelector(`#slider-${name} .box`).value.replace("−", "-") * 1
+                === document.querySelector(`#range-${name}`).valueAsNumber""",
+            arg=name,
+        )
         during = user.text(".readout")
         user.let_go()
         assert before != during == user.text(".readout")
