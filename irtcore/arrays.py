@@ -67,3 +67,8 @@ def log_total(values: Array, axis: int) -> Array:
     top = np.where(top > -np.inf, top, 0)
     with np.errstate(divide="ignore"):
         return np.log(np.exp(values - top).sum(axis=axis)) + top.squeeze(axis)
+
+
+def some_rows(count: int, most: int) -> Array | slice:
+    """All rows, or a fixed random choice of them. Taking every k-th could miss booklets dealt in turn."""
+    return slice(None) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, False))

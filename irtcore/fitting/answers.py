@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, some_rows
 from ..items.models import Model
 from ..items.nominal import NominalItem
 from ..scoring.coding import BLANK
@@ -39,7 +39,7 @@ class Answers:
     @cached_property
     def rough_slopes(self) -> Array:
         """From item-rest correlations, so that a reverse-keyed item starts on its own side."""
-        sample = self.data.categories[:: 1 + len(self.data.categories) // 5000]
+        sample = self.data.categories[some_rows(len(self.data.categories), 4000)]
         given, scores = sample > NO_ANSWER, self.ranks[self.data.starts[:-1] + sample]
         deviations = (scores - (scores * given).sum(axis=0) / given.sum(axis=0).clip(1)) * given
         rest = deviations.sum(axis=1, keepdims=True) - deviations

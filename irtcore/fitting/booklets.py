@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, some_rows
 from ..limits import MOST_GROUPS
 from ..scoring.responses import NO_ANSWER
 
@@ -62,7 +62,7 @@ def _is_routed(sample: Array, takers: Array) -> bool:
 
 def _takers(categories: Array) -> Array | None:
     """Who took the block that best splits these persons, if any block was planned."""
-    sample = categories[:: 1 + len(categories) // _SAMPLE]
+    sample = categories[some_rows(len(categories), _SAMPLE)]
     given, best, found = sample > NO_ANSWER, 0, None
     for block in _blocks(given):
         shares = given[:, block].mean(axis=1)
@@ -102,6 +102,15 @@ def _joined_tails(parts: list[Array], rates: Array) -> list[Array]:
     return [np.concatenate(own) for own in booklets.values()]
 
 
+def _likeliest(categories: Array, rates: Array) -> Array:
+    """Each person's booklet. An omission says little against one, and an answer to another item much."""
+    rates = np.where(rates > 0.2, rates.clip(max=0.95), 1e-4)
+    for_answers, for_none = np.log(rates / (1 - rates)).T, np.log(1 - rates).sum(axis=1)
+    pieces = np.array_split(categories, 1 + len(categories) // _SAMPLE)
+    best = [((piece > NO_ANSWER) @ for_answers + for_none).argmax(axis=1) for piece in pieces]
+    return np.unique(np.concatenate(best), return_inverse=True)[1]
+
+
 def find_booklets(categories: Array) -> Array:
     """Each person's booklet, numbered from 0 in the order of their items. All have 0 if there are none."""
     members = np.zeros(len(categories), int)
@@ -117,8 +126,7 @@ def find_booklets(categories: Array) -> Array:
     rates, sizes = answering_rates(categories, parts), np.array(list(map(len, parts)))
     # In a booklet, the items that anybody answered were answered about equally often.
     if sizes @ ((rates**2).sum(axis=1) / rates.max(axis=1)) > 0.8 * sizes @ rates.sum(axis=1):
-        for number, i in enumerate(np.lexsort(rates.T[::-1] < 0.5)):
-            members[parts[i]] = number
+        return _likeliest(categories, rates[np.lexsort(rates.T[::-1] < 0.5)])
     return members
 
 

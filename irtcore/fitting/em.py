@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, some_rows
 from ..progress import Progress
 from ..scoring.likelihood import Expectation, Likelihoods
 from .answers import Answers
@@ -87,12 +87,12 @@ class Estimator:
     def expectation(self, point: Point) -> Expectation:
         return self.data.expectation(point.log_p, point.priors, self.design.members)
 
-    def sampled(self, every: int) -> tuple[Likelihoods, Array]:
-        """The answers and the populations of every so many persons."""
-        if every == 1:
+    def sampled(self, most: int) -> tuple[Likelihoods, Array]:
+        """The answers and the populations of at `most` so many persons."""
+        if len(self.design.members) <= most:
             return self.data, self.design.members
-        sizes = np.diff(self.data.starts).tolist()
-        return Likelihoods(self.data.categories[::every], sizes), self.design.members[::every]
+        rows, sizes = some_rows(len(self.design.members), most), np.diff(self.data.starts).tolist()
+        return Likelihoods(self.data.categories[rows], sizes), self.design.members[rows]
 
     def counted(self, point: Point, counts: Array) -> list[Counted]:
         pairs = zip(self.of_items(point.coefficients), point.curves, strict=True)

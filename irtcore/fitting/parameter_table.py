@@ -9,24 +9,26 @@ from ..progress import Progress
 from ..scoring.likelihood import Expectation
 from .em import Estimator, Point
 from .item_blocks import ItemBlock
-from .large_uncertainty import approximate_covariances
-from .uncertainty import exact_covariances
+from .long_test_uncertainty import long_test_covariances
+from .uncertainty import cross_product_covariances, exact_covariances
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _NUDGE = 1e-6
-_MOST_WORK, _AMPLE_SAMPLE = 6e9, 30_000
-"""The first takes about three seconds."""
+_MOST_EXACT_WORK = 6e9
+"""About three seconds."""
+_MOST_CROSSED = 500
+"""Coefficients. With so few, the exact way is too slow only if the persons are many."""
 
 
 def covariances(estimator: Estimator, point: Point, expected: Expectation, progress: Progress) -> list[Array]:
     """By the most exact way that takes only a few seconds."""
     persons, size = len(expected.log_likelihoods), len(point.coefficients)
-    affordable = _MOST_WORK / (size + 100) ** 2 - size
-    if affordable < min(persons, _AMPLE_SAMPLE):
-        return approximate_covariances(estimator, point, expected, progress)
-    return exact_covariances(estimator, point, int(np.ceil(persons / affordable)), progress)
+    way = cross_product_covariances if size <= _MOST_CROSSED else long_test_covariances
+    if (persons + size) * (size + 100) ** 2 <= _MOST_EXACT_WORK:
+        way = exact_covariances
+    return way(estimator, point, estimator.all_counted(point, expected), progress)
 
 
 def _errors(block: ItemBlock, coefficients: Array, covariance: Array) -> dict[str, Array]:

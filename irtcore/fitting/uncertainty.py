@@ -1,15 +1,15 @@
-"""The covariance of each item's coefficients, from the observed information by Louis's (1982) identity."""
+"""The covariance of each item's coefficients, from the whole matrix of information."""
 
 import numpy as np
 
 from ..arrays import Array
 from ..progress import Progress
-from ..scoring.likelihood import Likelihoods
 from ..scoring.responses import NO_ANSWER
 from .blocks import Counted
 from .em import Estimator, Point
 
 _NEGLIGIBLE_WEIGHT, _NUDGE = 1e-7, 1e-5
+_MOST_GRADIENT_CELLS = 60_000_000
 WORKING = "Working out standard errors"
 
 
@@ -53,60 +53,79 @@ def complete_information(part: Counted, nodes: Array) -> Array:
 
     nudges = 10 * _NUDGE * np.eye(own.shape[1])
     information = np.stack([gradient(own - nudge) - gradient(own + nudge) for nudge in nudges], axis=1)
-    return information / (20 * _NUDGE) + (0 if block.precision is None else block.precision)
+    return information / (20 * _NUDGE)
 
 
-def _missing_information(
-    estimator: Estimator,
-    point: Point,
-    parts: list[Counted],
-    data: Likelihoods,
-    members: Array,
-    progress: Progress,
-) -> Array:
-    """The posterior variance of each person's score, summed."""
-    size = len(point.coefficients)
-    # scores[q, k, j] is the derivative, in coefficient j, of log P_k of the item that owns j. The last k
-    # is no answer. A population counts as an item that its members answer with 0, and nobody else answers.
-    scores = np.zeros((len(point.nodes), max(block.size for block in estimator.items) + 1, size))
-    owners, n_items = np.empty(size, int), data.categories.shape[1]
-    for block, part, places in zip(estimator.items, parts, estimator.places, strict=False):
-        scores[:, : block.size, places] = part.curves.derivatives().transpose(3, 0, 2, 1)
-        owners[places] = block.positions[:, None]
-    populations = np.arange(len(point.priors))
-    scores[:, 0, estimator.places[-1]] = parts[-1].curves.derivatives()[..., 0].transpose(0, 2, 1)
-    owners[estimator.places[-1]] = n_items + populations[:, None]
-    variance = np.zeros((size, size))
-    for persons, _, weights, _ in data.posteriors(point.log_p, point.priors, members):
-        belongs = np.where(members[persons, None] == populations, 0, NO_ANSWER)
-        answers = np.hstack([data.categories[persons], belongs]).take(owners, axis=1)
-        cells = answers % scores.shape[1] * size + np.arange(size)
-        means = np.zeros(cells.shape)
-        for q in range(len(point.nodes)):
-            if len(who := np.flatnonzero(weights[:, q] > _NEGLIGIBLE_WEIGHT)):
-                root = np.sqrt(weights[who, q : q + 1])
-                scaled = scores[q].take(cells[who]) * root
-                variance += scaled.T @ scaled
-                means[who] += scaled * root
-        variance -= means.T @ means
-        progress(min(1, persons.stop / len(members)), WORKING)
-    return variance
+class _Scores:
+    """The derivative of each person's log-likelihood at each node, in each coefficient.
 
-
-def exact_covariances(estimator: Estimator, point: Point, every: int, progress: Progress) -> list[Array]:
-    """For each block of items, of shape (items, p, p). NaN if the information does not determine them.
-
-    The information is that of `every` so many persons, scaled up to all.
+    A population counts as an item that its members answer with 0, and that nobody else answers.
     """
-    data, members = estimator.sampled(every)
-    times = len(estimator.design.members) / len(members)
-    parts = estimator.all_counted(point, data.expectation(point.log_p, point.priors, members))
-    parts = [part._replace(counts=part.counts * times) for part in parts]
-    information = -times * _missing_information(estimator, point, parts, data, members, progress)
-    for part, places in zip(parts, estimator.places, strict=True):
-        information[places[:, :, None], places[:, None]] += complete_information(part, point.nodes)
+
+    def __init__(self, estimator: Estimator, point: Point, parts: list[Counted]) -> None:
+        size, n_items = len(point.coefficients), len(estimator.answers.codes)
+        self.table = np.zeros((len(point.nodes), max(block.size for block in estimator.items) + 1, size))
+        """By node, category and coefficient. The last category is no answer."""
+        self.owners, self.populations = np.empty(size, int), np.arange(len(point.priors))
+        for block, part, places in zip(estimator.items, parts, estimator.places, strict=False):
+            self.table[:, : block.size, places] = part.curves.derivatives().transpose(3, 0, 2, 1)
+            self.owners[places] = block.positions[:, None]
+        self.table[:, 0, estimator.places[-1]] = parts[-1].curves.derivatives()[..., 0].transpose(0, 2, 1)
+        self.owners[estimator.places[-1]] = n_items + self.populations[:, None]
+
+    def cells(self, categories: Array, members: Array) -> Array:
+        """For each person and coefficient, a place in one node's flattened table."""
+        _, height, size = self.table.shape
+        answers = np.hstack([categories, np.where(members[:, None] == self.populations, 0, NO_ANSWER)])
+        return (answers % height * size).take(self.owners, axis=1) + np.arange(size)
+
+    def means(self, cells: Array, weights: Array) -> Array:
+        """Over each person's posterior, which gives the gradient of their marginal log-likelihood."""
+        return np.take_along_axis(weights @ self.table.reshape(len(self.table), -1), cells, axis=1)
+
+
+def _inverted(estimator: Estimator, point: Point, information: Array) -> list[Array]:
+    """For each block of items, of shape (items, p, p). NaN if the information does not determine them."""
+    for block, places in zip(estimator.blocks, estimator.places, strict=True):
+        if block.precision is not None:
+            information[places[:, :, None], places[:, None]] += block.precision
     moves = _free_moves(estimator, point)
     information = moves.T @ information @ moves
     is_peak = np.linalg.eigvalsh(information)[0] > 0
     whole = moves @ np.linalg.solve(information, moves.T) if is_peak else np.full((len(moves),) * 2, np.nan)
     return [whole[places[:, :, None], places[:, None]] for places in estimator.places[:-1]]
+
+
+def exact_covariances(
+    estimator: Estimator, point: Point, parts: list[Counted], progress: Progress
+) -> list[Array]:
+    """By Louis's (1982) identity: the information if θ were seen, less the posterior variance of the scores."""
+    data, members, scores = estimator.data, estimator.design.members, _Scores(estimator, point, parts)
+    information = np.zeros((len(point.coefficients),) * 2)
+    for part, places in zip(parts, estimator.places, strict=True):
+        information[places[:, :, None], places[:, None]] = complete_information(part, point.nodes)
+    for persons, _, weights, _ in data.posteriors(point.log_p, point.priors, members):
+        cells = scores.cells(data.categories[persons], members[persons])
+        weights = np.where(weights > _NEGLIGIBLE_WEIGHT, weights, 0)
+        for table, own in zip(scores.table, weights.T, strict=True):
+            if len(who := np.flatnonzero(own)):
+                scaled = table.take(cells[who]) * np.sqrt(own[who, None])
+                information -= scaled.T @ scaled
+        means = scores.means(cells, weights)
+        information += means.T @ means
+        progress(min(1, persons.stop / len(members)), WORKING)
+    return _inverted(estimator, point, information)
+
+
+def cross_product_covariances(
+    estimator: Estimator, point: Point, parts: list[Counted], progress: Progress
+) -> list[Array]:
+    """From the cross-products of the persons' gradients, which many persons make as good as exact."""
+    scores, information = _Scores(estimator, point, parts), np.zeros((len(point.coefficients),) * 2)
+    persons_in_all = len(estimator.design.members)
+    data, members = estimator.sampled(_MOST_GRADIENT_CELLS // len(information))
+    for persons, _, weights, _ in data.posteriors(point.log_p, point.priors, members):
+        gradients = scores.means(scores.cells(data.categories[persons], members[persons]), weights)
+        information += gradients.T @ gradients
+        progress(min(1, persons.stop / len(members)), WORKING)
+    return _inverted(estimator, point, information * persons_in_all / len(members))

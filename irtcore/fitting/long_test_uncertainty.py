@@ -8,8 +8,8 @@ a booklet, and the shared parameters. The information in those comes from the pe
 import numpy as np
 
 from ..arrays import Array
+from ..items.newton import gradient_and_information
 from ..progress import Progress
-from ..scoring.likelihood import Expectation
 from ..scoring.responses import NO_ANSWER
 from .blocks import Counted, shared_directions
 from .em import Estimator, Point
@@ -42,8 +42,8 @@ def _information_alone(part: Counted, derivatives: Array, nodes: Array, variance
     if derivatives.shape[1] <= _FEW_COEFFICIENTS:
         seen = complete_information(part, nodes)
     else:
-        curves = part.curves._replace(derivatives=lambda: derivatives)
-        seen = part.block.slope_and_information(part.coefficients, curves, part.counts)[1]
+        seen = gradient_and_information(part.counts, part.curves.log_p, derivatives)[1]
+    seen += 0 if part.block.precision is None else part.block.precision
     rates = np.gradient(derivatives, nodes[1] - nodes[0], axis=-1) * np.sqrt(part.counts * variances)[:, None]
     rates = rates.transpose(2, 1, 0, 3).reshape(*part.coefficients.shape, -1)
     lost = rates @ rates.transpose(0, 2, 1)
@@ -52,15 +52,14 @@ def _information_alone(part: Counted, derivatives: Array, nodes: Array, variance
     return seen - lost + lost @ own @ np.linalg.solve(own.T @ (seen + lost) @ own, own.T @ lost)
 
 
-def approximate_covariances(
-    estimator: Estimator, point: Point, expected: Expectation, progress: Progress
+def long_test_covariances(
+    estimator: Estimator, point: Point, parts: list[Counted], progress: Progress
 ) -> list[Array]:
     """For each block of items, of shape (items, p, p)."""
     data, nodes, populations = estimator.data, point.nodes, estimator.populations
     local, n_shared = 1 + estimator.free_slopes, estimator.items[0].ties.shared.shape[1]
     rates = np.empty((local + n_shared, *point.log_p.shape), np.float32)
-    every = 1 + len(data.categories) // int(np.clip(_PRODUCTS / rates.size, *_PERSONS))
-    (sampled, members), parts = estimator.sampled(every), estimator.all_counted(point, expected)
+    sampled, members = estimator.sampled(int(np.clip(_PRODUCTS / rates.size, *_PERSONS)))
     sample = sampled.categories
     clusters = _clusters(estimator, sample, members)
     n_local, moves = local * (clusters.max() + 1), population_moves(estimator, point)
