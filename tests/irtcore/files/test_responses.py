@@ -174,3 +174,24 @@ def test_no_person_is_lost_or_invented():
 def test_a_short_item_is_reversed_on_its_own_scale():
     responses = read(text_of(ANSWERS - 1, short=[0, 1, 1] * 20), odd_columns="keep", reverse="short")
     assert responses.answers[:3, -1].tolist() == [1, 0, 0]
+
+
+def test_a_subtotal_that_is_titled_like_an_item_is_asked_about():
+    right = ANSWERS % 2
+    with pytest.raises(InputError, match="not look like items: “q5”"):
+        read(text_of(right, q5=right[:, :2].sum(axis=1)))
+
+
+@pytest.mark.parametrize("ids", [["Ann", "Bob", "Cy", "Di", "Ed"], ["1", "2", "3", "4", "5"]])
+def test_a_small_class_keeps_its_ids_under_any_title(ids):
+    rows = [[name, *row] for name, row in zip(ids, ANSWERS[:5], strict=True)]
+    assert read(text_of(rows, ["Kind", *NAMES]), stray_codes="answers").persons == ids
+
+
+def test_items_may_all_be_called_score():
+    assert len(read(text_of(names=[f"Score{i}" for i in range(1, 5)])).items) == 4
+
+
+def test_a_title_may_stand_in_the_row_above():
+    text = "sex,Part A,,,\n" + text_of(np.column_stack([ANSWERS[:, 0] % 2, ANSWERS]), ["", *NAMES])
+    assert read(text, group="sex").items == NAMES
