@@ -17,7 +17,7 @@
   const [WORKING_MS, SLOW_MS, TYPING_MS] = [500, 10_000, 600];
   const queue = [];
   const lastPlace = {};
-  let here, seen, asking, typing, typingTimer, working = false, settled = false, lastStep = {};
+  let here, seen, placeInLesson, asking, typing, typingTimer, working = false, settled = false, lastStep = {};
 
   const namesAt = (path) => irt.site.documents[path] ?? [];
 
@@ -112,7 +112,7 @@
     if (step.isReplayed) reply.download = reply.dialog = null;
     if (reply.download) irt.saving.save(reply.download);
     const place = { path: reply.path, query: reply.query, fragment: reply.fragment };
-    if (!reply.isInLesson && (!aside || place.path !== here.path)) lastPlace[place.path] = place;
+    if (!reply.placeInLesson && (!aside || place.path !== here.path)) lastPlace[place.path] = place;
     if (!aside) here = place;
     if (queue.some((later) => later.arrived)) return;
     if (reply.goTo) return queue.unshift({ place: placeOf(reply.goTo), followed: true, notice: reply.notice });
@@ -127,6 +127,9 @@
     }
     // Settled already, so that showing the reply can fetch the next sweep.
     settled = !queue.length;
+    // On a phone the page scrolls, and a lesson's words are at its top.
+    if (reply.placeInLesson && reply.placeInLesson !== placeInLesson) scrollTo(0, 0);
+    placeInLesson = reply.placeInLesson;
     seen = { place, keys: ofPage(keys) };
     document.title = reply.title;
     irt.dragging.show(reply, ofPage(texts), step.quiet);

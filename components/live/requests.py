@@ -164,7 +164,7 @@ class Site(NamedTuple):
                 "query": scene.query(),
                 "fragment": request.fragment,
                 "address": scene.link(request.fragment),
-                "isInLesson": bool(scene["lesson"]),
+                "placeInLesson": scene["lesson"] and f"{scene['step']}.{scene['revealed']}",
                 "task": agreed.task or None,
                 "wants": agreed.wants,
                 "notice": " ".join(

@@ -50,16 +50,15 @@ def sliders_of(frame: Frame) -> list[str]:
     return [*map(_slider_name, _sliders_in(frame.controls))]
 
 
-def _heading_in(node: Node) -> Node:
+def _heading_in(node: Element) -> Element | None:
     if is_heading(node):
         return node
-    is_row = isinstance(node, list) and has_class(node, "heading")
-    return next(filter(is_heading, children(node)), None) if isinstance(node, list) and is_row else None
+    return next(filter(is_heading, children(node)), None) if has_class(node, "heading") else None
 
 
 def _panels(nodes: Sequence[Node], is_chosen: Callable[[str], bool]) -> list[Node]:
     """A heading or a warning stays if something under it does."""
-    kept, above = list[Node](), list[Node]()
+    kept, above = list[Node](), list[Element]()
     for node in nodes:
         if found := part_of(node):
             shown = node if is_chosen(found.name) else None
@@ -76,6 +75,7 @@ def _panels(nodes: Sequence[Node], is_chosen: Callable[[str], bool]) -> list[Nod
             shown = Element([*node[:2], *inner]) if inner else None
         if shown:
             kept, above = [*kept, *above, shown], []
+        above = [each for each in above if each[0] != "h3"]  # It heads only what comes next.
     # The plot that gave its θ axis to those above it may be gone.
     last = next((node for node in reversed(kept) if isinstance(node, Plot)), None)
     return [replace(last, x_ticks=True) if last and node is last else node for node in kept]

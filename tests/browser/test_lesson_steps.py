@@ -49,6 +49,7 @@ def test_on_a_phone_a_step_its_answer_box_and_a_curve_share_the_screen(new_user,
     user.open("/lessons").press(shipped()[name].title, "link")
     while user.page.locator(".lesson").count():
         areas, foot = boxes(user, ".area"), min([760, *(x["top"] for x in boxes(user, ".controls:visible"))])
+        assert boxes(user, ".lesson")[0]["top"] == 0
         assert all(area["top"] > 0 and area["bottom"] < foot for area in areas[:1])
         assert [area["height"] for area in areas if area["height"] < 140] == []
         assert all(box["width"] > 60 for box in boxes(user, ".lesson input"))

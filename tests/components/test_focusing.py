@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from irt_explorer.live.page import frame_of
+from irt_explorer.live.page import Fact, frame_of
 from irt_explorer.live.requests import Request
+from irt_explorer.pages.data.state import ANALYSIS
 from irt_explorer.pages.lessons import format
-from irt_explorer.pages.lessons.draft import DRAFT
+from irt_explorer.pages.lessons.draft import DRAFT, Draft
 from irt_explorer.pages.lessons.player import Playing
 from irt_explorer.pages.lessons.questions import Staged
 from irt_explorer.shell.drawing import plots_of, shown_frame
@@ -18,7 +19,7 @@ from irt_explorer.shell.parts import can_be_shown
 from irt_explorer.site import SITE
 from irtcore import InputError
 from tests.browser.views import VIEWS
-from tests.showing import show
+from tests.showing import run_task, show, texts
 
 LESSONS = format.shipped()
 # For each question: the plots that stay, and what would give the answer away.
@@ -55,6 +56,13 @@ QUESTIONS = {
     ("estimating-theta", 3): ([], ["none 1.53", "no peak", "Pattern A runs from 0.00 to 0.7"]),
     ("estimating-theta", 5): ([], ["0.75"]),
     ("estimating-theta", 6): (["density"], ["0.94"]),
+    ("impact-or-bias", 2): (["curves", "groups"], ["item is unfair", "B if fair"]),
+    ("impact-or-bias", 3): (["curves", "groups"], ["no gap", "B is 0.50", "0.20"]),
+    ("impact-or-bias", 4): (["curves", "groups", "shares"], ["−0.09", "for B it is harder below"]),
+    ("impact-or-bias", 5): (["rasch-categories", "samejima-categories"], ["only curves", "its neighbours"]),
+    ("adaptive-testing", 2): (["posterior", "choice"], ["after 3 answers"]),
+    ("adaptive-testing", 4): (["posterior"], ["after 25"]),
+    ("adaptive-testing", 6): (["precision"], ["Share of persons runs from 1.00"]),
 }
 
 
@@ -125,6 +133,26 @@ def test_a_question_that_hides_nothing_differs_from_one_that_leaves_the_choice()
     steps = tuple(format.Step("/item", question=format.Question("?", "p1", hides=x)) for x in ((), None))
     again = format.unpack(format.pack(format.Lesson(steps=steps))).steps
     assert ["boundaries" in Staged(step).hidden for step in again] == [False, True]
+
+
+def test_a_question_on_simulated_data_waits_for_them_and_is_answered_from_them(monkeypatch):
+    page = SITE.pages["/data"]
+
+    def with_a_fact(scene, frame=page.frame):
+        return replace(frame(scene), facts={"n": Fact("Persons", scene.document(ANALYSIS).persons)})
+
+    monkeypatch.setitem(vars(page), "frame", with_a_fact)
+    step = format.Step("/data?data=rasch,none,300,1&view=fits", "Of {n}.", format.Question("How many?", "n"))
+    lesson = format.Lesson(steps=(step,))
+    address, fragment = Playing(lesson, "own").link(Staged(step).before, 1)[1:], format.pack(lesson)
+    waiting = show(address, fragment=fragment, followed=True)
+    assert "Of …. The question waits for the data." in " ".join(texts(waiting["banner"]))
+    documents = run_task(address, [], waiting["task"])["documents"]
+    ready = show(f"{address}&answer=300", fragment=fragment, followed=True, documents=documents)
+    assert {"Of 300.", "Right."} <= set(texts(ready["banner"]))
+    assert "Its curves are hidden" in ready["text"]
+    editor = show("/lessons?open=1", documents=documents | {"lesson": DRAFT.written(Draft.of(lesson))})
+    assert "Persons: 300." in editor["text"]
 
 
 def test_no_link_can_change_the_user_s_own_bank():

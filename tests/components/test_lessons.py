@@ -67,6 +67,18 @@ def test_claims_about_numbers_hold():
     )
     assert fact("rasch-against-samejima", 6, "left-moves", after=True) == "They move"
     assert fact("steps-and-disorder", 4, "gap") < 0.05
+    assert fact("information-and-targeting", 5, "information") == pytest.approx(4, abs=0.1)
+    assert fact("estimating-theta", 6, "ml-a") == pytest.approx(math.log(4))
+    assert fact("estimating-theta", 6, "ml-a", after=True) == pytest.approx(math.log(4))
+    assert fact("estimating-theta", 7, "eap-a") < fact("estimating-theta", 7, "wle-a") / 2
+    assert [fact("impact-or-bias", n, "gap") for n in (1, 2, 3, 4)] == [-0.2, -0.2, 0, 0]
+    assert fact("impact-or-bias", 5, "rasch-changed", after=True) == "4"
+    assert fact("adaptive-testing", 2, "estimate", after=True) < fact("adaptive-testing", 2, "estimate")
+    assert fact("adaptive-testing", 4, "count", after=True) == 25
+    assert 0.44 < fact("adaptive-testing", 4, "error", after=True) < 0.46
+    assert (
+        0 < fact("adaptive-testing", 5, "fixed-error") - fact("adaptive-testing", 5, "adaptive-error") < 0.05
+    )
 
 
 def file_with(**changes):

@@ -15,6 +15,7 @@ from ...live.scene import Scene
 from ...plots.axes import Axis, from_zero, information_axis
 from ...plots.plot import Plot
 from ...widgets.controls import action, button, heading, menu, slider, tabs
+from ...widgets.parts import part
 from ...widgets.tables import figure, note, sentence
 from ...widgets.words import counted, exact, number, numbers
 from .sitting import EXAMPLES, Sitting, axis_around
@@ -44,12 +45,12 @@ def _on(axis: Axis, grid: Array) -> slice:
 
 def _posterior_plot(scene: Scene, sitting: Sitting, axis: Axis) -> Plot:
     test, count = sitting.test, sitting.count
-    part = _on(axis, test.grid)
-    now, start = (test.density(sitting.all, k)[:, part] for k in (count, np.zeros(1, int)))
+    shown = _on(axis, test.grid)
+    now, start = (test.density(sitting.all, k)[:, shown] for k in (count, np.zeros(1, int)))
     population = test.bank.population
     y = from_zero(now, at_least=1.6 / population.sd, headroom=1.15, steps=(1, 1.6, 2.4, 4, 6, 10))
     value = each(lambda k: f"after {counted(k, 'answer')}" if k else "before any answer", count)
-    plot, grid = Plot("posterior", "Posterior of θ ", axis, y, value=value), test.grid[part]
+    plot, grid = Plot("posterior", "Posterior of θ ", axis, y, value=value), test.grid[shown]
     plot.area(grid, np.zeros(1), now, "apart-0")
     plot.curve("At the start", grid, start, "faint", "dashed")
     plot.curve("Posterior", grid, now, "apart-0")
@@ -138,7 +139,8 @@ def _history(sitting: Sitting) -> Node:
         )
 
     rows = map(row, range(1, min(_LISTED, sitting.count.max()) + 1))
-    return el("div", el("h3", "Latest answers", hidden=sitting.count == 0), el("ol.ranking.history", *rows))
+    latest = el("div", el("h3", "Latest answers", hidden=sitting.count == 0), el("ol.ranking.history", *rows))
+    return part("history", "The latest answers", latest)
 
 
 def _answering(scene: Scene, sitting: Sitting) -> list[Node]:
@@ -158,16 +160,17 @@ def _answering(scene: Scene, sitting: Sitting) -> list[Node]:
         el("div.row.wrapping", *answers, role="group", aria_label="Your answer"),
     ]
     is_cut_short = sitting.all.answers.shape[1] < min(len(scene["answers"]), test.longest)
+    undoing = el(
+        "div.row",
+        button("Take one back", action("take-back"), disabled=not count),
+        button("Start again", action("start-again"), disabled=not scene["answers"]),
+    )
+    now = el(
+        "div.stack.asking.on-release", *([el("b", "The test is over.")] if held(sitting.is_over) else asking)
+    )
     return [
-        el(
-            "div.row",
-            button("Take one back", action("take-back"), disabled=not count),
-            button("Start again", action("start-again"), disabled=not scene["answers"]),
-        ),
-        el(
-            "div.stack.asking.on-release",
-            *([el("b", "The test is over.")] if held(sitting.is_over) else asking),
-        ),
+        part("answering", "The buttons to answer with", undoing, is_given=True),
+        part("answering", "The buttons to answer with", now),
         note("The link has an answer that its item does not allow, so the answers end there.")
         if is_cut_short
         else None,
@@ -178,10 +181,17 @@ def _facts(sitting: Sitting) -> dict[str, Fact]:
     names = sitting.test.bank.names
     best = [names[position] for position in sitting.best[0] if position != NO_ITEM]
     return {
-        "estimate": Fact("The estimate of θ", held(sitting.estimate)),
-        "error": Fact("The standard error of the estimate", held(sitting.error)),
-        "count": Fact("The number of items answered", held(sitting.count)),
-        "chosen": Fact("The item that comes next, or else the last one", best[0], sorted(best)),
+        "estimate": Fact(
+            "The estimate of θ", held(sitting.estimate), told_by=["estimate", "posterior", "choice"]
+        ),
+        "error": Fact("The standard error of the estimate", held(sitting.error), told_by=["error"]),
+        "count": Fact("The number of items answered", int(held(sitting.count))),
+        "chosen": Fact(
+            "The item that comes next, or else the last one",
+            best[0],
+            sorted(best),
+            told_by=["choice", "answering", "history"],
+        ),
     }
 
 

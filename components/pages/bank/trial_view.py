@@ -11,6 +11,7 @@ from ...live.page import Fact
 from ...live.scene import Scene
 from ...plots.axes import PROBABILITY, Axis, from_zero
 from ...plots.plot import Plot
+from ...widgets.parts import part
 from ...widgets.tables import scrolling
 from ...widgets.words import counted, listed, number
 
@@ -80,18 +81,26 @@ def trial_parts(scene: Scene, test: AdaptiveTest, axis: Axis) -> tuple[Node, Nod
         scrolling("Items that are never used", idle, classes="under-plot"),
     )
     facts = {
-        "adaptive-error": Fact("The adaptive test's standard error over the population", held(errors[0])),
-        "fixed-error": Fact("The fixed test's standard error over the population", held(errors[1])),
-        "mean-length": Fact("The adaptive test's mean number of items", held(found.mean_length)),
-        "never-used": Fact("The number of items that are never used", len(names) - held(used)),
+        "adaptive-error": Fact(
+            "The adaptive test's standard error over the population", held(errors[0]), told_by=["compared"]
+        ),
+        "fixed-error": Fact(
+            "The fixed test's standard error over the population", held(errors[1]), told_by=["compared"]
+        ),
+        "mean-length": Fact(
+            "The adaptive test's mean number of items", held(found.mean_length), told_by=["compared"]
+        ),
+        "never-used": Fact(
+            "The number of items that are never used",
+            len(names) - int(held(used)),
+            told_by=["exposure", "items-that-*"],
+        ),
         "top-exposure": Fact(
             "The share of persons who get the most used item",
             round(found.exposure[0].max(), 9),
             bounds=(0, 1),
+            told_by=["exposure"],
         ),
     }
-    return (
-        panels,
-        el("p", each(_compared, found.mean_length, found.fixed_length, *errors), id="compared"),
-        facts,
-    )
+    compared = el("p", each(_compared, found.mean_length, found.fixed_length, *errors), id="compared")
+    return panels, part("compared", "The comparison with a fixed test", compared), facts

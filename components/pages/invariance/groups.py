@@ -18,6 +18,8 @@ from ...widgets.words import numbers
 
 COLOURS = palette.unordered(2)
 STEPS = np.array([-1.5, 0.0, 1.5])
+GAP_PARTS = ("shares", "*-means", "gap", "*-value", "table-*")
+"""The bars and numbers that give the gap and its parts."""
 _KINDS = {"binary": "2 categories", "rating": "4 categories"}
 FIELDS: tuple[AnyField, ...] = (
     Choice("kind", "binary", _KINDS, label="Item"),
@@ -78,4 +80,7 @@ def gap_facts(scores: MeanScores, measure: str, prefix: str = "", where: str = "
         "dif": ("The part of the gap that is DIF", scores.dif),
         "apart": ("The mean distance between the groups' curves", scores.apart),
     }
-    return {prefix + key: Fact(text + where, round(held(x), 9)) for key, (text, x) in found.items()}
+    return {
+        prefix + key: Fact(text + where, round(held(x), 9), told_by=GAP_PARTS)
+        for key, (text, x) in found.items()
+    }

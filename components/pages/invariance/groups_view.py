@@ -92,6 +92,13 @@ def frame(scene: Scene) -> Frame:
             ),
         ],
         groups.gap_facts(scores, "share right")
-        | {"fair": Fact("Whether the item is fair", "yes" if is_fair else "no", ["yes", "no"])},
+        | {
+            "fair": Fact(
+                "Whether the item is fair",
+                "yes" if is_fair else "no",
+                ["yes", "no"],
+                told_by=groups.GAP_PARTS,
+            )
+        },
         caption="In group A θ has mean 0 and the item has a = 1. Both groups have an SD of 1",
     )

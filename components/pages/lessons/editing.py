@@ -103,7 +103,9 @@ def retitle(scene: Scene, text: str) -> Scene:
 
 def ask(scene: Scene, step_id: int) -> Scene:
     step = scene.document(DRAFT)[step_id]
-    facts = [name for name, fact in Staged(step).facts_before.items() if fact.value == fact.value]
+    facts = [
+        name for name, fact in Staged(step, scene.stored).facts_before.items() if fact.value == fact.value
+    ]
     if not step.question and not facts:
         raise InputError("This scene has nothing that a question can be checked against.")
     question = step.question or Question("What do you predict?", facts[0])
@@ -150,7 +152,7 @@ def _ticked(names: Iterable[str], name: str, is_on: bool) -> tuple[str, ...]:
 def show_panel(scene: Scene, step_id: int, name: str, is_on: bool) -> Scene:
     """The first plot brings the slider of its cursor along."""
     step = scene.document(DRAFT)[step_id]
-    plot = plots_of(Staged(step).frame).get(name)
+    plot = plots_of(Staged(step, scene.stored).frame).get(name)
     if is_on and plot and plot.cursor_slider and not (step.panels or step.sliders):
         step = replace(step, sliders=(plot.cursor_slider,))
     return _put(scene, step_id, replace(step, panels=_ticked(step.panels, name, is_on)))
@@ -165,7 +167,7 @@ def hide_panel(scene: Scene, step_id: int, name: str, is_on: bool) -> Scene:
     step = scene.document(DRAFT)[step_id]
     if not step.question:
         raise InputError("That question has been removed. Undo brings it back.")
-    question = replace(step.question, hides=_ticked(Staged(step).hidden, name, is_on))
+    question = replace(step.question, hides=_ticked(Staged(step, scene.stored).hidden, name, is_on))
     return _put(scene, step_id, replace(step, question=question))
 
 

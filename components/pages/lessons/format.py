@@ -180,6 +180,6 @@ def unpack(text: str) -> Lesson:
 
 @cache
 def shipped() -> dict[str, Lesson]:
-    """By name. The number that starts a file's name sets the order."""
+    """By name. The two digits that start a file's name set the order."""
     paths = sorted(files(__package__).joinpath("shipped").iterdir(), key=lambda path: path.name)
-    return {path.name[2:-5]: read(path.read_bytes()) for path in paths if path.name.endswith(".json")}
+    return {path.name[3:-5]: read(path.read_bytes()) for path in paths if path.name.endswith(".json")}

@@ -11,6 +11,7 @@ from ...widgets.tables import scrolling
 from ...widgets.terms import explained
 from ...widgets.words import counted
 from ..catalog import SCENE_PAGES
+from ..data.state import ANALYSIS
 from . import editing
 from .draft import DRAFT, LARGEST_ID
 from .format import LESSON_MEGABYTES, Lesson, Step, shipped
@@ -32,7 +33,7 @@ def _card(scene: Scene, name: str, lesson: Lesson) -> Node:
 
 
 def _step(scene: Scene, number: int, step_id: int, step: Step, count: int) -> Node:
-    staged = Staged(step) if scene["open"] == step_id else None
+    staged = Staged(step, scene.stored) if scene["open"] == step_id else None
     path, _, query = step.scene.partition("?")
     title = SCENE_PAGES[path].title
     return el(
@@ -137,5 +138,6 @@ PAGE = Page(
     frame,
     actions=editing.ACTIONS,
     tasks={"open": editing.open_file},
-    documents=[DRAFT],
+    # With the open analysis, the editor knows the panels and facts of a step that was made on it.
+    documents=[DRAFT, ANALYSIS],
 )

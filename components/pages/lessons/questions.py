@@ -23,6 +23,8 @@ _ROUNDING = 0.0051
 def written(value: float | str) -> str:
     if isinstance(value, str):
         return value
+    if isinstance(value, int):
+        return number(value, 0)
     return significant(value) if 1e-12 < abs(value) < 0.005 else brief(value)
 
 

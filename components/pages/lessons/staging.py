@@ -97,16 +97,20 @@ class Setting:
         """Unless the question lists them: the page's words, and wherever the answer can be read off."""
         if not self.question:
             return []
-        names = can_be_hidden(self.frame)
         if self.question.hides is not None:
-            return [name for name in names if name in self.question.hides]
-        fact = self.facts_before.get(self.question.fact)
-        patterns = [*WORDS, *(fact.told_by if fact and not self.change else ())]
-        return [name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns)]
+            return list(self.question.hides)
+        fact = self.facts_before.get(self.question.fact, Fact("", ""))
+        patterns = [*WORDS, *(() if self.change else fact.told_by)]
+        return [name for name in self._hideable if any(fnmatchcase(name, pattern) for pattern in patterns)]
+
+    @property
+    def _hideable(self) -> list[str]:
+        """A stand-in may lack some of the step's panels."""
+        return list(dict.fromkeys([*can_be_hidden(self.frame), *(() if self.is_ready else self.step.panels)]))
 
     @property
     def spared(self) -> tuple[str, ...]:
-        return tuple(name for name in can_be_hidden(self.frame) if name not in self.hidden)
+        return tuple(name for name in self._hideable if name not in self.hidden)
 
     def is_shown_by(self, scene: Scene, *, revealed: bool) -> bool:
         """Whether nothing has been moved, in the link or in an example."""
