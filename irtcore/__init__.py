@@ -1,7 +1,10 @@
 """Item response theory: curves, item banks and calibration."""
 
+from .checks import analysis as _analysis
 from .checks import rest_scores as _rest_scores
+from .checks.analysis import Analysis
 from .checks.diagnostics import diagnose
+from .checks.findings import Finding
 from .errors import ChoiceNeeded, InputError
 from .files.banks import read_bank, write_bank
 from .files.responses import read_responses
@@ -20,6 +23,7 @@ from .scoring.population import Population
 from .scoring.responses import Responses
 from .scoring.sufficiency import ordinal_sufficiency
 
+analyse = _taking_frames(_analysis.analyse)
 calibrate = _taking_frames(_calibration.calibrate)
 compare_rest_scores = _taking_frames(_rest_scores.compare_rest_scores)
 scan_triples = _taking_frames(_rest_scores.scan_triples)
@@ -27,9 +31,11 @@ scan_triples = _taking_frames(_rest_scores.scan_triples)
 __all__ = [
     "DICHOTOMIZATIONS",
     "MODELS",
+    "Analysis",
     "Bank",
     "ChoiceNeeded",
     "Dichotomization",
+    "Finding",
     "Fit",
     "InputError",
     "Item",
@@ -39,6 +45,7 @@ __all__ = [
     "NotConverged",
     "Population",
     "Responses",
+    "analyse",
     "calibrate",
     "closest",
     "compare_rest_scores",

@@ -17,8 +17,8 @@ from ..live.addresses import link_to
 from ..live.documents import Document, T
 from ..live.scene import Scene
 from ..pages.bank.state import BANK, OpenBank, Origin
-from ..pages.data.analysis import analyse
 from ..pages.data.state import ANALYSIS
+from ..pages.data.summarising import summarise
 from ..pages.data.summary import Source
 from ..pages.item_parts.links import item_queries
 from ..server import app_for, serve
@@ -71,12 +71,13 @@ def _link(thing: object, families: bool) -> str:
         thing = read_responses(thing)
     if isinstance(thing, Fit | Responses):
         responses = thing.responses if isinstance(thing, Fit) else thing
-        analysis = analyse(responses, "From your notebook", Source(), quietly)
+        analysis = summarise(responses, "From your notebook", Source(), quietly)
         own = [key for key in analysis.fits if isinstance(thing, Fit) and MODELS[key] == thing.model]
         if isinstance(thing, Responses) or own:
             return link_to(
                 "/data",
                 "embed=1"
+                + "&view=fits" * bool(own)
                 + "".join(f"&{'right' if key == analysis.models[-1] else 'left'}={key}" for key in own),
                 _offer(ANALYSIS, analysis),
             )

@@ -35,10 +35,12 @@ TERMS = {
     "Vuong": "Vuong's test asks whether one of two rival models fits better by more than chance would give.",
     "infit": "Misfit among persons near the item's level. 1 is as expected; above 1 is noisy.",
     "outfit": "Misfit that is sensitive to surprises far from the item's level. 1 is as expected.",
+    "item-rest": "The correlation of an item with the sum of the other items. Below 0.2 is low.",
+    "likelihood-ratio": "This test asks whether a freer model fits better by more than chance would give.",
     "rest score": "A person's sum score on all the other items.",
 }
 _MEANINGS = {name.lower(): meaning for name, meaning in TERMS.items()}
-_PATTERN = re.compile(rf"\b({'|'.join(TERMS)})s?\b", re.IGNORECASE)
+_PATTERN = re.compile(rf"\b({'|'.join(sorted(TERMS, key=len, reverse=True))})s?\b", re.IGNORECASE)
 
 
 def explained(text: str) -> list[Node]:

@@ -13,8 +13,10 @@ from ..items.models import ModelItem
 from ..items.ogives import OGIVES
 from ..scoring.bank import Bank
 from ..scoring.steep_items import points_for
+from .findings import Case, Finding, Weight, signed
 
 WEAK_SLOPE = 0.5
+_BACKWARDS = -0.2
 HEAVY_GUESSING = 0.35
 OFF_TARGET = 2.5
 WIDEST_GAP = 0.75
@@ -28,12 +30,13 @@ EMPTY_BELOW = 12
 EMPTY_CATEGORY = "An empty lowest category"
 
 
-class Finding(NamedTuple):
-    title: str
-    meaning: str
-    rule: str
-    cases: list[tuple[str, str]]
-    """Item names, each with what was found, worst first. A finding about the whole bank has the name ""."""
+class Evidence(NamedTuple):
+    """For fitted items, whether the responses rule out that each is sound. A bank's are taken as given."""
+
+    is_flat: Callable[[int], bool] = lambda item: True
+    is_guessed: Callable[[int], bool] = lambda item: True
+    is_far: Callable[[int], bool] = lambda item: True
+    hides_a_category: Callable[[int], bool] = lambda item: True
 
 
 def has_empty_bottom(items: ModelItem) -> Array:
@@ -62,11 +65,7 @@ def locations(items: ModelItem) -> Array:
     return grid[items.information(grid[:, None]).argmax(axis=0)]
 
 
-def _signed(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")
-
-
-def _slope(items: Item) -> Array:
+def logistic_slope(items: Item) -> Array:
     """In the metric of a right-or-wrong logistic item."""
     steps = items.n_categories - 1 if items.rule.adds_logits else 1
     return items.slope * np.sqrt(steps) * OGIVES[items.ogive].in_logits
@@ -90,7 +89,7 @@ def _hidden_categories(bank: Bank) -> dict[int, str]:
     return hidden
 
 
-def _gaps(bank: Bank) -> list[tuple[str, str]]:
+def _gaps(bank: Bank) -> list[Case]:
     places = [
         items.locations.ravel() if isinstance(items, Item) else locations(items) for _, items in bank.stacks
     ]
@@ -98,7 +97,7 @@ def _gaps(bank: Bank) -> list[tuple[str, str]]:
     edges = np.unique(np.concatenate([covered, *places]).clip(*covered))
     widths = np.diff(edges)
     return [
-        ("", f"from {_signed(edges[i])} to {_signed(edges[i + 1])}")
+        Case("", f"θ from {signed(edges[i])} to {signed(edges[i + 1])}")
         for i in np.argsort(-widths)
         if widths[i] > WIDEST_GAP * bank.population.sd
     ]
@@ -123,84 +122,108 @@ def implausible(bank: Bank) -> dict[str, str]:
     return found
 
 
-def findings(bank: Bank) -> list[Finding]:
+def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
     """What is wrong with a bank for its population, worst first."""
-    mean, sd = bank.population.mean, bank.population.sd
+    mean, sd, evidence = bank.population.mean, bank.population.sd, evidence or Evidence()
 
-    def cases(found: Array, badness: Array, detail: Callable[[int], str]) -> list[tuple[str, str]]:
-        return [
-            (bank.names[i], detail(i))
-            for i in sorted(np.flatnonzero(found).tolist(), key=lambda i: -badness[i])
-        ]
+    def cases(
+        found: Array,
+        badness: Array,
+        detail: Callable[[int], str],
+        is_sure: Callable[[int], bool] = lambda item: True,
+    ) -> list[Case]:
+        places = sorted(filter(is_sure, np.flatnonzero(found).tolist()), key=lambda i: -badness[i])
+        return [Case(bank.names[i], detail(i)) for i in places]
 
     a, slope, c, disorder = (
-        _ordered_only(bank, of) for of in (lambda items: items.a, _slope, lambda items: items.c, _disorder)
+        _ordered_only(bank, of) for of in (lambda x: x.a, logistic_slope, lambda x: x.c, _disorder)
     )
     place, hidden, odd = bank.column(locations), _hidden_categories(bank), implausible(bank)
-    distance = np.abs(place - mean) / sd
+    distance, none = np.abs(place - mean) / sd, np.zeros(len(bank))
+    # A flat curve has no place or floor to speak of, so its slope is the one thing to report.
+    is_backwards, rises = slope * sd < _BACKWARDS, ~(slope * sd < WEAK_SLOPE)
+    is_hidden = np.isin(np.arange(len(bank)), list(hidden))
     found = [
         Finding(
+            "implausible",
             "Implausible values",
             "Calibrations do not give such numbers. Look for a lost decimal point, a column that was taken"
             " for another, or parameters on a reporting scale.",
+            list(map(Case._make, odd.items())),
             f"D is not between {USUAL_D[0]} and {USUAL_D[1]}, D·a is beyond ±{STEEPEST_SLOPE},"
             f" or b is more than {FARTHEST} from the population's mean.",
-            list(odd.items()),
         ),
         Finding(
+            "categories",
             EMPTY_CATEGORY,
             "Nobody chose it. This happens when answers coded from 1 go to a program that counts from 0,"
             " such as TAM. Its step is left out of the item's location here.",
+            cases(bank.column(has_empty_bottom, bool), none, lambda i: f"the rest at {signed(place[i])}"),
             f"the first step lies more than {EMPTY_BELOW} logits below all the others.",
-            cases(
-                bank.column(has_empty_bottom, bool),
-                np.zeros(len(bank)),
-                lambda i: f"the rest at {_signed(place[i])}",
-            ),
         ),
         Finding(
+            "reversed",
             "Negative slope",
-            "Higher θ gives a lower score. The item is perhaps reverse-keyed, or its key is wrong."
-            " Whatever information it shows, it spoils a sum score.",
-            "a is below 0.",
-            cases(slope < 0, -slope, lambda i: f"a = {_signed(a[i])}"),
+            "Higher θ gives a lower score, which spoils a sum score. If the item is reverse-keyed, reverse"
+            " it. If it has a right answer, check its key.",
+            cases(is_backwards, -slope, lambda i: f"a = {signed(a[i])}"),
+            f"the logistic slope D·a is below {signed(_BACKWARDS / sd)}.",
         ),
         Finding(
+            "weak",
             "Weak slope",
-            "The item hardly tells high θ from low.",
+            "The item hardly tells high θ from low. It may be unclear, or about something else. Rewrite it,"
+            " and drop it only if that fails.",
+            cases(~is_backwards & ~rises, -slope, lambda i: f"a = {signed(a[i])}", evidence.is_flat),
             f"the logistic slope D·a is below {WEAK_SLOPE / sd:.2g}"
             f" (for partial credit, {WEAK_SLOPE / sd:.2g} / √steps).",
-            cases((slope >= 0) & (slope * sd < WEAK_SLOPE), -slope, lambda i: f"a = {_signed(a[i])}"),
         ),
         Finding(
-            "Disordered steps",
-            "A category is used less than its place suggests. Check its wording, or join it to a neighbour.",
-            "a partial credit step lies below the step before it.",
-            cases(disorder > 0, disorder, lambda i: hidden.get(i, f"by {_signed(disorder[i])}")),
-        ),
-        Finding(
-            "A category that is never the most likely",
-            "At every θ, some other answer is more likely.",
-            "its curve is nowhere the highest, and disordered steps are not the cause.",
-            [(bank.names[i], text) for i, text in sorted(hidden.items()) if not disorder[i] > 0],
-        ),
-        Finding(
+            "guessing",
             "Heavy guessing",
             "Even the weakest persons often succeed. Look for wrong options that nobody believes.",
+            cases(rises & (c > HEAVY_GUESSING), c, lambda i: f"c = {signed(c[i])}", evidence.is_guessed),
             f"c is above {HEAVY_GUESSING}.",
-            cases(c > HEAVY_GUESSING, c, lambda i: f"c = {_signed(c[i])}"),
         ),
         Finding(
+            "categories",
+            "Disordered steps",
+            "A category is used less than its place suggests. Check its wording, or join it to a neighbour.",
+            cases(
+                rises & (disorder > 0),
+                disorder,
+                lambda i: hidden.get(i, f"by {signed(disorder[i])}"),
+                evidence.hides_a_category,
+            ),
+            "a partial credit step lies below the step before it.",
+            Weight.NOTE,
+        ),
+        Finding(
+            "categories",
+            "A category that is never the most likely",
+            "At every θ, some other answer is more likely. That does no harm to the scores, but check its"
+            " wording.",
+            cases(rises & is_hidden & ~(disorder > 0), none, hidden.__getitem__, evidence.hides_a_category),
+            "its curve is nowhere the highest, and disordered steps are not the cause.",
+            Weight.NOTE,
+        ),
+        Finding(
+            "off-target",
             "Off target",
             "The item is too easy or too hard to say much about most persons.",
-            f"its location is more than {OFF_TARGET} SD from the population's mean of {_signed(mean)}.",
-            cases(distance > OFF_TARGET, distance, lambda i: f"at {_signed(place[i])}"),
+            cases(
+                rises & (distance > OFF_TARGET), distance, lambda i: f"at {signed(place[i])}", evidence.is_far
+            ),
+            f"its location is more than {OFF_TARGET} SD from the population's mean of {signed(mean)}.",
+            Weight.NOTE,
         ),
         Finding(
+            "coverage",
             "Gaps in coverage",
             "No item is aimed at persons here.",
-            f"more than {WIDEST_GAP} SD, within {COVERED:g} SD of the population's mean, holds no boundary.",
             _gaps(bank),
+            f"more than {WIDEST_GAP} SD, within {COVERED:g} SD of the population's mean, holds no boundary.",
+            Weight.NOTE,
         ),
     ]
     return [finding for finding in found if finding.cases]
@@ -218,3 +241,21 @@ def score_table(bank: Bank, scores: Array) -> tuple[Array, Array]:
     first, last = crossings(grid, expected, np.asarray(scores, dtype=float)[:, None]).T
     theta = np.where(first == last, first, np.nan)
     return theta, np.interp(theta, grid, information) ** -0.5
+
+
+def can_be_reversed(item: ModelItem) -> bool:
+    """A sequential item that is read from the top is no longer one."""
+    if not isinstance(item, Item):
+        return False
+    count, sides = item.n_categories, item.rule.sides
+    mirrored = (
+        [sorted(count - 1 - x for x in side) for side in sides(count - k, count)] for k in range(1, count)
+    )
+    return all(own[::-1] == list(map(list, sides(k, count))) for k, own in enumerate(mirrored, 1))
+
+
+def reversed_item(item: Item) -> Item:
+    """The same answers, scored the other way round. Its labels are the codes that people still write."""
+    return item.replace(
+        a=-item.a, c=1 - item.d, d=1 - item.c, steps=item.steps[::-1], labels=item.codes[::-1]
+    )

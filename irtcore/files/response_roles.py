@@ -183,6 +183,8 @@ def _key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading)
         )
     elif isinstance(given, Mapping) or hasattr(given, "to_dict"):
         key = {clean(text_of(name)): text_of(option) for name, option in given.items()}
+        if key.pop("", None):  # It amends the key of a row, which is still no person.
+            row = row or 0
         if strangers := key.keys() - {x.title for x in [*outline.columns, *candidates(outline, roles)]}:
             raise InputError(f"The key names {some(sorted(strangers))}, which the table does not have.")
     else:

@@ -1,6 +1,6 @@
 """What the data say beside a fit: observed proportions along θ, and which of two fits is the better."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
@@ -8,6 +8,9 @@ from scipy.special import ndtr
 from ..arrays import Array
 from ..items.dichotomizations import dichotomization_named
 from .calibration import Fit
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _BAND_EDGES = np.linspace(-2.75, 2.75, 12)
 FEWEST_IN_A_BAND = 5
@@ -79,3 +82,18 @@ def vuong_p(first: Fit, second: Fit) -> float:
     differences = first.expectation.log_likelihoods - second.expectation.log_likelihoods
     spread = differences.std() * np.sqrt(len(differences))
     return float(2 * ndtr(-abs(differences.sum()) / spread)) if spread > 1e-6 else 1.0
+
+
+def category_means(fit: Fit) -> list[Array]:
+    """For each item, the mean θ of the persons in each category; NaN if it has none."""
+    counts = fit.expectation.counts
+    totals = counts.sum(axis=1)
+    return np.split(
+        counts @ fit.grid.theta / np.where(totals > 0.5, totals, np.nan), fit.grid.data.starts[1:-1]
+    )
+
+
+def empirical_reliability(scores: "pd.DataFrame") -> float:
+    """From EAP scores and their errors, so it counts only the items that each person answered."""
+    known = scores["theta"].var()
+    return float(known / (known + (scores["se"] ** 2).mean()))

@@ -40,6 +40,7 @@ def fit_questionnaire(user):
 
 def test_a_questionnaire_is_fitted_as_mirt_fits_it(user):
     fit_questionnaire(user)
+    user.press("Models")
     for model in ("pcm", "rsm", "gpcm", "grm"):
         assert f"{model.upper()} {MIRT[model, 'aic']:.0f} {MIRT[model, 'bic']:.0f}" in user.text(".readout")
     answered = pd.read_csv(DATA / "ratings.csv")["Item_1"].count()
@@ -70,7 +71,7 @@ def test_responses_reach_no_disk_log_link_or_browser_store(new_user, tmp_path):
         stored = user.page.url + user.page.evaluate(EVERYTHING_STORED)
         assert ("umfrage.csv" in stored, "ler0" in stored) == (True, False)
         assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
-        user.open("/data").press("↓ Scores")
+        user.open("/data?view=fits").press("↓ Scores")
         expect(user.notice).to_contain_text("open the file again")
         assert user.text("#data-title") == "umfrage.csv"
     assert len(server.process.stdout.read().splitlines()) == 1
@@ -92,7 +93,7 @@ def test_the_item_page_and_the_bank_can_be_simulated_from(user):
     user.press("Simulate and fit")
     user.finish()
     assert "40 items" in user.text(".source")
-    assert "Angles 3" in user.text(".warning")
+    assert "Angles 3" in user.text(".finding")
 
 
 def test_any_two_patterns_can_be_compared(user):

@@ -24,6 +24,6 @@ VIEWS = [
     *(f"/bank?view={view}" for view in ("review", "items", "test", "map")),
     "/bank?view=adaptive&answers=2,1,0,1,1,0",
     "/bank?view=adaptive&who=person&length=25&target=0.44",
-    *(f"/data?view={view}" for view in ("fits", "diagnostics", "sums")),
+    *(f"/data?view={view}" for view in ("findings", "items", "persons", "fits", "diagnostics", "sums")),
     "/lessons",
 ]

@@ -119,3 +119,9 @@ def test_a_stored_link_keeps_the_join_that_it_showed():
     stored = "/?theta=-0.9&b=0&a=1&c=0&d=1&steps=-1.37,0.14,1.23&D=1&view=join"
     assert "P(1–2)" in show(stored)["text"]
     assert "Nothing is joined" in show(show("/?view=join")["address"][1:])["text"]
+
+
+def test_a_stored_link_to_two_models_still_shows_them_and_a_new_one_keeps_its_view():
+    assert "Answers per boundary" in show("/data?item=Item+2&left=rsm")["text"]
+    findings = show("/data?item=Item+2&view=findings")
+    assert "No fault was found" in show(findings["address"][1:])["text"]

@@ -7,7 +7,7 @@ from typing import TypedDict
 import numpy as np
 
 from irtcore import MODELS, InputError, Item, NominalItem, make_item
-from irtcore.checks.review import has_empty_bottom, without_bottom
+from irtcore.checks.review import can_be_reversed, has_empty_bottom, reversed_item, without_bottom
 from irtcore.files.entries import LONGEST_NAME, check_count
 from irtcore.limits import MOST_CATEGORIES
 from irtcore.texts import clean
@@ -122,6 +122,18 @@ def remove_empty(scene: Scene) -> Scene:
     return scene.write(BANK, replace(bank, edits=bank.edits.edited(mended)))
 
 
+def reverse(scene: Scene, names: Iterable[str]) -> Scene:
+    """Only those that still run backwards, so that asking twice does no harm."""
+    bank = scene.document(BANK)
+    items = {name: bank.listed[name] for name in map(bank.present_name, names)}
+    mended = {
+        name: reversed_item(item)
+        for name, item in items.items()
+        if isinstance(item, Item) and item.a < 0 and can_be_reversed(item)
+    }
+    return scene.write(BANK, replace(bank, edits=bank.edits.edited(mended)))
+
+
 def drop(scene: Scene, names: Iterable[str]) -> Scene:
     bank = scene.document(BANK)
     dropped = bank.dropped | {bank.present_name(name) for name in names}
@@ -211,6 +223,7 @@ ACTIONS: dict[str, Action] = {
     "cell": edit_cell,
     "drop": drop,
     "restore": restore,
+    "reverse": reverse,
     "remove-empty": remove_empty,
     "offer": offer_items,
     "add": add,

@@ -19,6 +19,7 @@ from ...plots import palette
 from ...plots.axes import PROBABILITY, Axis, error_axis, from_zero, scores_axis, theta_axis
 from ...plots.plot import Plot
 from ...widgets.words import significant
+from ..advising import decisions_in_words
 from ..item_parts import plots
 from ..item_parts.shown_item import ShownItem, still
 from .state import BANK, OpenBank, chosen_name
@@ -103,19 +104,9 @@ class Figures:
     @cached_property
     def on_decisions(self) -> Array:
         """Who passes or fails wrongly after the changes, in words."""
-
-        def say(passed: float, failed: float, mark: float) -> str:
-            if mark != mark:
-                return ""
-            up, down = round(100 * passed), round(100 * failed)
-            return (
-                f"If a sum of {mark:,.0f} passes, then of 100 persons {up} pass{'es' * (up == 1)} wrongly"
-                f" and {down} fail{'s' * (down == 1)} wrongly."
-            )
-
         found = wrong_decisions(self._others, self.cut[:, 0], self.reading.item if self._is_kept else None)
         shown = (found.passed_wrongly, found.failed_wrongly, found.pass_mark)
-        return each(say, *(self.reading.masked(x[:, None]) for x in shown))
+        return decisions_in_words(*(self.reading.masked(x[:, None]) for x in shown))
 
     def _totals(self, bank: Bank) -> tuple[dict[str, Array], Array]:
         """Of items that stand still. Points that only the chosen item needs are read off between theirs."""

@@ -15,6 +15,7 @@ from ...widgets.files import file_button, history_buttons
 from ...widgets.parts import part
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, number, numbers, percent, significant
+from ..advising import name_button, wright_map
 from ..item_parts.parameters import track_of
 from . import adaptive_view, editing, linking, lists, opening, report, scoring, sitting, table
 from .facts import facts_of
@@ -81,11 +82,12 @@ def _panels(scene: Scene, figures: Figures) -> list[Node]:
             *map(figures.test_plot, ("expected", "information", "error")),
         )
     if scene["view"] == "map":
-        names = lists.wright_map(
+        names = wright_map(
             bank,
             figures.cut,
-            lambda name: lists.name_button(name, figures.name),
+            lambda name: name_button(name, figures.name),
             24,
+            bank.population.shares_between,
             is_still=bool(scene["against"]),
         )
         return [scrolling("Wright map", names, classes=f"fills{lags}")]
@@ -227,7 +229,6 @@ PAGE = Page(
         "tick": table.tick,
         "sort": table.sort_by,
         "leaf": table.leaf,
-        "drop-found": lists.drop_found,
         "cut-at-sum": lists.cut_at_sum,
         "report": report.report,
         "offer-scoring": scoring.offer,

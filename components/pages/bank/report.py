@@ -16,8 +16,9 @@ from ...widgets.controls import action, button
 from ...widgets.files import task_button
 from ...widgets.tables import table
 from ...widgets.words import counted, number, percent, significant
+from ..advising import finding_block, wright_map
 from .figures import Figures, still_item_plot
-from .lists import finding_block, scores_table, wright_map
+from .lists import scores_table
 from .opening import account
 from .state import BANK, OpenBank, model_name, models_and_scale
 from .table import parameter_text
@@ -123,7 +124,7 @@ def report(scene: Scene) -> Outcome:
         *(
             finding_block(
                 each,
-                lambda name, detail: [name, detail, f"{percent(shares[name])} of the information at the cut"],
+                lambda case: [*case, f"{percent(shares[case.name])} of the information at the cut"],
                 100,
             )
             for each in found
@@ -133,7 +134,13 @@ def report(scene: Scene) -> Outcome:
             *(plotly_graph(still_item_plot(name, bank.current[name])) for name in flagged[:_MOST_PLOTS]),
         ),
         el("h2", "Wright map"),
-        wright_map(bank.current, np.array(scene["cut"]), lambda name: el("span.name", f"{name} "), 40),
+        wright_map(
+            bank.current,
+            np.array(scene["cut"]),
+            lambda name: el("span.name", f"{name} "),
+            40,
+            bank.current.population.shares_between,
+        ),
         el("h2", "Items" if len(bank.current) <= _MOST_ROWS else f"The first {_MOST_ROWS} items"),
         table(["Item", "Model", *_KEYS, "Share at the cut"], rows),
         el("h2", "From sum score to θ"),

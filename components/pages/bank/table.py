@@ -13,9 +13,9 @@ from ...live.scene import Scene
 from ...widgets.controls import action, button, menu
 from ...widgets.tables import scrolling
 from ...widgets.words import number, percent
+from ..advising import name_button
 from .editing import drop_button, editable
 from .figures import Figures, names_in
-from .lists import name_button
 from .state import BANK, chosen_name, model_name, short_model
 
 COLUMNS = {

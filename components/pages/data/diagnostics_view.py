@@ -1,22 +1,29 @@
 """Linacre's first approximations of a, c and d after a Rasch fit."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from operator import attrgetter
 from typing import Any
 
+import numpy as np
+
 from irtcore import MODELS
+from irtcore.arrays import Array
 from irtcore.checks.diagnostics import FLAG_RATE, implied_item
-from irtcore.fitting.observed import category_proportions, mean_category
+from irtcore.checks.findings import Weight
+from irtcore.limits import MOST_CATEGORIES
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
 from ...live.scene import Scene
-from ...plots.axes import PROBABILITY, scores_axis
 from ...plots.plot import Plot
 from ...widgets.tables import figure, note, scrolling, sentence, table
-from ...widgets.words import counted, number
-from ..bank.lists import name_button
+from ...widgets.words import in_a_sentence, number
+from ..advising import name_button
+from ..bank.state import short_model
+from .fit_summary import FitSummary
+from .plots import observed_score
 from .state import ANALYSIS, chosen_item, fitted
-from .summary import FitSummary
+from .summary import Summary
 
 _FLAGS = {
     "steep": "is steeper than the other items",
@@ -24,7 +31,7 @@ _FLAGS = {
     "guessing": "is passed too often by weak persons, as if by guessing",
     "careless": "is failed too often by strong persons, as if from carelessness",
 }
-_NAMES = {"a": "a, discrimination", "c": "c, lower asymptote", "d": "d, upper asymptote"}
+_NAMES = {"a": "Slope a", "c": "Floor c", "d": "Ceiling d"}
 
 
 def _with_error(row: Mapping[str, Any], key: str, digits: int = 2) -> str:
@@ -33,15 +40,11 @@ def _with_error(row: Mapping[str, Any], key: str, digits: int = 2) -> str:
 
 def _plot(name: str, fit: FitSummary, index: int, row: Mapping[str, Any]) -> Plot:
     item, axis, theta, counts = fitted(fit, index)
-    two, low = item.n_categories == 2, item.lowest_score
-    y = PROBABILITY if two and not low else scores_axis(low, low + item.n_categories - 1)
-    plot = Plot("implied", "Expected score on ", axis, y, value=name)
+    plot = observed_score(item, theta, counts, "", "implied")
+    plot.value, y = name, plot.y
     rasch, implied = item.expected(axis.grid[None]), implied_item(item, row).expected(axis.grid[None])
-    names = ["Rasch", "Implied 4PL" if two else "Implied slope"]
-    plot.curve(names[0], axis.grid, rasch, "apart-0")
-    plot.curve(names[1], axis.grid, implied, "apart-1", "main dashed")
-    interval = [low + ends[:, 1] for ends in category_proportions(counts)[1:]] if two else []
-    plot.observed("Score", theta, low + mean_category(counts), "ink", interval)
+    names = ["Rasch", "Implied 4PL" if item.n_categories == 2 else "Implied slope"]
+    plot.curve(names[1], axis.grid, implied, "apart-1", "main dashed", behind=True)
     for text, curve, colour, point, shift in [
         (names[0], rasch, "apart-0", 10, -1),
         (names[1], implied, "apart-1", -15, 1),
@@ -55,56 +58,84 @@ def _plot(name: str, fit: FitSummary, index: int, row: Mapping[str, Any]) -> Plo
     return plot
 
 
-def frame(scene: Scene) -> Frame:
-    analysis, index = scene.document(ANALYSIS), chosen_item(scene)
-    model = analysis.models[0]
-    fit = analysis.fits[model]
-    names, rows = analysis.items, analysis.diagnostics
-    row, keys = rows[index], [key for key in _NAMES if any(key in each for each in rows)]
-    rated = any("a1" in each for each in rows)
+def _estimates(summary: Summary) -> dict[str, tuple[str, Array]]:
+    """For each of a, c and d, the narrowest model that was fitted with it, and the items' values.
 
-    def cells(i: int) -> list[Node]:
-        thresholds = [", ".join(number(rows[i][f"a{k}"]) for k in range(1, 31) if f"a{k}" in rows[i])] * rated
-        fit_statistics = (number(rows[i][key]) for key in ("infit", "outfit"))
-        return [
-            name_button(names[i], names[index]),
-            *(_with_error(rows[i], key) for key in keys),
-            *thresholds,
-            *fit_statistics,
-            el("b", rows[i]["flags"].partition(",")[0]),
-        ]
+    Slopes are put on the scale of the Rasch fit, where the approximations are.
+    """
+    found, rasch_sd = {}, summary.fits[summary.models[0]].latent_variance ** 0.5
+    for key in _NAMES:
+        models = (x for x in summary.models if key in MODELS[x].parameters and not summary.fits[x].problem)
+        if model := next(models, None):
+            values = summary.fits[model].bank.column(attrgetter(key))
+            if key == "c" and summary.advice and summary.advice.floors:
+                values = np.array(summary.advice.floors)
+            found[key] = short_model(model), values / (rasch_sd if key == "a" else 1)
+    return found
 
+
+def explanation(summary: Summary) -> Node:
+    return note(
+        f"The {in_a_sentence(MODELS[summary.models[0]].title)} expects a = 1, c = 0, d = 1. Linacre's"
+        " one-step values, ± one standard error, are no estimates: they point the right way and understate."
+        f" Fitted slopes are on the same scale. Each check marks {FLAG_RATE:.0%} of Rasch items by chance,"
+        " and a mark is no fault: Findings says what needs work."
+    )
+
+
+def every_item(summary: Summary, show: Callable[[str], Node]) -> Node:
+    rows, estimates = summary.diagnostics, _estimates(summary)
+    columns: dict[str, list[Node]] = {"Item": list(map(show, summary.items))}
+    for key in (key for key in _NAMES if any(key in row for row in rows)):
+        columns[f"{key}, one step"] = [_with_error(row, key) for row in rows]
+        if key in estimates:
+            columns[f"{key}, {estimates[key][0]}"] = list(map(number, estimates[key][1].tolist()))
+    if any("a1" in row for row in rows):
+        slopes = ([row[f"a{k}"] for k in range(1, MOST_CATEGORIES) if f"a{k}" in row] for row in rows)
+        columns["a at each threshold"] = [", ".join(map(number, own)) for own in slopes]
+    columns |= {key.title(): [number(row[key]) for row in rows] for key in ("infit", "outfit")}
+    columns["Seems"] = [el("b", row["flags"].partition(",")[0]) for row in rows]
     worst_first = sorted(
         range(len(rows)), key=lambda i: (not rows[i]["flags"], -abs(rows[i]["z_a"]) * bool(rows[i]["flags"]))
     )
-    header = ["Item", *keys, *["a at each threshold"] * rated, "Infit", "Outfit", "Flagged as"]
+    return table(list(columns), ([own[i] for own in columns.values()] for i in worst_first), "diagnostics")
+
+
+def frame(scene: Scene) -> Frame:
+    summary, index = scene.document(ANALYSIS), chosen_item(scene)
+    fit, name, row = summary.fits[summary.models[0]], summary.items[index], summary.diagnostics[index]
     first, _, others = row["flags"].partition(", ")
-    found = _FLAGS.get(first, "shows no sign of departing from the Rasch model")
-    doubt = (
-        " A weak slope, guessing and carelessness look much alike, so this is the likeliest, not the"
-        " only, reading." * bool(others)
-    )
-    if names[index] in analysis.reverse_keyed:
-        found, doubt = (
-            "runs backwards: higher θ gives a lower answer",
-            " Until that is mended, these checks mislead.",
+    text = f"{name} {_FLAGS.get(first, 'shows no sign of departing from the Rasch model')}."
+    if others:
+        text += (
+            " A weak slope, guessing and carelessness look much alike, so this is only the likeliest reading."
         )
+    findings, estimates = summary.advice.findings if summary.advice else (), _estimates(summary)
+    if grave := [
+        x for x in findings if x.weight == Weight.BLOCKS or (x.kind == "miskeyed" and name in x.items)
+    ]:
+        text = f"These checks mislead until this finding is dealt with: {grave[0].title}."
+
+    def beside_the_fit(key: str) -> Node:
+        own = (
+            f"Fitted by the {estimates[key][0]}: {number(estimates[key][1][index])}"
+            if key in estimates
+            else ""
+        )
+        return el(
+            "div", figure(f"{_NAMES[key]}, one step", _with_error(row, key)), el("p", own) if own else None
+        )
+
     return Frame(
         [],
         [
             el("p.warning", fit.problem) if fit.problem else None,
-            _plot(names[index], fit, index, row),
-            scrolling("Diagnostics of every item", table(header, map(cells, worst_first)), classes="fills"),
-        ],
-        [
-            el("h2", f"{counted(sum(bool(each['flags']) for each in rows), 'item')} of {len(rows)} flagged"),
-            sentence(f"{names[index]} {found}.{doubt}"),
-            *(figure(_NAMES[key], _with_error(row, key)) for key in keys if key in row),
-            note(
-                f"{MODELS[model].title} fitted; it expects a = 1, c = 0, d = 1."
-                " These are first approximations by Linacre's method,"
-                " ± one standard error: they point the right way and understate."
-                f" Each check flags {FLAG_RATE:.0%} of sound items."
+            _plot(name, fit, index, row),
+            scrolling(
+                "Diagnostics of every item",
+                every_item(summary, lambda x: name_button(x, name)),
+                classes="fills",
             ),
         ],
+        [sentence(text), *(beside_the_fit(key) for key in _NAMES if key in row), explanation(summary)],
     )

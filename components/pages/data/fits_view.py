@@ -9,27 +9,26 @@ from ...live.nodes import Node, el
 from ...live.page import Frame
 from ...live.scene import Scene
 from ...plots.plot import column
-from ...widgets.controls import action, button, choose
-from ...widgets.files import task_button
+from ...widgets.controls import choose
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
-from ...widgets.words import in_a_sentence, number, p_value
+from ...widgets.words import number
 from ..bank.state import short_model
+from . import results
 from .plots import observed_boundaries, observed_categories, words_of
 from .state import ANALYSIS, chosen_item, fitted
-from .summary import Analysis
-
-_CLEAR = 0.05
+from .summary import Summary
 
 
-def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
+def _column(scene: Scene, analysis: Summary, place: str, model: str) -> Node:
     fit, index = analysis.fits[model], chosen_item(scene)
     item, _, theta, counts = fitted(fit, index)
     kind = MODELS[model].dichotomization if scene["kind"] == "own" else scene["kind"]
     categories = observed_categories(f"{place}-categories", "ICRFs, fitted and observed", item, theta, counts)
     boundaries = observed_boundaries(f"{place}-boundaries", kind, item, theta, counts)
     used = boundary_counts(np.array(analysis.category_counts(index, item.n_categories)), kind)[1]
-    files = analysis.source.files
+    keys = [key for key in "abcd" if key in "ab" or key in MODELS[model].parameters]
+    values = (f"{key} = {number(float(getattr(item, key)))}" for key in keys)
     return column(
         MODELS[model].title,
         el(
@@ -37,8 +36,7 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
             choose(scene.replace(**{place: model}), place, {key: MODELS[key].title for key in analysis.fits}),
             el(
                 "p.note",
-                f"a = {number(float(item.a))}, b = {number(float(item.b))};"
-                f" variance of θ {number(fit.latent_variance)}",
+                f"{', '.join(values)}; variance of θ {number(fit.latent_variance)}",
             ),
         ),
         el("p.warning", fit.problem) if fit.problem else None,
@@ -50,91 +48,61 @@ def _column(scene: Scene, analysis: Analysis, place: str, model: str) -> Node:
             "Answers per boundary: " + " · ".join(map(str, used)),
             id=f"{place}-used",
         ),
-        el(
-            "div.row.wrapping.beside-plots",
-            button("Open as bank", action("to-bank", model)),
-            *(
-                task_button(
-                    f"↓ {what.title()}", action("download", what, model), files, title=f"Download the {what}"
-                )
-                for what in ("parameters", "scores")
-            ),
+        el("div.row.wrapping.beside-plots", *results.buttons(analysis, model)),
+    )
+
+
+def comparison(summary: Summary) -> list[Node]:
+    fits, advice = summary.fits, summary.advice
+    is_judged = advice is not None and not advice.is_blocked
+
+    def name(key: str) -> Node:
+        return el("b" if advice and key == advice.verdict.model else "span", short_model(key))
+
+    def loglik(value: float) -> str:
+        return number(value, 1) if value > -1e5 else f"−{-value:.0f}"
+
+    criteria = ([name(key), f"{fit.aic:.0f}", f"{fit.bic:.0f}"] for key, fit in fits.items())
+    qualities = (
+        [name(key), loglik(fit.loglik), *[number(fit.reliability)] * is_judged] for key, fit in fits.items()
+    )
+    skewed = [f"{short_model(key)} {bic:.0f}" for key, bic in (advice.skewed_bics if advice else {}).items()]
+    return [
+        table(["", "AIC", "BIC"], criteria, "tight"),
+        table(["", "Log-likelihood", *["Reliability"] * is_judged], qualities, "tight"),
+        *(
+            note(f"The {short_model(key)} has one c for all items.")
+            for key, fit in fits.items()
+            if fit.common_c
         ),
-    )
-
-
-def _reading(analysis: Analysis) -> list[str]:
-    """One recommendation, then what the two families do on equal terms."""
-    fits = analysis.fits
-    if any(fit.problem for fit in fits.values()):
-        return ["A fit did not converge, so these figures cannot be trusted to compare the models."]
-    if analysis.reverse_keyed:
-        return [
-            "No verdict yet: an item runs backwards, which is unfair to the Rasch models."
-            " Reverse it or leave it out."
-        ]
-    best = min(fits, key=lambda key: fits[key].bic)
-    why = (
-        "The items differ in slope."
-        if "a" in MODELS[best].parameters
-        else "Equal slopes are enough: Rasch will do."
-    )
-    texts = [f"BIC chooses the {in_a_sentence(MODELS[best].title)}. {why}"]
-    if analysis.vuong is not None:
-        test = f"Vuong's test, {p_value(analysis.vuong)}"
-        better, worse = (
-            ("Samejima's GRM", "GPCM")
-            if fits["grm"].loglik > fits["gpcm"].loglik
-            else ("Rasch's side, the GPCM,", "GRM")
-        )
-        found = (
-            f"{better} fits better than the {worse}"
-            if analysis.vuong < _CLEAR
-            else "neither family fits clearly better"
-        )
-        texts.append(f"With free slopes on both sides, {found} ({test}).")
-    return texts
+        note(f"These are for a normal θ. With its shape free, BIC is: {', '.join(skewed)}.")
+        if skewed and is_judged
+        else None,
+    ]
 
 
 def frame(scene: Scene) -> Frame:
     analysis = scene.document(ANALYSIS)
-    fits = analysis.fits
-    *rivals, last = analysis.models
-    usual = {"left": min(rivals, key=lambda key: fits[key].bic, default=last), "right": last}
+    fits, advice = analysis.fits, analysis.advice
+    fixed, free = ([key for key in analysis.models if MODELS[key].free_slopes == on] for on in (False, True))
+    usual = {
+        place: advice.model
+        if advice and advice.model in own
+        else min(own or fixed, key=lambda key: fits[key].bic)
+        for place, own in [("left", fixed), ("right", free)]
+    }
     columns = (
         _column(scene, analysis, place, scene[place] if scene[place] in fits else model)
         for place, model in usual.items()
     )
-
-    def cell(key: str, criterion: str) -> Node:
-        is_best = getattr(fits[key], criterion) == min(getattr(fit, criterion) for fit in fits.values())
-        return el("b" if is_best else "span", f"{getattr(fits[key], criterion):.0f}")
-
-    first, *others = _reading(analysis)
+    headline, reasons = advice.verdict[1:] if advice else ("No verdict yet: see Findings.", ())
     return Frame(
         [],
         [el("div.columns", *columns)],
         [
-            el("h2", "Which fits better?"),
-            sentence(first),
-            *(el("p", *explained(text)) for text in others),
-            table(
-                ["", "AIC", "BIC"],
-                ([short_model(key), cell(key, "aic"), cell(key, "bic")] for key in fits),
-                "tight",
-            ),
-            table(
-                ["", "Log-likelihood", "Reliability"],
-                (
-                    [
-                        short_model(key),
-                        number(fit.loglik, 1) if fit.loglik > -1e5 else f"−{-fit.loglik:.0f}",
-                        number(fit.bank.reliability("eap")),
-                    ]
-                    for key, fit in fits.items()
-                ),
-                "tight",
-            ),
+            sentence(headline),
+            *comparison(analysis),
+            *(el("p", *explained(text)) for text in reasons),
             note("Dots are the observed shares in bands of θ, with 95% intervals."),
         ],
     )

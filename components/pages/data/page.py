@@ -6,12 +6,11 @@ from dataclasses import replace
 from irtcore.files.responses import RESPONSE_MEGABYTES
 from irtcore.limits import MOST_CATEGORIES
 
-from ...live.fields import LONGEST_LINK, AnyField, Choice, Labels, Text, Whole, Wholes
+from ...live.fields import LONGEST_LINK, AnyField, Choice, Labels, Number, Text, Track, Whole, Wholes
 from ...live.nodes import Node, el
 from ...live.page import Frame, Outcome, Page
 from ...live.scene import Scene
 from ...widgets.controls import action, button, choice, choose, labelled, setting, view_bar
-from ...widgets.dialog import dialog
 from ...widgets.files import (
     accepting,
     file_button,
@@ -19,27 +18,37 @@ from ...widgets.files import (
     paste_dialog,
     task_button,
 )
-from ...widgets.tables import scrolling
-from ...widgets.words import counted, listed
+from ...widgets.words import counted
 from ..bank.state import BANK
 from ..item_parts.plots import KINDS
-from . import diagnostics_view, fits_view, results, sums_view
+from . import diagnostics_view, findings_view, fits_view, persons_view, results, sums_view
 from .preview import revise
+from .remedies import scale_buttons, what_was_done
+from .report import report
 from .simulated import FAULTS, SOURCES
 from .state import ANALYSIS, chosen_item, reconcile
-from .summary import Analysis
-from .tasks import LISTS, TASKS
+from .summary import Summary
+from .tasks import TASKS
 
 _ACCEPTS = accepting("open", RESPONSE_MEGABYTES)
-_VIEWS = {"fits": fits_view.frame, "diagnostics": diagnostics_view.frame, "sums": sums_view.frame}
+_REPORT = button("↓ Report", action("report"), title="One file with all of this, for colleagues")
+_VIEWS = {
+    "findings": "Findings",
+    "items": "Items",
+    "persons": "Persons",
+    "fits": "Models",
+    "diagnostics": "Rasch diagnostics",
+    "sums": "Is the sum fair?",
+}
+_OF_THE_FITS = {"fits": fits_view.frame, "diagnostics": diagnostics_view.frame, "sums": sums_view.frame}
+_OF_THE_ADVICE = {
+    "findings": findings_view.frame,
+    "items": findings_view.frame,
+    "persons": persons_view.frame,
+}
 FIELDS: tuple[AnyField, ...] = (
-    Choice(
-        "view",
-        "fits",
-        {"fits": "Which family fits", "diagnostics": "Rasch diagnostics", "sums": "Is the sum fair?"},
-        label="View",
-        display=True,
-    ),
+    Choice("view", "findings", _VIEWS, label="View", display=True),
+    Number("cut", 0.0, Track(-4, 4, 0.05), symbol="θ", label="cut score", limits=(-12, 12)),
     Text("item", "", 120, label="Item"),
     Text("left", "", 20, label="Left model"),
     Text("right", "", 20, label="Right model"),
@@ -61,25 +70,10 @@ FIELDS: tuple[AnyField, ...] = (
 )
 
 
-def what_was_done(scene: Scene) -> Outcome:
-    analysis = scene.document(ANALYSIS)
-    source = analysis.source
-    are_codes = (
-        source.files and not source.answers.get("order") and source.answers.get("key", "none") == "none"
-    )
-    recode = (_refit(str(code), analysis, "missing", [code]) for code in analysis.codes)
-    offer = el("div.row.wrapping", "Does a code mean no answer?", *recode) if are_codes else None
-    take_back = (
-        el(
-            "div.row.wrapping",
-            f"{title}:",
-            *(_refit(f"Take back {each}", analysis, key, [each]) for each in done),
-        )
-        for key, title in LISTS.items()
-        if (done := source.answers.get(key))
-    )
-    notes = el("div.stack", *(el("p", text) for text in analysis.notes), offer, *take_back)
-    return Outcome(scene, dialog=dialog("What was done to the data", scrolling("Notes", notes)))
+def migrate(given: dict[str, str]) -> dict[str, str]:
+    """Links of format 1 had no cut, and left out the view when it showed two models."""
+    shows_models = "cut" not in given and not given.keys().isdisjoint({"item", "left", "right", "kind"})
+    return {"view": "fits"} | given if shows_models else given
 
 
 def paste(scene: Scene) -> Outcome:
@@ -91,26 +85,7 @@ def paste(scene: Scene) -> Outcome:
     )
 
 
-def _refit(label: str, analysis: Analysis, keyword: str, names: Sequence[str | float]) -> Node:
-    """Fits the file again with some items added to, or taken from, a list such as those to leave out."""
-    if not analysis.source.files:
-        return None
-    done = analysis.source.answers.get(keyword, [])
-    added, removed = ([name for name in names if (name in done) == on] for on in (False, True))
-    return task_button(label, action("amend", keyword, added, removed), analysis.source.files)
-
-
-def _reverse_keyed(analysis: Analysis) -> Node:
-    names = analysis.reverse_keyed
-    if not names:
-        return None
-    text = f"Negative slope, so perhaps reverse-worded: {listed(names, most=4)}. No Rasch model can fit that."
-    return el(
-        "div.warning.heading", el("p", text), _refit("Reverse and fit again", analysis, "reverse", names)
-    )
-
-
-def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
+def _controls(scene: Scene, analysis: Summary, own: Sequence[Node]) -> list[Node]:
     name = analysis.items[chosen_item(scene)]
     sources = {
         key: title
@@ -148,17 +123,10 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
         el("div.bar", reopen) if analysis.source.files else None,
         history_buttons(ANALYSIS),
         el("p.note", "The server keeps none of it."),
+        scale_buttons(analysis),
         choice(scene.replace(item=name), "item", {each: each for each in analysis.items}),
-        el(
-            "div.row",
-            _refit("Leave it out", analysis, "ignore", [name]),
-            _refit(
-                "Turn it back" if name in analysis.source.answers.get("reverse", ()) else "Reverse it",
-                analysis,
-                "reverse",
-                [name],
-            ),
-        ),
+        *own,
+        el("div.row", _REPORT) if analysis.advice else None,
         el(
             "details",
             el("summary", "Or simulate"),
@@ -168,6 +136,20 @@ def _controls(scene: Scene, analysis: Analysis) -> list[Node]:
     ]
 
 
+def _view(scene: Scene, analysis: Summary) -> Frame:
+    if scene["view"] in _OF_THE_FITS:
+        return _OF_THE_FITS[scene["view"]](scene)
+    if analysis.advice:
+        return _OF_THE_ADVICE[scene["view"]](scene, analysis, analysis.advice)
+    text = "This fit was made by an earlier version, which had no findings. Its models are under Models."
+    again = (
+        task_button("Analyse it now", action("amend", {}))
+        if analysis.source.recipe
+        else el("p", "Open its file again to get them. All that you did to it is kept.")
+    )
+    return Frame([], [el("div.fills.waiting", el("p", text), again)])
+
+
 def frame(scene: Scene) -> Frame:
     analysis = scene.document(ANALYSIS)
     if scene["data"] not in ("", ANALYSIS.link_name(analysis)):
@@ -175,7 +157,7 @@ def frame(scene: Scene) -> Frame:
         return Frame(
             [], [el("div.fills.waiting", el("p", "The data of this link have yet to be simulated."), instead)]
         )
-    view = _VIEWS[scene["view"]](scene)
+    view = _view(scene, analysis)
     is_rated = "grm" in analysis.fits and scene["view"] == "fits"
     bar = view_bar(
         scene,
@@ -183,9 +165,10 @@ def frame(scene: Scene) -> Frame:
     )
     return replace(
         view,
-        controls=_controls(scene, analysis),
-        panels=[bar, _reverse_keyed(analysis), *view.panels],
-        caption=f"{analysis.title}, {counted(analysis.persons, 'person')};"
+        controls=_controls(scene, analysis, view.controls),
+        panels=[bar, *view.panels],
+        downloads=[el("h3", "All the findings and cards, for colleagues"), el("div.row", _REPORT)],
+        caption=f"{analysis.full_title}, {counted(analysis.persons, 'person')};"
         f" {analysis.items[chosen_item(scene)]}; D = 1",
     )
 
@@ -198,6 +181,7 @@ PAGE = Page(
     actions={
         "notes": what_was_done,
         "paste": paste,
+        "report": report,
         "revise": revise,
         "to-bank": results.to_bank,
         "pick": sums_view.pick,
@@ -207,4 +191,5 @@ PAGE = Page(
     tasks=TASKS,
     documents=[ANALYSIS],
     reconcile=reconcile,
+    migrate=migrate,
 )

@@ -4,21 +4,22 @@ from collections.abc import Sequence
 
 from irtcore import Item
 from irtcore.arrays import Array
-from irtcore.fitting.observed import boundary_proportions, category_proportions
+from irtcore.fitting.observed import boundary_proportions, category_proportions, mean_category
 from irtcore.items.curves import BaseItem
 from irtcore.numerals import as_number
 
 from ...live.nodes import Node, el
 from ...plots import palette
-from ...plots.axes import PROBABILITY, theta_axis
+from ...plots.axes import PROBABILITY, scores_axis, theta_axis
 from ...plots.plot import Plot
 from ..item_parts import plots
 from ..item_parts.shown_item import still
+from .fit_summary import FitSummary
 
 _ROOM_FOR_WORDS = 24
 
 
-def _badges(item: BaseItem) -> Sequence[str]:
+def badges_of(item: BaseItem) -> Sequence[str]:
     """Long words would cover the curves and each other, so numbers stand in for them."""
     words = [label for label in item.labels if as_number(label) is None]
     return item.labels if len("".join(words)) <= _ROOM_FOR_WORDS else list(map(str, item.codes))
@@ -28,7 +29,7 @@ def words_of(item: Item) -> Node:
     """What the numbers on the curves stand for, if they stand in for words."""
     pairs = [
         f"{badge}\u00a0{label}"
-        for badge, label in zip(_badges(item), item.labels, strict=True)
+        for badge, label in zip(badges_of(item), item.labels, strict=True)
         if badge != label
     ]
     return el("p.note.beside-plots", " · ".join(pairs)) if pairs else None
@@ -38,7 +39,7 @@ def observed_categories(name: str, title: str, item: BaseItem, theta: Array, cou
     """`counts` holds the persons by band, whose θ are given, and by category."""
     shown, colours = still(item, theta_axis(*theta)), palette.ordered(item.n_categories)
     plot = Plot(name, title, shown.axis, PROBABILITY)
-    plots.draw_categories(plot, shown.curves.categories, _badges(item), colours, shown.grid)
+    plots.draw_categories(plot, shown.curves.categories, badges_of(item), colours, shown.grid)
     shares = category_proportions(counts).by_column()
     for label, colour, (share, *interval) in zip(item.labels, colours, shares, strict=True):
         plot.observed(f"P({label})", theta, share, colour, interval)
@@ -55,4 +56,32 @@ def observed_boundaries(name: str, kind: str, item: Item, theta: Array, counts: 
         plot.curve(f"Boundary {k}", shown.grid, curves[..., k - 1], colours[k - 1])
         plot.observed(f"Boundary {k}", theta, share, colours[k - 1], interval)
     plot.label_curves(range(1, item.n_categories), shown.grid, curves, colours, item.thresholds(kind))
+    return plot
+
+
+def observed_score(item: Item, theta: Array, counts: Array, subtitle: str, name: str = "score") -> Plot:
+    two, low, axis = item.n_categories == 2, item.lowest_score, theta_axis(*theta)
+    y = PROBABILITY if two and not low else scores_axis(low, low + item.n_categories - 1)
+    plot = Plot(name, f"{'Share right' if y is PROBABILITY else 'Mean score'}: {subtitle}", axis, y)
+    shown = still(item, axis)
+    plot.curve("Fitted", shown.grid, shown.curves.expected, "apart-0")
+    interval = [low + ends[:, 1] for ends in category_proportions(counts)[1:]] if two else []
+    plot.observed("Score", theta, low + mean_category(counts), "ink", interval)
+    return plot
+
+
+def observed_options(fit: FitSummary, index: int, key: Sequence[str]) -> Plot:
+    item = fit.bank[fit.bank.names[index]]
+    shown, colours = still(item, theta_axis(*fit.theta)), palette.unordered(item.n_categories)
+    plot, curves = (
+        Plot("options", "Who chooses each option", shown.axis, PROBABILITY),
+        shown.curves.categories,
+    )
+    shares = category_proportions(fit.bands[index]).share
+    for k, (option, colour) in enumerate(zip(item.labels, colours, strict=True)):
+        plot.curve(f"P({option})", shown.grid, curves[..., k], colour, "main" if option in key else "thin")
+        plot.observed(f"P({option})", fit.theta, shares[:, k], colour)
+    short = [option if len(option) <= 8 else f"{option[:7]}…" for option in item.labels]
+    badges = [text + " ✓" * (option in key) for text, option in zip(short, item.labels, strict=True)]
+    plot.label_curves(badges, shown.grid, curves, colours)
     return plot

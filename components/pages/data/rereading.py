@@ -1,14 +1,16 @@
 """The responses behind the open analysis. The browser sends the file each time, and the server forgets it."""
 
 from irtcore import InputError, Responses
-from irtcore.files.cells import File
+from irtcore.files.cells import File, Source
 from irtcore.files.responses import open_responses
 from irtcore.progress import stage
 
 from ...live.page import Upload
 from ...live.scene import Scene
+from ...widgets.files import Answers
 from . import simulated
 from .state import ANALYSIS
+from .summary import Summary
 
 
 def one_file(upload: Upload) -> File:
@@ -21,8 +23,19 @@ def one_file(upload: Upload) -> File:
     return File(*upload.files[0])
 
 
+def source_again(summary: Summary, upload: Upload) -> Source:
+    recipe = summary.source.recipe
+    return simulated.table_of(recipe, stage(upload.report, 0, 0.1)) if recipe else one_file(upload)
+
+
+def keywords_of(summary: Summary) -> Answers:
+    """Those that read the file, or the simulated table, as it was read for this analysis."""
+    recipe = summary.source.recipe
+    return {**(simulated.keywords_of(recipe, summary.items) if recipe else {}), **summary.keywords}
+
+
 def responses_again(scene: Scene, upload: Upload) -> Responses:
-    analysis, progress = scene.document(ANALYSIS), stage(upload.report, 0, 0.3)
-    if analysis.source.recipe:
-        return simulated.responses_of(analysis.source.recipe, progress)
-    return open_responses(one_file(upload), analysis.keywords, progress)[0]
+    summary, progress = scene.document(ANALYSIS), stage(upload.report, 0.1, 0.3)
+    if summary.source.recipe and not summary.source.answers:
+        return simulated.responses_of(summary.source.recipe, progress)
+    return open_responses(source_again(summary, upload), keywords_of(summary), progress)[0]

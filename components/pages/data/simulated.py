@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from irtcore import (
     make_item,
     simulate_responses,
 )
+from irtcore.files.responses import open_responses
 from irtcore.fitting.simulation import plant
 from irtcore.numerals import quoted
 from irtcore.progress import Progress, quietly, stage
@@ -26,14 +27,20 @@ from irtcore.scoring.responses import Responses
 
 from ...live.links import read_link
 from ...live.scene import Scene
+from ...widgets.files import Answers
 from ...widgets.words import listed
 from ..bank.state import BANK
 from ..item import page as item_page
 from ..item_parts.shown_item import disorder
-from .analysis import analyse
-from .summary import Analysis, Comparison, Recipe, Source
+from . import choice_example
+from .summarising import summarise
+from .summary import Comparison, Recipe, Source, Summary
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SOURCES = {
+    "choice": "Example: multiple choice",
     "ratings": "Example: graded ratings",
     "rasch": "Example: a Rasch test",
     "bank": "The open bank",
@@ -45,6 +52,7 @@ FAULTS = {
     "carelessness": "Carelessness",
     "slopes": "Unequal slopes",
 }
+ORIGIN = "Simulated with seed"
 ENTRANCE_TEST = "entrance-test"
 _ENTRANCE_TEST_SLOPES = {1: 2, 2: 4, 3: 3, 6: 2, 8: 4, 10: 5}
 _ENTRANCE_TEST_TRIPLES = [(1, 6, 10), (1, 2, 3), (1, 6, 8)]
@@ -106,50 +114,68 @@ def _bank_of(scene: Scene, order: Order) -> Bank:
         return _numbered(
             [item.replace(b=item.b + shift) if isinstance(item, Item) else item for shift in shifts]
         )
-    return (
-        _ratings()
-        if order.source == "ratings"
-        else _numbered([make_item("rasch", b=b) for b in np.linspace(-1.5, 1.5, 20)])
+    if order.source == "choice":
+        return choice_example.bank()
+    if order.source == "ratings":
+        return _ratings()
+    return _numbered([make_item("rasch", b=b) for b in np.linspace(-1.5, 1.5, 20)])
+
+
+def _drawn(recipe: Recipe, progress: Progress) -> Responses:
+    bank = Bank.from_dict(recipe.bank)
+    return simulate_responses(
+        bank, recipe.persons, recipe.seed, mean=recipe.mean, sd=recipe.sd, progress=progress
+    )
+
+
+def table_of(recipe: Recipe, progress: Progress) -> "pd.DataFrame":
+    """As a file would hold it, so that it can be read in other ways."""
+    table = _drawn(recipe, progress).to_frame().reset_index(drop=True)
+    return table.replace(dict(enumerate(choice_example.OPTIONS))) if recipe.key else table
+
+
+def keywords_of(recipe: Recipe, items: Sequence[str]) -> Answers:
+    """All columns are items, and all codes are answers."""
+    return {"items": list(items), "stray_codes": "answers"} | (
+        {"key": dict(recipe.key)} if recipe.key else {}
     )
 
 
 def responses_of(recipe: Recipe, progress: Progress) -> Responses:
-    return simulate_responses(
-        Bank.from_dict(recipe.bank),
-        recipe.persons,
-        recipe.seed,
-        mean=recipe.mean,
-        sd=recipe.sd,
-        progress=progress,
-    )
+    if not recipe.key:
+        return _drawn(recipe, progress)
+    table = table_of(recipe, progress)
+    return open_responses(table, keywords_of(recipe, list(recipe.key)))[0]
 
 
 def _simulate(
     recipe: Recipe, name: str, title: str, notes: list[str], progress: Progress
-) -> tuple[Analysis, Responses]:
+) -> tuple[Summary, Responses]:
     responses = responses_of(recipe, stage(progress, 0, 0.15))
     source, rest = Source(recipe=recipe, example=name), stage(progress, 0.15, 1)
-    analysis = analyse(responses, f"{title} (simulated)", source, rest, always_scan=name == ENTRANCE_TEST)
-    how = f"Simulated with seed {recipe.seed}, from a normal θ with {Population(recipe.mean, recipe.sd)}."
-    return replace(analysis, notes=[how, *notes, *analysis.notes]), responses
+    analysis = summarise(responses, f"{title} (simulated)", source, rest, always_scan=name == ENTRANCE_TEST)
+    how = f"{ORIGIN} {recipe.seed}, from a normal θ with {Population(recipe.mean, recipe.sd)}."
+    return replace(analysis, notes=[" ".join([how, *notes]), *analysis.notes]), responses
 
 
-def _fill(order: Order, bank: Bank, progress: Progress) -> Analysis:
+def _fill(order: Order, bank: Bank, progress: Progress) -> Summary:
     notes = ["The true model is Samejima's graded response model."] * (order[:2] == Order()[:2])
+    notes += [choice_example.NOTE] * (order.source == "choice")
     if order.fault != "none":
         bank, names = plant(bank, order.fault)
         notes.append(f"{FAULTS[order.fault]} planted in {listed(names) or 'no item'}.")
     title = SOURCES[order.source].removeprefix("Example: ")
-    recipe = Recipe(bank.to_dict(), order.persons, order.seed, bank.population.sd, bank.population.mean)
+    key, population = choice_example.KEY if order.source == "choice" else {}, bank.population
+    recipe = Recipe(bank.to_dict(), order.persons, order.seed, population.sd, population.mean, key)
     return _simulate(recipe, order.name, title[0].upper() + title[1:], notes, progress)[0]
 
 
-def from_form(scene: Scene, progress: Progress) -> Analysis:
+def from_form(scene: Scene, progress: Progress) -> Summary:
     order = Order.of(scene)
     return _fill(order, _bank_of(scene, order), progress)
 
 
-def named(scene: Scene, name: str, progress: Progress) -> Analysis:
+def named(scene: Scene, name: str, progress: Progress) -> Summary:
     """The example that a link names. Its parts have the limits of the form's fields."""
     if name == ENTRANCE_TEST:
         return entrance_test(progress)
@@ -166,11 +192,11 @@ def named(scene: Scene, name: str, progress: Progress) -> Analysis:
 
 
 @cache
-def example() -> Analysis:
+def example() -> Summary:
     return _fill(Order(), _ratings(), quietly)
 
 
-def entrance_test(progress: Progress) -> Analysis:
+def entrance_test(progress: Progress) -> Summary:
     """The design of Zwitser and Maris (2013), whose own data are not public."""
     random = np.random.default_rng(2013)
     slopes = [

@@ -1,5 +1,7 @@
 """The analysis that the browser keeps, and what the scene picks from it."""
 
+from itertools import chain
+
 from irtcore import Item
 from irtcore.arrays import Array
 
@@ -9,7 +11,7 @@ from ...live.reconciling import reconciled
 from ...live.scene import Scene
 from ...plots.axes import Axis, theta_axis
 from . import simulated, summary
-from .summary import FitSummary
+from .fit_summary import FitSummary
 
 ANALYSIS = Document(
     "analysis",
@@ -22,8 +24,10 @@ ANALYSIS = Document(
 
 
 def chosen_item(scene: Scene) -> int:
-    names = scene.document(ANALYSIS).items
-    return names.index(scene["item"]) if scene["item"] in names else 0
+    """Until the user chooses, the one that needs a look the most."""
+    summary = scene.document(ANALYSIS)
+    flagged = (case.name for x in (summary.advice.findings if summary.advice else ()) for case in x.cases)
+    return next((summary.items.index(x) for x in chain([scene["item"]], flagged) if x in summary.items), 0)
 
 
 def fitted(fit: FitSummary, index: int) -> tuple[Item, Axis, Array, Array]:

@@ -2,20 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from irtcore import MODELS, Bank
-from irtcore.arrays import Array
+from irtcore import MODELS
 from irtcore.checks.rest_scores import Contrast
 from irtcore.scoring.responses import turning_sums
 
 from ...live.documents import Stored
 from ...widgets.files import Answers
-
-_CLEARLY_NEGATIVE = -0.2
+from .advice import Advice
+from .fit_summary import FitSummary
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,8 @@ class Recipe:
     seed: int
     sd: float
     mean: float = 0.0
+    key: Mapping[str, str] = field(default_factory=dict)
+    """If the items' categories are options."""
 
 
 @dataclass(frozen=True)
@@ -38,21 +38,12 @@ class Source:
     recipe: Recipe | None = None
     example: str = ""
     """How a link names these responses, if anyone can simulate them from that."""
+    scales: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The items of each scale that the test was split into, by its title."""
 
-
-@dataclass(frozen=True)
-class FitSummary:
-    loglik: float
-    aic: float
-    bic: float
-    n_parameters: int
-    latent_variance: float
-    problem: str
-    bank: Bank
-    theta: Array
-    """Of each band of persons."""
-    bands: Sequence[Array]
-    """For each item, persons by band and category."""
+    @property
+    def can_be_read_again(self) -> bool:
+        return bool(self.files or self.recipe)
 
 
 class Comparison(NamedTuple):
@@ -68,7 +59,7 @@ class ScanSummary(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Summary:
     title: str
     source: Source
     notes: Sequence[str]
@@ -78,7 +69,6 @@ class Analysis:
     counts: list[list[int]]
     """How often each item got each code."""
     fits: Mapping[str, FitSummary]
-    vuong: float | None
     diagnostics: Sequence[Mapping[str, Any]]
     """For each item, its row of `irtcore.diagnose` without the empty cells."""
     scan: ScanSummary | None
@@ -87,11 +77,24 @@ class Analysis:
     """As `Responses` has it."""
     key: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The right options of the items that were scored by a key."""
+    advice: Advice | None = None
+    """The first release gave none that could be kept."""
 
     @property
     def models(self) -> list[str]:
         """Those that were fitted: Rasch's own first, and the freest last."""
         return [model for model in MODELS if model in self.fits]
+
+    @property
+    def scale(self) -> str:
+        """The title of the scale that it is, if the test was split."""
+        own = {*self.items, *self.source.answers.get("ignore", ())}
+        scales = self.source.scales.items()
+        return next((title for title, names in scales if set(self.items) <= set(names) <= own), "")
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.title}, {self.scale}" if self.scale else self.title
 
     @property
     def keywords(self) -> Answers:
@@ -108,13 +111,6 @@ class Analysis:
         own = self.counts[index]
         is_kept = np.array(own, bool) if np.count_nonzero(own) == categories else np.any(self.counts, axis=0)
         return np.array(own)[is_kept].tolist()
-
-    @cached_property
-    def reverse_keyed(self) -> list[str]:
-        """The items whose slope is clearly negative when slopes are free."""
-        bank = self.fits[self.models[-1]].bank
-        slopes = bank.column(lambda items: getattr(items, "a", 1))
-        return [name for name, a in zip(bank, slopes, strict=True) if a < _CLEARLY_NEGATIVE]
 
 
 def _dump_comparisons(comparisons: Sequence[Comparison]) -> list[Stored]:
@@ -135,26 +131,16 @@ def _load_comparisons(stored: list[Stored]) -> list[Comparison]:
     ]
 
 
-def dump(analysis: Analysis) -> Stored:
+def dump(analysis: Summary) -> Stored:
     scan = analysis.scan
-    fits = {
-        model: vars(fit) | {"bank": fit.bank.to_dict(), "bands": [own.tolist() for own in fit.bands]}
-        for model, fit in analysis.fits.items()
-    }
-    return {name: getattr(analysis, name) for name in Analysis.__dataclass_fields__} | {
+    fits = {model: fit.dump() for model, fit in analysis.fits.items()}
+    return {name: getattr(analysis, name) for name in Summary.__dataclass_fields__} | {
         "source": asdict(analysis.source),
         "fits": fits,
+        "advice": analysis.advice and analysis.advice.dump(),
         "scan": scan and scan._asdict() | {"worst": _dump_comparisons(scan.worst)},
         "contrasts": _dump_comparisons(analysis.contrasts),
     }
-
-
-def _load_fit(stored: Stored) -> FitSummary:
-    stored["bank"], stored["theta"] = Bank.from_dict(stored["bank"]), np.array(stored["theta"])
-    stored["bands"] = list(map(np.array, stored["bands"]))
-    # The first release kept the variance only beside the bank.
-    stored["bank"] = stored["bank"].with_population(0, stored["latent_variance"] ** 0.5)
-    return FitSummary(**stored)
 
 
 def _turned_in_format_1(stored: Stored) -> dict[str, float]:
@@ -164,15 +150,17 @@ def _turned_in_format_1(stored: Stored) -> dict[str, float]:
     return {name: total for name, total in zip(stored["items"], sums, strict=True) if name in names}
 
 
-def load(stored: Stored) -> Analysis:
+def load(stored: Stored) -> Summary:
     del stored["version"]
+    stored.pop("vuong", None)  # Of the first release's verdict, which was not to be trusted.
     stored["source"].pop("choices", None)  # The first release kept them beside the answers.
     if recipe := stored["source"].get("recipe"):
         stored["source"]["recipe"] = Recipe(**recipe)
     if scan := stored["scan"]:
         stored["scan"] = ScanSummary(scan["tested"], _load_comparisons(scan["worst"]), scan["refusal"])
     stored["source"], stored["contrasts"] = Source(**stored["source"]), _load_comparisons(stored["contrasts"])
-    stored["fits"] = {model: _load_fit(fit) for model, fit in stored["fits"].items()}
+    stored["fits"] = {model: FitSummary.load(fit) for model, fit in stored["fits"].items()}
     if "turned" not in stored:
         stored["turned"] = _turned_in_format_1(stored)
-    return Analysis(**stored)
+    stored["advice"] = Advice.load(stored["advice"]) if stored.get("advice") else None
+    return Summary(**stored)

@@ -18,18 +18,18 @@ from ...widgets.files import task_button
 from ...widgets.tables import figure, note, scrolling, sentence, table
 from ...widgets.words import number, p_value
 from .state import ANALYSIS
-from .summary import Analysis, Comparison
+from .summary import Comparison, Summary
 
 MOST_IN_A_SUBSET = 5
 _LEVEL = 0.05
 Picked = tuple[tuple[str, ...], tuple[int, ...], tuple[int, ...]]
 
 
-def _known(analysis: Analysis) -> list[Contrast]:
+def _known(analysis: Summary) -> list[Contrast]:
     return [each.contrast for each in (*analysis.contrasts, *(analysis.scan.worst if analysis.scan else ()))]
 
 
-def _labels(analysis: Analysis, name: str) -> Sequence[str]:
+def _labels(analysis: Summary, name: str) -> Sequence[str]:
     return analysis.fits[analysis.models[-1]].bank.labels[name]
 
 
@@ -65,7 +65,7 @@ def resize(scene: Scene, by: int) -> Scene:
     return show(scene, [*names, *spare][:count], [*x, 0][:count], [*y, 0][:count])
 
 
-def _picker(analysis: Analysis, picked: Picked, colours: list[str]) -> Node:
+def _picker(analysis: Summary, picked: Picked, colours: list[str]) -> Node:
     names, most = picked[0], min(MOST_IN_A_SUBSET, len(analysis.items) - 1)
     options = {name: name for name in analysis.items}
     head: list[Node] = [el("span.row", *more_or_fewer("item", "subset", len(names), 1, most))]
@@ -118,7 +118,7 @@ def _plot(found: Contrast, colours: list[str]) -> Plot:
     return plot
 
 
-def _list(analysis: Analysis) -> list[Node]:
+def _list(analysis: Summary) -> list[Node]:
     scanned, files = analysis.scan, analysis.source.files
 
     def row(stored: Comparison, corrected: str) -> list[Node]:

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
-from irtcore import InputError, compare_rest_scores
+from irtcore import InputError, Responses, compare_rest_scores
+from irtcore.checks.findings import Remedy
 from irtcore.columns import Table
 from irtcore.files.cells import File
+from irtcore.files.response_outline import Outline
 from irtcore.files.response_roles import roles_of
 from irtcore.files.responses import open_table
 from irtcore.numerals import quoted
@@ -21,20 +23,25 @@ from ...widgets.dialog import dialog
 from ...widgets.files import Answers, task_button
 from ...widgets.words import listed
 from . import simulated
-from .analysis import analyse, scan
 from .draft import Draft
 from .preview import preview_dialog, refusal_dialog
-from .rereading import one_file, responses_again
+from .rereading import keywords_of, one_file, responses_again, source_again
 from .results import download
 from .state import ANALYSIS
-from .summary import Analysis, Comparison, Source
+from .summarising import scan, summarise
+from .summary import Comparison, Source, Summary
 
-LISTS = {"reverse": "Reversed", "ignore": "Left out", "missing": "Read as no answer"}
+LISTS = {
+    "reverse": "Reversed",
+    "ignore": "Left out",
+    "missing": "Read as no answer",
+    "recode": "With codes joined or read as no answer",
+}
 """The answers that list items or codes, and what is done to those."""
 
 
-def _opened(scene: Scene, analysis: Analysis) -> Outcome:
-    return Outcome(scene.open(ANALYSIS, analysis), " ".join(analysis.notes[:6]))
+def _opened(scene: Scene, analysis: Summary) -> Outcome:
+    return Outcome(scene.open(ANALYSIS, analysis), " ".join(analysis.notes[:4]))
 
 
 def _afresh(scene: Scene) -> Scene:
@@ -48,6 +55,16 @@ def _read(upload: Upload, reading: Reading, share: float) -> tuple[Table, Draft,
         row = ", ".join(column.first[0] for column in outline.columns[:8])
         raise InputError(f"There is only one row of answers, {quoted(row)}. A fit needs many persons.")
     return table, Draft.of(_title(file), upload.key, outline, reading), reading
+
+
+def _scored(table: Table, outline: Outline, reading: Reading) -> tuple[Responses, Responses | None]:
+    """And the same before any categories were joined, if some were."""
+    roles = roles_of(outline, reading)
+    dropped = {name: {x: to for x, to in own.items() if to is None} for name, own in roles.recode.items()}
+    unjoined = (
+        None if dropped == roles.recode else responses_of(table, replace(roles, recode=dropped), Reading({}))
+    )
+    return responses_of(table, roles, reading), unjoined
 
 
 def preview(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
@@ -84,12 +101,14 @@ def fit(scene: Scene, upload: Upload, answers: Answers, is_confirmed: bool = Tru
     if proposal.problem or (proposal.reading.doubts and not is_confirmed):
         return Outcome(scene, dialog=preview_dialog(draft, answers))
     reading = Reading(proposal.settled, separator=reading.separator, notes=reading.notes)
-    responses = responses_of(table, roles_of(draft.outline, reading), reading)
+    responses, unjoined = _scored(table, draft.outline, reading)
     del table
-    source = Source(upload.key, reading.answers, reading.separator)
-    analysis = analyse(responses, draft.title, source, stage(upload.report, 0.35, 1))
+    earlier = scene.document(ANALYSIS).source if scene.stored.get(ANALYSIS.name) else Source()
+    scales = earlier.scales if earlier.files == upload.key else {}
+    source = Source(upload.key, reading.answers, reading.separator, scales=scales)
+    analysis = summarise(responses, draft.title, source, stage(upload.report, 0.35, 1), unjoined=unjoined)
     if scene.stored.get(ANALYSIS.name) and scene.document(ANALYSIS).source.files == upload.key:
-        return Outcome(_afresh(scene).write(ANALYSIS, analysis), " ".join(analysis.notes[:6]))
+        return Outcome(_afresh(scene).write(ANALYSIS, analysis), " ".join(analysis.notes[:4]))
     return _opened(_afresh(scene), analysis)
 
 
@@ -97,7 +116,7 @@ def _title(file: File) -> str:
     return printable(file.name[:120])
 
 
-def _offer_choices(earlier: Analysis, upload: Upload) -> Node:
+def _offer_choices(earlier: Summary, upload: Upload) -> Node:
     same, afresh = action("fit", earlier.keywords, False), action("preview", {})
     choices = [
         task_button(label, task, upload.key, opens=True, classes="long")
@@ -122,6 +141,8 @@ def open_file(scene: Scene, upload: Upload) -> Outcome:
     file = one_file(upload)
     if scene.stored.get(ANALYSIS.name):
         earlier = scene.document(ANALYSIS)
+        if earlier.source.files == upload.key and not earlier.advice:
+            return fit(scene, upload, earlier.keywords, is_confirmed=False)
         if earlier.source.files == upload.key:
             same = replace(earlier, title=_title(file))
             return Outcome(
@@ -132,13 +153,43 @@ def open_file(scene: Scene, upload: Upload) -> Outcome:
     return first_look(scene, upload, {})
 
 
-def amend(
-    scene: Scene, upload: Upload, keyword: str, added: list[str | float], removed: list[str | float]
-) -> Outcome:
-    """Fit the open file again with one of the `LISTS` changed, from what it is by now."""
-    answers = scene.document(ANALYSIS).keywords
-    changed = [each for each in dict.fromkeys([*answers.get(keyword, []), *added]) if each not in removed]
-    return fit(scene, upload, {**answers, keyword: changed}, is_confirmed=False)
+def _refit(scene: Scene, upload: Upload, answers: Answers) -> Outcome:
+    """The open responses, read in another way."""
+    earlier = scene.document(ANALYSIS)
+    if not earlier.source.recipe:
+        done = fit(scene, upload, answers, is_confirmed=False)
+        return done if done.dialog else replace(done, notice="")
+    reading = Reading(answers)
+    responses, unjoined = _scored(*open_table(source_again(earlier, upload), reading), reading)
+    source = replace(earlier.source, answers=answers, example="")
+    summary = summarise(responses, earlier.title, source, stage(upload.report, 0.2, 1), unjoined=unjoined)
+    origin = [text for text in earlier.notes if text.startswith(simulated.ORIGIN)]
+    return Outcome(_afresh(scene).write(ANALYSIS, replace(summary, notes=[*origin, *summary.notes])))
+
+
+def amend(scene: Scene, upload: Upload, change: Answers, is_a_guess: bool = False, item: str = "") -> Outcome:
+    """Take a remedy. It adds to whatever has been done by now. The `item` that it mends stays in view."""
+    scene = scene.replace(item=item) if item and "ignore" not in change else scene
+    summary = scene.document(ANALYSIS)
+    answers = Remedy("", change).added_to(keywords_of(summary))
+    if is_a_guess and summary.source.files:
+        shown = preview(scene, upload, answers)
+        return replace(shown, notice="This key is only a guess from the answers. Check it against your own.")
+    splits = (x for x in (summary.advice.findings if summary.advice else ()) if x.kind == "traits")
+    scales = {x.label.removeprefix("Fit "): x.change["items"] for each in splits for x in each.remedies}
+    if scales and "items" in change:
+        scene = scene.write(ANALYSIS, replace(summary, source=replace(summary.source, scales=scales)))
+    return _refit(scene, upload, answers)
+
+
+def take_back(scene: Scene, upload: Upload, keyword: str, entry: str | float) -> Outcome:
+    """From one of the `LISTS`."""
+    answers = keywords_of(scene.document(ANALYSIS))
+    done = answers.get(keyword, [])
+    left = (
+        {x: done[x] for x in done if x != entry} if keyword == "recode" else [x for x in done if x != entry]
+    )
+    return _refit(scene, upload, {**answers, keyword: left})
 
 
 def scan_all(scene: Scene, upload: Upload) -> Scene:
@@ -161,6 +212,7 @@ TASKS: dict[str, Action] = {
     "reread": reread,
     "fit": fit,
     "amend": amend,
+    "take-back": take_back,
     "simulate": lambda scene, upload: _opened(_afresh(scene), simulated.from_form(scene, upload.report)),
     "example": lambda scene, upload, name: _opened(scene, simulated.named(scene, name, upload.report)),
     "entrance-test": lambda scene, upload: _opened(

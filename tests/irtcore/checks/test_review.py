@@ -1,13 +1,14 @@
 """A bank's verbs, and the findings on it."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.integrate import quad
 from scipy.stats import norm
 
 from irtcore import Bank, make_item
-from irtcore.checks.review import findings, score_table
+from irtcore.checks.review import can_be_reversed, findings, reversed_item, score_table
 
 SOUND = {f"q{i}": make_item("2pl", a=1.2, b=b) for i, b in enumerate(np.linspace(-2, 2, 9))}
 
@@ -23,9 +24,9 @@ def test_a_reverse_keyed_item_bends_the_total_and_is_flagged():
 def test_each_planted_fault_is_found_by_its_own_rule_alone():
     faults = {
         "Weak slope": make_item("2pl", a=0.3),
+        "Heavy guessing": make_item("3pl", c=0.4),
         "Disordered steps": make_item("pcm", steps=[1, -1]),
         "A category that is never the most likely": make_item("grm", steps=[-0.3, 0.3]),
-        "Heavy guessing": make_item("3pl", c=0.4),
         "Off target": make_item("rasch", b=3),
     }
     assert findings(Bank(SOUND)) == []
@@ -33,7 +34,7 @@ def test_each_planted_fault_is_found_by_its_own_rule_alone():
     assert [(each.title, [name for name, _ in each.cases]) for each in found] == [
         (title, [title]) for title in faults
     ]
-    assert findings(Bank(SOUND).edited({"q4": None}))[0].cases == [("", "from −0.50 to 0.50")]
+    assert findings(Bank(SOUND).edited({"q4": None}))[0].cases == [("", "θ from −0.50 to 0.50")]
 
 
 def test_equal_rasch_items_have_a_closed_form_score_table():
@@ -63,3 +64,25 @@ def test_editing_keeps_the_order_and_leaves_the_original():
         (n, i) for n, i in (SOUND | {"q2": new, "added": new}).items() if n != "q1"
     ]
     assert dict(bank) == SOUND
+
+
+def test_an_item_gets_one_finding_for_one_fault_and_a_steep_one_none():
+    items = {"flat": make_item("3pl", a=0.1, b=9, c=0.4), "steep": make_item("2pl", a=5)}
+    assert [(each.kind, each.items) for each in findings(Bank(SOUND | items))] == [("weak", ["flat"])]
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        make_item("4pl", a=-1.3, b=0.4, c=0.1, d=0.8),
+        make_item("gpcm", a=-0.8, b=0.3, steps=[1, 0.2, -1.2], lowest_score=1),
+        make_item("grm", a=-2, b=0.3, steps=[1, 0.2, -1.2]),
+    ],
+)
+def test_reversing_gives_each_answer_the_chance_that_it_had(item):
+    turned, theta = reversed_item(item), np.linspace(-3, 3, 7)
+    assert can_be_reversed(item) and turned.a > 0
+    assert_allclose(turned.categories(theta), item.categories(theta)[:, ::-1])
+    answers = pd.DataFrame({"q": item.codes})
+    assert_allclose(Bank({"q": turned}).scores(answers), Bank({"q": item}).scores(answers), atol=1e-9)
+    assert not can_be_reversed(make_item("sequential", a=-1, steps=[1, -1]))

@@ -1,0 +1,106 @@
+"""How Bank and Data show a finding, a Wright map, and the wrong decisions at a cut."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from irtcore import Bank, Finding
+from irtcore.arrays import Array
+from irtcore.checks.findings import Case, Weight
+from irtcore.checks.review import locations
+
+from ..live.nodes import Node, each, el
+from ..widgets.controls import button, setting
+from ..widgets.terms import explained
+from ..widgets.words import number, percent
+
+_MAP_ROWS = 17
+
+
+def name_button(name: str, chosen: str) -> Node:
+    return button(
+        name, setting(item=name), classes="plain name content", title=name, aria_current=name == chosen
+    )
+
+
+def finding_block(
+    finding: Finding, row: Callable[[Case], Sequence[Node]], most: int, tools: Sequence[Node] = ()
+) -> Node:
+    rows = [
+        el("tr", *(el("td", cell) for cell in (row(case) if case.name else [case.evidence])))
+        for case in finding.cases[:most]
+    ]
+    return el(
+        "div.finding",
+        el("h3", finding.title),
+        el("p", *explained(finding.meaning)),
+        el("table.prose", el("tbody", *rows)),
+        el("p.note", f"And {len(finding.cases) - most:,} more.") if len(finding.cases) > most else None,
+        el("div.row.wrapping", *tools) if tools else None,
+        el("details", el("summary", "The rule"), el("p.note", finding.rule[:1].upper() + finding.rule[1:])),
+        classes="slight" if finding.weight == Weight.NOTE else "",
+        data_kind=finding.kind,
+    )
+
+
+def wright_map(
+    bank: Bank,
+    cut: Array,
+    show: Callable[[str], Node],
+    most: int,
+    shares_between: Callable[[Array], Array],
+    *,
+    is_still: bool = False,
+) -> Node:
+    """It is centred on the persons, or else `is_still` while they move.
+
+    `shares_between` gives the share of persons between each of some ascending θ and the next.
+    """
+    population = bank.population
+    height = max(1, round(population.sd)) / 2
+    thetas = height * (
+        round(population.mean / height) * (not is_still) + _MAP_ROWS // 2 - np.arange(_MAP_ROWS)
+    )
+    levels, cut_level = (
+        np.rint((thetas[0] - theta) / height).clip(0, _MAP_ROWS - 1)
+        for theta in (bank.column(locations), cut)
+    )
+    persons = shares_between(np.concatenate([[-np.inf], thetas[:0:-1] + height / 2, [np.inf]]))[::-1]
+    rows = []
+    for level, (theta, share) in enumerate(zip(thetas, persons, strict=True)):
+        here = np.flatnonzero(levels == level)
+        bar = el(
+            "span.persons",
+            style={"width": f"{100 * share / persons.max():.0f}%"},
+            role="img",
+            aria_label=percent(share),
+        )
+        more = el("span.note", f"+{len(here) - most:,} more") if len(here) > most else None
+        edge = {0: "≥ ", _MAP_ROWS - 1: "≤ "}.get(level, "")
+        cells = [
+            el("td", bar),
+            el("th", edge + number(theta, 1), scope="row"),
+            el("td.names", *(show(bank.names[i]) for i in here[:most]), more),
+        ]
+        rows.append(el("tr", *cells, classes=np.where(cut_level == level, "at-cut", "")))
+    head = el(
+        "tr",
+        *(
+            el("th", text, scope="col")
+            for text in ("Persons", "θ", "Items, by location. The tinted row holds the cut.")
+        ),
+    )
+    return el("table.wright", el("thead", head), el("tbody", *rows))
+
+
+def decisions_in_words(passed: Array, failed: Array, marks: Array) -> Array:
+    def say(passed: float, failed: float, mark: float) -> str:
+        if mark != mark:
+            return ""
+        up, down = round(100 * passed), round(100 * failed)
+        return (
+            f"If a sum of {mark:,.0f} passes, then of 100 persons {up} pass{'es' * (up == 1)} wrongly"
+            f" and {down} fail{'s' * (down == 1)} wrongly."
+        )
+
+    return each(say, passed, failed, marks)

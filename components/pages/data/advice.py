@@ -1,0 +1,119 @@
+"""What the browser keeps of `irtcore.analyse`: the findings, and what the cards and the map show."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from irtcore import Analysis, Finding
+from irtcore.arrays import Array
+from irtcore.checks.findings import Case, Remedy, Weight
+from irtcore.checks.keys import Options
+from irtcore.checks.verdict import Verdict
+from irtcore.fitting.observed import category_means
+
+from ...live.documents import Stored
+from .fit_summary import FitSummary
+
+_BIN_EDGES = np.linspace(-24, 24, 193)
+"""The rows of a Wright map always begin and end on these."""
+
+
+class Joining(NamedTuple):
+    """One model, without the user's joins and with them."""
+
+    model: str
+    reliabilities: Sequence[float]
+    slopes: Mapping[str, Sequence[float]]
+    """Of the joined items."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    findings: Sequence[Finding]
+    verdict: Verdict
+    model: str
+    fit: FitSummary
+    """Of that `model`, as the items were judged under it."""
+    means: Sequence[float]
+    item_rest: Sequence[float]
+    category_means: Sequence[Sequence[float | None]]
+    options: Mapping[str, Options]
+    nominal: FitSummary | None
+    """Of the options."""
+    persons_by_bin: Sequence[int]
+    populations: Mapping[str, Sequence[float]]
+    """The mean and the SD of each group or booklet, if there are several."""
+    skewed_bics: Mapping[str, float]
+    floors: Sequence[float]
+    """Each item's own c, if that was fitted."""
+    joinings: Sequence[Joining] = ()
+
+    @classmethod
+    def of(cls, found: Analysis, joinings: Sequence[Joining]) -> "Advice":
+        fit, freest, nominal = found.fit, found.candidates.freest, found.fits.get("nominal")
+        theta = fit.scores()["theta"].dropna().clip(_BIN_EDGES[0], _BIN_EDGES[-1])
+        return cls(
+            found.findings,
+            found.verdict,
+            next(name for name, other in found.fits.items() if other.model is fit.model),
+            FitSummary.of(fit),
+            found.items["mean"].tolist(),
+            found.items["item_rest"].tolist(),
+            [own.round(3).tolist() for own in category_means(fit)],
+            found.options,
+            FitSummary.of(nominal) if nominal else None,
+            np.histogram(theta, _BIN_EDGES)[0].tolist(),
+            {name: (own.mean, own.sd) for name, own in fit.populations.items() if name},
+            {name: own.bic for name, own in found.candidates.skewed.items()},
+            freest.parameters()["c"].tolist() if freest.converged and freest.model.has_asymptotes else [],
+            joinings,
+        )
+
+    @property
+    def is_blocked(self) -> bool:
+        return any(each.weight == Weight.BLOCKS for each in self.findings)
+
+    @property
+    def has_one_theta(self) -> bool:
+        """Otherwise the fit's θ stands for nothing."""
+        return not any(each.kind in ("unscored", "traits") for each in self.findings)
+
+    def about(self, item: str) -> list[Finding]:
+        """Those that single it out."""
+        return [x for x in self.findings if item in x.items and any(case.name for case in x.cases)]
+
+    def shares_between(self, edges: Array) -> Array:
+        below = np.append(0, np.cumsum(self.persons_by_bin))
+        return np.diff(np.interp(edges, _BIN_EDGES, below)) / below[-1]
+
+    def dump(self) -> Stored:
+        findings = [
+            vars(each) | {"cases": list(map(list, each.cases)), "remedies": list(map(list, each.remedies))}
+            for each in self.findings
+        ]
+        return vars(self) | {
+            "findings": findings,
+            "verdict": list(self.verdict),
+            "fit": self.fit.dump(),
+            "options": {name: list(own) for name, own in self.options.items()},
+            "nominal": self.nominal and self.nominal.dump(),
+            "joinings": list(map(list, self.joinings)),
+        }
+
+    @classmethod
+    def load(cls, stored: Stored) -> "Advice":
+        findings = [
+            replace(x, cases=list(map(Case._make, x.cases)), remedies=list(map(Remedy._make, x.remedies)))
+            for x in (Finding(**each) for each in stored["findings"])
+        ]
+        parts: Stored = stored | {
+            "findings": findings,
+            "verdict": Verdict(*stored["verdict"]),
+            "fit": FitSummary.load(stored["fit"]),
+            "options": {name: Options(*own) for name, own in stored["options"].items()},
+            "nominal": stored["nominal"] and FitSummary.load(stored["nominal"]),
+            "joinings": list(map(Joining._make, stored["joinings"])),
+        }
+        return cls(**parts)

@@ -1,0 +1,75 @@
+"""All that was found in some responses, as one file for colleagues. It holds no person's answers."""
+
+import numpy as np
+
+from ...live.nodes import Node, el
+from ...live.page import Download, Outcome
+from ...live.scene import Scene
+from ...plots.plotly import plotly_graph
+from ...widgets.words import counted, number
+from ..advising import finding_block
+from . import card, diagnostics_view, findings_view, fits_view, persons_view
+from .advice import Advice
+from .state import ANALYSIS
+from .summary import Summary
+
+_MOST_CARDS = 60
+
+
+def _card(summary: Summary, advice: Advice, index: int) -> Node:
+    name = summary.items[index]
+    return el(
+        "section.printed-card",
+        el("h3", name),
+        *(el("p.warning", finding.title) for finding in advice.about(name)),
+        card.figures(summary, advice, index),
+        el("div.gallery", *(plotly_graph(x, legend=False) for x in card.plots_of(summary, advice, index))),
+        *card.details(summary, advice, index, is_live=False),
+    )
+
+
+def _persons(summary: Summary, advice: Advice, cut: float) -> list[Node]:
+    if reason := persons_view.why_not(advice):
+        return [el("p", reason)]
+    return [
+        persons_view.persons_map(advice, np.array(cut), lambda name: el("span.name", f"{name} ")),
+        el("h3", f"With the cut at θ = {number(cut)}"),
+        *persons_view.at_the_cut(summary, advice, np.array([[cut]])),
+    ]
+
+
+def report(scene: Scene) -> Outcome:
+    summary = scene.document(ANALYSIS)
+    if not (advice := summary.advice):
+        return Outcome(scene.replace(view="findings"))
+    names = summary.items
+    flagged_first = sorted(range(len(names)), key=lambda i: not advice.about(names[i]))[:_MOST_CARDS]
+    texts = [
+        *advice.verdict.reasons,
+        findings_view.groups_text(advice),
+        findings_view.nothing_found(summary, advice),
+    ]
+    tree = el(
+        "article.report",
+        el("h1", f"Item analysis of {summary.full_title}"),
+        el("p", f"{counted(summary.persons, 'person')} answered {counted(len(names), 'item')}."),
+        *findings_view.verdict(advice),
+        *(el("p", text) for text in texts if text),
+        el("h2", "Findings, worst first") if advice.findings else None,
+        *(finding_block(finding, list, len(finding.cases)) for finding in advice.findings),
+        el("h2", "Items"),
+        findings_view.items_table(summary, advice, str),
+        el("h2", "Persons and items"),
+        *_persons(summary, advice, scene["cut"]),
+        el("h2", "Each item" if len(names) <= _MOST_CARDS else f"{_MOST_CARDS} of the items"),
+        el("p.note", "Those with findings come first. Dots are what was observed, and curves are fitted."),
+        *(_card(summary, advice, index) for index in flagged_first),
+        el("h2", "Models"),
+        *fits_view.comparison(summary),
+        el("h2", "Rasch diagnostics"),
+        diagnostics_view.explanation(summary),
+        diagnostics_view.every_item(summary, str),
+        el("h2", "What was done to the data"),
+        *(el("p", text) for text in summary.notes),
+    )
+    return Outcome(scene, download=Download("item-analysis.html", tree=tree))

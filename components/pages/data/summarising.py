@@ -1,0 +1,69 @@
+"""Fit and check some responses, for all that the page shows of them."""
+
+from irtcore import InputError, analyse, scan_triples
+from irtcore.checks.candidates import fit_quietly
+from irtcore.fitting.observed import empirical_reliability
+from irtcore.progress import Progress, stage
+from irtcore.scoring.responses import Responses
+
+from .advice import Advice, Joining
+from .fit_summary import FitSummary
+from .summary import Comparison, ScanSummary, Source, Summary
+
+_QUICK_SCAN = 5e9
+"""Persons × items³, up to which the triples are scanned without being asked for."""
+
+
+def scan(responses: Responses, progress: Progress) -> ScanSummary:
+    try:
+        found = scan_triples(responses, listed=6, progress=progress)
+    except InputError as refusal:
+        return ScanSummary(0, [], str(refusal))
+    too_few = "Too few persons with complete answers share the patterns for a scan."
+    return ScanSummary(found.tested, list(map(Comparison, found.worst)), "" if found.tested else too_few)
+
+
+def _joinings(unjoined: Responses, joined: Responses, progress: Progress) -> list[Joining]:
+    names = [x for x in joined.items if any(to is not None for to in joined.recoding_of(x).values())]
+    found = []
+    for model in ("gpcm", "grm"):
+        fits = [fit_quietly(each, model, progress) for each in (unjoined, joined)]
+        slopes = [fit.parameters()["a"] for fit in fits]
+        if all(fit.converged for fit in fits):
+            reliabilities = [empirical_reliability(fit.scores()) for fit in fits]
+            found.append(Joining(model, reliabilities, {x: [float(a[x]) for a in slopes] for x in names}))
+    return found
+
+
+def summarise(
+    responses: Responses,
+    title: str,
+    source: Source,
+    progress: Progress,
+    *,
+    unjoined: Responses | None = None,
+    always_scan: bool = False,
+) -> Summary:
+    scanned = always_scan or len(responses.answers) * len(responses.items) ** 3 < _QUICK_SCAN
+    end = 0.6 if always_scan else 0.85
+    found = analyse(responses, stage(progress, 0, end))
+    progress(end, "Scoring the persons")
+    joinings = (
+        _joinings(unjoined, responses, stage(progress, end, end)) if unjoined and responses.items[2:] else []
+    )
+    rows = (row.dropna() for _, row in found.diagnostics.iterrows())
+    return Summary(
+        title=title,
+        source=source,
+        notes=list(responses.notes),
+        persons=found.fit.n_persons,
+        items=list(responses.items),
+        codes=list(responses.codes),
+        counts=responses.counts.tolist(),
+        fits={model: FitSummary.of(fit) for model, fit in found.candidates.normal.items()},
+        diagnostics=[{str(key): x for key, x in row.items()} for row in rows],
+        turned=responses.turned,
+        key={name: chosen.key for name, chosen in responses.chosen.items()},
+        advice=Advice.of(found, joinings),
+        scan=scan(responses, stage(progress, end + 0.1, 1)) if scanned else None,
+    )

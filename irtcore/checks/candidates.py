@@ -1,0 +1,138 @@
+"""The models that are worth fitting to some responses, and those fits."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import chdtrc
+
+from ..fitting.calibration import Fit, NotConverged, calibrate
+from ..items.models import MODELS
+from ..progress import Progress, stage
+from ..scoring.responses import Responses
+from .findings import FALSE_ALARMS
+
+FEWEST_ITEMS_FOR_C = 5
+FEWEST_PERSONS_FOR_D = 1000
+
+
+def fit_quietly(
+    responses: Responses,
+    model: str,
+    progress: Progress,
+    *,
+    common_c: bool = False,
+    skewed: bool = False,
+    start: Fit | None = None,
+) -> Fit:
+    """For those who report `Fit.problem` themselves."""
+    title = MODELS[model].title
+    label = f"Fitting the {title if title.startswith('Rasch') else title[0].lower() + title[1:]}"
+    progress(0, label)
+    with warnings.catch_warnings(action="ignore", category=NotConverged):
+        return calibrate(
+            responses,
+            model,
+            common_c=common_c,
+            skewed=skewed,
+            start=start,
+            progress=stage(progress, 0, 1, label),
+        )
+
+
+def gain_p(narrow: Fit, wide: Fit) -> float:
+    """Of the likelihood-ratio test."""
+    extra = max(wide.n_parameters - narrow.n_parameters, 1)
+    return float(chdtrc(extra, max(2 * (wide.loglik - narrow.loglik), 0)))
+
+
+@dataclass(frozen=True)
+class Candidates:
+    normal: Mapping[str, Fit]
+    """By model, the narrowest first. Of the two 3PLs, it has the one with the lower BIC."""
+    skewed: Mapping[str, Fit]
+    """The same with the shape of θ free, if the responses call for that."""
+    freest: Fit
+    """The one in which each item has the most parameters of its own, short of d."""
+
+    def fairest(self, model: str) -> Fit:
+        """A model must not lose for a skewed θ, nor pay for a skew that it does not need."""
+        return _better(*(own[model] for own in (self.normal, self.skewed) if model in own))
+
+    @property
+    def on_equal_terms(self) -> Mapping[str, Fit]:
+        return self.skewed or self.normal
+
+    @property
+    def equal_slopes(self) -> str:
+        """The Rasch model in which each item has steps of its own."""
+        return next(iter(self.normal))
+
+    @property
+    def own_slopes(self) -> str:
+        """The same with slopes, unless there are too few items for that."""
+        return next((name for name in self.normal if "a" in MODELS[name].parameters), self.equal_slopes)
+
+
+def _models_for(responses: Responses) -> list[str]:
+    sizes = [len(codes) for codes in responses.used_codes]
+    if max(sizes) > 2:
+        # Once answers are joined on some items only, the items no longer have one scale.
+        joins = (
+            {x: to for x, to in responses.recoding_of(name).items() if to is not None}
+            for name in responses.items
+        )
+        has_one_scale = min(sizes) > 2 and len({frozenset(own.items()) for own in joins}) == 1
+        return ["pcm", *["rsm"] * has_one_scale, "gpcm", "grm"]
+    has_c = len(sizes) >= FEWEST_ITEMS_FOR_C
+    has_d = has_c and responses.answered.sum() >= FEWEST_PERSONS_FOR_D
+    return ["rasch", *["2pl"] * (len(sizes) > 2), *["3pl"] * has_c, *["4pl"] * bool(has_d)]
+
+
+def _better(*fits: Fit) -> Fit:
+    return min(fits, key=lambda fit: (not fit.converged, fit.bic))
+
+
+def _has_only_c(model: str) -> bool:
+    return MODELS[model].parameters[-1] == "c"
+
+
+def _normal_fits(responses: Responses, progress: Progress) -> tuple[dict[str, Fit], Fit | None]:
+    """And the 3PL in which each item has its own c, if it is fitted."""
+    models, fits, start, own_c = _models_for(responses), {}, None, None
+    for k, model in enumerate(models):
+        own = stage(progress, k / len(models), (k + 1) / len(models))
+        if _has_only_c(model):
+            common = fit_quietly(responses, model, stage(own, 0, 0.5), common_c=True, start=start)
+            own_c = fit = fit_quietly(responses, model, stage(own, 0.5, 1), start=common)
+            fits[model] = _better(common, own_c)
+        else:
+            fits[model] = fit = fit_quietly(responses, model, own, start=start)
+        start = fit if fit.converged and fit.model.free_slopes else start
+    return fits, own_c
+
+
+def fit_candidates(responses: Responses, progress: Progress, *, minds_skew: bool = True) -> Candidates:
+    fits, own_c = _normal_fits(responses, stage(progress, 0, 0.6))
+    steps = iter(np.linspace(0.6, 1, len(fits) + 2).tolist())
+
+    def with_skew(model: str, fit: Fit) -> Fit:
+        own = stage(progress, start := next(steps), start + 0.4 / (len(fits) + 1), "Allowing for a skewed θ")
+        return fit_quietly(responses, model, own, common_c=fit.common_c, skewed=True, start=fit)
+
+    leader = min(fits, key=lambda name: fits[name].bic)
+    tried = dict.fromkeys([next(iter(fits)), leader] * minds_skew)
+    skewed = {name: with_skew(name, fits[name]) for name in tried}
+    if any(fit.converged and gain_p(fits[name], fit) < FALSE_ALARMS for name, fit in skewed.items()):
+        rivals = [name for name in fits if name in skewed or "d" not in MODELS[name].parameters]
+        skewed = {name: skewed.get(name) or with_skew(name, fits[name]) for name in rivals}
+    else:
+        skewed = {}
+    found = Candidates(fits, skewed, fits[leader])
+    if own_c is None:
+        sloped = [name for name, fit in fits.items() if fit.model.free_slopes] or [leader]
+        return replace(found, freest=_better(*map(found.fairest, sloped)))
+    best = found.fairest(model := next(filter(_has_only_c, fits)))
+    freest = best if not best.common_c else with_skew(model, own_c) if best.skewed else own_c
+    return replace(found, freest=freest)

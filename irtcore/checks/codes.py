@@ -1,0 +1,124 @@
+"""Codes that do not mean what their order says: a "don't know" in the scale, and items that run backwards."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Array
+from ..numerals import quoted
+from ..scoring.responses import NO_ANSWER, Responses
+from .findings import Case, Finding, Remedy, Weight, critical_z, signed, these
+from .item_rest import ByLevel, Rests, deviations_of, related_rests, sample_of
+
+_OUT_OF_LINE, _FAR_OUT_OF_LINE = 0.2, 0.5
+"""In standard deviations of the rest score."""
+_BACKWARDS = -0.1
+
+
+def _setbacks(answers: Array, given: Array, ends: dict[int, tuple[int, int]]) -> Array:
+    """By how much each item's end code falls behind its neighbour, and the standard error of that.
+
+    The rest scores are made of the answers that are `given`.
+    """
+    rests, found = related_rests(deviations_of(answers, given), given), []
+    for i, (end, inner) in ends.items():
+        counts, means, sd = ByLevel.of(answers[:, i], max(end, inner) + 1, rests[:, i])
+        if counts[end] and counts[inner] and sd:
+            gap = (means[inner] - means[end]) * np.sign(end - inner) / sd
+            found.append((gap, np.sqrt((1 / counts[[end, inner]]).sum())))
+        else:
+            found.append((0.0, 1e9))
+    return np.array(found).T
+
+
+def stray_codes(responses: Responses) -> tuple[list[Finding], Responses]:
+    """Codes at an end of the scale that do not go with extreme answers, and the responses without them."""
+    answers, findings, mended = sample_of(responses.answers), [], responses
+    by_code: dict[float, dict[int, tuple[int, int]]] = {}
+    for i, name in enumerate(responses.items):
+        if len(used := np.flatnonzero(responses.counts[i]).tolist()) > 2:
+            for end, inner in [used[:2], used[:-3:-1]]:
+                by_code.setdefault(responses.written(name, responses.codes[end]), {})[i] = end, inner
+    given, z = answers > NO_ANSWER, critical_z(2 * len(responses.items))
+    for code, ends in by_code.items():
+        # Some persons say "don't know" again and again, so their rest scores must leave that code out.
+        # That alone would wrong those who truly give extreme answers again and again.
+        is_end = answers == [ends.get(i, (NO_ANSWER,))[0] for i in range(answers.shape[1])]
+        (gaps, errors), (seeming, own_errors) = (
+            _setbacks(answers, x, ends) for x in (given & ~is_end, given)
+        )
+        pooled, at_face_value = np.average([gaps, seeming], axis=1, weights=errors**-2)
+        least = _OUT_OF_LINE if at_face_value > -_OUT_OF_LINE else _FAR_OUT_OF_LINE
+        is_general = len(ends) > 2 and pooled > max(least, z * (errors**-2).sum() ** -0.5)
+        is_stray = gaps > -2 * errors if is_general else seeming > np.maximum(_OUT_OF_LINE, z * own_errors)
+        places = {i: end for (i, (end, _)), stray in zip(ends.items(), is_stray, strict=True) if stray}
+        if places:
+            findings.append(_stray(responses, code, places, is_general))
+            mended = mended.recoded(
+                {responses.items[i]: {responses.codes[end]: None} for i, end in places.items()}
+            )
+    return findings, mended
+
+
+def _stray(responses: Responses, code: float, places: dict[int, int], is_general: bool) -> Finding:
+    names, (first, end) = [responses.items[i] for i in places], next(iter(places.items()))
+    label = quoted(responses.labels_of(names[0], [responses.codes[end]])[0])
+    label = label if names[0] in responses.labels else str(code)
+    cells = sum(int(responses.counts[i, own]) for i, own in places.items())
+    where = f"{len(names):,} items" if names[1:] else quoted(responses.items[first])
+    return Finding(
+        "categories",
+        f"The answer {label} is out of line",
+        f"It stands at an end of the scale, yet those who gave {label} are less extreme on the other items"
+        " than those who gave the answer next to it. If it means “don't know” or “no answer”, treat it as"
+        " missing.",
+        [Case("", f"It was given {cells:,} times, on {where}")],
+        f"its mean rest score falls {_OUT_OF_LINE} SD or more behind its neighbour's.",
+        Weight.BLOCKS if is_general and names[1:] else Weight.FAULT,
+        [Remedy(f"Treat {label} as missing", {"recode": {name: {str(code): None} for name in names}})],
+        [names],
+    )
+
+
+def reversed_items(
+    responses: Responses, correlations: Array, scales: Sequence[Array]
+) -> tuple[list[Finding], Array]:
+    """The items that run against most of their scale, and each item's direction as 1 or −1."""
+    found, directions, z = [], np.ones(len(correlations)), critical_z(len(correlations))
+    for scale in scales:
+        signs = np.where(np.linalg.eigh(correlations[np.ix_(scale, scale)])[1][:, -1] < 0, -1, 1)
+        weights = np.zeros(len(correlations))
+        weights[scale] = signs * (np.sign(signs.sum()) or signs[0])
+        if (weights < 0).any():
+            rests = Rests(responses, weights)
+            for i in np.flatnonzero(weights < 0).tolist():
+                r, persons = rests.correlation(i)
+                if r < _BACKWARDS and -r * np.sqrt(persons) > z:
+                    found.append((r, responses.items[i]))
+                    directions[i] = -1
+    rest = "the rest of its scale" if len(scales) > 1 else "the other items"
+    cases = [Case(name, f"correlates {signed(r)} with {rest}") for r, name in sorted(found)]
+    keyed, scored = ([x for x in cases if (x.name in responses.chosen) == on] for on in (True, False))
+    names = [case.name for case in scored]
+    is_marked = any(len(responses.used_codes[responses.items.index(name)]) == 2 for name in names)
+    rule = f"its correlation with the rest score is below {signed(_BACKWARDS, 1)}."
+    findings = [
+        Finding(
+            "reversed",
+            "Runs backwards",
+            "A higher answer here goes with lower answers elsewhere. If the item is worded the other way"
+            " round, reverse it." + " If it was marked right or wrong, check its key." * is_marked,
+            scored,
+            rule,
+            Weight.BLOCKS,
+            [Remedy(f"Reverse {these(len(names))}", {"reverse": names})],
+        ),
+        Finding(
+            "miskeyed",
+            "Check the key",
+            "Weak persons choose the key more often than good ones. Read the item: the key may be wrong.",
+            keyed,
+            rule,
+        ),
+    ]
+    return [finding for finding in findings if finding.cases], directions

@@ -1,0 +1,184 @@
+"""Which items need work? A bank's rules, once the responses leave no doubt, and each item's fit."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from ..arrays import Array
+from ..fitting.calibration import Fit
+from ..fitting.observed import category_means
+from ..items.item import Item
+from ..progress import Progress, stage
+from . import review
+from .candidates import Candidates
+from .findings import FALSE_ALARMS, Case, Finding, Remedy, Weight, critical_z, dropping, signed
+from .residuals import ItemFit, item_fit
+
+MISFIT = 0.1
+"""In standard deviations of the item: about 0.05 in the chance of a right answer."""
+_SOUND_SLOPE, _SOUND_C, _SOUND_DISTANCE = 0.9, 0.2, 1.5
+"""Values that nobody would query. An estimate must be clear of them by more than chance."""
+_SOME_GUESSING = 0.1
+_SELDOM = 0.6
+"""Of an even share of the answers."""
+_HIDDEN = 0.3
+"""In logits: at its best, such a category is under three quarters as likely as another."""
+
+
+class _Sureness:
+    """A fit's evidence on a bank's rules. Standard errors are worked out only if an item needs them."""
+
+    def __init__(self, fit: Fit) -> None:
+        self.fit, self.bank, self.z = fit, fit.bank, critical_z(len(fit.bank))
+
+    @cached_property
+    def _errors(self) -> dict[str, Array]:
+        table = self.fit.parameters(standard_errors=True).filter(like="se_")
+        return {str(name): own.to_numpy() for name, own in table.items()}
+
+    def _item(self, i: int) -> Item:
+        item = self.bank[self.bank.names[i]]
+        assert isinstance(item, Item)
+        return item
+
+    def is_flat(self, i: int) -> bool:
+        item = self._item(i)
+        sound = _SOUND_SLOPE / self.bank.population.sd / float(review.logistic_slope(item) / item.a)
+        return bool(sound - item.a > self.z * self._errors["se_a"][i])
+
+    def is_guessed(self, i: int) -> bool:
+        return bool(self._item(i).c - _SOUND_C > self.z * self._errors["se_c"][i])
+
+    def is_far(self, i: int) -> bool:
+        beyond = abs(float(self._item(i).b)) - _SOUND_DISTANCE * self.bank.population.sd
+        return bool(beyond > self.z * self._errors["se_b"][i])
+
+    def hidden_category(self, i: int) -> int | None:
+        """The category that falls furthest short of ever being the likeliest, if beyond doubt."""
+        own = slice(*self.fit.grid.data.starts[i : i + 2])
+        log_p, counts = self._log_p[own], self.fit.expectation.counts[own].sum(axis=1) + 0.5
+        short = (log_p.max(axis=0) - log_p).min(axis=1)[1:-1]
+        is_sure = short > np.maximum(_HIDDEN, self.z * np.sqrt(1 / counts[1:-1] + 0.5 / counts.max()))
+        is_sure &= counts[1:-1] < _SELDOM * counts.mean()
+        return 1 + int((short * is_sure).argmax()) if is_sure.any() else None
+
+    @cached_property
+    def _log_p(self) -> Array:
+        return self.fit.grid.log_p
+
+    @property
+    def evidence(self) -> review.Evidence:
+        return review.Evidence(
+            self.is_flat, self.is_guessed, self.is_far, lambda i: self.hidden_category(i) is not None
+        )
+
+    def joining(self, name: str) -> list[Remedy]:
+        """With the neighbour whose persons are most like its own."""
+        i, responses = self.bank.names.index(name), self.fit.responses
+        if (k := self.hidden_category(i)) is None:
+            return []
+        if self.fit.codes[i][k] not in responses.used_codes[i]:
+            return []
+        gaps = np.abs(np.diff(category_means(self.fit)[i]))
+        pair = self.fit.codes[i][k - 1 : k + 1] if gaps[k - 1] < gaps[k] else self.fit.codes[i][k : k + 2]
+        low, high = (responses.written(name, code) for code in pair)
+        label = f"Join {' and '.join(responses.labels_of(name, pair))}"
+        return [Remedy(label, {"recode": {name: {str(high): low}}}, name)]
+
+
+def _kept(findings: Sequence[Finding], kind: str, is_kept: Callable[[str], bool]) -> list[Finding]:
+    own = (
+        replace(x, cases=[case for case in x.cases if is_kept(case.name)]) for x in findings if x.kind == kind
+    )
+    return [finding for finding in own if finding.cases]
+
+
+def _guessable(freest: Fit, gains: Array, is_likely: bool) -> set[str]:
+    """Items whose curve rises from a floor, if that curve suits them no worse than a flat one."""
+    a, b, c = freest.parameters()[["a", "b", "c"]].to_numpy().T
+    rises = (a > review.WEAK_SLOPE) & (b < np.where(a > 0.8 * _SOUND_SLOPE, 3.5, 2))
+    is_guessable = rises & (c >= _SOME_GUESSING) & (gains > (-1 if is_likely else 1.5))
+    return set(compress(freest.bank, is_guessable))
+
+
+def _hard_items(names: Sequence[str], sloped: Fit, freest: Fit) -> Finding:
+    plain, own = sloped.parameters(), freest.parameters()
+    cases = [
+        Case(name, f"a = {signed(a)} above a floor of {signed(c)}, but {signed(flat)} if guessing is ignored")
+        for name, a, b, c, flat in own.assign(flat=plain["a"])
+        .loc[list(names), ["a", "b", "c", "flat"]]
+        .itertuples()
+        if a > _SOUND_SLOPE and b > 0
+    ]
+    return Finding(
+        "guessing",
+        "Hard, and guessed at",
+        "These items can look poor only because weak persons guess. They tell the able apart, so keep them."
+        " The three-parameter model does them justice.",
+        cases,
+        "the item is flat or misfits under the 2PL, and rises well from its floor under the 3PL.",
+        Weight.NOTE,
+    )
+
+
+def _misfits(names: Sequence[str], under_chosen: ItemFit, is_misfit: Array) -> Finding:
+    places = [i for i in np.argsort(-under_chosen.gap).tolist() if is_misfit[i]]
+    return Finding(
+        "misfit",
+        "Does not follow its curve",
+        "At some levels of θ, persons score clearly higher or lower than any curve of this kind allows."
+        " See where on its card, and ask what misleads those persons.",
+        [Case(names[i], f"off by {under_chosen.gap[i]:.2f} SD on average") for i in places],
+        f"observed and predicted scores lie over {MISFIT} SD apart, even with a slope of its own.",
+        remedies=dropping([names[i] for i in places]),
+    )
+
+
+def _is_off(found: ItemFit) -> Array:
+    return (found.p < FALSE_ALARMS / len(found.p)) & (found.gap > MISFIT)
+
+
+def item_faults(
+    candidates: Candidates, chosen: Fit, explained: Collection[str], progress: Progress
+) -> tuple[list[Finding], ItemFit]:
+    """The findings, and each item's fit under `chosen`. Items that are `explained` already get no more."""
+    names, freest = chosen.bank.names, candidates.freest if candidates.freest.converged else chosen
+    sloped = candidates.fairest(candidates.own_slopes) if freest.model.has_asymptotes else freest
+    distinct = list(dict.fromkeys([chosen, freest, sloped]))
+    under = {
+        fit: item_fit(fit.grid, stage(progress, k / len(distinct), (k + 1) / len(distinct)))
+        for k, fit in enumerate(distinct)
+    }
+    # A steep or flat item is no misfit, so an item must also misfit with parameters of its own.
+    is_misfit = _is_off(under[chosen]) & _is_off(under[freest]) & ~np.isin(names, list(explained))
+    found, explained = [_misfits(names, under[chosen], is_misfit)], {*explained, *compress(names, is_misfit)}
+
+    # Slopes are judged without a floor, whose prior would lend a flat item a slope.
+    on_slopes = review.findings(sloped.bank, _Sureness(sloped).evidence) if sloped.converged else []
+    flat = [
+        x for each in on_slopes if each.kind in ("weak", "reversed") for x in each.items if x not in explained
+    ]
+    guessable = set[str]()
+    if freest is not sloped:
+        is_likely = chosen.model.has_asymptotes or bool(chosen.responses.chosen)
+        guessable = _guessable(freest, under[freest].log_likelihood - under[sloped].log_likelihood, is_likely)
+        seeming = dict.fromkeys([*flat, *compress(names, _is_off(under[chosen]))])
+        found.append(_hard_items([x for x in seeming if x in guessable - explained], sloped, freest))
+    weak = [name for name in flat if name not in guessable]
+    source = (
+        "" if sloped is chosen else f" in the {'2PL' if sloped is not freest else 'fit with free slopes'}"
+    )
+    for finding in _kept(on_slopes, "weak", weak.__contains__):
+        cases = [Case(name, evidence + source) for name, evidence in finding.cases]
+        found.append(replace(finding, cases=cases, remedies=dropping(finding.items)))
+
+    sureness, others = _Sureness(freest if chosen.common_c else chosen), set(names) - explained - set(weak)
+    on_model = review.findings(sureness.bank, sureness.evidence._replace(is_flat=lambda i: False))
+    for kind in ("guessing", "categories", "off-target"):
+        for finding in _kept(on_model, kind, others.__contains__):
+            joins = [x for name in finding.items if kind == "categories" for x in sureness.joining(name)]
+            found.append(replace(finding, remedies=joins))
+    return [finding for finding in found if finding.cases], under[chosen]

@@ -1,0 +1,131 @@
+"""What a fit leaves unexplained: between items, and along θ. Missing answers and groups need no care here."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtrc
+
+from ..arrays import Array
+from ..fitting.grid import Grid
+from ..progress import Progress, quietly
+from ..scoring.responses import NO_ANSWER
+
+_BANDS = 10
+_FEWEST_EXPECTED = 3
+"""A band counts in the test of fit once the variance of its summed scores reaches this."""
+
+
+def _by_item(grid: Grid, table: Array) -> Array:
+    return np.add.reduceat(table, grid.data.starts[:-1])
+
+
+def _moments(grid: Grid) -> tuple[Array, Array]:
+    """Each item's mean category and its variance (rows), at each node."""
+    k = (np.arange(len(grid.log_p)) - grid.data.starts[grid.data.item_of_row])[:, None]
+    p = np.exp(grid.log_p)
+    mean = _by_item(grid, k * p)
+    return mean, np.maximum(_by_item(grid, k**2 * p) - mean**2, 1e-12)
+
+
+class Structure(NamedTuple):
+    """The items' correlations, without what comes merely from their differing in difficulty."""
+
+    loadings: Array
+    """Each item's correlation with θ."""
+    residuals: Array
+    """What θ does not explain of the correlation of each pair. It is 0 on the diagonal."""
+    errors: Array
+    """The standard error of each residual; infinite if nobody answered both items."""
+    persons: float
+    """How many answered a typical pair."""
+
+    @property
+    def correlations(self) -> Array:
+        """Its diagonal holds what θ explains."""
+        return np.outer(self.loadings, self.loadings) + self.residuals
+
+
+def structure_of(grid: Grid, progress: Progress = quietly) -> Structure:
+    """Residuals are averaged over each person's posterior, which leaves none of the bias of Yen's Q3."""
+    (mean, variance), theta = _moments(grid), grid.theta
+    covariance, noise, pairs = np.zeros((3, len(mean), len(mean)))
+    nodes, done = np.zeros(len(theta)), 0
+    for persons, weights in grid.posteriors():
+        answers = grid.data.categories[persons]
+        given, centre = (answers > NO_ANSWER).astype(float), weights @ theta
+        spread = np.sqrt(np.maximum(weights @ theta**2 - centre**2, 1e-12))
+        left = (answers - weights @ mean.T) * given
+        # Within one posterior, each expected score is as good as a straight line.
+        along = (weights * (theta - centre[:, None])) @ mean.T / spread[:, None] * given
+        own = weights @ variance.T * given
+        covariance += left.T @ left + along.T @ along
+        noise += own.T @ own
+        pairs += given.T @ given
+        nodes += weights.sum(axis=0)
+        progress((done := done + len(answers)) / len(grid.members), "Looking for several traits")
+    nodes /= nodes.sum()
+    z = (theta - nodes @ theta) / np.sqrt(nodes @ (theta - nodes @ theta) ** 2 + 1e-300)
+    sd = np.sqrt((variance + mean**2) @ nodes - (mean @ nodes) ** 2)
+    scale = np.maximum(pairs, 1) * np.outer(sd, sd)
+    residuals, errors = covariance / scale, np.where(pairs > 0, np.sqrt(noise) / scale, np.inf)
+    np.fill_diagonal(residuals, 0)
+    return Structure(mean @ (nodes * z) / sd, residuals, errors, float(np.median(pairs[pairs > 0])))
+
+
+class ItemFit(NamedTuple):
+    """Each has one value for each item."""
+
+    p: Array
+    """Of the hypothesis that the item's mean scores lie on its curve."""
+    gap: Array
+    """The root mean square distance between the two, beyond chance, in the item's standard deviations."""
+    log_likelihood: Array
+    """Of its answers, given the persons' other answers."""
+
+
+def predictions(grid: Grid, *tables: Array) -> Iterator[tuple[Array, Array, list[Array]]]:
+    """For each block of persons: their answers, the chance of each, and the mean of each table's row for the
+    item; all as each person's *other* answers predict them.
+    """
+    data = grid.data
+    undoing = np.exp(np.minimum(-grid.log_p, 300))
+    factors = [undoing.T, *((undoing * table[data.item_of_row]).T for table in tables)]
+    for persons, weights in grid.posteriors():
+        answers = data.categories[persons]
+        cells = data.starts[:-1] + answers.clip(0) + len(undoing) * np.arange(len(answers))[:, None]
+        total, *sums = ((weights @ factor).take(cells) for factor in factors)
+        yield answers, 1 / total, [each / total for each in sums]
+
+
+def item_fit(grid: Grid, progress: Progress = quietly) -> ItemFit:
+    """Observed against predicted scores, in bands of the θ that the other items give.
+
+    It is S-X² (Orlando & Thissen, 2000) with that θ for the sum score, so that answers may be missing.
+    """
+    (mean, variance), theta = _moments(grid), grid.theta
+    count, shares = len(mean), np.bincount(grid.members, minlength=len(grid.priors)) @ grid.priors
+    # Bands are of equal size in the population, and close enough to that among shrunken estimates.
+    ranks = np.broadcast_to((shares.cumsum() - shares / 2) / shares.sum(), (count, len(theta)))
+    sums, log_likelihood, done = np.zeros((3, count * _BANDS)), np.zeros(count), 0
+    for answers, chance, (rank, expected, square) in predictions(grid, ranks, mean, variance + mean**2):
+        given = answers > NO_ANSWER
+        cells = ((rank * _BANDS).astype(int).clip(0, _BANDS - 1) + _BANDS * np.arange(count))[given]
+        sums += [
+            np.bincount(cells, values[given], count * _BANDS)
+            for values in (given, answers - expected, square - expected**2)
+        ]
+        log_likelihood += (np.log(chance) * given).sum(axis=0)
+        progress((done := done + len(answers)) / len(grid.members), "Checking each item")
+    persons, residual, spread = sums.reshape(3, count, _BANDS)
+    counts = spread >= _FEWEST_EXPECTED
+    z = counts * residual / np.sqrt(np.maximum(spread, 1e-12))
+    # The fitted intercept uses up one degree of freedom. A slope uses up less than one more.
+    anywhere = chdtrc(np.maximum(counts.sum(axis=1) - 1, 1), (z**2).sum(axis=1))
+    # A single bend or wave, which is the usual misfit, shows sooner in its own two components.
+    powers = np.linspace(-1, 1, _BANDS)[:, None] ** np.arange(4)
+    shapes = np.linalg.qr((counts * np.sqrt(spread.clip(0)))[..., None] * powers)[0][..., 2:]
+    p = np.minimum(1, 2 * np.minimum(anywhere, chdtrc(2, ((z[:, None] @ shapes) ** 2).sum(axis=(1, 2)))))
+    excess = ((residual**2 - spread) / np.maximum(persons, 1)).sum(axis=1).clip(0)
+    total = (variance + mean**2) @ shares / shares.sum() - (mean @ shares / shares.sum()) ** 2
+    return ItemFit(p, np.sqrt(excess / np.maximum(persons.sum(axis=1), 1) / total), log_likelihood)

@@ -1,0 +1,168 @@
+"""Is it one trait? Clusters of items, and how closely their traits go together."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from ..arrays import Array
+from ..numerals import some
+from .findings import Case, Finding, Remedy, Weight, critical_z, signed
+from .residuals import Structure
+
+ONE_TRAIT = 0.7
+"""Traits that correlate so much, once measurement error is allowed for, count as one."""
+MAIN_SHARE = 0.8
+"""If one trait holds so much of the items, or of the true sum's variance, the rest are minor extras."""
+_FEWEST_ITEMS, _MOST_TRAITS = 3, 15
+
+
+def _dimensions(structure: Structure) -> int:
+    """For p items and n persons, chance eigenvalues end at 2 √p + p / √n (Marchenko and Pastur)."""
+    z = structure.residuals / structure.errors
+    partners = np.isfinite(structure.errors).sum(axis=1).max() - 1
+    beyond_chance = (
+        np.linalg.eigvalsh(z) > 2 * np.sqrt(partners) + partners / np.sqrt(structure.persons) + 1
+    ).sum()
+    of_some_size = (np.linalg.eigvalsh(structure.residuals) > 0.15).sum()
+    return int(min(1 + beyond_chance, 1 + of_some_size, len(z) // _FEWEST_ITEMS, _MOST_TRAITS))
+
+
+def _loadings(correlations: Array, dimensions: int) -> Array:
+    """Principal axes."""
+    reduced = correlations.copy()
+    for _ in range(6):
+        values, vectors = np.linalg.eigh(reduced)
+        loadings = vectors[:, -dimensions:] * np.sqrt(values[-dimensions:].clip(0))
+        np.fill_diagonal(reduced, (loadings**2).sum(axis=1).clip(max=0.95))
+    return loadings
+
+
+def _partition(loadings: Array, count: int) -> list[Array]:
+    """Items by the direction of their loadings, whichever way they point along it."""
+    axes, left = [], loadings
+    for _ in range(count):
+        longest = left[np.linalg.norm(left, axis=1).argmax()]
+        axes.append(loadings[np.linalg.norm(left, axis=1).argmax()])
+        left = left - np.outer(left @ longest, longest) / max(longest @ longest, 1e-12)
+    for _ in range(10):
+        directions = np.array([axis / max(np.linalg.norm(axis), 1e-12) for axis in axes])
+        nearest = np.abs(loadings @ directions.T).argmax(axis=1)
+        clusters = [np.flatnonzero(nearest == k) for k in np.unique(nearest)]
+        axes = [np.linalg.svd(loadings[own], full_matrices=False)[2][0] for own in clusters]
+    return clusters
+
+
+class _Clusters:
+    def __init__(self, structure: Structure, loadings: Array) -> None:
+        self.structure, self.loadings, self.correlations = structure, loadings, structure.correlations
+
+    def _weights(self, own: Array) -> Array:
+        """Items that run backwards count with their sign, and those with hardly any loading not at all."""
+        along = self.loadings[own] @ np.linalg.svd(self.loadings[own], full_matrices=False)[2][0]
+        return np.sign(along) * (np.abs(along) > np.median(np.abs(along)) / 3)
+
+    def _mean(self, first: Array, second: Array) -> tuple[float, float]:
+        """Of the correlations between or within clusters, and its standard error if they were independent."""
+        weights, cells = np.outer(self._weights(first), self._weights(second)), np.ix_(first, second)
+        errors = self.structure.errors[cells]
+        used = (weights != 0) & np.isfinite(errors) & (first[:, None] != second)
+        values, errors = (weights * self.correlations[cells])[used], errors[used]
+        if first is second:
+            # Without the closest pair, which may only repeat each other. Each pair is there twice.
+            values, errors = np.sort(values)[:-2], errors * np.sqrt(2)
+        if not len(values):
+            return np.nan, np.inf
+        return float(values.mean()), float(np.sqrt((errors**2).mean() / len(values)))
+
+    def is_a_trait(self, own: Array) -> bool:
+        within, error = self._mean(own, own)
+        return len(own) >= _FEWEST_ITEMS and within > max(0.04, critical_z(len(self.loadings) ** 2) * error)
+
+    def between(self, first: Array, second: Array) -> float:
+        """The correlation of their traits. It is taken for 1 if nobody answered items of both."""
+        within = self._mean(first, first)[0] * self._mean(second, second)[0]
+        return min(1.0, float(np.nan_to_num(abs(self._mean(first, second)[0]) / np.sqrt(within), nan=1)))
+
+
+def scales_of(structure: Structure) -> tuple[list[Array], Array]:
+    """The items of each trait, in the order of the test, and the correlations of the traits."""
+    everything = [np.arange(len(structure.loadings))], np.ones((1, 1))
+    if (dimensions := _dimensions(structure)) < 2:
+        return everything
+    loadings = _loadings(structure.correlations, dimensions)
+    judge, clusters = _Clusters(structure, loadings), _partition(loadings, dimensions)
+    while True:
+        scales = sorted((own for own in clusters if judge.is_a_trait(own)), key=min)
+        if len(scales) < 2:
+            return everything
+        if len(scales) < len(clusters):
+            axes = np.array([np.linalg.svd(loadings[own], full_matrices=False)[2][0] for own in scales])
+            nearest = np.abs(loadings @ axes.T).argmax(axis=1)
+            for k, own in enumerate(scales):
+                nearest[own] = k
+            clusters = [np.flatnonzero(nearest == k) for k in range(len(scales))]
+            continue
+        between = np.eye(len(scales))
+        for j, k in combinations(range(len(scales)), 2):
+            between[j, k] = between[k, j] = judge.between(scales[j], scales[k])
+        j, k = divmod(int(np.triu(between, 1).argmax()), len(scales))
+        if between[j, k] < ONE_TRAIT:
+            return scales, between
+        clusters = [np.union1d(scales[j], scales[k]), *(x for i, x in enumerate(scales) if i not in (j, k))]
+
+
+def _titles(sets: Sequence[Sequence[str]]) -> list[str]:
+    """The stems of the items' names, if they tell the scales apart."""
+    every = [{name.rstrip("0123456789 _.-") for name in names} for names in sets]
+    stems = [min(own) if len(own) == 1 else "" for own in every]
+    are_telling = all(stems) and len(set(stems)) == len(stems) and max(map(len, stems)) <= 20
+    return [f"scale {stem if are_telling else k}" for k, stem in enumerate(stems, 1)]
+
+
+def trait_findings(items: Sequence[str], scales: Sequence[Array], between: Array) -> list[Finding]:
+    if len(scales) < 2:
+        return []
+    sets = [[items[i] for i in own] for own in scales]
+    rule = f"clusters of {_FEWEST_ITEMS} or more items measure traits that correlate below {ONE_TRAIT}."
+    sizes, others = np.array(list(map(len, sets))), between[np.triu_indices(len(sets), 1)]
+    main, is_general = (
+        int(sizes.argmax()),
+        others.mean() * sizes.sum() ** 2 >= MAIN_SHARE * sizes @ between @ sizes,
+    )
+    if is_general or sizes[main] >= MAIN_SHARE * len(items):
+        extras = [k for k in range(len(sets)) if k != main]
+        cases = [
+            Case("", f"{some(sets[k])}: their trait correlates {signed(between[main, k])} with the main one")
+            for k in extras
+        ]
+        return [
+            Finding(
+                "dependent",
+                "Some items share something of their own",
+                "The test measures one strong trait, but these items have more in common than that, such as a"
+                " text or a topic. The reliability is then somewhat overstated.",
+                cases,
+                rule,
+                Weight.NOTE,
+                sets=[sets[k] for k in extras],
+            )
+        ]
+    titles = _titles(sets)
+    span = " to ".join(dict.fromkeys([signed(others.min()), signed(others.max())]))
+    return [
+        Finding(
+            "traits",
+            f"These items measure {len(sets)} traits, not one",
+            f"The traits correlate {span}, so no one score, reliability or model holds for all the items."
+            " Fit each scale by itself.",
+            [
+                Case("", f"{x[0].upper()}{x[1:]}: {some(names)}")
+                for x, names in zip(titles, sets, strict=True)
+            ],
+            rule,
+            Weight.BLOCKS,
+            [Remedy(f"Fit {x}", {"items": names}) for x, names in zip(titles, sets, strict=True)],
+            sets,
+        )
+    ]

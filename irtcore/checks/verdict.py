@@ -1,0 +1,129 @@
+"""Which model? The simplest that the responses do not speak against, if there are enough of them to tell."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chndtrinc
+
+from ..fitting.observed import vuong_p
+from ..items.models import MODELS
+from ..numerals import some
+from .candidates import Candidates, gain_p
+from .findings import FALSE_ALARMS, Finding, Weight, signed
+
+SLOPES_DIFFER = 0.15
+SLOPES_AGREE = 0.25
+"""Both are standard deviations of the true slopes, as shares of their mean."""
+_CLEAR = 0.05
+_FEWEST_PERSONS = 50
+_WORDS = {
+    "unscored": "the options have not been scored",
+    "reversed": "not all items run the same way",
+    "traits": "the items measure several traits",
+    "categories": "an answer may not belong in the scale",
+}
+
+
+class Verdict(NamedTuple):
+    model: str | None
+    headline: str
+    reasons: Sequence[str] = ()
+    """The evidence, and then whatever qualifies it."""
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
+    """Whether they differ, or None if that cannot be told; and the evidence."""
+    equal, own = (candidates.on_equal_terms[x] for x in (candidates.equal_slopes, candidates.own_slopes))
+    a = own.bank.column(lambda items: getattr(items, "a", 1))
+    ratio, freedom = max(2 * (own.loglik - equal.loglik), 1e-9), own.n_parameters - equal.n_parameters
+    # The test's noncentrality is the part of `ratio` that true differences, not chance, account for.
+    most = 0.0 if gain_p(equal, own) > 0.95 else float(chndtrinc(ratio, freedom, 0.05))
+    seen, p = a.std() / max(abs(a.mean()), 1e-9), gain_p(equal, own)
+    likely, largest = (seen * np.sqrt(max(part, 0) / ratio) for part in (ratio - freedom, most))
+    # One slope more than nothing in a short test leaves room for much, however closely the estimates agree.
+    largest = max(largest, seen * np.sqrt(freedom**0.5 / ratio))
+    test = f"likelihood-ratio test, {p_text(p)}"
+    if p < FALSE_ALARMS and likely >= SLOPES_DIFFER:
+        span = f"from {signed(a.min())} to {signed(a.max())} in the {candidates.own_slopes.upper()}"
+        return True, f"The slopes differ, {span} ({test})."
+    if p < FALSE_ALARMS:
+        return False, f"The slopes differ ({test}), but only by about {likely:.0%}, which hardly matters."
+    if largest < SLOPES_AGREE:
+        return False, f"The slopes do not differ by enough to matter ({test})."
+    return None, f"The slopes may be equal ({test}), but they may as well differ by {min(largest, 1):.0%}."
+
+
+def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
+    """The best model with slopes, whether it clearly beats the one that only adds slopes, and why."""
+    plain = candidates.own_slopes
+    others = [x for x in candidates.normal if x != plain and "a" in MODELS[x].parameters]
+    others = [x for x in others if candidates.fairest(x).converged]
+    if not others:
+        return plain, False, []
+    rival = min(others, key=lambda name: candidates.fairest(name).bic)
+    first, second = candidates.fairest(plain), candidates.fairest(rival)
+    if MODELS[rival].dichotomization != MODELS[plain].dichotomization:
+        first, second = candidates.on_equal_terms[plain], candidates.on_equal_terms[rival]
+        p, leads = vuong_p(first, second), second.loglik > first.loglik
+        found = (
+            "neither the GRM nor the GPCM fits clearly better"
+            if p >= _CLEAR
+            else "Samejima's GRM fits better than Rasch's side, the GPCM"
+            if leads
+            else "Rasch's side, the GPCM, fits better than Samejima's GRM"
+        )
+        text = f"With free slopes on both sides, {found} (Vuong's test, {p_text(p)})."
+        return rival if leads else plain, leads and p < _CLEAR, [text]
+    if second.bic >= first.bic:
+        return plain, False, []
+    cause = "Weak persons get hard items right, as if by guessing"
+    cause += ", and strong ones slip" * ("d" in MODELS[rival].parameters)
+    return rival, True, [f"{cause} (BIC {second.bic:,.0f}, against {first.bic:,.0f} without that)."]
+
+
+def _choice(candidates: Candidates) -> Verdict:
+    first = candidates.normal[candidates.equal_slopes]
+    if candidates.own_slopes == candidates.equal_slopes or len(first.bank) < 3:
+        return Verdict(None, "Too few items to tell which model fits.")
+    if first.n_persons < _FEWEST_PERSONS:
+        return Verdict(None, "Too few persons to tell which model fits.")
+    for name in (candidates.equal_slopes, candidates.own_slopes):
+        if problem := candidates.normal[name].problem:
+            return Verdict(None, "No verdict, since a fit did not converge.", [problem])
+    (differ, slopes), (freer, is_clear, reasons) = _slopes(candidates), _freer(candidates)
+    rasch = min(
+        (x for x in candidates.normal if "a" not in MODELS[x].parameters),
+        key=lambda name: candidates.fairest(name).bic,
+    )
+    if differ or (is_clear and candidates.fairest(freer).bic < candidates.fairest(rasch).bic):
+        title = candidates.normal[freer].title
+        return Verdict(freer, f"Use the {title[0].lower()}{title[1:]}.", [slopes] * bool(differ) + reasons)
+    if differ is None:
+        return Verdict(None, "Too few persons to tell whether Rasch will do.", [slopes])
+    title = MODELS[rasch].title
+    named = "" if title.startswith("Rasch") else f", as the {title.lower()}"
+    return Verdict(rasch, f"Rasch will do{named}.", [slopes, *reasons])
+
+
+def verdict_on(candidates: Candidates, findings: Sequence[Finding]) -> Verdict:
+    """`findings` are those on the scoring, the traits and the links."""
+    if causes := [_WORDS[x.kind] for x in findings if x.weight == Weight.BLOCKS]:
+        return Verdict(None, f"No verdict yet: {', and '.join(dict.fromkeys(causes))}.")
+    model, headline, reasons = _choice(candidates)
+    reasons = list(reasons)
+    if model and (fit := candidates.fairest(model)) is not candidates.normal[model]:
+        shape = f"skewed ({signed(fit.skewness, 1)})" if abs(fit.skewness) > 0.3 else "not quite normal"
+        reasons.append(f"The persons' θ is {shape}, and the checks allow for that.")
+    faults = [x for x in findings if x.weight == Weight.FAULT]
+    if model and (
+        names := list(dict.fromkeys(x for each in faults if each.kind != "unlinked" for x in each.items))
+    ):
+        reasons.append(f"This may change once you have dealt with {some(names)}.")
+    if model and any(x.kind == "unlinked" for x in faults):
+        reasons.append("It takes for granted that the unlinked forms had equal groups.")
+    return Verdict(model, headline, reasons)

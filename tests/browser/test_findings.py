@@ -1,0 +1,138 @@
+"""From a pilot test to what needs rewriting, on the Data page."""
+
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests import pilots
+from tests.pilots import Pilot
+
+EXAMPLE = "/data?data=choice,none,1000,1"
+
+
+def kinds(user):
+    return user.page.locator(".finding").evaluate_all("(all) => all.map((each) => each.dataset.kind)")
+
+
+def opened(user, pilot):
+    user.open("/data").upload(pilot_csv=pilot.table.to_csv(index=False).encode())
+    user.fit()
+    return user
+
+
+def take(user, remedy):
+    user.press(remedy)
+    user.finish()
+
+
+def test_the_example_shows_its_planted_faults_and_a_wrong_key_is_mended_in_one_click(user):
+    user.open(EXAMPLE).finish()
+    assert (kinds(user), user.text("#card-title")) == (["miskeyed", "weak", "distractors"], "Item 7")
+    assert [name in user.text(".finding >> nth=" + str(k)) for k, name in enumerate(["7", "16", "12"])] == [
+        True
+    ] * 3
+    assert "C ✓" in user.text("#plot-options")
+    user.page.get_by_role("button", name="Key A: Item 7").dblclick()
+    user.finish()
+    assert (kinds(user), user.text("#card-title")) == (["weak", "distractors"], "Item 7")
+    assert "A ✓" in user.text("#plot-options")
+
+    user.page.reload()
+    expect(user.page.locator("#plot-options")).to_contain_text("A ✓")
+    take(user, "Drop: Item 16")
+    assert kinds(user) == ["distractors"] and "19 items" in user.text(".source")
+    user.press("Items")
+    assert re.search(r"Item 3 [^I]*Hardly anyone chose D", user.text(".every-item"))
+    user.press("Undo")
+    expect(user.page.locator(".source")).to_contain_text("20 items")
+
+
+def test_several_traits_get_no_verdict_and_each_scale_is_one_click_away(user):
+    pilot = Pilot("grm", 500, 12)
+    pilot.names = [f"{stem}{k}" for stem in ("Calm", "Bold") for k in range(1, 7)]
+    pilot.theta[:, 6:] = pilot.trait()[:, None]
+    answers = pilot.answers()
+    answers[:, 7] = 6 - answers[:, 7]
+    pilot.read(answers)
+    opened(user, pilot)
+    assert kinds(user) == ["traits", "reversed"] and user.text(".sentence").startswith("No verdict")
+    for view in ("Findings", "Persons", "Models"):
+        user.press(view)
+        assert not re.search(r"eliability( of)? 0|Reliability", user.text("main"))
+    user.press("Findings")
+    take(user, "Fit scale Calm")
+    assert "6 items" in user.text(".source") and "reliability of 0." in user.text("#reliability")
+    take(user, "Fit scale Bold")
+    assert (kinds(user), user.text("#card-title")) == (["reversed"], "Bold2")
+    take(user, "Reverse it")
+    assert "reversed" not in kinds(user)
+    user.press("Persons")
+    user.press("Open as bank")
+    assert user.text("#bank-title").endswith("pilot.csv, scale Bold")
+
+
+def test_unscored_options_lead_to_a_key_that_the_user_confirms(user):
+    pilot = Pilot("choice", 600, 12)
+    pilots.unscored(pilot)
+    assert kinds(opened(user, pilot)) == ["unscored"]
+    take(user, "Give the key…")
+    expect(user.page.locator("dialog")).to_contain_text("only a guess")
+    user.fit()
+    assert "unscored" not in kinds(user) and f"{pilot.key[0] + 1} ✓" in user.text("#plot-options")
+
+
+def test_a_dont_know_code_is_treated_as_missing_and_can_be_taken_back(user):
+    pilot = Pilot("pcm", 400, 6)
+    answers = pilot.answers()
+    answers[pilot.random.random(answers.shape) < 0.08] = 6
+    pilot.read(answers)
+    take(opened(user, pilot), "Treat 6 as missing")
+    assert user.text(".categories-used thead") == "Answer 1 2 3 4 5"
+    user.press("What was done to it")
+    take(user, "Take back q1")
+    expect(user.page.locator(".categories-used thead")).to_contain_text("6")
+
+
+def test_joining_categories_leaves_a_graded_slope_and_changes_a_partial_credit_one(user):
+    user.open("/data")
+    counts = user.text(".categories-used tbody tr").split()[1:]
+    take(user, "Join 2 and 3")
+    assert user.text(".categories-used tbody tr").split()[2] == str(int(counts[1]) + int(counts[2]))
+    gpcm, grm = np.array(re.findall(r"\d\.\d+", user.text("#joining")), float).reshape(2, 4)
+    assert abs(grm[1] / grm[0] - 1) < 0.06 < gpcm[1] / gpcm[0] - 1
+    assert grm[3] < grm[2]
+    take(user, "Part them again")
+    assert user.text(".categories-used tbody tr").split()[1:] == counts
+
+
+def test_the_cut_moves_the_pass_mark_and_the_report_holds_all_of_it(user, tmp_path):
+    user.open(EXAMPLE + "&view=persons").finish()
+    before = user.text("#wrong-decisions")
+    user.open(EXAMPLE + "&view=persons&cut=1")
+    after = user.text("#wrong-decisions")
+    assert int(re.search(r"\d+", after)[0]) > int(re.search(r"\d+", before)[0])
+    report = Path(shutil.copy(user.download("↓ Report"), tmp_path / "report.html"))
+    user.page.context.set_offline(True)
+    user.page.goto(report.as_uri())
+    expect(user.page.locator(".graph .main-svg").first).to_be_visible()
+    text = user.text(".report")
+    for part in (
+        after,
+        "Check the key",
+        "Hardly anyone chose D",
+        "a, one step",
+        "BIC",
+        "Four faults are planted",
+    ):
+        assert part in text
+    assert user.page.locator(".printed-card").count() == 20
+
+
+def test_a_bank_reverses_an_item_and_never_offers_to_drop_all(user):
+    user.open("/bank")
+    assert "Drop all" not in user.text("main")
+    user.press("Reverse it")
+    assert "reversed" not in kinds(user)

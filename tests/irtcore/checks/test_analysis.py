@@ -1,0 +1,200 @@
+"""`analyse` on simulated pilot tests. `make bench ARGS=trust` runs many more of them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from irtcore import analyse, read_responses
+from tests import pilots
+from tests.pilots import FAULTS, FORMATS, Pilot, alarms, is_named
+
+
+def kinds(found):
+    return {finding.kind: set(finding.items) for finding in found.findings}
+
+
+def mended(pilot, finding, place=0):
+    keywords = finding.remedies[place].added_to({"items": pilot.names, **pilot.keywords})
+    return analyse(read_responses(pilot.table, **keywords))
+
+
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.__name__)
+def test_a_planted_fault_is_named_with_its_items(fault):
+    formats, named = FAULTS[fault], 0
+    for seed in range(5):
+        responses, kind, items = fault(Pilot(formats[seed % len(formats)], items=16, seed=seed))
+        named += is_named(analyse(responses), kind, items)
+    assert named >= 4
+
+
+def test_sound_tests_raise_hardly_any_alarm():
+    designs = [{"persons": 150}, {"skew": 1, "persons": 1500}, {"missing": 0.2}, {"items": 6}]
+    tests = [Pilot(format, **{"items": 14} | own) for format in FORMATS for own in designs]
+    assert sum(bool(alarms(analyse(pilot.read()))) for pilot in tests) <= len(tests) / 10
+
+
+@pytest.mark.parametrize(
+    ("format", "best"), [("rasch", "rasch"), ("2pl", "2pl"), ("choice", "3pl"), ("grm", "grm")]
+)
+def test_the_true_model_is_chosen_even_if_theta_is_skewed(format, best):
+    assert [analyse(Pilot(format, 2500, 16, skew).read()).best for skew in (0, 1)] == [best, best]
+
+
+def test_rasch_ratings_get_shared_steps_only_if_they_have_them():
+    pilot = Pilot("pcm", 1000, 8)
+    pilot.steps[:] = pilot.steps[0]
+    assert analyse(pilot.read()).best == "rsm"
+    pilot.steps[::2] *= 0.3
+    assert analyse(pilot.read()).best == "pcm"
+
+
+def test_a_small_sample_never_lets_unequal_slopes_pass_for_rasch():
+    verdicts = []
+    for seed in range(12):
+        pilot = Pilot("2pl", 100, 10 + seed, seed=seed)
+        pilot.a = np.linspace(0.5, 2.5, pilot.items)
+        verdicts.append(analyse(pilot.read()).verdict)
+    assert "rasch" not in [each.model for each in verdicts]
+    assert {each.headline[:15] for each in verdicts if not each.model} == {"Too few persons"}
+
+
+@pytest.mark.parametrize(
+    ("fault", "format"),
+    [
+        (pilots.unscored, "choice"),
+        (pilots.reversed_item, "grm"),
+        (pilots.dont_know, "pcm"),
+        (pilots.two_traits, "2pl"),
+    ],
+)
+def test_a_grave_finding_withholds_the_verdict_until_its_remedy_is_taken(fault, format):
+    pilot = Pilot(format, 1000, 16)
+    responses, kind, _ = fault(pilot)
+    found = analyse(responses)
+    assert (found.best, found.reliability, list(kinds(found))) == (None, None, [kind])
+    after = mended(pilot, found.findings[0])
+    assert (after.best is not None, alarms(after)) == (True, [])
+
+
+def test_the_key_that_is_proposed_for_unscored_options_is_the_true_one():
+    pilot = Pilot("choice", 800)
+    (remedy,) = analyse(pilots.unscored(pilot)[0]).findings[0].remedies
+    assert (remedy.is_a_guess, list(remedy.change["key"].values())) == (True, [str(k + 1) for k in pilot.key])
+
+
+@pytest.mark.parametrize("fault", [pilots.miskeyed, pilots.repeated, pilots.unlinked])
+def test_a_lesser_finding_only_qualifies_the_verdict(fault):
+    found = analyse(fault(Pilot("choice", 3000, 16))[0])
+    assert found.best in ("2pl", "3pl")
+    assert found.verdict.reasons[-1].startswith(("This may change", "It takes for granted"))
+
+
+def test_a_wrong_key_is_mended_by_rekeying_and_is_called_nothing_else():
+    pilot = Pilot("choice", 1000)
+    responses, _, (name,) = pilots.miskeyed(pilot)
+    found = analyse(responses)
+    assert found.items["findings"][name] == "miskeyed"
+    after = mended(pilot, found.findings[0])
+    assert after.responses.chosen[name].key == ["ABCD"[pilot.key[pilot.names.index(name)]]]
+    assert alarms(after) == []
+
+
+def test_hard_items_that_are_guessed_at_are_good_and_a_flat_one_is_weak():
+    pilot = Pilot("choice", 4000, 16)
+    pilot.a[:3], pilot.b[:3], pilot.c[:3] = [2, 2, 0], [2.1, 2.3, 0], 0.28
+    found = analyse(pilot.read())
+    assert (found.best, kinds(found)["weak"], kinds(found)["guessing"]) == ("3pl", {"q3"}, {"q1", "q2"})
+
+
+def test_a_steep_item_is_no_fault():
+    pilot = Pilot("rasch", 3000)
+    pilot.a[0] = 3
+    assert analyse(pilot.read()).findings == []
+
+
+def test_five_scales_are_named_with_the_reversed_items_of_each():
+    pilot = Pilot("grm", 800, 25)
+    pilot.names = [f"{stem}{k}" for stem in "VWXYZ" for k in range(1, 6)]
+    pilot.theta = 0.5 * pilot.theta + 0.87 * np.repeat([pilot.trait() for _ in range(5)], 5, axis=0).T
+    answers = pilot.answers()
+    answers[:, [0, 8, 9]] = 6 - answers[:, [0, 8, 9]]
+    traits, backwards = analyse(pilot.read(answers)).findings
+    assert traits.sets == [pilot.names[k : k + 5] for k in range(0, 25, 5)]
+    assert (traits.remedies[1].label, set(backwards.items)) == ("Fit scale W", {"V1", "W4", "W5"})
+
+
+@pytest.mark.parametrize("extras", [[range(4)], [range(k, k + 4) for k in range(0, 24, 4)]])
+def test_one_strong_trait_with_minor_extras_is_one_trait(extras):
+    pilot = Pilot("2pl", 3000, 24)
+    for items in extras:
+        pilot.theta[:, items] += 0.8 * pilot.trait()[:, None]
+    found = analyse(pilot.read())
+    assert ("traits" in kinds(found), found.best) == (False, "2pl")
+
+
+def test_booklets_of_unequal_groups_are_sound_if_they_are_linked():
+    pilot = Pilot("rasch", 2000, 24)
+    pilot.theta[::2] += 1.2
+    answers = pilot.answers().astype(float)
+    answers[::2, :8] = answers[1::2, 16:] = np.nan
+    found = analyse(pilot.read(answers))
+    assert (found.best, alarms(found)) == ("rasch", [])
+    assert_allclose(np.ptp([each.mean for each in found.fit.populations.values()]), 1.2, atol=0.15)
+
+
+def test_unlinked_forms_are_told_that_equal_groups_were_assumed():
+    (finding,) = alarms(analyse(pilots.unlinked(Pilot("rasch"))[0]))
+    assert "not linked" in finding.text and "Equal groups were assumed" in finding.text
+
+
+@pytest.mark.parametrize("code", [0, 6])
+def test_a_dont_know_code_is_found_when_it_is_a_habit_of_some(code):
+    pilot = Pilot("grm", 600, 10, keywords={"stray_codes": "answers"})
+    answers = pilot.answers()
+    answers[pilot.random.random(answers.shape) < pilot.random.beta(0.3, 4, (600, 1))] = code
+    finding = analyse(pilot.read(answers)).findings[0]
+    assert (finding.kind, finding.remedies[0].label) == ("categories", f"Treat {code} as missing")
+
+
+def test_a_seldom_used_category_can_be_joined():
+    pilot = Pilot("pcm", 1000, 8)
+    answers = pilot.answers()
+    answers[(answers[:, 2] == 3) & (pilot.random.random(1000) < 0.85), 2] = 2
+    (finding,) = analyse(pilot.read(answers)).findings
+    assert (finding.kind, finding.items) == ("categories", ["q3"])
+    assert mended(pilot, finding).findings == []
+
+
+def test_the_table_of_items_has_the_classical_figures():
+    table = pd.DataFrame(Pilot("grm", 300, 6).answers(), columns=list("uvwxyz"))
+    items = analyse(table).items
+    assert_allclose(items["mean"], table.mean())
+    assert_allclose(items["item_rest"], [table[x].corr(table.drop(columns=x).sum(axis=1)) for x in table])
+
+
+def test_options_have_the_counts_and_mean_rest_scores_of_a_cross_table():
+    pilot = Pilot("choice", 400, 10)
+    answers = pilot.answers()
+    unchosen = (pilot.key[0] + 1) % 4
+    answers[answers[:, 0] == unchosen, 0] = (unchosen + 1) % 4
+    options = analyse(pilot.read(answers)).options["q1"]
+    rests = pd.Series((answers == pilot.key)[:, 1:].sum(axis=1)).groupby(answers[:, 0])
+    assert_allclose(options.rest_means, rests.mean().reindex(range(4)))
+    assert options.counts == rests.size().reindex(range(4), fill_value=0).tolist()
+    assert (options.remarks[unchosen], options.remarks[pilot.key[0]]) == ("hardly chosen", "key")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tiny_and_senseless_tables_get_no_verdict_and_no_fault(seed):
+    random = np.random.default_rng(seed)
+    shape, codes = (random.integers(4, 40), random.integers(2, 9)), random.integers(2, 6)
+    answers = random.integers(codes, size=shape).astype(float)
+    answers[random.random(shape) < seed % 3 / 5] = np.nan
+    answers[:, -1] = answers[:, 0] if seed % 4 == 0 else answers[:, -1]
+    answers[:2] = [[0], [1]]
+    found = analyse(
+        read_responses(pd.DataFrame(answers).add_prefix("q"), odd_columns="keep", stray_codes="answers")
+    )
+    assert found.best is None
+    assert "nan" not in repr(found) and len(found.items) == len(found.diagnostics) == shape[1]
