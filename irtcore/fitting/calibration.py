@@ -265,7 +265,7 @@ def calibrate(
     nominal have mild priors. Each group and each booklet gets a mean and a spread of its own.
 
     `common_c` gives all items one c. `skewed` frees the shape of θ's distribution, which is otherwise normal.
-    `start` is a fit of any model to the same responses, and only saves time.
+    `start` is a fit of any model to the same responses, from which this one begins.
     A fit that does not converge in `max_iterations` warns with `NotConverged`, and says why in `problem`.
 
     >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}

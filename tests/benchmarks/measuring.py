@@ -70,18 +70,20 @@ def watching(measure, every=0.05):
         thread.join()
 
 
-def r_seconds(setup, work, repeats=3):
-    """The median time of an R expression on one thread, or None if there is no R."""
+def r_numbers(setup, expression):
+    """The value of an R expression on one thread, or [] if there is no R."""
     if not shutil.which("Rscript"):
-        return None
-    code = (
-        f"suppressMessages({{{setup}}}); cat(median(replicate({repeats}, system.time({work})[['elapsed']])))"
-    )
+        return []
+    code = f"suppressMessages({{{setup}}}); cat('\\n', {expression})"
     one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    return float(
-        subprocess.run(
-            ["Rscript", "-e", code], env=one_thread, capture_output=True, text=True, check=True
-        ).stdout.split()[-1]
+    done = subprocess.run(["Rscript", "-e", code], env=one_thread, capture_output=True, text=True, check=True)
+    return list(map(float, done.stdout.splitlines()[-1].split()))
+
+
+def r_seconds(setup, work, repeats=3):
+    """The median time of an R expression, or None if there is no R."""
+    return next(
+        iter(r_numbers(setup, f"median(replicate({repeats}, system.time({work})[['elapsed']]))")), None
     )
 
 
@@ -95,10 +97,13 @@ def random_bank(count, model="grm"):
     random = np.random.default_rng(count)
 
     def item():
-        steps = (
-            {"steps": np.sort(random.normal(0, 0.3, 4)) + np.linspace(-1.2, 1.2, 4)} if model == "grm" else {}
-        )
-        return make_item(model, a=random.lognormal(0.2, 0.3), b=random.normal(0, 0.8), **steps)
+        if model == "nominal":  # The slopes rise with the option, since mirt takes the last for the best.
+            slopes = np.sort(random.normal(0, 0.4, 4)) + np.array([0, 0, 0, 1])
+            return make_item(model, slopes=slopes, intercepts=random.normal([0, 0, 0, 1], 0.5))
+        own = {"c": random.uniform(0.1, 0.3)} if model == "3pl" else {}
+        if model == "grm":
+            own = {"steps": np.sort(random.normal(0, 0.3, 4)) + np.linspace(-1.2, 1.2, 4)}
+        return make_item(model, a=random.lognormal(0.2, 0.3), b=random.normal(0, 0.8), **own)
 
     return Bank({f"Q{i + 1}": item() for i in range(count)})
 
@@ -108,8 +113,8 @@ def bank_file(folder, count):
     return path
 
 
-def responses_file(folder, persons, items, model):
-    responses = simulate_responses(random_bank(items, model), persons, seed=persons)
+def responses_file(folder, persons, items, model, sample=0):
+    responses = simulate_responses(random_bank(items, model), persons, seed=persons + sample)
     path = folder / f"{model}{persons}.csv"
     np.savetxt(
         path, responses.answers, fmt="%d", delimiter=",", header=",".join(responses.items), comments=""

@@ -20,6 +20,7 @@ from irtcore import (
 from irtcore.checks.diagnostics import approximations, newton_sums
 from irtcore.fitting.simulation import plant
 from irtcore.quadrature import normal_weights
+from tests.irtcore.fitting.samples import answers, drawn, items_of
 
 
 def rasch_bank(count, steps=(0,)):
@@ -63,6 +64,21 @@ def test_sound_items_are_flagged_at_about_the_nominal_rate(count, persons, steps
         assert 0.85 < table[column].std() < 1.12
     assert 0.003 < (table["flags"] != "").mean() < 0.012 * len(table.filter(like="z_").columns) + 0.01
     assert np.allclose(table.filter(regex="^(infit|outfit|a\\d?)$").mean(), 1, atol=0.02)
+
+
+@pytest.mark.parametrize("case", ["skew 1", "floor", "groups", "booklets"])
+def test_the_persons_distribution_does_not_pass_for_misfit(case):
+    tables, half = [], np.arange(1500) % 2
+    given = case != "booklets" or np.where(half[:, None], np.arange(24) >= 8, np.arange(24) < 16)
+    for seed in range(15):
+        random = np.random.default_rng(seed)
+        is_split = case in ("groups", "booklets")
+        theta = random.normal(2 * half - 1, 1.2 - half / 2) if is_split else 1.3 * drawn(case, 1500, random)
+        responses = answers(items_of("rasch", 24), theta, random, given, half if case == "groups" else None)
+        tables.append(diagnose(calibrate(responses, "rasch", skewed=seed == 0)))
+    table = pd.concat(tables)
+    assert np.allclose(table.filter(like="z_").pow(2).mean() ** 0.5, 1, atol=0.12)
+    assert (table["flags"] != "").mean() < 0.055  # Three checks, each at 1%.
 
 
 @pytest.mark.parametrize(
