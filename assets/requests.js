@@ -79,7 +79,7 @@
     const isNew = !step.arrived && address !== (step.place ? location.href : from);
     const isRewritten = isNew || (step.arrived && reply.notice);
     const replaces = !isNew || repeats || (step.quiet && !step.action && !step.changes);
-    history[replaces ? "replaceState" : "pushState"](here, "", isRewritten ? address : location.href);
+    history[replaces ? "replaceState" : "pushState"](reply.isRemade ? placeOf(address) : here, "", isRewritten ? address : location.href);
     lastStep = { merge: step.merge, time: Date.now(), address };
   }
 

@@ -151,6 +151,7 @@ class Site(NamedTuple):
         outcome = self._act(opened, request)
         agreed = _agreed(outcome.scene, request.followed)
         scene = agreed.scene
+        is_remade = bool(opened["then"]) and opened.is_on_examples and outcome.scene is opened
         drawn = self.surround(scene, request) | {"frame": self.draw(scene)}
         unreadable = [
             f"The {name} that this browser kept is damaged, or from a newer IRT Explorer, so it is not shown."
@@ -163,7 +164,9 @@ class Site(NamedTuple):
             | {
                 "query": scene.query(),
                 "fragment": request.fragment,
-                "address": scene.link(request.fragment),
+                # The example and its change can be made again anywhere, which the changed copy cannot.
+                "address": (opened if is_remade else scene).link(request.fragment),
+                "isRemade": is_remade,
                 "placeInLesson": scene["lesson"] and f"{scene['step']}.{scene['revealed']}",
                 "task": agreed.task or None,
                 "wants": agreed.wants,

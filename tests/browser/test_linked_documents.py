@@ -98,6 +98,13 @@ def test_a_question_changes_the_sample_of_its_own_tab_alone(user):
     expect(user.page.locator("#reliability b")).to_have_text("0.893")
     user.page.go_forward()
     expect(user.page.locator("#reliability b")).to_have_text("0.770")
+    for _ in range(2):
+        turn(user, "PageDown")
+    assert user.text("#error-at-cut b") == "0.477 → 0.452"
+    for _ in range(2):
+        user.page.go_back()
+    expect(user.page.locator("#reliability b")).to_have_text("0.770")
+    assert user.page.url == revealing
     assert other.open(revealing).text("#reliability b") == "0.770"
     expect(other.page.locator("#moved")).to_have_count(0)
 
