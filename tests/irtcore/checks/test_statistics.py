@@ -1,0 +1,49 @@
+"""The statistics behind the findings, against R mirt and against theorems."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from numpy.testing import assert_allclose
+from scipy.stats import kstest, spearmanr
+
+from irtcore import analyse, calibrate, read_responses
+from irtcore.checks.residuals import item_fit, predictions, structure_of
+from tests.pilots import Pilot
+
+DATA = Path(__file__).parents[2] / "data"
+MIRT = {name: np.array(x) for name, x in json.loads((DATA / "pilot.mirt.json").read_text()).items()}
+FOUND = analyse(read_responses(DATA / "pilot.csv"))
+
+
+def test_item_rest_correlations_and_the_reliability_are_mirts():
+    assert_allclose(FOUND.items["item_rest"], MIRT["item_rest"], atol=1e-5)
+    assert_allclose(FOUND.reliability, MIRT["reliability"], atol=2e-3)
+
+
+def test_the_misfit_is_that_which_s_x2_finds():
+    (misfit,) = (each for each in FOUND.findings if each.kind == "misfit")
+    assert misfit.items == list(FOUND.items.index[MIRT["s_x2_p"] < 0.01 / 15]) == ["q3"]
+
+
+def test_residual_correlations_go_with_q3_and_name_its_closest_pair():
+    structure, (later, earlier) = structure_of(FOUND.fits["2pl"].grid), np.tril_indices(15, -1)
+    assert spearmanr((structure.residuals / structure.errors)[later, earlier], MIRT["q3"])[0] > 0.8
+    (pairs,) = (each for each in FOUND.findings if each.kind == "dependent")
+    closest = MIRT["q3"].argmax()
+    assert pairs.sets == [[f"q{earlier[closest] + 1}", f"q{later[closest] + 1}"]] == [["q6", "q9"]]
+
+
+def test_under_the_rasch_model_an_answer_is_predicted_from_the_rest_score_alone():
+    grid = calibrate(Pilot("rasch", 300, 6).read(), "rasch").grid
+    ((answers, chances, _),) = predictions(grid)
+    right, rests = np.where(answers[:, 0], chances[:, 0], 1 - chances[:, 0]), answers[:, 1:].sum(axis=1)
+    assert max(np.ptp(right[rests == score]) for score in range(6)) < 1e-9 < np.ptp(right)
+
+
+def test_sound_items_have_residuals_without_bias_and_p_values_that_are_not_too_small():
+    grids = [calibrate(Pilot("grm", 1000, 10, missing=0.2, seed=s).read(), "grm").grid for s in range(10)]
+    z = np.concatenate([(x.residuals / x.errors)[np.triu_indices(10, 1)] for x in map(structure_of, grids)])
+    assert abs(z.mean()) < 0.05 and z.std() < 1
+    p = np.concatenate([item_fit(grid).p for grid in grids])
+    assert kstest(p, "uniform", alternative="greater").pvalue > 0.05
