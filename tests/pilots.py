@@ -138,6 +138,25 @@ def weak(pilot):
     return pilot.read(), "weak", pilot.named([i])
 
 
+def guessed(pilot):
+    """One hard item among ones that cannot be guessed."""
+    (i,) = pilot.middling()
+    pilot.a[i], pilot.b[i], pilot.c[i] = 2, 1, 0.3
+    return pilot.read(), "guessing", pilot.named([i])
+
+
+def seldom_used(pilot):
+    answers, (i,) = pilot.answers(), pilot.middling()
+    answers[(answers[:, i] == 3) & (pilot.random.random(pilot.persons) < 0.85), i] = 2
+    return pilot.read(answers), "categories", pilot.named([i])
+
+
+def off_target(pilot):
+    (i,) = pilot.middling()
+    pilot.a[i], pilot.b[i] = 1, -3.5
+    return pilot.read(), "off-target", pilot.named([i])
+
+
 FAULTS = {
     unscored: ("choice",),
     miskeyed: ("choice",),
@@ -148,6 +167,9 @@ FAULTS = {
     unlinked: FORMATS,
     misleading: FORMATS,
     weak: FORMATS,
+    guessed: ("rasch", "2pl"),
+    seldom_used: RATED,
+    off_target: ("rasch", "2pl"),
 }
 """Each takes a pilot, and gives responses, the kind of finding and its items. With the formats it suits."""
 

@@ -206,6 +206,9 @@ def test_any_response_file_and_anything_pressed_in_its_preview(content, data):
     files = [("data.csv", content)]
     if not (dialog := run_task("/data", files, ["open"])["dialog"]):
         return
+    if "data-draft" not in dialog[1]:
+        assert "This file was not read" in texts(dialog)
+        return
     draft = json.loads(dialog[1]["data-draft"])
     titles = st.sampled_from([column["title"] for column in draft["outline"]["columns"]])
     for _ in range(4):
@@ -213,7 +216,11 @@ def test_any_response_file_and_anything_pressed_in_its_preview(content, data):
         action = ["revise", draft, json.loads(dialog[1]["data-answers"]), *step, *map(data.draw, more)]
         dialog = show("/data", action=action)["dialog"]
     opened_or_explained(
-        "/data", files, ["view=fits", "view=sums"], [json.loads(dialog[1]["data-answers"])], "fit"
+        "/data",
+        files,
+        [f"view={x}" for x in ("findings", "items", "persons", "fits", "diagnostics", "sums")],
+        [json.loads(dialog[1]["data-answers"])],
+        "fit",
     )
 
 

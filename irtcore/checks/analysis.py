@@ -16,18 +16,19 @@ from ..scoring.responses import Responses
 from .candidates import Candidates, fit_candidates, fit_quietly
 from .codes import reversed_items, stray_codes
 from .diagnostics import diagnose
-from .findings import Case, Finding, Weight
+from .findings import Case, Finding, Weight, signed
 from .item_faults import item_faults
 from .item_rest import Rests
 from .keys import Options, key_findings, options_of, unscored
 from .pairs import dependent_pairs
 from .residuals import ItemFit, structure_of
-from .traits import scales_of, trait_findings
+from .traits import scales_of, trait_findings, unrelated
 from .verdict import Verdict, verdict_on
 
 if TYPE_CHECKING:
     import pandas as pd
 
+LOW_RELIABILITY = 0.6
 _FIRST_TO_LAST = ("unscored", "categories", "traits", "reversed", "miskeyed", "unlinked")
 
 
@@ -120,6 +121,22 @@ def _unlinked(fit: Fit) -> list[Finding]:
     ]
 
 
+def _unreliable(fit: Fit) -> list[Finding]:
+    if (reliability := empirical_reliability(fit.scores())) >= LOW_RELIABILITY:
+        return []
+    return [
+        Finding(
+            "reliability",
+            "The scores are rough",
+            "They may serve to compare groups, but not to judge one person. The test is short, or its items"
+            " are weak, or these persons are much alike. More items help the most.",
+            [Case("", f"The reliability is {signed(reliability)}")],
+            f"the reliability is below {LOW_RELIABILITY}.",
+            Weight.NOTE,
+        )
+    ]
+
+
 def _on_the_test(responses: Responses, fit: Fit, progress: Progress) -> tuple[list[Finding], list[Rests]]:
     """Its codes, its traits and its links. The rest scores count each item in its right direction."""
     found, mended = stray_codes(responses)
@@ -127,6 +144,8 @@ def _on_the_test(responses: Responses, fit: Fit, progress: Progress) -> tuple[li
         # A stray code would make the items that have it look alike.
         fit = fit_quietly(mended, "gpcm", stage(progress, 0, 0.5))
     structure = structure_of(fit.grid, stage(progress, 0.5, 1))
+    if nothing := unrelated(structure):
+        return nothing, [Rests(responses)] * len(responses.items)
     scales, between = scales_of(structure)
     traits = trait_findings(responses.items, scales, between)
     is_split = any(each.weight == Weight.BLOCKS for each in traits)
@@ -189,7 +208,7 @@ def analyse(responses: Responses, progress: Progress = quietly) -> Analysis:
     if fit.converged and not any(each.weight == Weight.BLOCKS for each in findings):
         explained = {name for each in findings if each.kind == "miskeyed" for name in each.items}
         faults, under_model = item_faults(candidates, fit, explained, stage(progress, 0.78, 0.88))
-        findings += faults
+        findings += [*faults, *_unreliable(fit)]
     if options.keys() & set(responses.items) and len(responses.items) > 2:
         fits["nominal"] = fit_quietly(responses, "nominal", stage(progress, 0.88, 1))
     findings = sorted((_with_the_key(each, responses) for each in findings), key=_badness)

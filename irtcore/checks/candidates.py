@@ -1,13 +1,12 @@
 """The models that are worth fitting to some responses, and those fits."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtrc
 
-from ..fitting.calibration import Fit, NotConverged, calibrate
+from ..fitting.calibration import Fit, fit_model
 from ..items.models import MODELS
 from ..progress import Progress, stage
 from ..scoring.responses import Responses
@@ -30,15 +29,7 @@ def fit_quietly(
     title = MODELS[model].title
     label = f"Fitting the {title if title.startswith('Rasch') else title[0].lower() + title[1:]}"
     progress(0, label)
-    with warnings.catch_warnings(action="ignore", category=NotConverged):
-        return calibrate(
-            responses,
-            model,
-            common_c=common_c,
-            skewed=skewed,
-            start=start,
-            progress=stage(progress, 0, 1, label),
-        )
+    return fit_model(responses, MODELS[model], common_c, skewed, start, progress=stage(progress, 0, 1, label))
 
 
 def gain_p(narrow: Fit, wide: Fit) -> float:

@@ -46,7 +46,11 @@ class _Sureness:
 
     def is_flat(self, i: int) -> bool:
         item = self._item(i)
-        sound = _SOUND_SLOPE / self.bank.population.sd / float(review.logistic_slope(item) / item.a)
+        # Among persons who are much alike, every slope is low, and that is no one item's fault.
+        typical = np.median(
+            self.bank.column(lambda x: review.logistic_slope(x) if isinstance(x, Item) else 1)
+        )
+        sound = min(_SOUND_SLOPE / self.bank.population.sd, typical) * item.a / review.logistic_slope(item)
         return bool(sound - item.a > self.z * self._errors["se_a"][i])
 
     def is_guessed(self, i: int) -> bool:
@@ -111,12 +115,13 @@ def _hard_items(names: Sequence[str], sloped: Fit, freest: Fit) -> Finding:
         for name, a, b, c, flat in own.assign(flat=plain["a"])
         .loc[list(names), ["a", "b", "c", "flat"]]
         .itertuples()
-        if a > _SOUND_SLOPE and b > 0
+        if a > 0.8 * _SOUND_SLOPE and b > -0.5 and a > 1.25 * flat
     ]
     return Finding(
         "guessing",
-        "Hard, and guessed at",
-        "These items can look poor only because weak persons guess. They tell the able apart, so keep them."
+        "Guessed at",
+        "These items look flatter than they are, because weak persons guess. They tell the able apart, so"
+        " keep them."
         " The three-parameter model does them justice.",
         cases,
         "the item is flat or misfits under the 2PL, and rises well from its floor under the 3PL.",
@@ -165,7 +170,12 @@ def item_faults(
     if freest is not sloped:
         is_likely = chosen.model.has_asymptotes or bool(chosen.responses.chosen)
         guessable = _guessable(freest, under[freest].log_likelihood - under[sloped].log_likelihood, is_likely)
-        seeming = dict.fromkeys([*flat, *compress(names, _is_off(under[chosen]))])
+        # A few guessed items do not carry the whole test over to the 3PL, yet each may be beyond doubt.
+        needs_floor = (
+            2 * (under[freest].log_likelihood - under[chosen].log_likelihood) > critical_z(len(names)) ** 2
+        )
+        is_wronged = _is_off(under[chosen]) | (needs_floor & (not chosen.model.has_asymptotes))
+        seeming = dict.fromkeys([*flat, *compress(names, is_wronged)])
         found.append(_hard_items([x for x in seeming if x in guessable - explained], sloped, freest))
     weak = [name for name in flat if name not in guessable]
     source = (

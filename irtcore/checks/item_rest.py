@@ -95,8 +95,14 @@ def related_rests(deviations: Array, given: Array) -> Array:
 
     It needs neither one trait nor items that all run one way. It is NaN for someone without other answers.
     """
-    lengths = np.maximum(np.linalg.norm(deviations, axis=0), 1e-9)
-    correlations = deviations.T @ deviations / np.outer(lengths, lengths)
-    np.fill_diagonal(correlations, 0)
-    weights = given @ np.abs(correlations)
-    return deviations @ correlations / np.where(weights > 0, weights, np.nan)
+    rests = np.empty(deviations.shape)
+    # Each half of the persons takes its weights from the other half, or noise would seem to correlate.
+    is_first = np.random.default_rng(0).random(len(rests)) < 0.5
+    for own in (is_first, ~is_first):
+        others = deviations[~own]
+        products = others.T @ others
+        lengths = np.sqrt(np.maximum(np.diag(products), 1e-9))
+        correlations = (products - np.diag(np.diag(products))) / np.outer(lengths, lengths)
+        weights = given[own] @ np.abs(correlations)
+        rests[own] = deviations[own] @ correlations / np.where(weights > 0, weights, np.nan)
+    return rests

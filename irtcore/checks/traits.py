@@ -17,15 +17,35 @@ MAIN_SHARE = 0.8
 _FEWEST_ITEMS, _MOST_TRAITS = 3, 15
 
 
-def _dimensions(structure: Structure) -> int:
+def _beyond_chance(correlations: Array, structure: Structure) -> int:
     """For p items and n persons, chance eigenvalues end at 2 √p + p / √n (Marchenko and Pastur)."""
-    z = structure.residuals / structure.errors
+    z = (correlations - np.diag(np.diag(correlations))) / structure.errors
     partners = np.isfinite(structure.errors).sum(axis=1).max() - 1
-    beyond_chance = (
-        np.linalg.eigvalsh(z) > 2 * np.sqrt(partners) + partners / np.sqrt(structure.persons) + 1
-    ).sum()
-    of_some_size = (np.linalg.eigvalsh(structure.residuals) > 0.15).sum()
-    return int(min(1 + beyond_chance, 1 + of_some_size, len(z) // _FEWEST_ITEMS, _MOST_TRAITS))
+    edge = 2 * np.sqrt(partners) + partners / np.sqrt(structure.persons)
+    return int((np.linalg.eigvalsh(z) > edge + 1).sum())
+
+
+def _dimensions(structure: Structure) -> int:
+    of_some_size = int((np.linalg.eigvalsh(structure.residuals) > 0.15).sum())
+    more = min(_beyond_chance(structure.residuals, structure), of_some_size)
+    return min(1 + more, len(structure.loadings) // _FEWEST_ITEMS, _MOST_TRAITS)
+
+
+def unrelated(structure: Structure) -> list[Finding]:
+    if _beyond_chance(structure.correlations, structure):
+        return []
+    return [
+        Finding(
+            "unrelated",
+            "The items show nothing in common",
+            "The answers to one item say no more about the others than chance would. There may be too few"
+            " persons. Otherwise, check that the columns are the items, that options were scored by the right"
+            " key, and that each row is one person.",
+            [Case("", f"A typical pair of items was answered by {structure.persons:,.0f} persons")],
+            "the items' correlations, taken together, are no larger than those of random answers.",
+            Weight.BLOCKS,
+        )
+    ]
 
 
 def _loadings(correlations: Array, dimensions: int) -> Array:

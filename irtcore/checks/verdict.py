@@ -12,7 +12,7 @@ from ..numerals import some
 from .candidates import Candidates, gain_p
 from .findings import FALSE_ALARMS, Finding, Weight, signed
 
-SLOPES_DIFFER = 0.15
+SLOPES_DIFFER = 0.08
 SLOPES_AGREE = 0.25
 """Both are standard deviations of the true slopes, as shares of their mean."""
 _CLEAR = 0.05
@@ -20,6 +20,7 @@ _FEWEST_PERSONS = 50
 _WORDS = {
     "unscored": "the options have not been scored",
     "reversed": "not all items run the same way",
+    "unrelated": "there are too few persons to tell, or the items have nothing in common",
     "traits": "the items measure several traits",
     "categories": "an answer may not belong in the scale",
 }

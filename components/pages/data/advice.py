@@ -78,7 +78,7 @@ class Advice:
     @property
     def has_one_theta(self) -> bool:
         """Otherwise the fit's θ stands for nothing."""
-        return not any(each.kind in ("unscored", "traits") for each in self.findings)
+        return not any(each.kind in ("unscored", "unrelated", "traits") for each in self.findings)
 
     def about(self, item: str) -> list[Finding]:
         """Those that single it out."""

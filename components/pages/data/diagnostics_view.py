@@ -104,13 +104,15 @@ def every_item(summary: Summary, show: Callable[[str], Node]) -> Node:
 def frame(scene: Scene) -> Frame:
     summary, index = scene.document(ANALYSIS), chosen_item(scene)
     fit, name, row = summary.fits[summary.models[0]], summary.items[index], summary.diagnostics[index]
+    findings, estimates = summary.advice.findings if summary.advice else (), _estimates(summary)
     first, _, others = row["flags"].partition(", ")
+    if "guessing" in others and any(x.kind == "guessing" and name in x.items for x in findings):
+        first = "guessing"  # The fitted 3PL tells it from a weak slope better than one step can.
     text = f"{name} {_FLAGS.get(first, 'shows no sign of departing from the Rasch model')}."
     if others:
         text += (
             " A weak slope, guessing and carelessness look much alike, so this is only the likeliest reading."
         )
-    findings, estimates = summary.advice.findings if summary.advice else (), _estimates(summary)
     if grave := [
         x for x in findings if x.weight == Weight.BLOCKS or (x.kind == "miskeyed" and name in x.items)
     ]:

@@ -185,6 +185,32 @@ def test_options_have_the_counts_and_mean_rest_scores_of_a_cross_table():
     assert (options.remarks[unchosen], options.remarks[pilot.key[0]]) == ("hardly chosen", "key")
 
 
+@pytest.mark.parametrize("format", ["2pl", "pcm"])
+def test_random_answers_get_one_finding_which_blames_no_item(format):
+    for seed in range(3):
+        pilot = Pilot(format, 300, 8, seed=seed)
+        pilot.a[:] = 0
+        assert kinds(analyse(pilot.read())) == {"unrelated": set()}
+
+
+def test_persons_who_are_much_alike_make_no_item_weak():
+    pilot = Pilot("rasch", 1000)
+    pilot.theta *= 0.45
+    assert kinds(analyse(pilot.read())).keys() - {"off-target"} == {"reliability"}
+
+
+def test_a_remedy_keeps_a_key_that_stands_in_an_unlabelled_row():
+    pilot = Pilot("choice", 800)
+    pilots.miskeyed(pilot)
+    table = pd.concat(
+        [pd.DataFrame([pilot.keywords["key"]], columns=pilot.names), pilot.table], ignore_index=True
+    )
+    with pytest.warns(UserWarning, match="No row is labelled"):
+        remedy = analyse(read_responses(table, key="row")).findings[0].remedies[0]
+        after = analyse(read_responses(table, **remedy.added_to({"key": "row"})))
+    assert (after.fit.n_persons, alarms(after)) == (800, [])
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_tiny_and_senseless_tables_get_no_verdict_and_no_fault(seed):
     random = np.random.default_rng(seed)
