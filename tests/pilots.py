@@ -141,11 +141,12 @@ def weak(pilot):
 def guessed(pilot):
     """One hard item among ones that cannot be guessed."""
     (i,) = pilot.middling()
-    pilot.a[i], pilot.b[i], pilot.c[i] = 2, 1, 0.3
+    pilot.a[i], pilot.b[i], pilot.c[i] = 3, 0.8, 0.35
     return pilot.read(), "guessing", pilot.named([i])
 
 
 def seldom_used(pilot):
+    pilot.steps[:] = [-2.1, -0.7, 0.7, 2.1]  # So that every other category is the likeliest somewhere.
     answers, (i,) = pilot.answers(), pilot.middling()
     answers[(answers[:, i] == 3) & (pilot.random.random(pilot.persons) < 0.85), i] = 2
     return pilot.read(answers), "categories", pilot.named([i])
@@ -167,7 +168,6 @@ FAULTS = {
     unlinked: FORMATS,
     misleading: FORMATS,
     weak: FORMATS,
-    guessed: ("rasch", "2pl"),
     seldom_used: RATED,
     off_target: ("rasch", "2pl"),
 }

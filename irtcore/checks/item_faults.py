@@ -13,13 +13,13 @@ from ..fitting.observed import category_means
 from ..items.item import Item
 from ..progress import Progress, stage
 from . import review
-from .candidates import Candidates
+from .candidates import Candidates, gain_p
 from .findings import FALSE_ALARMS, Case, Finding, Remedy, Weight, critical_z, dropping, signed
 from .residuals import ItemFit, item_fit
 
 MISFIT = 0.1
 """In standard deviations of the item: about 0.05 in the chance of a right answer."""
-_SOUND_SLOPE, _SOUND_C, _SOUND_DISTANCE = 0.9, 0.2, 1.5
+_SOUND_SLOPE, _SOUND_C, _SOUND_DISTANCE = 0.9, 0.2, 1.0
 """Values that nobody would query. An estimate must be clear of them by more than chance."""
 _SOME_GUESSING = 0.1
 _SELDOM = 0.6
@@ -57,21 +57,25 @@ class _Sureness:
         return bool(self._item(i).c - _SOUND_C > self.z * self._errors["se_c"][i])
 
     def is_far(self, i: int) -> bool:
-        beyond = abs(float(self._item(i).b)) - _SOUND_DISTANCE * self.bank.population.sd
-        return bool(beyond > self.z * self._errors["se_b"][i])
+        """Even the persons furthest its way are clearly past its middle. A far b has no usable error."""
+        item, grid = self._item(i), self.fit.grid
+        side = np.sign(item.b)
+        counts = self._counts(i) @ (side * grid.theta > _SOUND_DISTANCE * self.bank.population.sd)
+        scores = item.lowest_score + np.arange(len(counts)) - item.expected(item.b)
+        spread = item.categories(item.b) @ scores**2
+        return bool(-side * counts @ scores > self.z * np.sqrt(counts.sum() * spread))
+
+    def _counts(self, i: int) -> Array:
+        return self.fit.expectation.counts[slice(*self.fit.grid.data.starts[i : i + 2])]
 
     def hidden_category(self, i: int) -> int | None:
         """The category that falls furthest short of ever being the likeliest, if beyond doubt."""
         own = slice(*self.fit.grid.data.starts[i : i + 2])
-        log_p, counts = self._log_p[own], self.fit.expectation.counts[own].sum(axis=1) + 0.5
+        log_p, counts = self.fit.grid.log_p[own], self._counts(i).sum(axis=1) + 0.5
         short = (log_p.max(axis=0) - log_p).min(axis=1)[1:-1]
         is_sure = short > np.maximum(_HIDDEN, self.z * np.sqrt(1 / counts[1:-1] + 0.5 / counts.max()))
         is_sure &= counts[1:-1] < _SELDOM * counts.mean()
         return 1 + int((short * is_sure).argmax()) if is_sure.any() else None
-
-    @cached_property
-    def _log_p(self) -> Array:
-        return self.fit.grid.log_p
 
     @property
     def evidence(self) -> review.Evidence:
@@ -169,11 +173,11 @@ def item_faults(
     guessable = set[str]()
     if freest is not sloped:
         is_likely = chosen.model.has_asymptotes or bool(chosen.responses.chosen)
-        guessable = _guessable(freest, under[freest].log_likelihood - under[sloped].log_likelihood, is_likely)
+        gains = under[freest].log_likelihood - under[sloped].log_likelihood
+        guessable = _guessable(freest, gains, is_likely)
         # A few guessed items do not carry the whole test over to the 3PL, yet each may be beyond doubt.
-        needs_floor = (
-            2 * (under[freest].log_likelihood - under[chosen].log_likelihood) > critical_z(len(names)) ** 2
-        )
+        is_shown = gain_p(sloped, freest) < FALSE_ALARMS
+        needs_floor = 2 * gains > critical_z(1 if is_shown else len(names)) ** 2
         is_wronged = _is_off(under[chosen]) | (needs_floor & (not chosen.model.has_asymptotes))
         seeming = dict.fromkeys([*flat, *compress(names, is_wronged)])
         found.append(_hard_items([x for x in seeming if x in guessable - explained], sloped, freest))
@@ -183,9 +187,17 @@ def item_faults(
     )
     for finding in _kept(on_slopes, "weak", weak.__contains__):
         cases = [Case(name, evidence + source) for name, evidence in finding.cases]
-        found.append(replace(finding, cases=cases, remedies=dropping(finding.items)))
+        doubt = " With few persons, a hard item that can be guessed looks the same." * (
+            freest is not sloped and chosen.n_persons < 2000
+        )
+        found.append(
+            replace(finding, meaning=finding.meaning + doubt, cases=cases, remedies=dropping(finding.items))
+        )
 
-    sureness, others = _Sureness(freest if chosen.common_c else chosen), set(names) - explained - set(weak)
+    sureness, others = (
+        _Sureness(freest if chosen.common_c or chosen.model.shared_steps else chosen),
+        set(names) - explained - set(weak),
+    )
     on_model = review.findings(sureness.bank, sureness.evidence._replace(is_flat=lambda i: False))
     for kind in ("guessing", "categories", "off-target"):
         for finding in _kept(on_model, kind, others.__contains__):

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from irtcore import analyse
-from tests.pilots import FAULTS, FORMATS, Pilot, alarms, is_named
+from tests.pilots import FAULTS, FORMATS, Pilot, alarms, guessed, is_named
 
 from .measuring import report
 
@@ -44,6 +44,15 @@ def unequal_slopes(persons, run):
     return analyse(planned.read()).best
 
 
+def guessing(persons, run):
+    """Whether a lone guessed item is named, and how many hard multiple-choice items are called weak."""
+    responses, kind, items = guessed(pilot(["rasch", "2pl"], persons, run))
+    hard = pilot(["choice"], persons, run)
+    hard.a[:2], hard.b[:2], hard.c[:] = 2, 2, 0.25
+    weak = {name for each in analyse(hard.read()).findings if each.kind == "weak" for name in each.items}
+    return is_named(analyse(responses), kind, items), len(weak & {"q1", "q2"}) / 2
+
+
 def shares(things):
     counts = Counter(filter(None, things))
     return ", ".join(f"{name} {count / counts.total():.0%}" for name, count in counts.most_common())
@@ -62,6 +71,12 @@ def run(folder):
             report("  the Rasch tests among them", shares(verdicts))
             verdicts = many(unequal_slopes, persons, runs=RUNS // 2)
             report("  slopes from 0.5 to 2.5", shares(best or "no verdict" for best in verdicts))
+        for persons in (500, 2000):
+            named, wronged = np.mean(many(guessing, persons, runs=RUNS // 2), axis=0)
+            report(
+                f"guessing, {persons:,} persons",
+                f"{named:.0%} named; {wronged:.0%} of hard items called weak",
+            )
         for fault, persons in product(FAULTS, (200, 500)):
             named, items = np.array(many(with_fault, fault, persons, runs=RUNS if persons == 500 else 60)).T
             by_length = ", ".join(f"{named[items == x].mean():.0%} of {x} items" for x in np.unique(items))

@@ -78,7 +78,7 @@ def test_responses_reach_no_disk_log_link_or_browser_store(new_user, tmp_path):
 
 
 def test_planted_guessing_is_flagged(user):
-    user.open("/data?view=diagnostics&source=rasch&fault=guessing&persons=5000").finish()
+    user.open("/data?view=diagnostics&source=rasch&fault=guessing&persons=2000").finish()
     user.choose("Item", "Item 18")
     assert "as if by guessing" in user.text(".sentence")
     assert "Implied 4PL" in user.text("#plot-implied")

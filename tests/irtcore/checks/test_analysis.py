@@ -107,6 +107,12 @@ def test_hard_items_that_are_guessed_at_are_good_and_a_flat_one_is_weak():
     assert (found.best, kinds(found)["weak"], kinds(found)["guessing"]) == ("3pl", {"q3"}, {"q1", "q2"})
 
 
+def test_one_guessed_item_is_named_though_the_test_needs_no_floor():
+    responses, kind, items = pilots.guessed(Pilot("2pl", 2500))
+    found = analyse(responses)
+    assert (found.best, kinds(found)) == ("2pl", {kind: items})
+
+
 def test_a_steep_item_is_no_fault():
     pilot = Pilot("rasch", 3000)
     pilot.a[0] = 3
