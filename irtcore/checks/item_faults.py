@@ -22,6 +22,7 @@ MISFIT = 0.1
 _SOUND_SLOPE, _SOUND_C, _SOUND_DISTANCE = 0.9, 0.2, 1.0
 """Values that nobody would query. An estimate must be clear of them by more than chance."""
 _SOME_GUESSING = 0.1
+_MAY_BE_GUESSED = " If it is hard and can be guessed, that may be the cause; more persons would tell."
 _SELDOM = 0.6
 """Of an even share of the answers."""
 _HIDDEN = 0.3
@@ -170,11 +171,12 @@ def item_faults(
     flat = [
         x for each in on_slopes if each.kind in ("weak", "reversed") for x in each.items if x not in explained
     ]
-    guessable = set[str]()
+    guessable, in_doubt = set[str](), set[str]()
     if freest is not sloped:
         is_likely = chosen.model.has_asymptotes or bool(chosen.responses.chosen)
         gains = under[freest].log_likelihood - under[sloped].log_likelihood
         guessable = _guessable(freest, gains, is_likely)
+        in_doubt = _guessable(freest, gains, is_likely=True) - guessable
         # A few guessed items do not carry the whole test over to the 3PL, yet each may be beyond doubt.
         is_shown = gain_p(sloped, freest) < FALSE_ALARMS
         needs_floor = 2 * gains > critical_z(1 if is_shown else len(names)) ** 2
@@ -187,12 +189,8 @@ def item_faults(
     )
     for finding in _kept(on_slopes, "weak", weak.__contains__):
         cases = [Case(name, evidence + source) for name, evidence in finding.cases]
-        doubt = " With few persons, a hard item that can be guessed looks the same." * (
-            freest is not sloped and chosen.n_persons < 2000
-        )
-        found.append(
-            replace(finding, meaning=finding.meaning + doubt, cases=cases, remedies=dropping(finding.items))
-        )
+        meaning = finding.meaning + _MAY_BE_GUESSED * bool(in_doubt & set(finding.items))
+        found.append(replace(finding, meaning=meaning, cases=cases, remedies=dropping(finding.items)))
 
     sureness, others = (
         _Sureness(freest if chosen.common_c or chosen.model.shared_steps else chosen),

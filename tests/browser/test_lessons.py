@@ -19,6 +19,7 @@ ANSWERS = {
     "estimating-theta": ["0.45", "no", "Nearer to 0", "It rises"],
     "impact-or-bias": ["no", "0.5", "It falls", "2"],
     "adaptive-testing": ["It falls", "It rises", "100%"],
+    "reading-distractors": ["A", "yes", "D"],
 }
 OVERFLOWING = (
     "[...document.querySelectorAll('html, .panels, .lesson .words')].filter((e) => e.scrollHeight >"
@@ -49,6 +50,7 @@ def key(user, name):
 def test_a_lesson_can_be_taught_with_a_clicker(user, name):
     lesson, answers = shipped()[name], iter(ANSWERS[name])
     user.open("/lessons").press(lesson.title, "link")
+    user.finish()  # A lesson on Data first simulates them.
     for number, step in enumerate(lesson.steps, 1):
         assert user.text("#step") == f"{number} / {len(lesson.steps)}"
         assert "{" not in user.text(".lesson")

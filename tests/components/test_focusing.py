@@ -3,6 +3,7 @@
 import base64
 import json
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -63,19 +64,31 @@ QUESTIONS = {
     ("adaptive-testing", 2): (["posterior", "choice"], ["after 3 answers"]),
     ("adaptive-testing", 4): (["posterior"], ["after 25"]),
     ("adaptive-testing", 6): (["precision"], ["Share of persons runs from 1.00"]),
+    ("reading-distractors", 2): (["options"], ["Check the key", "Attracts the able"]),
+    ("reading-distractors", 3): (["options"], ["The key holds, but", "Attracts the able"]),
+    ("reading-distractors", 4): (["options"], ["Hardly chosen"]),
 }
 
 
+@cache
+def documents_for(data):
+    return run_task("/data", [], ["example", data])["documents"] if data else {}
+
+
 def scene_at(name, number, **options):
-    return Playing(LESSONS[name], name).scene_at(Staged(LESSONS[name].steps[0]).before, number, **options)
+    scene = Playing(LESSONS[name], name).scene_at(Staged(LESSONS[name].steps[0]).before, number, **options)
+    if not (documents := documents_for(scene.values.get("data"))):
+        return scene
+    return SITE.scene(Request(*scene.link()[1:].split("?"), documents=documents))[0]
 
 
 def all_that_is_told(scene):
     """On the whole page and in its export, to the eye and to a screen reader."""
     address = scene.replace(whole=1).link()[1:]
-    export = show(address, action=["export-csv"])["download"]["content"]
+    documents = documents_for(scene.values.get("data"))
+    export = show(address, action=["export-csv"], documents=documents)["download"]["content"]
     lines = [line for line in base64.b64decode(export).decode().splitlines() if not line.endswith(",")]
-    return " ".join([show(address)["text"], *lines])
+    return " ".join([show(address, documents=documents)["text"], *lines])
 
 
 def test_every_question_is_listed():

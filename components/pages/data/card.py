@@ -10,7 +10,8 @@ from irtcore.checks.keys import Options
 
 from ...live.nodes import Node, el
 from ...plots.plot import Plot
-from ...widgets.tables import figure, note, table
+from ...widgets.parts import part
+from ...widgets.tables import figure, note, scrolling, table
 from ...widgets.words import number, percent
 from ..bank.state import short_model
 from .advice import Advice
@@ -165,14 +166,8 @@ def card(summary: Summary, advice: Advice, index: int) -> Node:
     return el(
         "div.column.item-card",
         el("div.heading", el("h2", name + ", reversed" * is_turned, id="card-title"), *tools),
-        figures(summary, advice, index),
+        part("item-figures", "The item's figures", figures(summary, advice, index)),
         *plots,
         None if plots else el("div.fills.waiting", el("p.note", _NO_CURVES)),
-        el(
-            "div.card-details.scrolling",
-            *details(summary, advice, index),
-            tabIndex=0,
-            role="region",
-            aria_label="Its answers",
-        ),
+        scrolling("Its answers", *details(summary, advice, index), classes="card-details"),
     )

@@ -16,6 +16,7 @@ from ...widgets.words import listed, number
 from ..advising import finding_block, name_button
 from .advice import Advice
 from .card import card, is_right_or_wrong, mean_text
+from .facts import facts_of
 from .remedies import remedy_button
 from .state import chosen_item
 from .summary import Summary
@@ -115,4 +116,8 @@ def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
     else:
         every = items_table(summary, advice, lambda name: name_button(name, chosen))
         left = scrolling("Every item", every, classes="fills")
-    return Frame([], [el("div.columns", el("div.column", left), card(summary, advice, index))])
+    return Frame(
+        [],
+        [el("div.columns", el("div.column", left), card(summary, advice, index))],
+        facts=facts_of(summary, advice, index),
+    )
