@@ -16,7 +16,10 @@ from ..scoring.responses import Responses
 from .candidates import Candidates, fit_candidates, fit_quietly
 from .codes import reversed_items, stray_codes
 from .diagnostics import diagnose
+from .fairness import compare_groups
+from .fairness_findings import dif_findings
 from .findings import Case, Finding, Weight, signed
+from .group_comparison import GroupComparison
 from .item_faults import item_faults
 from .item_rest import Rests
 from .keys import Options, key_findings, options_of, unscored
@@ -54,6 +57,8 @@ class Analysis:
     options: Mapping[str, Options]
     """For each multiple-choice item, who chose what."""
     candidates: Candidates
+    groups: GroupComparison | None
+    """How each item works in each group; None without a column of groups."""
     _rests: Sequence[Rests]
     """For each item, those of its scale."""
     _item_fit: ItemFit | None
@@ -205,11 +210,15 @@ def analyse(responses: Responses, progress: Progress = quietly) -> Analysis:
     verdict, under_model = verdict_on(candidates, findings), None
     fallbacks = map(candidates.fairest, [verdict.model or candidates.own_slopes, candidates.equal_slopes])
     fit = next((each for each in fallbacks if each.converged), freest)
-    if fit.converged and not any(each.weight == Weight.BLOCKS for each in findings):
+    is_blocked, groups = any(each.weight == Weight.BLOCKS for each in findings), None
+    if fit.converged and not is_blocked:
         explained = {name for each in findings if each.kind == "miskeyed" for name in each.items}
         faults, under_model = item_faults(candidates, fit, explained, stage(progress, 0.78, 0.88))
         findings += [*faults, *_unreliable(fit)]
+    if responses.groups:
+        groups = compare_groups(responses.groups, fit, freest, is_blocked, stage(progress, 0.88, 0.94))
+        findings += dif_findings(groups)
     if options.keys() & set(responses.items) and len(responses.items) > 2:
-        fits["nominal"] = fit_quietly(responses, "nominal", stage(progress, 0.88, 1))
+        fits["nominal"] = fit_quietly(responses, "nominal", stage(progress, 0.94, 1))
     findings = sorted((_with_the_key(each, responses) for each in findings), key=_badness)
-    return Analysis(responses, findings, verdict, fits, fit, options, candidates, rests, under_model)
+    return Analysis(responses, findings, verdict, fits, fit, options, candidates, groups, rests, under_model)

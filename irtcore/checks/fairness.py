@@ -1,0 +1,215 @@
+"""Does each item work alike in all groups? Which of them can be compared, and how far apart they lie."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from ..arrays import Array
+from ..fitting.booklets import linked_sets
+from ..fitting.calibration import Fit
+from ..items.item import Item
+from ..numerals import as_number
+from ..progress import Progress, stage
+from ..scoring.posteriors import with_score_added
+from ..scoring.responses import NO_ANSWER, Groups
+from .fairness_anchor import Cohort, Evidence, purified
+from .fairness_curves import OwnCurves, own_curves
+from .group_comparison import Differences, Group, GroupComparison, GroupCurves
+
+FEWEST_PERSONS, FEWEST_ITEMS = 50, 4
+FALSE_ALARMS = 0.05
+"""In a whole fair test. It is more than other checks allow, since a missed item wrongs some persons."""
+MATTERS = 0.12
+"""In standard deviations of the item: about 0.06 in the chance of a right answer."""
+_LARGE, _TOO_MANY, _TOO_MANY_EITHER_WAY = 0.17, 0.4, 0.6
+"""If larger shares of the items differ by so much, the rest may as well be the unfair ones."""
+NO_ANCHOR = "so many items differ that no anchor can be trusted"
+
+
+def group_names(groups: Groups) -> list[str]:
+    """A bare code says little, so it gets the title of its column."""
+    names = [x if as_number(x) is None else f"{groups.title} {x}".strip() for x in groups.names]
+    return names if len(set(names)) == len(names) else list(groups.names)
+
+
+def _comparable(answers: Array) -> Array:
+    """From how often each group answered each item, where there is enough to compare, on one scale."""
+    compared = answers >= FEWEST_PERSONS
+    while True:
+        kept = compared & (compared.sum(axis=0) > 1)
+        kept &= kept.sum(axis=1, keepdims=True) >= FEWEST_ITEMS
+        if np.array_equal(kept, compared):
+            links = linked_sets(compared)
+            return compared & (links == np.bincount(links, (answers * compared).sum(axis=0)).argmax())
+        compared = kept
+
+
+def _why_not(persons: int, answers: Array) -> str:
+    if persons < FEWEST_PERSONS:
+        return f"too small, with {persons} of the {FEWEST_PERSONS} persons that it takes"
+    if (answers >= FEWEST_PERSONS).sum() < FEWEST_ITEMS:
+        return f"fewer than {FEWEST_ITEMS} items have {FEWEST_PERSONS} answers from it"
+    return f"not linked to the others, which takes {FEWEST_ITEMS} common items"
+
+
+def _by_item(
+    fit: Fit, own: Sequence[OwnCurves], answers: Array, anchor: Array, sd: float
+) -> list[GroupCurves]:
+    """On the scale on which all persons have the standard deviation `sd`."""
+    found = []
+    for i, item in enumerate(fit.bank.values()):
+        assert isinstance(item, Item)
+        lines, observed = np.array([x.lines[i] for x in own]), np.array([x.observed[i] for x in own])
+        lines[:, 0] /= sd
+        observed = np.where(answers[:, i, None] > 0, observed + item.lowest_score, np.nan)
+        shape = item.dichotomization, item.lowest_score, float(item.c), float(item.d)
+        found.append(GroupCurves(*shape, lines, answers[:, i], anchor[:, i], observed))
+    return found
+
+
+def _gaps(curves: GroupCurves, theta: Array, populations: Array) -> tuple[Array, ...]:
+    """For each group: the signed and unsigned gap, its size in SDs, where the gap turns, and if upwards."""
+    p, k = curves.probabilities(theta), np.arange(curves.lines.shape[1])
+    others = curves.of_the_others(p)
+    gap, shares = (p - others) @ k, ((p + others) / 2 * populations[..., None]).sum(axis=1)
+    so_far, rows = (gap * populations).cumsum(axis=1), np.arange(len(gap))
+    # The turn that parts the most gain from the most loss.
+    turn = np.abs(2 * so_far - so_far[:, -1:])[:, :-1].argmax(axis=1)
+    before, after = np.abs(gap[rows, turn]), np.abs(gap[rows, turn + 1])
+    unsigned = np.vecdot(np.abs(gap), populations)
+    # One boundary adds little to a long scale, so it also counts as an item of its own, with an SD of ½.
+    by_boundary = (np.abs((p - others).cumsum(axis=-1)) * populations[..., None]).sum(axis=1)
+    return (
+        so_far[:, -1],
+        unsigned,
+        np.maximum(unsigned / np.sqrt(shares @ k**2 - (shares @ k) ** 2), 2 * by_boundary.max(axis=1)),
+        theta[turn] + (theta[1] - theta[0]) * before / (before + after + 1e-300),
+        so_far[:, -1] > 2 * so_far[rows, turn],
+    )
+
+
+def _differences(
+    curves: Sequence[GroupCurves], theta: Array, populations: Array, found: Evidence, tested: Array
+) -> tuple[Differences, Array]:
+    """And which of them are large."""
+    signed, unsigned, size, turn, gains_above = np.stack(
+        [_gaps(x, theta, populations) for x in curves], axis=-1
+    )
+    is_named = tested & (found.p < FALSE_ALARMS / tested.sum()) & (size >= MATTERS)
+    crosses = is_named & (found.beyond_a_shift < 0.01) & (unsigned - np.abs(signed) > unsigned / 4)
+    signed, unsigned, p = (np.where(tested, x, np.nan) for x in (signed, unsigned, found.p))
+    boundary = (found.boundary * is_named).astype(int)
+    return (
+        Differences(
+            signed, unsigned, p, is_named, np.where(crosses, turn, np.nan), gains_above > 0, boundary
+        ),
+        tested & (found.p < FALSE_ALARMS / 5) & (size >= _LARGE),
+    )
+
+
+def _reaching(fit: Fit, comparison: GroupComparison, group: int, theta: Array, population: Array) -> Array:
+    is_named = comparison.differences.is_named[group]
+    if not is_named.any():
+        return np.empty((2, 0))
+    sums, common = np.ones((1, len(theta))), np.split(np.exp(fit.grid.log_p), fit.grid.data.starts[1:-1])
+    for i in np.flatnonzero(~is_named):
+        sums = with_score_added(sums, common[i])
+    both = [sums, sums]
+    for curves in compress(comparison.curves, is_named):
+        own = curves.probabilities(theta)
+        pairs = zip(both, (own, curves.of_the_others(own)), strict=True)
+        both = [with_score_added(x, p[group].T) for x, p in pairs]
+    return (np.array(both) @ population)[:, ::-1].cumsum(axis=1)[:, ::-1].clip(0, 1)
+
+
+def _compared(
+    empty: GroupComparison,
+    fit: Fit,
+    names: Sequence[str],
+    cohorts: Sequence[Cohort],
+    answers: Array,
+    progress: Progress,
+) -> GroupComparison:
+    compared, sizes, sd = answers > 0, np.array([len(x.rows) for x in cohorts]), empty.bank.population.sd
+    # Two groups make one comparison, which is told from the side of the smaller.
+    largest = (compared * sizes[:, None]).argmax(axis=0)
+    tested = compared & ((compared.sum(axis=0) > 2) | (np.arange(len(sizes))[:, None] != largest))
+    fit, freed, evidence = purified(fit, cohorts, compared, tested, stage(progress, 0, 0.7))
+    grid, theta, own = fit.grid, fit.estimate.nodes * sd, []
+    members = np.array([np.bincount(grid.members[x.rows], minlength=len(grid.priors)) for x in cohorts])
+    populations = members @ grid.priors / sizes[:, None]
+    for g, cohort in enumerate(cohorts):
+        progress(0.7 + 0.3 * g / len(cohorts), "Drawing each group's curves")
+        own.append(own_curves(fit, cohort, freed[g], populations[g]))
+    curves = _by_item(fit, own, answers, compared & ~freed, sd)
+    differences, is_large = _differences(curves, theta, populations, evidence, tested)
+    up, down = (
+        (is_large & (way * differences.signed > 0)).sum(axis=1) / compared.sum(axis=1) for way in (1, -1)
+    )
+    if (is_lost := (np.maximum(up, down) > _TOO_MANY) | (up + down > _TOO_MANY_EITHER_WAY)).any():
+        lost = compress(names, is_lost | (len(names) == 2))
+        return replace(empty, left_out={**empty.left_out, **dict.fromkeys(lost, NO_ANCHOR)})
+    means = populations @ theta
+    rows = zip(
+        names,
+        sizes.tolist(),
+        means.tolist(),
+        np.sqrt(populations @ theta**2 - means**2).tolist(),
+        strict=True,
+    )
+    found = replace(
+        empty,
+        groups=list(map(Group._make, rows)),
+        curves=curves,
+        band_theta=np.array([x.theta * sd for x in own]),
+        differences=differences,
+    )
+    return replace(found, reaching=[_reaching(fit, found, g, theta, x) for g, x in enumerate(populations)])
+
+
+def compare_groups(
+    groups: Groups, chosen: Fit, freest: Fit, is_blocked: bool, progress: Progress
+) -> GroupComparison:
+    """θ is on the scale of the `chosen` fit.
+
+    The curves are those of the `freest` one: where groups differ in θ, a curve of the wrong shape would miss
+    each of them in another way, and that would pass for DIF.
+    """
+    fit = freest if freest.converged and "d" not in chosen.model.parameters else chosen
+    found, names = GroupComparison(groups.title, chosen.bank), group_names(groups)
+    if is_blocked:
+        return replace(found, problem="The groups cannot be compared until the items make one scale.")
+    if not fit.converged:
+        return replace(found, problem="The groups cannot be compared, since the fit did not converge.")
+    members, categories = groups.members[fit.responses.answered], fit.estimator.data.categories
+    parts = np.split(
+        np.argsort(members, kind="stable"), np.bincount(members + 1, minlength=len(names) + 1).cumsum()
+    )
+    cohorts = [Cohort(rows, categories[rows]) for rows in parts[1:-1]]
+    answers = np.array([(x.answers > NO_ANSWER).sum(axis=0) for x in cohorts])
+    # Groups without an anchor would blur what the others are held against, so those get a second turn.
+    for turn in (stage(progress, 0, 0.8), stage(progress, 0.8, 1)):
+        compared = _comparable(answers * ~np.isin(names, list(found.left_out))[:, None])
+        kept = np.flatnonzero(compared.any(axis=1)).tolist()
+        if not kept:
+            break
+        own = [names[g] for g in kept], [cohorts[g] for g in kept], (answers * compared)[kept]
+        if (found := _compared(found, fit, *own, turn)).groups:
+            break
+    is_lost, is_enough = bool(found.left_out), (answers >= FEWEST_PERSONS).sum(axis=1) >= FEWEST_ITEMS
+    left_out = {
+        name: _why_not(len(cohorts[g].rows), answers[g])
+        for g, name in enumerate(names)
+        if name not in found.names
+        and (found.groups or not is_enough[g] or (is_enough.sum() > 1 and not is_lost))
+    }
+    problem = (
+        "So many items differ between the groups that no anchor can be trusted, so none is singled out."
+        if is_lost
+        else f"The groups are not linked. It takes {FEWEST_ITEMS} common items to tell impact from DIF."
+        if is_enough.sum() > 1
+        else f"It takes two groups in which {FEWEST_PERSONS} persons answered each of {FEWEST_ITEMS} items."
+    )
+    return replace(found, left_out=left_out | dict(found.left_out), problem="" if found.groups else problem)
