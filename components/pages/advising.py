@@ -17,9 +17,13 @@ from ..widgets.words import number, percent
 _MAP_ROWS = 17
 
 
-def name_button(name: str, chosen: str) -> Node:
+def name_button(name: str, chosen: str, **others: str) -> Node:
     return button(
-        name, setting(item=name), classes="plain name content", title=name, aria_current=name == chosen
+        name,
+        setting(item=name, **others),
+        classes="plain name content",
+        title=name,
+        aria_current=name == chosen,
     )
 
 

@@ -94,19 +94,20 @@ def choice(scene: Scene, name: str, options: Options | None = None, **props: Pro
     return labelled(scene.form.all_fields[name].label, choose(scene, name, options), **props)
 
 
-def tabs(scene: Scene, name: str) -> Node:
+def tabs(scene: Scene, name: str, hidden: Collection[str] = ()) -> Node:
     field = scene.form.all_fields[name]
     assert isinstance(field, Choice)
     buttons = (
         button(text, setting(**{name: key}), aria_pressed=key == scene[name])
         for key, text in field.options.items()
+        if key not in hidden or key == scene[name]
     )
     return el("div.tabs", *buttons, role="group", aria_label=field.label)
 
 
-def view_bar(scene: Scene, option: Node = None) -> Node:
+def view_bar(scene: Scene, option: Node = None, hidden: Collection[str] = ()) -> Node:
     """A page's views, and beside them an option of the present one."""
-    return el("div.bar.not-pictured", tabs(scene, "view"), option)
+    return el("div.bar.not-pictured", tabs(scene, "view", hidden), option)
 
 
 @cache

@@ -48,9 +48,9 @@ def _comparable(answers: Array) -> Array:
 
 def _why_not(persons: int, answers: Array) -> str:
     if persons < FEWEST_PERSONS:
-        return f"too small, with {persons} of the {FEWEST_PERSONS} persons that it takes"
+        return f"too small, since it takes {FEWEST_PERSONS} persons"
     if (answers >= FEWEST_PERSONS).sum() < FEWEST_ITEMS:
-        return f"fewer than {FEWEST_ITEMS} items have {FEWEST_PERSONS} answers from it"
+        return f"fewer than {FEWEST_ITEMS} items got {FEWEST_PERSONS} answers"
     return f"not linked to the others, which takes {FEWEST_ITEMS} common items"
 
 
@@ -71,7 +71,7 @@ def _by_item(
 
 def _gaps(curves: GroupCurves, theta: Array, populations: Array) -> tuple[Array, ...]:
     """For each group: the signed and unsigned gap, its size in SDs, where the gap turns, and if upwards."""
-    p, k = curves.probabilities(theta), np.arange(curves.lines.shape[1])
+    p, k = curves.items.categories(theta), np.arange(curves.lines.shape[1])
     others = curves.of_the_others(p)
     gap, shares = (p - others) @ k, ((p + others) / 2 * populations[..., None]).sum(axis=1)
     so_far, rows = (gap * populations).cumsum(axis=1), np.arange(len(gap))
@@ -99,8 +99,9 @@ def _differences(
     )
     is_named = tested & (found.p < FALSE_ALARMS / tested.sum()) & (size >= MATTERS)
     crosses = is_named & (found.beyond_a_shift < 0.01) & (unsigned - np.abs(signed) > unsigned / 4)
+    crosses &= found.boundary <= 0
     signed, unsigned, p = (np.where(tested, x, np.nan) for x in (signed, unsigned, found.p))
-    boundary = (found.boundary * is_named).astype(int)
+    boundary = (found.boundary * (is_named & ~crosses)).astype(int)
     return (
         Differences(
             signed, unsigned, p, is_named, np.where(crosses, turn, np.nan), gains_above > 0, boundary
@@ -118,7 +119,7 @@ def _reaching(fit: Fit, comparison: GroupComparison, group: int, theta: Array, p
         sums = with_score_added(sums, common[i])
     both = [sums, sums]
     for curves in compress(comparison.curves, is_named):
-        own = curves.probabilities(theta)
+        own = curves.items.categories(theta)
         pairs = zip(both, (own, curves.of_the_others(own)), strict=True)
         both = [with_score_added(x, p[group].T) for x, p in pairs]
     return (np.array(both) @ population)[:, ::-1].cumsum(axis=1)[:, ::-1].clip(0, 1)

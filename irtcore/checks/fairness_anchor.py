@@ -119,10 +119,9 @@ def _judged(score: Array, covariance: Array, slopes: Array) -> Evidence:
     shift = score[..., 1:].sum(axis=-1) ** 2 / spread
     single = (score**2 / np.diagonal(covariance, axis1=-1, axis2=-2))[..., 1:]
     p = np.minimum(chdtrc(1, shift) / _FOR_A_SHIFT, chdtrc(size, whole) / (1 - _FOR_A_SHIFT)).clip(max=1)
-    is_uneven, is_not_one = (
-        chdtrc(max(size - 2, 1), (intercepts - x).clip(0)) < 0.01 for x in (shift, single.max(axis=-1))
-    )
-    is_one = is_uneven & ~is_not_one & (single.max(axis=-1) > shift)
+    is_uneven = chdtrc(max(size - 2, 1), (intercepts - shift).clip(0)) < 0.01
+    best = single.max(axis=-1)
+    is_one = is_uneven & (best > shift) & (chdtrc(size - 1, (whole - best).clip(0)) > 0.01)
     return Evidence(
         p,
         z := np.sqrt(np.maximum(shift, whole - 2 * size)),

@@ -33,8 +33,8 @@ def difference_in_words(found: GroupComparison, group: int, item: int) -> str:
         )
     if len(labels) == 2 or not np.isnan(crossing):
         return text
-    where = "unevenly over its boundaries" if boundary == UNEVEN else "at no boundary in particular"
-    return f"{text}, {where}"
+    where = "spread unevenly" if boundary == UNEVEN else "spread"
+    return f"{text}, {where} over its boundaries"
 
 
 def _named(found: GroupComparison) -> list[Finding]:

@@ -28,7 +28,7 @@ class Group(NamedTuple):
 
 
 class GroupCurves(NamedTuple):
-    """One item in all the groups. Arrays have a row for each group, with NaN if it is not compared."""
+    """One item in all the groups. Arrays have a row for each group."""
 
     dichotomization: str
     lowest_score: int
@@ -42,11 +42,12 @@ class GroupCurves(NamedTuple):
     observed: Array
     """The mean score in each band of θ; NaN where few persons are."""
 
-    def probabilities(self, theta: Array) -> Array:
-        """Of shape (groups, points, categories)."""
+    @property
+    def items(self) -> Item:
+        """As a batch of shape (groups, 1)."""
         lines = self.lines[:, None]
         items = Item.from_slope_intercept(lines[..., 0], lines[..., 1:], dichotomization=self.dichotomization)
-        return items.replace(c=self.c, d=self.d).categories(theta)
+        return items.replace(c=self.c, d=self.d, lowest_score=self.lowest_score)
 
     def of_the_others(self, own: Array) -> Array:
         """From the groups' curves, those that each is held against: the mean of the rest of the anchor."""
@@ -58,10 +59,6 @@ class GroupCurves(NamedTuple):
                 (weighted.sum(axis=-1, keepdims=True) - weighted) / (weights.sum() - weights).clip(1)
             )
         return np.where(is_alone, means[1], means[0]).T
-
-    def expected(self, theta: Array) -> Array:
-        """Of shape (groups, points)."""
-        return self.probabilities(theta) @ np.arange(self.lines.shape[1]) + self.lowest_score
 
 
 class Differences(NamedTuple):
@@ -176,7 +173,7 @@ class GroupComparison:
         """What a person of a group gains on the whole test by the items that were named for it."""
         total = np.zeros(theta.size)
         for i in np.flatnonzero(self.differences.is_named[group]).tolist():
-            own = self.curves[i].expected(theta.ravel())
+            own = self.curves[i].items.expected(theta.ravel())
             total += (own - self.curves[i].of_the_others(own))[group]
         return total.reshape(theta.shape)
 

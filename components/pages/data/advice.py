@@ -9,11 +9,13 @@ import numpy as np
 from irtcore import Analysis, Finding
 from irtcore.arrays import Array
 from irtcore.checks.findings import Case, Remedy, Weight
+from irtcore.checks.group_comparison import GroupComparison
 from irtcore.checks.keys import Options
 from irtcore.checks.verdict import Verdict
 from irtcore.fitting.observed import category_means
 
 from ...live.documents import Stored
+from . import groups_summary
 from .fit_summary import FitSummary
 
 _BIN_EDGES = np.linspace(-24, 24, 193)
@@ -49,6 +51,7 @@ class Advice:
     floors: Sequence[float]
     """Each item's own c, if that was fitted."""
     joinings: Sequence[Joining] = ()
+    groups: GroupComparison | None = None
 
     @classmethod
     def of(cls, found: Analysis, joinings: Sequence[Joining]) -> "Advice":
@@ -69,6 +72,7 @@ class Advice:
             {name: own.bic for name, own in found.candidates.skewed.items()},
             freest.parameters()["c"].tolist() if freest.converged and freest.model.has_asymptotes else [],
             joinings,
+            found.groups,
         )
 
     @property
@@ -100,6 +104,7 @@ class Advice:
             "options": {name: list(own) for name, own in self.options.items()},
             "nominal": self.nominal and self.nominal.dump(),
             "joinings": list(map(list, self.joinings)),
+            "groups": self.groups and groups_summary.dump(self.groups),
         }
 
     @classmethod
@@ -116,4 +121,6 @@ class Advice:
             "nominal": stored["nominal"] and FitSummary.load(stored["nominal"]),
             "joinings": list(map(Joining._make, stored["joinings"])),
         }
+        if stored.get("groups"):
+            parts["groups"] = groups_summary.load(stored["groups"], parts["fit"].bank)
         return cls(**parts)

@@ -57,9 +57,11 @@ def nothing_found(summary: Summary, advice: Advice) -> str:
 
 
 def _block(summary: Summary, finding: Finding, chosen: str) -> Node:
+    leads_to = {"view": "groups"} if finding.kind == "dif" else {}
+
     def row(case: Case) -> list[Node]:
         own = [remedy_button(summary, x) for x in finding.remedies if x.item == case.name]
-        name = name_button(case.name, chosen) if case.name in summary.items else case.name
+        name = name_button(case.name, chosen, **leads_to) if case.name in summary.items else case.name
         return [name, el("div.evidence", el("span", *explained(case.evidence)), *own)]
 
     tools = [

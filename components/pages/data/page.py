@@ -21,7 +21,7 @@ from ...widgets.files import (
 from ...widgets.words import counted
 from ..bank.state import BANK
 from ..item_parts.plots import KINDS
-from . import diagnostics_view, findings_view, fits_view, persons_view, results, sums_view
+from . import diagnostics_view, findings_view, fits_view, groups_view, persons_view, results, sums_view
 from .preview import revise
 from .remedies import scale_buttons, what_was_done
 from .report import report
@@ -36,6 +36,7 @@ _VIEWS = {
     "findings": "Findings",
     "items": "Items",
     "persons": "Persons",
+    "groups": "Groups",
     "fits": "Models",
     "diagnostics": "Rasch diagnostics",
     "sums": "Is the sum fair?",
@@ -45,11 +46,13 @@ _OF_THE_ADVICE = {
     "findings": findings_view.frame,
     "items": findings_view.frame,
     "persons": persons_view.frame,
+    "groups": groups_view.frame,
 }
 FIELDS: tuple[AnyField, ...] = (
     Choice("view", "findings", _VIEWS, label="View", display=True),
     Number("cut", 0.0, Track(-4, 4, 0.05), symbol="θ", label="cut score", limits=(-12, 12)),
     Text("item", "", 120, label="Item"),
+    Text("group", "", 200, label="Group"),
     Text("left", "", 20, label="Left model"),
     Text("right", "", 20, label="Right model"),
     Choice(
@@ -162,6 +165,7 @@ def frame(scene: Scene) -> Frame:
     bar = view_bar(
         scene,
         choice(scene, "kind", classes="inline") if is_rated else None,
+        hidden=() if analysis.advice and analysis.advice.groups else ["groups"],
     )
     return replace(
         view,

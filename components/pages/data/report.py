@@ -8,7 +8,7 @@ from ...live.scene import Scene
 from ...plots.plotly import plotly_graph
 from ...widgets.words import counted, number
 from ..advising import finding_block
-from . import card, diagnostics_view, findings_view, fits_view, persons_view
+from . import card, diagnostics_view, findings_view, fits_view, groups_view, persons_view
 from .advice import Advice
 from .state import ANALYSIS
 from .summary import Summary
@@ -61,6 +61,7 @@ def report(scene: Scene) -> Outcome:
         findings_view.items_table(summary, advice, str),
         el("h2", "Persons and items"),
         *_persons(summary, advice, scene["cut"]),
+        *(groups_view.in_the_report(advice.groups, scene["cut"]) if advice.groups else ()),
         el("h2", "Each item" if len(names) <= _MOST_CARDS else f"{_MOST_CARDS} of the items"),
         el("p.note", "Those with findings come first. Dots are what was observed, and curves are fitted."),
         *(_card(summary, advice, index) for index in flagged_first),

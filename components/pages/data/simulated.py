@@ -32,7 +32,7 @@ from ...widgets.words import listed
 from ..bank.state import BANK
 from ..item import page as item_page
 from ..item_parts.shown_item import disorder
-from . import choice_example
+from . import choice_example, groups_example
 from .summarising import summarise
 from .summary import Comparison, Recipe, Source, Summary
 
@@ -43,6 +43,7 @@ SOURCES = {
     "choice": "Example: multiple choice",
     "ratings": "Example: graded ratings",
     "rasch": "Example: a Rasch test",
+    "groups": "Example: two groups",
     "bank": "The open bank",
     "item": "Ten items like yours",
 }
@@ -116,6 +117,8 @@ def _bank_of(scene: Scene, order: Order) -> Bank:
         )
     if order.source == "choice":
         return choice_example.bank()
+    if order.source == "groups":
+        return groups_example.bank()
     if order.source == "ratings":
         return _ratings()
     return _numbered([make_item("rasch", b=b) for b in np.linspace(-1.5, 1.5, 20)])
@@ -123,6 +126,8 @@ def _bank_of(scene: Scene, order: Order) -> Bank:
 
 def _drawn(recipe: Recipe, progress: Progress) -> Responses:
     bank = Bank.from_dict(recipe.bank)
+    if recipe.has_groups:
+        return groups_example.drawn(bank, recipe.persons, recipe.seed)
     return simulate_responses(
         bank, recipe.persons, recipe.seed, mean=recipe.mean, sd=recipe.sd, progress=progress
     )
@@ -130,15 +135,17 @@ def _drawn(recipe: Recipe, progress: Progress) -> Responses:
 
 def table_of(recipe: Recipe, progress: Progress) -> "pd.DataFrame":
     """As a file would hold it, so that it can be read in other ways."""
-    table = _drawn(recipe, progress).to_frame().reset_index(drop=True)
+    responses = _drawn(recipe, progress)
+    table = responses.to_frame().reset_index(drop=True)
+    if groups := responses.groups:
+        table[groups.title] = np.take(groups.names, groups.members)
     return table.replace(dict(enumerate(choice_example.OPTIONS))) if recipe.key else table
 
 
 def keywords_of(recipe: Recipe, items: Sequence[str]) -> Answers:
-    """All columns are items, and all codes are answers."""
-    return {"items": list(items), "stray_codes": "answers"} | (
-        {"key": dict(recipe.key)} if recipe.key else {}
-    )
+    """All columns but the groups' are items, and all codes are answers."""
+    others = {"key": dict(recipe.key), "group": groups_example.COLUMN * recipe.has_groups}
+    return {"items": list(items), "stray_codes": "answers"} | {name: x for name, x in others.items() if x}
 
 
 def responses_of(recipe: Recipe, progress: Progress) -> Responses:
@@ -161,12 +168,15 @@ def _simulate(
 def _fill(order: Order, bank: Bank, progress: Progress) -> Summary:
     notes = ["The true model is Samejima's graded response model."] * (order[:2] == Order()[:2])
     notes += [choice_example.NOTE] * (order.source == "choice")
+    notes += [groups_example.NOTE] * (has_groups := order.source == "groups")
     if order.fault != "none":
         bank, names = plant(bank, order.fault)
         notes.append(f"{FAULTS[order.fault]} planted in {listed(names) or 'no item'}.")
     title = SOURCES[order.source].removeprefix("Example: ")
     key, population = choice_example.KEY if order.source == "choice" else {}, bank.population
-    recipe = Recipe(bank.to_dict(), order.persons, order.seed, population.sd, population.mean, key)
+    recipe = Recipe(
+        bank.to_dict(), order.persons, order.seed, population.sd, population.mean, key, has_groups
+    )
     return _simulate(recipe, order.name, title[0].upper() + title[1:], notes, progress)[0]
 
 

@@ -26,7 +26,10 @@ ANALYSIS = Document(
 def chosen_item(scene: Scene) -> int:
     """Until the user chooses, the one that needs a look the most."""
     summary = scene.document(ANALYSIS)
-    flagged = (case.name for x in (summary.advice.findings if summary.advice else ()) for case in x.cases)
+    findings = summary.advice.findings if summary.advice else ()
+    flagged = (
+        case.name for x in findings if scene["view"] != "groups" or x.kind == "dif" for case in x.cases
+    )
     return next((summary.items.index(x) for x in chain([scene["item"]], flagged) if x in summary.items), 0)
 
 

@@ -27,6 +27,8 @@ class Recipe:
     mean: float = 0.0
     key: Mapping[str, str] = field(default_factory=dict)
     """If the items' categories are options."""
+    has_groups: bool = False
+    """Those of the example."""
 
 
 @dataclass(frozen=True)

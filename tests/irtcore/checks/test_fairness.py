@@ -116,7 +116,7 @@ def test_among_several_groups_the_one_concerned_is_named_and_a_small_one_gets_no
     groups = analyse(pilot.read()).groups
     assert groups.by_group.query("dif").index.tolist() == [("q4", "g0")]
     assert groups.names == ["g0", "g1", "g2", "g3"] and list(groups.left_out) == ["g4", "g5"]
-    assert "too small, with 30" in groups.left_out["g4"]
+    assert "too small" in groups.left_out["g4"]
 
 
 def test_an_item_that_one_group_never_saw_is_not_compared():

@@ -1,0 +1,204 @@
+"""Does each item work alike in all groups, and what does that do at the cut?"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from irtcore.arrays import Array
+from irtcore.checks.fairness_findings import difference_in_words
+from irtcore.checks.group_comparison import GroupComparison
+from irtcore.numerals import quoted, some
+
+from ...live.nodes import LiveText, Node, each, el
+from ...live.page import Frame
+from ...live.scene import Scene
+from ...plots.plot import Plot
+from ...plots.plotly import plotly_graph
+from ...widgets.controls import action, button, choice, setting, slider
+from ...widgets.files import task_button
+from ...widgets.tables import note, scrolling, sentence, table
+from ...widgets.words import counted, number, percent
+from ..advising import name_button
+from . import groups_plots
+from .advice import Advice
+from .state import chosen_item
+from .summary import Summary
+
+_FEW_PERSONS, _MOST_IN_A_REPORT = 200, 20
+
+
+def _is_tested(found: GroupComparison, group: int, item: int) -> bool:
+    return not np.isnan(found.differences.p[group, item])
+
+
+def _say(found: GroupComparison, group: int, item: int) -> str:
+    name, differences = quoted(found.bank.names[item]), found.differences
+    if differences.is_named[group, item]:
+        return f"At equal θ, {name} {difference_in_words(found, group, item)}."
+    if not found.curves[item].answers.any():
+        return f"Too few groups answered {name} for a comparison."
+    if not found.curves[item].answers[group]:
+        return f"Too few persons in {quoted(found.names[group])} answered {name} for a comparison."
+    whom = (
+        "the groups"
+        if not differences.is_named[:, item].any()
+        else f"{quoted(found.names[group])} and the others"
+    )
+    return f"At equal θ, {name} shows no clear difference between {whom} that is large enough to matter."
+
+
+def _at_the_cut(found: GroupComparison, group: int, cut: Array) -> LiveText:
+    name, count = quoted(found.names[group]), int(found.differences.is_named[group].sum())
+    if not count:
+        whom = f" for {name}" * bool(found.differences.is_named.any())
+        return f"No item is marked{whom}, so no effect on who passes was found."
+
+    cause = "the marked item" if count == 1 else f"the {count} marked items"
+
+    def say(points: float, mark: int, passing: float, if_fair: float) -> str:
+        return (
+            f"At the cut, a person of {name} {'gains' if points > 0 else 'loses'} {number(abs(points))}"
+            f" points by {cause}. If a sum of {mark:,}"
+            f" passes, {percent(passing)} of that group pass, against {percent(if_fair)} without this DIF."
+        )
+
+    return each(say, *found.at_the_cut(found.names[group], cut))
+
+
+def _populations(found: GroupComparison) -> Node:
+    rows = ([x.name, f"{x.persons:,}", number(x.mean), number(x.sd)] for x in found.groups)
+    return table(["Group", "N", "Mean θ", "SD"], rows, "tight populations")
+
+
+def _cautions(found: GroupComparison) -> list[str]:
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in found.left_out.items():
+        by_reason.setdefault(reason, []).append(name)
+    texts = [f"No verdict on {some(names)}: {reason}." for reason, names in by_reason.items()]
+    few = [x.name for x in found.groups if x.persons < _FEW_PERSONS]
+    return texts + [
+        f"With under {_FEW_PERSONS} persons, only large differences show for {some(few)}."
+    ] * bool(few)
+
+
+def _items(found: GroupComparison, groups: list[int], show: Callable[[str], Node]) -> Node:
+    """`groups` has the one to show for each item. The marked items come first."""
+    differences, is_pair, rows = found.differences, len(found.groups) == 2, []
+    marked = [bool(differences.is_named[g, i]) for i, g in enumerate(groups)]
+    order = sorted(range(len(groups)), key=lambda i: -differences.unsigned[groups[i], i] if marked[i] else 0)
+    for i, g in ((i, groups[i]) for i in order):
+        whose = [] if is_pair else [groups_plots.short(found.names[g]) * _is_tested(found, g, i)]
+        sizes = (number(x[g, i]) for x in (differences.signed, differences.unsigned))
+        rows.append([show(found.bank.names[i]), *whose, *sizes, el("b", "DIF") if marked[i] else ""])
+    header = ["Item", *["Group"] * (not is_pair), "Gain", "Apart", ""]
+    return table(header, rows, "tight group-items", ("at-cut" * marked[i] for i in order))
+
+
+def _on_the_columns(found: GroupComparison, group: int) -> str:
+    whom = quoted(found.names[group]) if len(found.groups) == 2 else "the group"
+    return (
+        f"Gain is what {whom} scores more than others of equal θ, in points, on average."
+        " Apart counts both directions."
+    )
+
+
+def _plots(found: GroupComparison, group: int, item: int) -> list[Plot]:
+    curves = found.curves[item]
+    drawers = [groups_plots.scores, *[groups_plots.boundaries] * (curves.lines.shape[1] > 2)]
+    return [draw(found, group, item) for draw in drawers] if curves.answers[group] else []
+
+
+def _concerned(found: GroupComparison, name: str) -> list[int]:
+    """For each item, the group that is held against the others. Two groups make only one comparison."""
+    if len(found.groups) == 2:
+        return [int(np.isnan(found.differences.p[0]).all())] * len(found.bank)
+    return [found.names.index(name)] * len(found.bank) if name in found.names else found.worst.tolist()
+
+
+def _without_groups(summary: Summary) -> Frame:
+    text = (
+        "No column of groups was chosen. To see whether the items work alike in two or more groups, open a"
+        " file with a column such as country or gender, and choose Group above that column."
+    )
+    choose = task_button("Choose the column…", action("preview"), summary.source.files)
+    example = task_button(
+        "Try an example with two groups", action("example", "groups,none,1000,1"), opens=True
+    )
+    return Frame(
+        [],
+        [el("div.fills.waiting", el("p", text), el("div.bar", choose if summary.source.files else example))],
+    )
+
+
+def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
+    if not (found := advice.groups):
+        return _without_groups(summary)
+    if found.problem:
+        way_out = button("See the findings", setting(view="findings")) if advice.findings else None
+        return Frame(
+            [], [el("div.fills.waiting", el("p", found.problem), *map(note, _cautions(found)), way_out)]
+        )
+    item, cut, groups = chosen_item(scene), scene.live("cut"), _concerned(found, scene["group"])
+    chosen, group = summary.items[item], groups[item]
+    plots: list[Node] = [*_plots(found, group, item)] or [
+        el("div.fills.waiting", note("No curves to compare."))
+    ]
+    options = {"": "The one that differs most"} | {name: name for name in found.names}
+    picker = choice(scene if scene["group"] in options else scene.replace(group=""), "group", options)
+    listing = scrolling(
+        "Items by group", _items(found, groups, lambda x: name_button(x, chosen)), classes="fills"
+    )
+    return Frame(
+        [picker if len(found.groups) > 2 else None, slider(scene, "cut")],
+        [
+            el(
+                "div.columns",
+                el("div.column", listing, note(_on_the_columns(found, group))),
+                el(
+                    "div.column",
+                    *plots,
+                    groups_plots.whole_test(found, group, cut),
+                    classes="wide" * (len(found.groups) == 2),
+                ),
+            )
+        ],
+        [
+            sentence(_say(found, group, item)),
+            el("p", _at_the_cut(found, group, cut), id="at-the-cut"),
+            scrolling("Groups", *map(note, _cautions(found)), _populations(found), classes="fills"),
+            note(
+                "θ comes from the items that work alike, and a gap in its means is impact."
+                " DIF is evidence to read the item, not proof of bias."
+            ),
+        ],
+    )
+
+
+def in_the_report(found: GroupComparison, cut: float) -> list[Node]:
+    first = [el("h2", f"Groups, by {quoted(found.title)}"), *(el("p", text) for text in _cautions(found))]
+    if found.problem:
+        return [*first, el("p", found.problem)]
+    groups, is_named = _concerned(found, ""), found.differences.is_named
+    marked = np.flatnonzero(is_named.any(axis=0)).tolist()
+    cards = (
+        el(
+            "section.printed-card",
+            el("p", _say(found, groups[i], i)),
+            el("div.gallery", *(plotly_graph(x, legend=False) for x in _plots(found, groups[i], i))),
+        )
+        for i in marked[:_MOST_IN_A_REPORT]
+    )
+    more = len(marked) - _MOST_IN_A_REPORT
+    return [
+        *first,
+        _populations(found),
+        _items(found, groups, str),
+        note(_on_the_columns(found, groups[0])),
+        *cards,
+        note(f"The curves of {counted(more, 'more item')} are on the page.") if more > 0 else None,
+        el("h3", f"With the cut at θ = {number(cut)}"),
+        *(
+            el("p", _at_the_cut(found, g, np.array([[cut]])))
+            for g in np.flatnonzero(is_named.any(axis=1)).tolist() or [0]
+        ),
+    ]

@@ -1,0 +1,76 @@
+"""The Groups view of Data, without a browser."""
+
+import json
+
+import numpy as np
+import pytest
+
+from irt_explorer.live.requests import Request
+from irt_explorer.pages.data.state import ANALYSIS
+from irt_explorer.pages.data.summarising import summarise
+from irt_explorer.pages.data.summary import Source
+from irt_explorer.site import SITE
+from irtcore.progress import quietly
+from tests.group_pilots import GroupPilot
+from tests.showing import assert_sound, show
+
+
+def stored(responses):
+    return {ANALYSIS.name: ANALYSIS.written(summarise(responses, "pilot", Source(), quietly))}
+
+
+def shown(documents, query=""):
+    reply = show(f"/data?view=groups&{query}", documents=documents)
+    assert_sound(reply["frame"])
+    return reply["text"]
+
+
+@pytest.fixture(scope="module")
+def several():
+    """Group 2 never saw q1, only group 0 saw q2, and q5 is harder for group 3."""
+    pilot = GroupPilot("grm", (400, 300, 300, 300, 150, 9), (0, -0.5, 0.5, 0, 0, 0), items=9)
+    pilot.shift([4], 1, group=3)
+    answers = pilot.answers().astype(float)
+    answers[pilot.members == 2, 0] = answers[pilot.members > 0, 1] = np.nan
+    return stored(pilot.read(answers))
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ("", "“q5” favours the others over “g3”"),
+        ("", "a person of “g3” loses"),
+        ("", "No verdict on “g5”: too small"),
+        ("", "only large differences show for “g4”"),
+        ("group=g1", "no clear difference between “g1” and the others"),
+        ("group=g1", "No item is marked for “g1”"),
+        ("group=g2&item=q1", "Too few persons in “g2” answered “q1”"),
+        ("item=q2", "Too few groups answered “q2”"),
+        ("group=nobody&cut=12", "favours the others over “g3”"),
+    ],
+)
+def test_it_says_what_is_known_of_each_group_and_item(several, query, said):
+    assert said in shown(several, query)
+
+
+def test_the_cut_can_be_dragged(several):
+    sweep = json.loads(SITE.sweep(Request("/data", "view=groups", documents=several), "cut", None))
+    assert_sound(sweep)
+    assert all(f"If a sum of {mark} passes" in json.dumps(sweep) for mark in (12, 27, 42))
+
+
+def test_nothing_is_kept_of_a_small_group_but_its_name(several):
+    groups = json.loads(several[ANALYSIS.name])["advice"]["groups"]
+    assert json.dumps(groups).count('"g5"') == 1 and dict(groups["left_out"]).keys() == {"g5"}
+    assert {len(rows) for curves in groups["curves"] for rows in curves[4:]} == {5}
+
+
+def test_one_usable_group_gets_a_reason_in_place_of_curves():
+    text = shown(stored(GroupPilot("2pl", (300, 30), items=8).read()))
+    assert "It takes two groups" in text and "No verdict on “g1”: too small" in text
+
+
+def test_the_tab_is_there_only_with_groups(several):
+    assert " Groups " in show("/data", documents=several)["text"]
+    assert " Groups " not in show("/data")["text"]
+    assert "No column of groups was chosen" in show("/data?view=groups")["text"]
