@@ -21,10 +21,10 @@ from .group_comparison import Differences, Group, GroupComparison, GroupCurves
 FEWEST_PERSONS, FEWEST_ITEMS = 50, 4
 FALSE_ALARMS = 0.05
 """In a whole fair test. It is more than other checks allow, since a missed item wrongs some persons."""
-MATTERS = 0.12
+MATTERS = 0.13
 """In standard deviations of the item: about 0.06 in the chance of a right answer."""
-_LARGE, _TOO_MANY, _TOO_MANY_EITHER_WAY = 0.17, 0.4, 0.6
-"""If larger shares of the items differ by so much, the rest may as well be the unfair ones."""
+_TOO_MANY, _TOO_MANY_EITHER_WAY = 0.4, 2 / 3
+"""If larger shares of the items differ, the rest may as well be the unfair ones."""
 NO_ANCHOR = "so many items differ that no anchor can be trusted"
 
 
@@ -70,7 +70,8 @@ def _by_item(
 
 
 def _gaps(curves: GroupCurves, theta: Array, populations: Array) -> tuple[Array, ...]:
-    """For each group: the signed and unsigned gap, its size in SDs, where the gap turns, and if upwards."""
+    """For each group: the signed and unsigned gap, the latter in SDs, its largest at one boundary, where
+    it turns, and whether upwards."""
     p, k = curves.items.categories(theta), np.arange(curves.lines.shape[1])
     others = curves.of_the_others(p)
     gap, shares = (p - others) @ k, ((p + others) / 2 * populations[..., None]).sum(axis=1)
@@ -79,12 +80,12 @@ def _gaps(curves: GroupCurves, theta: Array, populations: Array) -> tuple[Array,
     turn = np.abs(2 * so_far - so_far[:, -1:])[:, :-1].argmax(axis=1)
     before, after = np.abs(gap[rows, turn]), np.abs(gap[rows, turn + 1])
     unsigned = np.vecdot(np.abs(gap), populations)
-    # One boundary adds little to a long scale, so it also counts as an item of its own, with an SD of ½.
     by_boundary = (np.abs((p - others).cumsum(axis=-1)) * populations[..., None]).sum(axis=1)
     return (
         so_far[:, -1],
         unsigned,
-        np.maximum(unsigned / np.sqrt(shares @ k**2 - (shares @ k) ** 2), 2 * by_boundary.max(axis=1)),
+        unsigned / np.sqrt(shares @ k**2 - (shares @ k) ** 2),
+        by_boundary.max(axis=1),
         theta[turn] + (theta[1] - theta[0]) * before / (before + after + 1e-300),
         so_far[:, -1] > 2 * so_far[rows, turn],
     )
@@ -93,10 +94,12 @@ def _gaps(curves: GroupCurves, theta: Array, populations: Array) -> tuple[Array,
 def _differences(
     curves: Sequence[GroupCurves], theta: Array, populations: Array, found: Evidence, tested: Array
 ) -> tuple[Differences, Array]:
-    """And which of them are large."""
-    signed, unsigned, size, turn, gains_above = np.stack(
+    """And where they probably matter, which takes less than to be named."""
+    signed, unsigned, size, at_a_boundary, turn, gains_above = np.stack(
         [_gaps(x, theta, populations) for x in curves], axis=-1
     )
+    # One boundary adds little to a long scale. If it stands out, it counts as an item with an SD of ½.
+    size = np.maximum(size, 2 * at_a_boundary * (found.boundary != 0))
     is_named = tested & (found.p < FALSE_ALARMS / tested.sum()) & (size >= MATTERS)
     crosses = is_named & (found.beyond_a_shift < 0.01) & (unsigned - np.abs(signed) > unsigned / 4)
     crosses &= found.boundary <= 0
@@ -106,8 +109,13 @@ def _differences(
         Differences(
             signed, unsigned, p, is_named, np.where(crosses, turn, np.nan), gains_above > 0, boundary
         ),
-        tested & (found.p < FALSE_ALARMS / 5) & (size >= _LARGE),
+        tested & (found.p < FALSE_ALARMS / 5) & (size >= MATTERS),
     )
+
+
+def _lacks_an_anchor(found: Differences, is_off: Array, items: Array) -> Array:
+    up, down = ((is_off & (way * found.signed > found.unsigned / 2)).sum(axis=1) for way in (1, -1))
+    return (np.maximum(up, down) / items > _TOO_MANY) | (is_off.sum(axis=1) / items > _TOO_MANY_EITHER_WAY)
 
 
 def _reaching(fit: Fit, comparison: GroupComparison, group: int, theta: Array, population: Array) -> Array:
@@ -145,11 +153,8 @@ def _compared(
         progress(0.7 + 0.3 * g / len(cohorts), "Drawing each group's curves")
         own.append(own_curves(fit, cohort, freed[g], populations[g]))
     curves = _by_item(fit, own, answers, compared & ~freed, sd)
-    differences, is_large = _differences(curves, theta, populations, evidence, tested)
-    up, down = (
-        (is_large & (way * differences.signed > 0)).sum(axis=1) / compared.sum(axis=1) for way in (1, -1)
-    )
-    if (is_lost := (np.maximum(up, down) > _TOO_MANY) | (up + down > _TOO_MANY_EITHER_WAY)).any():
+    differences, is_off = _differences(curves, theta, populations, evidence, tested)
+    if (is_lost := _lacks_an_anchor(differences, is_off, compared.sum(axis=1))).any():
         lost = compress(names, is_lost | (len(names) == 2))
         return replace(empty, left_out={**empty.left_out, **dict.fromkeys(lost, NO_ANCHOR)})
     means = populations @ theta

@@ -19,7 +19,7 @@ from ..progress import Progress, quietly
 from ..scoring.likelihood import Likelihoods
 from ..scoring.responses import NO_ANSWER
 
-_SUSPECT_P, _SUSPECT_DISTANCE = 0.02, 0.15
+_SUSPECT_P, _SUSPECT_DISTANCE = 0.02, 0.075
 """It takes less to leave the anchor than to be named. The distance is in standard deviations of θ."""
 _NEARLY_WORST, _MOST_ROUNDS, _STEPS = 0.75, 12, 20
 _FOR_A_SHIFT = 0.75
@@ -179,12 +179,13 @@ def purified(
 
     `compared` says which groups have enough answers to an item, and `tested` which of those may leave.
     """
-    freed, current, tried = np.zeros_like(compared), fit, set[bytes]()
+    freed, current, rounds = np.zeros_like(compared), fit, 0
     while True:
-        progress(len(tried) / _MOST_ROUNDS, "Comparing the groups")
-        tried.add(freed.tobytes())
+        progress(rounds / _MOST_ROUNDS, "Comparing the groups")
         found = _evidence(current, cohorts, compared & ~freed, freed)
-        wanted = _next_freed(found, compared, tested, freed)
-        if wanted.tobytes() in tried or len(tried) == _MOST_ROUNDS:
+        wanted, rounds = _next_freed(found, compared, tested, freed), rounds + 1
+        if np.array_equal(wanted, freed) or rounds == _MOST_ROUNDS:
             return current, freed, found
+        # An item that was cleared stays, or it might go in and out for ever.
+        tested = tested & (wanted | ~freed)
         freed, current = wanted, _without(fit, current, cohorts, wanted)

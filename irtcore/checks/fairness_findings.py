@@ -53,8 +53,8 @@ def _named(found: GroupComparison) -> list[Finding]:
         " to read the item, not proof of bias. Ask whether it needs something that the test is not meant to"
         " measure, and rewrite it if so. Dropping it is the last resort.",
         cases,
-        f"the groups' curves lie {MATTERS} SD of the item's scores apart, or {MATTERS / 2} at one boundary,"
-        f" and p is under {FALSE_ALARMS} divided by the number of comparisons."
+        f"the groups' curves lie {MATTERS} SD of the item's scores apart, or {MATTERS / 2} at a boundary"
+        f" that stands out, and p is under {FALSE_ALARMS} divided by the number of comparisons."
         " θ comes from the anchor: the items that work alike.",
         remedies=dropping([case.name for case in cases]),
     )
@@ -70,7 +70,7 @@ def dif_findings(found: GroupComparison) -> list[Finding]:
         " item is singled out. The test may measure something else in each group. Read it with that in mind,"
         " and do not compare these groups by their scores.",
         [Case("", f"There is no trustworthy anchor for {some(lost)}")],
-        "over two items in five differ clearly in one direction, or over three in five in either.",
+        "over two items in five differ clearly in one direction, or over two in three in either.",
         Weight.FAULT,
     )
     return [without_anchor] * bool(lost) + _named(found)

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.test_everyone import violations
+from tests.browser import test_everyone, test_exports
 from tests.group_pilots import GroupPilot
 
 EXAMPLE = "/data?data=groups,none,1000,1"
@@ -27,7 +27,6 @@ def test_a_finding_leads_to_the_groups_curves_and_to_what_the_cut_does(user):
     user.press("Item 12")
     assert "the curves cross" in user.reload().text(".sentence")
     assert_it_fits(user)
-    assert violations(user) == []
 
     before = user.text("#at-the-cut")
     user.hold("#range-cut", -40)
@@ -45,6 +44,13 @@ def test_a_finding_leads_to_the_groups_curves_and_to_what_the_cut_does(user):
     user.press("Drop: Item 3")
     user.finish()
     assert set(re.findall(r"Item \d+", user.text("[data-kind=dif]"))) == {"Item 7", "Item 12"}
+
+
+def test_it_is_accessible_and_exported_like_the_views_that_need_no_simulation(user, new_user, tmp_path):
+    address = f"{EXAMPLE}&view=groups"
+    user.open(address).finish()
+    test_exports.test_an_export_holds_all_that_the_screen_shows(user, new_user, tmp_path, address)
+    test_everyone.test_a_view_fits_and_is_accessible(user, address)
 
 
 def test_many_groups_from_a_file_whose_column_is_chosen_afterwards(user):

@@ -60,7 +60,9 @@ def test_the_cut_can_be_dragged(several):
 
 
 def test_nothing_is_kept_of_a_small_group_but_its_name(several):
-    groups = json.loads(several[ANALYSIS.name])["advice"]["groups"]
+    advice = json.loads(several[ANALYSIS.name])["advice"]
+    groups = advice["groups"]
+    assert advice["populations"].keys() == {"g0", "g1", "g2", "g3", "g4"}
     assert json.dumps(groups).count('"g5"') == 1 and dict(groups["left_out"]).keys() == {"g5"}
     assert {len(rows) for curves in groups["curves"] for rows in curves[4:]} == {5}
 

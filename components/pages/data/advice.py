@@ -12,6 +12,7 @@ from irtcore.checks.findings import Case, Remedy, Weight
 from irtcore.checks.group_comparison import GroupComparison
 from irtcore.checks.keys import Options
 from irtcore.checks.verdict import Verdict
+from irtcore.fitting.design import OTHERS
 from irtcore.fitting.observed import category_means
 
 from ...live.documents import Stored
@@ -46,7 +47,9 @@ class Advice:
     """Of the options."""
     persons_by_bin: Sequence[int]
     populations: Mapping[str, Sequence[float]]
-    """The mean and the SD of each group or booklet, if there are several."""
+    """The mean and the SD of each group or booklet, if there are several. Not of those left over, who may
+    be a single person.
+    """
     skewed_bics: Mapping[str, float]
     floors: Sequence[float]
     """Each item's own c, if that was fitted."""
@@ -68,7 +71,7 @@ class Advice:
             found.options,
             FitSummary.of(nominal) if nominal else None,
             np.histogram(theta, _BIN_EDGES)[0].tolist(),
-            {name: (own.mean, own.sd) for name, own in fit.populations.items() if name},
+            {x: (own.mean, own.sd) for x, own in fit.populations.items() if x and not x.startswith(OTHERS)},
             {name: own.bic for name, own in found.candidates.skewed.items()},
             freest.parameters()["c"].tolist() if freest.converged and freest.model.has_asymptotes else [],
             joinings,

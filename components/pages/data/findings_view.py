@@ -36,6 +36,8 @@ def verdict(advice: Advice) -> list[Node]:
 def groups_text(advice: Advice) -> str:
     if not advice.populations or advice.is_blocked:
         return ""
+    if advice.groups and advice.groups.groups:
+        return "Each group has its own θ, so that unequal groups do not bias the items. See Groups."
     each = (
         f"{name} (mean {number(mean)}, SD {number(sd)})" for name, (mean, sd) in advice.populations.items()
     )

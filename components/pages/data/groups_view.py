@@ -58,8 +58,8 @@ def _at_the_cut(found: GroupComparison, group: int, cut: Array) -> LiveText:
     def say(points: float, mark: int, passing: float, if_fair: float) -> str:
         return (
             f"At the cut, a person of {name} {'gains' if points > 0 else 'loses'} {number(abs(points))}"
-            f" points by {cause}. If a sum of {mark:,}"
-            f" passes, {percent(passing)} of that group pass, against {percent(if_fair)} without this DIF."
+            f" points by {cause}. If a sum of {mark:,} passes, {percent(passing)} of that group pass,"
+            f" against {percent(if_fair)} without this DIF."
         )
 
     return each(say, *found.at_the_cut(found.names[group], cut))
