@@ -169,12 +169,12 @@ class Plot(Widget):
             self.excuse = el("div.cover", *children, hidden=~when)
 
     def blank(self) -> "Plot":
-        """Its axes and cursors alone."""
+        """Its axes and cursors alone. An axis that is sized to the curves would tell their size."""
         cursors: list[Mark] = [x for x in self.marks if isinstance(x, Line) and x.style == "cursor"]
         names_its_subject = self.title.endswith(" ")
-        return replace(
-            self, marks=cursors, value=self.value if names_its_subject else "", excuse=None, is_blank=True
-        )
+        y = self.y if self.y.growth is None else self.y._replace(ticks=(0,))
+        value = self.value if names_its_subject else ""
+        return replace(self, y=y, marks=cursors, value=value, excuse=None, is_blank=True)
 
     def lengthen(self, y: Axis) -> None:
         """Make room for what another axis holds. Upright lines still span the plot."""

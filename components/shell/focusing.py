@@ -9,7 +9,7 @@ from ..live.scene import Scene
 from ..live.wording import children, has_class, prop
 from ..plots.plot import Plot, plots_in
 from ..widgets.controls import button, switching
-from .parts import is_heading, part_of, titles_in, with_notes
+from .parts import WORDS, is_heading, part_of, titles_in, with_notes
 
 
 def has_focus(scene: Scene) -> bool:
@@ -73,7 +73,9 @@ def _panels(nodes: Sequence[Node], is_chosen: Callable[[str], bool]) -> list[Nod
         else:
             inner = _panels(node[2:], is_chosen)
             shown = Element([*node[:2], *inner]) if inner else None
-        if shown:
+        if shown and found and found.name in WORDS:
+            kept.append(shown)  # They speak of the whole view, whatever heads the numbers above them.
+        elif shown:
             kept, above = [*kept, *above, shown], []
         above = [each for each in above if each[0] != "h3"]  # It heads only what comes next.
     # The plot that gave its θ axis to those above it may be gone.

@@ -1,13 +1,14 @@
 """An adaptive test: ask next the item with most information at the EAP estimate so far."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from .bank import Bank
+from .stacks import moved
 
 LONGEST = 40
 RIVALS = 4
@@ -15,6 +16,11 @@ RIVALS = 4
 NO_ITEM = -1
 _POINTS_PER_SD, _MOST_POINTS = 16, 1001
 _VALUES_AT_ONCE = 1_000_000
+_RANKED = LONGEST + RIVALS
+_FEW_ITEMS = 500
+"""So many take less time to evaluate than to sift."""
+_GENTLE, _MARGIN = 0.5, 0.9
+"""Over so few logits, an item's information strays only a few percent beyond what it is at the two ends."""
 
 Answering = Callable[[int, Array], Array | None]
 """From the number of answers so far and each person's next item, to their categories; None if they stop."""
@@ -70,17 +76,42 @@ class AdaptiveTest:
         self._rankings: dict[float, Array] = {}
         self.item = cache(lambda position: bank[bank.names[position]])
         self.curves = cache(lambda position: self.item(position).at(self.grid))
+        self._at_point = cache(lambda point: bank.item_information(self.grid[point]).astype(np.float32))
+        self._contenders = cache(self._contenders_in)
+
+    def _contenders_in(self, cell: int) -> Array:
+        """Positions of the items that may be among the best anywhere between two points of the grid."""
+        ends = np.array([self._at_point(cell), self._at_point(cell + 1)])
+        least = np.partition(np.where(self._is_steep, 0, ends.min(axis=0)), -_RANKED)[-_RANKED]
+        return np.flatnonzero(self._is_steep | (ends.max(axis=0) >= _MARGIN * least))
+
+    @cached_property
+    def _is_steep(self) -> Array:
+        steepness = self.bank.column(lambda items: np.broadcast_arrays(*items.bends())[1].max(axis=-1))
+        return steepness * (self.grid[1] - self.grid[0]) > _GENTLE
+
+    def _sifted(self, estimates: list[float]) -> tuple[Array, Bank]:
+        """The positions and the bank of all items that may be among the best at any of these."""
+        if len(self.bank) <= _FEW_ITEMS:
+            return np.arange(len(self.bank)), self.bank
+        cells = np.unique(np.searchsorted(self.grid, estimates).clip(1, len(self.grid) - 1) - 1)
+        positions = np.unique(np.concatenate([self._contenders(cell) for cell in cells.tolist()]))
+        places = np.full(len(self.bank), -1)
+        places[positions] = range(len(positions))
+        names = [self.bank.names[position] for position in positions.tolist()]
+        return positions, Bank.from_stacks(names, moved(self.bank.stacks, places), {})
 
     def _ranked(self, estimates: Array) -> Array:
         """For each estimate, as many of the most informative items as a test can need, the best first."""
-        new = list(set(estimates.tolist()) - self._rankings.keys())
-        count, at_once = min(len(self.bank), LONGEST + RIVALS), max(1, _VALUES_AT_ONCE // len(self.bank))
+        new = sorted(set(estimates.tolist()) - self._rankings.keys())
+        count, at_once = min(len(self.bank), _RANKED), max(1, _VALUES_AT_ONCE // len(self.bank))
         for start in range(0, len(new), at_once):
             part = new[start : start + at_once]
+            positions, contenders = self._sifted(part)
             # Single precision makes ties of what only rounding tells apart.
-            for theta, row in zip(part, self.bank.item_information(part).astype(np.float32), strict=True):
+            for theta, row in zip(part, contenders.item_information(part).astype(np.float32), strict=True):
                 top = np.flatnonzero(row >= np.partition(row, -count)[-count])
-                self._rankings[theta] = top[np.argsort(-row[top], kind="stable")[:count]]
+                self._rankings[theta] = positions[top[np.argsort(-row[top], kind="stable")[:count]]]
         return np.array([self._rankings[theta] for theta in estimates.tolist()])
 
     def _best(self, estimates: Array, asked: Array) -> Array:

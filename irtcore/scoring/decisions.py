@@ -70,12 +70,14 @@ def _approximated(bank: Bank) -> Reaching:
     return reaching
 
 
-def wrong_decisions(bank: Bank, cut: ArrayLike, varied: BaseItem | None = None) -> WrongDecisions:
+def wrong_decisions(
+    bank: Bank, cut: ArrayLike, varied: BaseItem | None = None, expected: Array | None = None
+) -> WrongDecisions:
     """What happens in the bank's population if those pass who reach the sum score expected at the θ `cut`.
 
     That sum is taken to one decimal. A person passes wrongly whose θ is below the cut, and fails wrongly
     whose θ is not. `cut` may be an array. `varied` is one more item of the test, as a batch of shape
-    (..., 1) that broadcasts against it.
+    (..., 1) that broadcasts against it. `expected` is `bank.expected(cut)`, if that is at hand.
 
     >>> test = Bank({f"q{i}": make_item("rasch") for i in range(10)})
     >>> np.round(wrong_decisions(test, 0), 2)
@@ -83,8 +85,9 @@ def wrong_decisions(bank: Bank, cut: ArrayLike, varied: BaseItem | None = None) 
     """
     cut, population = finite_array("cut", cut), bank.population
     lowest, highest = bank.score_range
-    expected = bank.expected(cut) + (0 if varied is None else varied.expected(cut[..., None])[..., 0])
-    mark = np.ceil(expected - _ROUNDING).astype(int)
+    expected = bank.expected(cut) if expected is None else expected
+    own = 0 if varied is None else varied.expected(cut[..., None])[..., 0]
+    mark = np.ceil(expected + own - _ROUNDING).astype(int)
     reaching = (_counted if highest - lowest <= _MOST_COUNTED else _approximated)(bank)
     needed = mark[..., None] - lowest
     if varied is None:

@@ -60,6 +60,18 @@ def test_taking_an_adaptive_test_by_clicks(user):
     assert "answers" not in user.query and user.text("#error").endswith("1.00")
 
 
+def test_on_a_slow_line_an_impatient_click_answers_no_unseen_item(user):
+    user.open("/bank?view=adaptive")
+    with user.holding_back("_show"):
+        user.click("Fair")
+        user.click("Poor")
+    user.settle()
+    assert user.query["answers"] == "1"
+    user.press("Right")
+    user.page.go_back()
+    expect(user.page.locator("#plot-posterior figcaption")).not_to_contain_text("2 answers")
+
+
 def test_a_drag_shows_the_test_that_its_release_gives(user):
     user.open("/bank?view=adaptive").choose("Open an example", "A strong person")
     for name, by in [("theta", -70), ("length", 20), ("target", 10), ("given", -70)]:

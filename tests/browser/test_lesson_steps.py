@@ -76,6 +76,11 @@ def test_the_rest_is_one_key_or_one_tap_away_and_keeps_the_answer(user, new_user
     assert "?" not in user.probabilities(1)
 
 
+def test_a_table_under_the_plots_takes_no_more_room_than_it_needs(user):
+    user.open("/sum-scores?panels=likelihood,density,estimates")
+    assert boxes(user, ".panels table")[0]["bottom"] > 680
+
+
 def test_a_plot_drags_a_slider_that_the_step_does_not_show(user):
     user.open("/?panels=left-boundaries").hold("[data-drag=f3] rect", 60)
     user.let_go()

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from irt_explorer.pages.bank.sitting import EXAMPLES
+from irt_explorer.pages.bank.sitting import EXAMPLES, mark_of
 from irt_explorer.pages.bank.state import BANK, OpenBank, Origin
+from irtcore import Bank, Item
 from tests.claims import NUMBER, Seen, assert_reads, hundredths, value_of
 from tests.formulas import information, posterior_after
 from tests.irtcore.scoring.test_adaptive import bank_of, mixed
@@ -51,7 +52,7 @@ def test_the_next_item_and_the_stop_are_as_the_sentence_says(count, seed, popula
         assert [x for _, x in answered] == list(seen["answers"][: len(answered)])
     theta, density, estimate, error = posterior_after(answered, *population)
     assert_reads(*seen.figure("Estimate of θ ( EAP )"), estimate, slack=1e-4)
-    assert_reads(*seen.figure("Its standard error"), error, slack=1e-4)
+    assert_reads(*seen.figure("Standard error"), error, slack=1e-4)
     axis = seen.plots["posterior"].x
     shown = (axis.low <= theta) & (theta <= axis.high)
     seen.assert_draws("posterior", "Posterior", theta[shown], density[shown])
@@ -105,12 +106,25 @@ def test_answers_build_on_those_that_count_and_stop_with_the_test():
     def answers(query, *action):
         return re.search(r"answers=([\d,]+)|$", show(f"{ADDRESS}&{query}", action=action)["query"])[1]
 
-    assert answers("answers=3,1", "answer", 0) == "3,1,0"
-    assert answers("answers=3,1&length=2", "answer", 0) == "3,1"
+    assert answers("answers=3,1", "answer", mark_of("Ratio 4"), 0) == "3,1,0"
+    assert answers("answers=3,1&length=2", "answer", mark_of("Ratio 4"), 0) == "3,1"
     assert answers("answers=3,1,1,1&length=2", "take-back") == "3"
-    assert answers("answers=3,9,1", "answer", 0) == "3,0"
+    assert answers("answers=3,9,1", "answer", mark_of("Graphs 1"), 0) == "3,0"
     assert "does not allow" in show(f"{ADDRESS}&answers=3,9,1")["text"]
-    assert "no such answer" in show(ADDRESS, action=["answer", 4])["notice"]
+    assert "no such answer" in show(ADDRESS, action=["answer", mark_of("Project 1"), 4])["notice"]
+
+
+def test_an_answer_counts_only_for_the_item_that_it_was_given_to():
+    bank = Bank({name: Item(b=b) for name, b in [("middle", 0), ("hard", 0.5), ("harder", 1), ("easy", -1)]})
+    query = "view=adaptive"
+    for name in ("middle", "middle", "hard", "harder"):
+        query = show(f"/bank?{query}", documents=stored(bank), action=["answer", mark_of(name), 1])["query"]
+    assert "answers=1,1,1&" in query
+    for dropped, count in [("easy", "3 answers"), ("hard", "1 answer"), ("middle", "any answer")]:
+        text = show(f"/bank?{query}", documents=stored(bank, [dropped]))["text"]
+        assert (count in text, "asks another item" in text) == (True, dropped != "easy")
+    onward = show(f"/bank?{query}", documents=stored(bank, ["hard"]), action=["answer", mark_of("harder"), 0])
+    assert "answers=1,0&" in onward["query"] and "asks another item" not in onward["text"]
 
 
 def test_the_cut_and_the_answers_outlast_a_change_of_view():

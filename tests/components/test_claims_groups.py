@@ -48,7 +48,7 @@ def test_a_gap_is_put_down_to_impact_and_to_the_item(values, data):
         seen.assert_draws("groups", name, THETA, norm.pdf(THETA, mean), 0.005)
     expected, [text] = mean_scores(first, second, seen["mean"]), seen.find("sentence")
     gap, impact, dif = check_bars(seen, "shares", expected)
-    figures = ("Gap in shares right, B − A", "Impact", "DIF")
+    figures = ("Gap in shares right, B − A", "From impact", "From DIF")
     assert [value_of(*seen.figure(name)) for name in figures] == [gap, impact, dif]
     assert_reads(*seen.figure("Curves apart, on average in B"), expected[3], slack=0.011)
 
@@ -88,7 +88,9 @@ def test_the_curves_that_a_step_changes_are_named(values, data):
     seen = Seen("/invariance", values | {"view": "groups", "kind": "rating"}, data)
     places, [text] = seen["location"] + np.array([-1.5, 0, 1.5]), seen.find("sentence")
     moved = places + seen["shift"] + seen["move"] * np.eye(3)[seen["moved"] - 1]
-    named = re.search("changes (.*) under Rasch, and (.*) under Samejima", text)
+    named = re.search("changes (.*) under Rasch, and (.*) under Samejima", text) or re.search(
+        "changes ((.*)) in both families", text
+    )
     assert bool(named) != ("is fair" in text)
     for side, (key, rule) in enumerate([("rasch", "adjacent"), ("samejima", "cumulative")], 1):
         first, second = Ordered(1, tuple(places), rule), Ordered(seen["slope"], tuple(moved), rule)

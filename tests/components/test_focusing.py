@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from irt_explorer.live.nodes import to_json
 from irt_explorer.live.page import Fact, frame_of
 from irt_explorer.live.requests import Request
 from irt_explorer.pages.data.state import ANALYSIS
@@ -15,6 +16,7 @@ from irt_explorer.pages.lessons import format
 from irt_explorer.pages.lessons.draft import DRAFT, Draft
 from irt_explorer.pages.lessons.player import Playing
 from irt_explorer.pages.lessons.questions import Staged
+from irt_explorer.plots.svg import svg_figure
 from irt_explorer.shell.drawing import plots_of, shown_frame
 from irt_explorer.shell.parts import can_be_shown
 from irt_explorer.site import SITE
@@ -55,7 +57,7 @@ QUESTIONS = {
     ("information-and-targeting", 7): (["item", "information"], ["0.452"]),
     ("estimating-theta", 2): (["likelihood"], ["exactly the same", "0.45 0.45"]),
     ("estimating-theta", 3): ([], ["none 1.53", "no peak", "Pattern A runs from 0.00 to 0.7"]),
-    ("estimating-theta", 5): ([], ["0.75"]),
+    ("estimating-theta", 5): (["likelihood"], ["0.75"]),
     ("estimating-theta", 6): (["density"], ["0.94"]),
     ("impact-or-bias", 2): (["curves", "groups"], ["item is unfair", "B if fair"]),
     ("impact-or-bias", 3): (["curves", "groups"], ["no gap", "B is 0.50", "0.20"]),
@@ -109,6 +111,60 @@ def test_a_question_hides_its_answer_and_leaves_what_to_reason_from(name, number
 def test_another_view_gives_no_answer_away(changes):
     asking = scene_at("rasch-against-samejima", 3).replace(**changes)
     assert [("0.260" in all_that_is_told(asking.replace(hide=on))) for on in (0, 1)] == [True, False]
+
+
+def asking_for(address, fact, change=""):
+    step = format.Step(address, question=format.Question("", fact, change))
+    lesson = format.Lesson(steps=(step,))
+    return Playing(lesson, "own").scene_at(Staged(step).before, 1), format.pack(lesson)
+
+
+@pytest.mark.parametrize(
+    ("fact", "one", "other"),
+    [
+        ("information", "/item?model=2pl&a=1", "/item?model=2pl&a=3"),
+        ("theta", "/invariance?view=scales&times=0.5", "/invariance?view=scales&plus=-1"),
+        ("error", *(f"/invariance?view=scales&forms=two&drift={x}&slide={x}" for x in (0, 2))),
+    ],
+)
+def test_a_blank_plot_looks_the_same_whatever_the_answer(fact, one, other):
+    def blanks(address):
+        plots = plots_of(shown_frame(asking_for(address, fact)[0])).values()
+        return [to_json(svg_figure(plot)) for plot in plots if plot.is_blank]
+
+    assert blanks(one) == blanks(other) != []
+
+
+@pytest.mark.parametrize(
+    ("query", "fact", "stays", "telling"),
+    [
+        ("view=scales", "theta", "1.41", "1.75"),
+        ("view=scales", "b3", "1.20 −1.00", "3.25"),
+        ("view=scales", "error", "3.25", "1.41"),
+        ("view=scales&forms=two&by=stocking-lord", "stretch", "0.60", "1.25"),
+        ("view=groups&kind=rating", "rasch-dif", "P(1) in A", "−0.14"),
+    ],
+)
+def test_a_question_on_groups_or_scales_hides_only_its_answer(query, fact, stays, telling):
+    scene, fragment = asking_for(f"/invariance?{query}", fact)
+    hidden, peeked = (show(scene.replace(hide=x).link()[1:], fragment=fragment)["text"] for x in (1, 0))
+    assert (stays in hidden, telling in hidden, telling in peeked) == (True, False, True)
+
+
+def test_a_question_without_words_says_what_it_asks_for():
+    scene, fragment = asking_for("/invariance?view=groups", "mean-b", "shift=-1")
+    banner = show(scene.link()[1:], fragment=fragment)["banner"]
+    assert "Predict for Δb = −1: Group B's share right." in texts(banner)
+
+
+def test_the_sentence_brings_no_heading_of_numbers_that_are_not_shown():
+    alone = [show(f"/?panels=left-boundaries,{name}")["frame"] for name in ("chances", "sentence")]
+    assert ["At θ = −0.90" in texts(frame) for frame in alone] == [True, False]
+
+
+def test_the_reliability_is_not_said_to_be_at_the_cut():
+    alone = [show(f"/bank?panels={name}")["text"] for name in ("item,error-at-cut", "item,reliability")]
+    assert ["At the cut" in text for text in alone] == [True, False]
 
 
 @pytest.mark.parametrize("action", ["table", "inspect"])

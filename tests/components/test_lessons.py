@@ -149,10 +149,8 @@ def test_no_axis_changes_between_a_prediction_and_its_answer(name):
     playing, start = Playing(LESSONS[name], name), Staged(step(name, 1)).before
     for number in range(1, len(LESSONS[name].steps) + 1):
         before, after = (
-            {
-                key: plot.y[:3]
-                for key, plot in plots_of(shown_frame(playing.scene_at(start, number, revealed=on))).items()
-            }
-            for on in (False, True)
+            plots_of(shown_frame(playing.scene_at(start, number, revealed=on))) for on in (False, True)
         )
-        assert before == after
+        assert before.keys() == after.keys()
+        for key, plot in before.items():
+            assert plot.y[:3] == (after[key].blank() if plot.is_blank else after[key]).y[:3]

@@ -18,7 +18,7 @@ from ...widgets.controls import action, button, heading, menu, slider, tabs
 from ...widgets.parts import part
 from ...widgets.tables import figure, note, sentence
 from ...widgets.words import counted, exact, number, numbers
-from .sitting import EXAMPLES, Sitting, axis_around
+from .sitting import EXAMPLES, Sitting, axis_around, mark_of
 from .trial_view import trial_parts
 
 _LISTED = 5
@@ -49,8 +49,8 @@ def _posterior_plot(scene: Scene, sitting: Sitting, axis: Axis) -> Plot:
     now, start = (test.density(sitting.all, k)[:, shown] for k in (count, np.zeros(1, int)))
     population = test.bank.population
     y = from_zero(now, at_least=1.6 / population.sd, headroom=1.15, steps=(1, 1.6, 2.4, 4, 6, 10))
-    value = each(lambda k: f"after {counted(k, 'answer')}" if k else "before any answer", count)
-    plot, grid = Plot("posterior", "Posterior of θ ", axis, y, value=value), test.grid[shown]
+    value = each(lambda k: f" after {counted(k, 'answer')}" if k else " before any answer", count)
+    plot, grid = Plot("posterior", "Posterior of θ", axis, y, value=value), test.grid[shown]
     plot.area(grid, np.zeros(1), now, "apart-0")
     plot.curve("At the start", grid, start, "faint", "dashed")
     plot.curve("Posterior", grid, now, "apart-0")
@@ -103,7 +103,7 @@ def _said(sitting: Sitting) -> Array:
                 return f"{name} comes next, as the only item left."
             return (
                 f"{name} comes next: of the {left:,} items left, none has more information at the"
-                f" estimate, θ = {number(estimate)}."
+                f" estimate of {number(estimate)}."
             )
         if error <= target:
             reason = f"the standard error is down to the {exact(target)} that was asked for"
@@ -151,15 +151,28 @@ def _answering(scene: Scene, sitting: Sitting) -> list[Node]:
             button("The same θ, with other luck", action("other-luck"), repeats=True),
         ]
     test, position, count = sitting.test, int(sitting.best[0, 0]), int(sitting.count[0])
+    name = test.bank.names[position]
     answers = (
-        button(text, action("answer", k), classes="primary", disabled=not test.can_answer(position, k))
+        button(
+            text,
+            action("answer", mark_of(name), k),
+            classes="primary",
+            disabled=not test.can_answer(position, k),
+        )
         for k, text in enumerate(_answers_of(test.item(position)))
     )
     asking = [
-        el("b.name", f"{count + 1}. {_short(test.bank.names[position])}"),
+        el("b.name", f"{count + 1}. {_short(name)}"),
         el("div.row.wrapping", *answers, role="group", aria_label="Your answer"),
     ]
-    is_cut_short = sitting.all.answers.shape[1] < min(len(scene["answers"]), test.longest)
+    if sitting.is_outdated:
+        why_fewer = (
+            "This bank asks another item than the one that was answered next, so the answers end here."
+        )
+    elif sitting.all.answers.shape[1] < min(len(scene["answers"]), test.longest):
+        why_fewer = "The link has an answer that its item does not allow, so the answers end there."
+    else:
+        why_fewer = ""
     undoing = el(
         "div.row",
         button("Take one back", action("take-back"), disabled=not count),
@@ -171,9 +184,7 @@ def _answering(scene: Scene, sitting: Sitting) -> list[Node]:
     return [
         part("answering", "The buttons to answer with", undoing, is_given=True),
         part("answering", "The buttons to answer with", now),
-        note("The link has an answer that its item does not allow, so the answers end there.")
-        if is_cut_short
-        else None,
+        note(why_fewer) if why_fewer else None,
     ]
 
 
@@ -185,7 +196,11 @@ def _facts(sitting: Sitting) -> dict[str, Fact]:
             "The estimate of θ", held(sitting.estimate), told_by=["estimate", "posterior", "choice"]
         ),
         "error": Fact("The standard error of the estimate", held(sitting.error), told_by=["error"]),
-        "count": Fact("The number of items answered", int(held(sitting.count))),
+        "count": Fact(
+            "The number of items answered",
+            int(held(sitting.count)),
+            told_by=["posterior", "answering", "history"],
+        ),
         "chosen": Fact(
             "The item that comes next, or else the last one",
             best[0],
@@ -221,7 +236,7 @@ def frame(scene: Scene) -> Frame:
         [el("div.columns", one, everyone)],
         [
             figure("Estimate of θ (EAP)", numbers(sitting.estimate), id="estimate"),
-            figure("Its standard error", numbers(sitting.error), id="error"),
+            figure("Standard error", numbers(sitting.error), id="error"),
             sentence(_said(sitting)),
             compared,
             _history(sitting),

@@ -81,10 +81,14 @@ class Figures:
         self.names = [*self._others.names, *[self.name] * self._is_kept]
 
     @cached_property
+    def _others_at_cut(self) -> dict[str, Array]:
+        return dict(zip(_VERBS, self._others.by_item(self.cut[:, 0], *_VERBS), strict=True))
+
+    @cached_property
     def _at_cut(self) -> dict[str, Array]:
         """For each of `names`, on the last axis."""
         found = {}
-        for verb, others in zip(_VERBS, self._others.by_item(self.cut[:, 0], *_VERBS), strict=True):
+        for verb, others in self._others_at_cut.items():
             own = self.reading.masked(getattr(self.reading.here, verb))
             found[verb] = np.hstack(
                 [np.broadcast_to(others, (len(own), others.shape[1])), *[own] * self._is_kept]
@@ -104,7 +108,8 @@ class Figures:
     @cached_property
     def on_decisions(self) -> Array:
         """Who passes or fails wrongly after the changes, in words."""
-        found = wrong_decisions(self._others, self.cut[:, 0], self.reading.item if self._is_kept else None)
+        varied, expected = self.reading.item if self._is_kept else None, self._others_at_cut["expected"]
+        found = wrong_decisions(self._others, self.cut[:, 0], varied, expected.sum(axis=1))
         shown = (found.passed_wrongly, found.failed_wrongly, found.pass_mark)
         return decisions_in_words(*(self.reading.masked(x[:, None]) for x in shown))
 

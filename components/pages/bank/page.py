@@ -130,7 +130,8 @@ def _readout(scene: Scene, figures: Figures) -> list[Node]:
         )
 
     before, after = figures.before, figures.after
-    return [
+    at_the_cut = el(
+        "div.stack",
         el("h2", each(lambda cut: f"At the cut, θ = {exact(cut)}", figures.cut)),
         compared("Standard error", before.value("error"), after.value("error"), 3, id="error-at-cut"),
         compared(
@@ -139,6 +140,9 @@ def _readout(scene: Scene, figures: Figures) -> list[Node]:
             after.value("expected"),
             1 if len(figures.names) < 500 else 0,
         ),
+    )
+    return [
+        at_the_cut,
         compared("Reliability", before.reliability, after.reliability, 3, id="reliability"),
         editing.population_boxes(scene),
         sentence(each(say, before.value("information"), after.value("information"), figures.cut)),

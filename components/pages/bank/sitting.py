@@ -1,5 +1,6 @@
 """One person's adaptive test as a scene holds it: the fields, the test so far, and what the buttons do."""
 
+import zlib
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from irtcore import InputError, Population
 from irtcore.arrays import Array
-from irtcore.scoring.adaptive import LONGEST, AdaptiveTest, Sittings
+from irtcore.scoring.adaptive import LONGEST, NO_ITEM, AdaptiveTest, Sittings
 
 from ...live.fields import AnyField, Choice, Count, Number, Track, Values, Whole, Wholes
 from ...live.nodes import held
@@ -17,6 +18,12 @@ from ...plots.axes import Axis
 from .state import BANK
 
 _SEEDS = 9999
+_MARKS = 10_000
+
+
+def mark_of(name: str) -> int:
+    """Stands for an item in a link, where forty names would be too long."""
+    return zlib.crc32(name.encode(errors="replace")) % _MARKS
 
 
 def _unit(sd: float) -> float:
@@ -46,18 +53,19 @@ def _targets(values: Values) -> Track:
 FIELDS: tuple[AnyField, ...] = (
     Choice("who", "you", {"you": "You", "person": "A person at θ"}, label="Who answers"),
     Wholes("answers", (), (0, 99), LONGEST),
+    Wholes("asked", (), (0, _MARKS - 1), LONGEST, display=True),
     Number("theta", 1.5, _persons, symbol="θ", label="true level", limits=(-50, 50)),
     Count(
         "given",
         LONGEST,
         lambda values: Track(0, values["length"], 1),
         symbol="n",
-        label="answers, at most",
+        label="answers to show",
         limits=(0, LONGEST),
     ),
     Whole("seed", 1, (1, _SEEDS)),
-    Count("length", 10, Track(1, LONGEST, 1), symbol="N", label="items", limits=(1, LONGEST)),
-    Number("target", 0.0, _targets, symbol="SE", label="standard error", limits=(0, 12)),
+    Count("length", 10, Track(1, LONGEST, 1), symbol="N", label="items at most", limits=(1, LONGEST)),
+    Number("target", 0.0, _targets, symbol="SE", label="to stop at", limits=(0, 12)),
 )
 
 
@@ -81,7 +89,7 @@ EXAMPLES = {
 
 
 def unused(scene: Scene) -> set[str]:
-    return {"theta", "given", "seed"} if scene["who"] == "you" else {"answers"}
+    return {"theta", "given", "seed"} if scene["who"] == "you" else {"answers", "asked"}
 
 
 def settle(scene: Scene) -> Scene:
@@ -104,9 +112,15 @@ class Sitting:
         self.test = test = AdaptiveTest(scene.document(BANK).current)
         self.length, self.target = scene.live("length")[:, 0], scene.live("target")[:, 0]
         self.all: Sittings
+        self.is_outdated = False
+        """Some of the answers were given to items that this bank does not ask there."""
         if scene["who"] == "you":
             self.all = test.replay(scene["answers"])
-            given = np.array([self.all.answers.shape[1]])
+            marks = zip(
+                scene["asked"][: len(scene["answers"])], self._marks(self.all.best[0, :, 0]), strict=False
+            )
+            others = [k for k, (then, now) in enumerate(marks) if then != now]
+            given, self.is_outdated = np.array([min([self.all.answers.shape[1], *others])]), bool(others)
         else:
             theta, given = scene.live("theta")[:, 0], scene.live("given")[:, 0]
             if len(self.length) > 1 and scene["given"] == scene["length"]:
@@ -134,31 +148,42 @@ class Sitting:
     def best(self) -> Array:
         return self.after(self.all.best, self.choice)
 
-    def answers_held(self) -> tuple[int, ...]:
-        return tuple(self.all.answers[0, : self.count[0]].tolist())
+    def _marks(self, positions: Array) -> list[int]:
+        return [mark_of(self.test.bank.names[i]) for i in positions.tolist() if i != NO_ITEM]
+
+    def answered(self) -> list[tuple[int, int]]:
+        """The mark of each item so far, and its answer."""
+        items, answers = (x[0, : self.count[0]] for x in (self.all.items, self.all.answers))
+        return list(zip(self._marks(items), answers.tolist(), strict=True))
 
 
-def _answer(scene: Scene, category: int) -> Scene:
+def _with_answers(scene: Scene, answered: list[tuple[int, int]]) -> Scene:
+    return scene.replace(asked=tuple(x for x, _ in answered), answers=tuple(x for _, x in answered))
+
+
+def _answer(scene: Scene, mark: int, category: int) -> Scene:
+    """A second click, made before the next item was drawn, is no answer to that item."""
     sitting = Sitting(scene.replace(who="you"))
-    if held(sitting.is_over):
+    position = sitting.best[0, 0]
+    if held(sitting.is_over) or mark != mark_of(sitting.test.bank.names[position]):
         return scene
-    if not sitting.test.can_answer(sitting.best[0, 0], category):
+    if not sitting.test.can_answer(position, category):
         raise InputError("The item that is now being asked has no such answer.")
-    return scene.replace(answers=(*sitting.answers_held(), category))
+    return _with_answers(scene, [*sitting.answered(), (mark, category)])
 
 
 def _example(scene: Scene, title: str) -> Scene:
     if not (example := EXAMPLES.get(title)):
         return scene
     theta, target = scene["mean"] + example.theta * scene["sd"], example.target * scene["sd"]
-    own = {"theta": round(theta, 3), "target": round(target, 3), "given": LONGEST, "seed": 1}
+    own = {"theta": round(theta, 3), "target": round(target, 3), "given": LONGEST, "seed": 1, "asked": ()}
     return scene.replace(**example._asdict() | own)
 
 
 ACTIONS: dict[str, Action] = {
     "answer": _answer,
-    "take-back": lambda scene: scene.replace(answers=Sitting(scene.replace(who="you")).answers_held()[:-1]),
-    "start-again": lambda scene: scene.replace(answers=()),
+    "take-back": lambda scene: _with_answers(scene, Sitting(scene.replace(who="you")).answered()[:-1]),
+    "start-again": lambda scene: _with_answers(scene, []),
     "other-luck": lambda scene: scene.replace(seed=scene["seed"] % _SEEDS + 1),
     "example": _example,
 }

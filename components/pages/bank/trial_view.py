@@ -26,10 +26,14 @@ def _precision_plot(found: Trial, axis: Axis) -> Plot:
     plot.curve("Fixed test", found.theta, found.fixed, "apart-1", "main dashed")
     # Each is named on the side that the other leaves free.
     at = 2 * len(found.theta) // 3
-    side = np.where(found.fixed[:, at] >= 0.999 * found.adaptive[:, at], 1, -1)[:, None]
-    room = side * y.at(0.11)
-    plot.text(found.theta[at], found.fixed[:, [at]] + room, "fixed")
-    plot.text(found.theta[at], found.adaptive[:, [at]] - room, "adaptive")
+    fixed, adaptive = found.fixed[:, at], found.adaptive[:, at]
+    is_fixed_above = fixed >= 0.999 * adaptive
+    plot.text(
+        found.theta[at], np.maximum(fixed, adaptive), np.where(is_fixed_above, "fixed", "adaptive"), dy=-1.2
+    )
+    plot.text(
+        found.theta[at], np.minimum(fixed, adaptive), np.where(is_fixed_above, "adaptive", "fixed"), dy=1.2
+    )
     return plot
 
 
@@ -55,9 +59,8 @@ def _compared(mean_length: float, fixed_length: int, adaptive: float, fixed: flo
         f"{number(mean_length, 1)} items on average" if mean_length % 1 else counted(fixed_length, "item")
     )
     return (
-        f"Over the population, the standard error is {number(adaptive)} with {length}. It is {number(fixed)}"
-        f" on a fixed test of {fixed_length}, whose items were picked one by one to measure this"
-        " population best."
+        f"Over the population, the adaptive test has a standard error of {number(adaptive)} with {length}."
+        f" A fixed test of {fixed_length}, picked for this population, has {number(fixed)}."
     )
 
 
@@ -69,8 +72,8 @@ def trial_parts(scene: Scene, test: AdaptiveTest, axis: Axis) -> tuple[Node, Nod
     def never(row: int) -> str:
         idle = names[found.exposure[row] == 0]
         if not len(idle):
-            return f"Every item is used for some of {PERSONS} simulated persons."
-        return f"Never used for {PERSONS} simulated persons: {listed(idle, most=_MOST_NAMED)}."
+            return f"Each item was given to at least one of {PERSONS} simulated persons."
+        return f"Given to none of {PERSONS} simulated persons: {listed(idle, most=_MOST_NAMED)}."
 
     idle = el("p.note", each(never, np.arange(len(used))), id="never-used")
     panels = el(

@@ -94,7 +94,7 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
     chances = plot_with_persons(scene, "probabilities", "Probability of a right answer", PROBABILITY)
     reach = chances.x.high
     dotted = np.where(np.abs(theta)[..., None] <= reach, at_persons, np.nan)
-    lines = plot_with_persons(scene, "logits", "The same curves in logits", logit_axis(dotted))
+    lines = plot_with_persons(scene, "logits", "The curves in logits", logit_axis(dotted))
     gap_axis = around_zero(gap, dotted[..., first - 1] - dotted[..., second - 1], at_least=4)
     between = plot_with_persons(
         scene, "item-gap", f"Gap between items {first} and {second}, in logits", gap_axis

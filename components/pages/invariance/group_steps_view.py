@@ -17,6 +17,7 @@ from ...plots import palette
 from ...plots.axes import PROBABILITY, scores_axis, theta_axis
 from ...plots.plot import Plot, column
 from ...widgets.controls import choice, slider
+from ...widgets.parts import part
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import listed, numbers
@@ -67,6 +68,8 @@ def frame(scene: Scene) -> Frame:
         if not any(rasch + samejima):
             return "The groups share every curve, so the item is fair. Any gap in mean scores is all impact."
         cause = f"Moving step {scene['moved']}" if (shift, slope) == (0, 1) else "What you have set"
+        if rasch == samejima:
+            return f"{cause} for B changes {_which(rasch)} in both families."
         return f"{cause} for B changes {_which(rasch)} under Rasch, and {_which(samejima)} under Samejima."
 
     rows = (
@@ -84,6 +87,7 @@ def frame(scene: Scene) -> Frame:
             f"How many category curves differ{where}",
             str(side.changed[0].sum()),
             [str(count) for count in range(len(_SCORES) + 1)],
+            told_by=[f"{key}-categories"],
         )
     names = {k: f"F{subscript(k)}, between {k - 1} and {k}" for k in _SCORES[1:]}
     return Frame(
@@ -91,13 +95,14 @@ def frame(scene: Scene) -> Frame:
         [el("div.columns", *(side.column for side in sides.values()))],
         [
             el("h3", "Mean score, B − A"),
-            table(["", *sides], rows, "tight"),
+            part("gaps", "The gap and its parts", table(["", *sides], rows, "tight")),
             sentence(
                 each(say, scene.live("shift"), scene.live("slope"), *(x.changed for x in sides.values()))
             ),
             note(
-                "Under Samejima a category is the room between two boundaries, so a step touches only its"
-                " neighbours. Under Rasch every step enters the total by which all the chances are divided."
+                "Under Samejima a step touches only its neighbours."
+                " Under Rasch it changes only the odds between those two. The other neighbours"
+                " keep their odds, so every curve must move."
             ),
         ],
         facts,

@@ -18,18 +18,18 @@ from ...widgets.words import numbers
 
 COLOURS = palette.unordered(2)
 STEPS = np.array([-1.5, 0.0, 1.5])
-GAP_PARTS = ("shares", "*-means", "gap", "*-value", "table-*")
+GAP_PARTS = ("shares", "*-means", "gap*", "impact", "dif", "apart")
 """The bars and numbers that give the gap and its parts."""
 _KINDS = {"binary": "2 categories", "rating": "4 categories"}
 FIELDS: tuple[AnyField, ...] = (
     Choice("kind", "binary", _KINDS, label="Item"),
-    Number("mean", -1.0, Track(-2, 2, 0.05), symbol="μ", label="mean θ", limits=(-3, 3)),
+    Number("mean", -1.0, Track(-2, 2, 0.05), symbol="μ", label="B's mean θ", limits=(-3, 3)),
     Number("location", 0.0, Track(-2, 2, 0.05), symbol="b", label="location", limits=(-3, 3)),
-    Number("shift", 0.0, Track(-2, 2, 0.05), symbol="Δb", label="harder by", limits=(-3, 3)),
-    Number("slope", 1.0, Track(0.2, 3, 0.05), symbol="a", label="discrimination", limits=(0.1, 3)),
+    Number("shift", 0.0, Track(-2, 2, 0.05), symbol="Δb", label="harder for B", limits=(-3, 3)),
+    Number("slope", 1.0, Track(0.2, 3, 0.05), symbol="a", label="slope for B", limits=(0.1, 3)),
     Whole("moved", 2, (1, len(STEPS)), label="The step that moves", spelled_out=True),
     # It stops short of the next step, which a graded item's may not pass.
-    Number("move", 0.8, Track(-1.4, 1.4, 0.05), symbol="ΔF", label="harder by", limits=(-1.45, 1.45)),
+    Number("move", 0.8, Track(-1.4, 1.4, 0.05), symbol="ΔF", label="harder for B", limits=(-1.45, 1.45)),
 )
 
 
@@ -76,8 +76,8 @@ def gap_facts(scores: MeanScores, measure: str, prefix: str = "", where: str = "
         "mean-a": (f"Group A's {measure}", scores.first),
         "mean-b": (f"Group B's {measure}", scores.second),
         "gap": (f"B's {measure} minus A's", scores.gap),
-        "impact": ("The part of the gap that is impact", scores.impact),
-        "dif": ("The part of the gap that is DIF", scores.dif),
+        "impact": ("The part of the gap that comes from impact", scores.impact),
+        "dif": ("The part of the gap that comes from DIF", scores.dif),
         "apart": ("The mean distance between the groups' curves", scores.apart),
     }
     return {

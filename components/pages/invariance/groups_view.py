@@ -64,7 +64,7 @@ def frame(scene: Scene) -> Frame:
     spot = np.clip(items[1].b, -3.7, 3.7)
     chances.badge(spot, items[1].expected(spot), "B", COLOURS[1], drag="shift")
 
-    persons = Plot("groups", "The persons, shaded where they answer right", _AXIS, Axis(0, 0.5, ()))
+    persons = Plot("groups", "Persons, shaded if they answer right", _AXIS, Axis(0, 0.5, ()))
     means = [np.zeros((1, 1)), mean]
     for name, centre, curve, colour in zip("AB", means, curves, COLOURS, strict=True):
         density = normal_density(grid, centre)
@@ -83,12 +83,16 @@ def frame(scene: Scene) -> Frame:
         [el("div.columns", el("div.column.wide", chances, persons), el("div.column", shares))],
         [
             figure("Gap in shares right, B − A", numbers(scores.gap), id="gap"),
-            el("div.pair", figure("Impact", numbers(scores.impact)), figure("DIF", numbers(scores.dif))),
-            figure("Curves apart, on average in B", numbers(scores.apart)),
+            el(
+                "div.pair",
+                figure("From impact", numbers(scores.impact), id="impact"),
+                figure("From DIF", numbers(scores.dif), id="dif"),
+            ),
+            figure("Curves apart, on average in B", numbers(scores.apart), id="apart"),
             sentence(each(_say, *live)),
             note(
-                "Impact is the gap that B would show on A's curve. DIF is the rest: it comes from"
-                " different chances at the same θ."
+                "“B if fair” is B's share on A's curve, so its gap from A is impact. The rest comes from DIF,"
+                " which means different chances at the same θ."
             ),
         ],
         groups.gap_facts(scores, "share right")

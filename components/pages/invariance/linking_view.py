@@ -26,7 +26,9 @@ FIELDS: tuple[AnyField, ...] = (
     Choice("by", "hand", {"hand": "By hand", "stocking-lord": "By Stocking-Lord"}, label="Linked"),
     Number("stretch", 1.0, Track(0.5, 2, _STEP), symbol="A", label="stretch", limits=(0.5, 2)),
     Number("slide", 0.0, Track(-1.5, 1.5, _STEP), symbol="B", label="shift", limits=(-2, 2)),
-    Number("drift", 0.0, Track(-1.5, 1.5, _STEP), symbol="Δb", label="harder by", limits=(-2, 2)),
+    Number(
+        "drift", 0.0, Track(-1.5, 1.5, _STEP), symbol="Δb", label=f"of anchor {_DRIFTING}", limits=(-2, 2)
+    ),
     Choice("anchors", "all", _ANCHORS, label="Anchors in the link"),
 )
 
@@ -39,7 +41,7 @@ def _by_hand(apart: float, stretch: float, shift: float) -> str:
         return f"{size} {name}"
 
     return (
-        f"With your link, the two expected sums lie {number(apart)} points apart."
+        f"With your link, the two expected sums typically lie {number(apart)} points apart."
         f" The closest link has {more(stretch, 'A')} and {more(shift, 'B')}."
     )
 
@@ -63,7 +65,7 @@ def _anchors_plot(linked: list[Item], used: list[int]) -> Plot:
         shade = colour if i in used else "faint"
         plot.curve(f"Anchor {i + 1}, old", grid, old.expected(grid), shade, "thin")
         plot.curve(f"Anchor {i + 1}, new", grid, new.expected(grid), shade, "main dashed")
-        plot.line(old.b, 0.5, new.b, 0.5, shade, "cursor")
+        plot.line(old.b, 0.5, new.b, 0.5, shade, "thin")
         plot.badge(old.b, 0.5, i + 1, shade)
     return plot
 
@@ -91,7 +93,8 @@ def frame(scene: Scene) -> Frame:
     closest = stocking_lord(old, [new[i] for i in used])
     link = Link(scene.live("stretch"), scene.live("slide")) if is_by_hand else closest
     linked = [link.item(item) for item in new]
-    apart = distance(old, [linked[i] for i in used])
+    anchors = [linked[i] for i in used]
+    apart = distance(old, anchors)
 
     theta = theta_axis().grid[::10]
     errors = (link.theta(_TRUTH.inverse.theta(theta)) - theta).round(6)
@@ -106,26 +109,27 @@ def frame(scene: Scene) -> Frame:
         linking = [slider(scene, "stretch"), slider(scene, "slide")]
     else:
         said, linking = each(_by_rule, drift, uses_all, at_zero), []
-    sums = _sums_plot(old, [linked[i] for i in used])
     return Frame(
         [
             heading("The link: old θ = A × new θ + B"),
             tabs(scene, "by"),
             *linking,
-            heading(f"Drift of anchor {_DRIFTING} on the new form"),
+            heading("Drift: harder on the new form"),
             slider(scene, "drift"),
             choice(scene, "anchors"),
         ],
         [
             el("div.columns", el("div.column", _anchors_plot(linked, used))),
-            el("div.columns", el("div.column", sums), el("div.column", off)),
+            el("div.columns", el("div.column", _sums_plot(old, anchors)), el("div.column", off)),
         ],
         [
             el(
-                "div.pair", figure("Stretch A", numbers(link.stretch)), figure("Shift B", numbers(link.shift))
+                "div.pair",
+                figure("Stretch A", numbers(link.stretch), id="stretch"),
+                figure("Shift B", numbers(link.shift), id="shift"),
             ),
-            figure("Sums apart, in points", numbers(apart)),
-            figure("Error for someone at θ = 0", numbers(at_zero)),
+            figure("Sums apart, in points", numbers(apart), id="apart"),
+            figure("Error for someone at θ = 0", numbers(at_zero), id="error"),
             sentence(said),
             note(
                 "Each form was fitted alone, on a scale of its own. Anchors are the items that both have."
@@ -133,10 +137,16 @@ def frame(scene: Scene) -> Frame:
             ),
         ],
         {
-            "stretch": Fact("The A that Stocking-Lord finds", round(held(closest.stretch), 6)),
-            "shift": Fact("The B that Stocking-Lord finds", round(held(closest.shift), 6)),
-            "apart": Fact("How far the expected sums lie apart", round(held(apart), 6)),
-            "error": Fact("Linked minus true θ, for someone at θ = 0", held(at_zero)),
+            "stretch": Fact(
+                "The A that Stocking-Lord finds", round(held(closest.stretch), 6), told_by=["stretch"]
+            ),
+            "shift": Fact("The B that Stocking-Lord finds", round(held(closest.shift), 6), told_by=["shift"]),
+            "apart": Fact(
+                "How far the expected sums lie apart", round(held(apart), 6), told_by=["apart", "sums"]
+            ),
+            "error": Fact(
+                "Linked minus true θ, for someone at θ = 0", held(at_zero), told_by=["error", "off"]
+            ),
         },
         caption="The new form's persons have a mean of 0.6 and an SD of 1.25 on the old form's scale",
     )

@@ -75,7 +75,7 @@ _PRESETS = {
     "scales": {
         "Stretch and shift": "view=scales&times=1.5&plus=1",
         "Shift alone": "view=scales&times=1&plus=1.5",
-        "Two forms, not yet linked": "view=scales&forms=two",
+        "Not yet linked": "view=scales&forms=two",
         "Linked by Stocking-Lord": _LINKED,
         "One anchor has drifted": f"{_LINKED}&drift=-1",
         "That anchor left out": f"{_LINKED}&drift=-1&anchors=steady",

@@ -15,6 +15,7 @@ from ...plots import palette
 from ...plots.axes import PROBABILITY, Axis, centred, information_axis
 from ...plots.plot import Plot, column
 from ...widgets.controls import heading, slider
+from ...widgets.parts import part
 from ...widgets.tables import figure, note, sentence, table
 from ...widgets.words import exact, listed, numbers
 
@@ -37,7 +38,10 @@ def _column(key: str, star: str, formula: Node, items: list[Item], theta: Array,
     chances = Plot(f"{key}-curves", "Chance of a right answer", axis, PROBABILITY, classes="tall")
     information = Plot(f"{key}-information", "Test information", axis, y, classes="short")
     for plot in (chances, information):
-        plot.cursor(theta, "" if star else "person")
+        if star:
+            plot.upright(theta, "ink", "thin")  # A cursor would stay when θ* is asked for.
+        else:
+            plot.cursor(theta, "person")
     information.curve("Information", _GRID, _information(items, _GRID))
     information.dot(theta, _information(items, theta))
     rows: list[list[Node]] = []
@@ -48,7 +52,8 @@ def _column(key: str, star: str, formula: Node, items: list[Item], theta: Array,
     for i, (item, colour, logit) in enumerate(zip(items, _COLOURS, (0, -0.9, 0.5), strict=True), 1):
         place = item.b + logit / item.a
         chances.badge(place, item.expected(place), i, colour)
-    numbers_shown = el("div.beside-plots", table(["", f"a{star}", f"b{star}", "Chance"], rows, "tight"))
+    cells = table(["", f"a{star}", f"b{star}", "Chance"], rows, "tight")
+    numbers_shown = el("div.beside-plots", part(f"{key}-table", f"{title}, Table of the items", cells))
     return column(title, el("div.side-title", el("h2", title), formula), chances, information, numbers_shown)
 
 
@@ -56,7 +61,9 @@ def _say(times: float, plus: float) -> str:
     if (times, plus) == (1, 0):
         return "With A = 1 and B = 0 the two scales are the same."
     done = [f"multiplied by {exact(times)}"] * (times != 1)
-    done += [f"{'raised' if plus > 0 else 'lowered'} by {exact(abs(plus))}"] * (plus != 0)
+    done += [f"{'then ' * (times != 1)}{'raised' if plus > 0 else 'lowered'} by {exact(abs(plus))}"] * (
+        plus != 0
+    )
     slopes = "every a stays" if times == 1 else f"every a is divided by {exact(times)}"
     return (
         f"θ and every b are {listed(done)}, and {slopes}. So a(θ − b) stays as it was, and no chance changes."
@@ -73,17 +80,30 @@ def frame(scene: Scene) -> Frame:
     y = information_axis(_information(_ITEMS, _GRID), _information(items, _GRID), at_least=2)
     errors = [standard_error(_information(*each_one)) for each_one in [(_ITEMS, theta), (items, moved)]]
     facts = {
-        "theta": Fact("The person's θ on the new scale", held(moved)),
-        "error": Fact("The person's standard error on the new scale", held(errors[1])),
+        "theta": Fact(
+            "The person's θ on the new scale",
+            held(moved),
+            told_by=["person", "new-curves", "new-information"],
+        ),
+        "error": Fact("The person's standard error on the new scale", held(errors[1]), told_by=["error"]),
         "information": Fact(
-            "The information at the person, on the new scale", held(_information(items, moved))
+            "The information at the person, on the new scale",
+            held(_information(items, moved)),
+            told_by=["new-information"],
         ),
     }
     for i, item in enumerate(items, 1):
         facts |= {
-            f"a{i}": Fact(f"Item {i}'s a on the new scale", held(item.a)),
-            f"b{i}": Fact(f"Item {i}'s b on the new scale", held(item.b)),
-            f"p{i}": Fact(f"The person's chance on item {i}", held(item.expected(moved)), bounds=(0, 1)),
+            f"a{i}": Fact(f"Item {i}'s a on the new scale", held(item.a), told_by=["new-table"]),
+            f"b{i}": Fact(
+                f"Item {i}'s b on the new scale", held(item.b), told_by=["new-table", "new-curves"]
+            ),
+            f"p{i}": Fact(
+                f"The person's chance on item {i} on the new scale",
+                held(item.expected(moved)),
+                bounds=(0, 1),
+                told_by=["new-table", "new-curves"],
+            ),
         }
     return Frame(
         [
@@ -101,11 +121,11 @@ def frame(scene: Scene) -> Frame:
             )
         ],
         [
-            figure("The person, θ → θ*", each("{} → {}".format, numbers(theta), numbers(moved))),
-            figure("Standard error", each("{} → {}".format, *map(numbers, errors))),
+            figure("The person, θ → θ*", each("{} → {}".format, numbers(theta), numbers(moved)), id="person"),
+            figure("Standard error", each("{} → {}".format, *map(numbers, errors)), id="error"),
             sentence(each(_say, *link)),
             note(
-                "No answers can tell these scales apart, so each fit picks one by convention."
+                "The answers fit both scales equally well, so each fit picks one by convention."
                 " Two fits must be linked before their numbers are compared."
             ),
         ],

@@ -108,7 +108,7 @@ def ask(scene: Scene, step_id: int) -> Scene:
     ]
     if not step.question and not facts:
         raise InputError("This scene has nothing that a question can be checked against.")
-    question = step.question or Question("What do you predict?", facts[0])
+    question = step.question or Question("", facts[0])
     return _put(scene, step_id, replace(step, question=question)).replace(open=step_id)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from irtcore import InputError
 
-from ...live.nodes import Node, el
+from ...live.nodes import Node, Prop, el
 from ...shell.focusing import focused, has_focus, sliders_of
 from ...shell.parts import can_be_hidden, can_be_shown
 from ...widgets.controls import action, button, labelled, menu
@@ -73,11 +73,18 @@ def question_form(step_id: int, staged: Staged) -> Node:
     question = staged.question
     assert question
 
-    def box(label: str, part: str, value: str, saves: bool = True) -> Node:
+    def box(label: str, part: str, value: str, saves: bool = True, **props: Prop) -> Node:
         does = action("question", step_id, part)
         return labelled(
             label,
-            el("input", value=value, maxLength=LONGEST_TEXT, data_action=does, data_saves=saves or None),
+            el(
+                "input",
+                value=value,
+                maxLength=LONGEST_TEXT,
+                data_action=does,
+                data_saves=saves or None,
+                **props,
+            ),
         )
 
     def drop_down(label: str, part: str, options: dict[str, str], value: str) -> Node:
@@ -90,7 +97,7 @@ def question_form(step_id: int, staged: Staged) -> Node:
     shown = focused(staged.frame, scene) if has_focus(scene) else staged.frame
     return el(
         "div.stack.question",
-        box("Question", "prompt", question.prompt),
+        box("Question", "prompt", question.prompt, placeholder=staged.plain_prompt),
         el(
             "div.pair",
             drop_down("It asks for", "fact", facts, question.fact),

@@ -127,7 +127,7 @@ def _question(scene: Scene, staged: Staged) -> list[Node]:
     return [
         el(
             "div.row.wrapping",
-            el("b", filled(staged.question.prompt, staged.facts_before)),
+            el("b", filled(staged.question.prompt, staged.facts_before) or staged.plain_prompt),
             el("span.row.wrapping", *answers) if answers else el("span.row.your-answer", *box),
         ),
         el("p", feedback, role="status", id="feedback", classes="right" if is_right else "wrong"),

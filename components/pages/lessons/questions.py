@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from urllib.parse import parse_qsl
 
 from irtcore import InputError
 from irtcore.numerals import as_number, quoted
@@ -11,7 +12,7 @@ from irtcore.numerals import as_number, quoted
 from ...live.page import Fact
 from ...live.wording import sentences
 from ...shell.drawing import plots_of
-from ...widgets.words import brief, number, significant
+from ...widgets.words import brief, listed, number, significant
 from .staging import Setting
 
 RISES, STAYS, FALLS = TRENDS = ("It rises", "It stays the same", "It falls")
@@ -85,6 +86,16 @@ class Staged(Setting):
             return new
         stays = math.isclose(old.value, new.value, rel_tol=1e-6, abs_tol=1e-9)
         return Fact(new.description, STAYS if stays else RISES if new.value > old.value else FALLS, TRENDS)
+
+    @property
+    def plain_prompt(self) -> str:
+        """For a question that its author has not worded."""
+        assert self.question
+        fact = self.facts_before.get(self.question.fact)
+        symbols = {name: slider.symbol for name, slider in self.before.sliders.items()}
+        changes = [f"{symbols.get(name, name)} = {x.replace('-', '−')}" for name, x in parse_qsl(self.change)]
+        when = f" for {listed(changes)}" if changes else ""
+        return f"Predict{when}: {fact.description}." if fact else ""
 
     @property
     def options(self) -> Sequence[str]:

@@ -57,6 +57,17 @@ def test_each_choice_and_estimate_is_the_textbook_one(count, mean, sd, steepest,
             assert k == len(asked) or asked[k] == max(left, key=left.get)
 
 
+@pytest.mark.parametrize(("sd", "steepest"), [(1, 2.5), (0.3, 8), (3, 90)])
+def test_sifting_a_large_bank_loses_none_of_the_best_items(sd, steepest):
+    bank = bank_of(mixed(900, 1, steepest), sd=sd)
+    test = AdaptiveTest(bank)
+    sittings = test.sit(test.persons_at(np.array([-2.5, 0.3]) * sd, seed=1), 2, 40)
+    for best, estimates in zip(sittings.best, sittings.estimate, strict=True):
+        for k, left in enumerate(bank.item_information(estimates)):
+            left[best[:k, 0]] = -1
+            assert left[best[k]] == pytest.approx(np.sort(left)[::-1][:4], rel=1e-6)
+
+
 def test_equal_items_are_asked_in_order_and_once():
     test = AdaptiveTest(Bank({f"q{i}": Item() for i in range(100)}))
     assert test.replay([1, 0] * 30).items.tolist() == [list(range(40))]
