@@ -103,7 +103,7 @@ def decisions_in_words(passed: Array, failed: Array, marks: Array) -> Array:
             return ""
         up, down = round(100 * passed), round(100 * failed)
         return (
-            f"If a sum of {mark:,.0f} passes, then of 100 persons {up} pass{'es' * (up == 1)} wrongly"
+            f"If a sum of {mark:,.10g} passes, then of 100 persons {up} pass{'es' * (up == 1)} wrongly"
             f" and {down} fail{'s' * (down == 1)} wrongly."
         )
 

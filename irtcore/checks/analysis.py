@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..fitting.booklets import FEWEST_PERSONS
 from ..fitting.calibration import Fit
 from ..fitting.observed import empirical_reliability
 from ..markup import html_table
@@ -14,17 +15,17 @@ from ..numerals import some
 from ..progress import Progress, quietly, stage
 from ..scoring.responses import Responses
 from .candidates import Candidates, fit_candidates, fit_quietly
-from .codes import reversed_items, stray_codes
+from .codes import out_of_order, reversed_items, stray_codes
 from .diagnostics import diagnose
 from .fairness import compare_groups
 from .fairness_findings import dif_findings
-from .findings import Case, Finding, Weight, signed
+from .findings import Case, Finding, Weight, blocks, signed
 from .group_comparison import GroupComparison
 from .item_faults import item_faults
 from .item_rest import Rests
 from .keys import Options, key_findings, options_of, unscored
 from .pairs import dependent_pairs
-from .residuals import ItemFit, structure_of
+from .residuals import structure_of
 from .traits import scales_of, trait_findings, unrelated
 from .verdict import Verdict, verdict_on
 
@@ -54,6 +55,10 @@ class Analysis:
     """By model, for a normal θ. The 3PL has one c for all items if BIC prefers that."""
     fit: Fit
     """The one that the items were judged under. It allows for a skewed θ where that is needed."""
+    reliability: float | None
+    """Of these persons' EAP scores; None while a grave finding stands, or if the fit did not converge."""
+    repeats: Sequence[str]
+    """Items so like another that the verdict, the reliability and the checks on items leave them out."""
     options: Mapping[str, Options]
     """For each multiple-choice item, who chose what."""
     candidates: Candidates
@@ -61,7 +66,7 @@ class Analysis:
     """How each item works in each group; None without a column of groups."""
     _rests: Sequence[Rests]
     """For each item, those of its scale."""
-    _item_fit: ItemFit | None
+    _misfit: Mapping[str, tuple[float, float]]
 
     def __repr__(self) -> str:
         return "\n".join([f"<Analysis: {self.verdict.headline}>", *(each.text for each in self.findings)])
@@ -76,16 +81,6 @@ class Analysis:
         """The name of the model to use, or None while no verdict can be given."""
         return self.verdict.model
 
-    @property
-    def is_blocked(self) -> bool:
-        """Whether something must be mended before models and items can be judged."""
-        return any(each.weight == Weight.BLOCKS for each in self.findings)
-
-    @cached_property
-    def reliability(self) -> float | None:
-        """Of these persons' EAP scores under `fit`; None if that did not converge, or while blocked."""
-        return None if self.is_blocked or not self.fit.converged else empirical_reliability(self.fit.scores())
-
     @cached_property
     def diagnostics(self) -> "pd.DataFrame":
         """What `diagnose` gives for the Rasch fit."""
@@ -94,7 +89,7 @@ class Analysis:
     @cached_property
     def items(self) -> "pd.DataFrame":
         """By item: `n`, `mean`, `item_rest`, its parameters in `fit`, its `misfit` and its `findings`."""
-        table, count = self.fit.parameters(), len(self.responses.items)
+        table = self.fit.parameters()
         correlations = [own.correlation(i)[0] for i, own in enumerate(self._rests)]
         first = {
             "n": self.responses.counts.sum(axis=1),
@@ -103,7 +98,7 @@ class Analysis:
         }
         for place, (name, values) in enumerate(first.items()):
             table.insert(place, name, np.asarray(values))
-        p, gap, _ = self._item_fit or np.full((3, count), np.nan)
+        gap, p = np.transpose([self._misfit.get(name, (np.nan, np.nan)) for name in table.index])
         kinds = [(each.kind, set(each.items)) for each in self.findings]
         named = [", ".join(dict.fromkeys(x for x, own in kinds if name in own)) for name in table.index]
         return table.assign(misfit=gap, misfit_p=p, findings=named)
@@ -116,18 +111,19 @@ def _unlinked(fit: Fit) -> list[Finding]:
         Finding(
             "unlinked",
             f"The {len(fit.unlinked)} forms are not linked",
-            "They have no item and no person in common, so an easier form cannot be told from an abler group."
+            "They have no item and hardly any person in common, so an"
+            " easier form cannot be told from an abler group."
             " Equal groups were assumed. Unless the forms were handed out at random, do not compare persons"
             " or items across them. Next time, let the forms share some items.",
             [Case("", f"Form {k}: {some(names)}") for k, names in enumerate(fit.unlinked, 1)],
-            "no chain of common items or persons joins them.",
+            f"no chain of common items, or of {FEWEST_PERSONS} or more common persons, joins them.",
             sets=fit.unlinked,
         )
     ]
 
 
-def _unreliable(fit: Fit) -> list[Finding]:
-    if (reliability := empirical_reliability(fit.scores())) >= LOW_RELIABILITY:
+def _unreliable(reliability: float) -> list[Finding]:
+    if round(reliability, 2) >= LOW_RELIABILITY:
         return []
     return [
         Finding(
@@ -142,27 +138,34 @@ def _unreliable(fit: Fit) -> list[Finding]:
     ]
 
 
-def _on_the_test(responses: Responses, fit: Fit, progress: Progress) -> tuple[list[Finding], list[Rests]]:
-    """Its codes, its traits and its links. The rest scores count each item in its right direction."""
+class _Overall(NamedTuple):
+    findings: list[Finding]
+    rests: list[Rests]
+    """For each item, those of its scale, in which each item counts in its right direction."""
+    repeats: Sequence[str] = ()
+
+
+def _on_the_test(responses: Responses, fit: Fit, as_one: bool, progress: Progress) -> _Overall:
+    """Its codes, its traits and its links."""
     found, mended = stray_codes(responses)
     if found and min(map(len, mended.used_codes)) > 1:
         # A stray code would make the items that have it look alike.
         fit = fit_quietly(mended, "gpcm", stage(progress, 0, 0.5))
-    structure = structure_of(fit.grid, stage(progress, 0.5, 1))
+    structure, places = structure_of(fit.grid, stage(progress, 0.5, 1)), np.arange(len(responses.items))
     if nothing := unrelated(structure):
-        return nothing, [Rests(responses)] * len(responses.items)
+        return _Overall(nothing, [Rests(responses)] * len(places))
     scales, between = scales_of(structure)
-    traits = trait_findings(responses.items, scales, between)
-    is_split = any(each.weight == Weight.BLOCKS for each in traits)
-    wholes = scales if is_split else [np.arange(len(responses.items))]
+    traits = trait_findings(responses.items, scales, between, as_one)
+    wholes = scales if any(each.kind == "traits" for each in traits) else [places]
     backwards, directions = reversed_items(mended, structure.correlations, wholes)
-    found += [*traits, *backwards, *_unlinked(fit)]
-    if not any(each.weight == Weight.BLOCKS for each in found):
-        found += dependent_pairs(responses.items, structure, scales)
-    is_keyed = np.isin(responses.items, list(responses.chosen))
-    weights, places = np.where(is_keyed & (directions < 0), 0, directions), np.arange(len(directions))
-    rests = [Rests(responses, weights * np.isin(places, own)) for own in wholes]
-    return found, [next(x for x, own in zip(rests, wholes, strict=True) if i in own) for i in places]
+    weights = np.where(np.isin(responses.items, list(responses.chosen)) & (directions < 0), 0, directions)
+    of_scales = [Rests(responses, weights * np.isin(places, own)) for own in wholes]
+    rests = [next(x for x, own in zip(of_scales, wholes, strict=True) if i in own) for i in places]
+    others = [*traits, *backwards, *_unlinked(fit)]
+    if blocks([*found, *others]):
+        return _Overall([*found, *others], rests)
+    pairs, repeats = dependent_pairs(responses.items, structure, scales)
+    return _Overall([*found, *others, *pairs, *out_of_order(mended, Rests(mended, weights))], rests, repeats)
 
 
 def _merged(keys: list[Finding], others: Sequence[Finding]) -> list[Finding]:
@@ -190,35 +193,67 @@ def _badness(finding: Finding) -> tuple[int, int]:
     return finding.weight, order.index(finding.kind) if finding.kind in order else len(order)
 
 
-def analyse(responses: Responses, progress: Progress = quietly) -> Analysis:
+def _chosen(candidates: Candidates, model: str | None) -> Fit:
+    names = [
+        name for name in (model, candidates.own_slopes, candidates.equal_slopes) if name in candidates.normal
+    ]
+    return next(
+        (fit for name in names if name and (fit := candidates.fairest(name)).converged), candidates.freest
+    )
+
+
+def analyse(responses: Responses, progress: Progress = quietly, *, as_one: bool = False) -> Analysis:
     """Check the scoring, the traits and the links of `responses`; choose a model; and check each item.
 
     `irtcore.analyse` also takes a DataFrame, which it reads as `read_responses` does.
+    With `as_one`, several traits only qualify the verdict, for a test that must give one score.
 
     >>> bank = {f"q{i}": make_item("grm", a=1.5, steps=[-1, 0, 1]) for i in range(6)}
     >>> found = analyse(simulate_responses(bank, 500, seed=1).reversed(["q2"]))
     >>> found.best, [(finding.kind, finding.items) for finding in found.findings]
     (None, [('reversed', ['q2'])])
     """
-    findings, rests = unscored(responses), [Rests(responses)] * len(responses.items)
-    candidates = fit_candidates(responses, stage(progress, 0, 0.7), minds_skew=not findings)
-    fits, freest = dict(candidates.normal), candidates.freest
-    if not findings:
-        findings, rests = _on_the_test(responses, freest, stage(progress, 0.7, 0.78))
+    findings = unscored(responses)
+    candidates = judged = fit_candidates(responses, stage(progress, 0, 0.7), minds_skew=not findings)
+    findings, rests, repeats = (
+        _Overall(findings, [Rests(responses)] * len(responses.items))
+        if findings
+        else _on_the_test(responses, candidates.freest, as_one, stage(progress, 0.7, 0.78))
+    )
     options = options_of(responses, rests)
     findings = _merged(key_findings(options), findings)
-    verdict, under_model = verdict_on(candidates, findings), None
-    fallbacks = map(candidates.fairest, [verdict.model or candidates.own_slopes, candidates.equal_slopes])
-    fit = next((each for each in fallbacks if each.converged), freest)
-    is_blocked, groups = any(each.weight == Weight.BLOCKS for each in findings), None
-    if fit.converged and not is_blocked:
-        explained = {name for each in findings if each.kind == "miskeyed" for name in each.items}
-        faults, under_model = item_faults(candidates, fit, explained, stage(progress, 0.78, 0.88))
-        findings += [*faults, *_unreliable(fit)]
+    if repeats := repeats if len(responses.items) - len(repeats) > 2 else ():
+        judged = fit_candidates(
+            responses.only(set(responses.items) - set(repeats)), stage(progress, 0.78, 0.78)
+        )
+    verdict = verdict_on(judged, findings, repeats)
+    fit, basis = _chosen(candidates, verdict.model), _chosen(judged, verdict.model)
+    misfit, reliability, groups = {}, None, None
+    if basis.converged and not blocks(findings):
+        explained = {x for each in findings if each.kind in ("miskeyed", "categories") for x in each.items}
+        faults, under_basis = item_faults(judged, basis, explained, stage(progress, 0.78, 0.88))
+        misfit = dict(zip(basis.bank, zip(under_basis.gap, under_basis.p, strict=True), strict=True))
+        reliability = empirical_reliability(basis.scores())
+        findings += [*faults, *_unreliable(reliability)]
     if responses.groups:
-        groups = compare_groups(responses.groups, fit, freest, is_blocked, stage(progress, 0.88, 0.94))
+        comparing = stage(progress, 0.88, 0.94)
+        groups = compare_groups(responses.groups, fit, candidates.freest, blocks(findings), comparing)
         findings += dif_findings(groups)
+    fits = dict(candidates.normal)
     if options.keys() & set(responses.items) and len(responses.items) > 2:
         fits["nominal"] = fit_quietly(responses, "nominal", stage(progress, 0.94, 1))
     findings = sorted((_with_the_key(each, responses) for each in findings), key=_badness)
-    return Analysis(responses, findings, verdict, fits, fit, options, candidates, groups, rests, under_model)
+    return Analysis(
+        responses,
+        findings,
+        verdict,
+        fits,
+        fit,
+        reliability,
+        repeats,
+        options,
+        candidates,
+        groups,
+        rests,
+        misfit,
+    )

@@ -23,13 +23,15 @@ def fit_quietly(
     *,
     common_c: bool = False,
     skewed: bool = False,
-    start: Fit | None = None,
+    normal: Fit | None = None,
 ) -> Fit:
     """For those who report `Fit.problem` themselves."""
     title = MODELS[model].title
     label = f"Fitting the {title if title.startswith('Rasch') else title[0].lower() + title[1:]}"
     progress(0, label)
-    return fit_model(responses, MODELS[model], common_c, skewed, start, progress=stage(progress, 0, 1, label))
+    return fit_model(
+        responses, MODELS[model], common_c, skewed, normal, progress=stage(progress, 0, 1, label)
+    )
 
 
 def gain_p(narrow: Fit, wide: Fit) -> float:
@@ -68,6 +70,7 @@ class Candidates:
 
 def _models_for(responses: Responses) -> list[str]:
     sizes = [len(codes) for codes in responses.used_codes]
+    has_c = sizes.count(2) >= FEWEST_ITEMS_FOR_C
     if max(sizes) > 2:
         # Once answers are joined on some items only, the items no longer have one scale.
         joins = (
@@ -75,8 +78,7 @@ def _models_for(responses: Responses) -> list[str]:
             for name in responses.items
         )
         has_one_scale = min(sizes) > 2 and len({frozenset(own.items()) for own in joins}) == 1
-        return ["pcm", *["rsm"] * has_one_scale, "gpcm", "grm"]
-    has_c = len(sizes) >= FEWEST_ITEMS_FOR_C
+        return ["pcm", *["rsm"] * has_one_scale, "gpcm", "grm", *["3pl"] * has_c]
     has_d = has_c and responses.answered.sum() >= FEWEST_PERSONS_FOR_D
     return ["rasch", *["2pl"] * (len(sizes) > 2), *["3pl"] * has_c, *["4pl"] * bool(has_d)]
 
@@ -91,16 +93,15 @@ def _has_only_c(model: str) -> bool:
 
 def _normal_fits(responses: Responses, progress: Progress) -> tuple[dict[str, Fit], Fit | None]:
     """And the 3PL in which each item has its own c, if it is fitted."""
-    models, fits, start, own_c = _models_for(responses), {}, None, None
+    models, fits, own_c = _models_for(responses), {}, None
     for k, model in enumerate(models):
         own = stage(progress, k / len(models), (k + 1) / len(models))
         if _has_only_c(model):
-            common = fit_quietly(responses, model, stage(own, 0, 0.5), common_c=True, start=start)
-            own_c = fit = fit_quietly(responses, model, stage(own, 0.5, 1), start=common)
+            common = fit_quietly(responses, model, stage(own, 0, 0.5), common_c=True)
+            own_c = fit_quietly(responses, model, stage(own, 0.5, 1))
             fits[model] = _better(common, own_c)
         else:
-            fits[model] = fit = fit_quietly(responses, model, own, start=start)
-        start = fit if fit.converged and fit.model.free_slopes else start
+            fits[model] = fit_quietly(responses, model, own)
     return fits, own_c
 
 
@@ -110,7 +111,7 @@ def fit_candidates(responses: Responses, progress: Progress, *, minds_skew: bool
 
     def with_skew(model: str, fit: Fit) -> Fit:
         own = stage(progress, start := next(steps), start + 0.4 / (len(fits) + 1), "Allowing for a skewed θ")
-        return fit_quietly(responses, model, own, common_c=fit.common_c, skewed=True, start=fit)
+        return fit_quietly(responses, model, own, common_c=fit.common_c, skewed=True, normal=fit)
 
     leader = min(fits, key=lambda name: fits[name].bic)
     tried = dict.fromkeys([next(iter(fits)), leader] * minds_skew)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
-from ..numerals import quoted
+from ..numerals import quoted, some, write_number
 from ..scoring.responses import NO_ANSWER, Responses
-from .findings import Case, Finding, Remedy, Weight, critical_z, signed, these
+from .findings import Case, Finding, Remedy, Weight, critical_z, dropping, signed, these
 from .item_rest import ByLevel, Rests, deviations_of, related_rests, sample_of
 
 _OUT_OF_LINE, _FAR_OUT_OF_LINE = 0.2, 0.5
@@ -80,6 +80,40 @@ def _stray(responses: Responses, code: float, places: dict[int, int], is_general
     )
 
 
+def _about_reversing(responses: Responses, names: list[str], others: list[int]) -> tuple[str, list[Remedy]]:
+    texts = [
+        "A higher answer here goes with lower answers elsewhere. If the item is worded the other way round,"
+        " reverse it."
+    ]
+    remedies, used = [Remedy(f"Reverse {these(len(names))}", {"reverse": names})], responses.used_codes
+    is_close = 2 * len(names) > len(others)
+    if is_close:
+        kept = some([responses.items[i] for i in others])
+        texts.append(
+            f"The answers cannot tell which side is which: a high score will mean high answers on {kept}."
+        )
+    if is_close and max(map(len, used)) == 2 and not responses.chosen and not responses.turned:
+        texts.append("If these are the answers to true-or-false questions, give the key instead.")
+        # Of the two keys that would fit, the likelier makes most answers right.
+        places = ~np.isin(responses.items, names)
+        right = responses.counts[
+            np.arange(len(used)),
+            [responses.codes.index(x[int(k)]) for x, k in zip(used, places, strict=True)],
+        ]
+        places ^= 2 * right.sum() < responses.counts.sum()
+        key = {
+            name: write_number(x[int(k)]) for name, x, k in zip(responses.items, used, places, strict=True)
+        }
+        remedies.append(Remedy("Give the key…", {"key": key}, is_a_guess=True))
+    elif marked := [name for name in names if used[responses.items.index(name)] == [0, 1]]:
+        texts.append(
+            "If it was marked right or wrong, its key is probably wrong. Then mark it again or drop it, since"
+            " reversing would count every other option as right."
+        )
+        remedies += dropping(marked)
+    return " ".join(texts), remedies
+
+
 def reversed_items(
     responses: Responses, correlations: Array, scales: Sequence[Array]
 ) -> tuple[list[Finding], Array]:
@@ -100,18 +134,19 @@ def reversed_items(
     cases = [Case(name, f"correlates {signed(r)} with {rest}") for r, name in sorted(found)]
     keyed, scored = ([x for x in cases if (x.name in responses.chosen) == on] for on in (True, False))
     names = [case.name for case in scored]
-    is_marked = any(len(responses.used_codes[responses.items.index(name)]) == 2 for name in names)
+    meaning, remedies = _about_reversing(
+        responses, names, [i for own in scales for i in own if directions[i] > 0]
+    )
     rule = f"its correlation with the rest score is below {signed(_BACKWARDS, 1)}."
     findings = [
         Finding(
             "reversed",
             "Runs backwards",
-            "A higher answer here goes with lower answers elsewhere. If the item is worded the other way"
-            " round, reverse it." + " If it was marked right or wrong, check its key." * is_marked,
+            meaning,
             scored,
             rule,
             Weight.BLOCKS,
-            [Remedy(f"Reverse {these(len(names))}", {"reverse": names})],
+            remedies,
         ),
         Finding(
             "miskeyed",
@@ -122,3 +157,30 @@ def reversed_items(
         ),
     ]
     return [finding for finding in findings if finding.cases], directions
+
+
+def out_of_order(responses: Responses, rests: Rests) -> list[Finding]:
+    """Rated items on which a higher answer goes with a lower rest score."""
+    rated = [i for i, used in enumerate(responses.used_codes) if len(used) > 2]
+    z, found = critical_z(sum(len(responses.used_codes[i]) ** 2 // 2 for i in rated)), []
+    for i in rated:
+        counts, means, sd = ByLevel.of(responses.answers[:, i], len(responses.codes), rests.without(i))
+        drops = np.triu(np.nan_to_num(means[:, None] - means) / max(sd, 1e-9), 1)
+        errors = np.sqrt(1 / counts.clip(1) + 1 / counts.clip(1)[:, None])
+        # A flat or backward item has falls too, but no rise that they would interrupt.
+        rises = np.triu(np.nan_to_num(means - means[:, None]) / max(sd, 1e-9), 1) > z * errors
+        drops *= (drops > np.maximum(_OUT_OF_LINE, z * errors)) & rises.any()
+        if drops.any():
+            name, pair = responses.items[i], divmod(int(drops.argmax()), len(counts))
+            low, high = responses.labels_of(name, [responses.codes[k] for k in pair])
+            evidence = f"{high} goes with a rest score {drops.max():.1f} SD lower than {low} does"
+            found.append((drops.max(), Case(name, evidence)))
+    finding = Finding(
+        "categories",
+        "Answers out of order",
+        "A higher answer should go with higher answers elsewhere. Check that the codes stand for the answers"
+        " in their right order, and that nothing in the item misleads.",
+        [case for _, case in sorted(found, reverse=True)],
+        f"the mean rest score of an answer lies {_OUT_OF_LINE} SD or more below that of a lower answer.",
+    )
+    return [finding] * bool(found)

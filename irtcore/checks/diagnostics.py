@@ -149,7 +149,7 @@ def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
         raise InputError("These diagnostics start from a Rasch fit: rasch, pcm or rsm.")
     if not fit.skewed:
         refitting = stage(progress, 0, 0.5, "Checking each item")
-        fit = fit_model(fit.responses, fit.model, skewed=True, start=fit, progress=refitting)
+        fit = fit_model(fit.responses, fit.model, skewed=True, normal=fit, progress=refitting)
         progress = stage(progress, 0.5, 1)
     groups = fit.estimator.items
     totals: list[dict[str, Array]] = [{} for _ in groups]

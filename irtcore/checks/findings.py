@@ -1,6 +1,6 @@
 """What a check reports, and how sure it must be."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -114,6 +114,10 @@ class Finding:
         ]
         more = len(self.cases) - len(cases)
         return " ".join([f"{self.title}.", self.meaning, *cases, *[f"And {more:,} more."] * (more > 0)])
+
+
+def blocks(findings: Iterable[Finding]) -> bool:
+    return any(each.weight == Weight.BLOCKS for each in findings)
 
 
 def dropping(names: Sequence[str]) -> list[Remedy]:

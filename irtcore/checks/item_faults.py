@@ -1,6 +1,6 @@
 """Which items need work? A bank's rules, once the responses leave no doubt, and each item's fit."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import compress
@@ -12,6 +12,7 @@ from ..fitting.calibration import Fit
 from ..fitting.observed import category_means
 from ..items.item import Item
 from ..progress import Progress, stage
+from ..scoring.responses import Responses
 from . import review
 from .candidates import Candidates, gain_p
 from .findings import FALSE_ALARMS, Case, Finding, Remedy, Weight, critical_z, dropping, signed
@@ -21,10 +22,11 @@ MISFIT = 0.1
 """In standard deviations of the item: about 0.05 in the chance of a right answer."""
 _SOUND_SLOPE, _SOUND_C, _SOUND_DISTANCE = 0.9, 0.2, 1.0
 """Values that nobody would query. An estimate must be clear of them by more than chance."""
-_SOME_GUESSING = 0.1
+_SOME_GUESSING, _FALLS = 0.1, -0.3
+_FLAT = ("weak", "reversed")
 _MAY_BE_GUESSED = " If it is hard and can be guessed, that may be the cause; more persons would tell."
 _SELDOM = 0.6
-"""Of an even share of the answers."""
+"""Of the geometric mean of its neighbours' counts."""
 _HIDDEN = 0.3
 """In logits: at its best, such a category is under three quarters as likely as another."""
 
@@ -55,7 +57,12 @@ class _Sureness:
         return bool(sound - item.a > self.z * self._errors["se_a"][i])
 
     def is_guessed(self, i: int) -> bool:
-        return bool(self._item(i).c - _SOUND_C > self.z * self._errors["se_c"][i])
+        chosen = self.fit.responses.chosen.get(self.bank.names[i])
+        chance = len(chosen.key) / max(len(chosen.options), 1) if chosen else 0
+        return bool(
+            self._item(i).c - max(_SOUND_C, chance, review.usual_floor(self.bank))
+            > self.z * self._errors["se_c"][i]
+        )
 
     def is_far(self, i: int) -> bool:
         """Even the persons furthest its way are clearly past its middle. A far b has no usable error."""
@@ -75,7 +82,7 @@ class _Sureness:
         log_p, counts = self.fit.grid.log_p[own], self._counts(i).sum(axis=1) + 0.5
         short = (log_p.max(axis=0) - log_p).min(axis=1)[1:-1]
         is_sure = short > np.maximum(_HIDDEN, self.z * np.sqrt(1 / counts[1:-1] + 0.5 / counts.max()))
-        is_sure &= counts[1:-1] < _SELDOM * counts.mean()
+        is_sure &= counts[1:-1] < _SELDOM * np.sqrt(counts[:-2] * counts[2:])
         return 1 + int((short * is_sure).argmax()) if is_sure.any() else None
 
     @property
@@ -105,11 +112,11 @@ def _kept(findings: Sequence[Finding], kind: str, is_kept: Callable[[str], bool]
     return [finding for finding in own if finding.cases]
 
 
-def _guessable(freest: Fit, gains: Array, is_likely: bool) -> set[str]:
-    """Items whose curve rises from a floor, if that curve suits them no worse than a flat one."""
+def _guessable(freest: Fit, is_supported: Array) -> set[str]:
+    """Items whose curve rises from a floor, if their answers bear that curve out."""
     a, b, c = freest.parameters()[["a", "b", "c"]].to_numpy().T
     rises = (a > review.WEAK_SLOPE) & (b < np.where(a > 0.8 * _SOUND_SLOPE, 3.5, 2))
-    is_guessable = rises & (c >= _SOME_GUESSING) & (gains > (-1 if is_likely else 1.5))
+    is_guessable = rises & (c >= _SOME_GUESSING) & is_supported
     return set(compress(freest.bank, is_guessable))
 
 
@@ -147,6 +154,48 @@ def _misfits(names: Sequence[str], under_chosen: ItemFit, is_misfit: Array) -> F
     )
 
 
+def _reviewed(sureness: _Sureness, kind: str) -> list[Finding]:
+    """Only the rule in question is worth its standard errors."""
+    unasked = {"is_flat", *["is_guessed"] * (kind != "guessing")}
+    return review.findings(
+        sureness.bank, sureness.evidence._replace(**dict.fromkeys(unasked, lambda i: False))
+    )
+
+
+def _flat_items(
+    cases: Sequence[Case], responses: Responses, slopes: Mapping[str, float], may_be_guessed: bool
+) -> list[Finding]:
+    """Those that fall were not sure enough to be called reversed, so they are at best weak."""
+    is_marked = {
+        name: used == [0, 1] for name, used in zip(responses.items, responses.used_codes, strict=True)
+    }
+    falling = [case for case in cases if is_marked[case.name] and slopes[case.name] < _FALLS]
+    flat = [case for case in cases if case not in falling]
+    meaning = (
+        review.WEAK
+        + " Check its key too." * any(is_marked[case.name] for case in flat)
+        + _MAY_BE_GUESSED * may_be_guessed
+    )
+    return [
+        Finding(
+            "miskeyed",
+            "Check the key",
+            "Weak persons seem to get it right more often than good ones. The key may be wrong.",
+            falling,
+            f"the slope is below {signed(_FALLS, 1)}.",
+            remedies=dropping([case.name for case in falling]),
+        ),
+        Finding(
+            "weak",
+            "Weak slope",
+            meaning,
+            flat,
+            f"the slope is below {review.WEAK_SLOPE} (for partial credit, {review.WEAK_SLOPE} / √steps).",
+            remedies=dropping([case.name for case in flat]),
+        ),
+    ]
+
+
 def _is_off(found: ItemFit) -> Array:
     return (found.p < FALSE_ALARMS / len(found.p)) & (found.gap > MISFIT)
 
@@ -168,37 +217,59 @@ def item_faults(
 
     # Slopes are judged without a floor, whose prior would lend a flat item a slope.
     on_slopes = review.findings(sloped.bank, _Sureness(sloped).evidence) if sloped.converged else []
-    flat = [
-        x for each in on_slopes if each.kind in ("weak", "reversed") for x in each.items if x not in explained
-    ]
+    flat = [x for each in on_slopes if each.kind in _FLAT for x in each.items if x not in explained]
+    slopes = dict(zip(names, sloped.parameters()["a"], strict=True))
     guessable, in_doubt = set[str](), set[str]()
     if freest is not sloped:
         is_likely = chosen.model.has_asymptotes or bool(chosen.responses.chosen)
         gains = under[freest].log_likelihood - under[sloped].log_likelihood
-        guessable = _guessable(freest, gains, is_likely)
-        in_doubt = _guessable(freest, gains, is_likely=True) - guessable
+        a = np.array(list(slopes.values()))
+        rises = a > 0.15
+        guessable = _guessable(freest, (a > 0) & (gains > np.where(rises, -1 if is_likely else 1.5, 2)))
+        in_doubt = _guessable(freest, rises & (gains > -1)) - guessable
         # A few guessed items do not carry the whole test over to the 3PL, yet each may be beyond doubt.
         is_shown = gain_p(sloped, freest) < FALSE_ALARMS
         needs_floor = 2 * gains > critical_z(1 if is_shown else len(names)) ** 2
         is_wronged = _is_off(under[chosen]) | (needs_floor & (not chosen.model.has_asymptotes))
         seeming = dict.fromkeys([*flat, *compress(names, is_wronged)])
-        found.append(_hard_items([x for x in seeming if x in guessable - explained], sloped, freest))
+        found.append(
+            _hard_items(
+                [x for x in seeming if x in (guessable - explained) & set(compress(names, gains > 1))],
+                sloped,
+                freest,
+            )
+        )
     weak = [name for name in flat if name not in guessable]
     source = (
-        "" if sloped is chosen else f" in the {'2PL' if sloped is not freest else 'fit with free slopes'}"
+        " without guessing"
+        if chosen.model.has_asymptotes
+        else ""
+        if sloped is chosen
+        else " if slopes are free"
     )
-    for finding in _kept(on_slopes, "weak", weak.__contains__):
-        cases = [Case(name, evidence + source) for name, evidence in finding.cases]
-        meaning = finding.meaning + _MAY_BE_GUESSED * bool(in_doubt & set(finding.items))
-        found.append(replace(finding, meaning=meaning, cases=cases, remedies=dropping(finding.items)))
+    cases = [
+        Case(x, evidence + source)
+        for each in on_slopes
+        for x, evidence in each.cases
+        if x in weak and each.kind in _FLAT
+    ]
+    found += _flat_items(cases, chosen.responses, slopes, bool(in_doubt & set(weak)))
 
-    sureness, others = (
-        _Sureness(freest if chosen.common_c or chosen.model.shared_steps else chosen),
-        set(names) - explained - set(weak),
-    )
-    on_model = review.findings(sureness.bank, sureness.evidence._replace(is_flat=lambda i: False))
-    for kind in ("guessing", "categories", "off-target"):
-        for finding in _kept(on_model, kind, others.__contains__):
+    others = set(names) - explained - set(weak)
+    own_c_gains = 2 * (under[freest].log_likelihood - under[chosen].log_likelihood)
+    has_own_c = set(compress(names, own_c_gains > critical_z(len(names)) ** 2)) if chosen.common_c else others
+    # What the items share in the chosen model says nothing of any one of them.
+    for kind, fit in [
+        ("guessing", freest if chosen.common_c else chosen),
+        ("categories", sloped if chosen.model.shared_steps else chosen),
+        ("off-target", chosen),
+    ]:
+        sureness = _Sureness(fit)
+        eligible = others & has_own_c if kind == "guessing" else others
+        for finding in _kept(_reviewed(sureness, kind), kind, eligible.__contains__):
             joins = [x for name in finding.items if kind == "categories" for x in sureness.joining(name)]
-            found.append(replace(finding, remedies=joins))
+            source = " if it has its own" * (kind == "guessing" and fit is not chosen)
+            found.append(
+                replace(finding, cases=[Case(x, text + source) for x, text in finding.cases], remedies=joins)
+            )
     return [finding for finding in found if finding.cases], under[chosen]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..numerals import write_number
+from ..numerals import some, write_number
 from ..scoring.responses import NO_ANSWER, Chosen, Responses
 from .findings import Case, Finding, Remedy, Weight, critical_z, signed
 from .item_rest import ByLevel, Rests, deviations_of, related_rests, sample_of
@@ -146,6 +146,8 @@ def unscored(responses: Responses) -> list[Finding]:
         return []
     names = [responses.items[i] for i in many]
     likely = {name: write_number(responses.codes[own]) for name, own in zip(names, key, strict=True)}
+    leads = [np.diff(np.sort(table.point_biserials)[-2:])[0] for table in tables]
+    unsure = [name for name, lead in zip(names, leads, strict=True) if lead < 0.1]
     evidence = (
         f"Scored by one right option each, the items correlate {signed(keyed.mean())} with the rest on"
         f" average, and as ratings {signed(rated.mean())}"
@@ -156,7 +158,10 @@ def unscored(responses: Responses) -> list[Finding]:
             "These look like multiple-choice options, not ratings",
             "On each item one option goes with a good result, whatever its number. Give the key: without"
             " it, the fits and the scores mean nothing.",
-            [Case("", evidence)],
+            [
+                Case("", evidence),
+                *[Case("", f"The answers do not tell the key of {some(unsure)}")] * bool(unsure),
+            ],
             "one option for each item explains the answers better than their order does.",
             Weight.BLOCKS,
             [Remedy("Give the key…", {"key": likely}, is_a_guess=True)],

@@ -11,6 +11,7 @@ from .residuals import Structure
 
 REPEATS = 0.2
 """The correlation at equal θ from which a pair counts."""
+_BENDS_A_FIT = 0.55
 _FEWEST_ITEMS = 5
 
 
@@ -37,7 +38,10 @@ def _partial_correlations(correlations: Array, errors: Array) -> tuple[Array, Ar
     return partial.clip(-1, 1), errors / unique * (1 + (odds + odds.T) / others)
 
 
-def dependent_pairs(items: Sequence[str], structure: Structure, scales: Sequence[Array]) -> list[Finding]:
+def dependent_pairs(
+    items: Sequence[str], structure: Structure, scales: Sequence[Array]
+) -> tuple[list[Finding], list[str]]:
+    """And one item of each pair that is so close that it would bend a fit of all the items."""
     found, z = [], critical_z(len(items) * (len(items) - 1) // 2)
     for scale in (own for own in scales if len(own) >= _FEWEST_ITEMS):
         cells, signs = np.ix_(scale, scale), np.where(structure.loadings[scale] < 0, -1, 1)
@@ -47,7 +51,7 @@ def dependent_pairs(items: Sequence[str], structure: Structure, scales: Sequence
             found.append((float(partial[j, k]), items[scale[j]], items[scale[k]]))
     found.sort(reverse=True)
     if not found:
-        return []
+        return [], []
     return [
         Finding(
             "dependent",
@@ -59,4 +63,4 @@ def dependent_pairs(items: Sequence[str], structure: Structure, scales: Sequence
             remedies=[Remedy("Drop", {"ignore": [x]}, x) for x in dict.fromkeys(x for _, x, _ in found)],
             sets=[[x, y] for _, x, y in found],
         )
-    ]
+    ], list(dict.fromkeys(x for r, x, _ in found if r > _BENDS_A_FIT))

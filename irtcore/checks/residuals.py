@@ -36,7 +36,7 @@ class Structure(NamedTuple):
     residuals: Array
     """What θ does not explain of the correlation of each pair. It is 0 on the diagonal."""
     errors: Array
-    """The standard error of each residual; infinite if nobody answered both items."""
+    """The standard error of each residual; infinite if too few answered both items."""
     persons: float
     """How many answered a typical pair."""
 
@@ -68,9 +68,12 @@ def structure_of(grid: Grid, progress: Progress = quietly) -> Structure:
     z = (theta - nodes @ theta) / np.sqrt(nodes @ (theta - nodes @ theta) ** 2 + 1e-300)
     sd = np.sqrt((variance + mean**2) @ nodes - (mean @ nodes) ** 2)
     scale = np.maximum(pairs, 1) * np.outer(sd, sd)
-    residuals, errors = covariance / scale, np.where(pairs > 0, np.sqrt(noise) / scale, np.inf)
+    # The few who took two forms would give their pairs of items wild correlations.
+    most = np.triu(pairs, 1).max()
+    is_seen = pairs >= np.clip(most / 5, 20, 100).clip(max=max(most, 1))
+    residuals, errors = is_seen * covariance / scale, np.where(is_seen, np.sqrt(noise) / scale, np.inf)
     np.fill_diagonal(residuals, 0)
-    return Structure(mean @ (nodes * z) / sd, residuals, errors, float(np.median(pairs[pairs > 0])))
+    return Structure(mean @ (nodes * z) / sd, residuals, errors, float(np.median(pairs[is_seen])))
 
 
 class ItemFit(NamedTuple):

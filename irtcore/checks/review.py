@@ -27,6 +27,10 @@ FARTHEST = 15
 USUAL_D = (0.5, 2)
 EMPTY_BELOW = 12
 """So many logits between the first two steps leave fewer than 1 in 100,000 in the lowest category."""
+WEAK = (
+    "The item hardly tells high θ from low. It may be unclear, or about something else. Rewrite it, and drop"
+    " it only if that fails."
+)
 EMPTY_CATEGORY = "An empty lowest category"
 
 
@@ -122,6 +126,12 @@ def implausible(bank: Bank) -> dict[str, str]:
     return found
 
 
+def usual_floor(bank: Bank) -> float:
+    """The median c of the right-or-wrong items. It is near a half in a true-or-false test."""
+    floors = _ordered_only(bank, lambda x: x.c if x.n_categories == 2 else np.nan)
+    return float(np.nanmedian(floors)) if (~np.isnan(floors)).sum() > 4 else 0.0
+
+
 def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
     """What is wrong with a bank for its population, worst first."""
     mean, sd, evidence = bank.population.mean, bank.population.sd, evidence or Evidence()
@@ -142,6 +152,7 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
     distance, none = np.abs(place - mean) / sd, np.zeros(len(bank))
     # A flat curve has no place or floor to speak of, so its slope is the one thing to report.
     is_backwards, rises = slope * sd < _BACKWARDS, ~(slope * sd < WEAK_SLOPE)
+    heavy = max(HEAVY_GUESSING, usual_floor(bank) + 0.15)
     is_hidden = np.isin(np.arange(len(bank)), list(hidden))
     found = [
         Finding(
@@ -172,8 +183,7 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
         Finding(
             "weak",
             "Weak slope",
-            "The item hardly tells high θ from low. It may be unclear, or about something else. Rewrite it,"
-            " and drop it only if that fails.",
+            WEAK,
             cases(~is_backwards & ~rises, -slope, lambda i: f"a = {signed(a[i])}", evidence.is_flat),
             f"the logistic slope D·a is below {WEAK_SLOPE / sd:.2g}"
             f" (for partial credit, {WEAK_SLOPE / sd:.2g} / √steps).",
@@ -182,8 +192,8 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
             "guessing",
             "Heavy guessing",
             "Even the weakest persons often succeed. Look for wrong options that nobody believes.",
-            cases(rises & (c > HEAVY_GUESSING), c, lambda i: f"c = {signed(c[i])}", evidence.is_guessed),
-            f"c is above {HEAVY_GUESSING}.",
+            cases(rises & (c > heavy), c, lambda i: f"c = {signed(c[i])}", evidence.is_guessed),
+            f"c is above {heavy:.2f}.",
         ),
         Finding(
             "categories",
@@ -212,7 +222,10 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
             "Off target",
             "The item is too easy or too hard to say much about most persons.",
             cases(
-                rises & (distance > OFF_TARGET), distance, lambda i: f"at {signed(place[i])}", evidence.is_far
+                rises & (distance > OFF_TARGET),
+                distance,
+                lambda i: f"very {'hard' if place[i] > mean else 'easy'}, at θ = {signed(place[i])}",
+                evidence.is_far,
             ),
             f"its location is more than {OFF_TARGET} SD from the population's mean of {signed(mean)}.",
             Weight.NOTE,

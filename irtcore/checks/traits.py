@@ -1,12 +1,12 @@
 """Is it one trait? Clusters of items, and how closely their traits go together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from ..arrays import Array
-from ..numerals import some
 from .findings import Case, Finding, Remedy, Weight, critical_z, signed
 from .residuals import Structure
 
@@ -14,6 +14,8 @@ ONE_TRAIT = 0.7
 """Traits that correlate so much, once measurement error is allowed for, count as one."""
 MAIN_SHARE = 0.8
 """If one trait holds so much of the items, or of the true sum's variance, the rest are minor extras."""
+_RELATED = 0.4
+"""A small cluster that correlates less than this with the main one is no extra, but another test."""
 _FEWEST_ITEMS, _MOST_TRAITS = 3, 15
 
 
@@ -80,6 +82,7 @@ class _Clusters:
     def _weights(self, own: Array) -> Array:
         """Items that run backwards count with their sign, and those with hardly any loading not at all."""
         along = self.loadings[own] @ np.linalg.svd(self.loadings[own], full_matrices=False)[2][0]
+        along *= np.sign(np.sign(along).sum()) or 1
         return np.sign(along) * (np.abs(along) > np.median(np.abs(along)) / 3)
 
     def _mean(self, first: Array, second: Array) -> tuple[float, float]:
@@ -102,7 +105,7 @@ class _Clusters:
     def between(self, first: Array, second: Array) -> float:
         """The correlation of their traits. It is taken for 1 if nobody answered items of both."""
         within = self._mean(first, first)[0] * self._mean(second, second)[0]
-        return min(1.0, float(np.nan_to_num(abs(self._mean(first, second)[0]) / np.sqrt(within), nan=1)))
+        return float(np.nan_to_num(self._mean(first, second)[0] / np.sqrt(within), nan=1).clip(-1, 1))
 
 
 def scales_of(structure: Structure) -> tuple[list[Array], Array]:
@@ -126,8 +129,8 @@ def scales_of(structure: Structure) -> tuple[list[Array], Array]:
         between = np.eye(len(scales))
         for j, k in combinations(range(len(scales)), 2):
             between[j, k] = between[k, j] = judge.between(scales[j], scales[k])
-        j, k = divmod(int(np.triu(between, 1).argmax()), len(scales))
-        if between[j, k] < ONE_TRAIT:
+        j, k = divmod(int(np.triu(np.abs(between), 1).argmax()), len(scales))
+        if abs(between[j, k]) < ONE_TRAIT:
             return scales, between
         clusters = [np.union1d(scales[j], scales[k]), *(x for i, x in enumerate(scales) if i not in (j, k))]
 
@@ -140,49 +143,39 @@ def _titles(sets: Sequence[Sequence[str]]) -> list[str]:
     return [f"scale {stem if are_telling else k}" for k, stem in enumerate(stems, 1)]
 
 
-def trait_findings(items: Sequence[str], scales: Sequence[Array], between: Array) -> list[Finding]:
+def _is_one_trait(sizes: Array, between: Array) -> bool:
+    """With minor extras, or in clusters that have most of their variance in common."""
+    main, shared = int(sizes.argmax()), between[np.triu_indices(len(sizes), 1)].mean()
+    is_general = shared * sizes.sum() ** 2 >= MAIN_SHARE * sizes @ between @ sizes
+    return bool(is_general or (sizes[main] >= MAIN_SHARE * sizes.sum() and between[main].min() >= _RELATED))
+
+
+def trait_findings(
+    items: Sequence[str], scales: Sequence[Array], between: Array, as_one: bool
+) -> list[Finding]:
     if len(scales) < 2:
         return []
-    sets = [[items[i] for i in own] for own in scales]
-    rule = f"clusters of {_FEWEST_ITEMS} or more items measure traits that correlate below {ONE_TRAIT}."
-    sizes, others = np.array(list(map(len, sets))), between[np.triu_indices(len(sets), 1)]
-    main, is_general = (
-        int(sizes.argmax()),
-        others.mean() * sizes.sum() ** 2 >= MAIN_SHARE * sizes @ between @ sizes,
-    )
-    if is_general or sizes[main] >= MAIN_SHARE * len(items):
-        extras = [k for k in range(len(sets)) if k != main]
-        cases = [
-            Case("", f"{some(sets[k])}: their trait correlates {signed(between[main, k])} with the main one")
-            for k in extras
-        ]
-        return [
-            Finding(
-                "dependent",
-                "Some items share something of their own",
-                "The test measures one strong trait, but these items have more in common than that, such as a"
-                " text or a topic. The reliability is then somewhat overstated.",
-                cases,
-                rule,
-                Weight.NOTE,
-                sets=[sets[k] for k in extras],
-            )
-        ]
-    titles = _titles(sets)
+    sets, others = [[items[i] for i in own] for own in scales], between[np.triu_indices(len(scales), 1)]
+    titled = dict(zip(_titles(sets), sets, strict=True))
     span = " to ".join(dict.fromkeys([signed(others.min()), signed(others.max())]))
+    found = Finding(
+        "traits",
+        f"These items measure {len(sets)} traits, not one",
+        f"The traits correlate {span}, so no one score, reliability or model holds for all the items. Fit"
+        " each scale by itself. If the scales differ only in how they are worded or laid out, the cause may"
+        " instead be careless answers or the format.",
+        [Case("", f"{x[0].upper()}{x[1:]}: {', '.join(names)}") for x, names in titled.items()],
+        f"clusters of {_FEWEST_ITEMS} or more items measure traits that correlate below {ONE_TRAIT}.",
+        Weight.FAULT if as_one else Weight.BLOCKS,
+        [Remedy(f"Fit {x}", {"items": names}) for x, names in titled.items()],
+        sets,
+    )
+    if not _is_one_trait(np.array(list(map(len, sets))), np.abs(between)):
+        return [found]
+    meaning = (
+        f"One strong trait runs through the test, but it has clusters whose own traits correlate {span}. They"
+        " may share a text or a topic. One score will do, though its reliability is somewhat overstated."
+    )
     return [
-        Finding(
-            "traits",
-            f"These items measure {len(sets)} traits, not one",
-            f"The traits correlate {span}, so no one score, reliability or model holds for all the items."
-            " Fit each scale by itself.",
-            [
-                Case("", f"{x[0].upper()}{x[1:]}: {some(names)}")
-                for x, names in zip(titles, sets, strict=True)
-            ],
-            rule,
-            Weight.BLOCKS,
-            [Remedy(f"Fit {x}", {"items": names}) for x, names in zip(titles, sets, strict=True)],
-            sets,
-        )
+        replace(found, kind="clusters", title="The items form clusters", meaning=meaning, weight=Weight.NOTE)
     ]

@@ -56,7 +56,10 @@ def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
         return False, f"The slopes differ ({test}), but only by about {likely:.0%}, which hardly matters."
     if largest < SLOPES_AGREE:
         return False, f"The slopes do not differ by enough to matter ({test})."
-    return None, f"The slopes may be equal ({test}), but they may as well differ by {min(largest, 1):.0%}."
+    return (
+        None,
+        f"Equal slopes are not ruled out ({test}), but neither are differences of {min(largest, 1):.0%}.",
+    )
 
 
 def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
@@ -84,7 +87,12 @@ def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
         return plain, False, []
     cause = "Weak persons get hard items right, as if by guessing"
     cause += ", and strong ones slip" * ("d" in MODELS[rival].parameters)
-    return rival, True, [f"{cause} (BIC {second.bic:,.0f}, against {first.bic:,.0f} without that)."]
+    text = f"{cause} (BIC {second.bic:,.0f}, against {first.bic:,.0f} without that)."
+    return (
+        rival,
+        True,
+        [text + " Items with partial credit keep their GPCM curves." * ("steps" in first.model.parameters)],
+    )
 
 
 def _choice(candidates: Candidates) -> Verdict:
@@ -111,7 +119,7 @@ def _choice(candidates: Candidates) -> Verdict:
     return Verdict(rasch, f"Rasch will do{named}.", [slopes, *reasons])
 
 
-def verdict_on(candidates: Candidates, findings: Sequence[Finding]) -> Verdict:
+def verdict_on(candidates: Candidates, findings: Sequence[Finding], repeats: Sequence[str]) -> Verdict:
     """`findings` are those on the scoring, the traits and the links."""
     if causes := [_WORDS[x.kind] for x in findings if x.weight == Weight.BLOCKS]:
         return Verdict(None, f"No verdict yet: {', and '.join(dict.fromkeys(causes))}.")
@@ -120,11 +128,17 @@ def verdict_on(candidates: Candidates, findings: Sequence[Finding]) -> Verdict:
     if model and (fit := candidates.fairest(model)) is not candidates.normal[model]:
         shape = f"skewed ({signed(fit.skewness, 1)})" if abs(fit.skewness) > 0.3 else "not quite normal"
         reasons.append(f"The persons' θ is {shape}, and the checks allow for that.")
+    if repeats:
+        reasons.append(f"This and the reliability leave out what repeats another item: {some(repeats)}.")
     faults = [x for x in findings if x.weight == Weight.FAULT]
     if model and (
-        names := list(dict.fromkeys(x for each in faults if each.kind != "unlinked" for x in each.items))
+        names := list(
+            dict.fromkeys(x for each in faults if each.kind not in ("unlinked", "traits") for x in each.items)
+        )
     ):
         reasons.append(f"This may change once you have dealt with {some(names)}.")
+    if any(x.kind == "traits" for x in faults):
+        reasons.append("The items were taken as one scale on request, although they measure several traits.")
     if model and any(x.kind == "unlinked" for x in faults):
         reasons.append("It takes for granted that the unlinked forms had equal groups.")
     return Verdict(model, headline, reasons)

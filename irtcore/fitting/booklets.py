@@ -98,6 +98,8 @@ def _joined_tails(parts: list[Array], rates: Array) -> list[Array]:
     for i in np.argsort(-taken.sum(axis=1), kind="stable").tolist():
         end = np.flatnonzero(taken[i]).max(initial=-1) + 1
         longer = (j for j in booklets if (np.abs(rates[i] - rates[j])[:end] > 0.6).sum() < _FEWEST_ITEMS - 1)
+        # A few who took two forms are a link between them, not the only ones to finish.
+        longer = (j for j in longer if len(parts[i]) <= 3 * len(parts[j]))
         booklets.setdefault(next(longer, i), []).append(parts[i])
     return [np.concatenate(own) for own in booklets.values()]
 

@@ -254,7 +254,6 @@ def calibrate(
     *,
     common_c: bool = False,
     skewed: bool = False,
-    start: Fit | None = None,
     max_iterations: int = 600,
     progress: Progress = quietly,
 ) -> Fit:
@@ -265,7 +264,6 @@ def calibrate(
     nominal have mild priors. Each group and each booklet gets a mean and a spread of its own.
 
     `common_c` gives all items one c. `skewed` frees the shape of θ's distribution, which is otherwise normal.
-    `start` is a fit of any model to the same responses, from which this one begins.
     A fit that does not converge in `max_iterations` warns with `NotConverged`, and says why in `problem`.
 
     >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}
@@ -274,7 +272,7 @@ def calibrate(
     """
     spec = model_named(model)
     _check_suits(responses, model, spec, common_c)
-    fit = fit_model(responses, spec, common_c, skewed, start, max_iterations, progress)
+    fit = fit_model(responses, spec, common_c, skewed, None, max_iterations, progress)
     if not fit.converged:
         warn(fit.problem, NotConverged)
     return fit
@@ -285,7 +283,7 @@ def fit_model(
     model: Model,
     common_c: bool = False,
     skewed: bool = False,
-    start: Fit | None = None,
+    normal: Fit | None = None,
     max_iterations: int = 600,
     progress: Progress = quietly,
 ) -> Fit:
@@ -297,10 +295,5 @@ def fit_model(
             " Fit the Rasch model, or bring a third item."
         )
     estimator = Estimator(answers, item_blocks(answers, model, common_c), skewed)
-    if start is None:
-        first = estimator.cold_start()
-    elif isinstance(start, Fit) and np.array_equal(start.responses.answers, responses.answers):
-        first = estimator.warm_start(start.estimator, start.estimate, start.expectation)
-    else:
-        raise InputError("start must be a fit of the same responses.")
+    first = estimator.start_from(normal.estimator, normal.estimate) if normal else estimator.cold_start()
     return Fit(model, responses, common_c, skewed, estimator, estimator.run(first, max_iterations, progress))

@@ -112,18 +112,15 @@ class Estimator:
         parts = [*(block.start(slopes[block.positions]) for block in self.items), self.populations.start()]
         return Estimate(_joined(parts), np.linspace(-_REACH, _REACH, round(2 * _REACH / _WIDEST_SPACING) + 1))
 
-    def warm_start(self, other: "Estimator", estimate: Estimate, expected: Expectation) -> Estimate:
-        """Fit the items to the counts that another model expects, and take over its populations."""
+    def start_from(self, normal: "Estimator", estimate: Estimate) -> Estimate:
+        """The estimates of the same model for a normal θ. Those of another could lead to a lower peak."""
         cold = self.cold_start()
-        if other.data is not self.data or not estimate.converged:
+        if not estimate.converged:
             return cold
-        parts = self.counted(self.at(cold.coefficients, estimate.nodes), expected.counts)
-        for _ in range(4):
-            parts = climb(parts, estimate.nodes)
-        populations, theirs = self.populations.start(), other.of_populations(estimate.coefficients)
-        if theirs.shape[1] <= populations.shape[1]:
-            populations[:, : theirs.shape[1]] = theirs
-        return Estimate(_joined([*(part.coefficients for part in parts), populations]), cold.nodes)
+        populations, theirs = self.populations.start(), normal.of_populations(estimate.coefficients)
+        populations[:, : theirs.shape[1]] = theirs
+        items = (own for _, own in normal.of_items(estimate.coefficients))
+        return Estimate(_joined([*items, populations]), cold.nodes)
 
     def _em_step(self, point: Point, steps: int) -> tuple[Array, float]:
         """The next coefficients, and the log posterior of these, after so many `steps`."""

@@ -40,6 +40,10 @@ def test_the_example_shows_its_planted_faults_and_a_wrong_key_is_mended_in_one_c
     assert (kinds(user), user.text("#card-title")) == (["weak", "distractors"], "Item 7")
     assert "A ✓" in user.text("#plot-options")
 
+    user.press("What was done to it")
+    assert "“Item 7” was changed from C to A" in user.text("dialog")
+    user.page.keyboard.press("Escape")
+
     user.page.reload()
     expect(user.page.locator("#plot-options")).to_contain_text("A ✓")
     take(user, "Drop: Item 16")
@@ -63,6 +67,8 @@ def test_several_traits_get_no_verdict_and_each_scale_is_one_click_away(user):
         user.press(view)
         assert not re.search(r"eliability( of)? 0|Reliability", user.text("main"))
     user.press("Findings")
+    take(user, "Take them as one scale anyway")
+    assert "several traits" not in user.text(".sentence")
     take(user, "Fit scale Calm")
     assert "6 items" in user.text(".source") and "reliability of 0." in user.text("#reliability")
     take(user, "Fit scale Bold")
@@ -90,6 +96,9 @@ def test_a_dont_know_code_is_treated_as_missing_and_can_be_taken_back(user):
     answers[pilot.random.random(answers.shape) < 0.08] = 6
     pilot.read(answers)
     take(opened(user, pilot), "Treat 6 as missing")
+    assert user.text(".categories-used thead") == "Answer 1 2 3 4 5"
+    take(user, "Join 1 and 2")
+    take(user, "Part them again")
     assert user.text(".categories-used thead") == "Answer 1 2 3 4 5"
     user.press("What was done to it")
     take(user, "Take back q1")
@@ -129,6 +138,16 @@ def test_the_cut_moves_the_pass_mark_and_the_report_holds_all_of_it(user, tmp_pa
     ):
         assert part in text
     assert user.page.locator(".printed-card").count() == 20
+
+
+def test_the_pass_mark_is_in_the_points_that_the_file_has(user):
+    pilot, marks = Pilot("pcm", 400, 8), []
+    answers = pilot.answers()
+    for scored in (answers, (answers - 1) / 2):
+        pilot.read(scored)
+        opened(user, pilot).press("Persons")
+        marks.append(float(re.search(r"[\d.]+", user.text("#wrong-decisions"))[0]))
+    assert marks[1] == (marks[0] - 8) / 2
 
 
 def test_a_bank_reverses_an_item_and_never_offers_to_drop_all(user):

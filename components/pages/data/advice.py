@@ -8,7 +8,7 @@ import numpy as np
 
 from irtcore import Analysis, Finding
 from irtcore.arrays import Array
-from irtcore.checks.findings import Case, Remedy, Weight
+from irtcore.checks.findings import Case, Remedy, blocks
 from irtcore.checks.group_comparison import GroupComparison
 from irtcore.checks.keys import Options
 from irtcore.checks.verdict import Verdict
@@ -51,6 +51,8 @@ class Advice:
     be a single person.
     """
     skewed_bics: Mapping[str, float]
+    reliability: float | None
+    repeats: Sequence[str]
     floors: Sequence[float]
     """Each item's own c, if that was fitted."""
     joinings: Sequence[Joining] = ()
@@ -73,19 +75,23 @@ class Advice:
             np.histogram(theta, _BIN_EDGES)[0].tolist(),
             {x: (own.mean, own.sd) for x, own in fit.populations.items() if x and not x.startswith(OTHERS)},
             {name: own.bic for name, own in found.candidates.skewed.items()},
-            freest.parameters()["c"].tolist() if freest.converged and freest.model.has_asymptotes else [],
+            found.reliability,
+            found.repeats,
+            freest.parameters()["c"].fillna(0).tolist()
+            if freest.converged and freest.model.has_asymptotes
+            else [],
             joinings,
             found.groups,
         )
 
     @property
     def is_blocked(self) -> bool:
-        return any(each.weight == Weight.BLOCKS for each in self.findings)
+        return blocks(self.findings)
 
     @property
     def has_one_theta(self) -> bool:
         """Otherwise the fit's θ stands for nothing."""
-        return not any(each.kind in ("unscored", "unrelated", "traits") for each in self.findings)
+        return not blocks(each for each in self.findings if each.kind in ("unscored", "unrelated", "traits"))
 
     def about(self, item: str) -> list[Finding]:
         """Those that single it out."""

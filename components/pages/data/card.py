@@ -7,19 +7,23 @@ import numpy as np
 from irtcore import MODELS
 from irtcore.checks.findings import Remedy
 from irtcore.checks.keys import Options
+from irtcore.numerals import as_number, write_number
 
 from ...live.nodes import Node, el
 from ...plots.plot import Plot
+from ...widgets.controls import action
+from ...widgets.files import task_button
 from ...widgets.parts import part
 from ...widgets.tables import figure, note, scrolling, table
 from ...widgets.words import number, percent
 from ..bank.state import short_model
 from .advice import Advice
 from .plots import badges_of, observed_categories, observed_options, observed_score, words_of
-from .remedies import remedy_button, take_back_button
+from .remedies import rekeying, remedy_button
 from .state import fitted
 from .summary import Summary
 
+_MOST_CURVES = 11
 _NO_CURVES = "There are no curves until the items make one scale."
 _FAMILIES = {"gpcm": "Rasch's side, GPCM", "grm": "Samejima's GRM"}
 
@@ -48,10 +52,11 @@ def plots_of(summary: Summary, advice: Advice, index: int) -> list[Plot]:
     if not advice.has_one_theta:
         return []
     name, (item, _, theta, counts) = summary.items[index], fitted(advice.fit, index)
-    found = [observed_score(item, theta, counts, f"observed, and fitted by the {short_model(advice.model)}")]
+    subtitle = f"observed, and fitted by the {short_model(advice.model)}"
+    found = [observed_score(item, theta, counts, subtitle, summary.category_codes(index, item.n_categories))]
     if advice.nominal and name in advice.options:
         found.append(observed_options(advice.nominal, index, summary.key[name]))
-    elif item.n_categories > 2:
+    elif 2 < item.n_categories <= _MOST_CURVES:
         found.append(observed_categories("categories", "Each category (ICRFs)", item, theta, counts))
     return found
 
@@ -60,9 +65,7 @@ def _options_table(summary: Summary, name: str, options: Options, is_live: bool)
     def remark(option: str, text: str) -> Node:
         if text != "attracts the able" or not is_live:
             return el("b", text.capitalize())
-        rekey = Remedy(
-            "Make key", {"key": {x: "|".join(own) for x, own in summary.key.items()} | {name: option}}, name
-        )
+        rekey = rekeying(summary, "Make key", name, [option])
         offer = remedy_button(summary, rekey, classes="plain", aria_label=f"Make {option} the key")
         return el("span.remark", el("b", text.capitalize()), offer)
 
@@ -107,13 +110,17 @@ def _categories_table(summary: Summary, advice: Advice, index: int, is_live: boo
         for k, label in enumerate(labels)
     )
     rows = {"Persons": [f"{count:,}" for _, count, _ in used], "Mean θ": [number(x) for _, _, x in used]}
+    if name in summary.turned and all(as_number(label) is not None for label in labels):
+        rows = {"Written as": [write_number(round(summary.turned[name] - x, 9)) for x in codes]} | rows
     if not advice.has_one_theta:
         del rows["Mean θ"]
     body = (el("tr", el("th", x, scope="row"), *(el("td", cell) for cell in own)) for x, own in rows.items())
     head = el("thead", el("tr", el("th", "Answer", scope="col"), *titles))
     hint = can_join and summary.source.can_be_read_again and not _is_joined(advice, name)
     return [
-        el("table.categories-used", head, el("tbody", *body)),
+        el(
+            "table.categories-used", head, el("tbody", *body), style={"minWidth": f"{5 + 3.1 * len(used)}rem"}
+        ),
         words_of(item),
         note("Click a gap between two answers to join them, and see what that costs.") if hint else None,
     ]
@@ -138,7 +145,7 @@ def _joining(summary: Summary, advice: Advice, name: str, is_live: bool) -> Node
     return el(
         "div",
         table([f"What {joins} did", "Its slope", "The test's reliability"], rows),
-        take_back_button(summary, "Part them again", "recode", name) if is_live else None,
+        task_button("Part them again", action("part", name), summary.source.files) if is_live else None,
         id="joining" if is_live else None,
     )
 

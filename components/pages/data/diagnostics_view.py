@@ -40,7 +40,9 @@ def _with_error(row: Mapping[str, Any], key: str, digits: int = 2) -> str:
 
 def _plot(name: str, fit: FitSummary, index: int, row: Mapping[str, Any]) -> Plot:
     item, axis, theta, counts = fitted(fit, index)
-    plot = observed_score(item, theta, counts, "", "implied")
+    plot = observed_score(
+        item, theta, counts, "", range(item.lowest_score, item.lowest_score + item.n_categories), "implied"
+    )
     plot.value, y = name, plot.y
     rasch, implied = item.expected(axis.grid[None]), implied_item(item, row).expected(axis.grid[None])
     names = ["Rasch", "Implied 4PL" if item.n_categories == 2 else "Implied slope"]
@@ -68,9 +70,13 @@ def _estimates(summary: Summary) -> dict[str, tuple[str, Array]]:
         models = (x for x in summary.models if key in MODELS[x].parameters and not summary.fits[x].problem)
         if model := next(models, None):
             values = summary.fits[model].bank.column(attrgetter(key))
+            title = short_model(model)
             if key == "c" and summary.advice and summary.advice.floors:
-                values = np.array(summary.advice.floors)
-            found[key] = short_model(model), values / (rasch_sd if key == "a" else 1)
+                values, title = (
+                    np.array(summary.advice.floors),
+                    title + " with its own c" * summary.fits[model].common_c,
+                )
+            found[key] = title, values / (rasch_sd if key == "a" else 1)
     return found
 
 
@@ -89,7 +95,7 @@ def every_item(summary: Summary, show: Callable[[str], Node]) -> Node:
     for key in (key for key in _NAMES if any(key in row for row in rows)):
         columns[f"{key}, one step"] = [_with_error(row, key) for row in rows]
         if key in estimates:
-            columns[f"{key}, {estimates[key][0]}"] = list(map(number, estimates[key][1].tolist()))
+            columns[f"{key}, fitted"] = list(map(number, estimates[key][1].tolist()))
     if any("a1" in row for row in rows):
         slopes = ([row[f"a{k}"] for k in range(1, MOST_CATEGORIES) if f"a{k}" in row] for row in rows)
         columns["a at each threshold"] = [", ".join(map(number, own)) for own in slopes]

@@ -25,11 +25,10 @@ _MOST_CASES = 12
 
 
 def verdict(advice: Advice) -> list[Node]:
-    is_known = not advice.is_blocked and not advice.fit.problem
-    reliability = f"The scores have a reliability of {number(advice.fit.reliability)}."
+    reliability = f"The scores have a reliability of {number(advice.reliability or 0)}."
     return [
         el("div.verdict", sentence(advice.verdict.headline)),
-        el("p", *explained(reliability), id="reliability") if is_known else None,
+        el("p", *explained(reliability), id="reliability") if advice.reliability is not None else None,
     ]
 
 
@@ -52,7 +51,9 @@ def nothing_found(summary: Summary, advice: Advice) -> str:
         return ""
     if advice.fit.problem:
         return "The items could not be checked against a model."
-    text = "No fault was found in the scoring, the number of traits, or any item."
+    # Two traits take three items each to show.
+    traits = ", the number of traits," * (len(summary.items) > 5)
+    text = f"No fault was found in the scoring{traits} or any item."
     return text + f" With {summary.persons:,} persons, only gross faults would show." * (
         summary.persons < 300
     )
@@ -71,6 +72,10 @@ def _block(summary: Summary, finding: Finding, chosen: str) -> Node:
         for x in finding.remedies
         if not x.item
     ]
+    if finding.kind == "traits" and summary.source.can_be_read_again:
+        label = "Withhold the verdict again" if summary.source.as_one else "Take them as one scale anyway"
+        does = action("as-one", not summary.source.as_one)
+        tools.append(task_button(label, does, summary.source.files, classes="plain"))
     return finding_block(finding, row, _MOST_CASES, tools)
 
 

@@ -1,6 +1,7 @@
 """The persons beside the items, and what a cut would do to them."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from irtcore.arrays import Array
 from irtcore.scoring.decisions import wrong_decisions
@@ -10,7 +11,7 @@ from ...live.page import Frame
 from ...live.scene import Scene
 from ...widgets.controls import button, setting, slider
 from ...widgets.tables import figure, note, scrolling
-from ...widgets.words import number, percent
+from ...widgets.words import listed, number, percent
 from ..advising import decisions_in_words, wright_map
 from . import results
 from .advice import Advice
@@ -20,6 +21,8 @@ from .summary import Summary
 def why_not(advice: Advice) -> str:
     if advice.is_blocked:
         return f"The persons cannot be placed on one scale yet. {advice.verdict.headline}"
+    if advice.repeats:
+        return f"Drop {listed(advice.repeats)} first: an item that repeats another would count twice."
     return advice.fit.problem
 
 
@@ -27,9 +30,20 @@ def persons_map(advice: Advice, cut: Array, show: Callable[[str], Node]) -> Node
     return wright_map(advice.fit.bank, cut, show, 24, advice.shares_between)
 
 
+def _in_points(summary: Summary, advice: Advice, marks: Array) -> Array | None:
+    """A bank's sums count categories. They are the user's points too, if the codes rise by one even step."""
+    bank = advice.fit.bank
+    codes = [summary.category_codes(i, item.n_categories) for i, item in enumerate(bank.values())]
+    steps = {round(high - low, 9) for own in codes for low, high in pairwise(own)}
+    if len(steps) > 1:
+        return None
+    return sum(own[0] for own in codes) + steps.pop() * (marks - bank.score_range[0])
+
+
 def at_the_cut(summary: Summary, advice: Advice, cut: Array) -> list[Node]:
     found = wrong_decisions(advice.fit.bank, cut[:, 0])
-    shown = found.passed_wrongly, found.failed_wrongly, found.pass_mark
+    marks = _in_points(summary, advice, found.pass_mark)
+    shown = found.passed_wrongly, found.failed_wrongly, found.pass_mark if marks is None else marks
     is_partial = sum(map(sum, summary.counts)) < 0.95 * summary.persons * len(summary.items)
     return [
         el("p", decisions_in_words(*(x[:, None] for x in shown)), id="wrong-decisions"),
@@ -39,6 +53,7 @@ def at_the_cut(summary: Summary, advice: Advice, cut: Array) -> list[Node]:
             " for a normal population with the mean and spread of your persons"
             + ", in which everyone answers all the items" * is_partial
             + "."
+            + " The sum counts one point for each step up an item's answers." * (marks is None)
         ),
     ]
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from irtcore import Item
 from irtcore.arrays import Array
-from irtcore.fitting.observed import boundary_proportions, category_proportions, mean_category
+from irtcore.fitting.observed import boundary_proportions, category_proportions
 from irtcore.items.curves import BaseItem
 from irtcore.numerals import as_number
 
 from ...live.nodes import Node, el
 from ...plots import palette
-from ...plots.axes import PROBABILITY, scores_axis, theta_axis
+from ...plots.axes import PROBABILITY, Axis, theta_axis
 from ...plots.plot import Plot
 from ..item_parts import plots
 from ..item_parts.shown_item import still
@@ -59,14 +59,25 @@ def observed_boundaries(name: str, kind: str, item: Item, theta: Array, counts: 
     return plot
 
 
-def observed_score(item: Item, theta: Array, counts: Array, subtitle: str, name: str = "score") -> Plot:
-    two, low, axis = item.n_categories == 2, item.lowest_score, theta_axis(*theta)
-    y = PROBABILITY if two and not low else scores_axis(low, low + item.n_categories - 1)
-    plot = Plot(name, f"{'Share right' if y is PROBABILITY else 'Mean score'}: {subtitle}", axis, y)
-    shown = still(item, axis)
-    plot.curve("Fitted", shown.grid, shown.curves.expected, "apart-0")
-    interval = [low + ends[:, 1] for ends in category_proportions(counts)[1:]] if two else []
-    plot.observed("Score", theta, low + mean_category(counts), "ink", interval)
+def observed_score(
+    item: Item, theta: Array, counts: Array, subtitle: str, codes: Sequence[float], name: str = "score"
+) -> Plot:
+    """`codes` are what the item's categories count for."""
+    low, high, axis = codes[0], codes[-1], theta_axis(*theta)
+    is_share = list(codes) == [0, 1]
+    y = (
+        PROBABILITY
+        if is_share
+        else Axis(low, high, tuple(dict.fromkeys([low, codes[len(codes) // 2], high])))
+    )
+    plot, shown = (
+        Plot(name, f"{'Share right' if is_share else 'Mean score'}: {subtitle}", axis, y),
+        still(item, axis),
+    )
+    plot.curve("Fitted", shown.grid, shown.curves.categories @ codes, "apart-0")
+    share, *ends = category_proportions(counts)
+    interval = [low + (high - low) * each[:, 1] for each in ends] if len(codes) == 2 else []
+    plot.observed("Score", theta, share @ codes, "ink", interval)
     return plot
 
 

@@ -24,6 +24,10 @@ def remedy_button(summary: Summary, remedy: Remedy, **props: Prop) -> Node:
     return task_button(remedy.label, does, summary.source.files, opens=False, **named | props)
 
 
+def rekeying(summary: Summary, label: str, name: str, key: Sequence[str]) -> Remedy:
+    return Remedy(label, {"key": {x: "|".join(own) for x, own in {**summary.key, name: key}.items()}}, name)
+
+
 def take_back_button(summary: Summary, label: str, keyword: str, entry: str | float) -> Node:
     return task_button(label, action("take-back", keyword, entry), summary.source.files)
 
@@ -60,5 +64,16 @@ def what_was_done(scene: Scene) -> Outcome:
         for key, title in LISTS.items()
         if (done := source.answers.get(key))
     )
-    notes = el("div.stack", *(el("p", text) for text in summary.notes), offer, *take_back)
+    keys = (
+        remedy_button(summary, rekeying(summary, f"Take back the key of {name}", name, key)._replace(item=""))
+        for name, key in source.former_keys.items()
+        if name in summary.key
+    )
+    notes = el(
+        "div.stack",
+        *(el("p", text) for text in summary.all_notes),
+        offer,
+        *take_back,
+        el("div.row.wrapping", *keys),
+    )
     return Outcome(scene, dialog=dialog("What was done to the data", scrolling("Notes", notes)))

@@ -71,6 +71,6 @@ def report(scene: Scene) -> Outcome:
         diagnostics_view.explanation(summary),
         diagnostics_view.every_item(summary, str),
         el("h2", "What was done to the data"),
-        *(el("p", text) for text in summary.notes),
+        *(el("p", text) for text in summary.all_notes),
     )
     return Outcome(scene, download=Download("item-analysis.html", tree=tree))

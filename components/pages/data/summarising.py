@@ -46,7 +46,7 @@ def summarise(
 ) -> Summary:
     scanned = always_scan or len(responses.answers) * len(responses.items) ** 3 < _QUICK_SCAN
     end = 0.6 if always_scan else 0.85
-    found = analyse(responses, stage(progress, 0, end))
+    found = analyse(responses, stage(progress, 0, end), as_one=source.as_one)
     progress(end, "Scoring the persons")
     joinings = (
         _joinings(unjoined, responses, stage(progress, end, end)) if unjoined and responses.items[2:] else []

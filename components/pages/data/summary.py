@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from irtcore import MODELS
+from irtcore.arrays import Array
 from irtcore.checks.rest_scores import Contrast
+from irtcore.numerals import quoted
 from irtcore.scoring.responses import turning_sums
 
 from ...live.documents import Stored
@@ -42,6 +44,10 @@ class Source:
     """How a link names these responses, if anyone can simulate them from that."""
     scales: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The items of each scale that the test was split into, by its title."""
+    as_one: bool = False
+    """Whether the user wants one scale in spite of several traits."""
+    former_keys: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Of the items whose key has been changed since the first fit."""
 
     @property
     def can_be_read_again(self) -> bool:
@@ -85,7 +91,8 @@ class Summary:
     @property
     def models(self) -> list[str]:
         """Those that were fitted: Rasch's own first, and the freest last."""
-        return [model for model in MODELS if model in self.fits]
+        fitted = (model for model in MODELS if model in self.fits)
+        return sorted(fitted, key=lambda name: (MODELS[name].free_slopes, MODELS[name].has_asymptotes))
 
     @property
     def scale(self) -> str:
@@ -93,6 +100,15 @@ class Summary:
         own = {*self.items, *self.source.answers.get("ignore", ())}
         scales = self.source.scales.items()
         return next((title for title, names in scales if set(self.items) <= set(names) <= own), "")
+
+    @property
+    def all_notes(self) -> list[str]:
+        changed = (
+            f"The key of {quoted(name)} was changed from {' or '.join(key)} to {' or '.join(self.key[name])}."
+            for name, key in self.source.former_keys.items()
+            if name in self.key
+        )
+        return [*changed, *self.notes]
 
     @property
     def full_title(self) -> str:
@@ -108,11 +124,16 @@ class Summary:
             else {"items": [*self.items, *answers.get("ignore", ())], **answers}
         )
 
-    def category_counts(self, index: int, categories: int) -> list[int]:
-        """How often an item got each category of a fit. The RSM also has those that only other items got."""
+    def _in_a_fit(self, index: int, categories: int) -> Array:
+        """Which codes are an item's categories. The RSM also has those that only other items got."""
         own = self.counts[index]
-        is_kept = np.array(own, bool) if np.count_nonzero(own) == categories else np.any(self.counts, axis=0)
-        return np.array(own)[is_kept].tolist()
+        return np.array(own, bool) if np.count_nonzero(own) == categories else np.any(self.counts, axis=0)
+
+    def category_counts(self, index: int, categories: int) -> list[int]:
+        return np.array(self.counts[index])[self._in_a_fit(index, categories)].tolist()
+
+    def category_codes(self, index: int, categories: int) -> list[float]:
+        return np.array(self.codes)[self._in_a_fit(index, categories)].tolist()
 
 
 def _dump_comparisons(comparisons: Sequence[Comparison]) -> list[Stored]:

@@ -67,6 +67,22 @@ def _scored(table: Table, outline: Outline, reading: Reading) -> tuple[Responses
     return responses_of(table, roles, reading), unjoined
 
 
+def _carried_on(earlier: Summary, source: Source, responses: Responses) -> Source:
+    """What outlasts another reading of the same responses."""
+    first = {**earlier.key, **earlier.source.former_keys}
+    former = {
+        name: key
+        for name, key in first.items()
+        if (
+            list(responses.chosen[name].key) != list(key)
+            if name in responses.chosen
+            else name in earlier.source.former_keys
+        )
+    }
+    as_one = earlier.source.as_one and set(responses.items) <= set(earlier.items)
+    return replace(source, scales=earlier.source.scales, as_one=as_one, former_keys=former)
+
+
 def preview(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
     """Without answers, it shows how the open analysis was read."""
     answers = scene.document(ANALYSIS).keywords if answers is None else answers
@@ -103,9 +119,9 @@ def fit(scene: Scene, upload: Upload, answers: Answers, is_confirmed: bool = Tru
     reading = Reading(proposal.settled, separator=reading.separator, notes=reading.notes)
     responses, unjoined = _scored(table, draft.outline, reading)
     del table
-    earlier = scene.document(ANALYSIS).source if scene.stored.get(ANALYSIS.name) else Source()
-    scales = earlier.scales if earlier.files == upload.key else {}
-    source = Source(upload.key, reading.answers, reading.separator, scales=scales)
+    source = Source(upload.key, reading.answers, reading.separator)
+    if scene.stored.get(ANALYSIS.name) and (earlier := scene.document(ANALYSIS)).source.files == upload.key:
+        source = _carried_on(earlier, source, responses)
     analysis = summarise(responses, draft.title, source, stage(upload.report, 0.35, 1), unjoined=unjoined)
     if scene.stored.get(ANALYSIS.name) and scene.document(ANALYSIS).source.files == upload.key:
         return Outcome(_afresh(scene).write(ANALYSIS, analysis), " ".join(analysis.notes[:4]))
@@ -161,7 +177,7 @@ def _refit(scene: Scene, upload: Upload, answers: Answers) -> Outcome:
         return done if done.dialog else replace(done, notice="")
     reading = Reading(answers)
     responses, unjoined = _scored(*open_table(source_again(earlier, upload), reading), reading)
-    source = replace(earlier.source, answers=answers, example="")
+    source = _carried_on(earlier, replace(earlier.source, answers=answers, example=""), responses)
     summary = summarise(responses, earlier.title, source, stage(upload.report, 0.2, 1), unjoined=unjoined)
     origin = [text for text in earlier.notes if text.startswith(simulated.ORIGIN)]
     return Outcome(_afresh(scene).write(ANALYSIS, replace(summary, notes=[*origin, *summary.notes])))
@@ -172,13 +188,21 @@ def amend(scene: Scene, upload: Upload, change: Answers, is_a_guess: bool = Fals
     scene = scene.replace(item=item) if item and "ignore" not in change else scene
     summary = scene.document(ANALYSIS)
     answers = Remedy("", change).added_to(keywords_of(summary))
+    findings = summary.advice.findings if summary.advice else ()
     if is_a_guess and summary.source.files:
-        shown = preview(scene, upload, answers)
-        return replace(shown, notice="This key is only a guess from the answers. Check it against your own.")
-    splits = (x for x in (summary.advice.findings if summary.advice else ()) if x.kind == "traits")
-    scales = {x.label.removeprefix("Fit "): x.change["items"] for each in splits for x in each.remedies}
+        doubts = (f" {case.evidence}." for x in findings if x.kind == "unscored" for case in x.cases[1:])
+        notice = "This key is only a guess from the answers. Check it against your own." + "".join(doubts)
+        return replace(preview(scene, upload, answers), notice=notice)
+    scales = {
+        x.label.removeprefix("Fit "): x.change["items"]
+        for each in findings
+        for x in each.remedies
+        if "items" in x.change
+    }
     if scales and "items" in change:
-        scene = scene.write(ANALYSIS, replace(summary, source=replace(summary.source, scales=scales)))
+        scene = scene.write(
+            ANALYSIS, replace(summary, source=replace(summary.source, scales=scales, as_one=False))
+        )
     return _refit(scene, upload, answers)
 
 
@@ -190,6 +214,21 @@ def take_back(scene: Scene, upload: Upload, keyword: str, entry: str | float) ->
         {x: done[x] for x in done if x != entry} if keyword == "recode" else [x for x in done if x != entry]
     )
     return _refit(scene, upload, {**answers, keyword: left})
+
+
+def part_again(scene: Scene, upload: Upload, item: str) -> Outcome:
+    """The item's codes that mean no answer stay so."""
+    answers = keywords_of(scene.document(ANALYSIS))
+    recode = answers.get("recode") or {}
+    kept = {code: to for code, to in recode.get(item, {}).items() if to is None}
+    left = {name: own for name, own in {**recode, item: kept}.items() if own}
+    return _refit(scene, upload, {**answers, "recode": left})
+
+
+def take_as_one(scene: Scene, upload: Upload, as_one: bool) -> Outcome:
+    summary = scene.document(ANALYSIS)
+    scene = scene.write(ANALYSIS, replace(summary, source=replace(summary.source, as_one=as_one)))
+    return _refit(scene, upload, keywords_of(summary))
 
 
 def scan_all(scene: Scene, upload: Upload) -> Scene:
@@ -213,6 +252,8 @@ TASKS: dict[str, Action] = {
     "fit": fit,
     "amend": amend,
     "take-back": take_back,
+    "part": part_again,
+    "as-one": take_as_one,
     "simulate": lambda scene, upload: _opened(_afresh(scene), simulated.from_form(scene, upload.report)),
     "example": lambda scene, upload, name: _opened(scene, simulated.named(scene, name, upload.report)),
     "entrance-test": lambda scene, upload: _opened(

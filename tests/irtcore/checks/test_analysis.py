@@ -217,6 +217,74 @@ def test_a_remedy_keeps_a_key_that_stands_in_an_unlabelled_row():
     assert (after.fit.n_persons, alarms(after)) == (800, [])
 
 
+def test_a_wrong_key_in_marked_answers_is_never_passed_over_nor_only_offered_reversal():
+    for seed in range(6):
+        pilot = Pilot("choice", 500, 16, seed=seed)
+        right = pilot.key.copy()
+        right[pilot.middling()] += 1
+        marked = pd.DataFrame((pilot.answers() == right % 4) * 1, columns=pilot.names)
+        (name,), finding = pilot.named(np.flatnonzero(right != pilot.key)), analyse(marked).findings[0]
+        assert (finding.items, "key" in finding.text) == ([name], True)
+        assert "Drop" in [remedy.label for remedy in finding.remedies]
+
+
+def test_guessing_is_allowed_for_beside_items_with_partial_credit():
+    pilot = Pilot("2pl", 2500, 20)
+    pilot.c[:], pilot.a[:2], pilot.b[:2] = 0.25, 1.9, 2.1
+    answers = pilot.answers()
+    answers[:, -2:] += pilot.answers()[:, -2:]
+    found = analyse(pilot.read(answers))
+    assert (found.best, "weak" in kinds(found)) == ("3pl", False)
+
+
+@pytest.mark.parametrize("share", [0.9, 1])
+def test_a_copied_item_condemns_no_other_and_does_not_raise_the_reliability(share):
+    pilot = Pilot("pcm", 800, 8)
+    answers = pilot.answers()
+    answers[:, 0] = np.where(pilot.random.random(800) < share, answers[:, 1], answers[:, 0])
+    responses = pilot.read(answers)
+    found, without = analyse(responses), analyse(responses.only(pilot.names[1:]))
+    assert kinds(found) == {"dependent": {"q1", "q2"}}
+    assert (found.best, found.reliability) == (without.best, without.reliability)
+
+
+@pytest.mark.parametrize(("both", "expected"), [(1, {"unlinked"}), (3, {"unlinked"}), (50, set())])
+def test_persons_who_took_both_forms_link_them_if_they_are_enough(both, expected):
+    pilot = Pilot("rasch", 600, 24)
+    answers = pilot.answers().astype(float)
+    answers[both::2, :12] = answers[both + 1 :: 2, 12:] = np.nan
+    assert {finding.kind for finding in alarms(analyse(pilot.read(answers)))} == expected
+
+
+def test_a_small_unrelated_scale_is_a_trait_which_can_be_overruled():
+    pilot = Pilot("grm", 600, 25)
+    pilot.theta[:, 20:] = pilot.trait()[:, None]
+    responses = pilot.read()
+    assert [(each.kind, each.sets[1]) for each in analyse(responses).findings] == [
+        ("traits", pilot.names[20:])
+    ]
+    overruled = analyse(responses, as_one=True)
+    assert overruled.best and "on request" in " ".join(overruled.verdict.reasons)
+
+
+def test_a_true_or_false_test_is_not_blamed_for_its_floor_and_is_asked_for_its_key():
+    pilot = Pilot("2pl", 3000, 20)
+    pilot.c[:] = 0.5
+    right = pilot.answers()
+    assert "Heavy guessing" not in repr(analyse(pilot.read(right)))
+    key = np.arange(20) % 2
+    (finding,) = analyse(pilot.read(1 + np.where(right, key, 1 - key))).findings
+    assert list(finding.remedies[1].change["key"].values()) == [str(k + 1) for k in key]
+
+
+def test_swapped_codes_are_named():
+    pilot = Pilot("pcm", 600, 10)
+    answers = pilot.answers()
+    answers[:, 2] = np.array([0, 1, 4, 3, 2, 5])[answers[:, 2]]
+    (finding,) = analyse(pilot.read(answers)).findings
+    assert (finding.title, finding.items) == ("Answers out of order", ["q3"])
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_tiny_and_senseless_tables_get_no_verdict_and_no_fault(seed):
     random = np.random.default_rng(seed)

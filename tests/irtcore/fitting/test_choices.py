@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from irtcore import MODELS, InputError, calibrate, make_item, read_responses
+from irtcore.fitting.calibration import fit_model
 from irtcore.fitting.observed import bands, category_proportions, vuong_p
 from irtcore.fitting.parameter_table import covariances
 from irtcore.quadrature import normal_weights
@@ -153,14 +154,12 @@ def test_rated_items_beside_guessable_ones_get_partial_credit_curves():
     assert vuong_p(fit, calibrate(responses, "gpcm")) < 1e-3
 
 
-@pytest.mark.parametrize(("first", "second"), [("2pl", "3pl"), ("3pl", "rasch"), ("2pl", "nominal")])
-def test_a_warm_start_ends_where_a_cold_one_does(first, second):
-    warm = calibrate(GROUPED, second, start=calibrate(GROUPED, first, skewed=True))
-    assert_allclose(warm.parameters(), calibrate(GROUPED, second).parameters(), atol=2e-3)
+@pytest.mark.parametrize("model", ["rasch", "3pl"])
+def test_a_skewed_fit_that_starts_from_the_normal_one_ends_where_a_cold_one_does(model):
+    warm = fit_model(GROUPED, MODELS[model], skewed=True, normal=calibrate(GROUPED, model))
+    assert_allclose(warm.parameters(), calibrate(GROUPED, model, skewed=True).parameters(), atol=2e-3)
 
 
 def test_what_cannot_be_meant_is_refused():
     with pytest.raises(InputError, match="no c for its items to share"):
         calibrate(CHOICES, "2pl", common_c=True)
-    with pytest.raises(InputError, match="same responses"):
-        calibrate(CHOICES, "2pl", start=calibrate(read_responses(DATA / "sim_2pl.csv"), "2pl"))
