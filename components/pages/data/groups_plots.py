@@ -9,7 +9,7 @@ from ...plots import palette
 from ...plots.axes import PROBABILITY, Axis, around_zero, scores_axis, theta_axis
 from ...plots.plot import Plot
 
-_MOST_NAMED, _MOST_BEHIND, _LETTERS = 4, 30, 13
+_MOST_NAMED, _MOST_BEHIND, _LETTERS = 4, 30, 14
 _OWN, _OTHERS = palette.unordered(2)[::-1]
 
 
