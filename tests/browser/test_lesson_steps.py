@@ -81,6 +81,13 @@ def test_a_table_under_the_plots_takes_no_more_room_than_it_needs(user):
     assert boxes(user, ".panels table")[0]["bottom"] > 680
 
 
+def test_a_double_click_on_next_stops_at_the_question(user):
+    user.open("/lessons").press("Impact or bias", "link")
+    user.page.get_by_role("link", name="Next").dblclick(delay=120)
+    user.settle()
+    assert (user.text("#step"), "revealed" in user.query) == ("2 / 6", False)
+
+
 def test_a_plot_drags_a_slider_that_the_step_does_not_show(user):
     user.open("/?panels=left-boundaries").hold("[data-drag=f3] rect", 60)
     user.let_go()

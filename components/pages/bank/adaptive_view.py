@@ -166,9 +166,7 @@ def _answering(scene: Scene, sitting: Sitting) -> list[Node]:
         el("div.row.wrapping", *answers, role="group", aria_label="Your answer"),
     ]
     if sitting.is_outdated:
-        why_fewer = (
-            "This bank asks another item than the one that was answered next, so the answers end here."
-        )
+        why_fewer = "The bank has changed and now asks another item here, so the later answers are left out."
     elif sitting.all.answers.shape[1] < min(len(scene["answers"]), test.longest):
         why_fewer = "The link has an answer that its item does not allow, so the answers end there."
     else:

@@ -155,7 +155,10 @@ def banner(scene: Scene, fragment: str) -> Node:
     def turn_link(text: str, by: int, target: Scene | None, **props: Prop) -> Node:
         """The address serves a new tab. The action goes on from wherever earlier presses have led."""
         href = target.link(fragment) if target else _index(scene)
-        return el("a.button", text, href=href, data_action=action("turn", by), data_repeats=True, **props)
+        # Onward, a double click would reveal an answer before its question was seen.
+        return el(
+            "a.button", text, href=href, data_action=action("turn", by), data_repeats=by < 0 or None, **props
+        )
 
     onward = playing.neighbour(scene, 1)
     onward_text = "Finish" if onward is None else "Reveal" if onward["revealed"] else "Next"
