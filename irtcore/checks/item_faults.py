@@ -1,121 +1,32 @@
 """Which items need work? A bank's rules, once the responses leave no doubt, and each item's fit."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from ..fitting.calibration import Fit
-from ..fitting.observed import category_means
-from ..items.item import Item
 from ..progress import Progress, stage
 from ..scoring.responses import Responses
-from . import review
 from .candidates import Candidates, gain_p
-from .findings import FALSE_ALARMS, Case, Finding, Remedy, Weight, critical_z, dropping, signed
+from .findings import FALSE_ALARMS, Case, Finding, Weight, critical_z, dropping, signed
 from .residuals import ItemFit, item_fit
+from .review import WEAK, WEAK_SLOPE
+from .sureness import SOUND_SLOPE, Sureness
 
 MISFIT = 0.1
 """In standard deviations of the item: about 0.05 in the chance of a right answer."""
-_SOUND_SLOPE, _SOUND_C, _SOUND_DISTANCE = 0.9, 0.2, 1.0
-"""Values that nobody would query. An estimate must be clear of them by more than chance."""
 _SOME_GUESSING, _FALLS = 0.1, -0.3
-_FLAT = ("weak", "reversed")
 _MAY_BE_GUESSED = " If it is hard and can be guessed, that may be the cause; more persons would tell."
-_SELDOM = 0.6
-"""Of the geometric mean of its neighbours' counts."""
-_HIDDEN = 0.3
-"""In logits: at its best, such a category is under three quarters as likely as another."""
-
-
-class _Sureness:
-    """A fit's evidence on a bank's rules. Standard errors are worked out only if an item needs them."""
-
-    def __init__(self, fit: Fit) -> None:
-        self.fit, self.bank, self.z = fit, fit.bank, critical_z(len(fit.bank))
-
-    @cached_property
-    def _errors(self) -> dict[str, Array]:
-        table = self.fit.parameters(standard_errors=True).filter(like="se_")
-        return {str(name): own.to_numpy() for name, own in table.items()}
-
-    def _item(self, i: int) -> Item:
-        item = self.bank[self.bank.names[i]]
-        assert isinstance(item, Item)
-        return item
-
-    def is_flat(self, i: int) -> bool:
-        item = self._item(i)
-        # Among persons who are much alike, every slope is low, and that is no one item's fault.
-        typical = np.median(
-            self.bank.column(lambda x: review.logistic_slope(x) if isinstance(x, Item) else 1)
-        )
-        sound = min(_SOUND_SLOPE / self.bank.population.sd, typical) * item.a / review.logistic_slope(item)
-        return bool(sound - item.a > self.z * self._errors["se_a"][i])
-
-    def is_guessed(self, i: int) -> bool:
-        chosen = self.fit.responses.chosen.get(self.bank.names[i])
-        chance = len(chosen.key) / max(len(chosen.options), 1) if chosen else 0
-        return bool(
-            self._item(i).c - max(_SOUND_C, chance, review.usual_floor(self.bank))
-            > self.z * self._errors["se_c"][i]
-        )
-
-    def is_far(self, i: int) -> bool:
-        """Even the persons furthest its way are clearly past its middle. A far b has no usable error."""
-        item, grid = self._item(i), self.fit.grid
-        side = np.sign(item.b)
-        counts = self._counts(i) @ (side * grid.theta > _SOUND_DISTANCE * self.bank.population.sd)
-        scores = item.lowest_score + np.arange(len(counts)) - item.expected(item.b)
-        spread = item.categories(item.b) @ scores**2
-        return bool(-side * counts @ scores > self.z * np.sqrt(counts.sum() * spread))
-
-    def _counts(self, i: int) -> Array:
-        return self.fit.expectation.counts[slice(*self.fit.grid.data.starts[i : i + 2])]
-
-    def hidden_category(self, i: int) -> int | None:
-        """The category that falls furthest short of ever being the likeliest, if beyond doubt."""
-        own = slice(*self.fit.grid.data.starts[i : i + 2])
-        log_p, counts = self.fit.grid.log_p[own], self._counts(i).sum(axis=1) + 0.5
-        short = (log_p.max(axis=0) - log_p).min(axis=1)[1:-1]
-        is_sure = short > np.maximum(_HIDDEN, self.z * np.sqrt(1 / counts[1:-1] + 0.5 / counts.max()))
-        is_sure &= counts[1:-1] < _SELDOM * np.sqrt(counts[:-2] * counts[2:])
-        return 1 + int((short * is_sure).argmax()) if is_sure.any() else None
-
-    @property
-    def evidence(self) -> review.Evidence:
-        return review.Evidence(
-            self.is_flat, self.is_guessed, self.is_far, lambda i: self.hidden_category(i) is not None
-        )
-
-    def joining(self, name: str) -> list[Remedy]:
-        """With the neighbour whose persons are most like its own."""
-        i, responses = self.bank.names.index(name), self.fit.responses
-        if (k := self.hidden_category(i)) is None:
-            return []
-        if self.fit.codes[i][k] not in responses.used_codes[i]:
-            return []
-        gaps = np.abs(np.diff(category_means(self.fit)[i]))
-        pair = self.fit.codes[i][k - 1 : k + 1] if gaps[k - 1] < gaps[k] else self.fit.codes[i][k : k + 2]
-        low, high = (responses.written(name, code) for code in pair)
-        label = f"Join {' and '.join(responses.labels_of(name, pair))}"
-        return [Remedy(label, {"recode": {name: {str(high): low}}}, name)]
-
-
-def _kept(findings: Sequence[Finding], kind: str, is_kept: Callable[[str], bool]) -> list[Finding]:
-    own = (
-        replace(x, cases=[case for case in x.cases if is_kept(case.name)]) for x in findings if x.kind == kind
-    )
-    return [finding for finding in own if finding.cases]
 
 
 def _guessable(freest: Fit, is_supported: Array) -> set[str]:
     """Items whose curve rises from a floor, if their answers bear that curve out."""
     a, b, c = freest.parameters()[["a", "b", "c"]].to_numpy().T
-    rises = (a > review.WEAK_SLOPE) & (b < np.where(a > 0.8 * _SOUND_SLOPE, 3.5, 2))
+    rises = (a > WEAK_SLOPE) & (b < np.where(a > 0.8 * SOUND_SLOPE, 3.5, 2))
     is_guessable = rises & (c >= _SOME_GUESSING) & is_supported
     return set(compress(freest.bank, is_guessable))
 
@@ -127,7 +38,7 @@ def _hard_items(names: Sequence[str], sloped: Fit, freest: Fit) -> Finding:
         for name, a, b, c, flat in own.assign(flat=plain["a"])
         .loc[list(names), ["a", "b", "c", "flat"]]
         .itertuples()
-        if a > 0.8 * _SOUND_SLOPE and b > -0.5 and a > 1.25 * flat
+        if a > 0.8 * SOUND_SLOPE and b > -0.5 and a > 1.25 * flat
     ]
     return Finding(
         "guessing",
@@ -154,14 +65,6 @@ def _misfits(names: Sequence[str], under_chosen: ItemFit, is_misfit: Array) -> F
     )
 
 
-def _reviewed(sureness: _Sureness, kind: str) -> list[Finding]:
-    """Only the rule in question is worth its standard errors."""
-    unasked = {"is_flat", *["is_guessed"] * (kind != "guessing")}
-    return review.findings(
-        sureness.bank, sureness.evidence._replace(**dict.fromkeys(unasked, lambda i: False))
-    )
-
-
 def _flat_items(
     cases: Sequence[Case], responses: Responses, slopes: Mapping[str, float], may_be_guessed: bool
 ) -> list[Finding]:
@@ -172,7 +75,7 @@ def _flat_items(
     falling = [case for case in cases if is_marked[case.name] and slopes[case.name] < _FALLS]
     flat = [case for case in cases if case not in falling]
     meaning = (
-        review.WEAK
+        WEAK
         + " Check its key too." * any(is_marked[case.name] for case in flat)
         + _MAY_BE_GUESSED * may_be_guessed
     )
@@ -190,7 +93,7 @@ def _flat_items(
             "Weak slope",
             meaning,
             flat,
-            f"the slope is below {review.WEAK_SLOPE} (for partial credit, {review.WEAK_SLOPE} / √steps).",
+            f"the slope is below {WEAK_SLOPE} (for partial credit, {WEAK_SLOPE} / √steps).",
             remedies=dropping([case.name for case in flat]),
         ),
     ]
@@ -200,76 +103,98 @@ def _is_off(found: ItemFit) -> Array:
     return (found.p < FALSE_ALARMS / len(found.p)) & (found.gap > MISFIT)
 
 
+class _Floors(NamedTuple):
+    """The items that look flat, or off their curve, for want of a floor."""
+
+    guessed: Collection[str] = ()
+    shown: Collection[str] = ()
+    """Of those, the ones whose answers are for it, and not merely not against it."""
+    beyond_doubt: Collection[str] = ()
+    possible: Collection[str] = ()
+
+
+class _Review:
+    def __init__(self, candidates: Candidates, chosen: Fit, progress: Progress) -> None:
+        self.chosen, self.names = chosen, chosen.bank.names
+        self.freest = candidates.freest if candidates.freest.converged else chosen
+        # Slopes are judged without a floor, whose prior would lend a flat item a slope.
+        has_floor = self.freest.model.has_asymptotes
+        self.sloped = candidates.fairest(candidates.own_slopes) if has_floor else self.freest
+        self.slopes = self.sloped.parameters()["a"].to_numpy()
+        distinct = list(dict.fromkeys([chosen, self.freest, self.sloped]))
+        self.under = {
+            fit: item_fit(fit.grid, stage(progress, k / len(distinct), (k + 1) / len(distinct)))
+            for k, fit in enumerate(distinct)
+        }
+
+    def _gains_over(self, fit: Fit) -> Array:
+        """What each item's log-likelihood gains from parameters of its own."""
+        return self.under[self.freest].log_likelihood - self.under[fit].log_likelihood
+
+    def misfits(self, items: Collection[str]) -> Finding:
+        # A steep or flat item is no misfit, so an item must also misfit with parameters of its own.
+        is_misfit = _is_off(self.under[self.chosen]) & _is_off(self.under[self.freest])
+        return _misfits(self.names, self.under[self.chosen], is_misfit & np.isin(self.names, list(items)))
+
+    def _floors(self) -> _Floors:
+        if self.freest is self.sloped:
+            return _Floors()
+        chosen, gains, a = self.chosen, self._gains_over(self.sloped), self.slopes
+        is_likely, rises = chosen.model.has_asymptotes or bool(chosen.responses.chosen), a > 0.15
+        guessed = _guessable(self.freest, (a > 0) & (gains > np.where(rises, -1 if is_likely else 1.5, 2)))
+        # A few guessed items do not carry the whole test over to the 3PL, yet each may be beyond doubt.
+        z = critical_z(1 if gain_p(self.sloped, self.freest) < FALSE_ALARMS else len(a))
+        is_wronged = _is_off(self.under[chosen]) | ((2 * gains > z**2) & (not chosen.model.has_asymptotes))
+        shown, wronged = (guessed.intersection(compress(self.names, x)) for x in (gains > 1, is_wronged))
+        return _Floors(guessed, shown, wronged, _guessable(self.freest, rises & (gains > -1)))
+
+    def flat_or_guessed(self, items: Collection[str]) -> list[Finding]:
+        found, floors = Sureness(self.sloped).findings(("reversed", "weak"), items), self._floors()
+        flat = [case for each in found for case in each.cases]
+        source = " without guessing" if self.chosen.model.has_asymptotes else " if slopes are free"
+        source *= self.sloped is not self.chosen
+        weak = [Case(name, text + source) for name, text in flat if name not in floors.guessed]
+        may_be_guessed = any(name in floors.possible for name, _ in weak)
+        findings = _flat_items(
+            weak, self.chosen.responses, dict(zip(self.names, self.slopes, strict=True)), may_be_guessed
+        )
+        seeming = {name for name, _ in flat}.union(floors.beyond_doubt)
+        if hard := [x for x in self.names if x in seeming and x in floors.shown and x in items]:
+            findings.append(_hard_items(hard, self.sloped, self.freest))
+        return findings
+
+    def heavy_guessing(self, items: Collection[str]) -> list[Finding]:
+        if not self.chosen.common_c:
+            return Sureness(self.chosen).findings(["guessing"], items)
+        differs = 2 * self._gains_over(self.chosen) > critical_z(len(self.names)) ** 2
+        return [
+            replace(each, cases=[Case(name, f"{text} if it has its own") for name, text in each.cases])
+            for each in Sureness(self.freest).findings(
+                ["guessing"], set(compress(self.names, differs)) & set(items)
+            )
+        ]
+
+    def seldom_used(self, items: Collection[str]) -> list[Finding]:
+        # Steps that all items share say nothing of any one of them.
+        sureness = Sureness(self.sloped if self.chosen.model.shared_steps else self.chosen)
+        return [
+            replace(each, remedies=[x for name in each.items for x in sureness.joining(name)])
+            for each in sureness.findings(["categories"], items)
+        ]
+
+
 def item_faults(
     candidates: Candidates, chosen: Fit, explained: Collection[str], progress: Progress
 ) -> tuple[list[Finding], ItemFit]:
-    """The findings, and each item's fit under `chosen`. Items that are `explained` already get no more."""
-    names, freest = chosen.bank.names, candidates.freest if candidates.freest.converged else chosen
-    sloped = candidates.fairest(candidates.own_slopes) if freest.model.has_asymptotes else freest
-    distinct = list(dict.fromkeys([chosen, freest, sloped]))
-    under = {
-        fit: item_fit(fit.grid, stage(progress, k / len(distinct), (k + 1) / len(distinct)))
-        for k, fit in enumerate(distinct)
-    }
-    # A steep or flat item is no misfit, so an item must also misfit with parameters of its own.
-    is_misfit = _is_off(under[chosen]) & _is_off(under[freest]) & ~np.isin(names, list(explained))
-    found, explained = [_misfits(names, under[chosen], is_misfit)], {*explained, *compress(names, is_misfit)}
-
-    # Slopes are judged without a floor, whose prior would lend a flat item a slope.
-    on_slopes = review.findings(sloped.bank, _Sureness(sloped).evidence) if sloped.converged else []
-    flat = [x for each in on_slopes if each.kind in _FLAT for x in each.items if x not in explained]
-    slopes = dict(zip(names, sloped.parameters()["a"], strict=True))
-    guessable, in_doubt = set[str](), set[str]()
-    if freest is not sloped:
-        is_likely = chosen.model.has_asymptotes or bool(chosen.responses.chosen)
-        gains = under[freest].log_likelihood - under[sloped].log_likelihood
-        a = np.array(list(slopes.values()))
-        rises = a > 0.15
-        guessable = _guessable(freest, (a > 0) & (gains > np.where(rises, -1 if is_likely else 1.5, 2)))
-        in_doubt = _guessable(freest, rises & (gains > -1)) - guessable
-        # A few guessed items do not carry the whole test over to the 3PL, yet each may be beyond doubt.
-        is_shown = gain_p(sloped, freest) < FALSE_ALARMS
-        needs_floor = 2 * gains > critical_z(1 if is_shown else len(names)) ** 2
-        is_wronged = _is_off(under[chosen]) | (needs_floor & (not chosen.model.has_asymptotes))
-        seeming = dict.fromkeys([*flat, *compress(names, is_wronged)])
-        found.append(
-            _hard_items(
-                [x for x in seeming if x in (guessable - explained) & set(compress(names, gains > 1))],
-                sloped,
-                freest,
-            )
-        )
-    weak = [name for name in flat if name not in guessable]
-    source = (
-        " without guessing"
-        if chosen.model.has_asymptotes
-        else ""
-        if sloped is chosen
-        else " if slopes are free"
-    )
-    cases = [
-        Case(x, evidence + source)
-        for each in on_slopes
-        for x, evidence in each.cases
-        if x in weak and each.kind in _FLAT
+    """The findings, and each item's fit under `chosen`. An item that is `explained` gets no more."""
+    review, left = _Review(candidates, chosen, progress), set(chosen.bank) - set(explained)
+    found = [review.misfits(left)]
+    left -= set(found[0].items)
+    found += review.flat_or_guessed(left)
+    left -= {name for each in found if each.weight == Weight.FAULT for name in each.items}
+    found += [
+        *review.heavy_guessing(left),
+        *review.seldom_used(left),
+        *Sureness(chosen).findings(["off-target"], left),
     ]
-    found += _flat_items(cases, chosen.responses, slopes, bool(in_doubt & set(weak)))
-
-    others = set(names) - explained - set(weak)
-    own_c_gains = 2 * (under[freest].log_likelihood - under[chosen].log_likelihood)
-    has_own_c = set(compress(names, own_c_gains > critical_z(len(names)) ** 2)) if chosen.common_c else others
-    # What the items share in the chosen model says nothing of any one of them.
-    for kind, fit in [
-        ("guessing", freest if chosen.common_c else chosen),
-        ("categories", sloped if chosen.model.shared_steps else chosen),
-        ("off-target", chosen),
-    ]:
-        sureness = _Sureness(fit)
-        eligible = others & has_own_c if kind == "guessing" else others
-        for finding in _kept(_reviewed(sureness, kind), kind, eligible.__contains__):
-            joins = [x for name in finding.items if kind == "categories" for x in sureness.joining(name)]
-            source = " if it has its own" * (kind == "guessing" and fit is not chosen)
-            found.append(
-                replace(finding, cases=[Case(x, text + source) for x, text in finding.cases], remedies=joins)
-            )
-    return [finding for finding in found if finding.cases], under[chosen]
+    return [finding for finding in found if finding.cases], review.under[chosen]

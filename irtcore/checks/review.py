@@ -177,7 +177,7 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
             "Negative slope",
             "Higher θ gives a lower score, which spoils a sum score. If the item is reverse-keyed, reverse"
             " it. If it has a right answer, check its key.",
-            cases(is_backwards, -slope, lambda i: f"a = {signed(a[i])}"),
+            cases(is_backwards, -slope, lambda i: f"a = {signed(a[i])}", evidence.is_flat),
             f"the logistic slope D·a is below {signed(_BACKWARDS / sd)}.",
         ),
         Finding(
