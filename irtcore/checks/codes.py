@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
-from ..numerals import quoted, some, write_number
+from ..numerals import quoted, write_number
 from ..scoring.responses import NO_ANSWER, Responses
 from .findings import Case, Finding, Remedy, Weight, critical_z, dropping, signed, these
 from .item_rest import ByLevel, Rests, deviations_of, related_rests, sample_of
@@ -80,18 +80,15 @@ def _stray(responses: Responses, code: float, places: dict[int, int], is_general
     )
 
 
-def _about_reversing(responses: Responses, names: list[str], others: list[int]) -> tuple[str, list[Remedy]]:
+def _about_reversing(responses: Responses, names: list[str], others: int) -> tuple[str, list[Remedy]]:
     texts = [
         "A higher answer here goes with lower answers elsewhere. If the item is worded the other way round,"
         " reverse it."
     ]
     remedies, used = [Remedy(f"Reverse {these(len(names))}", {"reverse": names})], responses.used_codes
-    is_close = 2 * len(names) > len(others)
+    is_close = 2 * len(names) > others
     if is_close:
-        kept = some([responses.items[i] for i in others])
-        texts.append(
-            f"The answers cannot tell which side is which: a high score will mean high answers on {kept}."
-        )
+        texts.append("The answers cannot tell which side is which: a high score will follow the other items.")
     if is_close and max(map(len, used)) == 2 and not responses.chosen and not responses.turned:
         texts.append("If these are the answers to true-or-false questions, give the key instead.")
         # Of the two keys that would fit, the likelier makes most answers right.
@@ -134,9 +131,7 @@ def reversed_items(
     cases = [Case(name, f"correlates {signed(r)} with {rest}") for r, name in sorted(found)]
     keyed, scored = ([x for x in cases if (x.name in responses.chosen) == on] for on in (True, False))
     names = [case.name for case in scored]
-    meaning, remedies = _about_reversing(
-        responses, names, [i for own in scales for i in own if directions[i] > 0]
-    )
+    meaning, remedies = _about_reversing(responses, names, int((directions > 0).sum()))
     rule = f"its correlation with the rest score is below {signed(_BACKWARDS, 1)}."
     findings = [
         Finding(

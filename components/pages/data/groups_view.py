@@ -22,7 +22,7 @@ from ..advising import name_button
 from . import groups_plots
 from .advice import Advice
 from .state import chosen_item
-from .summary import Summary
+from .summary import COUNTING_STEPS, Summary
 
 _FEW_PERSONS, _MOST_IN_A_REPORT = 200, 20
 
@@ -165,6 +165,7 @@ def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
         [
             sentence(_say(found, group, item)),
             el("p", _at_the_cut(found, group, cut), id="at-the-cut"),
+            note(COUNTING_STEPS) if summary.points_a_step != 1 else None,
             scrolling("Groups", *map(note, _cautions(found)), _populations(found), classes="fills"),
             note(
                 "θ comes from the items that work alike, and a gap in its means is impact."

@@ -1,7 +1,6 @@
 """The persons beside the items, and what a cut would do to them."""
 
 from collections.abc import Callable
-from itertools import pairwise
 
 from irtcore.arrays import Array
 from irtcore.scoring.decisions import wrong_decisions
@@ -15,7 +14,7 @@ from ...widgets.words import listed, number, percent
 from ..advising import decisions_in_words, wright_map
 from . import results
 from .advice import Advice
-from .summary import Summary
+from .summary import COUNTING_STEPS, Summary
 
 
 def why_not(advice: Advice) -> str:
@@ -30,20 +29,15 @@ def persons_map(advice: Advice, cut: Array, show: Callable[[str], Node]) -> Node
     return wright_map(advice.fit.bank, cut, show, 24, advice.shares_between)
 
 
-def _in_points(summary: Summary, advice: Advice, marks: Array) -> Array | None:
-    """A bank's sums count categories. They are the user's points too, if the codes rise by one even step."""
-    bank = advice.fit.bank
-    codes = [summary.category_codes(i, item.n_categories) for i, item in enumerate(bank.values())]
-    steps = {round(high - low, 9) for own in codes for low, high in pairwise(own)}
-    if len(steps) > 1:
-        return None
-    return sum(own[0] for own in codes) + steps.pop() * (marks - bank.score_range[0])
-
-
 def at_the_cut(summary: Summary, advice: Advice, cut: Array) -> list[Node]:
     found = wrong_decisions(advice.fit.bank, cut[:, 0])
-    marks = _in_points(summary, advice, found.pass_mark)
-    shown = found.passed_wrongly, found.failed_wrongly, found.pass_mark if marks is None else marks
+    step, marks = summary.points_a_step, found.pass_mark
+    if step:
+        lowest = sum(
+            summary.category_codes(i, x.n_categories)[0] for i, x in enumerate(advice.fit.bank.values())
+        )
+        marks = lowest + step * (marks - advice.fit.bank.score_range[0])
+    shown = found.passed_wrongly, found.failed_wrongly, marks
     is_partial = sum(map(sum, summary.counts)) < 0.95 * summary.persons * len(summary.items)
     return [
         el("p", decisions_in_words(*(x[:, None] for x in shown)), id="wrong-decisions"),
@@ -53,7 +47,7 @@ def at_the_cut(summary: Summary, advice: Advice, cut: Array) -> list[Node]:
             " for a normal population with the mean and spread of your persons"
             + ", in which everyone answers all the items" * is_partial
             + "."
-            + " The sum counts one point for each step up an item's answers." * (marks is None)
+            + f" {COUNTING_STEPS}" * (not step)
         ),
     ]
 

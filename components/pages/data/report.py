@@ -11,7 +11,7 @@ from ..advising import finding_block
 from . import card, diagnostics_view, findings_view, fits_view, groups_view, persons_view
 from .advice import Advice
 from .state import ANALYSIS
-from .summary import Summary
+from .summary import COUNTING_STEPS, Summary
 
 _MOST_CARDS = 60
 
@@ -62,6 +62,7 @@ def report(scene: Scene) -> Outcome:
         el("h2", "Persons and items"),
         *_persons(summary, advice, scene["cut"]),
         *(groups_view.in_the_report(advice.groups, scene["cut"]) if advice.groups else ()),
+        el("p.note", COUNTING_STEPS) if advice.groups and summary.points_a_step != 1 else None,
         el("h2", "Each item" if len(names) <= _MOST_CARDS else f"{_MOST_CARDS} of the items"),
         el("p.note", "Those with findings come first. Dots are what was observed, and curves are fitted."),
         *(_card(summary, advice, index) for index in flagged_first),

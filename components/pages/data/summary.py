@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +18,8 @@ from ...live.documents import Stored
 from ...widgets.files import Answers
 from .advice import Advice
 from .fit_summary import FitSummary
+
+COUNTING_STEPS = "Scores here count one point for each step up an item's answers."
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,16 @@ class Summary:
             if answers.get("long")
             else {"items": [*self.items, *answers.get("ignore", ())], **answers}
         )
+
+    @cached_property
+    def points_a_step(self) -> float | None:
+        """A fit's scores count categories. They tell the user's points only if the codes rise evenly."""
+        bank = self.advice.fit.bank if self.advice else self.fits[self.models[0]].bank
+        sizes = bank.column(lambda items: items.n_categories, int).tolist()
+        steps = {
+            round(y - x, 9) for i, size in enumerate(sizes) for x, y in pairwise(self.category_codes(i, size))
+        }
+        return steps.pop() if len(steps) == 1 else None
 
     def _in_a_fit(self, index: int, categories: int) -> Array:
         """Which codes are an item's categories. The RSM also has those that only other items got."""
