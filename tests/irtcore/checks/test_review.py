@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.integrate import quad
+from scipy.optimize import brentq
+from scipy.special import expit
 from scipy.stats import norm
 
 from irtcore import Bank, make_item
@@ -86,3 +88,9 @@ def test_reversing_gives_each_answer_the_chance_that_it_had(item):
     answers = pd.DataFrame({"q": item.codes})
     assert_allclose(Bank({"q": turned}).scores(answers), Bank({"q": item}).scores(answers), atol=1e-9)
     assert not can_be_reversed(make_item("sequential", a=-1, steps=[1, -1]))
+
+
+def test_a_sum_is_placed_rightly_in_the_tail_of_a_steep_item():
+    bank = Bank({str(b): make_item("2pl", a=a, b=b) for a, b in [(2.5, 2), (2.5, -2), (30, 0)]})
+    wanted = brentq(lambda x: expit(2.5 * (x - 2)) + expit(2.5 * (x + 2)) + expit(30 * x) - 1, -1, 1)
+    assert score_table(bank, np.array([1]))[0] == pytest.approx(wanted, abs=1e-3)
