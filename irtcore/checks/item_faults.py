@@ -52,14 +52,14 @@ def _hard_items(names: Sequence[str], sloped: Fit, freest: Fit) -> Finding:
     )
 
 
-def _misfits(names: Sequence[str], under_chosen: ItemFit, is_misfit: Array) -> Finding:
-    places = [i for i in np.argsort(-under_chosen.gap).tolist() if is_misfit[i]]
+def _misfits(names: Sequence[str], gaps: Array, is_misfit: Array) -> Finding:
+    places = [i for i in np.argsort(-gaps).tolist() if is_misfit[i]]
     return Finding(
         "misfit",
         "Does not follow its curve",
         "At some levels of θ, persons score clearly higher or lower than any curve of this kind allows."
         " See where on its card, and ask what misleads those persons.",
-        [Case(names[i], f"off by {under_chosen.gap[i]:.2f} SD on average") for i in places],
+        [Case(names[i], f"off by {gaps[i]:.2f} SD on average") for i in places],
         f"observed and predicted scores lie over {MISFIT} SD apart, even with a slope of its own.",
         remedies=dropping([names[i] for i in places]),
     )
@@ -120,7 +120,7 @@ class _Review:
         # Slopes are judged without a floor, whose prior would lend a flat item a slope.
         has_floor = self.freest.model.has_asymptotes
         self.sloped = candidates.fairest(candidates.own_slopes) if has_floor else self.freest
-        self.slopes = self.sloped.parameters()["a"].to_numpy()
+        self.slopes, self._on_slopes = self.sloped.parameters()["a"].to_numpy(), Sureness(self.sloped)
         distinct = list(dict.fromkeys([chosen, self.freest, self.sloped]))
         self.under = {
             fit: item_fit(fit.grid, stage(progress, k / len(distinct), (k + 1) / len(distinct)))
@@ -131,10 +131,20 @@ class _Review:
         """What each item's log-likelihood gains from parameters of its own."""
         return self.under[self.freest].log_likelihood - self.under[fit].log_likelihood
 
+    def _flat(self, items: Collection[str]) -> list[Finding]:
+        return self._on_slopes.findings(("reversed", "weak"), items)
+
     def misfits(self, items: Collection[str]) -> Finding:
         # A steep or flat item is no misfit, so an item must also misfit with parameters of its own.
         is_misfit = _is_off(self.under[self.chosen]) & _is_off(self.under[self.freest])
-        return _misfits(self.names, self.under[self.chosen], is_misfit & np.isin(self.names, list(items)))
+        # A curve that rises and falls again looks flat. That singles it out, so its p counts alone.
+        flat = [name for each in self._flat(items) for name in each.items]
+        own, gaps = (
+            self.under[self.freest],
+            np.maximum(self.under[self.chosen].gap, self.under[self.freest].gap),
+        )
+        is_misfit |= np.isin(self.names, flat) & (own.p < FALSE_ALARMS) & (gaps > MISFIT)
+        return _misfits(self.names, gaps, is_misfit & np.isin(self.names, list(items)))
 
     def _floors(self) -> _Floors:
         if self.freest is self.sloped:
@@ -149,7 +159,7 @@ class _Review:
         return _Floors(guessed, shown, wronged, _guessable(self.freest, rises & (gains > -1)))
 
     def flat_or_guessed(self, items: Collection[str]) -> list[Finding]:
-        found, floors = Sureness(self.sloped).findings(("reversed", "weak"), items), self._floors()
+        found, floors = self._flat(items), self._floors()
         flat = [case for each in found for case in each.cases]
         source = " without guessing" if self.chosen.model.has_asymptotes else " if slopes are free"
         source *= self.sloped is not self.chosen

@@ -19,22 +19,23 @@ _RELATED = 0.4
 _FEWEST_ITEMS, _MOST_TRAITS = 3, 15
 
 
-def _beyond_chance(correlations: Array, structure: Structure) -> int:
+def _beyond_chance(correlations: Array, structure: Structure, margin: float) -> int:
     """For p items and n persons, chance eigenvalues end at 2 √p + p / √n (Marchenko and Pastur)."""
     z = (correlations - np.diag(np.diag(correlations))) / structure.errors
     partners = np.isfinite(structure.errors).sum(axis=1).max() - 1
     edge = 2 * np.sqrt(partners) + partners / np.sqrt(structure.persons)
-    return int((np.linalg.eigvalsh(z) > edge + 1).sum())
+    return int((np.linalg.eigvalsh(z) > edge + margin).sum())
 
 
 def _dimensions(structure: Structure) -> int:
     of_some_size = int((np.linalg.eigvalsh(structure.residuals) > 0.15).sum())
-    more = min(_beyond_chance(structure.residuals, structure), of_some_size)
+    # A fit has taken some chance out of its residuals, and any clusters must pass further tests.
+    more = min(_beyond_chance(structure.residuals, structure, -0.3), of_some_size)
     return min(1 + more, len(structure.loadings) // _FEWEST_ITEMS, _MOST_TRAITS)
 
 
 def unrelated(structure: Structure) -> list[Finding]:
-    if _beyond_chance(structure.correlations, structure):
+    if _beyond_chance(structure.correlations, structure, 1):
         return []
     return [
         Finding(
