@@ -16,7 +16,7 @@ DESIGNS = [
     for items, skew, missing in product((10, 20, 40), (0, 1), (0, 0.15))
 ]
 RUNS = 120
-FIRST_SEED = 1000
+FIRST_SEED = 2000
 """The tests, and the setting of the rules, used lower ones."""
 
 
