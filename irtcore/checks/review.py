@@ -152,6 +152,7 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
     distance, none = np.abs(place - mean) / sd, np.zeros(len(bank))
     # A flat curve has no place or floor to speak of, so its slope is the one thing to report.
     is_backwards, rises = slope * sd < _BACKWARDS, ~(slope * sd < WEAK_SLOPE)
+    rises[~rises] = [not evidence.is_flat(i) for i in np.flatnonzero(~rises).tolist()]
     heavy = max(HEAVY_GUESSING, usual_floor(bank) + 0.15)
     is_hidden = np.isin(np.arange(len(bank)), list(hidden))
     found = [
@@ -177,14 +178,14 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
             "Negative slope",
             "Higher θ gives a lower score, which spoils a sum score. If the item is reverse-keyed, reverse"
             " it. If it has a right answer, check its key.",
-            cases(is_backwards, -slope, lambda i: f"a = {signed(a[i])}", evidence.is_flat),
+            cases(is_backwards & ~rises, -slope, lambda i: f"a = {signed(a[i])}"),
             f"the logistic slope D·a is below {signed(_BACKWARDS / sd)}.",
         ),
         Finding(
             "weak",
             "Weak slope",
             WEAK,
-            cases(~is_backwards & ~rises, -slope, lambda i: f"a = {signed(a[i])}", evidence.is_flat),
+            cases(~is_backwards & ~rises, -slope, lambda i: f"a = {signed(a[i])}"),
             f"the logistic slope D·a is below {WEAK_SLOPE / sd:.2g}"
             f" (for partial credit, {WEAK_SLOPE / sd:.2g} / √steps).",
         ),

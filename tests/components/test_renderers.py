@@ -15,6 +15,8 @@ from irt_explorer.shell.drawing import plots_of, shown_frame
 from irt_explorer.site import SITE
 from tests.browser.views import VIEWS
 
+WITHOUT_PLOTS = ("/lessons", "/bank?view=map", "/data?view=persons")
+
 
 def elements(node):
     if isinstance(node, list):
@@ -67,7 +69,7 @@ def in_plotly(plot):
 
 
 @pytest.mark.parametrize(
-    "address", [*(view for view in VIEWS if view not in ("/lessons", "/bank?view=map")), "/?a=3&pin=b%3D1"]
+    "address", [*(view for view in VIEWS if view not in WITHOUT_PLOTS), "/?a=3&pin=b%3D1"]
 )
 def test_both_renderers_carry_the_same_numbers(address):
     path, _, query = address.partition("?")

@@ -180,7 +180,7 @@ def test_the_table_of_items_has_the_classical_figures():
 
 
 def test_options_have_the_counts_and_mean_rest_scores_of_a_cross_table():
-    pilot = Pilot("choice", 400, 10)
+    pilot = Pilot("choice", 400, 16)
     answers = pilot.answers()
     unchosen = (pilot.key[0] + 1) % 4
     answers[answers[:, 0] == unchosen, 0] = (unchosen + 1) % 4
@@ -275,6 +275,12 @@ def test_a_true_or_false_test_is_not_blamed_for_its_floor_and_is_asked_for_its_k
     key = np.arange(20) % 2
     (finding,) = analyse(pilot.read(1 + np.where(right, key, 1 - key))).findings
     assert list(finding.remedies[1].change["key"].values()) == [str(k + 1) for k in key]
+
+
+def test_a_very_easy_item_is_off_target_even_if_its_slope_is_unsure():
+    found = [analyse(pilots.off_target(Pilot("2pl", 500, 10, seed=seed))[0]) for seed in range(12)]
+    unsure = [x for x in found if x.items["a"].min() < 0.5 and x.items["mean"][x.items["a"].idxmin()] > 0.9]
+    assert unsure and all(x.items["findings"][x.items["a"].idxmin()] == "off-target" for x in unsure)
 
 
 def test_swapped_codes_are_named():
