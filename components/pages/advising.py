@@ -40,7 +40,7 @@ def finding_block(
         el("p", *explained(finding.meaning)),
         el("table.prose", el("tbody", *rows)),
         el("p.note", f"And {len(finding.cases) - most:,} more.") if len(finding.cases) > most else None,
-        el("div.row.wrapping", *tools) if tools else None,
+        el("div.row.wrapping.not-pictured", *tools) if tools else None,
         el("details", el("summary", "The rule"), el("p.note", finding.rule[:1].upper() + finding.rule[1:])),
         classes="slight" if finding.weight == Weight.NOTE else "",
         data_kind=finding.kind,

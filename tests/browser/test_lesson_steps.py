@@ -34,6 +34,7 @@ def tick(user, group, name):
 @pytest.mark.parametrize("present", [0, 1])
 def test_the_plots_of_a_step_get_most_of_the_screen(user, name, present):
     user.open(f"/lessons?present={present}").press(shipped()[name].title, "link")
+    user.finish()  # A lesson on Data first simulates them.
     while user.page.locator(".lesson").count():
         [panels] = boxes(user, ".panels")
         assert panels["width"] * panels["height"] > 0.55 * 1280 * 720
@@ -47,6 +48,7 @@ def test_the_plots_of_a_step_get_most_of_the_screen(user, name, present):
 def test_on_a_phone_a_step_its_answer_box_and_a_curve_share_the_screen(new_user, name):
     user = new_user(**PHONE)
     user.open("/lessons").press(shipped()[name].title, "link")
+    user.finish()  # A lesson on Data first simulates them.
     while user.page.locator(".lesson").count():
         areas, foot = boxes(user, ".area"), min([760, *(x["top"] for x in boxes(user, ".controls:visible"))])
         assert boxes(user, ".lesson")[0]["top"] == 0

@@ -165,7 +165,8 @@ def card(summary: Summary, advice: Advice, index: int) -> Node:
     reverse = Remedy("Turn it back" if is_turned else "Reverse it", {"reverse": [name]}, name)
     drop = Remedy("Drop it", {"ignore": [name]} | ({"key": whole_key} if whole_key else {}), name)
     tools = (
-        remedy_button(summary, x, classes="plain") for x in [reverse] * (name not in summary.key) + [drop]
+        remedy_button(summary, x, classes="plain not-pictured")
+        for x in [reverse] * (name not in summary.key) + [drop]
     )
     plots = plots_of(summary, advice, index)
     if len(plots) > 1:

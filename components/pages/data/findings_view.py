@@ -14,6 +14,7 @@ from ...widgets.tables import scrolling, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import listed, number
 from ..advising import finding_block, name_button
+from . import results
 from .advice import Advice
 from .card import card, is_right_or_wrong, mean_text
 from .facts import facts_of
@@ -91,7 +92,7 @@ def _findings(summary: Summary, advice: Advice, chosen: str) -> list[Node]:
         else None,
         el("p.all-clear", text) if (text := nothing_found(summary, advice)) else None,
         *(_block(summary, finding, chosen) for finding in advice.findings),
-        el("div.row", example) if summary.source.example and not advice.findings else None,
+        el("div.row.not-pictured", example) if summary.source.example and not advice.findings else None,
     ]
 
 
@@ -126,7 +127,7 @@ def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
         every = items_table(summary, advice, lambda name: name_button(name, chosen))
         left = scrolling("Every item", every, classes="fills")
     return Frame(
-        [],
+        [] if advice.is_blocked else [el("div.row.wrapping.results", *results.buttons(summary))],
         [el("div.columns", el("div.column", left), card(summary, advice, index))],
         facts=facts_of(summary, advice, index),
     )

@@ -278,9 +278,12 @@ def test_a_true_or_false_test_is_not_blamed_for_its_floor_and_is_asked_for_its_k
 
 
 def test_a_very_easy_item_is_off_target_even_if_its_slope_is_unsure():
-    found = [analyse(pilots.off_target(Pilot("2pl", 500, 10, seed=seed))[0]) for seed in range(12)]
-    unsure = [x for x in found if x.items["a"].min() < 0.5 and x.items["mean"][x.items["a"].idxmin()] > 0.9]
-    assert unsure and all(x.items["findings"][x.items["a"].idxmin()] == "off-target" for x in unsure)
+    rows = []
+    for seed in range(5):
+        pilot = Pilot("2pl", 300, 10, seed=seed)
+        pilot.a[0], pilot.b[0] = 0.4, -8
+        rows.append(analyse(pilot.read()).items.loc["q1"])
+    assert {row["findings"] for row in rows if 0.2 < row["a"] < 0.5} == {"off-target"}
 
 
 def test_swapped_codes_are_named():
