@@ -32,7 +32,7 @@ def sums_of_right_answers(user):
 
 
 def test_one_scale_is_picked_without_sending_the_file_again_and_can_be_changed_later(user):
-    user.open("/data").upload(five_csv=scales("ACEO"))
+    user.open("/data?view=fits").upload(five_csv=scales("ACEO"))
     sent = []
     user.page.on("request", lambda request: sent.append(request.url))
     user.press("N1 to N6")
@@ -50,7 +50,7 @@ def test_one_scale_is_picked_without_sending_the_file_again_and_can_be_changed_l
 
 
 def test_quick_choices_on_a_slow_line_all_count_and_fit_waits_for_them(user):
-    user.open("/data").upload(five_csv=scales("ACEO"))
+    user.open("/data?view=fits").upload(five_csv=scales("ACEO"))
     with user.holding_back("_show"):
         user.page.get_by_label("From column").select_option("O4")
         user.page.get_by_label("To column").select_option("A1")
@@ -63,7 +63,7 @@ def test_quick_choices_on_a_slow_line_all_count_and_fit_waits_for_them(user):
 
 
 def test_five_hundred_columns_fit_the_screen(user):
-    user.open("/data").upload(wide_csv=scales(f"S{i}_" for i in range(99)))
+    user.open("/data?view=fits").upload(wide_csv=scales(f"S{i}_" for i in range(99)))
     assert "501" in user.text("#as-read .problem")
     user.choose("One scale", "N1 to N6")
     for part in (
@@ -77,7 +77,7 @@ def test_five_hundred_columns_fit_the_screen(user):
 
 
 def test_a_key_is_typed_and_one_that_is_too_short_stays_in_its_box(user):
-    user.open("/data").upload(quiz_csv=(SAMPLES / "letters_and_background.csv").read_bytes())
+    user.open("/data?view=fits").upload(quiz_csv=(SAMPLES / "letters_and_background.csv").read_bytes())
     user.fill("Key", "b d a")
     user.press("Fit")
     assert "3 answers, and there are 4 items" in user.text("#as-read")
@@ -92,7 +92,7 @@ def test_a_key_is_typed_and_one_that_is_too_short_stays_in_its_box(user):
 def test_the_order_of_words_is_corrected_once_and_they_label_the_categories(user):
     words = ["nie", "selten", "oft", "immer"]
     table = RATINGS.map(lambda code: words[int(code) - 1], "ignore").fillna("egal")
-    user.open("/data").upload(worte_csv=table.to_csv(index=False))
+    user.open("/data?view=fits").upload(worte_csv=table.to_csv(index=False))
     user.press("egal")
     for step in ("Swap immer and nie", "Swap oft and selten", "Swap immer and selten", "Swap immer and oft"):
         user.press(step)
@@ -105,7 +105,7 @@ def test_the_order_of_words_is_corrected_once_and_they_label_the_categories(user
 
 def test_garbled_names_are_mended_and_the_choices_stay(user):
     table = RATINGS.assign(name=[f"Иванов {i}" for i in range(400)]).to_csv(index=False)
-    user.open("/data").upload(names_csv=table.encode("cp1251"))
+    user.open("/data?view=fits").upload(names_csv=table.encode("cp1251"))
     user.choose("Role of Item_6", "Leave out")
     user.choose("Text encoding", "Unicode (UTF-8)")
     expect(user.page.locator("dialog [role=alert]")).to_contain_text("Choose another encoding")
@@ -118,7 +118,7 @@ def test_garbled_names_are_mended_and_the_choices_stay(user):
 
 def test_a_long_table_and_a_cancel_that_costs_no_choice(user):
     long = RATINGS.reset_index(names="who").melt("who").dropna()[["value", "variable", "who"]]
-    user.open("/data").upload(long_csv=long.to_csv(index=False))
+    user.open("/data?view=fits").upload(long_csv=long.to_csv(index=False))
     user.choose("Each row is", "one answer")
     assert "too many for an item" in user.text("#as-read")
     user.choose("Role of who", "ID")
@@ -131,7 +131,7 @@ def test_a_long_table_and_a_cancel_that_costs_no_choice(user):
 
 def test_an_analysis_that_named_no_items_is_refitted_with_its_own(user):
     content = RATINGS.assign(Item_7=[1, 2] * 200, age=range(400)).to_csv(index=False)
-    user.open("/data").upload(old_csv=content)
+    user.open("/data?view=fits").upload(old_csv=content)
     user.choose("Role of Item_7", "Leave out")
     user.fit()
     key = user.page.evaluate("() => irt.documents.keysOf([['analysis', 'analysis']])")
@@ -143,6 +143,7 @@ def test_an_analysis_that_named_no_items_is_refitted_with_its_own(user):
     )
     user.reload().upload(old_csv=content)
     assert len(pd.read_csv(user.download("↓ Parameters"), skiprows=1)) == 6
+    user.press("Findings")
     user.press("Leave it out")
     user.finish()
     assert "5 items" in user.text(".source")
@@ -174,7 +175,7 @@ def test_persons_are_scored_from_the_chosen_sheet(user):
 
 
 def test_a_refused_file_is_read_in_another_encoding_or_on_another_sheet(user):
-    user.open("/data").upload(wide_csv=RATINGS.to_csv(index=False).encode("utf-16-le"))
+    user.open("/data?view=fits").upload(wide_csv=RATINGS.to_csv(index=False).encode("utf-16-le"))
     user.choose("Text encoding", "Unicode (UTF-16)")
     expect(user.page.locator("#as-read")).to_contain_text("6 items in 400 rows")
     user.press("Close")
@@ -186,7 +187,7 @@ def test_a_refused_file_is_read_in_another_encoding_or_on_another_sheet(user):
 
 def test_a_closed_preview_comes_back_as_it_was_left(user):
     content = scales("AC")
-    user.open("/data").upload(three_csv=content)
+    user.open("/data?view=fits").upload(three_csv=content)
     user.press("N1 to N6")
     user.page.keyboard.press("Escape")
     user.upload(three_csv=content)
@@ -201,7 +202,7 @@ def test_a_closed_preview_comes_back_as_it_was_left(user):
 def test_an_option_that_looks_like_no_answer_is_struck_out_until_it_is_called_one(user):
     table = RIGHT.map(lambda right: "Fe" if right else "Na").reset_index()
     table.iloc[::2, 1:] = table.iloc[::2, 1:].replace("Na", "Cl")
-    user.open("/data").upload(chemistry_csv=table.to_csv(index=False))
+    user.open("/data?view=fits").upload(chemistry_csv=table.to_csv(index=False))
     user.choose("The answers are", "multiple choice, with a key")
     user.fill("Key", "Fe Fe Fe Fe")
     expect(user.page.get_by_role("button", name="Na", exact=True)).to_have_attribute("aria-pressed", "true")

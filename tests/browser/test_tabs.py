@@ -156,7 +156,7 @@ def test_a_link_to_simulated_data_brings_them_and_one_to_a_file_says_that_it_can
     user.choose("Plant", "Guessing")  # Chosen, and not simulated.
     guest = new_user().open(user.page.url)
     guest.finish()
-    assert guest.text(".readout") == user.text(".readout")
+    assert guest.text(".panels") == user.text(".panels")
     assert "Rasch will do" in guest.text(".sentence")
     user.fit(ratings_csv=RATINGS)
     expect(guest.open(user.page.url).notice).to_contain_text("someone's own work")

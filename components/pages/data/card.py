@@ -163,9 +163,9 @@ def card(summary: Summary, advice: Advice, index: int) -> Node:
     name = summary.items[index]
     is_turned, whole_key = name in summary.turned, {x: "|".join(own) for x, own in summary.key.items()}
     reverse = Remedy("Turn it back" if is_turned else "Reverse it", {"reverse": [name]}, name)
-    drop = Remedy("Drop it", {"ignore": [name]} | ({"key": whole_key} if whole_key else {}), name)
+    drop = Remedy("Leave it out", {"ignore": [name]} | ({"key": whole_key} if whole_key else {}), name)
     tools = (
-        remedy_button(summary, x, classes="plain not-pictured")
+        remedy_button(summary, x, classes="plain not-pictured", aria_label=None)
         for x in [reverse] * (name not in summary.key) + [drop]
     )
     plots = plots_of(summary, advice, index)
