@@ -126,6 +126,7 @@ def test_the_same_file_keeps_what_was_done_to_it_and_a_changed_one_is_asked_abou
     user.press("Leave it out")
     user.finish()
     reverse(user, "Item_3")
+    user.press("Models")  # Findings offers no scores while an item runs backwards.
     before = first_score(user)
     user.reload().upload(ratings_csv=RATINGS)
     assert first_score(user) == before
