@@ -113,7 +113,7 @@ def run(folder):
         for persons, items in [(300, 10), (10_000, 30)]:
             page.goto(f"{server.url}/data")
             path = responses_file(folder, persons, items, "grm")
-            times = {"upload and four fits": seconds(lambda path=path: upload(page, path), 1)}
+            times = {"upload and analysis": seconds(lambda path=path: upload(page, path), 1)}
             times |= {
                 name[2:].lower(): seconds(lambda name=name: export(page, name), 1)
                 for name in ("↓ Parameters", "↓ Scores")
