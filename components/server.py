@@ -2,10 +2,8 @@
 
 import gc
 import hashlib
-import logging
 import socket
-import threading
-from contextlib import AbstractContextManager, nullcontext
+import zlib
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -25,6 +23,7 @@ from .live.fields import Whole
 from .live.requests import Request, Site
 from .live.tasks import Busy, run_task, warm_up
 from .plots.styles import stylesheet
+from .serving.replies import GZIP, Replies
 from .site import SITE
 
 LARGEST_REQUEST = 110 * 2**20
@@ -35,14 +34,6 @@ _YEAR = 365 * 24 * 3600
 _NO_STORE = {"Cache-Control": "no-store"}
 _POSITION = Whole("position", 0, (0, 10_000))
 _POLICY = "default-src 'self' 'unsafe-inline' blob: data:; base-uri 'none'; object-src 'none'"
-
-
-_turn = threading.Lock()
-
-
-def _in_turn(request: Request) -> AbstractContextManager[Any]:
-    """Threads in one interpreter only slow each other down. But nobody should queue behind a large bank."""
-    return nullcontext() if any(request.documents.values()) else _turn
 
 
 class Stage(Component):
@@ -73,19 +64,9 @@ def create_app() -> Dash:
 
 def serve(app: Dash, listener: socket.socket) -> None:
     """Answer requests until the process ends."""
-    from waitress.server import create_server  # Another WSGI server has no need of it.
+    from .serving import connections  # Another WSGI server has no need of waitress.
 
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    create_server(
-        app.server,
-        sockets=[listener],
-        threads=16,
-        connection_limit=480,
-        max_request_body_size=LARGEST_REQUEST,
-        # Waitress would otherwise spill large requests and replies, pupils' responses among them, to disk.
-        inbuf_overflow=2 * LARGEST_REQUEST,
-        outbuf_overflow=2 * LARGEST_REQUEST,
-    ).run()
+    connections.serve(app.server, listener, LARGEST_REQUEST)
 
 
 def app_for(site: Site) -> Dash:
@@ -129,14 +110,24 @@ def app_for(site: Site) -> Dash:
     return app
 
 
+def _json(packed: bytes, caching: str = "no-store") -> flask.Response:
+    headers = {"Cache-Control": caching}
+    if flask.request.accept_encodings["gzip"]:
+        headers["Content-Encoding"] = "gzip"
+    else:
+        packed = zlib.decompress(packed, GZIP)
+    return flask.Response(packed, mimetype="application/json", headers=headers)
+
+
 def _add_routes(server: flask.Flask, site: Site, prefix: str) -> None:
+    replies = Replies(site)
+
     @server.post(f"{prefix}_show")
     def show() -> flask.Response:
         request = Request(**flask.request.get_json())
         if request.path in site.pages and site.pages[request.path].tasks:
             warm_up(_SITE_NAME)
-        with _in_turn(request):
-            return flask.Response(site.show(request), mimetype="application/json", headers=_NO_STORE)
+        return _json(replies.show(request))
 
     @server.route(f"{prefix}_sweep", methods=["GET", "POST"])
     def sweep() -> flask.Response:
@@ -148,10 +139,8 @@ def _add_routes(server: flask.Flask, site: Site, prefix: str) -> None:
             given.get("page", "/"), given.get("scene", ""), documents=given.get("documents", {})
         )
         position = _POSITION.parse(str(given["position"])) if "position" in given else None
-        with _in_turn(request):
-            body = site.sweep(request, given.get("slider", ""), position)
         caching = f"public, max-age={_YEAR}, immutable" if cacheable else "no-store"
-        return flask.Response(body, mimetype="application/json", headers={"Cache-Control": caching})
+        return _json(replies.sweep(request, given.get("slider", ""), position), caching)
 
     @server.post(f"{prefix}_task")
     def task() -> flask.Response:

@@ -1,0 +1,1 @@
+"""What lets one server answer a whole room. The pages need none of it."""
