@@ -1,5 +1,6 @@
-// The only way to Python: show, sweep and task. Each request carries all that it needs, so it can be sent
-// again. A slow reply is waited for; only a connection that has failed is tried anew.
+// The only way to Python: show, sweep and task. A *carrier* takes them there: to the server, or on the static
+// site to a worker in this browser. Each request carries all that it needs, so it can be sent again.
+// A slow reply is waited for; only a connection that has failed is tried anew.
 (window.irt ??= {}).transport = (() => {
   const AWAY = [0, 502, 503, 504];
   const BUSY = 429;
@@ -35,7 +36,7 @@
     }
   }
 
-  return {
+  const toServer = {
     // Null if the server refuses.
     async show(request, listeners) {
       const { status, text } = await insist("_show", asJson(request), listeners);
@@ -70,5 +71,12 @@
       if (status === 413) return { refusal: "This server does not take a file of that size. Nothing was changed." };
       return status === 200 ? lastLine(text) : null;
     },
+  };
+
+  const carrier = () => irt.toWorker ?? toServer;
+  return {
+    show: (request, listeners) => carrier().show(request, listeners),
+    sweep: (request, signal) => carrier().sweep(request, signal),
+    task: (request, files, listeners) => carrier().task(request, files, listeners),
   };
 })();

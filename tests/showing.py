@@ -5,7 +5,7 @@ import re
 
 from irt_explorer.live.page import Upload
 from irt_explorer.live.requests import FAULT, Request, attempt, effects
-from irt_explorer.live.tasks import digest_of
+from irt_explorer.live.working import digest_of
 from irt_explorer.site import SITE
 
 

@@ -1,6 +1,5 @@
 """Long work, in a process of its own: it stalls nobody's sliders, and ends when the browser hangs up."""
 
-import hashlib
 import multiprocessing
 import os
 import sys
@@ -14,9 +13,8 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from .nodes import to_json
-from .page import Upload, page_of
-from .requests import Request, attempt, effects
+from .requests import Request
+from .working import carry_out, line_of
 
 AT_ONCE = 2
 MOST_WAITING = 2
@@ -29,33 +27,11 @@ _running = threading.Semaphore(AT_ONCE)
 _admitted = threading.Semaphore(AT_ONCE + MOST_WAITING)
 
 
-def _line(**message: object) -> bytes:
-    return to_json(message) + b"\n"
-
-
-def digest_of(files: list[tuple[str, bytes]]) -> str:
-    digests = b"".join(hashlib.sha256(content).digest() for _, content in files)
-    return f"files-{hashlib.sha256(digests).hexdigest()[:24]}"
-
-
 def _work(pipe: Connection, site: str, request: Request, names: list[str]) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     threadpool_limits(1)
-    files = [(name, pipe.recv_bytes()) for name in names]
-    upload = Upload(
-        digest_of(files), files, lambda share, text: pipe.send_bytes(_line(progress=share, text=text))
-    )
-    scene, _ = resolve_name(site).scene(request)
-    name, *arguments = request.action
-    outcome = attempt(scene, lambda: page_of(scene).tasks[name](scene, upload, *arguments))
-    # Only what the task changed, since the user may have moved a slider meanwhile.
-    changes = {
-        each.name: each.write(outcome.scene[each.name])
-        for each in scene.form.fields
-        if outcome.scene[each.name] != scene[each.name]
-    }
-    pipe.send_bytes(_line(result=effects(outcome) | {"changes": changes, "filesKey": upload.key}))
+    carry_out(resolve_name(site), request, [(name, pipe.recv_bytes()) for name in names], pipe.send_bytes)
 
 
 class Busy(Exception):
@@ -72,7 +48,7 @@ def run_task(site: str, request: Request, files: list[tuple[str, bytes]]) -> Ite
     try:
         yield b"\n"
         while not _running.acquire(timeout=_HEARTBEAT_SECONDS):
-            yield _line(progress=0, text="Waiting for other people's work to finish")
+            yield line_of(progress=0, text="Waiting for other people's work to finish")
         try:
             yield from _supervise(site, request, files)
         finally:
@@ -98,11 +74,11 @@ def _supervise(site: str, request: Request, files: list[tuple[str, bytes]]) -> I
             yield line
             if line.startswith(b'{"result"'):
                 return
-        yield _line(
+        yield line_of(
             refusal=f"The work was stopped after {LONGEST_SECONDS // 60} minutes. Nothing was changed."
         )
     except (EOFError, OSError):
-        yield _line(refusal="The work stopped early, perhaps for lack of memory. Nothing was changed.")
+        yield line_of(refusal="The work stopped early, perhaps for lack of memory. Nothing was changed.")
     finally:
         process.kill()
         process.join()
