@@ -151,6 +151,19 @@ def test_a_question_on_groups_or_scales_hides_only_its_answer(query, fact, stays
     assert (stays in hidden, telling in hidden, telling in peeked) == (True, False, True)
 
 
+@pytest.mark.parametrize(
+    ("query", "fact", "visible"),
+    [
+        ("model=2pl", "easier1", ["person-gaps"]),
+        ("model=2pl", "crossing", ["person-gaps"]),
+        ("view=ratings", "own-cross", ["rsm-expected", "rsm-steps", "pcm-steps"]),
+    ],
+)
+def test_a_question_on_the_order_of_items_leaves_the_plots_that_do_not_tell_it(query, fact, visible):
+    plots = plots_of(shown_frame(asking_for(f"/invariance?{query}", fact)[0]))
+    assert [name for name, plot in plots.items() if not plot.is_blank] == visible
+
+
 def test_a_question_without_words_says_what_it_asks_for():
     scene, fragment = asking_for("/invariance?view=groups", "mean-b", "shift=-1")
     banner = show(scene.link()[1:], fragment=fragment)["banner"]

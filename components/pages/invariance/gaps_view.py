@@ -23,6 +23,7 @@ from ..item_parts.plots import logit_axis
 from .persons import add_handles, at_places, beyond_the_plots, curves_of, plot_with_persons, side_by_side
 
 _SAME = 1e-9
+_SHOW_THE_ORDER = ("probabilities", "logits", "item-gap")
 
 
 def _person_gaps(gaps: Array, colours: list[str]) -> Plot:
@@ -158,9 +159,14 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
         )
         easier = "Neither" if abs(size) < _SAME else f"Item {first if size > 0 else second}"
         facts[f"easier{p + 1}"] = Fact(
-            f"The easier item for person {p + 1}", easier, [f"Item {first}", f"Item {second}", "Neither"]
+            f"The easier item for person {p + 1}",
+            easier,
+            [f"Item {first}", f"Item {second}", "Neither"],
+            told_by=[*_SHOW_THE_ORDER, "gap-at-*"],
         )
-    facts["crossing"] = Fact(f"Where items {first} and {second} change order", held(swaps))
+    facts["crossing"] = Fact(
+        f"Where items {first} and {second} change order", held(swaps), told_by=_SHOW_THE_ORDER
+    )
     return Frame(
         [],
         [

@@ -94,6 +94,7 @@ def frame(scene: Scene, chosen: int, colours: list[str]) -> Frame:
 
     logits = own[0].at(scene.live("theta")[:, 0]).logits("adjacent")[..., 0]
     gap = np.abs(logits[:, 1] - logits[:, 0])
+    asked = "Whether curves cross when items have their own steps"
     crosses = "yes" if np.isfinite(swaps[0]).any() else "no"
     return Frame(
         [],
@@ -104,6 +105,6 @@ def frame(scene: Scene, chosen: int, colours: list[str]) -> Frame:
             sentence(each(say, named, swaps[np.arange(len(swaps)), 0, named[:, 0]])),
             beyond_the_plots(scene),
         ],
-        {"own-cross": Fact("Whether curves cross when items have their own steps", crosses, ["yes", "no"])},
+        {"own-cross": Fact(asked, crosses, ["yes", "no"], told_by=["pcm-expected"])},
         caption="These rating items have slopes of 1 and no guessing",
     )
