@@ -1,4 +1,4 @@
-"""Numbers as people type them."""
+"""Numbers and names as people type and read them."""
 
 import math
 import re
@@ -8,6 +8,8 @@ from .errors import InputError
 
 JOINER = " + "
 """It stands between the labels of categories that were joined."""
+NOTHING = "–"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
@@ -24,7 +26,7 @@ def as_number(text: str) -> float | None:
 def label_numbers(label: str) -> list[float]:
     """The number that a label is, or the numbers that it joins, as "2 + 3" does. Empty if it has words."""
     parts = label.split(JOINER)
-    numbers = [number for part in parts if (number := as_number(part)) is not None]
+    numbers = [value for part in parts if (value := as_number(part)) is not None]
     return numbers if len(numbers) == len(parts) else []
 
 
@@ -49,8 +51,30 @@ def write_number(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
+def number(value: float, digits: int = 2) -> str:
+    if -1e5 < value < 1e5:
+        return f"{value:z.{digits}f}".replace("-", "−")
+    return NOTHING if math.isnan(value) else scientific(value)
+
+
+def scientific(value: float) -> str:
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    mantissa, exponent = f"{value:.1e}".split("e")
+    return f"{mantissa.replace('-', '−')}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
 def subscript(index: int) -> str:
     return str(index).translate(_SUBSCRIPTS)
+
+
+def in_a_sentence(title: str) -> str:
+    """A model's title, as it is written after the first word."""
+    return title if title.startswith("Rasch") else title[0].lower() + title[1:]
 
 
 def quoted(text: str) -> str:

@@ -1,34 +1,20 @@
 """Numbers and lists as they are read on the page."""
 
-import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from irtcore.arrays import Array
+from irtcore.numerals import NOTHING as NOTHING
+from irtcore.numerals import number as number
+from irtcore.numerals import scientific
 
 from ..live.nodes import LiveNumber, each
-
-NOTHING = "–"
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def number(value: float, digits: int = 2) -> str:
-    if -1e5 < value < 1e5:
-        return f"{value:z.{digits}f}".replace("-", "−")
-    return NOTHING if math.isnan(value) else _scientific(value)
 
 
 def significant(value: float, digits: int = 2) -> str:
     """Like `number`, but a tiny value is not rounded to zero."""
-    return _scientific(value) if 0 < abs(value) < 0.5 * 10**-digits else number(value, digits)
-
-
-def _scientific(value: float) -> str:
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    mantissa, exponent = f"{value:.1e}".split("e")
-    return f"{mantissa.replace('-', '−')}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+    return scientific(value) if 0 < abs(value) < 0.5 * 10**-digits else number(value, digits)
 
 
 @lru_cache(4096)
@@ -66,11 +52,3 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def span(scores: range) -> str:
     return f"{scores[0]}–{scores[-1]}" if len(scores) > 2 else ", ".join(map(str, scores))
-
-
-def in_a_sentence(title: str) -> str:
-    return title if title.startswith("Rasch") else title[0].lower() + title[1:]
-
-
-def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -11,7 +11,7 @@ from ..fitting.booklets import FEWEST_PERSONS
 from ..fitting.calibration import Fit
 from ..fitting.observed import empirical_reliability
 from ..markup import html_table
-from ..numerals import some
+from ..numerals import number, some
 from ..progress import Progress, quietly, stage
 from ..scoring.responses import Responses
 from .candidates import Candidates, fit_candidates, fit_quietly
@@ -19,7 +19,7 @@ from .codes import out_of_order, reversed_items, stray_codes
 from .diagnostics import diagnose
 from .fairness import compare_groups
 from .fairness_findings import dif_findings
-from .findings import Case, Finding, Weight, blocks, signed
+from .findings import Case, Finding, Weight, blocks, key_change
 from .group_comparison import GroupComparison
 from .item_faults import item_faults
 from .item_rest import Rests
@@ -131,7 +131,7 @@ def _unreliable(reliability: float) -> list[Finding]:
             "The scores are rough",
             "They may serve to compare groups, but not to judge one person. The test is short, or its items"
             " are weak, or these persons are much alike. More items help the most.",
-            [Case("", f"The reliability is {signed(reliability)}")],
+            [Case("", f"The reliability is {number(reliability)}")],
             f"the reliability is below {LOW_RELIABILITY}.",
             Weight.NOTE,
         )
@@ -180,12 +180,8 @@ def _merged(keys: list[Finding], others: Sequence[Finding]) -> list[Finding]:
 
 def _with_the_key(finding: Finding, responses: Responses) -> Finding:
     """A key that was given as a list would no longer fit once an item goes, so remedies give it by item."""
-    if not (key := {name: "|".join(chosen.key) for name, chosen in responses.chosen.items()}):
-        return finding
-    remedies = [
-        x._replace(change={**x.change, "key": key | x.change.get("key", {})}) for x in finding.remedies
-    ]
-    return replace(finding, remedies=remedies)
+    key = key_change({name: chosen.key for name, chosen in responses.chosen.items()})
+    return replace(finding, remedies=[x._replace(change=x.added_to(key)) for x in finding.remedies])
 
 
 def _badness(finding: Finding) -> tuple[int, int]:
@@ -233,7 +229,7 @@ def analyse(responses: Responses, progress: Progress = quietly, *, as_one: bool 
         explained = {x for each in findings if each.kind in ("miskeyed", "categories") for x in each.items}
         faults, under_basis = item_faults(judged, basis, explained, stage(progress, 0.78, 0.88))
         misfit = dict(zip(basis.bank, zip(under_basis.gap, under_basis.p, strict=True), strict=True))
-        reliability = empirical_reliability(basis.scores())
+        reliability = empirical_reliability(basis)
         findings += [*faults, *_unreliable(reliability)]
     if responses.groups:
         comparing = stage(progress, 0.88, 0.94)

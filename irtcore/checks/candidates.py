@@ -8,6 +8,7 @@ from scipy.special import chdtrc
 
 from ..fitting.calibration import Fit, fit_model
 from ..items.models import MODELS
+from ..numerals import in_a_sentence
 from ..progress import Progress, stage
 from ..scoring.responses import Responses
 from .findings import FALSE_ALARMS
@@ -26,8 +27,7 @@ def fit_quietly(
     normal: Fit | None = None,
 ) -> Fit:
     """For those who report `Fit.problem` themselves."""
-    title = MODELS[model].title
-    label = f"Fitting the {title if title.startswith('Rasch') else title[0].lower() + title[1:]}"
+    label = f"Fitting the {in_a_sentence(MODELS[model].title)}"
     progress(0, label)
     return fit_model(
         responses, MODELS[model], common_c, skewed, normal, progress=stage(progress, 0, 1, label)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array
-from ..numerals import quoted, write_number
+from ..arrays import Array, some_rows
+from ..numerals import number, quoted, write_number
 from ..scoring.responses import NO_ANSWER, Responses
-from .findings import Case, Finding, Remedy, Weight, critical_z, dropping, signed, these
-from .item_rest import ByLevel, Rests, deviations_of, related_rests, sample_of
+from .findings import Case, Finding, Remedy, Weight, critical_z, dropping, these
+from .item_rest import ENOUGH_PERSONS, ByLevel, Rests, deviations_of, related_rests
 
 _OUT_OF_LINE, _FAR_OUT_OF_LINE = 0.2, 0.5
 """In standard deviations of the rest score."""
@@ -33,7 +33,8 @@ def _setbacks(answers: Array, given: Array, ends: dict[int, tuple[int, int]]) ->
 
 def stray_codes(responses: Responses) -> tuple[list[Finding], Responses]:
     """Codes at an end of the scale that do not go with extreme answers, and the responses without them."""
-    answers, findings, mended = sample_of(responses.answers), [], responses
+    answers = responses.answers[some_rows(len(responses.answers), ENOUGH_PERSONS)]
+    findings, mended = [], responses
     by_code: dict[float, dict[int, tuple[int, int]]] = {}
     for i, name in enumerate(responses.items):
         if len(used := np.flatnonzero(responses.counts[i]).tolist()) > 2:
@@ -128,11 +129,11 @@ def reversed_items(
                     found.append((r, responses.items[i]))
                     directions[i] = -1
     rest = "the rest of its scale" if len(scales) > 1 else "the other items"
-    cases = [Case(name, f"correlates {signed(r)} with {rest}") for r, name in sorted(found)]
+    cases = [Case(name, f"correlates {number(r)} with {rest}") for r, name in sorted(found)]
     keyed, scored = ([x for x in cases if (x.name in responses.chosen) == on] for on in (True, False))
     names = [case.name for case in scored]
     meaning, remedies = _about_reversing(responses, names, int((directions > 0).sum()))
-    rule = f"its correlation with the rest score is below {signed(_BACKWARDS, 1)}."
+    rule = f"its correlation with the rest score is below {number(_BACKWARDS, 1)}."
     findings = [
         Finding(
             "reversed",

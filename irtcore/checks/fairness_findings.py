@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..numerals import quoted, some
+from ..numerals import number, quoted, some
 from .fairness import FALSE_ALARMS, MATTERS, NO_ANCHOR
 from .fairness_anchor import UNEVEN
-from .findings import Case, Finding, Weight, dropping, signed
+from .findings import Case, Finding, Weight, dropping
 from .group_comparison import GroupComparison
 
 
@@ -23,7 +23,7 @@ def difference_in_words(found: GroupComparison, group: int, item: int) -> str:
     else:
         above, below = (own, others) if gains_above else (others, own)
         text = (
-            f"favours {below} below θ = {signed(crossing, 1)} and {above} above:"
+            f"favours {below} below θ = {number(crossing, 1)} and {above} above:"
             f" the curves cross, and lie {apart:.2f} points apart"
         )
     labels = found.bank[found.bank.names[item]].labels

@@ -19,10 +19,6 @@ def critical_z(comparisons: int) -> float:
     return float(-ndtri(FALSE_ALARMS / max(comparisons, 1)))
 
 
-def signed(value: float, digits: int = 2) -> str:
-    return f"{value:z.{digits}f}".replace("-", "−")
-
-
 def these(count: int) -> str:
     return {1: "it", 2: "both"}.get(count, f"all {count:,}")
 
@@ -118,6 +114,11 @@ class Finding:
 
 def blocks(findings: Iterable[Finding]) -> bool:
     return any(each.weight == Weight.BLOCKS for each in findings)
+
+
+def key_change(key: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+    """A remedy's change that gives these items these right options. It is empty if there are none."""
+    return {"key": {name: "|".join(options) for name, options in key.items()}} if key else {}
 
 
 def dropping(names: Sequence[str]) -> list[Remedy]:

@@ -9,10 +9,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..fitting.calibration import Fit
+from ..numerals import number
 from ..progress import Progress, stage
 from ..scoring.responses import Responses
 from .candidates import Candidates, gain_p
-from .findings import FALSE_ALARMS, Case, Finding, Weight, critical_z, dropping, signed
+from .findings import FALSE_ALARMS, Case, Finding, Weight, critical_z, dropping
 from .residuals import ItemFit, item_fit
 from .review import WEAK, WEAK_SLOPE
 from .sureness import SOUND_SLOPE, Sureness
@@ -34,7 +35,7 @@ def _guessable(freest: Fit, is_supported: Array) -> set[str]:
 def _hard_items(names: Sequence[str], sloped: Fit, freest: Fit) -> Finding:
     plain, own = sloped.parameters(), freest.parameters()
     cases = [
-        Case(name, f"a = {signed(a)} above a floor of {signed(c)}, but {signed(flat)} if guessing is ignored")
+        Case(name, f"a = {number(a)} above a floor of {number(c)}, but {number(flat)} if guessing is ignored")
         for name, a, b, c, flat in own.assign(flat=plain["a"])
         .loc[list(names), ["a", "b", "c", "flat"]]
         .itertuples()
@@ -85,7 +86,7 @@ def _flat_items(
             "Check the key",
             "Weak persons seem to get it right more often than good ones. The key may be wrong.",
             falling,
-            f"the slope is below {signed(_FALLS, 1)}.",
+            f"the slope is below {number(_FALLS, 1)}.",
             remedies=dropping([case.name for case in falling]),
         ),
         Finding(

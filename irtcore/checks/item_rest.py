@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Array
 from ..scoring.responses import NO_ANSWER, Responses
 
-_ENOUGH_PERSONS = 10_000
+ENOUGH_PERSONS = 10_000
+"""For a search that passes over them many times."""
 
 
 class Rests:
@@ -74,13 +75,6 @@ class ByLevel(NamedTuple):
     def point_biserials(self) -> Array:
         """The correlation with giving each answer."""
         return np.array([self.correlation(one) for one in np.eye(len(self.counts))])
-
-
-def sample_of(answers: Array) -> Array:
-    """Enough persons for a search that passes over them many times."""
-    if len(answers) <= _ENOUGH_PERSONS:
-        return answers
-    return answers[np.random.default_rng(0).choice(len(answers), _ENOUGH_PERSONS, replace=False)]
 
 
 def deviations_of(values: Array, given: Array) -> Array:

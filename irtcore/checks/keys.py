@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
-from ..numerals import some, write_number
+from ..arrays import Array, some_rows
+from ..numerals import number, some, write_number
 from ..scoring.responses import NO_ANSWER, Chosen, Responses
-from .findings import Case, Finding, Remedy, Weight, critical_z, signed
-from .item_rest import ByLevel, Rests, deviations_of, related_rests, sample_of
+from .findings import Case, Finding, Remedy, Weight, critical_z, key_change
+from .item_rest import ENOUGH_PERSONS, ByLevel, Rests, deviations_of, related_rests
 
 RARE_OPTION = 0.02
 _ATTRACTS = 0.1
@@ -75,16 +75,16 @@ def key_findings(options: dict[str, Options]) -> list[Finding]:
         option, right = own.names[rival], counts[is_key].sum()
         key_mean = counts[is_key] @ means[is_key] / right if right else -np.inf
         evidence = (
-            f"{option} drew {counts[rival]:,} persons with a mean rest score of {signed(means[rival], 1)},"
+            f"{option} drew {counts[rival]:,} persons with a mean rest score of {number(means[rival], 1)},"
             f" and the key {' or '.join(key)} drew "
-        ) + (f"{right:,} with {signed(key_mean, 1)}" if right else "nobody")
+        ) + (f"{right:,} with {number(key_mean, 1)}" if right else "nobody")
         if means[rival] <= key_mean:
             tempting.append((own.correlations[rival], Case(name, evidence)))
             continue
         doubtful.append((own.correlations[rival], Case(name, evidence)))
         remedies += [
-            Remedy(f"Key {option}", {"key": {name: option}}, name),
-            Remedy("Accept both", {"key": {name: "|".join([*key, option])}}, name),
+            Remedy(f"Key {option}", key_change({name: [option]}), name),
+            Remedy("Accept both", key_change({name: [*key, option]}), name),
         ]
     found = [
         Finding(
@@ -128,7 +128,8 @@ def unscored(responses: Responses) -> list[Finding]:
     many = [i for i in many if responses.items[i] not in responses.labels]
     if len(many) < 3:
         return []
-    answers, codes = sample_of(responses.answers)[:, many], len(responses.codes)
+    rows = some_rows(len(responses.answers), ENOUGH_PERSONS)
+    answers, codes = responses.answers[rows][:, many], len(responses.codes)
     key, tables = _likeliest_key(answers, codes)
     given, steps = answers > NO_ANSWER, np.arange(codes)
     is_inner = (key > np.where(given, answers, codes).min(axis=0)) & (key < answers.max(axis=0))
@@ -149,8 +150,8 @@ def unscored(responses: Responses) -> list[Finding]:
     leads = [np.diff(np.sort(table.point_biserials)[-2:])[0] for table in tables]
     unsure = [name for name, lead in zip(names, leads, strict=True) if lead < 0.1]
     evidence = (
-        f"Scored by one right option each, the items correlate {signed(keyed.mean())} with the rest on"
-        f" average, and as ratings {signed(rated.mean())}"
+        f"Scored by one right option each, the items correlate {number(keyed.mean())} with the rest on"
+        f" average, and as ratings {number(rated.mean())}"
     )
     return [
         Finding(

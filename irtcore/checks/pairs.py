@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
-from ..numerals import quoted
-from .findings import Case, Finding, Remedy, critical_z, signed
+from ..numerals import number, quoted
+from .findings import Case, Finding, Remedy, critical_z
 from .residuals import Structure
 
 REPEATS = 0.2
@@ -58,7 +58,7 @@ def dependent_pairs(
             "Items that repeat each other",
             "Their answers agree more than the trait explains: they may ask the same thing, or one may give"
             " the other away. Their slopes and the reliability are then overstated. Reword one of each pair.",
-            [Case(x, f"correlates {signed(r)} with {quoted(y)} at equal θ") for r, x, y in found],
+            [Case(x, f"correlates {number(r)} with {quoted(y)} at equal θ") for r, x, y in found],
             f"two items correlate above {REPEATS} at equal θ.",
             remedies=[Remedy("Drop", {"ignore": [x]}, x) for x in dict.fromkeys(x for _, x, _ in found)],
             sets=[[x, y] for _, x, y in found],

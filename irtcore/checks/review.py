@@ -11,9 +11,10 @@ from ..items.features import crossings, never_likeliest
 from ..items.item import Item, crossed_boundaries
 from ..items.models import ModelItem
 from ..items.ogives import OGIVES
+from ..numerals import number
 from ..scoring.bank import Bank
 from ..scoring.steep_items import points_for
-from .findings import Case, Finding, Weight, signed
+from .findings import Case, Finding, Weight
 
 WEAK_SLOPE = 0.5
 _BACKWARDS = -0.2
@@ -101,7 +102,7 @@ def _gaps(bank: Bank) -> list[Case]:
     edges = np.unique(np.concatenate([covered, *places]).clip(*covered))
     widths = np.diff(edges)
     return [
-        Case("", f"θ from {signed(edges[i])} to {signed(edges[i + 1])}")
+        Case("", f"θ from {number(edges[i])} to {number(edges[i + 1])}")
         for i in np.argsort(-widths)
         if widths[i] > WIDEST_GAP * bank.population.sd
     ]
@@ -170,7 +171,7 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
             EMPTY_CATEGORY,
             "Nobody chose it. This happens when answers coded from 1 go to a program that counts from 0,"
             " such as TAM. Its step is left out of the item's location here.",
-            cases(bank.column(has_empty_bottom, bool), none, lambda i: f"the rest at {signed(place[i])}"),
+            cases(bank.column(has_empty_bottom, bool), none, lambda i: f"the rest at {number(place[i])}"),
             f"the first step lies more than {EMPTY_BELOW} logits below all the others.",
         ),
         Finding(
@@ -178,14 +179,14 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
             "Negative slope",
             "Higher θ gives a lower score, which spoils a sum score. If the item is reverse-keyed, reverse"
             " it. If it has a right answer, check its key.",
-            cases(is_backwards & ~rises, -slope, lambda i: f"a = {signed(a[i])}"),
-            f"the logistic slope D·a is below {signed(_BACKWARDS / sd)}.",
+            cases(is_backwards & ~rises, -slope, lambda i: f"a = {number(a[i])}"),
+            f"the logistic slope D·a is below {number(_BACKWARDS / sd)}.",
         ),
         Finding(
             "weak",
             "Weak slope",
             WEAK,
-            cases(~is_backwards & ~rises, -slope, lambda i: f"a = {signed(a[i])}"),
+            cases(~is_backwards & ~rises, -slope, lambda i: f"a = {number(a[i])}"),
             f"the logistic slope D·a is below {WEAK_SLOPE / sd:.2g}"
             f" (for partial credit, {WEAK_SLOPE / sd:.2g} / √steps).",
         ),
@@ -193,7 +194,7 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
             "guessing",
             "Heavy guessing",
             "Even the weakest persons often succeed. Look for wrong options that nobody believes.",
-            cases(rises & (c > heavy), c, lambda i: f"c = {signed(c[i])}", evidence.is_guessed),
+            cases(rises & (c > heavy), c, lambda i: f"c = {number(c[i])}", evidence.is_guessed),
             f"c is above {heavy:.2f}.",
         ),
         Finding(
@@ -203,7 +204,7 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
             cases(
                 rises & (disorder > 0),
                 disorder,
-                lambda i: hidden.get(i, f"by {signed(disorder[i])}"),
+                lambda i: hidden.get(i, f"by {number(disorder[i])}"),
                 evidence.hides_a_category,
             ),
             "a partial credit step lies below the step before it.",
@@ -225,10 +226,10 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
             cases(
                 rises & (distance > OFF_TARGET),
                 distance,
-                lambda i: f"very {'hard' if place[i] > mean else 'easy'}, at θ = {signed(place[i])}",
+                lambda i: f"very {'hard' if place[i] > mean else 'easy'}, at θ = {number(place[i])}",
                 evidence.is_far,
             ),
-            f"its location is more than {OFF_TARGET} SD from the population's mean of {signed(mean)}.",
+            f"its location is more than {OFF_TARGET} SD from the population's mean of {number(mean)}.",
             Weight.NOTE,
         ),
         Finding(

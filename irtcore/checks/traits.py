@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from ..arrays import Array
-from .findings import Case, Finding, Remedy, Weight, critical_z, signed
+from ..numerals import number
+from .findings import Case, Finding, Remedy, Weight, critical_z
 from .residuals import Structure
 
 ONE_TRAIT = 0.7
@@ -158,7 +159,7 @@ def trait_findings(
         return []
     sets, others = [[items[i] for i in own] for own in scales], between[np.triu_indices(len(scales), 1)]
     titled = dict(zip(_titles(sets), sets, strict=True))
-    span = " to ".join(dict.fromkeys([signed(others.min()), signed(others.max())]))
+    span = " to ".join(dict.fromkeys([number(others.min()), number(others.max())]))
     found = Finding(
         "traits",
         f"These items measure {len(sets)} traits, not one",

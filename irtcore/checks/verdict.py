@@ -8,9 +8,9 @@ from scipy.special import chndtrinc
 
 from ..fitting.observed import vuong_p
 from ..items.models import MODELS
-from ..numerals import some
+from ..numerals import in_a_sentence, number, p_value, some
 from .candidates import Candidates, gain_p
-from .findings import FALSE_ALARMS, Finding, Weight, signed
+from .findings import FALSE_ALARMS, Finding, Weight
 
 SLOPES_DIFFER = 0.08
 SLOPES_AGREE = 0.25
@@ -33,10 +33,6 @@ class Verdict(NamedTuple):
     """The evidence, and then whatever qualifies it."""
 
 
-def p_text(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-
-
 def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
     """Whether they differ, or None if that cannot be told; and the evidence."""
     equal, own = (candidates.on_equal_terms[x] for x in (candidates.equal_slopes, candidates.own_slopes))
@@ -48,9 +44,9 @@ def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
     likely, largest = (seen * np.sqrt(max(part, 0) / ratio) for part in (ratio - freedom, most))
     # One slope more than nothing in a short test leaves room for much, however closely the estimates agree.
     largest = max(largest, seen * np.sqrt(freedom**0.5 / ratio))
-    test = f"likelihood-ratio test, {p_text(p)}"
+    test = f"likelihood-ratio test, {p_value(p)}"
     if p < FALSE_ALARMS and likely >= SLOPES_DIFFER:
-        span = f"from {signed(a.min())} to {signed(a.max())} in the {candidates.own_slopes.upper()}"
+        span = f"from {number(a.min())} to {number(a.max())} in the {candidates.own_slopes.upper()}"
         return True, f"The slopes differ, {span} ({test})."
     if p < FALSE_ALARMS:
         return False, f"The slopes differ ({test}), but only by about {likely:.0%}, which hardly matters."
@@ -81,7 +77,7 @@ def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
             if leads
             else "Rasch's side, the GPCM, fits better than Samejima's GRM"
         )
-        text = f"With free slopes on both sides, {found} (Vuong's test, {p_text(p)})."
+        text = f"With free slopes on both sides, {found} (Vuong's test, {p_value(p)})."
         return rival if leads else plain, leads and p < _CLEAR, [text]
     if second.bic >= first.bic:
         return plain, False, []
@@ -110,8 +106,8 @@ def _choice(candidates: Candidates) -> Verdict:
         key=lambda name: candidates.fairest(name).bic,
     )
     if differ or (is_clear and candidates.fairest(freer).bic < candidates.fairest(rasch).bic):
-        title = candidates.normal[freer].title
-        return Verdict(freer, f"Use the {title[0].lower()}{title[1:]}.", [slopes] * bool(differ) + reasons)
+        title = in_a_sentence(candidates.normal[freer].title)
+        return Verdict(freer, f"Use the {title}.", [slopes] * bool(differ) + reasons)
     if differ is None:
         return Verdict(None, "Too few persons to tell whether Rasch will do.", [slopes])
     title = MODELS[rasch].title
@@ -126,7 +122,7 @@ def verdict_on(candidates: Candidates, findings: Sequence[Finding], repeats: Seq
     model, headline, reasons = _choice(candidates)
     reasons = list(reasons)
     if model and (fit := candidates.fairest(model)) is not candidates.normal[model]:
-        shape = f"skewed ({signed(fit.skewness, 1)})" if abs(fit.skewness) > 0.3 else "not quite normal"
+        shape = f"skewed ({number(fit.skewness, 1)})" if abs(fit.skewness) > 0.3 else "not quite normal"
         reasons.append(f"The persons' θ is {shape}, and the checks allow for that.")
     if repeats:
         reasons.append(f"This and the reliability leave out what repeats another item: {some(repeats)}.")

@@ -233,6 +233,11 @@ class Fit:
             persons, responses.answered, responses.index, method, 0, self.latent_sd, progress
         )
 
+    @cached_property
+    def eap(self) -> "pd.DataFrame":
+        """What `scores()` gives, worked out once for all who only read it."""
+        return self.scores()
+
 
 def _check_suits(responses: Responses, name: str, model: Model, common_c: bool) -> None:
     sizes = list(map(len, responses.used_codes))

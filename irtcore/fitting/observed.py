@@ -1,6 +1,6 @@
 """What the data say beside a fit: observed proportions along θ, and which of two fits is the better."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
@@ -8,9 +8,6 @@ from scipy.special import ndtr
 from ..arrays import Array
 from ..items.dichotomizations import dichotomization_named
 from .calibration import Fit
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _BAND_EDGES = np.linspace(-2.75, 2.75, 12)
 FEWEST_IN_A_BAND = 5
@@ -61,10 +58,6 @@ def category_proportions(counts: Array) -> Proportions:
     return _proportions(counts, counts.sum(axis=-1, keepdims=True))
 
 
-def mean_category(counts: Array) -> Array:
-    return category_proportions(counts).share @ np.arange(counts.shape[-1])
-
-
 def boundary_counts(counts: Array, kind: str) -> tuple[Array, Array]:
     """The responses above each boundary, and all those that it uses."""
     size = counts.shape[-1]
@@ -93,7 +86,7 @@ def category_means(fit: Fit) -> list[Array]:
     )
 
 
-def empirical_reliability(scores: "pd.DataFrame") -> float:
+def empirical_reliability(fit: Fit) -> float:
     """From EAP scores and their errors, so it counts only the items that each person answered."""
-    known = scores["theta"].var()
-    return float(known / (known + (scores["se"] ** 2).mean()))
+    known = fit.eap["theta"].var()
+    return float(known / (known + (fit.eap["se"] ** 2).mean()))

@@ -133,7 +133,7 @@ class Responses:
         >>> responses.reversed(["q1"]).written("q1", 0)
         1
         """
-        return as_code(self.turned[item] - code if item in self.turned else code)
+        return written_code(self.turned, item, code)
 
     def recoding_of(self, item: str) -> Recoding:
         """What `recoded` has done to an `item`, in the present codes.
@@ -348,6 +348,11 @@ def as_code(value: float) -> float:
     """An int if it is whole, so that it is shown without a point."""
     rounded = round(float(value), 9)
     return int(rounded) if rounded.is_integer() else rounded
+
+
+def written_code(turned: Mapping[str, float], item: str, code: float) -> float:
+    """`Responses.written`, for those who keep only `turned`."""
+    return as_code(turned[item] - code if item in turned else code)
 
 
 def step_of(codes: Sequence[float]) -> float:

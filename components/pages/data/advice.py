@@ -61,7 +61,7 @@ class Advice:
     @classmethod
     def of(cls, found: Analysis, joinings: Sequence[Joining]) -> "Advice":
         fit, freest, nominal = found.fit, found.candidates.freest, found.fits.get("nominal")
-        theta = fit.scores()["theta"].dropna().clip(_BIN_EDGES[0], _BIN_EDGES[-1])
+        theta = fit.eap["theta"].dropna().clip(_BIN_EDGES[0], _BIN_EDGES[-1])
         return cls(
             found.findings,
             found.verdict,

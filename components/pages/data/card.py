@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from irtcore import MODELS
-from irtcore.checks.findings import Remedy
+from irtcore.checks.findings import Remedy, key_change
 from irtcore.checks.keys import Options
 from irtcore.numerals import as_number, write_number
+from irtcore.scoring.responses import written_code
 
 from ...live.nodes import Node, el
 from ...plots.plot import Plot
@@ -84,7 +85,7 @@ def _options_table(summary: Summary, name: str, options: Options, is_live: bool)
 
 
 def _gap(summary: Summary, name: str, codes: Sequence[float], labels: Sequence[str]) -> Node:
-    low, high = (summary.turned[name] - x if name in summary.turned else x for x in codes)
+    low, high = (written_code(summary.turned, name, x) for x in codes)
     join, title = Remedy("", {"recode": {name: {str(high): low}}}, name), f"Join {labels[0]} and {labels[1]}"
     return remedy_button(summary, join, classes="gap", title=title, aria_label=title)
 
@@ -111,7 +112,7 @@ def _categories_table(summary: Summary, advice: Advice, index: int, is_live: boo
     )
     rows = {"Persons": [f"{count:,}" for _, count, _ in used], "Mean θ": [number(x) for _, _, x in used]}
     if name in summary.turned and all(as_number(label) is not None for label in labels):
-        rows = {"Written as": [write_number(round(summary.turned[name] - x, 9)) for x in codes]} | rows
+        rows = {"Written as": [write_number(written_code(summary.turned, name, x)) for x in codes]} | rows
     if not advice.has_one_theta:
         del rows["Mean θ"]
     body = (el("tr", el("th", x, scope="row"), *(el("td", cell) for cell in own)) for x, own in rows.items())
@@ -161,9 +162,9 @@ def details(summary: Summary, advice: Advice, index: int, is_live: bool = True) 
 
 def card(summary: Summary, advice: Advice, index: int) -> Node:
     name = summary.items[index]
-    is_turned, whole_key = name in summary.turned, {x: "|".join(own) for x, own in summary.key.items()}
+    is_turned = name in summary.turned
     reverse = Remedy("Turn it back" if is_turned else "Reverse it", {"reverse": [name]}, name)
-    drop = Remedy("Leave it out", {"ignore": [name]} | ({"key": whole_key} if whole_key else {}), name)
+    drop = Remedy("Leave it out", {"ignore": [name]} | key_change(summary.key), name)
     tools = (
         remedy_button(summary, x, classes="plain not-pictured", aria_label=None)
         for x in [reverse] * (name not in summary.key) + [drop]

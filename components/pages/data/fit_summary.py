@@ -42,7 +42,7 @@ class FitSummary:
             fit.bank,
             found.theta,
             [np.round(own, 3) for own in found.counts],
-            empirical_reliability(fit.scores()),
+            empirical_reliability(fit),
             fit.common_c,
             fit.skewed,
         )

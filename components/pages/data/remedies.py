@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from irtcore.checks.findings import Remedy
+from irtcore.checks.findings import Remedy, key_change
 
 from ...live.nodes import Node, Prop, el
 from ...live.page import Outcome
@@ -25,7 +25,7 @@ def remedy_button(summary: Summary, remedy: Remedy, **props: Prop) -> Node:
 
 
 def rekeying(summary: Summary, label: str, name: str, key: Sequence[str]) -> Remedy:
-    return Remedy(label, {"key": {x: "|".join(own) for x, own in {**summary.key, name: key}.items()}}, name)
+    return Remedy(label, key_change({**summary.key, name: key}), name)
 
 
 def take_back_button(summary: Summary, label: str, keyword: str, entry: str | float) -> Node:

@@ -1,6 +1,6 @@
 """Fit and check some responses, for all that the page shows of them."""
 
-from irtcore import InputError, analyse, scan_triples
+from irtcore import Analysis, InputError, analyse, scan_triples
 from irtcore.checks.candidates import fit_quietly
 from irtcore.fitting.observed import empirical_reliability
 from irtcore.progress import Progress, stage
@@ -23,14 +23,19 @@ def scan(responses: Responses, progress: Progress) -> ScanSummary:
     return ScanSummary(found.tested, list(map(Comparison, found.worst)), "" if found.tested else too_few)
 
 
-def _joinings(unjoined: Responses, joined: Responses, progress: Progress) -> list[Joining]:
+def _joinings(unjoined: Responses, analysis: Analysis, progress: Progress) -> list[Joining]:
+    joined = analysis.responses
     names = [x for x in joined.items if any(to is not None for to in joined.recoding_of(x).values())]
     found = []
     for model in ("gpcm", "grm"):
-        fits = [fit_quietly(each, model, progress) for each in (unjoined, joined)]
+        # Joins that leave every item two categories leave the analysis without these models.
+        fits = [
+            fit_quietly(unjoined, model, progress),
+            analysis.fits.get(model) or fit_quietly(joined, model, progress),
+        ]
         slopes = [fit.parameters()["a"] for fit in fits]
         if all(fit.converged for fit in fits):
-            reliabilities = [empirical_reliability(fit.scores()) for fit in fits]
+            reliabilities = [empirical_reliability(fit) for fit in fits]
             found.append(Joining(model, reliabilities, {x: [float(a[x]) for a in slopes] for x in names}))
     return found
 
@@ -49,7 +54,7 @@ def summarise(
     found = analyse(responses, stage(progress, 0, end), as_one=source.as_one)
     progress(end, "Scoring the persons")
     joinings = (
-        _joinings(unjoined, responses, stage(progress, end, end)) if unjoined and responses.items[2:] else []
+        _joinings(unjoined, found, stage(progress, end, end)) if unjoined and responses.items[2:] else []
     )
     rows = (row.dropna() for _, row in found.diagnostics.iterrows())
     return Summary(

@@ -8,11 +8,11 @@ import numpy as np
 
 from irtcore import DICHOTOMIZATIONS, Dichotomization, Item, JoinedItem, closest
 from irtcore.arrays import Array
+from irtcore.numerals import in_a_sentence
 
 from ...live.nodes import Node, each, el
 from ...live.scene import Scene
 from ...widgets.controls import button, choose, setting
-from ...widgets.words import in_a_sentence
 from ..item_parts import parameters
 from ..item_parts.labels import scores_of
 from ..item_parts.links import family_key

@@ -1,4 +1,4 @@
-"""What the opening page and the Item page say and draw, against plain formulas, over random scenes."""
+"""What the opening page says and draws, against plain formulas, over random scenes."""
 
 import re
 
@@ -9,43 +9,28 @@ from scipy.special import expit
 
 from irtcore import Item, closest
 from tests.claims import (
-    CEILINGS,
-    FLOORS,
     NUMBER,
-    PLACES,
-    SLOPES,
     Seen,
     assert_reads,
     scores_in,
-    steps,
     value_of,
 )
-from tests.formulas import Nominal, Ordered, best_margins, information, joined, logits, sign_changes
-
-RULES = {"rasch": "adjacent", "samejima": "cumulative", "tutz": "sequential"}
-SIDES = ("left", "right")
-FAMILIES = st.fixed_dictionaries(
-    {"theta": PLACES, "b": PLACES, "a": SLOPES, "steps": steps(), "c": FLOORS, "d": CEILINGS}
-    | {"D": st.sampled_from([1, 1, 1.7]), "first": st.sampled_from([0, 1])}
-    | {"left": st.sampled_from(list(RULES)), "right": st.sampled_from(["samejima", "rasch", "tutz"])}
-    | {"match": st.sampled_from(["none", "none", "left", "right"])}
+from tests.formulas import Ordered, information, joined, logits, sign_changes
+from tests.item_claims import (
+    FAMILIES,
+    RULES,
+    check_categories,
+    check_cover,
+    check_fault,
+    check_information,
+    check_likeliest,
+    check_never,
+    check_table,
+    ordered,
+    points,
 )
-MODELS = {
-    "rasch": ("adjacent", "b"),
-    "2pl": ("adjacent", "a b"),
-    "3pl": ("adjacent", "a b c"),
-    "4pl": ("adjacent", "a b c d"),
-    "pcm": ("adjacent", "b steps"),
-    "rsm": ("adjacent", "b steps"),
-    "gpcm": ("adjacent", "a b steps"),
-    "grm": ("cumulative", "a b steps"),
-    "sequential": ("sequential", "a b steps"),
-}
 
-
-def ordered(seen, rule, steps=None, ogive="logistic"):
-    locations = tuple(seen["b"] + np.array(seen["steps"] if steps is None else steps))
-    return Ordered(seen["D"] * seen["a"], locations, rule, seen["c"], seen["d"], ogive)
+SIDES = ("left", "right")
 
 
 def sides_of(seen):
@@ -62,58 +47,6 @@ def sides_of(seen):
     return [
         (side, (side if seen["left"] == seen["right"] else seen[side]).title(), items[side]) for side in SIDES
     ]
-
-
-def points(seen, *items):
-    axis = next(iter(seen.plots.values())).x
-    return np.unique(np.concatenate([item.dense(axis.low, axis.high) for item in items if item]))
-
-
-def check_likeliest(text, item, seen):
-    p, named = item.p(seen["theta"])[0], np.array(scores_in(text)) - seen["first"]
-    assert (p[named] > p.max() - 1e-7).all()
-    assert (np.delete(p, named) < p.max()).all()
-
-
-def check_never(text, item, seen):
-    found = re.search(r"[Cc]ategor\w+ ([-\d, and]+?)( and \d+ more)? (is|are) never the most likely", text)
-    named, margins = np.array(scores_in(found[1]) if found else [], int) - seen["first"], best_margins(item)
-    assert (margins[named] < 0).all()
-    assert (found and found[2]) or (np.delete(margins, named) > -1e-5).all()
-
-
-def check_fault(text, seen):
-    rises = np.diff(seen["steps"])
-    if text.startswith("The steps are out of order"):
-        assert seen["a"] > 0 and (rises < 0).any()
-    else:
-        assert text.startswith("The slope is negative, yet the steps do not fall")
-        assert seen["a"] < 0 and (rises > 0).any()
-
-
-def check_cover(text, seen):
-    assert text.startswith("A negative slope" if seen["a"] < 0 else "No graded item has these steps")
-    k = int(re.search(r"Answer (\d+) would get a negative probability", text)[1]) - seen["first"]
-    assert f"boundary {k + 1} cannot lie above boundary {k}" in text
-    assert seen["a"] * (seen["steps"][k] - seen["steps"][k - 1]) < 0
-
-
-def check_categories(seen, plot, item, theta):
-    for k, p in enumerate(item.p(theta).T, seen["first"]):
-        seen.assert_draws(plot, f"P({k})", theta, p)
-
-
-def check_information(seen, plot, name, p, theta, unit):
-    seen.assert_draws(plot, name, theta, information(p, theta, unit), within=0.05)
-    written = seen.words(seen.plots[plot].value).split()[0]
-    assert_reads(written, information(p, seen["theta"], unit)[0], slack=1e-9)
-
-
-def check_table(seen, columns):
-    written = np.reshape(seen.find("number")[: sum(len(p) for p in columns if p is not None) or 0], -1)
-    if all(p is not None for p in columns):
-        for text, p in zip(written, np.column_stack(columns).ravel(), strict=True):
-            assert_reads(text, p, slack=1e-4 * (seen.values.get("match", "none") != "none"))
 
 
 def check_title(seen, side, item):
@@ -340,51 +273,3 @@ def test_what_a_boundary_compares_is_what_its_curve_is_the_chance_of(values, bou
         roles = np.select([moved > 1e-12, moved < -1e-12], ["counts above", "counts below"], "not counted")
         assert re.findall("counts above|counts below|not counted", table) == roles.tolist()
         assert f"counts at {(roles != 'not counted').sum()} of {count} boundar" in table
-
-
-def check_item_page(seen, item):
-    theta, here = points(seen, item), item.p(seen["theta"])[0]
-    check_categories(seen, "categories", item, theta)
-    check_information(seen, "information", "Information", item.p, theta, item.unit)
-    check_table(seen, [here])
-    if (amount := information(item.p, seen["theta"], item.unit)[0]) > 1e-6:
-        assert_reads(*seen.figure("Standard error"), amount**-0.5, slack=1e-3 * amount**-0.5)
-    if seen.cover("error"):
-        assert "above 1,000" in seen.cover("error") and information(item.p, theta, item.unit).max() < 1.1e-6
-    [text] = seen.find("sentence")
-    if found := re.match(r"Of 100 persons at this θ, about (\d+) score (\d+)\.", text):
-        assert_reads(found[1], 100 * here[int(found[2]) - seen["first"]])
-        assert ("IRF, which is also" in seen.text) == (seen["first"] == 0)
-    elif "more" not in (named := re.match(r"At this θ the most likely answer is (.*?)\.", text)[1]):
-        check_likeliest(named, item, seen)
-
-
-@given(FAMILIES, st.sampled_from(list(MODELS)), st.sampled_from(["logistic", "normal"]), st.data())
-def test_an_ordered_item(values, model, ogive, data):
-    rule, free = MODELS[model]
-    own = {name: values[name] for name in ["theta", "D", "first", *free.split()]}
-    seen = Seen("/item", own | {"model": model, "ogive": ogive}, data)
-    item, [text] = ordered(seen, rule, None if "steps" in free else [0], ogive), seen.find("sentence")
-    slope, *intercepts = re.findall(NUMBER, *seen.find("slope-intercept"))
-    for written, expected in zip([slope, *intercepts], [item.slope, *item.z(0)[0]], strict=True):
-        assert_reads(written, expected)
-    if not item.exists:
-        check_fault(text, seen)
-        check_cover(seen.cover("categories"), seen)
-        assert "With these numbers" not in seen.text
-        return
-    check_item_page(seen, item)
-    assert ("reverse-keyed" in text) == (item.slope < 0)
-    if len(item.locations) > 1:
-        check_never(text, item, seen)
-    if "With these numbers: Rasch model" in seen.text or "numbers: partial credit" in seen.text:
-        assert (seen["a"], item.c, item.d, ogive) == (1, 0, 1, "logistic")
-
-
-@given(st.lists(st.tuples(SLOPES, PLACES), min_size=2, max_size=6), PLACES, st.data())
-def test_a_nominal_item(options, theta, data):
-    slopes, intercepts = zip(*options, strict=True)
-    values = {"model": "nominal", "theta": theta, "slopes": slopes, "intercepts": intercepts, "first": 0}
-    seen = Seen("/item", values | {"kept": "ogive=normal"}, data)
-    check_item_page(seen, Nominal(seen["slopes"], seen["intercepts"]))
-    assert "ogive" not in seen.text
