@@ -4,10 +4,9 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..columns import check_size
@@ -18,12 +17,16 @@ from ..numerals import some
 
 if TYPE_CHECKING:
     import pandas as pd
+    from python_calamine import CalamineSheet
 
 _MOST_SHEETS = 50
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 _UNCALCULATED = re.compile(
     rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>(?:[^<>]*</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
+_AT_THE_EDGE = re.compile(rb'<c r="([C-X][A-Z]{2}\d+|[A-Z]+104\d{4})"[^<>/]*><(?!/)')
+"""Where Ctrl and an arrow key lead. The library would hold every empty cell on the way there in memory."""
 Worksheet = tuple[str, Callable[[], Iterator[list[str]]], int]
 """Its title, its rows and their number."""
 
@@ -45,60 +48,42 @@ def _opening(kind: str) -> Iterator[None]:
         ) from None
 
 
-def _rows(start: Callable[[], Iterable[Sequence[object]]]) -> Iterator[list[str]]:
-    with _opening("workbook"):
-        values = iter(start())
-    while True:
-        with _opening("workbook"):
-            chunk = list(islice(values, 200))
-        if not chunk:
-            return
-        yield from (["" if value is None else text_of(value) for value in row] for row in chunk)
+def _rows(tab: "CalamineSheet") -> Iterator[list[str]]:
+    """An error such as #DIV/0! must not pass for an empty cell."""
+    margin = [""] * (tab.start or (0, 0))[1]
+    return (margin + list(map(text_of, row)) for row in tab.iter_rows(preserve_errors=True))
+
+
+def _check_cells(xml: bytes, needs_values: bool) -> None:
+    if cell := _AT_THE_EDGE.search(xml):
+        raise InputError(
+            f"Cell {cell[1].decode()} is filled, at the far edge of the sheet. Empty it, and save the file."
+        )
+    if needs_values and (cell := _UNCALCULATED.search(xml)):
+        raise InputError(
+            f"Cell {cell[1].decode()} holds a formula that was never calculated."
+            " Open the file in a spreadsheet, and save it."
+        )
 
 
 def worksheets(content: bytes, megabytes: int, needs_values: bool) -> list[Worksheet] | None:
     """The visible sheets of an xlsx, xls or ods file. None if it is no workbook."""
+    if not content.startswith((_ZIP, _XLS)):
+        return None
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
     with _opening("workbook"):
-        if content.startswith(b"PK\x03\x04"):
+        if content.startswith(_ZIP):
             archive = zipfile.ZipFile(io.BytesIO(content))
             if sum(entry.file_size for entry in archive.infolist()) > megabytes * 2**20:
                 raise InputError(too_large(megabytes))
-            for name in archive.namelist() if needs_values else ():
-                if name.startswith("xl/worksheets/sheet") and (
-                    cell := _UNCALCULATED.search(archive.read(name))
-                ):
-                    raise InputError(
-                        f"Cell {cell[1].decode()} holds a formula that was never calculated."
-                        " Open the file in a spreadsheet, and save it."
-                    )
-            return _whole(content) if "content.xml" in archive.namelist() else _streamed(content)
-        return _whole(content) if content.startswith(b"\xd0\xcf\x11\xe0") else None
-
-
-def _streamed(content: bytes) -> list[Worksheet]:
-    """Row by row, so that one stray cell in the far corner of an xlsx file costs no memory."""
-    from openpyxl import load_workbook
-
-    tabs = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
-    shown = [tab for tab in tabs if tab.sheet_state == "visible"][:_MOST_SHEETS]
-    found: list[Worksheet] = [
-        (tab.title, partial(_rows, partial(tab.iter_rows, values_only=True)), tab.max_row or 0)
-        for tab in shown
-    ]
-    for tab in shown:
-        tab.reset_dimensions()
-    return found
-
-
-def _whole(content: bytes) -> list[Worksheet]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    shown = [tab.name for tab in book.sheets_metadata if tab.visible == SheetVisibleEnum.Visible]
-    return [
-        (tab.name, partial(_rows, partial(tab.to_python, skip_empty_area=False)), tab.height)
-        for tab in map(book.get_sheet_by_name, shown[:_MOST_SHEETS])
-    ]
+            for name in archive.namelist():
+                if name.startswith("xl/worksheets/sheet"):
+                    _check_cells(archive.read(name), needs_values)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        shown = [tab.name for tab in book.sheets_metadata if tab.visible == SheetVisibleEnum.Visible]
+        tabs = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown[:_MOST_SHEETS])
+        return [(tab.name, partial(_rows, tab), tab.height) for tab in tabs]
 
 
 def labelled_table(

@@ -199,3 +199,31 @@ def test_answers_coded_from_1_are_named_as_the_cause():
     assert mended == make_item("pcm", steps=[-1, 1], lowest_score=1)
     unused_middle = read("item,model,b1,b2,b3\nq,pcm,-1,40,-39")
     assert EMPTY_CATEGORY not in [each.title for each in findings(unused_middle)]
+
+
+def workbook(**cells):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in (["item", "a", "b", "c"], ["q", 1.3, 0.1, 0.2]):
+        book.active.append(row)
+    for place, value in cells.items():
+        book.active[place] = value
+    book.active["XFD1048576"].number_format = "0.0"
+    book.save(content)
+    return content.getvalue()
+
+
+def test_a_formula_that_failed_is_no_empty_cell():
+    with pytest.raises(InputError, match="#DIV/0!"):
+        read(workbook(D2="#DIV/0!"))
+
+
+@pytest.mark.parametrize("place", ["A1048576", "XFD2"])
+def test_a_stray_cell_at_the_edge_of_a_sheet_is_named_but_a_format_there_does_no_harm(place):
+    assert read(workbook())["q"].c == 0.2
+    with pytest.raises(InputError, match=f"Cell {place} is filled"):
+        read(workbook(**{place: "x"}))
+
+
+def test_a_column_d_that_is_minus_a_times_b_is_the_intercept():
+    bank = read("item,a,b,d\nq,2,0.5,-1\nr,1.5,-1,1.5")
+    assert [(item.a, item.b, item.d) for item in bank.values()] == [(2, 0.5, 1), (1.5, -1, 1)]
