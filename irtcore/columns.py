@@ -13,19 +13,18 @@ from .arrays import Array
 from .errors import InputError
 from .limits import MOST_CELLS, MOST_DISTINCT_CELLS, MOST_PERSONS
 from .numerals import as_number, quoted, some, write_number
-from .texts import clean, folded, is_missing
+from .texts import MISSING, clean, folded
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_TRUTH = {"true": 1.0, "false": 0.0}
+_NAMED_VALUES = {"true": 1.0, "false": 0.0} | dict.fromkeys(MISSING, np.nan)
 
 
 def cell_value(text: str) -> float:
     """A cell's number; NaN if it is missing, and infinite if it is text."""
-    if is_missing(text):
-        return np.nan
-    number = _TRUTH.get(text.lower(), as_number(text))
+    if (number := _NAMED_VALUES.get(text.lower())) is None and not text[0].isalpha():
+        number = as_number(text)
     return np.inf if number is None else number
 
 

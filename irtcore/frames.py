@@ -14,6 +14,8 @@ from .texts import clean
 if TYPE_CHECKING:
     import pandas as pd
 
+_FLOATS = (float, np.floating)
+
 
 def is_frame(value: object) -> TypeGuard["pd.DataFrame"]:
     """Whoever holds a DataFrame has imported pandas, so this need not."""
@@ -21,9 +23,10 @@ def is_frame(value: object) -> TypeGuard["pd.DataFrame"]:
 
 
 def text_of(value: object) -> str:
-    if isinstance(value, tuple):  # The levels of a MultiIndex.
-        return " ".join(map(text_of, value))
-    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
+    if isinstance(value, _FLOATS):
+        return str(value).removesuffix(".0")
+    # A tuple holds the levels of a MultiIndex.
+    return " ".join(map(text_of, value)) if isinstance(value, tuple) else str(value)
 
 
 def titles_of_frame(frame: "pd.DataFrame") -> list[str]:

@@ -85,3 +85,7 @@ def quoted(text: str) -> str:
 def some(names: Sequence[str]) -> str:
     """The first few of someone's names, for a message."""
     return ", ".join(map(quoted, names[:5])) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+
+def they_were(names: Sequence[str]) -> str:
+    return "it was" if len(names) == 1 else "they were"

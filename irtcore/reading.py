@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .errors import ChoiceNeeded, InputError, warn
+from .texts import clean
 
 BLANKS = {"missing": "they mean no answer", "wrong": "they count as wrong"}
 Keywords = Mapping[str, Any]
@@ -36,6 +37,12 @@ class Reading:
         given = self.answers.get(keyword)
         several = isinstance(given, Iterable) and not isinstance(given, str)
         return [] if given is None else list(map(str, given if several else [given]))
+
+    def texts(self, keyword: str) -> list[str]:
+        """The same, cleaned. An option of a question is one text, with bars between its parts."""
+        given = self.answers.get(keyword)
+        is_option = isinstance(given, str) and keyword in ("long", "order")
+        return list(map(clean, str(given).split("|") if is_option else self.listed(keyword)))
 
     def blanks_are_wrong(self, usually: bool = False) -> bool:
         answer = self.answers.get("blanks")

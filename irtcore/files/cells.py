@@ -201,14 +201,14 @@ def _separated(encoded: bytes, separator: str) -> Iterator[list[str]]:
     line, width, has_guards = 0, 0, GUARDED.search(encoded)
     try:
         for cells in reader:
-            width = max(width, len(cells))
-            # A stray quotation mark would swallow the rows after it in silence.
-            swallowed = (text for cell in cells for text in cell.splitlines()[1:])
-            if reader.line_num > line + 1 and any(
-                text.count(separator) >= max(1, width - 2) for text in swallowed
-            ):
-                raise csv.Error
-            line = reader.line_num
+            if len(cells) > width:
+                width = len(cells)
+            if reader.line_num > (line := line + 1):
+                # A stray quotation mark would swallow the rows after it in silence.
+                swallowed = (text for cell in cells for text in cell.splitlines()[1:])
+                if any(text.count(separator) >= max(1, width - 2) for text in swallowed):
+                    raise csv.Error
+                line = reader.line_num
             yield list(map(unguarded, cells)) if has_guards else cells
     except csv.Error:
         raise InputError(

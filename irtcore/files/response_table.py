@@ -1,6 +1,7 @@
 """From a sheet to a DataFrame, and from a DataFrame to columns of distinct cells, in little memory."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -16,7 +17,7 @@ from ..numerals import quoted
 from ..progress import Progress
 from ..reading import Reading
 from ..texts import clean
-from .cells import Row, Sheet, Source
+from .cells import Sheet, Source
 from .entries import LONGEST_LABEL, LONGEST_NAME
 from .response_header import Header, header_of
 from .table import key_of
@@ -29,11 +30,11 @@ _LIMITS = re.compile("max(imum)?(points|score|marks?)|maximum|points|outof|(over
 _SUMMARIES = re.compile("total|sum|summe|mean|average|mittelwert")
 
 
-def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[Row]:
+def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[tuple[int, list[str]]]:
     """A row of empty cells between persons keeps its place, so that the scores line up with the file."""
     is_text, empty = bool(sheet.separator) or sheet.is_console, list[int]()
     for number, cells in enumerate(islice(sheet.raw_rows(), after, None), after + 1):
-        if not any(cells) or "".join(cells).isspace():
+        if not any(map(str.strip, cells)):
             if len(cells) > 1 or not is_text:
                 empty.append(number)
             continue
@@ -45,9 +46,9 @@ def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[Row]:
                 )
             cells = (cells + [""] * width)[:width]
         if empty:
-            yield from (Row(earlier, [""] * width) for earlier in empty)
+            yield from ((earlier, [""] * width) for earlier in empty)
             empty.clear()
-        yield Row(number, cells)
+        yield number, cells
 
 
 def _frame_of(sheet: Sheet, header: Header, progress: Progress) -> "pd.DataFrame":
@@ -57,14 +58,19 @@ def _frame_of(sheet: Sheet, header: Header, progress: Progress) -> "pd.DataFrame
     titles, after = header
     width = len(titles) or max(len(row.cells) for row in sheet.head if row.number > after)
     places: dict[str, int] = defaultdict(count().__next__)
-    rows, blocks, numbers, persons = _person_rows(sheet, after, width), [], [], 0
-    while chunk := list(islice(rows, max(1, _CELLS_AT_ONCE // width))):
-        check_size(persons := persons + len(chunk), width, len(places))
-        numbers.append(np.array([row.number for row in chunk]))
-        cells = chain.from_iterable(row.cells for row in chunk)
-        block = np.fromiter(map(places.__getitem__, cells), np.int32, len(chunk) * width)
+    numbers, blocks = array("q"), []
+
+    def rows() -> Iterator[list[str]]:
+        for number, cells in _person_rows(sheet, after, width):
+            numbers.append(number)
+            yield cells
+
+    # No row is kept, or the garbage collector would take as long as the reading.
+    cells = map(places.__getitem__, chain.from_iterable(rows()))
+    while (block := np.fromiter(islice(cells, width * (1 + _CELLS_AT_ONCE // width)), np.int32)).size:
+        check_size(len(numbers), width, len(places))
         blocks.append([own.astype(np.min_scalar_type(own.max())) for own in block.reshape(-1, width).T])
-        progress(min(1, chunk[-1].number / max(sheet.length, 1)), f"Reading the file: {persons:,} rows")
+        progress(min(1, numbers[-1] / max(sheet.length, 1)), f"Reading the file: {len(numbers):,} rows")
     if not blocks:
         raise InputError("The file has a header but no persons.")
     texts, columns = np.array(list(places), object), {}
@@ -72,7 +78,7 @@ def _frame_of(sheet: Sheet, header: Header, progress: Progress) -> "pd.DataFrame
     for i in range(width):
         codes, used = pd.factorize(np.concatenate([block[i] for block in blocks]))
         columns[i] = pd.Categorical.from_codes(codes, pd.Index(texts[used], dtype=object))
-    frame = pd.DataFrame(columns, index=np.concatenate(numbers), copy=False)
+    frame = pd.DataFrame(columns, index=np.array(numbers), copy=False)
     frame.columns = pd.Index(titles or [f"Item {i + 1}" for i in range(width)])
     return frame
 

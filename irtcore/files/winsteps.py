@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..numerals import as_number, quoted, some
+from ..numerals import as_number, quoted, some, they_were
 from ..reading import Reading
 from .cells import Row, Sheet
 from .entries import Entry, cell_number, centred, check_count
@@ -74,7 +74,7 @@ def _records(sheet: Sheet, header: Row, reading: Reading) -> list[Record]:
     uses = Counter(record.name for record in records)
     records = [r._replace(name=f"{r.name} ({r.cells['entry']})") if uses[r.name] > 1 else r for r in records]
     if left_out:
-        reading.caution(f"Winsteps has no measure for {some(left_out)}, so they were left out.")
+        reading.caution(f"Winsteps has no measure for {some(left_out)}, so {they_were(left_out)} left out.")
     return records
 
 

@@ -11,7 +11,8 @@ from ..items.item import Item
 from ..limits import MOST_CELLS, MOST_ITEMS_FITTED, MOST_PERSONS
 from ..progress import Progress, quietly
 from ..scoring.bank import Bank
-from ..scoring.responses import Responses, usable
+from ..scoring.responses import Responses
+from ..scoring.usable import usable
 
 FAULTS: dict[str, Callable[[Item, int], dict[str, Parameter]]] = {
     "guessing": lambda item, turn: {"c": np.minimum(item.c + 0.25, item.d - 0.05)},

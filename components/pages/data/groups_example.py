@@ -6,7 +6,8 @@ import numpy as np
 
 from irtcore import Bank, Item, make_item
 from irtcore.items.curves import BaseItem
-from irtcore.scoring.responses import Groups, Responses, usable
+from irtcore.scoring.responses import Groups, Responses
+from irtcore.scoring.usable import usable
 
 COLUMN, _NAMES, _IMPACT = "Group", ("Group A", "Group B"), -0.6
 NOTE = (

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from irtcore import InputError
 from irtcore.columns import meaning
-from irtcore.files.response_roles import key_by_item, key_options
+from irtcore.files.response_keys import key_by_item, key_options
 
 from ...widgets.files import Answers
 from .draft import Proposal

@@ -1,0 +1,112 @@
+"""Which columns are the ID, the group, the counts and the items."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from ..columns import check_different
+from ..errors import InputError
+from ..numerals import quoted, some, they_were
+from ..reading import Reading
+from ..scoring.roles import Roles
+from . import response_guesses as guesses
+from .response_outline import Outline, Profile, stem_of
+
+_COLUMN_OPTIONS = {"drop": "leave them out", "keep": "they are items"}
+
+
+def titles_for(reading: Reading, keyword: str, columns: Sequence[Profile]) -> list[str]:
+    titles, known = list(filter(None, reading.texts(keyword))), [x.title for x in columns]
+    if strangers := sorted(set(titles) - set(known)):
+        raise InputError(f"The table has no column {some(strangers)}. Its columns are {some(known)}.")
+    return titles
+
+
+def layout_of(outline: Outline, reading: Reading) -> Roles:
+    """The roles of the columns that are no items."""
+    given, columns = reading.answers, outline.columns
+    long = titles_for(reading, "long", columns)
+    ids, group, counts = ("".join(titles_for(reading, key, columns)[:1]) for key in ("id", "group", "counts"))
+    is_open = given.get("items") is None and not given.get("odd_columns")
+    if outline.long and is_open and given.get("long") is None:
+        long, option = outline.long, "|".join(outline.long)
+        question = f"Each row seems to hold one answer, in {quoted(long[2])}. If not, name the items."
+        reading.assume(
+            "long", {option: "the columns of the person, the item and the answer"}, question, option
+        )
+    if long:
+        if len(set(long)) != 3 or len(long) != 3:
+            raise InputError(
+                "One answer in each row takes three columns: the person, the item and the answer."
+            )
+        item = next(x for x in columns if x.title == long[1])
+        if item.different > len(item.answers):
+            problem = f"{quoted(item.title)} would name {item.different:,} items, which is past the limit."
+            reading.object_to(f"{problem} Say which column names the items.")
+        return Roles((), long[0], group, long=tuple(long))
+    free = [x for x in columns if x.title not in {ids, group, counts, *reading.texts("items")}]
+    if is_open and given.get("counts") is None:
+        counts = guesses.likely_counts([x for x in free if x.title not in reading.texts("ignore")])
+        if counts:
+            question = f"The column {quoted(counts)} seems to count persons. If not, name the items."
+            reading.assume("counts", {counts: "each row stands for that many persons"}, question, counts)
+    if given.get("id") is None and not outline.has_ids:
+        ids = guesses.likely_id([x for x in free if x.title != counts], outline.rows)
+    return Roles((), ids, group, counts)
+
+
+def candidates(outline: Outline, roles: Roles) -> list[Profile]:
+    """All that could be an item. With one answer in each row, these are the values of a column."""
+    if not roles.long:
+        return [x for x in outline.columns if x.title not in (roles.id, roles.group, roles.counts)]
+    _, item, answer = (next(x for x in outline.columns if x.title == title) for title in roles.long)
+    # The first person may have skipped an item, so the order of the rows is not that of the test.
+    names = [x for x in item.names or item.answers if x not in item.marks or x in item.doubtful_marks]
+    names = sorted(names, key=_number_in) if are_numbered(names) else names
+    return [replace(answer, title=name, written_title=name, key="", rare={}) for name in names]
+
+
+def are_numbered(names: Collection[str]) -> bool:
+    stems = set(map(stem_of, names))
+    return len(stems) == 1 and "" not in stems and all(map(_number_in, names))
+
+
+def _number_in(name: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"[0-9]{1,9}", name)]
+
+
+def items_of(outline: Outline, roles: Roles, reading: Reading) -> list[Profile]:
+    columns = candidates(outline, roles)
+    ignored = titles_for(reading, "ignore", [*columns, *outline.columns])
+    reading.note(f"Left out on request: {some(sorted(ignored))}." * bool(ignored))
+    if reading.answers.get("items") is not None or roles.long:
+        named = titles_for(reading, "items", columns if roles.long else outline.columns)
+        if twice := set(named) & {roles.id, roles.group, roles.counts}:
+            raise InputError(f"{some(sorted(twice))} cannot be an item and have another role too.")
+        items = [
+            x for x in columns if x.title not in ignored and (x.title in named or (roles.long and not named))
+        ]
+        others = [x.title for x in columns if x.title not in {*named, *ignored} and x.filled and named]
+        reading.note(f"Not among the items: {some(others)}." * bool(others))
+        columns = items
+    else:
+        columns = [x for x in columns if x.title not in ignored]
+        items, odd = guesses.likely_items(columns)
+        if isinstance(key := reading.answers.get("key"), Mapping):
+            items = [x for x in columns if x in items or x.title in map(str, key)]
+            odd = [x for x in odd if x not in items]
+        is_in_doubt = any(x.different > 1 for x in odd) or reading.answers.get("odd_columns")
+        question = f"These columns do not look like items: {some([x.title for x in odd])}."
+        if odd and is_in_doubt and reading.assume("odd_columns", _COLUMN_OPTIONS, question, "drop") == "keep":
+            items, odd = [x for x in columns if x in items or x in odd], []
+        if odd:
+            reading.caution(f"Left out as not being items: {some([x.title for x in odd])}.")
+        if texts := [x.title for x in columns if x.is_worded and x not in items]:
+            reading.caution(f"These columns hold text, not answers, and were left out: {some(texts)}.")
+        try:
+            check_different(x.written_title for x in items if x.written_title)
+        except InputError as error:
+            reading.doubts.append(error)
+    if empty := [x.title for x in columns if not x.filled and x.written_title]:
+        reading.caution(f"Nobody answered {some(empty)}, so {they_were(empty)} left out.")
+    return [x for x in items if x.filled]

@@ -1,0 +1,65 @@
+"""What is left of responses for a fit, with a note on all that is left out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import compress
+
+from ..errors import InputError
+from ..limits import MOST_CATEGORIES
+from ..numerals import some, they_were
+from .responses import Responses, as_code, step_of
+
+
+def _unused_categories(responses: Responses) -> list[str]:
+    codes, step = responses.codes, step_of(responses.codes)
+    steps = range(min(round((codes[-1] - codes[0]) / step) + 1, MOST_CATEGORIES))
+    scale = [as_code(codes[0] + k * step) for k in steps]
+    scale = scale if set(codes) <= set(scale) else list(codes)
+    share_a_top = 2 * (responses.counts[:, -1] > 0).sum() > len(responses.items)
+    gone = {code for name in responses.items for code in responses.recoding_of(name)} - set(codes)
+    scale = [code for code in scale if code not in gone]
+    skipped: dict[tuple[str, bool], list[str]] = {}
+    for name, used in zip(responses.items, responses.used_codes, strict=True):
+        if len(used) == 2 and used[0] == codes[0] == 0:  # Wrong or right, whatever the marks.
+            continue
+        top = codes[-1] if share_a_top and len(used) > 2 else used[-1]
+        accounted = {*used, *responses.recoding_of(name)}
+        for is_shared in (True, False):
+            unused = [x for x in scale if x <= top and x not in accounted and (x in codes) == is_shared]
+            if unused:
+                skipped.setdefault((", ".join(responses.labels_of(name, unused[:8])), is_shared), []).append(
+                    name
+                )
+    return [
+        f"Nobody chose {labels} on {'any item' if len(names) == len(responses.items) else some(names)}."
+        " That category was left out; the others keep their labels."
+        + " Only the RSM keeps it, since its items share their steps."
+        * is_shared
+        for (labels, is_shared), names in list(skipped.items())[:6]
+    ]
+
+
+def usable(responses: Responses, leave_out: Callable[[str], None] = lambda text: None) -> Responses:
+    """Leave out the items that tell nothing, and note all that a fit will do with the rest."""
+    notes, varied = list(responses.notes), (responses.counts > 0).sum(axis=1) > 1
+    if not varied.all():
+        alike = list(compress(responses.items, ~varied))
+        notes.append(f"Everyone gave the same answer to {some(alike)}, so {they_were(alike)} left out.")
+        leave_out(notes[-1])
+        responses = replace(
+            responses,
+            answers=responses.answers[:, varied],
+            items=list(compress(responses.items, varied)),
+            constant=list(compress(responses.columns, ~varied)),
+        )
+    if len(responses.items) < 2:
+        raise InputError("Fewer than two items got differing answers, so there is nothing to fit.")
+    if not set(responses.items) <= set(responses.chosen):
+        low, high = responses.codes[0], responses.codes[-1]
+        notes.append(f"The codes run from {low} to {high}; a higher code is a higher answer.")
+    notes += _unused_categories(responses)
+    if gaps := responses.answers.size - int(responses.counts.sum()):
+        notes.append(f"{gaps:,} answers are missing. They are skipped, not scored as wrong.")
+    if silent := int((~responses.answered).sum()):
+        notes.append(f"Persons without any answer ({silent:,}) are not fitted and get no score.")
+    return replace(responses, notes=notes)
