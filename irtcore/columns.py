@@ -47,6 +47,13 @@ def check_different(titles: Iterable[str]) -> None:
         raise InputError(f"Two columns are called {some(twice)}. Give each item its own name.")
 
 
+def in_order_of_appearance(values: Array) -> tuple[Array, Array]:
+    """Each value's place among the distinct ones, and those."""
+    distinct, first, places = np.unique(values, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    return np.argsort(order).astype(np.min_scalar_type(len(order)))[places], distinct[order]
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     title: str
@@ -58,6 +65,13 @@ class Column:
     """What messages call each person's row."""
     labels: Mapping[float, str] = field(default_factory=dict)
     """What its codes stand for, if the file says so."""
+
+    @classmethod
+    def of(cls, title: str, codes: Array, written: Sequence[str], row_names: Array) -> "Column":
+        """From each person's place in a list of cells as they were `written`, which columns may share."""
+        places, used = in_order_of_appearance(codes)
+        texts = ["", *(clean(written[code]) for code in used.tolist())]
+        return cls(title, places + 1, texts, np.array(list(map(cell_value, texts))), row_names)
 
     @cached_property
     def used(self) -> dict[int, int]:
@@ -113,8 +127,8 @@ class Column:
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: Sequence[Column]
-    index: "pd.Index"
-    """What results are indexed by, unless a column holds the IDs."""
+    index: "pd.Index | Array"
+    """What results are indexed by, unless a column holds the IDs: a DataFrame's index, or rows from 1."""
     names: Column | None = None
     """The index, if it holds the IDs."""
 

@@ -29,9 +29,13 @@ def text_of(value: object) -> str:
     return " ".join(map(text_of, value)) if isinstance(value, tuple) else str(value)
 
 
-def titles_of_frame(frame: "pd.DataFrame") -> list[str]:
+def title_of(written: object) -> str:
     """pandas makes up a title for a column that had none in its file."""
-    return [re.sub(r"^Unnamed: \d+$", "", clean(text_of(title))) for title in frame.columns]
+    return re.sub(r"^Unnamed: \d+$", "", clean(text_of(written)))
+
+
+def titles_of_frame(frame: "pd.DataFrame") -> list[str]:
+    return list(map(title_of, frame.columns))
 
 
 def index_has_names(index: "pd.Index") -> bool:

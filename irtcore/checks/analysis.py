@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..arrays import Array
 from ..fitting.booklets import FEWEST_PERSONS
 from ..fitting.calibration import Fit
 from ..fitting.observed import empirical_reliability
@@ -84,20 +85,28 @@ class Analysis:
     @cached_property
     def diagnostics(self) -> "pd.DataFrame":
         """What `diagnose` gives for the Rasch fit."""
-        return diagnose(self.candidates.on_equal_terms[self.candidates.equal_slopes])
+        return diagnose(self.rasch_fit)
+
+    @property
+    def rasch_fit(self) -> Fit:
+        """The fit with equal slopes, on the terms on which the models were compared."""
+        return self.candidates.on_equal_terms[self.candidates.equal_slopes]
+
+    @cached_property
+    def classical(self) -> dict[str, Array]:
+        """The first columns of `items`, which need no model."""
+        return {
+            "n": self.responses.counts.sum(axis=1),
+            "mean": np.asarray(self._rests[0].means),
+            "item_rest": np.array([own.correlation(i)[0] for i, own in enumerate(self._rests)]),
+        }
 
     @cached_property
     def items(self) -> "pd.DataFrame":
         """By item: `n`, `mean`, `item_rest`, its parameters in `fit`, its `misfit` and its `findings`."""
         table = self.fit.parameters()
-        correlations = [own.correlation(i)[0] for i, own in enumerate(self._rests)]
-        first = {
-            "n": self.responses.counts.sum(axis=1),
-            "mean": self._rests[0].means,
-            "item_rest": correlations,
-        }
-        for place, (name, values) in enumerate(first.items()):
-            table.insert(place, name, np.asarray(values))
+        for place, (name, values) in enumerate(self.classical.items()):
+            table.insert(place, name, values)
         gap, p = np.transpose([self._misfit.get(name, (np.nan, np.nan)) for name in table.index])
         kinds = [(each.kind, set(each.items)) for each in self.findings]
         named = [", ".join(dict.fromkeys(x for x, own in kinds if name in own)) for name in table.index]

@@ -145,6 +145,11 @@ def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
     """
     import pandas as pd  # Slow to import, and only tables need it.
 
+    return pd.DataFrame(diagnostic_rows(fit, progress), index=pd.Index(fit.bank.names, name="item"))
+
+
+def diagnostic_rows(fit: Fit, progress: Progress = quietly) -> list[dict[str, float | str]]:
+    """The rows of `diagnose`, each with the cells that its item has."""
     if not isinstance(fit, Fit) or fit.model.free_slopes or fit.model.has_asymptotes:
         raise InputError("These diagnostics start from a Rasch fit: rasch, pcm or rsm.")
     if not fit.skewed:
@@ -165,7 +170,7 @@ def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
         for group, sums in zip(groups, totals, strict=True)
         for i, position in enumerate(group.positions.tolist())
     }
-    return pd.DataFrame([rows[i] for i in range(len(rows))], index=pd.Index(fit.bank.names, name="item"))
+    return [rows[i] for i in range(len(rows))]
 
 
 def implied_item(rasch_item: Item, row: Mapping[str, float]) -> Item:

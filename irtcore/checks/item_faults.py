@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -26,19 +27,19 @@ _MAY_BE_GUESSED = " If it is hard and can be guessed, that may be the cause; mor
 
 def _guessable(freest: Fit, is_supported: Array) -> set[str]:
     """Items whose curve rises from a floor, if their answers bear that curve out."""
-    a, b, c = freest.parameters()[["a", "b", "c"]].to_numpy().T
+    a, b, c = itemgetter("a", "b", "c")(freest.columns())
     rises = (a > WEAK_SLOPE) & (b < np.where(a > 0.8 * SOUND_SLOPE, 3.5, 2))
     is_guessable = rises & (c >= _SOME_GUESSING) & is_supported
     return set(compress(freest.bank, is_guessable))
 
 
 def _hard_items(names: Sequence[str], sloped: Fit, freest: Fit) -> Finding:
-    plain, own = sloped.parameters(), freest.parameters()
+    rows = zip(*itemgetter("a", "b", "c")(freest.columns()), sloped.columns()["a"], strict=True)
+    of_item = dict(zip(freest.bank, rows, strict=True))
     cases = [
         Case(name, f"a = {number(a)} above a floor of {number(c)}, but {number(flat)} if guessing is ignored")
-        for name, a, b, c, flat in own.assign(flat=plain["a"])
-        .loc[list(names), ["a", "b", "c", "flat"]]
-        .itertuples()
+        for name in names
+        for a, b, c, flat in [of_item[name]]
         if a > 0.8 * SOUND_SLOPE and b > -0.5 and a > 1.25 * flat
     ]
     return Finding(
@@ -121,7 +122,7 @@ class _Review:
         # Slopes are judged without a floor, whose prior would lend a flat item a slope.
         has_floor = self.freest.model.has_asymptotes
         self.sloped = candidates.fairest(candidates.own_slopes) if has_floor else self.freest
-        self.slopes, self._on_slopes = self.sloped.parameters()["a"].to_numpy(), Sureness(self.sloped)
+        self.slopes, self._on_slopes = self.sloped.columns()["a"], Sureness(self.sloped)
         distinct = list(dict.fromkeys([chosen, self.freest, self.sloped]))
         self.under = {
             fit: item_fit(fit.grid, stage(progress, k / len(distinct), (k + 1) / len(distinct)))

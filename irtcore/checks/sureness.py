@@ -28,8 +28,7 @@ class Sureness:
 
     @cached_property
     def _errors(self) -> dict[str, Array]:
-        table = self.fit.parameters(standard_errors=True).filter(like="se_")
-        return {str(name): own.to_numpy() for name, own in table.items()}
+        return self.fit.columns(standard_errors=True)
 
     def _item(self, i: int) -> Item:
         item = self.bank[self.bank.names[i]]

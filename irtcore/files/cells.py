@@ -12,8 +12,6 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from bs4.dammit import UnicodeDammit
-
 from ..errors import InputError
 from ..frames import is_frame, rows_of_frame
 from ..numerals import quoted, some
@@ -164,6 +162,8 @@ def _of_frame(name: str, frame: "pd.DataFrame") -> Sheet:
 
 
 def _decoded(content: bytes, encoding: str | None) -> str:
+    from bs4.dammit import UnicodeDammit  # Slow to import, and only text files need it.
+
     try:
         text = (
             content.decode(encoding)

@@ -1,4 +1,4 @@
-"""From a sheet to a DataFrame, and from a DataFrame to columns of distinct cells, in little memory."""
+"""From a sheet or a DataFrame to columns of distinct cells, in little memory."""
 
 import re
 from array import array
@@ -12,7 +12,7 @@ import numpy as np
 
 from ..columns import Column, Table, check_size
 from ..errors import InputError
-from ..frames import columns_of_frame, index_has_names, is_frame
+from ..frames import columns_of_frame, index_has_names, is_frame, title_of
 from ..numerals import quoted
 from ..progress import Progress
 from ..reading import Reading
@@ -51,10 +51,8 @@ def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[tuple[int, li
         yield number, cells
 
 
-def _frame_of(sheet: Sheet, header: Header, progress: Progress) -> "pd.DataFrame":
-    """The cells as they were written, by the numbers of their rows."""
-    import pandas as pd  # Slow to import, and only tables need it.
-
+def _of_cells(sheet: Sheet, header: Header, progress: Progress) -> Table:
+    """Messages name a row by its number in the file."""
     titles, after = header
     width = len(titles) or max(len(row.cells) for row in sheet.head if row.number > after)
     places: dict[str, int] = defaultdict(count().__next__)
@@ -73,14 +71,14 @@ def _frame_of(sheet: Sheet, header: Header, progress: Progress) -> "pd.DataFrame
         progress(min(1, numbers[-1] / max(sheet.length, 1)), f"Reading the file: {len(numbers):,} rows")
     if not blocks:
         raise InputError("The file has a header but no persons.")
-    texts, columns = np.array(list(places), object), {}
+    progress(1, "Checking the columns")
+    written, row_names, columns, different = list(places), np.array(numbers), list[Column](), 0
     places.clear()
-    for i in range(width):
-        codes, used = pd.factorize(np.concatenate([block[i] for block in blocks]))
-        columns[i] = pd.Categorical.from_codes(codes, pd.Index(texts[used], dtype=object))
-    frame = pd.DataFrame(columns, index=np.array(numbers), copy=False)
-    frame.columns = pd.Index(titles or [f"Item {i + 1}" for i in range(width)])
-    return frame
+    for i, title in enumerate(titles or [f"Item {i + 1}" for i in range(width)]):
+        codes = np.concatenate([block[i] for block in blocks])
+        columns.append(Column.of(title_of(title)[:LONGEST_NAME], codes, written, row_names))
+        check_size(len(numbers), width, different := different + len(columns[-1].texts))
+    return Table(columns, np.arange(1, len(numbers) + 1))
 
 
 def _in_order(column: Column, order: list[str]) -> Column:
@@ -90,23 +88,10 @@ def _in_order(column: Column, order: list[str]) -> Column:
     return replace(column, values=values, labels={code: word[:LONGEST_LABEL] for word, code in codes.items()})
 
 
-def table_of(
-    source: Source,
-    sheet: Sheet,
-    reading: Reading,
-    progress: Progress,
-    items: Collection[str] = (),
-    words: Collection[str] = (),
-) -> Table:
-    """The user's own DataFrame keeps its index. The rows of a file count from 1."""
-    import pandas as pd
+def _of_frame(frame: "pd.DataFrame", sheet: Sheet, is_the_users: bool, reading: Reading) -> Table:
+    import pandas as pd  # Slow to import, and only tables need it.
 
-    sheet.tell(reading)
-    if sheet.frame is None:
-        frame = _frame_of(sheet, header_of(sheet, reading, items, words), progress)
-    else:
-        frame = sheet.frame if is_frame(source) else sheet.frame.set_axis(sheet.frame.index + 1)
-    progress(1, "Checking the columns")
+    frame = frame if is_the_users else frame.set_axis(frame.index + 1)
     check_size(*frame.shape)
     if frame.empty:
         raise InputError("The table has no persons, or no columns.")
@@ -119,11 +104,26 @@ def table_of(
             column = _in_order(column, list(map(str, kind.categories)))
         columns.append(column)
     names = None
-    if is_frame(source) and index_has_names(frame.index):
+    if is_the_users and index_has_names(frame.index):
         names = columns_of_frame(pd.DataFrame({"": frame.index.to_flat_index()}, index=frame.index), [0])[0]
-    table = Table(
-        columns, frame.index if is_frame(source) else pd.RangeIndex(1, len(frame) + 1, name="row"), names
-    )
+    return Table(columns, frame.index if is_the_users else np.arange(1, len(frame) + 1), names)
+
+
+def table_of(
+    source: Source,
+    sheet: Sheet,
+    reading: Reading,
+    progress: Progress,
+    items: Collection[str] = (),
+    words: Collection[str] = (),
+) -> Table:
+    """The user's own DataFrame keeps its index. The rows of a file count from 1."""
+    sheet.tell(reading)
+    if sheet.frame is None:
+        table = _of_cells(sheet, header_of(sheet, reading, items, words), progress)
+    else:
+        progress(1, "Checking the columns")
+        table = _of_frame(sheet.frame, sheet, is_frame(source), reading)
     return _without_summaries(_without_repeated_titles(table, reading), reading)
 
 

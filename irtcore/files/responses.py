@@ -1,4 +1,4 @@
-"""Read responses: from a file to a DataFrame, to the roles of its columns, to `Responses`."""
+"""Read responses: from a file to a table, to the roles of its columns, to `Responses`."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -70,7 +70,7 @@ def read_responses(
 
 
 def open_responses(
-    source: Source, answers: Keywords, progress: Progress = quietly
+    source: "Source | Table", answers: Keywords, progress: Progress = quietly
 ) -> tuple[Responses, Reading]:
     """The responses, and an account of how they were read. `answers` has the keywords of `read_responses`."""
     reading = Reading(answers)
@@ -80,8 +80,12 @@ def open_responses(
     return responses_of(table, roles, reading), reading
 
 
-def open_table(source: Source, reading: Reading, progress: Progress = quietly) -> tuple[Table, Outline]:
+def open_table(
+    source: "Source | Table", reading: Reading, progress: Progress = quietly
+) -> tuple[Table, Outline]:
     """The table before its columns have roles. `reading` tells of its sheets and its first row."""
+    if isinstance(source, Table):
+        return outline_of(source)
     sheet = sheet_of(sheets_of(source, RESPONSE_MEGABYTES, reading))
     return outline_of(table_of(source, sheet, reading, progress))
 

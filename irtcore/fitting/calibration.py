@@ -15,7 +15,7 @@ from ..scoring.bank import Bank, Stack
 from ..scoring.bank_table import summary_rows
 from ..scoring.likelihood import Expectation
 from ..scoring.patterns import ManyPersons
-from ..scoring.persons import person_scores
+from ..scoring.persons import Scores, person_scores
 from ..scoring.population import Population
 from ..scoring.responses import Responses
 from .answers import answers_for, rules_for
@@ -213,11 +213,20 @@ class Fit:
         >>> list(fit.parameters(standard_errors=True).columns)
         ['a', 'b', 'boundary1', 'se_a', 'se_b', 'se_boundary1']
         """
+        import pandas as pd  # Slow to import, and only tables need it.
+
+        return pd.DataFrame(self.columns(standard_errors, progress), pd.Index(self.bank.names, name="item"))
+
+    def columns(self, standard_errors: bool = False, progress: Progress = quietly) -> dict[str, Array]:
+        """Those of `parameters`, as arrays.
+
+        >>> list(fit.columns())
+        ['a', 'b', 'boundary1']
+        """
         found = (
             covariances(self.estimator, self._point, self.expectation, progress) if standard_errors else None
         )
-        table = parameter_table(self.estimator, self.estimate.coefficients, found)
-        return table.set_axis(self.bank.names).rename_axis("item")
+        return parameter_table(self.estimator, self.estimate.coefficients, found)
 
     def scores(self, method: str = "eap", progress: Progress = quietly) -> "pd.DataFrame":
         """A row of `theta` and `se` for each person of the data, by the `method` "eap", "ml" or "wle".
@@ -228,15 +237,18 @@ class Fit:
         >>> fit.scores("wle").shape
         (500, 2)
         """
-        persons, responses = ManyPersons(self.bank.stacks, self.estimator.data), self.responses
-        return person_scores(
-            persons, responses.answered, responses.index, method, 0, self.latent_sd, progress
-        )
+        return scores_of(self, method, progress).to_frame(self.responses.index)
 
     @cached_property
-    def eap(self) -> "pd.DataFrame":
-        """What `scores()` gives, worked out once for all who only read it."""
-        return self.scores()
+    def eap(self) -> Scores:
+        """The columns of `scores()`, worked out once for all who only read them."""
+        return scores_of(self, "eap", quietly)
+
+
+def scores_of(fit: Fit, method: str, progress: Progress) -> Scores:
+    """The columns of `Fit.scores`."""
+    persons = ManyPersons(fit.bank.stacks, fit.estimator.data)
+    return person_scores(persons, fit.responses.answered, method, 0, fit.latent_sd, progress)
 
 
 def _check_suits(responses: Responses, name: str, model: Model, common_c: bool) -> None:

@@ -88,5 +88,5 @@ def category_means(fit: Fit) -> list[Array]:
 
 def empirical_reliability(fit: Fit) -> float:
     """From EAP scores and their errors, so it counts only the items that each person answered."""
-    known = fit.eap["theta"].var()
-    return float(known / (known + (fit.eap["se"] ** 2).mean()))
+    known = np.nanvar(fit.eap.theta, ddof=1)
+    return float(known / (known + np.nanmean(fit.eap.se**2)))

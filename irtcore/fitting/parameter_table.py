@@ -1,7 +1,5 @@
 """A fit's item parameters as a table, with standard errors by the delta method."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..arrays import Array
@@ -11,9 +9,6 @@ from .em import Estimator, Point
 from .item_blocks import ItemBlock
 from .long_test_uncertainty import long_test_covariances
 from .uncertainty import cross_product_covariances, exact_covariances
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _NUDGE = 1e-6
 _MOST_EXACT_WORK = 6e9
@@ -44,14 +39,13 @@ def _errors(block: ItemBlock, coefficients: Array, covariance: Array) -> dict[st
 
 def parameter_table(
     estimator: Estimator, coefficients: Array, covariances: list[Array] | None
-) -> "pd.DataFrame":
-    """A row for each item, in order."""
-    import pandas as pd  # Slow to import, and only tables need it.
-
-    tables = []
-    for i, (block, own) in enumerate(estimator.of_items(coefficients)):
+) -> dict[str, Array]:
+    """Each column has a cell for each item, in order."""
+    blocks, table = list(estimator.of_items(coefficients)), dict[str, Array]()
+    count = sum(len(block.positions) for block, _ in blocks)
+    # The widest block first, so that its columns set the order.
+    for i, (block, own) in reversed(list(enumerate(blocks))):
         errors = _errors(block, own, covariances[i]) if covariances else {}
-        tables.append(pd.DataFrame(block.parameters(own) | errors, index=block.positions))
-    # The widest table first, so that its columns set the order.
-    table = pd.concat(tables[::-1]).sort_index()
-    return table[sorted(table.columns, key=lambda name: name.startswith("se_"))]
+        for name, values in (block.parameters(own) | errors).items():
+            table.setdefault(name, np.full(count, np.nan))[block.positions] = values
+    return {name: table[name] for name in sorted(table, key=lambda name: name.startswith("se_"))}

@@ -21,7 +21,7 @@ from .bank_table import bank_rows, summary_rows
 from .coding import categories_of, columns_by_item
 from .likelihood import Likelihoods
 from .patterns import ManyPersons
-from .persons import person_scores
+from .persons import Scores, person_scores
 from .population import STANDARD, Population
 from .responses import NO_ANSWER, Responses
 from .stacks import Rule, Stack, cut_to_size, moved
@@ -166,17 +166,7 @@ class Bank(Mapping[str, ModelItem]):
             {"lowest_code": lowest_code, "missing": missing, "stray_codes": stray_codes}
             | {"blanks": blanks, "keyed_items": keyed_items}
         )
-        columns, codings = columns_by_item(responses, self, reading)
-        given = list(columns)
-        categories = categories_of(columns, codings, reading)
-        reading.warn()
-        column_of, answered = np.full(len(self), -1), categories.max(axis=1) > NO_ANSWER
-        column_of[given] = range(len(given))
-        data = Likelihoods(categories[answered], [len(codings[position].codes) for position in given])
-        persons = ManyPersons(moved(self.stacks, column_of), data)
-        return person_scores(
-            persons, answered, responses.index, method, population.mean, population.sd, progress
-        )
+        return scores_on(self, responses, method, population, reading, progress).to_frame(responses.index)
 
     def with_population(self, mean: float | None = None, sd: float | None = None) -> "Bank":
         """A copy whose population has another `mean`, another `sd`, or both.
@@ -379,3 +369,23 @@ class Bank(Mapping[str, ModelItem]):
 
 def as_bank(items: Mapping[str, ModelItem]) -> Bank:
     return items if isinstance(items, Bank) else Bank(items)
+
+
+def scores_on(
+    bank: Bank,
+    responses: "Responses | pd.DataFrame",
+    method: str,
+    population: Population,
+    reading: Reading,
+    progress: Progress,
+) -> Scores:
+    """The columns of `Bank.scores`."""
+    columns, codings = columns_by_item(responses, bank, reading)
+    given = list(columns)
+    categories = categories_of(columns, codings, reading)
+    reading.warn()
+    column_of, answered = np.full(len(bank), -1), categories.max(axis=1) > NO_ANSWER
+    column_of[given] = range(len(given))
+    data = Likelihoods(categories[answered], [len(codings[position].codes) for position in given])
+    persons = ManyPersons(moved(bank.stacks, column_of), data)
+    return person_scores(persons, answered, method, population.mean, population.sd, progress)

@@ -1,7 +1,7 @@
 """Estimates of θ from answers to known items: EAP, ML and WLE."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -79,31 +79,35 @@ def at_peaks(patterns: Patterns, methods: Sequence[str], progress: Progress = qu
     return {method: Estimate(*map(np.concatenate, zip(*own, strict=True))) for method, own in parts.items()}
 
 
-def person_scores(
-    patterns: Patterns,
-    answered: Array,
-    index: "pd.Index",
-    method: str,
-    mean: float,
-    sd: float,
-    progress: Progress,
-) -> "pd.DataFrame":
-    """θ and its standard error for each person of `index`. `patterns` holds those who `answered`."""
-    import pandas as pd  # Slow to import, and only tables need it.
+class Scores(NamedTuple):
+    """Of some persons. Both are NaN where there is no estimate."""
 
+    theta: Array
+    se: Array
+
+    def to_frame(self, index: "pd.Index") -> "pd.DataFrame":
+        import pandas as pd  # Slow to import, and only tables need it.
+
+        return pd.DataFrame(self._asdict(), index=index)
+
+
+def person_scores(
+    patterns: Patterns, answered: Array, method: str, mean: float, sd: float, progress: Progress
+) -> Scores:
+    """`patterns` holds those who `answered`."""
     if (name := str(method).lower()) not in METHODS:
         raise InputError(f"There is no scoring method {method!r}. Choose from {', '.join(METHODS)}.")
     centre, spread = finite_array("mean", mean), finite_array("sd", sd)
     if centre.ndim or spread.ndim or not (abs(centre) <= 1e6 and 1e-6 <= spread <= 1e6):
         raise InputError("The population has one mean, within ±1,000,000, and one sd, from 0.000001 to that.")
-    found = np.full((len(index), 2), np.nan)
+    found = np.full((len(answered), 2), np.nan)
     if patterns.count and name == "eap":
         found[answered] = np.column_stack(
             expected_a_posteriori(patterns, float(centre), float(spread), progress)[:2]
         )
     elif patterns.count:
         found[answered] = np.column_stack(at_peaks(patterns, [name], progress)[name][:2])
-    return pd.DataFrame(found, index=index, columns=["theta", "se"])
+    return Scores(*found.T)
 
 
 def pattern_estimates(items: Iterable[ModelItem], pattern: Sequence[int]) -> dict[str, Estimate]:

@@ -60,7 +60,7 @@ class Responses:
     """IDs, if the file had them."""
     notes: Sequence[str] = ()
     """What was done to the data in reading it."""
-    row_labels: "pd.Index | None" = None
+    row_labels: "pd.Index | Array | None" = None
     """The index of the table that they came from, unless a column held the IDs."""
     constant: Sequence[Column] = ()
     """The items that were left out because all answered them alike. A bank still scores them."""
@@ -110,11 +110,16 @@ class Responses:
         """What tables of persons are indexed by: a DataFrame's own index, the IDs, or else rows from 1."""
         import pandas as pd  # Slow to import, and only tables need it.
 
-        if self.row_labels is not None:
+        if isinstance(self.row_labels, pd.Index):
             return self.row_labels
-        if self.persons:
-            return pd.Index(self.persons, name="person")
-        return pd.RangeIndex(1, len(self.answers) + 1, name="row")
+        title, names = self.first_column
+        return pd.Index(names, name=title)
+
+    @property
+    def first_column(self) -> tuple[str, list[Any]]:
+        """The title and the cells of the column that says who each person is."""
+        has_ids = self.row_labels is None and self.persons
+        return "person" if has_ids else "row", self._row_names.tolist()
 
     def labels_of(self, item: str, codes: Sequence[float]) -> list[str]:
         """What an item's codes are called: their words, or else their numbers. A joined code has them all.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Array
-from ..columns import Column, Table, check_size, meaning
+from ..columns import Column, Table, check_size, in_order_of_appearance, meaning
 from ..errors import InputError
 from ..limits import MOST_CATEGORIES, MOST_GROUPS
 from ..numerals import quoted, some
@@ -43,11 +43,10 @@ class Roles:
 
 def _distinct(column: Column, texts: Sequence[str]) -> tuple[Array, list[str]]:
     """Each row's place among the `texts` that the column uses, or `NO_ANSWER`; and those texts."""
-    import pandas as pd  # Slow to import, and only tables need it.
-
-    rows, used = pd.factorize(column.cells)
-    places, distinct = pd.factorize(np.array([texts[x] or None for x in used.tolist()], object))
-    return places[rows], list(distinct)
+    rows, used = in_order_of_appearance(column.cells)
+    known: dict[str, int] = {}
+    places = [known.setdefault(texts[x], len(known)) if texts[x] else NO_ANSWER for x in used.tolist()]
+    return np.array(places)[rows], list(known)
 
 
 def _widened(table: Table, roles: Roles) -> Table:

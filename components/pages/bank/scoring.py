@@ -1,14 +1,15 @@
 """Score new persons on the open bank. The responses are read, scored and forgotten in one task."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
-from irtcore import ChoiceNeeded, InputError
+from irtcore import ChoiceNeeded, InputError, Responses
 from irtcore.files.cells import ENCODINGS, File
 from irtcore.files.responses import RESPONSE_MEGABYTES, open_responses_for
 from irtcore.files.sheets import csv_bytes
 from irtcore.progress import Progress, stage
-from irtcore.scoring.persons import METHODS
+from irtcore.reading import Reading
+from irtcore.scoring.bank import scores_on
+from irtcore.scoring.persons import METHODS, Scores
 
 from ...live.nodes import Node, el
 from ...live.page import Download, Outcome, Upload
@@ -20,29 +21,22 @@ from ...widgets.terms import explained
 from ...widgets.words import counted, listed
 from .state import BANK
 
-if TYPE_CHECKING:
-    import pandas as pd
+_SCORED = {"keyed_items": "scores"}
+Columns = Mapping[str, Sequence[object]]
 
 
-def all_scores(score: Callable[[str, Progress], "pd.DataFrame"], progress: Progress) -> "pd.DataFrame":
-    """θ and its standard error by every method, side by side."""
-    count = len(METHODS)
-    table, *others = (
-        score(method, stage(progress, i / count, (i + 1) / count)).add_prefix(f"{method}_")
-        for i, method in enumerate(METHODS)
-    )
-    for more in others:
-        table[more.columns] = more.to_numpy()  # By position: IDs may repeat.
-    return table.round(5)
+def all_scores(responses: Responses, score: Callable[[str, Progress], Scores], progress: Progress) -> Columns:
+    """Who each person is, and θ and its standard error by every method, side by side."""
+    table, count = dict([responses.first_column]), len(METHODS)
+    for i, method in enumerate(METHODS):
+        found = score(method, stage(progress, i / count, (i + 1) / count))
+        table |= {f"{method}_{name}": values.round(5).tolist() for name, values in found._asdict().items()}
+    return table
 
 
-def table_download(name: str, heading: str, table: "pd.DataFrame", separator: str) -> Download:
+def table_download(name: str, heading: str, table: Columns, separator: str) -> Download:
     """It is written as the user's own file was, so that her spreadsheet reads it."""
-    rows: list[Sequence[object]] = [
-        [heading],
-        [table.index.name, *table.columns],
-        *table.itertuples(name=None),
-    ]
+    rows: list[Sequence[object]] = [[heading], list(table), *zip(*table.values(), strict=True)]
     return Download(name, csv_bytes(rows, semicolons=separator == ";"))
 
 
@@ -102,10 +96,12 @@ def score(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outco
             scene, dialog=question_dialog("Before scoring", question, upload.key, answers or {}, "score")
         )
     table = all_scores(
-        lambda method, told: bank.scores(responses, method, keyed_items="scores", progress=told),
+        responses,
+        lambda method, told: scores_on(bank, responses, method, bank.population, Reading(_SCORED), told),
         stage(upload.report, 0.4, 1),
     )
-    done = f"{counted(len(table), 'person')} on {counted(len(responses.items), 'item')} of {opened.title}"
+    persons = counted(len(responses.answers), "person")
+    done = f"{persons} on {counted(len(responses.items), 'item')} of {opened.title}"
     heading = f"{done}{', as changed' * opened.is_changed}. EAP takes θ as normal, with {bank.population}."
     return Outcome(
         scene,

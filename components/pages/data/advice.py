@@ -61,14 +61,14 @@ class Advice:
     @classmethod
     def of(cls, found: Analysis, joinings: Sequence[Joining]) -> "Advice":
         fit, freest, nominal = found.fit, found.candidates.freest, found.fits.get("nominal")
-        theta = fit.eap["theta"].dropna().clip(_BIN_EDGES[0], _BIN_EDGES[-1])
+        theta = fit.eap.theta[~np.isnan(fit.eap.theta)].clip(_BIN_EDGES[0], _BIN_EDGES[-1])
         return cls(
             found.findings,
             found.verdict,
             next(name for name, other in found.fits.items() if other.model is fit.model),
             FitSummary.of(fit),
-            found.items["mean"].tolist(),
-            found.items["item_rest"].tolist(),
+            found.classical["mean"].tolist(),
+            found.classical["item_rest"].tolist(),
             [own.round(3).tolist() for own in category_means(fit)],
             found.options,
             FitSummary.of(nominal) if nominal else None,
@@ -77,7 +77,7 @@ class Advice:
             {name: own.bic for name, own in found.candidates.skewed.items()},
             found.reliability,
             found.repeats,
-            freest.parameters()["c"].fillna(0).tolist()
+            np.nan_to_num(freest.columns()["c"]).tolist()
             if freest.converged and freest.model.has_asymptotes
             else [],
             joinings,

@@ -1,7 +1,8 @@
 """The responses behind the open analysis. The browser sends the file each time, and the server forgets it."""
 
 from irtcore import InputError, Responses
-from irtcore.files.cells import File, Source
+from irtcore.columns import Table
+from irtcore.files.cells import File
 from irtcore.files.responses import open_responses
 from irtcore.progress import stage
 
@@ -23,7 +24,7 @@ def one_file(upload: Upload) -> File:
     return File(*upload.files[0])
 
 
-def source_again(summary: Summary, upload: Upload) -> Source:
+def source_again(summary: Summary, upload: Upload) -> File | Table:
     recipe = summary.source.recipe
     return simulated.table_of(recipe, stage(upload.report, 0, 0.1)) if recipe else one_file(upload)
 

@@ -1,7 +1,11 @@
 """What leaves the page: a fit's parameters and scores as files, and its items as a bank."""
 
+from functools import partial
+
 from irtcore.checks.candidates import fit_quietly
-from irtcore.progress import stage
+from irtcore.fitting.calibration import Fit, scores_of
+from irtcore.progress import Progress, stage
+from irtcore.scoring.bank_table import bank_rows
 
 from ...live.nodes import Node
 from ...live.page import Outcome, Upload
@@ -9,7 +13,7 @@ from ...live.scene import Scene
 from ...widgets.controls import action, button
 from ...widgets.files import task_button
 from ...widgets.words import listed
-from ..bank.scoring import all_scores, table_download
+from ..bank.scoring import Columns, all_scores, table_download
 from ..bank.state import BANK, OpenBank, Origin, short_model
 from .fit_summary import FitSummary
 from .rereading import responses_again
@@ -42,16 +46,22 @@ def buttons(summary: Summary, model: str = "") -> list[Node]:
     return [button("Open as bank", action("to-bank", model)), *downloads]
 
 
+def _parameters(fit: Fit, progress: Progress) -> Columns:
+    """The table that Bank reads back, and then the boundaries and the standard errors."""
+    rows = bank_rows(fit.bank.labelled_as_written(fit.responses.turned))
+    plain = {str(title): cells for title, *cells in zip(*rows, strict=True)}
+    estimates = fit.columns(standard_errors=True, progress=progress)
+    return plain | {x: own.tolist() for x, own in estimates.items() if x.startswith(("se_", "boundary"))}
+
+
 def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
     model, shown = _shown(scene.document(ANALYSIS), model)
     responses, progress = responses_again(scene, upload), stage(upload.report, 0.3, 0.5)
     fit = fit_quietly(responses, model, progress, common_c=shown.common_c, skewed=shown.skewed)
     if what == "parameters":
-        estimates = fit.parameters(standard_errors=True, progress=stage(upload.report, 0.5, 1))
-        items = fit.bank.labelled_as_written(fit.responses.turned)
-        table = items.to_frame().join(estimates.filter(regex=r"^(se_|boundary)"))
+        table = _parameters(fit, stage(upload.report, 0.5, 1))
     else:
-        table = all_scores(fit.scores, stage(upload.report, 0.5, 1))
+        table = all_scores(fit.responses, partial(scores_of, fit), stage(upload.report, 0.5, 1))
     heading = f"{fit.title}, D = 1, variance of θ {fit.latent_variance:.4f}."
     heading = " ".join(filter(None, [heading, fit.problem, _caution(scene.document(ANALYSIS))]))
     separator = scene.document(ANALYSIS).source.separator

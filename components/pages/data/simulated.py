@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,9 +19,10 @@ from irtcore import (
     make_item,
     simulate_responses,
 )
+from irtcore.columns import Column, Table
 from irtcore.files.responses import open_responses
 from irtcore.fitting.simulation import plant
-from irtcore.numerals import quoted
+from irtcore.numerals import quoted, write_number
 from irtcore.progress import Progress, quietly, stage
 from irtcore.scoring.responses import Responses
 
@@ -35,9 +36,6 @@ from ..item_parts.shown_item import disorder
 from . import choice_example, groups_example
 from .summarising import summarise
 from .summary import Comparison, Recipe, Source, Summary
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 SOURCES = {
     "choice": "Example: multiple choice",
@@ -133,13 +131,18 @@ def _drawn(recipe: Recipe, progress: Progress) -> Responses:
     )
 
 
-def table_of(recipe: Recipe, progress: Progress) -> "pd.DataFrame":
+def table_of(recipe: Recipe, progress: Progress) -> Table:
     """As a file would hold it, so that it can be read in other ways."""
     responses = _drawn(recipe, progress)
-    table = responses.to_frame().reset_index(drop=True)
+    rows = np.arange(1, recipe.persons + 1)
+    written = [choice_example.OPTIONS[int(x)] if recipe.key else write_number(x) for x in responses.codes]
+    columns = [
+        Column.of(name, answers, [*written, ""], rows)
+        for name, answers in zip(responses.items, responses.answers.T, strict=True)
+    ]
     if groups := responses.groups:
-        table[groups.title] = np.take(groups.names, groups.members)
-    return table.replace(dict(enumerate(choice_example.OPTIONS))) if recipe.key else table
+        columns.append(Column.of(groups.title, groups.members, groups.names, rows))
+    return Table(columns, rows)
 
 
 def keywords_of(recipe: Recipe, items: Sequence[str]) -> Answers:

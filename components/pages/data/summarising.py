@@ -2,6 +2,7 @@
 
 from irtcore import Analysis, InputError, analyse, scan_triples
 from irtcore.checks.candidates import fit_quietly
+from irtcore.checks.diagnostics import diagnostic_rows
 from irtcore.fitting.observed import empirical_reliability
 from irtcore.progress import Progress, stage
 from irtcore.scoring.responses import Responses
@@ -33,7 +34,7 @@ def _joinings(unjoined: Responses, analysis: Analysis, progress: Progress) -> li
             fit_quietly(unjoined, model, progress),
             analysis.fits.get(model) or fit_quietly(joined, model, progress),
         ]
-        slopes = [fit.parameters()["a"] for fit in fits]
+        slopes = [dict(zip(fit.bank, fit.columns()["a"], strict=True)) for fit in fits]
         if all(fit.converged for fit in fits):
             reliabilities = [empirical_reliability(fit) for fit in fits]
             found.append(Joining(model, reliabilities, {x: [float(a[x]) for a in slopes] for x in names}))
@@ -56,7 +57,7 @@ def summarise(
     joinings = (
         _joinings(unjoined, found, stage(progress, end, end)) if unjoined and responses.items[2:] else []
     )
-    rows = (row.dropna() for _, row in found.diagnostics.iterrows())
+    rows = diagnostic_rows(found.rasch_fit)
     return Summary(
         title=title,
         source=source,
@@ -66,7 +67,7 @@ def summarise(
         codes=list(responses.codes),
         counts=responses.counts.tolist(),
         fits={model: FitSummary.of(fit) for model, fit in found.candidates.normal.items()},
-        diagnostics=[{str(key): x for key, x in row.items()} for row in rows],
+        diagnostics=[{key: x for key, x in row.items() if x == x} for row in rows],
         turned=responses.turned,
         key={name: chosen.key for name, chosen in responses.chosen.items()},
         advice=Advice.of(found, joinings),
