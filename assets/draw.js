@@ -2,24 +2,48 @@
 // Exported HTML files carry this file too, so it depends on React alone.
 (window.irt ??= {}).draw = (() => {
   const { createElement, useLayoutEffect, useRef } = React;
-  const PEN_UP = -9999;
+  // As components/plots/packing.py has them.
+  const [UNITS, PEN_UP, ZERO, ESCAPE] = [4800, -9999, 80, 126];
+  // In units: a quarter of a pixel on a plot that fills a screen.
+  const TOLERANCE = 2;
 
-  function unpack(differences) {
-    let step = 0, value = 0;
-    return differences.map((difference) => (value += step += difference));
+  // A function from a row to its places. A single row stands for all.
+  function unpack({ points, letters, large }) {
+    const places = new Int16Array(letters.length);
+    for (let i = 0, next = 0, step = 0, place = PEN_UP; i < letters.length; i++) {
+      const code = letters.charCodeAt(i);
+      places[i] = place += step += code === ESCAPE ? large[next++] : code - ZERO;
+    }
+    return points < places.length ? (row) => places.subarray(row * points, (row + 1) * points) : places;
   }
 
+  // Stroking costs by the point, so those that lie on a straight run are left out. A run goes on while some
+  // slope from its start, between `low` and `high`, passes all its points.
   function path(xs, ys) {
-    let text = "", pen = "M";
+    let text = "", start = -1, low = 0, high = 0;
     for (let i = 0; i < xs.length; i++) {
       if (xs[i] === PEN_UP || ys[i] === PEN_UP) {
-        pen = "M";
-      } else {
-        text += `${pen}${xs[i]} ${ys[i]}`;
-        pen = "L";
+        start = -1;
+        continue;
       }
+      if (start >= 0) {
+        const [run, rise] = [Math.abs(xs[i] - xs[start]), ys[i] - ys[start]];
+        [low, high] = [Math.max(low, (rise - TOLERANCE) / run), Math.min(high, (rise + TOLERANCE) / run)];
+        const goesOn = (xs[i + 1] - xs[i]) * (xs[i] - xs[start]) > 0 && xs[i + 1] !== PEN_UP && ys[i + 1] !== PEN_UP;
+        const slope = (ys[i + 1] - ys[start]) / Math.abs(xs[i + 1] - xs[start]);
+        if (goesOn && low <= slope && slope <= high) continue;
+      }
+      text += `${start < 0 ? "M" : "L"}${xs[i]} ${ys[i]}`;
+      [start, low, high] = [i, -Infinity, Infinity];
     }
     return text;
+  }
+
+  // A transform moves a mark without its text being laid out again.
+  function spot([x], [y]) {
+    if (Math.max(Math.abs(x - UNITS / 2), Math.abs(y - UNITS / 2)) > 0.501 * UNITS) return { display: "none" };
+    const [across, down] = [x, y].map((place) => Math.round((10_000 * Math.min(Math.max(place, 0), UNITS)) / UNITS) / 100);
+    return { transform: `translate(${across}%, ${down}%)` };
   }
 
   // Shows the server's value, except while someone is typing in it or moving it.
@@ -35,18 +59,18 @@
   const isLive = (part) => typeof part === "function";
   const at = (part, row) => (isLive(part) ? part(row) : part);
 
-  function compileValue(value) {
-    if (value?.rows) return (row) => (value.unit ? value.rows[row] + value.unit : value.rows[row]);
+  function compileValue(value, shape = /** @type {Function} */ (path)) {
+    if (value?.rows) return (row) => value.rows[row];
     if (!value?.x) return value;
-    const line = (row) => path(...[value.x, value.y].map((rows) => unpack(rows[row] ?? rows[0])));
-    return value.x.length > 1 || value.y.length > 1 ? line : line(0);
+    const [xs, ys] = [unpack(value.x), unpack(value.y)];
+    return isLive(xs) || isLive(ys) ? (row) => shape(at(xs, row), at(ys, row)) : shape(xs, ys);
   }
 
   // What never changes becomes an element once, so React skips it in every later frame.
   function compile(node) {
     if (!Array.isArray(node)) return compileValue(node);
     const [tag, given, ...nodes] = node;
-    const props = Object.entries(given).map(([name, value]) => [name, compileValue(value)]);
+    const props = Object.entries(given).map(([name, value]) => (name === "at" ? ["style", compileValue(value, spot)] : [name, compileValue(value)]));
     const children = nodes.map(compile);
     const isField = ["input", "select", "textarea"].includes(tag);
     const build = (row) => {

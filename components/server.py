@@ -56,6 +56,8 @@ def create_app() -> Dash:
     """The app, in a process that does nothing else."""
     # The arrays are small and the requests many: BLAS threads would only fight over the cores.
     threadpool_limits(1)
+    # Having freed one large block, glibc keeps the memory of a sweep's arrays, and need not fetch it again.
+    bytes(2**24)
     app = app_for(SITE)
     # A full collection would walk all the libraries' objects, and stall everyone for a tenth of a second.
     gc.freeze()

@@ -1,5 +1,6 @@
 """Checked, read-only parameter arrays."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,9 +31,12 @@ def parameter(name: str, value: ArrayLike) -> Parameter:
     return array if array.ndim else float(array)
 
 
+_broadcast_shapes = lru_cache(256)(np.broadcast_shapes)
+
+
 def common_shape(**shapes: tuple[int, ...]) -> tuple[int, ...]:
     try:
-        return np.broadcast_shapes(*shapes.values())
+        return _broadcast_shapes(*shapes.values())
     except ValueError:
         listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items() if shape)
         raise InputError(f"These shapes do not broadcast together: {listed}.") from None
@@ -44,14 +48,19 @@ def last_axis_first(values: Array, ndim: int) -> Array:
     Formulas keep categories on the first axis, where NumPy sums over a few of them fastest.
     """
     padded = values.reshape((1,) * (ndim + 1 - values.ndim) + values.shape)
-    return np.ascontiguousarray(np.moveaxis(padded, -1, 0))
+    return np.ascontiguousarray(padded.transpose(-1, *range(padded.ndim - 1)))
+
+
+def first_axis_last(values: Array) -> Array:
+    """np.moveaxis(values, 0, -1), whose checks take longer than a small item's curves."""
+    return values.transpose(*range(1, values.ndim), 0)
 
 
 def running_total(values: Array) -> Array:
     """Return 0, v₁, v₁ + v₂, … along the first axis (np.cumsum is several times slower there)."""
     totals = np.zeros((len(values) + 1, *values.shape[1:]))
     for k, value in enumerate(values):
-        totals[k + 1] = totals[k] + value
+        np.add(totals[k], value, out=totals[k + 1, ...])
     return totals
 
 

@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -34,9 +35,18 @@ class Track(NamedTuple):
     step: float
 
     @property
+    def last(self) -> float:
+        return _last_position(self)
+
+    @property
     def positions(self) -> Array:
         count = int((self.high - self.low) / self.step + 1e-6) + 1
         return np.round(self.low + self.step * np.arange(count), 10) + 0.0
+
+
+@lru_cache(64)
+def _last_position(track: Track) -> float:
+    return float(track.positions[-1])
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,13 @@
 """Axes: where a value lies, and which values get a tick."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from irtcore.arrays import Array
+from irtcore.arrays import Array, finite_array
 
 from ..live.nodes import LiveNumber
 
@@ -25,17 +25,26 @@ class Axis(NamedTuple):
     """For an axis that is sized to its curves, how many times as long it is in each row as in row 0."""
 
     def _growth(self, ndim: int) -> LiveNumber:
-        return 1.0 if self.growth is None else np.reshape(self.growth, (-1, *[1] * (max(ndim, 2) - 1)))
+        if isinstance(self.growth, np.ndarray):
+            return self.growth.reshape(-1, *[1] * (max(ndim, 2) - 1))
+        return 1.0 if self.growth is None else np.full([1] * max(ndim, 2), self.growth)
+
+    def shrunk(self, arrays: list[Array]) -> list[Array]:
+        """Live values (rows, points) as they lie on the axis of row 0."""
+        return [each / self._growth(2) for each in arrays] if isinstance(self.growth, np.ndarray) else arrays
 
     def fraction(self, values: ArrayLike) -> Array:
         """How far along the axis live values lie."""
         values = np.asarray(values, dtype=float)
-        return (values / self._growth(values.ndim) - self.low) / (self.high - self.low)
+        if self.growth is not None:
+            values = values / self._growth(values.ndim)
+        return (values - self.low) / (self.high - self.low)
 
     def at(self, fractions: ArrayLike) -> Array:
         """The reverse of `fraction`."""
         fractions = np.asarray(fractions, dtype=float)
-        return (self.low + fractions * (self.high - self.low)) * self._growth(fractions.ndim)
+        values = self.low + fractions * (self.high - self.low)
+        return values if self.growth is None else values * self._growth(fractions.ndim)
 
     def holding(self, other: "Axis") -> "Axis":
         """This axis, or one as long as the other if both are sized to their curves and that is longer."""
@@ -45,7 +54,12 @@ class Axis(NamedTuple):
 
     @property
     def grid(self) -> Array:
-        return np.linspace(self.low, self.high, POINTS)
+        return _grid(self.low, self.high)
+
+
+@lru_cache(64)
+def _grid(low: float, high: float) -> Array:
+    return finite_array("grid", np.linspace(low, high, POINTS))
 
 
 PROBABILITY = Axis(0, 1, (0, 0.5, 1))
@@ -63,16 +77,29 @@ def theta_axis(*must_show: float) -> Axis:
 
 def _rounded_up(needed: Array, steps: Sequence[float]) -> Array:
     units = 10.0 ** np.floor(np.log10(needed))
-    tops = units * np.take(steps, np.searchsorted(steps, needed / units * 0.999))
-    return np.array([float(f"{top:g}") for top in tops.tolist()])
+    listed = np.array(steps)
+    tops = units * listed[listed.searchsorted(needed / units * 0.999)]
+    return np.array(list(map(_tidy, tops.tolist())))
+
+
+@lru_cache(256)
+def _tidy(top: float) -> float:
+    return float(f"{top:g}")
+
+
+def _peaks(curve: Array) -> Array:
+    """The highest finite value of each row, or 0."""
+    curve = np.atleast_2d(curve)
+    rows = curve.reshape(len(curve), -1)
+    peaks = np.fmax.reduce(rows, axis=1, initial=0)
+    return np.where(rows < np.inf, rows, 0).max(axis=1, initial=0) if np.inf in peaks else peaks
 
 
 def from_zero(
     *curves: Array, at_least: float = 0.0, headroom: float = 1.25, steps: Sequence[float] = _ROUND
 ) -> Axis:
     """A round axis for live curves. It stays still during a drag, and takes a big step only if outgrown."""
-    rows = (curve.reshape(len(curve), -1) for curve in map(np.atleast_2d, curves))
-    peaks = reduce(np.maximum, (np.max(each, axis=1, initial=0, where=np.isfinite(each)) for each in rows))
+    peaks = reduce(np.maximum, map(_peaks, curves))
     needed = np.maximum(headroom * peaks, max(at_least, 1e-6))
     top = _rounded_up(needed[:1], steps).item()
     outgrown = peaks * 0.999 > top

@@ -8,19 +8,20 @@ _ABOVE, _BELOW, _CLEARANCE = 0.1, 0.12, 0.075
 """As shares of a plot's height."""
 
 
+def _picked(values: Array, columns: Array) -> Array:
+    """From each row, its own columns. A single row stands for all."""
+    return values[np.arange(len(values))[:, None], columns]
+
+
 def _spread(positions: Array, gap: float, low: float, high: float) -> Array:
-    """Move labels (last axis) as little as will keep them `gap` apart, between `low` and `high`."""
-    count = positions.shape[-1]
-    order = np.argsort(positions, axis=-1, kind="stable")
+    """Move labels (rows, labels) as little as will keep them `gap` apart, between `low` and `high`."""
+    count = positions.shape[1]
+    order = positions.argsort(kind="stable")
     offsets = np.arange(count) * min(gap, (high - low) / max(count - 1, 1))
-    slack = np.take_along_axis(positions, order, -1) - offsets
-    pushed_up = np.maximum.accumulate(slack, axis=-1)
-    pushed_down = np.minimum.accumulate(slack[..., ::-1], axis=-1)[..., ::-1]
-    placed = np.empty(positions.shape)
-    np.put_along_axis(
-        placed, order, ((pushed_up + pushed_down) / 2).clip(low, high - offsets[-1]) + offsets, -1
-    )
-    return placed
+    slack = _picked(positions, order) - offsets
+    pushed_up = np.maximum.accumulate(slack, axis=1)
+    pushed_down = np.minimum.accumulate(slack[:, ::-1], axis=1)[:, ::-1]
+    return _picked(((pushed_up + pushed_down) / 2).clip(low, high - offsets[-1]) + offsets, order.argsort())
 
 
 def _beside(heights: Array, passing: Array) -> Array:
@@ -32,8 +33,8 @@ def _beside(heights: Array, passing: Array) -> Array:
     def is_free(level: Array) -> Array:
         return (np.abs(level - 0.5) < 0.44) & ~(np.abs(passing - level[..., None]) < _CLEARANCE).any(axis=-1)
 
-    options = [heights + _ABOVE, heights - _BELOW]
-    return np.select(list(map(is_free, options)), options, heights)
+    above, below = heights + _ABOVE, heights - _BELOW
+    return np.where(is_free(above), above, np.where(is_free(below), below, heights))
 
 
 def on_curves(across: Array, curves: Array, near: Array | None, letters: int) -> tuple[Array, Array]:
@@ -41,27 +42,27 @@ def on_curves(across: Array, curves: Array, near: Array | None, letters: int) ->
 
     All are shares of the plot, and `across` has shape (rows, points). The results have shape (rows, curves).
     """
-    rows = max(len(across), len(curves), 1 if near is None else len(near))
-    across = np.broadcast_to(across, (rows, across.shape[1]))
-    curves = np.broadcast_to(np.where(np.isinf(curves), np.nan, curves), (rows, *curves.shape[1:]))
-    peaks = np.take_along_axis(across, np.nan_to_num(curves).argmax(axis=1), 1) if near is None else near
+    is_drawn = np.isfinite(curves)
+    if not (is_whole := is_drawn.all()):
+        curves = np.where(is_drawn, curves, np.nan)
+    peaks = near
+    if peaks is None:
+        peaks = _picked(across, (curves if is_whole else np.where(is_drawn, curves, 0)).argmax(axis=1))
     gap = 0.045 + 0.022 * letters
-    wanted = np.broadcast_to(np.nan_to_num(peaks, nan=0.5), (rows, curves.shape[2]))
-    places = _spread(wanted.clip(1 / 14, 13 / 14), gap, gap / 2, 1 - gap / 2)
+    wanted = np.where(np.isnan(peaks), 0.5, peaks).clip(1 / 14, 13 / 14)
+    places = _spread(wanted, gap, gap / 2, 1 - gap / 2)
     left = ((across[:, None] <= places[..., None]).sum(axis=-1) - 1).clip(0, across.shape[1] - 2)
-    start, end = (np.take_along_axis(across, left + shift, 1) for shift in (0, 1))
-    below, above = (np.take_along_axis(curves, (left + shift)[..., None], 1) for shift in (0, 1))
+    start, end, below, above = (_picked(each, left + shift) for each in (across, curves) for shift in (0, 1))
     passing = below + (above - below) * ((places - start) / np.maximum(end - start, 1e-12))[..., None]
-    heights = np.diagonal(passing, axis1=1, axis2=2).clip(0, 1)
+    heights = passing.diagonal(axis1=1, axis2=2).clip(0, 1)
     return places, _beside(heights, passing) if near is None else heights
 
 
 def away_from(across: Array, curve: Array, rival: Array) -> tuple[Array, Array]:
     """A place beside a curve where it is furthest from another, on its far side; NaN if the two coincide."""
-    across, curve, rival = np.broadcast_arrays(across, curve, rival)
-    apart = np.where(np.abs(across - 0.5) < 0.36, np.nan_to_num(np.abs(curve - rival)), -1)
+    apart = np.where(np.abs(across - 0.5) < 0.36, np.fmax(np.abs(curve - rival), 0), -1)
     at = apart.argmax(axis=1)[:, None]
-    place, own, other = (np.take_along_axis(values, at, 1) for values in (across, curve, rival))
+    place, own, other = (_picked(values, at) for values in (across, curve, rival))
     height = (own + np.where(own < other, -0.13, 0.13)).clip(1 / 14, 1)
     return place, np.where(np.abs(own - other) < 1 / 60, np.nan, height)
 
@@ -70,9 +71,9 @@ def stagger(across: Array) -> Array:
     """Upward shifts that part handles (last axis) which would cover each other. Both are shares of the
     plot.
     """
-    order = np.argsort(across, axis=-1, kind="stable")
-    close = np.diff(np.take_along_axis(across, order, -1), axis=-1, prepend=-np.inf, append=np.inf) < 0.062
-    shifts = np.empty(across.shape)
-    by_turns = np.resize([-0.085, 0.085], across.shape[-1])
-    np.put_along_axis(shifts, order, (close[..., 1:] | close[..., :-1]) * by_turns, -1)
-    return shifts
+    rows = across.reshape(-1, across.shape[-1])
+    order = rows.argsort(kind="stable")
+    in_order, close = _picked(rows, order), np.zeros((len(rows), rows.shape[1] + 1), bool)
+    close[:, 1:-1] = in_order[:, 1:] - in_order[:, :-1] < 0.062
+    by_turns = np.where(np.arange(rows.shape[1]) % 2, 0.085, -0.085)
+    return _picked((close[:, 1:] | close[:, :-1]) * by_turns, order.argsort()).reshape(across.shape)

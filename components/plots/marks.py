@@ -27,7 +27,9 @@ class Mark:
     @property
     def held(self) -> tuple[Array, Array]:
         """Its points in the scene as it is held."""
-        x, y = np.broadcast_arrays(self.x[0], self.y[0])
+        x, y = self.x[0], self.y[0]
+        if x.shape != y.shape:
+            x, y = np.broadcast_arrays(x, y)
         return x, y
 
 

@@ -16,11 +16,19 @@ from .styles import Style
 
 
 def _rows(values: ArrayLike) -> Array:
-    return np.atleast_2d(np.asarray(values, dtype=float))
+    rows = np.asarray(values, dtype=float)
+    return rows if rows.ndim > 1 else rows.reshape(1, -1)
 
 
 def _spot(value: ArrayLike) -> Array:
     return np.asarray(value, dtype=float).reshape(-1, 1)
+
+
+def _ends(start: ArrayLike, end: ArrayLike) -> Array:
+    start, end = _spot(start), _spot(end)
+    both = np.empty((max(len(start), len(end)), 2))
+    both[:, :1], both[:, 1:] = start, end
+    return both
 
 
 def _text(text: LiveText | int) -> LiveText:
@@ -90,11 +98,10 @@ class Plot(Widget):
         style: Style = "guide",
     ) -> None:
         """A straight line that only guides the eye."""
-        x, y = (np.hstack(np.broadcast_arrays(*map(_spot, ends))) for ends in [(x0, x1), (y0, y1)])
-        self.curve("", x, y, colour, style)
+        self.curve("", _ends(x0, x1), _ends(y0, y1), colour, style)
 
     def upright(self, x: ArrayLike, colour: str = "faint", style: Style = "guide") -> None:
-        self.line(x, self.y.at(0), x, self.y.at(1), colour, style)
+        self.curve("", _ends(x, x), self.y.at([[0, 1]]), colour, style)
 
     def level(self, y: ArrayLike, colour: str = "faint", style: Style = "guide") -> None:
         self.line(self.x.low, y, self.x.high, y, colour, style)
@@ -180,7 +187,7 @@ class Plot(Widget):
         """Make room for what another axis holds. Upright lines still span the plot."""
         old, self.y = self.y, self.y.holding(y)
         if self.y is not old:
-            before, after = (np.hstack([_spot(axis.at(0)), _spot(axis.at(1))]) for axis in (old, self.y))
+            before, after = (axis.at([[0, 1]]) for axis in (old, self.y))
             self.marks = [
                 Line(mark.x, after, mark.colour, "", mark.style)
                 if isinstance(mark, Line) and np.array_equal(mark.y, before)

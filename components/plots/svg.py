@@ -1,72 +1,61 @@
 """Draw a plot as SVG that fills whatever space it is given, in every row of a sweep at once."""
 
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
 import numpy as np
 
 from irtcore.arrays import Array
 
-from ..live.nodes import Element, LiveText, Node, Prop, each, el, held_text, to_json, wire
+from ..live.nodes import Element, LiveText, Node, each, el, held_text, to_json
 from ..widgets.controls import action, button, setting
 from ..widgets.terms import explained
+from .axes import Axis
 from .marks import Area, Dot, Handle, Label, Line, Mark, Points
+from .packing import UNITS, packed
 from .plot import Plot
 from .values import crosshair_values, spoken
 
-UNITS = 4800
-PEN_UP = -9999
+_DOT = el("circle.dot", r="0.36em")
+_GROUND = el("rect.ground", width="100%", height="100%")
+_Outline = tuple[Array, Array, str]
+"""The x and y of a path, and its classes."""
 
 
-def _packed(fractions: Array) -> Array:
-    """Whole units, as second differences: smooth curves become small numbers that compress well."""
-    scaled = np.rint(fractions.clip(-2, 3) * UNITS)
-    units = np.fmax(scaled, PEN_UP).astype(np.int32, order="C")
-    if (units == units[0]).all():
-        units = units[:1]
-    for _ in range(2):
-        units[:, 1:] -= units[:, :-1].copy()
-    return units
-
-
-def _percent(fractions: Array) -> Prop:
-    return wire(np.round(100 * np.atleast_1d(fractions), 2), "%")
-
-
-def _path(plot: Plot, x: Array, y: Array, classes: str) -> Element:
-    shape = {"x": _packed(plot.x.fraction(x)), "y": _packed(1 - plot.y.fraction(y))}
-    return el("path", classes=classes, d=shape, data_curve="")
-
-
-def _paths(plot: Plot, mark: Mark) -> list[Element]:
-    def uprights(low: Array, high: Array, style: str) -> Element:
+def _outlines(mark: Mark) -> Iterator[_Outline]:
+    def uprights(low: Array, high: Array, style: str) -> _Outline:
         ends = np.stack([low, high, np.full(low.shape, np.nan)], axis=-1).reshape(len(low), -1)
-        return _path(plot, mark.x.repeat(3, axis=1), ends, f"{style} {mark.colour}")
+        return mark.x.repeat(3, axis=1), ends, f"{style} {mark.colour}"
 
-    match mark:
-        case Line():
-            return [_path(plot, mark.x, mark.y, f"{mark.style} {mark.colour}")]
-        case Area():
-            return [_path(plot, mark.x, mark.y, f"shade {mark.colour}")]
-        case Points():
-            whiskers = [uprights(*mark.interval, "whisker")] if mark.interval else []
-            return [*whiskers, uprights(mark.y, mark.y, "points")]
-    return []
+    if isinstance(mark, Line):
+        yield mark.x, mark.y, f"{mark.style} {mark.colour}"
+    elif isinstance(mark, Area):
+        yield mark.x, mark.y, f"shade {mark.colour}"
+    elif isinstance(mark, Points):
+        if mark.interval:
+            yield uprights(*mark.interval, "whisker")
+        yield uprights(mark.y, mark.y, "points")
 
 
-def _at_spot(plot: Plot, mark: Mark, *children: Node, **props: Prop) -> Element:
+@lru_cache(256)
+def _box(letters: int, is_round: bool) -> Element:
+    width, corners = 0.75 + 0.6 * letters, "0.675em" if is_round else "0.25em"
+    return el("rect", x=f"{-width / 2}em", y="-0.675em", width=f"{width}em", height="1.35em", rx=corners)
+
+
+def _spot(plot: Plot, mark: Dot | Label | Handle, at: dict[str, object]) -> Element:
     """Shapes, sized in pixels, that vanish while their spot is off the plot."""
-    across, up = plot.x.fraction(mark.x), plot.y.fraction(mark.y)
-    inside = (np.abs(across - 0.5) <= 0.501) & (np.abs(up - 0.5) <= 0.501)
-    x, y = (_percent(np.fmin(np.fmax(share, 0), 1)) for share in (across, 1 - up))
-    return el("svg.mark", *children, x=x, y=y, display=np.where(inside, "inline", "none"), **props)
-
-
-def _handle(plot: Plot, mark: Handle) -> Element:
-    width = 0.75 + 0.6 * len(held_text(mark.text))
-    corners = "0.675em" if mark.slider else "0.25em"
-    return _at_spot(
-        plot,
-        mark,
-        el("rect", x=f"{-width / 2}em", y="-0.675em", width=f"{width}em", height="1.35em", rx=corners),
+    if isinstance(mark, Dot):
+        return Element(["g", {"className": f"mark {mark.colour}", "at": at}, _DOT])
+    if isinstance(mark, Label):
+        dx, dy = mark.shift
+        text = el("text", mark.text, x=f"{dx}em", y=f"{dy}em", textAnchor=mark.anchor)
+        return el("g.mark", text, at=at, classes="light" * mark.is_light)
+    return el(
+        "g.mark",
+        _box(len(held_text(mark.text)), bool(mark.slider)),
         el("text", mark.text, textAnchor="middle"),
+        at=at,
         classes=f"badge {mark.colour}{' chosen' * mark.is_chosen}",
         data_action=mark.action,
         data_drag=mark.slider or None,
@@ -74,68 +63,79 @@ def _handle(plot: Plot, mark: Handle) -> Element:
     )
 
 
-def _spot(plot: Plot, mark: Mark) -> Element | None:
-    match mark:
-        case Dot():
-            return _at_spot(plot, mark, el("circle.dot", r="0.36em"), classes=mark.colour)
-        case Label(shift=(dx, dy)):
-            text = el("text", mark.text, x=f"{dx}em", y=f"{dy}em", textAnchor=mark.anchor)
-            return _at_spot(plot, mark, text, classes="light" * mark.is_light)
-        case Handle():
-            return _handle(plot, mark)
-    return None
+def _paths_and_spots(plot: Plot) -> tuple[list[Element], list[Element]]:
+    outlines = [outline for mark in plot.marks for outline in _outlines(mark)]
+    spots = [mark for mark in plot.marks if isinstance(mark, Dot | Label | Handle)]
+    xs = [*(x for x, _, _ in outlines), *(spot.x for spot in spots)]
+    ys = [*(y for _, y, _ in outlines), *(spot.y for spot in spots)]
+    across = packed(plot.x.shrunk(xs), plot.x.low, plot.x.high)
+    down = packed(plot.y.shrunk(ys), plot.y.high, plot.y.low)
+    places: Iterator[dict[str, object]] = ({"x": x, "y": y} for x, y in zip(across, down, strict=True))
+    paths = [
+        Element(["path", {"className": classes, "d": next(places), "data-curve": ""}])
+        for _, _, classes in outlines
+    ]
+    return paths, [_spot(plot, spot, next(places)) for spot in spots]
 
 
+@lru_cache(1024)
 def _tick(value: float) -> str:
-    return f"{value:g}".replace("-", "−")
+    return f"{value:zg}".replace("-", "−")
 
 
-def _axes(plot: Plot, x_ticks: bool) -> list[Element]:
-    nodes, (low, high, ticks, _, growth) = [], plot.y
+def _axes(x: Axis, y: Axis, x_ticks: bool) -> Element:
+    nodes, (low, high, ticks, _, growth) = [], y
     for tick in ticks:
-        y = f"{100 * (high - tick) / (high - low):.4g}%"
+        down = f"{100 * (high - tick) / (high - low):.4g}%"
         text: LiveText = each(_tick, tick * growth) if isinstance(growth, np.ndarray) else _tick(tick)
         nodes += [
-            el("line", x1=0, x2="100%", y1=y, y2=y),
-            el("text", text, x="-0.5em", y=y, textAnchor="end"),
+            el("line", x1=0, x2="100%", y1=down, y2=down),
+            el("text", text, x="-0.5em", y=down, textAnchor="end"),
         ]
     if x_ticks:
-        texts: list[tuple[float, Node]] = [(tick, _tick(tick)) for tick in plot.x.ticks]
-        texts.append((sum(plot.x.ticks[-2:]) / 2, el("tspan", plot.x.label)))
+        texts: list[tuple[float, Node]] = [(tick, _tick(tick)) for tick in x.ticks]
+        texts.append((sum(x.ticks[-2:]) / 2, el("tspan", x.label)))
         nodes += [
-            el("text", text, x=_percent(plot.x.fraction(at)), y="100%", dy="1em", textAnchor="middle")
+            el("text", text, x=each(_percent, x.fraction(at)), y="100%", dy="1em", textAnchor="middle")
             for at, text in texts
         ]
-    return nodes
+    return el("g.axes", *nodes)
 
 
-def _tools(plot: Plot, enlarged: bool) -> Element:
-    name = plot.full_title
+def _percent(share: float) -> str:
+    return f"{round(100 * share, 2):zg}%"
+
+
+_still_axes: Callable[..., Element] = lru_cache(256)(_axes)
+_title = lru_cache(256)(explained)
+
+
+@lru_cache(256)
+def _tools(key: str, name: str, is_blank: bool, enlarged: bool) -> Element:
     closer_looks = [
-        button(
-            "Inspect", action("inspect", plot.name), aria_label=f"Inspect {name}", title="Zoom, pan and save"
-        ),
-        button("▦", action("table", plot.name), aria_label=f"Table of {name}", title="Show as a table"),
+        button("Inspect", action("inspect", key), aria_label=f"Inspect {name}", title="Zoom, pan and save"),
+        button("▦", action("table", key), aria_label=f"Table of {name}", title="Show as a table"),
     ]
     return el(
         "span.tools",
-        *([] if plot.is_blank else closer_looks),
+        *([] if is_blank else closer_looks),
         button("Show all", setting(zoom=""), aria_keyshortcuts="z Escape", classes="always")
         if enlarged
-        else button("⤢", setting(zoom=plot.name), aria_label=f"Enlarge {name}", title="Enlarge"),
+        else button("⤢", setting(zoom=key), aria_label=f"Enlarge {name}", title="Enlarge"),
     )
 
 
 def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -> Element:
     x_ticks, values = plot.x_ticks or enlarged, crosshair_values(plot) if crosshair else None
-    paths = (path for mark in plot.marks for path in _paths(plot, mark))
+    paths, spots = _paths_and_spots(plot)
+    grows = any(isinstance(axis.growth, np.ndarray) for axis in (plot.x, plot.y))
     is_set_by_a_press = bool(plot.cursor_slider)
     drawing = el(
         "svg.drawing",
-        el("rect.ground", width="100%", height="100%"),
-        el("g.axes", *_axes(plot, x_ticks)),
+        _GROUND,
+        (_axes if grows else _still_axes)(plot.x, plot.y, x_ticks),
         el("svg.paths", *paths, viewBox=f"0 0 {UNITS} {UNITS}", preserveAspectRatio="none"),
-        el("g.marks", *(_spot(plot, mark) for mark in plot.marks)),
+        el("g.marks", *spots),
         el("text.unknown", "?", x="50%", y="50%", textAnchor="middle") if plot.is_blank else None,
         role="img",
         aria_label=spoken(plot),
@@ -145,10 +145,10 @@ def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -
         data_span=plot.x.high - plot.x.low if is_set_by_a_press else None,
     )
     whose = f"{plot.whose}, " * (enlarged and plot.whose not in plot.title)
-    caption = el("span.title", *explained(whose + plot.title), el("span.value", plot.value))
+    caption = el("span.title", *_title(whose + plot.title), el("span.value", plot.value))
     return el(
         "figure.plot",
-        el("figcaption", caption, _tools(plot, enlarged)),
+        el("figcaption", caption, _tools(plot.name, plot.full_title, plot.is_blank, enlarged)),
         el("div.area", drawing, plot.excuse),
         key=plot.name,
         id=f"plot-{plot.name}",

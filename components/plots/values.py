@@ -1,5 +1,6 @@
 """A plot's numbers as they are held: for its table, exports, the crosshair and a screen reader."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -48,13 +49,15 @@ def notes_of(plot: Plot) -> Iterator[Note]:
 
 def _course(curve: Mark) -> str:
     x, y = curve.held
-    x, y = x[np.isfinite(y)], y[np.isfinite(y)]
+    if not (is_drawn := np.isfinite(y)).all():
+        x, y = x[is_drawn], y[is_drawn]
     if not len(y):
         return f"{curve.name} is not drawn."
     top = y.argmax()
-    if y[top] > max(y[0], y[-1]) + 0.005:
-        return f"{curve.name} peaks at {number(y[top])} near {number(x[top], 1)}."
-    return f"{curve.name} runs from {number(y[0])} to {number(y[-1])}."
+    first, peak, last = y.item(0), y.item(top), y.item(-1)
+    if peak > max(first, last) + 0.005:
+        return f"{curve.name} peaks at {number(peak)} near {number(x.item(top), 1)}."
+    return f"{curve.name} runs from {number(first)} to {number(last)}."
 
 
 def spoken(plot: Plot) -> str:
@@ -78,12 +81,14 @@ def crosshair_values(plot: Plot) -> dict[str, object] | None:
     curves = [curve for curve in plot.curves if np.isfinite(curve.y[0]).any()]
     if not curves:
         return None
-    stops = np.unique(curves[0].x[0])
+    stops = curves[0].x[0]
+    if not (stops[1:] > stops[:-1]).all():
+        stops = np.unique(stops)
     digits = 3 if plot.y.high <= 4 else 2 if plot.y.high <= 40 else 1
-    digits = max(digits, 2 - int(np.floor(np.log10(abs(plot.y.high)))))
+    digits = max(digits, 2 - math.floor(math.log10(abs(plot.y.high))))
     return {
         "axis": [plot.x.low, plot.x.high, plot.x.label.partition(",")[0]],
-        "range": [held(plot.y.at(0)), held(plot.y.at(1))],
+        "range": plot.y.at([[0, 1]])[0].tolist(),
         "stops": stops.round(4),
         "digits": digits,
         "curves": [

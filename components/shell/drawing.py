@@ -1,7 +1,9 @@
 """From a scene to the tree of its frame, with pinned ghosts, shared axes and an enlarged panel."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from irtcore import InputError
 from irtcore.arrays import Array
 
 from ..live.links import read_link
-from ..live.nodes import Element, LiveText, Node, el
+from ..live.nodes import Element, LiveText, el
 from ..live.page import Frame, frame_of, page_of
 from ..live.requests import changed_as_in_a_link
 from ..live.scene import Scene
@@ -86,10 +88,16 @@ def shown_frame(scene: Scene) -> Frame:
 def draw(scene: Scene, frame: Frame | None = None) -> Element:
     frame = frame or shown_frame(scene)
 
-    def drawn(node: Node) -> Node:
-        if isinstance(node, Plot):
-            return svg_figure(node, enlarged=node.name == scene["zoom"], crosshair=not scene.swept)
-        return Element([*node[:2], *map(drawn, node[2:])]) if isinstance(node, list) else node
+    def drawn(nodes: Sequence[Any]) -> list[Any]:
+        found = list(nodes)
+        for place, node in enumerate(found):
+            if type(node) is list:
+                found[place] = drawn(node)
+            elif type(node) is Plot:
+                found[place] = svg_figure(
+                    node, enlarged=node.name == scene["zoom"], crosshair=not scene.swept
+                )
+        return found
 
     parts = [("controls", frame.controls), ("panels", frame.panels), ("readout", frame.readout)]
     return el(
@@ -98,7 +106,7 @@ def draw(scene: Scene, frame: Frame | None = None) -> Element:
         *(
             el(
                 f"section.{name}",
-                *map(drawn, nodes),
+                *drawn(nodes),
                 aria_label=name.title(),
                 tabIndex=0 if name == "readout" else None,
                 hidden=(name == "controls" and are_hidden(nodes)) or None,

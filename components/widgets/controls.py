@@ -1,7 +1,7 @@
 """Controls. The browser knows them by their data attributes, so none needs a callback of its own."""
 
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 import orjson
 
@@ -10,7 +10,7 @@ from irtcore.numerals import write_number
 from ..live.fields import Choice, Count
 from ..live.links import read_link
 from ..live.nodes import Element, LiveText, Node, Prop, each, el
-from ..live.scene import Form, Scene
+from ..live.scene import Form, Scene, Slider
 from .words import exact
 
 Options = Mapping[str, str] | Mapping[int, str]
@@ -37,12 +37,18 @@ def button(label: Node, does: LiveText, *, repeats: bool = False, **props: Prop)
 
 
 def slider(scene: Scene, name: str, label: str | None = None, *, compact: bool = False) -> Node:
-    field, place, value, track = scene.sliders[name]
-    symbol = scene.sliders[name].symbol
-    label = field.label if label is None else label
-    title, live = f"{symbol} {label}", scene.live(field.name)
-    write = "{:g}".format if isinstance(field, Count) else exact
-    shown = each(write, live if place is None else live[..., place])
+    own = scene.sliders[name]
+    write = "{:g}".format if isinstance(own.field, Count) else exact
+    label = own.field.label if label is None else label
+    if scene.swept and scene.swept[0] == own:
+        return _slider.__wrapped__(name, own, label, compact, each(write, scene.positions))
+    return _slider(name, own, label, compact, write(float(own.value)))
+
+
+@lru_cache(256)
+def _slider(name: str, own: Slider, label: str, compact: bool, shown: LiveText) -> Node:
+    symbol, value, track = own.symbol, own.value, own.track
+    title = f"{symbol} {label}"
     return el(
         "div.slider",
         el("label", el("b", symbol), el("span", " ", label), htmlFor=f"range-{name}"),
@@ -60,7 +66,7 @@ def slider(scene: Scene, name: str, label: str | None = None, *, compact: bool =
             id=f"range-{name}",
             data_slider=name,
             min=write_number(track.low),
-            max=write_number(track.positions[-1]),
+            max=write_number(track.last),
             step=track.step,
             data_held=value,
             aria_valuetext=shown,

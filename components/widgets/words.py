@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+import numpy as np
+
 from irtcore.arrays import Array
 from irtcore.numerals import NOTHING as NOTHING
 from irtcore.numerals import number as number
@@ -32,7 +34,13 @@ def brief(value: float) -> str:
 
 
 def numbers(values: LiveNumber, digits: int = 2) -> Array:
-    return each(lambda value: number(value, digits), values)
+    """`number` in each row. One format for all the rows is several times as fast."""
+    column = np.asarray(values).ravel().tolist()
+    if len(column) == 1 or (np.abs(values) >= 1e5).any():
+        return each(lambda value: number(value, digits), values)
+    text, zero = f"%.{digits}f " * len(column) % tuple(column), f"{0:.{digits}f} "
+    texts = text.replace(f"-{zero}", zero).replace("-", "−").replace("nan", NOTHING).split()
+    return np.array(texts, dtype=object)[:, None]
 
 
 def percent(share: float) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from ..arrays import Array, common_shape, finite_array, last_axis_first, log_total
+from ..arrays import Array, common_shape, finite_array, first_axis_last, last_axis_first, log_total
 from ..errors import InputError
 from ..markup import html_table
 from ..numerals import label_numbers
@@ -43,15 +43,15 @@ class Curves:
 
     @property
     def categories(self) -> Array:
-        return np.moveaxis(self._p, 0, -1)
+        return first_axis_last(self._p)
 
     @property
     def derivatives(self) -> Array:
-        return np.moveaxis(self._p * self.log_derivatives, 0, -1)
+        return first_axis_last(self._p * self.log_derivatives)
 
     @cached_property
     def category_information(self) -> Array:
-        return np.moveaxis(self._p * self.log_derivatives**2, 0, -1)
+        return first_axis_last(self._p * self.log_derivatives**2)
 
     @cached_property
     def information(self) -> Array:
@@ -71,15 +71,40 @@ class Curves:
 
     @cached_property
     def expected(self) -> Array:
-        return self.lowest_score + np.tensordot(np.arange(len(self._p)), self._p, 1)[()]
+        total = np.arange(len(self._p), dtype=float) @ self._p.reshape(len(self._p), -1)
+        return self.lowest_score + total.reshape(self._p.shape[1:])[()]
 
     def logits(self, kind: str) -> Array:
         """Log odds at each boundary; NaN where both of its sides are empty."""
         with np.errstate(invalid="ignore"):
-            return np.moveaxis(dichotomization_named(kind).logits(self.log_p), 0, -1)
+            return first_axis_last(dichotomization_named(kind).logits(self.log_p))
 
     def boundaries(self, kind: str) -> Array:
         return expit(self.logits(kind))
+
+    def picked(self, rows: Array) -> "Curves":
+        """Those of some rows of a batch, which may repeat. Each curve is worked out before it is repeated."""
+        return _Picked(
+            self.log_p.take(rows, axis=1),
+            lambda: self.log_derivatives[:, rows],
+            self.lowest_score,
+            self,
+            rows,
+        )
+
+
+@dataclass(frozen=True)
+class _Picked(Curves):
+    source: Curves
+    rows: Array
+
+    @cached_property
+    def _p(self) -> Array:
+        return self.source._p.take(self.rows, axis=1)
+
+    @cached_property
+    def information(self) -> Array:
+        return self.source.information[self.rows]
 
 
 def standard_error(information: Array) -> Array:

@@ -36,9 +36,9 @@ def as_one_row(item: BaseItem) -> BaseItem:
 def too_coarse(grid: Array, items: Sequence[BaseItem], *probabilities: Array) -> Array:
     """The rows in which an even grid is too coarse for the items, or for curves (rows, points, n) on it."""
     slopes = (np.abs(item._landmarks()[1]) * (grid[1] - grid[0]) / 4 for item in items)
-    jumps = (np.fmax.reduce(np.abs(np.diff(each, axis=1)), axis=(1, 2)) for each in probabilities)
+    jumps = (np.fmax.reduce(np.abs(each[:, 1:] - each[:, :-1]), axis=(1, 2)) for each in probabilities)
     signs = [*(x > _LARGEST_JUMP for x in (*slopes, *jumps)), *map(_ends_steeply, probabilities)]
-    return reduce(np.logical_or, (np.reshape(sign, (-1, 1)) for sign in signs))
+    return reduce(np.logical_or, (np.asarray(sign).reshape(-1, 1) for sign in signs))
 
 
 def _ends_steeply(probabilities: Array) -> Array:

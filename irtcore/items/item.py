@@ -6,17 +6,18 @@ from typing import Self, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Parameter, common_shape, finite_array, last_axis_first, parameter
+from ..arrays import Array, Parameter, common_shape, finite_array, first_axis_last, last_axis_first, parameter
 from ..errors import InputError
 from .dichotomizations import Adjacent, Dichotomization, dichotomization_named
 from .forms import boundaries_from, mean_and_steps
-from .ogives import OGIVES, Logs
+from .ogives import OGIVES
 from .parametric import ParametricItem
 
 
 def crossed_boundaries(a: ArrayLike, steps: ArrayLike) -> Array:
     """For each middle category 1..m − 1, whether the boundaries around it are out of order."""
-    return np.asarray(a)[..., None] * np.diff(steps, axis=-1) < 0
+    steps = np.asarray(steps)
+    return np.asarray(a)[..., None] * (steps[..., 1:] - steps[..., :-1]) < 0
 
 
 def _pooled(values: Array) -> Array:
@@ -99,11 +100,11 @@ class Item(ParametricItem):
         dichotomization_named(self.dichotomization)
         if self.ogive not in OGIVES:
             raise InputError(f"There is no ogive {self.ogive!r}. Choose from {', '.join(OGIVES)}.")
-        if np.any((self.c < 0) | (self.d > 1)):
+        if np.count_nonzero((self.c < 0) | (self.d > 1)):
             raise InputError("The asymptotes c and d are probabilities, so they must lie between 0 and 1.")
-        if np.any(self.c >= self.d):
+        if np.count_nonzero(self.c >= self.d):
             raise InputError("The lower asymptote c must be below the upper asymptote d.")
-        if np.any(self.D <= 0):
+        if np.count_nonzero(self.D <= 0):
             raise InputError("The scaling constant D must be positive. It is usually 1 or 1.702.")
         if self.rule.needs_order and (crossed := crossed_boundaries(self.a, self.steps)).any():
             raise InputError(_crossing_reason(int(np.nonzero(crossed)[-1][0]) + 1, self.rule.name))
@@ -171,20 +172,21 @@ class Item(ParametricItem):
         mean, steps = mean_and_steps(list(np.moveaxis(self.steps, -1, 0)))
         return self.replace(b=self.b + mean, steps=np.stack(steps, axis=-1))
 
-    def _ogive(self, theta: Array) -> Logs:
+    def _z(self, theta: Array) -> Array:
         z = self.slope * (theta - last_axis_first(self.locations, theta.ndim))
         # Asymptotes that are all 0 and 1 change no value, but they still count in the shape.
-        z = np.broadcast_to(z, (len(z), *np.broadcast_shapes(theta.shape, self.shape)))
-        return OGIVES[self.ogive].logs(z)
+        shape = (len(z), *common_shape(theta=theta.shape, parameters=self.shape))
+        return z if z.shape == shape else np.broadcast_to(z, shape)
 
     def _evaluate(self, theta: Array) -> tuple[Array, Callable[[], Array]]:
-        rule = self.rule(self._ogive(theta), self.c, self.d)
+        rule = self.rule(OGIVES[self.ogive].logs(self._z(theta)), self.c, self.d)
         return rule.log_categories, lambda: rule.differentiate(self.slope)
 
     def boundaries(self, theta: ArrayLike, kind: str | None = None) -> Array:
         if kind not in (None, self.dichotomization):
             return super().boundaries(theta, kind)
-        return np.moveaxis(np.exp(self._ogive(self._points(theta)).between(self.c, self.d).above), 0, -1)
+        ogive = OGIVES[self.ogive].curve(self._z(self._points(theta)))
+        return first_axis_last(self.c + (self.d - self.c) * ogive)
 
     def _landmarks(self) -> tuple[Array, Array]:
         return self.locations, self.slope

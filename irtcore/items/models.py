@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 from typing import Literal, TypedDict, Unpack, overload
 
 import numpy as np
@@ -69,13 +71,16 @@ class Model:
         >>> MODELS["rasch"].fits(Item(a=[1, 2]))
         array([ True, False])
         """
-        fits = np.full(item.shape, type(item) is self.item_type)
-        if isinstance(item, Item):
-            ordered = "steps" in self.parameters and item.dichotomization == self.dichotomization
-            fits &= item.n_categories == 2 or ordered
-            for name, value in FIXED_AT.items():
-                fits &= name in self.parameters or getattr(item, name) == value
-        return fits
+        return np.full(item.shape, self._admits(item))
+
+    def _admits(self, item: ParametricItem) -> Array | bool:
+        if type(item) is not self.item_type or not isinstance(item, Item):
+            return type(item) is self.item_type
+        ordered = "steps" in self.parameters and item.dichotomization == self.dichotomization
+        if item.n_categories > 2 and not ordered:
+            return False
+        fixed = (getattr(item, name) == at for name, at in FIXED_AT.items() if name not in self.parameters)
+        return reduce(and_, fixed, True)
 
 
 # Narrower models come first: an item is named after the first that it fits.
@@ -168,13 +173,22 @@ def make_item(model: str, **parameters: object) -> ModelItem:
     return make(**parameters)
 
 
+def _of_first_fit(item: ParametricItem, texts: Sequence[str], otherwise: str) -> str | Array:
+    """From a text for each model, that of the first one which each item fits."""
+    first = np.full(item.shape, len(MODELS))
+    for place, model in reversed(list(enumerate(MODELS.values()))):
+        if (fits := model._admits(item)) is not False:
+            np.copyto(first, place, where=fits)
+    return np.array([*texts, otherwise])[first]
+
+
 def model_of(item: ParametricItem) -> str | Array:
     """The key of the narrowest model that `item` fits, or "". A batch gives an array of its shape.
 
     >>> print(model_of(Item(a=2, c=0.2)))
     3pl
     """
-    return np.select([model.fits(item) for model in MODELS.values()], list(MODELS), "")[()]
+    return _of_first_fit(item, list(MODELS), "")
 
 
 def model_title(item: ParametricItem) -> str | Array:
@@ -185,4 +199,4 @@ def model_title(item: ParametricItem) -> str | Array:
     """
     normal = isinstance(item, Item) and item.ogive == "normal"
     titles = [(model.normal_title or UNNAMED) if normal else model.title for model in MODELS.values()]
-    return np.select([model.fits(item) for model in MODELS.values()], titles, UNNAMED)[()]
+    return _of_first_fit(item, titles, UNNAMED)

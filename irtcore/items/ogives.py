@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, logit, ndtri
+from scipy.special import expit, log_ndtr, logit, ndtr, ndtri
 
 from ..arrays import Array, log_sum
 
@@ -18,7 +18,7 @@ class Logs(NamedTuple):
 
     def between(self, c: Array | float, d: Array | float) -> "Logs":
         """The curve c + (d − c) q."""
-        if not np.any(c) and np.all(d == 1):
+        if not np.count_nonzero(c) and not np.count_nonzero(d != 1):
             return self
         with np.errstate(divide="ignore"):
             height, floor, ceiling = np.log(d - c), np.log(c), np.log1p(-d)
@@ -28,6 +28,7 @@ class Logs(NamedTuple):
 
 
 class Ogive(NamedTuple):
+    curve: Callable[[Array], Array]
     logs: Callable[[Array], Logs]
     inverse: Callable[[Array], Array]
     in_logits: float
@@ -35,8 +36,10 @@ class Ogive(NamedTuple):
 
 
 def _logistic(z: Array) -> Logs:
-    shared = np.log1p(np.exp(-np.abs(z)))
-    above, below = np.minimum(z, 0) - shared, np.minimum(-z, 0) - shared
+    left = np.minimum(z, 0)
+    right = np.minimum(-z, 0)
+    shared = np.log1p(np.exp(left + right))
+    above, below = left - shared, right - shared
     return Logs(above, below, above + below)
 
 
@@ -46,4 +49,4 @@ def _normal(z: Array) -> Logs:
     return Logs(np.where(z < 0, tail, body), np.where(z < 0, body, tail), -(z * z + np.log(2 * np.pi)) / 2)
 
 
-OGIVES = {"logistic": Ogive(_logistic, logit, 1.0), "normal": Ogive(_normal, ndtri, 1.702)}
+OGIVES = {"logistic": Ogive(expit, _logistic, logit, 1.0), "normal": Ogive(ndtr, _normal, ndtri, 1.702)}

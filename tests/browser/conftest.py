@@ -164,8 +164,8 @@ class User:
             """(root) => ({
                 paths: [...root.querySelectorAll("path[data-curve]")]
                     .map((p) => p.getAttribute("d")).filter(Boolean),
-                marks: [...root.querySelectorAll(".mark:not([display=none])")]
-                    .map((m) => [m.getAttribute("x"), m.getAttribute("y"), m.textContent]),
+                marks: [...root.querySelectorAll(".mark[style*=translate]")]
+                    .map((m) => [m.style.transform, m.textContent]),
                 text: root.innerText,
             })"""
         )

@@ -9,8 +9,9 @@ import pytest
 
 from irt_explorer.live.nodes import to_json
 from irt_explorer.live.requests import Request
+from irt_explorer.plots.packing import ESCAPE, PEN_UP, UNITS, ZERO, packed
 from irt_explorer.plots.plotly import plotly_spec
-from irt_explorer.plots.svg import PEN_UP, UNITS, svg_figure
+from irt_explorer.plots.svg import svg_figure
 from irt_explorer.shell.drawing import plots_of, shown_frame
 from irt_explorer.site import SITE
 from tests.browser.views import VIEWS
@@ -25,17 +26,38 @@ def elements(node):
             yield from elements(child)
 
 
+def unpacked(places):
+    large = iter(places["large"])
+    bends = [next(large) if code == ESCAPE else code - ZERO for code in places["letters"].encode()]
+    assert not list(large)
+    return PEN_UP + np.cumsum(np.cumsum(bends))
+
+
+def test_packing_keeps_every_place():
+    random = np.random.default_rng(0)
+    arrays = [
+        random.normal(0.5, sd, (rows, n)) for sd in (0.002, 0.3, 9) for rows in (1, 7) for n in (1, 2, 81)
+    ]
+    for each in arrays[::2]:
+        each[random.random(each.shape) < 0.2] = np.nan
+    arrays += [arrays[4], np.array([[np.inf, -np.inf, 0]]), np.array([[0.1], [0.2], [0.1]])]
+    for array, places in zip(arrays, packed(arrays, 0, 1), strict=True):
+        expected = np.where(np.isnan(array), PEN_UP, np.rint(array.clip(-2, 3) * UNITS))
+        assert (unpacked(places).reshape(-1, places["points"]) == expected).all()
+
+
 def in_svg(plot):
     """Each path's points and each text's place, as shares of the plot."""
     paths, spots = [], []
     for tag, props, *children in elements(json.loads(to_json(svg_figure(plot)))):
         if tag == "path":
-            x, y = (np.cumsum(np.cumsum(props["d"][side][0])) for side in "xy")
+            x, y = (unpacked(props["d"][side]) for side in "xy")
             down = (x != PEN_UP) & (y != PEN_UP)
             paths += [np.column_stack([x, UNITS - y])[down] / UNITS] * bool(down.any())
-        elif props.get("display") == "inline":
+        elif "at" in props:
+            x, y = (unpacked(props["at"][side]).item() / UNITS for side in "xy")
             text = "".join(str(child[2]) for child in children if child[0] == "text")
-            spots.append((text, float(props["x"][:-1]) / 100, 1 - float(props["y"][:-1]) / 100))
+            spots += [(text, x, 1 - y)] * (max(abs(x - 0.5), abs(y - 0.5)) <= 0.501)
     return paths, sorted(spots)
 
 

@@ -1,8 +1,7 @@
 """The row of categories that shows what a boundary compares."""
 
 from collections.abc import Callable, Sequence
-
-from irtcore.items.dichotomizations import dichotomization_named
+from functools import lru_cache
 
 from ...live.nodes import Node, el
 from ...live.scene import Scene
@@ -18,7 +17,7 @@ def chosen_boundary(scene: Scene) -> int:
 
 
 def _compared(side: Side, boundary: int) -> tuple[range, range]:
-    return dichotomization_named(side.family.dichotomization).sides(boundary, len(side.reading.scores))
+    return side.family.rule.sides(boundary, len(side.reading.scores))
 
 
 def _role(category: int, below: range, above: range) -> str:
@@ -32,9 +31,12 @@ def strip(chips: Sequence[Node], cut: Callable[[int], Node], text: str) -> Node:
 
 
 def comparison_strip(scene: Scene, side: Side) -> Node:
-    scores, boundary = side.reading.scores, chosen_boundary(scene)
-    below, above = _compared(side, boundary)
+    boundary = chosen_boundary(scene)
+    return _comparison(side.reading.scores, boundary, *_compared(side, boundary))
 
+
+@lru_cache(64)
+def _comparison(scores: range, boundary: int, below: range, above: range) -> Node:
     def cut(k: int) -> Node:
         return button(
             el("span"),

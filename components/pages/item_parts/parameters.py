@@ -1,5 +1,7 @@
 """The fields, sliders and actions of one item."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from irtcore import InputError, Item
@@ -78,8 +80,13 @@ NAME = Name("name", "", 120, label="Item")
 AGREEMENT_LABELS = "labels=Disagree completely,Disagree somewhat,Agree somewhat,Agree completely"
 
 
+@lru_cache(64)
+def _item_between(c: float, d: float) -> Item:
+    return Item(c=c, d=d)
+
+
 def check_asymptotes(scene: Scene) -> Scene:
-    Item(c=scene.in_use["c"], d=scene.in_use["d"])
+    _item_between(scene.in_use["c"], scene.in_use["d"])
     return scene
 
 

@@ -140,7 +140,7 @@ def summary_plot(
     """One curve of the whole item, such as its information, with its value at θ."""
     here = reading.masked(getattr(reading.here, verb))
     here = np.where(reading.flat & (verb == "information"), 0, here)  # A flat match has a trace of a slope.
-    value = each(lambda x: "" if np.isnan(x) else f" {significant(x)} at θ", here)
+    value = each(lambda x: "" if x != x else f" {significant(x)} at θ", here)
     plot = new_plot(name, title, reading, y, value, **layout)
     plot.curve(curve_name or title, reading.grid, reading.masked(getattr(reading.curves, verb)))
     plot.dot(reading.theta, here)

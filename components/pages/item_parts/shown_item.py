@@ -49,7 +49,7 @@ class ShownItem(Generic[Kind]):
         crossing = np.where(impossible, crossed.argmax(axis=-1) + 1, 0)
         return ShownItem(item, axis, theta, crossing, asked, np.atleast_2d(asked.a < 0))
 
-    @property
+    @cached_property
     def impossible(self) -> Array:
         return self.crossing > 0
 
@@ -65,7 +65,7 @@ class ShownItem(Generic[Kind]):
         )
 
     def masked(self, values: Array) -> Array:
-        if not self.impossible.any():
+        if not np.count_nonzero(self.crossing):
             return values
         return np.where(self.impossible.reshape(-1, *[1] * (values.ndim - 1)), np.nan, values)
 
@@ -76,7 +76,12 @@ class ShownItem(Generic[Kind]):
 
     @cached_property
     def curves(self) -> Curves:
-        return self.item.at(self.grid)
+        """In impossible rows, which are most of a step's sweep, those of one stand-in for them all."""
+        if np.count_nonzero(self.crossing) < 2 or len(self.grid) > 1 or not isinstance(self.item, Item):
+            return self.item.at(self.grid)
+        impossible = self.impossible[:, 0]
+        kept = np.append(impossible.argmax(), np.flatnonzero(~impossible))
+        return self.item.take(kept).at(self.grid).picked(np.where(impossible, 0, (~impossible).cumsum()))
 
     @property
     def flat(self) -> Array:
