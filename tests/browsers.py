@@ -1,4 +1,4 @@
-"""Find Chromium for the tests and benchmarks. Run this file to install one if there is none."""
+"""Find Chromium and Firefox for the tests and benchmarks. Run this file to install what is lacking."""
 
 import os
 import shutil
@@ -11,14 +11,24 @@ def chromium_path():
     return shutil.which("chromium") or shutil.which("google-chrome")
 
 
+def firefox_path():
+    return shutil.which("firefox-esr") or shutil.which("firefox")
+
+
+def install_from_debian(packages):
+    """Only as root, and not on Ubuntu, whose browsers are snaps."""
+    if shutil.which("apt-get") and os.geteuid() == 0 and not shutil.which("snap"):
+        command = f"apt-get update -qq && apt-get install -y -qq {packages}"
+        subprocess.run(command, shell=True, check=False)
+
+
 def install():
-    is_debian_root = shutil.which("apt-get") and os.geteuid() == 0 and not shutil.which("snap")
-    if not chromium_path() and is_debian_root:
-        subprocess.run(
-            "apt-get update -qq && apt-get install -y -qq chromium fonts-liberation", shell=True, check=False
-        )
+    if not chromium_path():
+        install_from_debian("chromium fonts-liberation")
     if not chromium_path():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    if not firefox_path():
+        install_from_debian("firefox-esr")
 
 
 if __name__ == "__main__":
