@@ -1,6 +1,8 @@
 """Whatever comes in, the outcome is a sound page or a clear message. `make fuzz` runs these for longer."""
 
+import io
 import json
+import zipfile
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -188,6 +190,40 @@ RESPONSES = [
 def test_any_response_file(content, answers):
     views = ["view=fits&left=pcm", "view=diagnostics", "view=sums"]
     opened_or_explained("/data", [("data.csv", content)], views, [answers], "fit")
+
+
+@st.composite
+def overwritten(draw, content):
+    """Binary formats count their bytes, so these stay in place."""
+    content = bytearray(content)
+    for _ in range(draw(st.integers(1, 4))):
+        content[draw(st.integers(0, len(content) - 1))] = draw(st.sampled_from([0, 1, 2, 48, 127, 128, 255]))
+    return bytes(content[: draw(st.none() | st.integers(0, len(content)))])
+
+
+@st.composite
+def damaged_inside(draw, content):
+    """The checksums of an archive would stop any damage before it reached the reader."""
+    archive, repacked = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
+    hit = draw(st.sampled_from([name for name in archive.namelist() if name.endswith(".xml")]))
+    with zipfile.ZipFile(repacked, "w") as copy:
+        for name in archive.namelist():
+            copy.writestr(name, draw(damaged([archive.read(name)])) if name == hit else archive.read(name))
+    return repacked.getvalue()
+
+
+def plain(ending):
+    return (DATA / f"files/responses/plain.{ending}").read_bytes()
+
+
+@given(
+    st.one_of(
+        *(overwritten(plain(ending)) for ending in ("sav", "dta", "xls")),
+        *map(damaged_inside, [plain("ods"), RESPONSES[-1]]),
+    )
+)
+def test_any_workbook_or_file_of_spss_or_stata(content):
+    opened_or_explained("/data", [("data", content)], ["view=findings"], [{}], "fit")
 
 
 def steps_in(node, parts):

@@ -30,6 +30,33 @@ assert irtcore.read_responses(file).answers.shape == (500_000, 100)""",
     "a million and one persons": "assert '1,000,000 persons' in run_task('/data',"
     " [('r.csv', b'a,b\\n' + b'0,1\\n' *"
     " 25_000_000)], ['open'])['notice']",
+    "a million answers, one in each row": """import irtcore
+rows = ''.join(f'p{i // 40},q{i % 40},{i * i % 7 % 2}\\n' for i in range(1_000_000))
+file = irtcore.files.cells.File('r.csv', f'id,item,resp\\n{rows}'.encode())
+assert irtcore.read_responses(file, long=['id', 'item', 'resp']).answers.shape == (25_000, 40)""",
+    "a long table in which nobody shares an item": """
+rows = ''.join(f'p{i},q{i % 500},{i % 3}\\n' for i in range(900_000))
+files, answers = [('r.csv', f'id,item,resp\\n{rows}'.encode())], {'long': ['id', 'item', 'resp']}
+assert 'limit' in run_task('/data', files, ['fit', answers])['notice']""",
+    "counts of a billion": "assert 'limit' in run_task('/data',"
+    " [('r.csv', b'a,b,freq\\n0,1,1e9\\n1,0,5\\n')],"
+    " ['fit', {'counts': 'freq'}])['notice']",
+    "120 groups": """import irtcore
+bank = {f'q{i}': irtcore.make_item('2pl', b=i / 10 - 1) for i in range(20)}
+table = irtcore.simulate_responses(irtcore.Bank(bank), 12_000, seed=1).to_frame()
+table['school'] = [f's{i % 120}' for i in range(12_000)]
+file = ('r.csv', table.to_csv(index=False).encode())
+documents = run_task('/data', [file], ['fit', {'group': 'school'}])['documents']
+assert 's119' in show('/data?view=groups', documents=documents)['text']""",
+    "an xlsx file of 100 MB, unpacked": """import io, zipfile, irtcore
+from irtcore.files.sheets import xlsx_bytes
+small, large = zipfile.ZipFile(io.BytesIO(xlsx_bytes([[f'q{i}' for i in range(40)]]))), io.BytesIO()
+rows = b''.join(b'<row>' + b'<c><v>%d</v></c>' % x * 40 + b'</row>' for x in (0, 1)) * 85_000
+with zipfile.ZipFile(large, 'w', zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
+    for name in small.namelist():
+        copy.writestr(name, small.read(name).replace(b'</sheetData>', rows + b'</sheetData>'))
+file = irtcore.files.cells.File('r.xlsx', large.getvalue())
+assert irtcore.read_responses(file).answers.shape == (170_000, 40)""",
     "the heaviest links": """ten, steps = ','.join('0' * 10), ','.join(map(str, range(10)))
 for path, query, slider in [
     ('/sum-scores', f'model=3pl&b={ten}', 'a1'),

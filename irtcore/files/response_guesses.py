@@ -46,8 +46,13 @@ def _names_a_few(column: Profile) -> bool:
     return is_named or column.different > 11 or (counts_up and column.different > 3)
 
 
+def is_row_number(column: Profile) -> bool:
+    """R and pandas save them in a first column without a title. After filtering, they have gaps."""
+    return not column.written_title and column.different == column.filled > 7 and not column.words
+
+
 def likely_id(columns: Sequence[Profile], rows: int) -> str:
-    """A column so titled, IDs before names; or else one whose cells hardly ever recur."""
+    """A column so titled, IDs before names and row numbers; or else one whose cells hardly ever recur."""
     varied = [x for x in columns if 2 * x.different > x.filled and not _DATE.match(next(iter(x.answers)))]
     titled = [
         x
@@ -63,7 +68,8 @@ def likely_id(columns: Sequence[Profile], rows: int) -> str:
         and not (x.is_sum or any(map(_is_fraction, x.numbers)))
         and (x.different > (7 if x.is_worded else MOST_CATEGORIES) or (x is columns[0] and _names_a_few(x)))
     ]
-    return next((x.title for x in [*sorted(titled, key=lambda x: "name" in x.title.lower()), *untitled]), "")
+    titled.sort(key=lambda x: (is_row_number(x), "name" in x.title.lower()))
+    return next((x.title for x in [*titled, *untitled]), "")
 
 
 def likely_counts(columns: Sequence[Profile]) -> str:

@@ -13,9 +13,8 @@ from ..reading import Reading
 from .cells import Row, Sheet
 from .table import key_of
 
-ID_TITLE = re.compile(
-    "(person|subject|respondent|response|participant|student|pupil|candidate|case|user)?(id|nr|no|number|name)?"
-)
+_PERSON = "person|subject|respondent|response|participant|stud(ent)?|pupil|candidate|case|user"
+ID_TITLE = re.compile(f"({_PERSON})?(id|nr|no|number|name)?|id({_PERSON})")
 KEY_LABEL = re.compile(
     "(answer|scoring)?keys?|(correct|right)(answers?|responses?)?|answers|ключ|solutions?|lösung(en)?"
 )

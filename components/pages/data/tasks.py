@@ -119,13 +119,15 @@ def fit(scene: Scene, upload: Upload, answers: Answers, is_confirmed: bool = Tru
     reading = Reading(proposal.settled, separator=reading.separator, notes=reading.notes)
     responses, unjoined = _scored(table, draft.outline, reading)
     del table
+    # The preview has said the rest, and "What was done to it" has all.
+    notice = " ".join(reading.cautions[:4])
     source = Source(upload.key, reading.answers, reading.separator)
     if scene.stored.get(ANALYSIS.name) and (earlier := scene.document(ANALYSIS)).source.files == upload.key:
         source = _carried_on(earlier, source, responses)
     analysis = summarise(responses, draft.title, source, stage(upload.report, 0.35, 1), unjoined=unjoined)
     if scene.stored.get(ANALYSIS.name) and scene.document(ANALYSIS).source.files == upload.key:
-        return Outcome(_afresh(scene).write(ANALYSIS, analysis), " ".join(analysis.notes[:4]))
-    return _opened(_afresh(scene), analysis)
+        return Outcome(_afresh(scene).write(ANALYSIS, analysis), notice)
+    return Outcome(_afresh(scene).open(ANALYSIS, analysis), notice)
 
 
 def _title(file: File) -> str:

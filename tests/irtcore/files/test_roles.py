@@ -308,3 +308,11 @@ def test_the_note_says_that_the_rsm_keeps_a_category_that_one_item_lacks(code):
     assert f"Nobody chose {code} on “Item_2”" in note and "the RSM keeps it" in note
     assert [calibrate(found, model).bank["Item_2"].n_categories for model in ("rsm", "pcm")] == [4, 3]
     assert "RSM" not in " ".join(read_responses(RATINGS.replace(2, 3), stray_codes="answers").notes)
+
+
+@pytest.mark.parametrize("title", ["id", "IDSTUD"])
+def test_a_column_of_ids_comes_before_the_row_numbers_that_r_saves(title):
+    table = RATINGS[:40].assign(**{title: range(5001, 5041)})
+    with pytest.warns(UserWarning, match="Left out as not being items: “Column 1”"):
+        responses = read_responses(File("saved.csv", table.to_csv().encode()))
+    assert (responses.persons[:2], responses.items) == (["5001", "5002"], list(RATINGS))
