@@ -70,7 +70,8 @@
     let inner = parent;
     if (node.matches("svg.paths")) inner = clipped(parent, node.closest(".area").getBoundingClientRect());
     else if (node.matches(".scrolling")) inner = clipped(parent, box);
-    for (const child of node.childNodes) {
+    // The browser lays out what is folded away, too.
+    for (const child of node.matches("details:not([open])") ? [node.firstChild] : node.childNodes) {
       if (child.nodeType === Node.TEXT_NODE) addLines(inner, child, style);
       else copy(inner, child);
     }

@@ -73,10 +73,12 @@
     },
   };
 
+  // Only an action can make a download. Requests without one stay alike for everyone.
+  const withLocale = (request) => (request.action ? { ...request, decimal_comma: (0.5).toLocaleString().includes(",") } : request);
   const carrier = () => irt.toWorker ?? toServer;
   return {
-    show: (request, listeners) => carrier().show(request, listeners),
+    show: (request, listeners) => carrier().show(withLocale(request), listeners),
     sweep: (request, signal) => carrier().sweep(request, signal),
-    task: (request, files, listeners) => carrier().task(request, files, listeners),
+    task: (request, files, listeners) => carrier().task(withLocale(request), files, listeners),
   };
 })();

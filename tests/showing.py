@@ -34,8 +34,8 @@ def show(address, **request):
 def run_task(address, files, action, documents=None):
     """In this process, where a test can see a fault."""
     path, _, query = address.partition("?")
-    scene, _ = SITE.scene(Request(path, query, documents=documents or {}))
+    scene, _ = SITE.scene(request := Request(path, query, documents=documents or {}))
     upload = Upload(digest_of(files), files, lambda share, text: None)
-    result = effects(attempt(scene, lambda: scene.form.tasks[action[0]](scene, upload, *action[1:])))
+    result = effects(attempt(scene, lambda: scene.form.tasks[action[0]](scene, upload, *action[1:])), request)
     assert result["notice"] != FAULT
     return result

@@ -1,7 +1,7 @@
 """What a page declares, and what it gives back."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -43,6 +43,10 @@ class Download(NamedTuple):
     """In place of content: a page for the browser to save as one HTML file."""
     kind: Literal["view", "report"] = "report"
     """A view looks as on the screen, and its slider works. A report is laid out for print."""
+    rows: Iterable[Sequence[object]] | None = None
+    """In place of content: a table, to be written as the CSV that the user's spreadsheet expects."""
+    semicolons: bool = False
+    """Her own file had them, whatever her browser says."""
 
 
 @dataclass(frozen=True)

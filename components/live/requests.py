@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
 from irtcore import InputError
+from irtcore.files.sheets import csv_bytes
 from irtcore.numerals import quoted
 
 from .addresses import unfolded
 from .fields import SURROUNDINGS
 from .links import read_link
 from .nodes import Node, to_json
-from .page import Outcome, Page, page_of
+from .page import Download, Outcome, Page, page_of
 from .scene import Scene
 
 _MOST_CHANGES = 10
@@ -36,6 +37,8 @@ class Request:
     notice: str = ""
     followed: bool = False
     """The user has come by a link, rather than from another scene of this tab."""
+    decimal_comma: bool = False
+    """Her browser writes numbers so. Her spreadsheet would then take 1.244 for 1244."""
 
     def unfolded(self) -> "Request":
         query, fragment = unfolded(self.query, self.fragment)
@@ -75,13 +78,16 @@ def explained(error: Exception) -> str:
     return FAULT
 
 
-def effects(outcome: Outcome) -> dict[str, object]:
+def _file(download: Download, decimal_comma: bool) -> dict[str, object]:
+    content = download.content or b""
+    if download.rows is not None:
+        content = csv_bytes(download.rows, semicolons=download.semicolons or decimal_comma)
+    name, tree, kind = download.name, download.tree, download.kind
+    return {"name": name, "tree": tree, "kind": kind, "content": base64.b64encode(content).decode()}
+
+
+def effects(outcome: Outcome, request: Request) -> dict[str, object]:
     """What the browser has to do for an outcome, apart from drawing."""
-    download = None
-    if outcome.download:
-        download = outcome.download._asdict() | {
-            "content": base64.b64encode(outcome.download.content or b"").decode()
-        }
     scene = outcome.scene
     copies = {}
     for each, value in scene.written.items():
@@ -100,7 +106,7 @@ def effects(outcome: Outcome) -> dict[str, object]:
         "path": scene.form.path,
         "documents": {each.name: each.written(value) for each, value in scene.written.items()},
         "copies": copies,
-        "download": download,
+        "download": outcome.download and _file(outcome.download, request.decimal_comma),
         "goTo": outcome.go_to,
         "dialog": outcome.dialog,
         "notice": outcome.notice,
@@ -159,7 +165,7 @@ class Site(NamedTuple):
             if not scene.written
         ]
         return to_json(
-            effects(replace(outcome, scene=scene))
+            effects(replace(outcome, scene=scene), request)
             | drawn
             | {
                 "query": scene.query(),

@@ -35,4 +35,4 @@ def carry_out(
         for each in scene.form.fields
         if outcome.scene[each.name] != scene[each.name]
     }
-    send(line_of(result=effects(outcome) | {"changes": changes, "filesKey": upload.key}))
+    send(line_of(result=effects(outcome, request) | {"changes": changes, "filesKey": upload.key}))

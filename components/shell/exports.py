@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from irtcore.files.sheets import csv_bytes
 from irtcore.numerals import write_number
 
 from ..live.links import read_link
@@ -77,7 +76,7 @@ def offer(scene: Scene, _: Request) -> Outcome:
 def numbers(scene: Scene, _: Request) -> Outcome:
     frame = shown_frame(scene)
     rows = [[_caption(scene, frame)], Entry._fields, *entries_of(frame)]
-    return Outcome(scene, download=Download(f"{_file_name(scene)}.csv", csv_bytes(rows)))
+    return Outcome(scene, download=Download(f"{_file_name(scene)}.csv", rows=rows))
 
 
 def page_with_slider(scene: Scene, _: Request, name: str = "") -> Outcome:

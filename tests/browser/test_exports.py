@@ -122,3 +122,21 @@ def test_a_picture_holds_the_rows_that_the_screen_scrolls_to(new_user, width):
 def test_an_export_names_its_page_of_a_table_and_what_is_pinned(user):
     assert "Page 1 of 2" in str(csv_rows(user.open("/bank?view=items")))
     assert "Pinned: θ = −0.9; b = 0.25;" in csv_rows(user.open("/?b=1&pin=b%3D0.25"))[0][0]
+
+
+def test_a_german_browser_gets_the_same_numbers_with_decimal_commas(user, new_user):
+    german = new_user(locale="de-DE")
+    english = csv_rows(user.open("/"))
+    text = export(german.open("/"), "CSV").read_text(encoding="utf-8-sig")
+    rows = list(csv.reader(text.splitlines(), delimiter=";"))
+    assert [row[3:5] for row in rows] == [[x.replace(".", ",") for x in row[3:5]] for row in english]
+    ours, theirs = (x.open("/bank").download("CSV").read_text(encoding="utf-8") for x in (user, german))
+    assert theirs.splitlines()[1] == ours.splitlines()[1].replace(",", ";").replace(".", ",")
+
+
+def test_a_picture_leaves_out_what_is_folded_away(user):
+    user.open("/data?data=choice,none,1000,1").finish()
+    folded = user.page.locator("details:not([open]) > p").first.text_content()
+    words = "".join(ElementTree.parse(export(user, "SVG")).getroot().itertext())
+    assert "Check the key" in words
+    assert folded[:20] not in words

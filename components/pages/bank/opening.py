@@ -4,7 +4,6 @@ from irtcore import Bank, ChoiceNeeded, InputError
 from irtcore.checks.review import findings
 from irtcore.files.bank_reading import BankReading
 from irtcore.files.banks import BANK_MEGABYTES, TEMPLATE
-from irtcore.files.sheets import csv_bytes
 from irtcore.numerals import some
 
 from ...live.nodes import Node, el
@@ -135,7 +134,7 @@ ACTIONS: dict[str, Action] = {
     "explain": explain,
     "paste": paste,
     "sample": lambda scene: scene.open(BANK, sample()),
-    "template": lambda scene: Outcome(scene, download=Download("bank-template.csv", csv_bytes(TEMPLATE))),
+    "template": lambda scene: Outcome(scene, download=Download("bank-template.csv", rows=TEMPLATE)),
 }
 TASKS: dict[str, Action] = {
     "open": open_files,

@@ -6,7 +6,7 @@ import numpy as np
 
 from irtcore.checks.review import findings
 from irtcore.files.banks import bank_rows
-from irtcore.files.sheets import csv_bytes, xlsx_bytes
+from irtcore.files.sheets import xlsx_bytes
 
 from ...live.nodes import Node, el, held
 from ...live.page import Download, Outcome, Upload
@@ -35,8 +35,9 @@ BUTTONS = [
 
 def save(scene: Scene, upload: Upload, kind: str) -> Outcome:
     upload.report(0.2, "Writing the table")
-    write = xlsx_bytes if kind == "xlsx" else csv_bytes
-    return Outcome(scene, download=Download(f"bank.{kind}", write(bank_rows(scene.document(BANK).current))))
+    rows = bank_rows(scene.document(BANK).current)
+    saved = Download("bank.xlsx", xlsx_bytes(rows)) if kind == "xlsx" else Download("bank.csv", rows=rows)
+    return Outcome(scene, download=saved)
 
 
 def _summary(figures: Figures, cut: float) -> Node:

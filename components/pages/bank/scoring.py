@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from irtcore import ChoiceNeeded, InputError, Responses
 from irtcore.files.cells import ENCODINGS, File
 from irtcore.files.responses import RESPONSE_MEGABYTES, open_responses_for
-from irtcore.files.sheets import csv_bytes
 from irtcore.progress import Progress, stage
 from irtcore.reading import Reading
 from irtcore.scoring.bank import scores_on
@@ -35,9 +34,8 @@ def all_scores(responses: Responses, score: Callable[[str, Progress], Scores], p
 
 
 def table_download(name: str, heading: str, table: Columns, separator: str) -> Download:
-    """It is written as the user's own file was, so that her spreadsheet reads it."""
     rows: list[Sequence[object]] = [[heading], list(table), *zip(*table.values(), strict=True)]
-    return Download(name, csv_bytes(rows, semicolons=separator == ";"))
+    return Download(name, rows=rows, semicolons=separator == ";")
 
 
 def offer(scene: Scene, answers: Answers | None = None, keyword: str = "", value: str = "") -> Outcome:
