@@ -10,6 +10,7 @@
 //   before           work to do in its turn, which may give further parts of the step
 //   merge            steps with the same merge are one for Back and for Undo
 //   quiet            it leaves an open dialog and the notice alone
+//   isLed            a room's presenter has sent this tab there
 (window.irt ??= {}).requests = (() => {
   const LOST = "The connection to the server is lost. Your changes will go through when it is back.";
   const SLOW = "The server is slow to answer. Still waiting…";
@@ -21,10 +22,10 @@
 
   const namesAt = (path) => irt.site.documents[path] ?? [];
 
-  // Whether a place works on a lesson's examples, as Scene.is_on_examples has it.
+  // Whether a place works on examples, as Scene.is_on_examples has it.
   function isOnExamples({ query, fragment }) {
-    const { lesson, yours } = Object.fromEntries(new URLSearchParams(`${query}&${fragment.split("?")[1] ?? ""}`.toLowerCase()));
-    return Boolean(lesson) && yours !== "1";
+    const { lesson, yours, following } = Object.fromEntries(new URLSearchParams(`${query}&${fragment.split("?")[1] ?? ""}`.toLowerCase()));
+    return Boolean(following || (lesson && yours !== "1"));
   }
 
   // A lesson's draft is the user's own, wherever she is.
@@ -88,7 +89,7 @@
     for (let hasTurned = false; ; ) {
       const { place, keys, aside } = await targetOf(step);
       const sent = await irt.documents.read(keys);
-      const reply = await ask({ ...place, base: irt.site.base, documents: sent, changes, action, notice, followed });
+      const reply = await ask({ ...place, ...irt.room.sentAlong(), base: irt.site.base, documents: sent, changes, action, notice, followed });
       if (!reply) return {};
       const [name, linkName] = reply.wants ?? [];
       if (name && !hasTurned && (hasTurned = await irt.documents.turnTo(irt.documents.shelfOf(keys[name]), linkName))) continue;
@@ -97,23 +98,53 @@
     }
   }
 
-  async function perform(step) {
+  async function prepare(step) {
     Object.assign(step, await step.before?.());
     if (step.place) irt.tasks.leaveLink();
-    if (step.undo) {
-      if (!(await irt.documents.undo(shelfAt(here, step.undo)))) step.notice = "There is nothing to undo.";
-      step.undo = undefined;
-      noteUnfinished();
-    }
+    if (!step.undo) return;
+    if (!(await irt.documents.undo(shelfAt(here, step.undo)))) step.notice = "There is nothing to undo.";
+    step.undo = undefined;
+    noteUnfinished();
+  }
+
+  // The menu resumes a page as it was left, unless a lesson or a room had set it up.
+  function notePlace(place, reply, aside) {
+    const isOwn = !reply.placeInLesson && !isOnExamples(place);
+    if (isOwn && (!aside || place.path !== here.path)) lastPlace[place.path] = place;
+    if (!aside) here = place;
+  }
+
+  // A reply that the next step would replace at once is not drawn. That step inherits its notice.
+  function handsOver(step, reply) {
+    if (!queue.length || reply.dialog || reply.task || !seen) return false;
+    queue[0].quiet &&= step.quiet;
+    queue[0].notice ||= reply.notice;
+    return true;
+  }
+
+  function display(step, reply, keys, texts) {
+    // Settled already, so that showing the reply can fetch the next sweep.
+    settled = !queue.length;
+    // On a phone the page scrolls, and a lesson's words are at its top.
+    if (reply.placeInLesson && reply.placeInLesson !== placeInLesson) scrollTo(0, 0);
+    placeInLesson = reply.placeInLesson;
+    seen = { place: here, keys };
+    document.title = reply.title;
+    irt.dragging.show(reply, texts, step.quiet);
+    irt.room.shown(step, reply);
+    if (reply.task) irt.tasks.run({ action: reply.task, opens: true, byLink: true });
+    irt.tasks.resumeAt(reply.path);
+  }
+
+  async function perform(step) {
+    await prepare(step);
     const { reply, aside, keys, texts } = await answerTo(step);
     queue.splice(queue.indexOf(step), 1);
     noteUnfinished();
     if (!reply) return irt.stage.set({ notice: REFUSED });
     if (step.isReplayed) reply.download = reply.dialog = null;
     if (reply.download) irt.saving.save(reply.download);
-    const place = { path: reply.path, query: reply.query, fragment: reply.fragment };
-    if (!reply.placeInLesson && (!aside || place.path !== here.path)) lastPlace[place.path] = place;
-    if (!aside) here = place;
+    notePlace({ path: reply.path, query: reply.query, fragment: reply.fragment }, reply, aside);
     if (queue.some((later) => later.arrived)) return;
     if (reply.goTo) return queue.unshift({ place: placeOf(reply.goTo), followed: true, notice: reply.notice });
     if (aside) return queue.unshift({ notice: reply.notice, quiet: step.quiet });
@@ -121,20 +152,7 @@
     noteUnfinished();
     const ofPage = (all) => Object.fromEntries(namesAt(reply.path).map((name) => [name, all[name]]));
     for (const key of Object.values(ofPage(keys))) if (key) irt.documents.stayWith(key);
-    if (queue.length && !reply.dialog && !reply.task && seen) {
-      queue[0].quiet &&= step.quiet;
-      return (queue[0].notice ||= reply.notice);
-    }
-    // Settled already, so that showing the reply can fetch the next sweep.
-    settled = !queue.length;
-    // On a phone the page scrolls, and a lesson's words are at its top.
-    if (reply.placeInLesson && reply.placeInLesson !== placeInLesson) scrollTo(0, 0);
-    placeInLesson = reply.placeInLesson;
-    seen = { place, keys: ofPage(keys) };
-    document.title = reply.title;
-    irt.dragging.show(reply, ofPage(texts), step.quiet);
-    if (reply.task) irt.tasks.run({ action: reply.task, opens: true, byLink: true });
-    irt.tasks.resumeAt(reply.path);
+    if (!handsOver(step, reply)) display(step, reply, ofPage(keys), ofPage(texts));
   }
 
   async function run() {
@@ -182,6 +200,7 @@
       const isLeft = address !== location.href;
       addEventListener("popstate", arrive);
       irt.documents.listen((keys) => Object.values(seen?.keys ?? {}).some((key) => keys.includes(key)) && send({ quiet: true }));
+      irt.room.start();
       arrive();
       for (const step of steps) if (step.seen || !isLeft) send({ ...step, isReplayed: true, isLeft });
     },

@@ -48,13 +48,14 @@
       irt.site = { ...site, base: new URL(site.prefix, location.origin).href };
       irt.requests.start();
     }, []);
-    const { header, banner, frame, dialog, modes = "", moving, meaning, waiting, mayAskAgain, tasks } = shown;
+    const { header, banner, room, frame, dialog, modes = "", moving, meaning, waiting, mayAskAgain, tasks } = shown;
     const notice = shown.warning || shown.notice;
     return h(
       "div",
       { className: `stage ${modes}`, "data-moving": moving || undefined },
       header,
       banner,
+      room,
       frame,
       h(Messages, { notice: !dialog && notice, waiting, mayAskAgain, tasks }),
       meaning && h("p", { className: "meaning", role: "tooltip" }, meaning),

@@ -4,6 +4,7 @@
 (window.irt ??= {}).transport = (() => {
   const AWAY = [0, 502, 503, 504];
   const BUSY = 429;
+  const ROOM_MS = 10_000;
   const LONGEST_ADDRESS = 2000;
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   const asJson = (value) => new Blob([JSON.stringify(value)], { type: "application/json" });
@@ -80,5 +81,10 @@
     show: (request, listeners) => carrier().show(withLocale(request), listeners),
     sweep: (request, signal) => carrier().sweep(request, signal),
     task: (request, files, listeners) => carrier().task(withLocale(request), files, listeners),
+    // Only a server has rooms. Null if it has no answer just now: the room then sends its newest message.
+    async room(message) {
+      const { status, text } = await exchange("_room", asJson(message), { signal: AbortSignal.timeout(ROOM_MS) }).catch(() => ({ status: 0, text: "" }));
+      return [200, 400].includes(status) && text.startsWith("{") ? JSON.parse(text) : null;
+    },
   };
 })();

@@ -23,6 +23,9 @@ from .live.fields import Whole
 from .live.requests import Request, Site
 from .live.tasks import Busy, run_task, warm_up
 from .plots.styles import stylesheet
+from .rooms.route import add_route
+from .rooms.site import SITE_WITH_ROOMS
+from .rooms.storage import chosen_storage
 from .serving.replies import GZIP, Replies
 from .site import SITE
 
@@ -58,7 +61,10 @@ def create_app() -> Dash:
     threadpool_limits(1)
     # Having freed one large block, glibc keeps the memory of a sweep's arrays, and need not fetch it again.
     bytes(2**24)
-    app = app_for(SITE)
+    storage = chosen_storage()
+    app = app_for(SITE_WITH_ROOMS if storage else SITE)
+    if storage:
+        add_route(app, storage)
     # A full collection would walk all the libraries' objects, and stall everyone for a tenth of a second.
     gc.freeze()
     return app
@@ -105,6 +111,7 @@ def app_for(site: Site) -> Dash:
             "documents": documents,
             "version": _fingerprint(),
             "plotly": version("plotly"),
+            "hasRooms": site is SITE_WITH_ROOMS,
         },
     )
 

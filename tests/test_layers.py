@@ -12,7 +12,19 @@ FOLDERS = {"irtcore": "irtcore", "irt_explorer": "components"}
 # Lowest first. "" stands for the modules of the package that are not named.
 LAYERS = {
     "irtcore": ["", "items", "scoring", "fitting", "checks", "files", "__init__"],
-    "irt_explorer": ["assets", "live", "widgets", "plots", "shell", "pages", "", "notebook", "__init__"],
+    "irt_explorer": [
+        "assets",
+        "live",
+        "widgets",
+        "plots",
+        "shell",
+        "pages",
+        "site",
+        "rooms",
+        "",
+        "notebook",
+        "__init__",
+    ],
 }
 MODULES = {
     ".".join([package, *path.relative_to(ROOT / folder).with_suffix("").parts]): path

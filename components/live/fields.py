@@ -255,9 +255,11 @@ SURROUNDINGS = (
     Text("answer", "", 80, display=True, private=True),
     flag("yours"),
     Text("then", "", 2000, display=True),
+    Text("following", "", 10, display=True, private=True),
 )
 """They change nothing in the frame. A lesson works on examples, apart from a step that is marked `yours`.
-`then` holds a change to such an example, which no other field of a link can say."""
+`then` holds a change to such an example, which no other field of a link can say. A scene that a room's
+presenter has sent is `following`, and works on examples too."""
 PRESENTATION = (*FOCUS, *SURROUNDINGS)
 """Fields of every page that are no part of what it is about."""
 OVERLAYS = (

@@ -39,6 +39,10 @@ class Request:
     """The user has come by a link, rather than from another scene of this tab."""
     decimal_comma: bool = False
     """Her browser writes numbers so. Her spreadsheet would then take 1.244 for 1244."""
+    leads: bool = False
+    """This tab presents to a room, and wants to know what to send there."""
+    tally: str = ""
+    """A room's predictions, to be shown with the answer."""
 
     def unfolded(self) -> "Request":
         query, fragment = unfolded(self.query, self.fragment)
@@ -129,6 +133,7 @@ class Site(NamedTuple):
     """Those that every page has. They take the request after the scene."""
     draw: Callable[[Scene], Node]
     surround: Callable[[Scene, Request], dict[str, Node]]
+    """The header and so on. It may also give the frame, in place of `draw`."""
     offers: Mapping[str, Callable[[Scene], Scene]] = MappingProxyType({})
     """A notebook's documents: how to open each, under the secret that a link's fragment must give."""
 
@@ -158,7 +163,8 @@ class Site(NamedTuple):
         agreed = _agreed(outcome.scene, request.followed)
         scene = agreed.scene
         is_remade = bool(opened["then"]) and opened.is_on_examples and outcome.scene is opened
-        drawn = self.surround(scene, request) | {"frame": self.draw(scene)}
+        drawn = self.surround(scene, request)
+        drawn["frame"] = drawn.get("frame") or self.draw(scene)
         unreadable = [
             f"The {name} that this browser kept is damaged, or from a newer IRT Explorer, so it is not shown."
             for name in opened.unreadable

@@ -169,8 +169,8 @@ class Scene:
 
     @property
     def is_on_examples(self) -> bool:
-        """Its documents are a lesson's, and not the user's. assets/requests.js goes by the same rule."""
-        return bool(self["lesson"]) and not self["yours"]
+        """Its documents are examples, and not the user's. assets/requests.js goes by the same rule."""
+        return bool(self["following"] or (self["lesson"] and not self["yours"]))
 
     def without(self, fields: Sequence[AnyField]) -> "Scene":
         return self.replace(**{each.name: each.default for each in fields})

@@ -39,6 +39,7 @@ def serve(application: WSGIApplication, listener: socket.socket, largest_request
     server: Any = create_server(
         application,
         sockets=[listener],
+        server_name=listener.getsockname()[0],  # As gunicorn does. It tells a room who can reach it.
         threads=16,
         connection_limit=MOST_OPEN,
         channel_timeout=30,

@@ -42,7 +42,7 @@ def _copyable(label: str, text: str) -> Node:
     )
 
 
-def _is_local(address: str) -> bool:
+def is_local(address: str) -> bool:
     host = urlsplit(address).hostname or "localhost"
     try:
         return ipaddress.ip_address(host).is_loopback or ipaddress.ip_address(host).is_unspecified
@@ -63,7 +63,7 @@ def share_link(title: str, address: str, *more: Node) -> Node:
         el("code", "irt-explorer --host 0.0.0.0"),
         ", open the network address that it prints, and share from there.",
     )
-    return dialog(title, local if _is_local(address) else None, _copyable("Link", address), *more, code)
+    return dialog(title, local if is_local(address) else None, _copyable("Link", address), *more, code)
 
 
 def embed_code(address: str, height: int = 720) -> str:

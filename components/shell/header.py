@@ -8,8 +8,20 @@ from ..live.scene import Scene
 from ..widgets.controls import action, button, switching
 from .focusing import whole_page_button
 
+THEME_BUTTON = el(
+    "button.small",
+    "◐",
+    type="button",
+    data_do="switchTheme",
+    aria_label="Light or dark",
+    title="Light or dark",
+    aria_keyshortcuts="t",
+)
+EXPORT_BUTTON = button("Export", action("export"), aria_keyshortcuts="e")
 
-def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
+
+def toolbar(scene: Scene, add_to_lesson: Node, *more: Node) -> Node:
+    """A page that cannot be added to a lesson has no curves to hide or export either."""
     presenting, hidden, drawn = scene["present"], scene["hide"], add_to_lesson is not None
     pin = button(
         "Unpin" if scene["pin"] else "Pin",
@@ -37,18 +49,11 @@ def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
         hide if drawn else None,
         None if page_of(scene).documents else pin,
         button("Share", action("share"), aria_keyshortcuts="s"),
-        button("Export", action("export"), aria_keyshortcuts="e") if drawn else None,
+        EXPORT_BUTTON if drawn else None,
         add_to_lesson,
+        *more,
         present,
-        el(
-            "button.small",
-            "◐",
-            type="button",
-            data_do="switchTheme",
-            aria_label="Light or dark",
-            title="Light or dark",
-            aria_keyshortcuts="t",
-        ),
+        THEME_BUTTON,
         button(
             "?",
             action("shortcuts"),
@@ -60,8 +65,7 @@ def _toolbar(scene: Scene, add_to_lesson: Node) -> Node:
     )
 
 
-def header(pages: Mapping[str, Page], scene: Scene, add_to_lesson: Node) -> Node:
-    """A page that cannot be added to a lesson has no curves to hide or export either."""
+def header(pages: Mapping[str, Page], scene: Scene, tools: Node) -> Node:
     links = (
         el(
             "a",
@@ -79,5 +83,5 @@ def header(pages: Mapping[str, Page], scene: Scene, add_to_lesson: Node) -> Node
         "header",
         el("b.brand", "IRT Explorer"),
         el("nav", *links, aria_label="Pages"),
-        _toolbar(scene, add_to_lesson),
+        tools,
     )

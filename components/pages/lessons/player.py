@@ -20,6 +20,7 @@ OWN = "own"
 """The name of a lesson that travels in the link, after its #, which browsers keep from server logs."""
 DRAFTED = "draft"
 """The same, as its author plays it from the editor. Only then may a step show her own bank or data."""
+MOVED = "The text is about the step as it was."
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def _index(scene: Scene) -> str:
     return "./lessons" + "?present=1" * scene["present"]
 
 
-def _playing(name: str, fragment: str) -> Playing:
+def playing_of(name: str, fragment: str) -> Playing:
     is_packed = name in (OWN, DRAFTED)
     if not is_packed and name not in shipped():
         raise InputError(f"There is no lesson {quoted(name)}.")
@@ -88,7 +89,7 @@ def _playing(name: str, fragment: str) -> Playing:
     return playing
 
 
-def _question(scene: Scene, staged: Staged) -> list[Node]:
+def _question(scene: Scene, staged: Staged, *, is_checked: bool) -> list[Node]:
     assert staged.question
     if not staged.is_ready:
         why = (
@@ -107,6 +108,8 @@ def _question(scene: Scene, staged: Staged) -> list[Node]:
                 id="revealed",
             )
         ]
+    if not is_checked:
+        return [el("p", el("b", staged.prompt))]
     answers = [
         button(option, setting(answer=option), aria_pressed=option == scene["answer"])
         for option in staged.options
@@ -127,30 +130,46 @@ def _question(scene: Scene, staged: Staged) -> list[Node]:
     return [
         el(
             "div.row.wrapping",
-            el("b", filled(staged.question.prompt, staged.facts_before) or staged.plain_prompt),
+            el("b", staged.prompt),
             el("span.row.wrapping", *answers) if answers else el("span.row.your-answer", *box),
         ),
         el("p", feedback, role="status", id="feedback", classes="right" if is_right else "wrong"),
     ]
 
 
+def words(scene: Scene, staged: Staged, *, is_checked: bool = True) -> Node:
+    """A step's caption and question. A room takes the answers itself, so that they are not checked here."""
+    caption = staged.step.caption
+    if "{" in caption:
+        caption = filled(caption, staged.facts_before if staged.is_ready else None)
+    try:
+        asked = _question(scene, staged, is_checked=is_checked) if staged.question else []
+    except InputError as error:
+        asked = [el("p.warning", f"This step has a fault. {error}")]
+    is_answered = scene["revealed"] and asked and staged.is_ready
+    return el(
+        "div.words",
+        None if is_answered else el("p", *explained(caption), id="caption"),
+        *asked,
+        tabIndex=0,
+        aria_live="polite",
+    )
+
+
+def has_moved(scene: Scene, staged: Staged) -> bool:
+    revealed = bool(scene["revealed"]) and staged.has_an_answer
+    return staged.is_ready and not staged.is_shown_by(scene, revealed=revealed)
+
+
 def banner(scene: Scene, fragment: str) -> Node:
     leave = el("a.button", "✕", href=_index(scene), aria_label="Leave the lesson", title="Leave the lesson")
     try:
-        playing = _playing(scene["lesson"], fragment)
+        playing = playing_of(scene["lesson"], fragment)
     except InputError as error:
         return el("section.lesson", el("p.warning", str(error)), leave, aria_label="Lesson")
     steps = playing.lesson.steps
     number = playing.number(scene)
-    step = steps[number - 1]
     staged, revealed = playing.staged(scene, number), bool(scene["revealed"])
-    caption = step.caption
-    if "{" in caption:
-        caption = filled(caption, staged.facts_before if staged.is_ready else None)
-    try:
-        asked = _question(scene, staged) if step.question else []
-    except InputError as error:
-        asked = [el("p.warning", f"This step has a fault. {error}")]
 
     def turn_link(text: str, by: int, target: Scene | None, **props: Prop) -> Node:
         """The address serves a new tab. The action goes on from wherever earlier presses have led."""
@@ -163,18 +182,12 @@ def banner(scene: Scene, fragment: str) -> Node:
     onward = playing.neighbour(scene, 1)
     onward_text = "Finish" if onward is None else "Reveal" if onward["revealed"] else "Next"
     status = el("p.note", playing.lesson.title or "Lesson")
-    if staged.is_ready and not staged.is_shown_by(scene, revealed=revealed and staged.has_an_answer):
+    if has_moved(scene, staged):
         restore = el("a", "Restore it", href=playing.link(scene, number, revealed=revealed))
-        status = el("p.note", "The text is about the step as it was. ", restore, id="moved")
+        status = el("p.note", f"{MOVED} ", restore, id="moved")
     return el(
         "section.lesson",
-        el(
-            "div.words",
-            None if revealed and asked and staged.is_ready else el("p", *explained(caption), id="caption"),
-            *asked,
-            tabIndex=0,
-            aria_live="polite",
-        ),
+        words(scene, staged),
         el(
             "div.steering",
             status,
@@ -206,7 +219,7 @@ def banner(scene: Scene, fragment: str) -> Node:
 def turn(scene: Scene, request: Request, by: int) -> Scene | Outcome:
     if not scene["lesson"]:
         return scene  # An earlier press has already finished it.
-    target = _playing(scene["lesson"], request.fragment).neighbour(scene, by)
+    target = playing_of(scene["lesson"], request.fragment).neighbour(scene, by)
     if target is None:
         return Outcome(scene, go_to=_index(scene))
     # Only the browser has the documents that another page needs.
@@ -217,7 +230,7 @@ def share(scene: Scene, request: Request) -> Outcome:
     """Those who get a link to a question are to answer it themselves."""
     shared = scene.replace(lesson=OWN, yours=0) if scene["lesson"] == DRAFTED else scene
     if scene["lesson"] and not scene["hide"]:
-        playing = _playing(shared["lesson"], request.fragment)
+        playing = playing_of(shared["lesson"], request.fragment)
         asking = playing.scene_at(scene, playing.number(scene))
         shared = asking if scene["revealed"] or asking["hide"] else shared
     return Outcome(scene, dialog=share_view(shared, request))

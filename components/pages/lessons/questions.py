@@ -16,6 +16,7 @@ from ...widgets.words import brief, listed, number, significant
 from .staging import Setting
 
 RISES, STAYS, FALLS = TRENDS = ("It rises", "It stays the same", "It falls")
+NO_NUMBER = "Type a number, such as 0.5."
 _CLOSE_ENOUGH = 0.05
 _SHARE_OF_THE_ROOM = 0.2
 _ROUNDING = 0.0051
@@ -43,6 +44,17 @@ def tolerance(fact: Fact) -> float:
     low, high = fact.bounds
     room = min(fact.value - low, high - fact.value)
     return max(_ROUNDING, min(_CLOSE_ENOUGH * max(1, abs(fact.value)), _SHARE_OF_THE_ROOM * room))
+
+
+def guess_in(answer: str) -> float | None:
+    guess = as_number(answer.removesuffix("%"))
+    return guess and guess / (100 if answer.endswith("%") else 1)
+
+
+def out_of_bounds(guess: float, low: float, high: float) -> str:
+    if low <= guess <= high:
+        return ""
+    return f"It cannot be {f'below {low:g}' if guess < low else f'above {high:g}'}."
 
 
 def filled(text: str, facts: Mapping[str, Fact] | None) -> str:
@@ -98,6 +110,18 @@ class Staged(Setting):
         return f"Predict{when}: {fact.description}." if fact else ""
 
     @property
+    def prompt(self) -> str:
+        assert self.question
+        return filled(self.question.prompt, self.facts_before) or self.plain_prompt
+
+    def is_right(self, answer: float | str) -> bool:
+        """Where options tie, each of them is."""
+        right = self.solution.value
+        if isinstance(right, str):
+            return answer in [right, *re.split(", | or ", right)]
+        return not isinstance(answer, str) and abs(answer - right) <= tolerance(self.solution)
+
+    @property
     def options(self) -> Sequence[str]:
         return self.solution.options
 
@@ -108,19 +132,17 @@ class Staged(Setting):
             "Try it with the slider, and watch." if self.question.change else "Press Peek, or H, to see it."
         )
         if isinstance(right, str):
-            if answer in [right, *re.split(", | or ", right)]:
+            if self.is_right(answer):
                 return True, "Right."
             if answer == STAYS and self._hardly_changes:
                 return True, "Near enough: it changes too little to see."
             return False, f"Not quite. {hint}"
-        guess = as_number(answer.removesuffix("%"))
+        guess = guess_in(answer)
         if guess is None:
-            return False, "Type a number, such as 0.5."
-        guess /= 100 if answer.endswith("%") else 1
-        low, high = self.solution.bounds
-        if not low <= guess <= high:
-            return False, f"It cannot be {f'below {low:g}' if guess < low else f'above {high:g}'}. {hint}"
-        if abs(guess - right) <= tolerance(self.solution):
+            return False, NO_NUMBER
+        if why := out_of_bounds(guess, *self.solution.bounds):
+            return False, f"{why} {hint}"
+        if self.is_right(guess):
             return True, "Right."
         return False, f"Too {'high' if guess > right else 'low'}. {hint}"
 

@@ -1,0 +1,59 @@
+// The presenter's role in a room. Python says with each drawing what followers may have of it (`view`), and
+// this passes that on. The browser keeps her secret and a copy of the room, to open it again if the server loses it.
+(window.irt ??= {}).leading = ({ then = "" }) => {
+  const name = "leading";
+  const TAKEN_OVER = "The room now follows another tab of this browser.";
+  const { code, secret } = irt.room.recall(name);
+  const tab = Math.random();
+  let view, sentView, seen = "", tally = "", isLost = false;
+
+  const keep = (changes) => irt.room.remember(name, { ...irt.room.recall(name), ...changes });
+  const wanting = (what) => () => ((then = what), irt.room.ask());
+  irt.storage.remember("role", { name });
+  keep({ tab });
+
+  return {
+    name,
+    pause: 1,
+    commands: { invite: wanting("invite"), download: wanting("download"), end: wanting("end") },
+    sentAlong: () => ({ leads: true, tally }),
+    shown(_, reply) {
+      if (JSON.stringify(reply.view) === JSON.stringify(view)) return;
+      view = reply.view;
+      irt.room.ask();
+    },
+    message: () => ({
+      do: "lead",
+      code,
+      secret,
+      seen,
+      then,
+      base: irt.site.base,
+      view: isLost || view !== sentView ? view : undefined,
+      kept: isLost ? (irt.room.recall(name).kept ?? "") : undefined,
+    }),
+    take(reply, message) {
+      isLost = Boolean(reply.isLost);
+      if (isLost) return irt.room.ask();
+      if (then === message.then) then = "";
+      sentView = message.view ?? sentView;
+      if (reply.kept !== undefined) keep({ kept: reply.kept });
+      if (reply.isOver) {
+        keep({ code: undefined, secret: undefined });
+        return irt.room.become(null);
+      }
+      if (!reply.seen) return;
+      seen = reply.seen;
+      irt.room.showStrip(reply.strip);
+      if (!reply.tally || reply.tally === tally) return;
+      tally = reply.tally;
+      irt.requests.send({ quiet: true });
+    },
+    // Two tabs would pull the room back and forth, so the later one leads.
+    onOtherTab() {
+      if (irt.room.recall(name).tab === tab) return;
+      irt.room.become(null);
+      irt.stage.set({ notice: TAKEN_OVER });
+    },
+  };
+};

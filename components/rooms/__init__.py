@@ -1,0 +1,1 @@
+"""A live room: followers' screens show the presenter's scene, and take their predictions."""

@@ -1,0 +1,46 @@
+"""A presenter's secret, and the room's code, which is worked out from it.
+
+So the server need remember nothing to know whose a code is: after a restart, only she can open it again.
+"""
+
+import hashlib
+import re
+import secrets
+import time
+
+from .limits import LIFE_SECONDS
+
+LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+"""None of them is easily taken for another."""
+LENGTH = 10
+SECRET = r"^[0-9]{1,12}\.[0-9a-f]{32}$"
+_ROUNDS = 100_000
+"""Everybody in the room knows the code, so trying secrets until one gives it must be slow."""
+_CLOCKS_DIFFER = 600
+
+
+def new_secret() -> str:
+    return f"{int(time.time())}.{secrets.token_hex(16)}"
+
+
+def has_expired(secret: str) -> bool:
+    return not -_CLOCKS_DIFFER < time.time() - int(secret.partition(".")[0]) < LIFE_SECONDS
+
+
+def code_of(secret: str) -> str:
+    number = int.from_bytes(hashlib.pbkdf2_hmac("sha256", secret.encode(), b"irt-explorer room", _ROUNDS))
+    return "".join(LETTERS[number // len(LETTERS) ** place % len(LETTERS)] for place in range(LENGTH))
+
+
+def digest(*texts: str) -> str:
+    return hashlib.sha256(ascii(texts).encode()).hexdigest()
+
+
+def as_code(typed: str) -> str:
+    """Whatever the case, spaces and dashes. Empty if it cannot be a code."""
+    code = re.sub(r"\W", "", typed.rpartition("#")[2]).upper()
+    return code if len(code) == LENGTH and set(code) <= set(LETTERS) else ""
+
+
+def spelled(code: str) -> str:
+    return f"{code[: LENGTH // 2]}-{code[LENGTH // 2 :]}"

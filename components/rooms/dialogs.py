@@ -1,0 +1,127 @@
+"""The dialogs that start, join and end a room."""
+
+import segno
+
+from ..live.nodes import Node, Prop, el
+from ..widgets.dialog import dialog
+from .addresses import Addresses
+from .codes import as_code, spelled
+
+
+def command(label: Node, name: str, **props: Prop) -> Node:
+    """A button for assets/room.js."""
+    return el("button", label, type="button", data_room=name, **props)
+
+
+def as_typed(address: str) -> str:
+    return address.removeprefix("http://")
+
+
+def door(own: str = "", *, has_tallies: bool = False, typed: str = "", problem: str = "") -> Node:
+    box = el(
+        "input",
+        name="text",
+        defaultValue=typed,
+        key=typed,
+        aria_label="The room's code",
+        placeholder="The code on the presenter's screen",
+        autoComplete="off",
+        autoCapitalize="characters",
+        spellCheck=False,
+        maxLength=600,
+        data_first=True,
+    )
+    if code := as_code(own):
+        presenting = [
+            el("p", f"This browser has the room {spelled(code)} open."),
+            el("div.row", command("Present to it from this tab", "resume")),
+        ]
+    else:
+        presenting = [
+            el(
+                "p",
+                "Those who join see your scenes and answer your lessons' questions on their own screens.",
+            ),
+            el(
+                "div.row.wrapping",
+                command("Start a room", "start"),
+                command("Download the last room's tallies", "tallies") if has_tallies else None,
+            ),
+        ]
+    return dialog(
+        "A live room",
+        el("h3", "Join a presenter"),
+        el("form.row", box, el("button.primary", "Join"), data_room="join"),
+        el("p.warning", problem, role="alert") if problem else None,
+        el("h3", "Or present"),
+        *presenting,
+    )
+
+
+def _unreachable(addresses: Addresses) -> Node:
+    if addresses.is_on_a_laptop:
+        return el(
+            "p.warning",
+            "Nobody else can join yet, because this computer is on no network. Connect it to the Wi-Fi that"
+            " the others use, and press Invite again.",
+        )
+    return el(
+        "div.warning.stack",
+        el("b", "Nobody else can join yet, because IRT Explorer is open to this computer alone."),
+        el(
+            "p",
+            "Keep this tab open. In the window where you started it, press Ctrl+C, and start it again with",
+        ),
+        el("code", "irt-explorer --host 0.0.0.0"),
+        el("p", "or, if you started it with make,"),
+        el("code", 'make run ARGS="--host 0.0.0.0"'),
+        el(
+            "p",
+            "Allow it if your firewall asks. The room carries on in this tab, and Invite shows a QR code.",
+        ),
+    )
+
+
+def _way_in(code: str, addresses: Addresses) -> Node:
+    first, *others = addresses.sites
+    link = f"{first}#{code}"
+    picture = segno.make_qr(link, error="M").svg_data_uri(light="white")
+    help_ = "If it does not open, check that everyone is on the same network" + "".join(
+        f", or try {as_typed(each)}" for each in others[:3]
+    )
+    return el(
+        "div.invitation",
+        el("img.qr", src=picture, alt="The link to the room as a QR code"),
+        el(
+            "div.stack",
+            el("p", "Scan this, or go to"),
+            el("b.address", as_typed(first)),
+            el("p", "and type"),
+            el("b.code", spelled(code)),
+            el(
+                "div.row",
+                el("input", value=link, readOnly=True, aria_label="Link"),
+                el("button", "Copy link", type="button", data_do="copy"),
+            ),
+            el("p.note", f"{help_}.") if addresses.is_on_a_laptop else None,
+        ),
+    )
+
+
+def invitation(code: str, addresses: Addresses) -> Node:
+    return dialog(
+        "Join the room" if addresses.sites else f"Room {spelled(code)}",
+        _way_in(code, addresses) if addresses.sites else _unreachable(addresses),
+        el("p.note", "Nobody gives a name. Your own banks and data never enter the room."),
+        el("div.row.wrapping", command("Download the tallies", "download"), command("End the room", "end")),
+    )
+
+
+def ended(has_tallies: bool) -> Node:
+    if not has_tallies:
+        return dialog("The room has ended", el("p", "Nobody made a prediction, so there are no tallies."))
+    return dialog(
+        "The room has ended",
+        el("p", "This browser keeps its tallies until you start another room."),
+        el("div.row", command("Download the tallies", "tallies")),
+    )

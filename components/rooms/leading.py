@@ -1,0 +1,122 @@
+"""Answer the presenter, whose browser calls every second, and at once when her scene has changed."""
+
+import hmac
+import time
+from dataclasses import replace
+
+from irtcore import InputError
+
+from ..site import PAGES
+from . import dialogs, strips
+from .addresses import Listener, join_addresses
+from .codes import code_of, digest, has_expired, new_secret
+from .ledger import Ledger
+from .limits import LIFE_SECONDS, TryLater
+from .messages import Lead, Reply, View, read, write
+from .record import Record, Tally
+from .rooms import NoSpace, Room, Rooms, Screen
+from .spreadsheet import tallies_file
+
+_RENEW_SECONDS = 60
+_NOT_HERS = "Only the browser that started a room can present to it."
+
+
+def start(rooms: Rooms) -> Reply:
+    rooms.openings.spend()
+    secret = new_secret()
+    room = rooms.save(rooms.begun(rooms.open(code_of(secret), digest(secret)), Record()))
+    return {"code": room.code, "secret": secret}
+
+
+def _brought_back(rooms: Rooms, message: Lead, record: Record) -> Room:
+    rooms.openings.spend()
+    if code_of(message.secret) != message.code:
+        raise InputError(_NOT_HERS)
+    try:
+        return rooms.begun(rooms.open(message.code, digest(message.secret)), record)
+    except NoSpace:
+        raise TryLater from None
+
+
+def _in_order(rooms: Rooms, room: Room) -> Room | None:
+    """With a ledger that is up to date and has space. None if the storage has lost a part of the room."""
+    ledger = rooms.ledger(room)
+    ledger.leading.spend()
+    ledger.catch_up()
+    if ledger.is_broken or not ledger.length or not rooms.has_its_slot(room):
+        rooms.forget(room)
+        return None
+    if not ledger.is_full:
+        return room
+    with ledger.lock:
+        renewed = rooms.save(rooms.begun(room, ledger.record))
+    rooms.drop_ledger(room)
+    return renewed
+
+
+def _screen_for(view: View, ledger: Ledger) -> Screen:
+    if any(place and place.path not in PAGES for place in (view.place, view.asking)):
+        raise InputError("A room can show only the pages of IRT Explorer.")
+    if view.asked or ledger.record.current:
+        ledger.turn(view.asked)
+    with ledger.lock:
+        poll = ledger.record.polls.get(ledger.record.current)
+        if not (poll and view.asked):
+            return Screen(view.place, view.where)
+        if poll.is_open:
+            return Screen(view.asking or view.place, view.where, poll.asked, is_asking=True)
+        tally = write(Tally(poll.asked.id, poll.counts)) if view.asked.answer else ""
+        return Screen(view.place, view.where, view.asked, tally=tally)
+
+
+def _shown(rooms: Rooms, room: Room, view: View | None) -> Room:
+    screen = _screen_for(view, rooms.ledger(room)) if view else room.screen
+    if screen != room.screen:
+        return rooms.save(replace(room, screen=screen, version=room.version + 1))
+    return rooms.save(room) if time.time() - room.saved > _RENEW_SECONDS else room
+
+
+def _ended(rooms: Rooms, room: Room, record: Record) -> Reply:
+    rooms.save(replace(room, has_ended=True, screen=Screen(), version=room.version + 1))
+    rooms.drop_ledger(room)
+    has_tallies = any(poll.predictions for poll in record.polls.values())
+    return {"isOver": True, "kept": write(record) * has_tallies, "dialog": dialogs.ended(has_tallies)}
+
+
+def _report(room: Room, ledger: Ledger, message: Lead, listener: Listener) -> Reply:
+    stamp, record = f"{room.stamp}.{ledger.length}", ledger.record
+    if stamp == message.seen and not message.then:
+        return {}
+    addresses = join_addresses(message.base, listener)
+    return {
+        "seen": stamp,
+        "kept": write(record),
+        "tally": room.screen.tally,
+        "strip": strips.for_presenter(room, record, addresses),
+        "dialog": dialogs.invitation(room.code, addresses) if message.then == "invite" else None,
+        "download": tallies_file(record) if message.then == "download" else None,
+    }
+
+
+def lead(rooms: Rooms, message: Lead, listener: Listener) -> Reply:
+    if has_expired(message.secret):
+        return {
+            "isOver": True,
+            "notice": f"The room has closed, as each does after {LIFE_SECONDS // 3600} hours.",
+        }
+    room = rooms.find(message.code)
+    if room and not hmac.compare_digest(room.key, digest(message.secret)):
+        raise InputError(_NOT_HERS)
+    if room and room.has_ended:
+        return {"isOver": True, "notice": "The room has ended."}
+    room = room and _in_order(rooms, room)
+    if not room and message.kept is None:
+        return {"isLost": True}
+    room = room or _brought_back(rooms, message, read(Record, message.kept or "{}"))
+    room = _shown(rooms, room, message.view)
+    ledger = rooms.ledger(room)
+    with ledger.lock:
+        if message.then != "end":
+            return _report(room, ledger, message, listener)
+        record = read(Record, write(ledger.record))
+    return _ended(rooms, room, record)

@@ -1,0 +1,107 @@
+"""A room's record, shared among processes as an ordered list of changes.
+
+The storage cannot read and write a key in one move, so two workers would lose each other's predictions. It
+does put a topic's messages in one order, and that order also settles whether a prediction came before Reveal.
+"""
+
+import secrets
+import threading
+import time
+from collections import defaultdict
+
+from dash import BaseSharedStorage, SharedStorageGap
+
+from .limits import IDLE_SECONDS, Rate, TryLater
+from .messages import Asked, read, write
+from .record import Record
+from .storage import reaching
+
+MOST_ENTRIES = 5000
+"""Then the presenter's next message starts a new ledger from the record. The storage keeps more than this."""
+
+
+class Ledger:
+    """One process's copy. Read `record` while holding `lock`."""
+
+    def __init__(self, storage: BaseSharedStorage, epoch: str) -> None:
+        self.record, self.length, self.is_broken = Record(), 0, False
+        self.lock, self.used = threading.RLock(), time.monotonic()
+        self.leading, self._following = Rate(100, 20), Rate(2000, 500)
+        self._by_browser: dict[str, Rate] = defaultdict(lambda: Rate(10, 1))
+        self._storage, self._topic = storage, f"ledger:{epoch}"
+        self._awaited: set[str] = set()
+        with reaching():
+            self._changes = storage.subscribe(self._topic, replay_from=0)
+
+    @property
+    def is_full(self) -> bool:
+        return self.length >= MOST_ENTRIES
+
+    def catch_up(self) -> None:
+        with self.lock:
+            with reaching():
+                try:
+                    entries = self._changes.poll(0)
+                except SharedStorageGap:
+                    entries, self.is_broken = [], True
+            for length, (mark, kind, *texts) in entries:
+                self._apply(kind, *texts)
+                self._awaited.discard(mark)
+                self.length = length
+
+    def _apply(self, kind: str, *texts: str) -> None:
+        match kind:
+            case "begin":
+                self.record = read(Record, texts[0])
+            case "turn":
+                self.record.turn(read(Asked, texts[0]) if texts[0] else None)
+            case "join":
+                self.record.join(*texts)
+            case "predict":
+                self.record.predict(*texts)
+
+    def _enter(self, *entry: str) -> None:
+        """Returns once the record holds this entry and all before it."""
+        self._awaited.add(mark := secrets.token_hex(6))
+        try:
+            with reaching():
+                self._storage.publish(self._topic, [mark, *entry], ttl=IDLE_SECONDS)
+            with self.lock:
+                # Another thread may have read it already, and Redis is slow to say that there is no news.
+                if mark in self._awaited:
+                    self.catch_up()
+                if mark in self._awaited:
+                    raise TryLater
+        finally:
+            self._awaited.discard(mark)
+
+    def _enter_for_a_follower(self, *entry: str) -> None:
+        if self.is_full:
+            raise TryLater
+        self._following.spend()
+        self._enter(*entry)
+
+    def begin(self, record: Record) -> None:
+        self._enter("begin", write(record))
+
+    def turn(self, asked: Asked | None) -> None:
+        self._enter("turn", write(asked) if asked else "")
+
+    def admits(self, browser: str) -> bool:
+        if not self.length:
+            self.catch_up()
+        if browser not in self.record.followers and self.record.has_space:
+            self._enter_for_a_follower("join", browser)
+        return browser in self.record.followers
+
+    def takes(self, browser: str, question: str, prediction: str) -> bool:
+        """Whether this is now the prediction that counts for a browser that was admitted."""
+        self._by_browser[browser].spend()
+        self._enter_for_a_follower("predict", browser, question, prediction)
+        poll = self.record.polls.get(question)
+        return poll is not None and poll.predictions.get(browser) == prediction
+
+    def discard(self) -> None:
+        """A topic cannot be deleted, but it lives only as long as its last message says."""
+        with reaching():
+            self._storage.publish(self._topic, ["", "discard"], ttl=1)

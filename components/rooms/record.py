@@ -1,0 +1,103 @@
+"""Who has joined a room, what was asked, and what each browser predicted."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from pydantic import Field
+
+from irtcore import InputError
+from irtcore.numerals import write_number
+
+from ..pages.lessons.questions import NO_NUMBER, guess_in, out_of_bounds
+from .limits import MOST_FOLLOWERS, MOST_QUESTIONS
+from .messages import Asked, Name, Option
+
+_LARGEST_GUESS = 1e6
+
+
+def as_prediction(asked: Asked, typed: str) -> str:
+    """One of the options, or a number in its shortest form."""
+    if asked.options:
+        if typed not in asked.options:
+            raise InputError("That is not one of the options.")
+        return typed
+    guess = guess_in(typed.strip())
+    if guess is None:
+        raise InputError(NO_NUMBER)
+    low = -_LARGEST_GUESS if asked.low is None else asked.low
+    if why := out_of_bounds(guess, low, _LARGEST_GUESS if asked.high is None else asked.high):
+        raise InputError(why)
+    return write_number(float(f"{guess:.6g}"))
+
+
+@dataclass
+class Poll:
+    asked: Asked
+    predictions: Annotated[dict[Name, Option], Field(max_length=MOST_FOLLOWERS)] = field(default_factory=dict)
+    """By browser."""
+
+    @property
+    def is_open(self) -> bool:
+        return not self.asked.answer
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """Every option in its order, or the numbers from the lowest up."""
+        counts = Counter(self.predictions.values())
+        given = self.asked.options or sorted(counts, key=lambda text: guess_in(text) or 0)
+        return {each: counts[each] for each in given}
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What everybody sees of a poll, once it is closed."""
+
+    question: Name
+    counts: Annotated[
+        dict[Option, Annotated[int, Field(ge=0, le=MOST_FOLLOWERS)]], Field(max_length=MOST_FOLLOWERS)
+    ]
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
+    @property
+    def numbers(self) -> list[float]:
+        guesses = ((guess_in(text), count) for text, count in self.counts.items())
+        every = [
+            x for x, count in guesses if x is not None and abs(x) <= _LARGEST_GUESS for _ in range(count)
+        ]
+        return every[:MOST_FOLLOWERS]
+
+
+@dataclass
+class Record:
+    """Every process makes the same changes in the same order (see ledger.py), and so has the same record."""
+
+    followers: Annotated[list[Name], Field(max_length=MOST_FOLLOWERS)] = field(default_factory=list)
+    polls: Annotated[dict[Name, Poll], Field(max_length=MOST_QUESTIONS)] = field(default_factory=dict)
+    current: Name = ""
+
+    @property
+    def has_space(self) -> bool:
+        return len(self.followers) < MOST_FOLLOWERS
+
+    def join(self, browser: str) -> None:
+        if browser not in self.followers and self.has_space:
+            self.followers.append(browser)
+
+    def turn(self, asked: Asked | None) -> None:
+        """A poll that somebody has answered stays closed once its answer has been seen."""
+        self.polls = {name: poll for name, poll in self.polls.items() if poll.predictions}
+        self.current = asked.id if asked else ""
+        if asked and asked.id in self.polls:
+            poll = self.polls[asked.id]
+            poll.asked = replace(poll.asked, answer=asked.answer or poll.asked.answer)
+        elif asked and len(self.polls) < MOST_QUESTIONS:
+            self.polls[asked.id] = Poll(asked)
+
+    def predict(self, browser: str, question: str, prediction: str) -> None:
+        poll = self.polls.get(question)
+        if poll and poll.is_open and question == self.current and browser in self.followers:
+            poll.predictions[browser] = prediction

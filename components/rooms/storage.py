@@ -1,0 +1,44 @@
+"""Dash's shared storage, as rooms need it. Nothing is opened before the first room is asked for."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from dash import BaseSharedStorage, LocalSharedStorage, RedisSharedStorage
+
+from .codes import digest
+from .limits import TryLater
+
+KEPT_ENTRIES = 8000
+"""Of each topic. Dash's own choice of a storage would keep 32, so it is made here."""
+VARIABLE = "DASH_SHARED_STORAGE"
+
+
+def chosen_storage() -> BaseSharedStorage | None:
+    """With None there are no rooms."""
+    setting = os.environ.get(VARIABLE, "").strip()
+    address = urlsplit(setting)
+    if address.scheme in ("redis", "rediss"):
+        options = dict(parse_qsl(address.query))
+        prefix = options.pop("key_prefix", "irt-explorer")
+        url = address._replace(query=urlencode(options)).geturl()
+        return RedisSharedStorage(url, key_prefix=prefix, buffer_size=KEPT_ENTRIES)
+    if setting.lower() == "none":
+        return None
+    if setting.lower() not in ("", "local"):
+        sys.exit(f"{VARIABLE} must be local, none, or a redis:// or rediss:// address.")
+    # A server's workers have these in common. Another server has another port among its arguments.
+    server = digest(str(Path.cwd()), os.path.expanduser("~"), os.environ.get("PORT", ""), *sys.argv)  # noqa: PTH111
+    return LocalSharedStorage(server[:16], buffer_size=KEPT_ENTRIES)
+
+
+@contextmanager
+def reaching() -> Iterator[None]:
+    """Around a call to the storage. Each kind of storage has errors of its own."""
+    try:
+        yield
+    except Exception as error:
+        raise TryLater from error

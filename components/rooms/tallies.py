@@ -1,0 +1,127 @@
+"""Show what a room predicted: as bars for options, and for numbers as dots beside the true value."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+import numpy as np
+
+from ..live.nodes import Node, el, held
+from ..live.page import Fact, Frame
+from ..pages.lessons.questions import Staged, tolerance, written
+from ..plots.axes import Axis, around_zero, from_zero
+from ..plots.marks import Anchor, Line, Points
+from ..plots.plot import Plot
+from ..plots.svg import svg_figure
+from ..shell.drawing import plots_of
+from ..widgets.words import counted
+from .record import Tally
+
+_COLOUR = "apart-3"
+_NAME = "The room's predictions"
+_DOT_GAP, _LONGEST_ROW = 0.028, 0.25
+"""As shares of the plot's width."""
+_FAR = 5
+"""A prediction that is this many times the answer's size would squeeze all others together."""
+
+
+def _cursor(plot: Plot) -> float | None:
+    cursors = [mark for mark in plot.marks if isinstance(mark, Line) and mark.style == "cursor"]
+    return held(cursors[0].x) if len(cursors) == 1 else None
+
+
+def _plot_of(fact: Fact, frame: Frame) -> tuple[Plot, float] | None:
+    """A plot that tells the fact by the height of a curve at its cursor, and where that cursor is."""
+    for pattern in fact.told_by:
+        for plot in plots_of(frame).values():
+            if fnmatchcase(plot.name, pattern) and (x := _cursor(plot)) is not None:
+                heights = [np.interp(x, *curve.held) for curve in plot.curves]
+                if np.isclose(heights, fact.value, atol=0.01 * (plot.y.high - plot.y.low)).any():
+                    return plot, x
+    return None
+
+
+def _piled(numbers: list[float], axis: Axis) -> tuple[np.ndarray, np.ndarray, int]:
+    """Those on the axis, with each one's place among its neighbours, and how many are off it."""
+    inside = np.array([x for x in numbers if axis.low <= x <= axis.high])
+    so_far, places = Counter[int](), []
+    for band in np.rint(axis.fraction(inside).ravel() * 20).tolist():
+        so_far[band] += 1
+        places.append(so_far[band])
+    return inside, np.array(places, dtype=float), len(numbers) - len(inside)
+
+
+def draw_on(frame: Frame, fact: Fact, tally: Tally) -> int | None:
+    """Put each prediction beside the cursor. Returns how many do not fit, or None if no plot does."""
+    if not (found := _plot_of(fact, frame)):
+        return None
+    plot, x = found
+    values, places, left_out = _piled(tally.numbers, plot.y)
+    if len(values):
+        start = held(plot.x.fraction(x))
+        gap = min(_DOT_GAP, _LONGEST_ROW / places.max()) * (-1 if start > 0.5 else 1)
+        across, last = plot.x.at(start + gap * places), places.argmax()
+        plot.marks.append(Points(across[None], values[None], _COLOUR, _NAME, None))
+        anchor: Anchor = "start" if gap > 0 else "end"
+        plot.text(across[last], values[last], "predictions", dx=math.copysign(0.6, gap), anchor=anchor)
+    return left_out
+
+
+def _number_line(fact: Fact, tally: Tally) -> tuple[Node, int]:
+    right = float(fact.value)
+    near = np.array([right, *(x for x in tally.numbers if abs(x) <= _FAR * max(1, abs(right)))])
+    if np.isfinite(fact.bounds).all():
+        low, high = fact.bounds
+        axis = Axis(low, high, (low, (low + high) / 2, high))
+    else:
+        axis = around_zero(near, at_least=1) if near.min() < 0 else from_zero(near, at_least=1, headroom=1)
+    plot = Plot("predictions", _NAME, axis._replace(growth=None), Axis(0, 1, ()))
+    values, places, left_out = _piled(tally.numbers, plot.x)
+    plot.upright(right, "ink", "cursor")
+    plot.text(right, 1, "Answer", dy=-0.6)
+    if len(values):
+        heights = places * min(0.25, 0.9 / places.max())
+        plot.marks.append(Points(values[None], heights[None], _COLOUR, _NAME, None))
+    plot.level(0, "faint", "thin")
+    return svg_figure(replace(plot, title="")), left_out
+
+
+def _of_numbers(staged: Staged, tally: Tally, left_out: int | None) -> list[Node]:
+    line = None
+    if left_out is None:
+        line, left_out = _number_line(staged.solution, tally)
+    numbers = tally.numbers
+    near = sum(map(staged.is_right, numbers))
+    text = (
+        f"The median is {written(float(np.median(numbers)))}, and {near} came within"
+        f" {tolerance(staged.solution):.2g} of the answer."
+    )
+    text += f" {left_out} {'lies' if left_out == 1 else 'lie'} off the plot." * bool(left_out)
+    key = el("span.swatch", classes=_COLOUR)
+    return [el("p", key, " ", el("b", f"{counted(len(numbers), 'prediction')}. "), text), line]
+
+
+def _of_options(staged: Staged, tally: Tally) -> Node:
+    bars = (
+        el(
+            "li",
+            el("b", tally.counts.get(option, 0)),
+            el("span", option, " ✓" * staged.is_right(option)),
+            style={"--share": f"{100 * tally.counts.get(option, 0) / tally.total:.1f}%"},
+            classes="right" * staged.is_right(option),
+        )
+        for option in map(str, staged.options)
+    )
+    return el("ul", *bars)
+
+
+def tally_section(staged: Staged, tally: Tally, left_out: int | None) -> Node:
+    """`left_out` is what `draw_on` gave, or None if the predictions are on no plot."""
+    if not (tally.total if staged.options else tally.numbers):
+        content: list[Node] = [el("p", "Nobody made a prediction.")]
+    elif staged.options:
+        content = [el("b", counted(tally.total, "prediction")), _of_options(staged, tally)]
+    else:
+        content = _of_numbers(staged, tally, left_out)
+    return el("section.tally", *content, aria_label=_NAME)

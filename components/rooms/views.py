@@ -1,0 +1,129 @@
+"""From the presenter's scene to what a room may have of it: never her own work, nor a name from it."""
+
+import math
+from dataclasses import replace
+from urllib.parse import parse_qsl, urlencode
+
+from irtcore.numerals import write_number
+
+from ..live.documents import OWN as OWN_WORK
+from ..live.fields import AnyField, Labels, Name, Text
+from ..live.page import Page, page_of
+from ..live.scene import Scene
+from ..pages.lessons import page as lessons
+from ..pages.lessons.format import Lesson, Step, pack
+from ..pages.lessons.player import OWN, Playing, has_moved
+from ..pages.lessons.questions import Staged
+from .codes import digest
+from .messages import Asked, Place, View
+from .rooms import BETWEEN
+
+_FROM_HER_ITEM = "item,"
+"""Data that were simulated from an item of the Item page have its whole link for a name."""
+
+
+def _without_names(page: Page, query: str, example: str) -> str:
+    """A text on Bank or Data may be left over from her own file. It stays if the example holds it too."""
+
+    def public(field: AnyField | None, text: str) -> str | None:
+        if field is None:
+            return text
+        if field.name == "pin":
+            return None if page.documents else _without_names(page, text, example)
+        if isinstance(field, Name):
+            return None
+        if page.documents and field in page.fields and isinstance(field, Text | Labels):
+            parts = field.parse(text) if isinstance(field, Labels) else [text]
+            return text if all(part.casefold() in example for part in parts) else None
+        return text
+
+    pairs = parse_qsl(query, keep_blank_values=True)
+    fields = {name.lower(): field for name, field in page.all_fields.items()}
+    kept = ((name, public(fields.get(name.lower()), text)) for name, text in pairs)
+    return urlencode([(name, text) for name, text in kept if text is not None], safe=",")
+
+
+def _names_of(scene: Scene) -> list[str]:
+    return [each.link_name(scene.document(each)) for each in page_of(scene).documents]
+
+
+def _is_her_own(scene: Scene) -> bool:
+    return any(name.startswith((OWN_WORK, _FROM_HER_ITEM)) for name in _names_of(scene))
+
+
+def _example_of(scene: Scene) -> str:
+    """All the words of the example that a scene shows."""
+    texts = (each.written(scene.document(each)) for each in page_of(scene).documents)
+    return " ".join([*_names_of(scene), *texts]).casefold()
+
+
+def _place(scene: Scene, example: str, following: str = "scene", fragment: str = "") -> Place:
+    theirs = scene.replace(present=0, embed=0, answer="", yours=0, following=following)
+    return Place(scene.form.path, _without_names(page_of(scene), theirs.query(), example), fragment)
+
+
+def _private(scene: Scene) -> Place:
+    return Place(scene.form.path, "following=private")
+
+
+def _public_step(staged: Staged, example: str) -> Step:
+    path, _, query = staged.step.scene.partition("?")
+    return replace(staged.step, scene=f"{path}?{_without_names(staged.page, query, example)}")
+
+
+def question_id(staged: Staged) -> str:
+    """The same for the presenter's step and for the followers' copy of it."""
+    assert staged.question
+    step, question = _public_step(staged, ""), staged.question
+    return digest(step.scene, step.caption, question.prompt, question.fact, question.change)[:12]
+
+
+def _asked(playing: Playing, number: int, staged: Staged, *, revealed: bool) -> Asked:
+    right = staged.solution.value
+    low, high = (float(x) if math.isfinite(x) else None for x in staged.solution.bounds)
+    answer = right if isinstance(right, str) else write_number(round(right, 6))
+    options = tuple(map(str, staged.options))
+    title = playing.lesson.title
+    return Asked(question_id(staged), title, number, staged.prompt, options, low, high, answer * revealed)
+
+
+def _lesson_view(scene: Scene, playing: Playing) -> View:
+    number, revealed = playing.number(scene), bool(scene["revealed"])
+    staged = playing.staged(scene, number)
+    where = f"{playing.lesson.title or 'a lesson'}, step {number} of {len(playing.lesson.steps)}"
+    is_on_example = not staged.is_on_own_work and staged.page is scene.form
+    if (is_on_example and not staged.is_ready) or (not is_on_example and _is_her_own(scene)):
+        return View(BETWEEN if is_on_example else _private(scene), where)
+    example = _example_of(staged.before if is_on_example else scene)
+
+    def place(shown: Scene, following: str = "scene") -> Place:
+        if not playing.fragment:
+            return _place(shown, example, following)
+        # Of her own lesson they get this step alone, and its explanation only with the answer.
+        step = _public_step(staged, example)
+        if step.question:
+            explanation = step.question.explanation * revealed
+            step = replace(step, question=replace(step.question, hint="", explanation=explanation))
+        fragment = pack(Lesson(playing.lesson.title, steps=(step,)))
+        return _place(shown.replace(lesson=OWN, step=1), example, following, fragment)
+
+    if not _is_her_own(scene):
+        hers = place(scene)
+    elif has_moved(scene, staged):
+        hers = _private(scene)
+    else:  # The question has changed the example, which followers can do for themselves.
+        hers = place(playing.scene_at(scene, number, revealed=revealed))
+    if not (is_on_example and staged.question and staged.has_an_answer):
+        return View(hers, where)
+    asking = None if revealed else place(playing.scene_at(scene.replace(whole=0), number), "question")
+    return View(hers, where, _asked(playing, number, staged, revealed=revealed), asking)
+
+
+def view_of(scene: Scene, playing: Playing | None) -> View:
+    if scene.form is lessons.PAGE:
+        return View(BETWEEN)
+    if playing:
+        return _lesson_view(scene, playing)
+    if _is_her_own(scene):
+        return View(_private(scene))
+    return View(_place(scene.replace(lesson=""), _example_of(scene)))
