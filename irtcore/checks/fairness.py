@@ -15,17 +15,37 @@ from ..progress import Progress, stage
 from ..scoring.posteriors import with_score_added
 from ..scoring.responses import NO_ANSWER, Groups
 from .fairness_anchor import Cohort, Evidence, purified
+from .fairness_camps import smaller_camp
 from .fairness_curves import OwnCurves, own_curves
+from .findings import critical_z
 from .group_comparison import Differences, Group, GroupComparison, GroupCurves
 
 FEWEST_PERSONS, FEWEST_ITEMS = 50, 4
-FALSE_ALARMS = 0.05
+FALSE_ALARMS = 0.08
 """In a whole fair test. It is more than other checks allow, since a missed item wrongs some persons."""
 MATTERS = 0.13
 """In standard deviations of the item: about 0.06 in the chance of a right answer."""
+LARGE_SHIFT = 0.35
+"""In standard deviations of θ. Then half of `MATTERS` will do: few of a group work at a hard item's level."""
+OPEN_SHIFT, _Z95 = 0.5, 1.96
+"""An item is cleared only if its answers rule out such a shift."""
+_SOME_EVIDENCE = 0.01
 _TOO_MANY, _TOO_MANY_EITHER_WAY = 0.4, 2 / 3
 """If larger shares of the items differ, the rest may as well be the unfair ones."""
-NO_ANCHOR = "so many items differ that no anchor can be trusted"
+NO_ANCHOR = "so many items differ that the fair ones cannot be told from the unfair"
+TOO_MANY_DIFFER = (
+    "So many items work differently between the groups that the data cannot tell which of them are fair."
+    " If half of the items seem to favour one group, it may as well be the other half that favours the other."
+    " So no item is singled out."
+)
+_NOT_LINKED = (
+    f"The groups are not linked. With fewer than {FEWEST_ITEMS} items in common, an abler group cannot be"
+    " told from easier items."
+)
+_TOO_LITTLE = (
+    f"There is too little to compare. It takes two groups, each with {FEWEST_PERSONS} or more answers to each"
+    f" of at least {FEWEST_ITEMS} items."
+)
 
 
 def group_names(groups: Groups) -> list[str]:
@@ -48,10 +68,10 @@ def _comparable(answers: Array) -> Array:
 
 def _why_not(persons: int, answers: Array) -> str:
     if persons < FEWEST_PERSONS:
-        return f"too small, since it takes {FEWEST_PERSONS} persons"
+        return f"too small, with fewer than {FEWEST_PERSONS} persons"
     if (answers >= FEWEST_PERSONS).sum() < FEWEST_ITEMS:
         return f"fewer than {FEWEST_ITEMS} items got {FEWEST_PERSONS} answers"
-    return f"not linked to the others, which takes {FEWEST_ITEMS} common items"
+    return f"not linked, with fewer than {FEWEST_ITEMS} items in common with the others"
 
 
 def _by_item(
@@ -100,22 +120,31 @@ def _differences(
     )
     # One boundary adds little to a long scale. If it stands out, it counts as an item with an SD of ½.
     size = np.maximum(size, 2 * at_a_boundary * (found.boundary != 0))
-    is_named = tested & (found.p < FALSE_ALARMS / tested.sum()) & (size >= MATTERS)
+    matters = size >= np.where(np.abs(found.shift) >= LARGE_SHIFT, MATTERS / 2, MATTERS)
+    is_named = tested & (found.p < FALSE_ALARMS / tested.sum()) & matters
+    is_open = tested & ~is_named & (np.abs(found.shift) + _Z95 * found.error >= OPEN_SHIFT)
     crosses = is_named & (found.beyond_a_shift < 0.01) & (unsigned - np.abs(signed) > unsigned / 4)
     crosses &= found.boundary <= 0
     signed, unsigned, p = (np.where(tested, x, np.nan) for x in (signed, unsigned, found.p))
     boundary = (found.boundary * (is_named & ~crosses)).astype(int)
+    crossing = np.where(crosses, turn, np.nan)
     return (
-        Differences(
-            signed, unsigned, p, is_named, np.where(crosses, turn, np.nan), gains_above > 0, boundary
-        ),
-        tested & (found.p < FALSE_ALARMS / 5) & (size >= MATTERS),
+        Differences(signed, unsigned, p, is_named, is_open, crossing, gains_above > 0, boundary),
+        tested & (found.p < _SOME_EVIDENCE) & matters,
     )
 
 
 def _lacks_an_anchor(found: Differences, is_off: Array, items: Array) -> Array:
     up, down = ((is_off & (way * found.signed > found.unsigned / 2)).sum(axis=1) for way in (1, -1))
     return (np.maximum(up, down) / items > _TOO_MANY) | (is_off.sum(axis=1) / items > _TOO_MANY_EITHER_WAY)
+
+
+def _is_split(found: Evidence, compared: Array, tested: Array) -> Array:
+    """For each group, whether its items form two camps, of which either may be the fair one."""
+    is_split, z = np.zeros(len(tested), bool), critical_z(int(tested.any(axis=1).sum()))
+    for g in np.flatnonzero(tested.any(axis=1)):
+        is_split[g] = smaller_camp(found.shift[g, compared[g]], found.error[g, compared[g]], z) > _TOO_MANY
+    return is_split
 
 
 def _reaching(fit: Fit, comparison: GroupComparison, group: int, theta: Array, population: Array) -> Array:
@@ -154,7 +183,9 @@ def _compared(
         own.append(own_curves(fit, cohort, freed[g], populations[g]))
     curves = _by_item(fit, own, answers, compared & ~freed, sd)
     differences, is_off = _differences(curves, theta, populations, evidence, tested)
-    if (is_lost := _lacks_an_anchor(differences, is_off, compared.sum(axis=1))).any():
+    is_lost = _lacks_an_anchor(differences, is_off, compared.sum(axis=1))
+    is_lost |= _is_split(evidence, compared, tested)
+    if is_lost.any():
         lost = compress(names, is_lost | (len(names) == 2))
         return replace(empty, left_out={**empty.left_out, **dict.fromkeys(lost, NO_ANCHOR)})
     means = populations @ theta
@@ -211,11 +242,5 @@ def compare_groups(
         if name not in found.names
         and (found.groups or not is_enough[g] or (is_enough.sum() > 1 and not is_lost))
     }
-    problem = (
-        "So many items differ between the groups that no anchor can be trusted, so none is singled out."
-        if is_lost
-        else f"The groups are not linked. It takes {FEWEST_ITEMS} common items to tell impact from DIF."
-        if is_enough.sum() > 1
-        else f"It takes two groups in which {FEWEST_PERSONS} persons answered each of {FEWEST_ITEMS} items."
-    )
+    problem = TOO_MANY_DIFFER if is_lost else _NOT_LINKED if is_enough.sum() > 1 else _TOO_LITTLE
     return replace(found, left_out=left_out | dict(found.left_out), problem="" if found.groups else problem)

@@ -22,8 +22,10 @@ from ..scoring.responses import NO_ANSWER
 _SUSPECT_P, _SUSPECT_DISTANCE = 0.02, 0.075
 """It takes less to leave the anchor than to be named. The distance is in standard deviations of θ."""
 _NEARLY_WORST, _MOST_ROUNDS, _STEPS = 0.75, 12, 20
-_FOR_A_SHIFT = 0.75
+_FOR_A_SHIFT = 0.85
 """Of the false alarms. An item that is harder throughout is the usual case, so it gets the most power."""
+_FLATTEST = 0.5
+"""A flatter item counts as this steep, or a shift that changes no answer would look large."""
 _VALUES_AT_ONCE = 2_000_000
 UNEVEN = -1
 
@@ -47,12 +49,18 @@ class Evidence(NamedTuple):
 
     p: Array
     z: Array
-    distance: Array
-    """How far apart the curves lie along θ, were it all a shift."""
+    shift: Array
+    error: Array
+    """By how much the item is easier for the group, in standard deviations of θ, and the error of that."""
     beyond_a_shift: Array
     """The p of the hypothesis that the item is only harder or easier."""
     boundary: Array
     """The one that differs, from 1; 0 if no boundary stands out, and `UNEVEN` if several do."""
+
+    @property
+    def distance(self) -> Array:
+        """How far apart the curves lie along θ, were every difference a shift."""
+        return self.z * self.error
 
 
 def _scores(fit: Fit, block: ItemBlock, own: Array, cohort: Cohort, anchor: Array) -> tuple[Array, Array]:
@@ -124,8 +132,9 @@ def _judged(score: Array, covariance: Array, slopes: Array) -> Evidence:
     is_one = is_uneven & (best > shift) & (chdtrc(size - 1, (whole - best).clip(0)) > 0.01)
     return Evidence(
         p,
-        z := np.sqrt(np.maximum(shift, whole - 2 * size)),
-        z / np.sqrt(spread) / np.maximum(slopes, 0.5),
+        np.sqrt(np.maximum(shift, whole - 2 * size)),
+        score[..., 1:].sum(axis=-1) / spread / slopes,
+        1 / np.sqrt(spread) / slopes,
         chdtrc(size - 1, (whole - shift).clip(0)),
         np.where(is_one, 1 + single.argmax(axis=-1), UNEVEN * is_uneven),
     )
@@ -138,7 +147,7 @@ def _evidence(fit: Fit, cohorts: Sequence[Cohort], anchor: Array, freed: Array) 
         each = (_scores(fit, block, own, *pair) for pair in zip(cohorts, is_in_the_fit, strict=True))
         gradients, informations = map(np.array, zip(*each, strict=True))
         score, covariance = _contrasts(block, own, gradients, informations, kept)
-        found[..., block.positions] = _judged(score, covariance, block.steepness(own))
+        found[..., block.positions] = _judged(score, covariance, block.steepness(own).clip(_FLATTEST))
     return Evidence(*found)
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..numerals import number, quoted, some
-from .fairness import FALSE_ALARMS, MATTERS, NO_ANCHOR
+from .fairness import FALSE_ALARMS, LARGE_SHIFT, MATTERS, NO_ANCHOR, TOO_MANY_DIFFER
 from .fairness_anchor import UNEVEN
 from .findings import Case, Finding, Weight, dropping
-from .group_comparison import GroupComparison
+from .group_comparison import Differences, GroupComparison
 
 
 def _called(found: GroupComparison, name: str) -> str:
@@ -14,27 +14,22 @@ def _called(found: GroupComparison, name: str) -> str:
 
 
 def difference_in_words(found: GroupComparison, group: int, item: int) -> str:
-    """For an item that was named. It goes on from "At equal θ, it"."""
-    gap, apart, _, _, crossing, gains_above, boundary = (x[group, item] for x in found.differences)
-    own, others = quoted(found.names[group]), _called(found, found.others_of(group, item))
-    if np.isnan(crossing):
-        better, worse = (own, others) if gap > 0 else (others, own)
-        text = f"favours {better} over {worse} by {abs(gap):.2f} points"
-    else:
-        above, below = (own, others) if gains_above else (others, own)
-        text = (
-            f"favours {below} below θ = {number(crossing, 1)} and {above} above:"
-            f" the curves cross, and lie {apart:.2f} points apart"
-        )
-    labels = found.bank[found.bank.names[item]].labels
-    if boundary > 0:
+    """For an item that was named. It goes on from the item's name."""
+    own = Differences._make(x[group, item] for x in found.differences)
+    name, others = quoted(found.names[group]), _called(found, found.others_of(group, item))
+    if not np.isnan(own.crossing):
+        above, below = (name, others) if own.gains_above else (others, name)
         return (
-            f"{text}, at the boundary between {quoted(labels[boundary - 1])} and {quoted(labels[boundary])}"
+            f"favours {below} below θ = {number(float(own.crossing), 1)}, and {above} above that:"
+            f" the curves cross, and lie {own.unsigned:.2f} points apart on average"
         )
-    if len(labels) == 2 or not np.isnan(crossing):
-        return text
-    where = "spread unevenly" if boundary == UNEVEN else "spread"
-    return f"{text}, {where} over its boundaries"
+    better, worse = (name, others) if own.signed > 0 else (others, name)
+    text = f"favours {better} over {worse} by {abs(own.signed):.2f} points on average, at equal θ"
+    labels, k = found.bank[found.bank.names[item]].labels, int(own.boundary)
+    if k > 0:
+        return f"{text}; the gap is at the boundary between {quoted(labels[k - 1])} and {quoted(labels[k])}"
+    how = "uneven across" if k == UNEVEN else "spread over"
+    return text if len(labels) == 2 else f"{text}; the gap is {how} its boundaries"
 
 
 def _named(found: GroupComparison) -> list[Finding]:
@@ -42,10 +37,8 @@ def _named(found: GroupComparison) -> list[Finding]:
     places = np.flatnonzero(is_named.any(axis=0)).tolist()
     for i in sorted(places, key=lambda i: -found.differences.unsigned[found.worst[i], i]):
         more = [found.names[g] for g in np.flatnonzero(is_named[:, i]) if g != found.worst[i]]
-        text = difference_in_words(found, found.worst[i], i) + f"; it also differs for {some(more)}" * bool(
-            more
-        )
-        cases.append(Case(names[i], text))
+        also = f"; it also differs for {some(more)}" if more else ""
+        cases.append(Case(names[i], difference_in_words(found, found.worst[i], i) + also))
     finding = Finding(
         "dif",
         "Works differently between groups",
@@ -53,8 +46,9 @@ def _named(found: GroupComparison) -> list[Finding]:
         " to read the item, not proof of bias. Ask whether it needs something that the test is not meant to"
         " measure, and rewrite it if so. Dropping it is the last resort.",
         cases,
-        f"the groups' curves lie {MATTERS} SD of the item's scores apart, or {MATTERS / 2} at a boundary"
-        f" that stands out, and p is under {FALSE_ALARMS} divided by the number of comparisons."
+        f"the groups' curves lie {MATTERS} SD of the item's scores apart, and p is under {FALSE_ALARMS}"
+        " divided by the number of comparisons. Half that distance will do at a boundary that stands out, or"
+        f" if the item is shifted by {LARGE_SHIFT} SD of θ."
         " θ comes from the anchor: the items that work alike.",
         remedies=dropping([case.name for case in cases]),
     )
@@ -66,11 +60,11 @@ def dif_findings(found: GroupComparison) -> list[Finding]:
     without_anchor = Finding(
         "dif",
         "Too many items differ between groups",
-        "No set of items can be trusted to work alike, so a difference in θ cannot be told from DIF, and no"
-        " item is singled out. The test may measure something else in each group. Read it with that in mind,"
+        f"{TOO_MANY_DIFFER} The test may measure something else in each group. Read it with that in mind,"
         " and do not compare these groups by their scores.",
-        [Case("", f"There is no trustworthy anchor for {some(lost)}")],
-        "over two items in five differ clearly in one direction, or over two in three in either.",
+        [Case("", f"The fair items cannot be told from the unfair for {some(lost)}")],
+        "the items form two camps, of which the smaller may hold over two in five; or over two in five differ"
+        " clearly in one direction, or over two in three in either.",
         Weight.FAULT,
     )
     return [without_anchor] * bool(lost) + _named(found)

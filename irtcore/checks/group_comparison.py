@@ -70,6 +70,8 @@ class Differences(NamedTuple):
     """The same with gains and losses both counted."""
     p: Array
     is_named: Array
+    is_open: Array
+    """Not named, yet the answers do not rule out a large shift."""
     crossing: Array
     """The θ at which the curves clearly cross, or else NaN."""
     gains_above: Array
@@ -106,7 +108,7 @@ class GroupComparison:
     curves: Sequence[GroupCurves] = ()
     """For each item."""
     band_theta: Array = field(default_factory=lambda: np.empty((0, 0)))
-    differences: Differences = field(default_factory=lambda: Differences(*np.empty((7, 0, 0), bool)))
+    differences: Differences = field(default_factory=lambda: Differences(*np.empty((8, 0, 0), bool)))
     reaching: Sequence[Array] = ()
     """For each group, the share that reaches each sum: as it is, and if fair. Empty if no item is named."""
 
@@ -132,10 +134,10 @@ class GroupComparison:
 
     @cached_property
     def worst(self) -> Array:
-        """For each item, the group that differs the most; first of all among those for which it is named."""
+        """For each item, the group that differs the most; first among those named, then among the open."""
         found = self.differences
         sizes = np.nan_to_num(found.unsigned, nan=-1)
-        return (sizes + found.is_named * (sizes.max() + 1)).argmax(axis=0)
+        return (sizes + (2 * found.is_named + found.is_open) * (sizes.max() + 1)).argmax(axis=0)
 
     @cached_property
     def populations(self) -> "pd.DataFrame":
@@ -155,6 +157,7 @@ class GroupComparison:
             "item": [self.bank.names[i] for _, i in pairs],
             "group": [self.groups[g].name for g, _ in pairs],
             "dif": found.is_named[groups, items],
+            "undecided": found.is_open[groups, items],
             **{name: getattr(found, name)[groups, items] for name in ("signed", "unsigned", "p")},
             "favours": [self.favoured(g, i) for g, i in pairs],
             **{name: getattr(found, name)[groups, items] for name in ("crossing", "boundary")},

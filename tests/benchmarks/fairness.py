@@ -1,8 +1,11 @@
 """Fairness between groups: how often DIF is named rightly and wrongly, and the time beside mirt"""
 
+import numpy as np
+
 from irtcore import analyse, read_responses
 from tests.group_pilots import GroupPilot, has_dif, unfair
 
+from .fairness_ceiling import best_tests, mantel_haenszel
 from .measuring import NO_R, r_seconds, report, seconds
 
 TESTS = [
@@ -15,32 +18,45 @@ TESTS = [
     ("grm", 6),
     ("grm", 20),
 ]
-SEEDS = range(40)
+RUNS, RUNS_WITH_GUESSING = {"none": 100, "one": 60, "a third": 40, "half": 40}, {"none": 200, "one": 300}
 MIRT = (
     "DIF(multipleGroup(x[-ncol(x)], 1, x$group, invariance = c(names(x)[-ncol(x)], 'free_means', 'free_var'),"
     " verbose = FALSE), c('a1', 'd'), scheme = 'drop', verbose = FALSE)"
 )
 
 
-def with_shifts(format, items, count, seed):
-    """The items that were made 0.7 harder for the weaker group, whichever they are, and the analysis."""
-    pilot = GroupPilot(format, items=items, seed=seed)
-    return pilot.shift(pilot.random.permutation(items)[:count]), analyse(pilot.read())
+def with_shifts(format, items, share):
+    """For each test: its pilot, the items made 0.7 harder for the weaker group, and the analysis."""
+    count = {"none": 0, "one": 1, "a third": items // 3, "half": items // 2}[share]
+    for seed in range((RUNS | (RUNS_WITH_GUESSING if format == "choice" else {}))[share]):
+        pilot = GroupPilot(format, items=items, seed=100_000 * (count + 1) + seed)
+        yield pilot, pilot.shift(pilot.random.permutation(items)[:count]), analyse(pilot.read())
+
+
+def outcome(pilot, planted, found):
+    """The share of the shifted items, or else whether it happened in this test."""
+    named, items = unfair(found), found.groups.items
+    cleared = set(items.index[~(items.dif | items.undecided).astype(bool)])
+    own = {"a finding": has_dif(found), "no verdict": bool(found.groups.problem)}
+    if planted:
+        own["named"], own["cleared"] = (len(planted & x) / len(planted) for x in (named, cleared))
+        own["a fair item named"] = bool(named - planted)
+    else:
+        own["undecided"] = items.undecided.sum() / pilot.items
+    if pilot.format == "choice" and len(planted) < 2:
+        marked = mantel_haenszel(pilot)
+        own["Mantel-Haenszel"] = bool(marked & planted if planted else marked)
+        own |= best_tests(pilot, pilot.names.index(*planted)) if planted else {}
+    return own
 
 
 def rates(format, items):
-    alarms = sum(has_dif(with_shifts(format, items, 0, seed)[1]) for seed in SEEDS)
-    report(
-        f"{format}, {items} items, all fair",
-        f"a finding in {alarms} of {len(SEEDS)}",
-        alarms <= len(SEEDS) / 10,
-    )
-    for count in (1, items // 3):
-        runs = [with_shifts(format, items, count, 1000 * count + seed) for seed in SEEDS]
-        named = sum(len(planted & unfair(found)) for planted, found in runs) / count / len(runs)
-        wronged = sum(bool(unfair(found) - planted) for planted, found in runs)
-        text = f"{named:.0%} named; a fair item named in {wronged} of {len(runs)}"
-        report(f"{format}, {items} items, {count} shifted", text, named >= 0.9 if count == 1 else None)
+    for share in RUNS:
+        runs = [outcome(*each) for each in with_shifts(format, items, share)]
+        mean = {name: np.mean([run[name] for run in runs]) for name in runs[0]}
+        met = {"none": mean["a finding"] <= 0.1, "one": mean.get("named", 0) >= 0.9}.get(share)
+        text = ", ".join(f"{name} {value:.1%}" for name, value in mean.items())
+        report(f"{format}, {items} items, {share} shifted", f"of {len(runs)}: {text}", met)
 
 
 def beside_mirt(folder):

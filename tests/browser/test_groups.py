@@ -33,7 +33,7 @@ def test_a_finding_leads_to_the_groups_curves_and_to_what_the_cut_does(user):
     expect(user.page.locator("#at-the-cut")).not_to_have_text(before)
     user.let_go()
     user.type("cut", "-3")
-    assert "loses" in before and "gains" in user.text("#at-the-cut")
+    assert "points less" in before and "points more" in user.text("#at-the-cut")
 
     with user.page.expect_download() as download:
         user.click("↓ Report")

@@ -39,11 +39,11 @@ def several():
     ("query", "said"),
     [
         ("", "“q5” favours the others over “g3”"),
-        ("", "a person of “g3” loses"),
+        ("", "the one from “g3” can expect"),
         ("", "No verdict on “g5”: too small"),
-        ("", "only large differences show for “g4”"),
+        ("", "only large differences can show for “g4”"),
         ("group=g1", "no clear difference between “g1” and the others"),
-        ("group=g1", "No item is marked for “g1”"),
+        ("group=g1", "No item shows clear DIF for “g1”"),
         ("group=g2&item=q1", "Too few persons in “g2” answered “q1”"),
         ("item=q2", "Too few groups answered “q2”"),
         ("group=nobody&cut=12", "favours the others over “g3”"),
@@ -56,7 +56,7 @@ def test_it_says_what_is_known_of_each_group_and_item(several, query, said):
 def test_the_cut_can_be_dragged(several):
     sweep = json.loads(SITE.sweep(Request("/data", "view=groups", documents=several), "cut", None))
     assert_sound(sweep)
-    assert all(f"If a sum of {mark} passes" in json.dumps(sweep) for mark in (12, 27, 42))
+    assert all(f"If it takes {mark} points" in json.dumps(sweep) for mark in (12, 27, 42))
 
 
 def test_nothing_is_kept_of_a_small_group_but_its_name(several):
@@ -70,6 +70,15 @@ def test_nothing_is_kept_of_a_small_group_but_its_name(several):
 def test_one_usable_group_gets_a_reason_in_place_of_curves():
     text = shown(stored(GroupPilot("2pl", (300, 30), items=8).read()))
     assert "It takes two groups" in text and "No verdict on “g1”: too small" in text
+
+
+def test_an_item_on_which_a_shift_could_hide_is_not_called_fair():
+    pilot = GroupPilot("2pl", items=12, seed=1)
+    pilot.a[0], pilot.b[0] = 1, 2.6
+    documents = stored(pilot.read())
+    text = shown(documents, "item=q1")
+    assert "cannot tell whether “q1” is fair" in text and "in doubt" in text and "no clear" not in text
+    assert "cannot tell whether every item is fair" in show("/data", documents=documents)["text"]
 
 
 def test_the_tab_is_there_only_with_groups(several):

@@ -55,9 +55,11 @@ def nothing_found(summary: Summary, advice: Advice) -> str:
     # Two traits take three items each to show.
     traits = ", the number of traits," * (len(summary.items) > 5)
     text = f"No fault was found in the scoring{traits} or any item."
-    return text + f" With {summary.persons:,} persons, only gross faults would show." * (
-        summary.persons < 300
-    )
+    if summary.persons < 300:
+        text += f" With {summary.persons:,} persons, only gross faults would show."
+    if (groups := advice.groups) and (groups.problem or groups.left_out or groups.differences.is_open.any()):
+        text += " The data cannot tell whether every item is fair to every group: see Groups."
+    return text
 
 
 def _block(summary: Summary, finding: Finding, chosen: str) -> Node:

@@ -82,7 +82,7 @@ def boundaries(found: GroupComparison, group: int, item: int) -> Plot:
 def whole_test(found: GroupComparison, group: int, cut: Array) -> Plot:
     axis = _axis(found)
     gain = found.gain(group, axis.grid)
-    title = f"Whole test: points gained in {short(found.names[group])}"
+    title = f"Whole test: points that {short(found.names[group])} gains or loses by DIF"
     plot = Plot("group-test", title, axis, around_zero(gain, at_least=1), classes="short")
     plot.level(0)
     plot.area(axis.grid, np.zeros(1), gain, "faint")

@@ -34,32 +34,36 @@ def _is_tested(found: GroupComparison, group: int, item: int) -> bool:
 def _say(found: GroupComparison, group: int, item: int) -> str:
     name, differences = quoted(found.bank.names[item]), found.differences
     if differences.is_named[group, item]:
-        return f"At equal θ, {name} {difference_in_words(found, group, item)}."
+        return f"{name} {difference_in_words(found, group, item)}."
     if not found.curves[item].answers.any():
         return f"Too few groups answered {name} for a comparison."
     if not found.curves[item].answers[group]:
         return f"Too few persons in {quoted(found.names[group])} answered {name} for a comparison."
-    whom = (
-        "the groups"
-        if not differences.is_named[:, item].any()
-        else f"{quoted(found.names[group])} and the others"
-    )
+    whom = "the groups" if len(found.groups) == 2 else f"{quoted(found.names[group])} and the others"
+    if differences.is_open[group, item]:
+        return (
+            f"These data cannot tell whether {name} is fair. They neither show nor rule out a large"
+            f" difference between {whom} at equal θ."
+        )
     return f"At equal θ, {name} shows no clear difference between {whom} that is large enough to matter."
 
 
 def _at_the_cut(found: GroupComparison, group: int, cut: Array) -> LiveText:
-    name, count = quoted(found.names[group]), int(found.differences.is_named[group].sum())
-    if not count:
-        whom = f" for {name}" * bool(found.differences.is_named.any())
-        return f"No item is marked{whom}, so no effect on who passes was found."
+    name, differences = quoted(found.names[group]), found.differences
+    if not (count := int(differences.is_named[group].sum())):
+        whom = f" for {name}" * (len(found.groups) > 2)
+        text = f"No item shows clear DIF{whom}, so no effect on who passes was found."
+        left = int(differences.is_open[group].sum())
+        return text + f" There may be one: the data leave {counted(left, 'item')} in doubt." * bool(left)
 
-    cause = "the marked item" if count == 1 else f"the {count} marked items"
+    items = "the item" if count == 1 else f"the {count} items"
 
     def say(points: float, mark: int, passing: float, if_fair: float) -> str:
         return (
-            f"At the cut, a person of {name} {'gains' if points > 0 else 'loses'} {number(abs(points))}"
-            f" points by {cause}. If a sum of {mark:,} passes, {percent(passing)} of that group pass,"
-            f" against {percent(if_fair)} without this DIF."
+            f"Take two persons with θ at the cut. On {items} with DIF, the one from {name} can expect"
+            f" {number(abs(points))} points {'more' if points > 0 else 'less'} than the other."
+            f" If it takes {mark:,} points to pass, {percent(passing)} of that group pass."
+            f" Without the DIF, {percent(if_fair)} would."
         )
 
     return each(say, *found.at_the_cut(found.names[group], cut))
@@ -77,7 +81,7 @@ def _cautions(found: GroupComparison) -> list[str]:
     texts = [f"No verdict on {some(names)}: {reason}." for reason, names in by_reason.items()]
     few = [x.name for x in found.groups if x.persons < _FEW_PERSONS]
     return texts + [
-        f"With under {_FEW_PERSONS} persons, only large differences show for {some(few)}."
+        f"With under {_FEW_PERSONS} persons, only large differences can show for {some(few)}."
     ] * bool(few)
 
 
@@ -89,16 +93,19 @@ def _items(found: GroupComparison, groups: list[int], show: Callable[[str], Node
     for i, g in ((i, groups[i]) for i in order):
         whose = [] if is_pair else [groups_plots.short(found.names[g]) * _is_tested(found, g, i)]
         sizes = (number(x[g, i]) for x in (differences.signed, differences.unsigned))
-        rows.append([show(found.bank.names[i]), *whose, *sizes, el("b", "DIF") if marked[i] else ""])
-    header = ["Item", *["Group"] * (not is_pair), "Gain", "Apart", ""]
+        is_open = differences.is_open[g, i] or not _is_tested(found, g, i)
+        verdict = el("b", "yes") if marked[i] else "?" * bool(is_open)
+        rows.append([show(found.bank.names[i]), *whose, *sizes, verdict])
+    header = ["Item", *["Group"] * (not is_pair), "Gain", "Apart", "DIF"]
     return table(header, rows, "tight group-items", ("at-cut" * marked[i] for i in order))
 
 
 def _on_the_columns(found: GroupComparison, group: int) -> str:
     whom = quoted(found.names[group]) if len(found.groups) == 2 else "the group"
     return (
-        f"Gain is what {whom} scores more than others of equal θ, in points, on average."
-        " Apart counts both directions."
+        f"Gain: the points that {whom} scores above (+) or below (−) others of equal θ."
+        " Apart: the distance between the curves, whichever is on top."
+        " A “?” means that the data cannot tell."
     )
 
 
@@ -168,8 +175,8 @@ def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
             note(COUNTING_STEPS) if summary.points_a_step != 1 else None,
             scrolling("Groups", *map(note, _cautions(found)), _populations(found), classes="fills"),
             note(
-                "θ comes from the items that work alike, and a gap in its means is impact."
-                " DIF is evidence to read the item, not proof of bias."
+                "A gap in mean θ is impact, which fair items show too."
+                " DIF is a reason to read an item closely, not proof of bias."
             ),
         ],
     )

@@ -65,8 +65,38 @@ def test_when_half_of_the_items_differ_none_is_singled_out():
     pilot = GroupPilot("grm", items=10)
     pilot.shift(range(5))
     found = analyse(pilot.read())
-    assert not unfair(found) and "no trustworthy anchor" in dif_text(found)
-    assert "no anchor can be trusted" in found.groups.problem and found.groups.items.empty
+    assert not unfair(found) and "cannot be told from the unfair" in dif_text(found)
+    assert "cannot tell which of them are fair" in found.groups.problem and found.groups.items.empty
+
+
+@pytest.mark.parametrize(("format", "seed"), [("choice", 0), ("choice", 1), ("rasch", 0), ("rasch", 1)])
+def test_nor_when_few_of_that_half_lie_clear_of_the_anchor(format, seed):
+    pilot = GroupPilot(format, seed=seed)
+    pilot.shift(pilot.random.permutation(20)[:10])
+    found = analyse(pilot.read())
+    assert not unfair(found) and "cannot tell which of them are fair" in found.groups.problem
+
+
+def test_a_quarter_each_way_leaves_an_anchor():
+    pilot = GroupPilot("2pl", (2000, 2000), items=12)
+    places = pilot.middling(6)
+    planted = pilot.shift(places[:3]) | pilot.shift(places[3:], -0.7)
+    assert unfair(analyse(pilot.read())) == planted
+
+
+def test_a_hard_item_that_can_be_guessed_is_named_though_few_answers_change():
+    pilot = GroupPilot("choice", (4000, 4000), items=12)
+    pilot.a[0], pilot.b[0] = 1.5, 1.5
+    pilot.shift([0])
+    found = analyse(pilot.read())
+    assert unfair(found) == {"q1"} and found.groups.items.unsigned["q1"] < 0.055
+
+
+def test_an_item_is_cleared_only_if_a_large_shift_would_have_shown():
+    pilot = GroupPilot("2pl", items=12)
+    pilot.a[:2], pilot.b[:2] = [1, 2], [3, -0.3]
+    undecided = analyse(pilot.read()).groups.items.undecided
+    assert undecided["q1"] and not undecided["q2"]
 
 
 def test_the_sizes_and_the_effect_at_the_cut_are_those_of_the_true_curves():
