@@ -10,6 +10,8 @@ from ..arrays import Array
 from ..items.newton import gradient_and_information, log_likelihood
 
 _LONGEST_STEP, _MOST_HALVINGS, _MOST_SHARED_HALVINGS = 2.0, 25, 6
+_OF_THE_PROMISE = 0.2
+"""A step that gains less of what its gradient promised has overshot, and the next would swing back."""
 
 
 class Curves(NamedTuple):
@@ -86,8 +88,8 @@ def _own_step(part: Counted, gradient: Array, information: Array, nodes: Array) 
     step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / _LONGEST_STEP)
     for _ in range(_MOST_HALVINGS):
         after = (moved := _moved(part, step, nodes)).height()
-        # A step that gains little of what it promised has overshot, and the next would swing back.
-        short = ~(after >= before + (step * gradient).sum(axis=1) / 5 - 1e-11 * np.abs(before) - 1e-11)
+        enough = _OF_THE_PROMISE * (step * gradient).sum(axis=1)
+        short = ~(after >= before + enough - 1e-11 * np.abs(before) - 1e-11)
         if not short.any():
             return moved, after
         step[short] /= 2
@@ -97,23 +99,25 @@ def _own_step(part: Counted, gradient: Array, information: Array, nodes: Array) 
 
 def climb(parts: Sequence[Counted], nodes: Array) -> list[Counted]:
     """One step of Fisher scoring within the ties: the rows' own parameters, and then the shared ones."""
-    moved, directions, height, pull, stiffness = [], [], 0.0, 0.0, 0.0
+    moved, directions, heights, pull, stiffness = [], [], [], 0.0, 0.0
     for part in parts:
         gradient, information = part.block.slope_and_information(part.coefficients, part.curves, part.counts)
-        own, heights = _own_step(part, gradient, information, nodes)
+        own, height = _own_step(part, gradient, information, nodes)
         moved.append(own)
         if part.block.ties.shared.size:
             directions.append(moves := shared_directions(part.block.ties, information))
-            height += heights.sum()
+            heights.append(height)
             pull += np.einsum("ip,ips->s", gradient, moves)
             stiffness += (moves.mT @ information @ moves).sum(axis=0)
     if not directions:
         return moved
-    step = np.linalg.solve(np.asarray(stiffness), np.asarray(pull))
+    step, before = np.linalg.solve(np.asarray(stiffness), np.asarray(pull)), np.concatenate(heights)
     step /= max(1, np.abs(step).max() / _LONGEST_STEP)
     for _ in range(_MOST_SHARED_HALVINGS):
         further = [_moved(part, moves @ step, nodes) for part, moves in zip(moved, directions, strict=True)]
-        if sum(part.height().sum() for part in further) >= height - 1e-11 * abs(height):
+        gain = (np.concatenate([part.height() for part in further]) - before).sum()
+        # Any slack beyond rounding would let the level of a vanishing asymptote swing to and fro for ever.
+        if gain >= _OF_THE_PROMISE * step @ pull - 1e-16 * np.abs(before).sum():
             return further
         step /= 2
     return moved
