@@ -14,10 +14,11 @@ from tests.pilots import Pilot
 def test_it_comes_to_rest_when_very_many_persons_show_no_asymptote():
     pilot, nodes = Pilot("2pl", 300, 12), np.linspace(-5, 5, 31)
     (block,) = item_blocks(answers_for(pilot.read(), MODELS["4pl"]), MODELS["4pl"], common_c=False)
-    right = expit(pilot.a[:, None] * (nodes - pilot.b[:, None]))
-    counts, start = np.array([1 - right, right]) * norm.pdf(nodes) * 1e6, block.start(pilot.a)
+    persons = (norm.pdf(nodes) * 1e5).astype(int)
+    right = pilot.random.binomial(persons, expit(pilot.a[:, None] * (nodes - pilot.b[:, None])))
+    counts, start = np.array([persons - right, right]), block.start(pilot.a)
     part = Counted(block, start, block.curves(start, nodes), counts)
     for _ in range(80):
         before, (part,) = part, climb([part], nodes)
-    assert np.abs(part.coefficients - before.coefficients).max() < 3e-5
-    np.testing.assert_allclose(part.coefficients[:, 0], pilot.a, atol=0.01)
+    assert np.abs(part.coefficients - before.coefficients).max() < 1e-4
+    np.testing.assert_allclose(part.coefficients[:, 0], pilot.a, atol=0.05)
