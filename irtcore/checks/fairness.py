@@ -9,6 +9,8 @@ import numpy as np
 from ..arrays import Array
 from ..fitting.booklets import linked_sets
 from ..fitting.calibration import Fit
+from ..fitting.design import rows_of_each
+from ..fitting.observed import Z95
 from ..items.item import Item
 from ..numerals import as_number
 from ..progress import Progress, stage
@@ -27,7 +29,7 @@ MATTERS = 0.13
 """In standard deviations of the item: about 0.06 in the chance of a right answer."""
 LARGE_SHIFT = 0.35
 """In standard deviations of θ. Then half of `MATTERS` will do: few of a group work at a hard item's level."""
-OPEN_SHIFT, _Z95 = 0.5, 1.96
+OPEN_SHIFT = 0.5
 """An item is cleared only if its answers rule out such a shift."""
 _SOME_EVIDENCE = 0.01
 _TOO_MANY, _TOO_MANY_EITHER_WAY = 0.4, 2 / 3
@@ -122,7 +124,7 @@ def _differences(
     size = np.maximum(size, 2 * at_a_boundary * (found.boundary != 0))
     matters = size >= np.where(np.abs(found.shift) >= LARGE_SHIFT, MATTERS / 2, MATTERS)
     is_named = tested & (found.p < FALSE_ALARMS / tested.sum()) & matters
-    is_open = tested & ~is_named & (np.abs(found.shift) + _Z95 * found.error >= OPEN_SHIFT)
+    is_open = tested & ~is_named & (np.abs(found.shift) + Z95 * found.error >= OPEN_SHIFT)
     crosses = is_named & (found.beyond_a_shift < 0.01) & (unsigned - np.abs(signed) > unsigned / 4)
     crosses &= found.boundary <= 0
     signed, unsigned, p = (np.where(tested, x, np.nan) for x in (signed, unsigned, found.p))
@@ -221,10 +223,7 @@ def compare_groups(
     if not fit.converged:
         return replace(found, problem="The groups cannot be compared, since the fit did not converge.")
     members, categories = groups.members[fit.responses.answered], fit.estimator.data.categories
-    parts = np.split(
-        np.argsort(members, kind="stable"), np.bincount(members + 1, minlength=len(names) + 1).cumsum()
-    )
-    cohorts = [Cohort(rows, categories[rows]) for rows in parts[1:-1]]
+    cohorts = [Cohort(rows, categories[rows]) for rows in rows_of_each(members + 1, len(names) + 1)[1:]]
     answers = np.array([(x.answers > NO_ANSWER).sum(axis=0) for x in cohorts])
     # Groups without an anchor would blur what the others are held against, so those get a second turn.
     for turn in (stage(progress, 0, 0.8), stage(progress, 0.8, 1)):

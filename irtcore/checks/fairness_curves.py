@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..fitting.blocks import Counted, Ties, climb
 from ..fitting.calibration import Fit
 from ..fitting.item_blocks import ItemBlock
+from ..fitting.observed import band_cover
 from .fairness_anchor import Cohort
 
 FEWEST_IN_A_BAND = 10
@@ -37,7 +38,7 @@ def _loosened(block: ItemBlock) -> ItemBlock:
 def _counts(fit: Fit, cohort: Cohort, log_ratios: Array) -> Array:
     """The E-step for each item alone, when it multiplies the anchor's posterior by its row of the ratios."""
     data, ratios = fit.grid.data, np.exp(log_ratios.clip(-200, 200))
-    categories = (np.arange(len(ratios)) - data.starts[data.item_of_row]).astype(np.int8)
+    categories = fit.grid.category_of_row.astype(np.int8)
     counts = np.zeros_like(ratios)
     for answers, weights in cohort.posteriors(fit.grid):
         is_chosen = answers.take(data.item_of_row, axis=1) == categories
@@ -59,8 +60,8 @@ def own_curves(fit: Fit, cohort: Cohort, freed: Array, population: Array) -> Own
             blocks[k], log_p[block.rows] = (block, part.coefficients), part.curves.log_p
     lines = {i: row[: x.size] for x, own in blocks for i, row in zip(x.positions.tolist(), own, strict=True)}
 
-    covered = np.diff(((_BAND_EDGES[:, None] - nodes) / (nodes[1] - nodes[0]) + 0.5).clip(0, 1), axis=0)
-    in_bands, categories = counts @ covered.T, np.arange(len(counts)) - data.starts[data.item_of_row]
+    covered = band_cover(_BAND_EDGES, nodes)
+    in_bands, categories = counts @ covered.T, grid.category_of_row
     persons, sums = (np.add.reduceat(x, data.starts[:-1]) for x in (in_bands, in_bands * categories[:, None]))
     weights = covered * (counts.sum(axis=0) + 1e-300)
     return OwnCurves(

@@ -122,8 +122,9 @@ class _Review:
         # Slopes are judged without a floor, whose prior would lend a flat item a slope.
         has_floor = self.freest.model.has_asymptotes
         self.sloped = candidates.fairest(candidates.own_slopes) if has_floor else self.freest
-        self.slopes, self._on_slopes = self.sloped.columns()["a"], Sureness(self.sloped)
+        self.slopes = self.sloped.columns()["a"]
         distinct = list(dict.fromkeys([chosen, self.freest, self.sloped]))
+        self.sureness = {fit: Sureness(fit) for fit in distinct}
         self.under = {
             fit: item_fit(fit.grid, stage(progress, k / len(distinct), (k + 1) / len(distinct)))
             for k, fit in enumerate(distinct)
@@ -134,7 +135,7 @@ class _Review:
         return self.under[self.freest].log_likelihood - self.under[fit].log_likelihood
 
     def _flat(self, items: Collection[str]) -> list[Finding]:
-        return self._on_slopes.findings(("reversed", "weak"), items)
+        return self.sureness[self.sloped].findings(("reversed", "weak"), items)
 
     def misfits(self, items: Collection[str]) -> Finding:
         # A steep or flat item is no misfit, so an item must also misfit with parameters of its own.
@@ -177,18 +178,18 @@ class _Review:
 
     def heavy_guessing(self, items: Collection[str]) -> list[Finding]:
         if not self.chosen.common_c:
-            return Sureness(self.chosen).findings(["guessing"], items)
+            return self.sureness[self.chosen].findings(["guessing"], items)
         differs = 2 * self._gains_over(self.chosen) > critical_z(len(self.names)) ** 2
         return [
             replace(each, cases=[Case(name, f"{text} if it has its own") for name, text in each.cases])
-            for each in Sureness(self.freest).findings(
+            for each in self.sureness[self.freest].findings(
                 ["guessing"], set(compress(self.names, differs)) & set(items)
             )
         ]
 
     def seldom_used(self, items: Collection[str]) -> list[Finding]:
         # Steps that all items share say nothing of any one of them.
-        sureness = Sureness(self.sloped if self.chosen.model.shared_steps else self.chosen)
+        sureness = self.sureness[self.sloped if self.chosen.model.shared_steps else self.chosen]
         return [
             replace(each, remedies=[x for name in each.items for x in sureness.joining(name)])
             for each in sureness.findings(["categories"], items)
@@ -207,6 +208,6 @@ def item_faults(
     found += [
         *review.heavy_guessing(left),
         *review.seldom_used(left),
-        *Sureness(chosen).findings(["off-target"], left),
+        *review.sureness[chosen].findings(["off-target"], left),
     ]
     return [finding for finding in found if finding.cases], review.under[chosen]

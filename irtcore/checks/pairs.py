@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..numerals import number, quoted
-from .findings import Case, Finding, Remedy, critical_z
+from .findings import Case, Finding, critical_z, dropping
 from .residuals import Structure
 
 REPEATS = 0.2
@@ -60,7 +60,7 @@ def dependent_pairs(
             " the other away. Their slopes and the reliability are then overstated. Reword one of each pair.",
             [Case(x, f"correlates {number(r)} with {quoted(y)} at equal θ") for r, x, y in found],
             f"two items correlate above {REPEATS} at equal θ.",
-            remedies=[Remedy("Drop", {"ignore": [x]}, x) for x in dict.fromkeys(x for _, x, _ in found)],
+            remedies=dropping(list(dict.fromkeys(x for _, x, _ in found))),
             sets=[[x, y] for _, x, y in found],
         )
     ], list(dict.fromkeys(x for r, x, _ in found if r > _BENDS_A_FIT))

@@ -22,7 +22,7 @@ def _by_item(grid: Grid, table: Array) -> Array:
 
 def _moments(grid: Grid) -> tuple[Array, Array]:
     """Each item's mean category and its variance (rows), at each node."""
-    k = (np.arange(len(grid.log_p)) - grid.data.starts[grid.data.item_of_row])[:, None]
+    k = grid.category_of_row[:, None]
     p = np.exp(grid.log_p)
     mean = _by_item(grid, k * p)
     return mean, np.maximum(_by_item(grid, k**2 * p) - mean**2, 1e-12)

@@ -62,6 +62,10 @@ def _loadings(correlations: Array, dimensions: int) -> Array:
     return loadings
 
 
+def _main_axis(loadings: Array) -> Array:
+    return np.linalg.svd(loadings, full_matrices=False)[2][0]
+
+
 def _partition(loadings: Array, count: int) -> list[Array]:
     """Items by the direction of their loadings, whichever way they point along it."""
     axes, left = [], loadings
@@ -73,7 +77,7 @@ def _partition(loadings: Array, count: int) -> list[Array]:
         directions = np.array([axis / max(np.linalg.norm(axis), 1e-12) for axis in axes])
         nearest = np.abs(loadings @ directions.T).argmax(axis=1)
         clusters = [np.flatnonzero(nearest == k) for k in np.unique(nearest)]
-        axes = [np.linalg.svd(loadings[own], full_matrices=False)[2][0] for own in clusters]
+        axes = [_main_axis(loadings[own]) for own in clusters]
     return clusters
 
 
@@ -83,7 +87,7 @@ class _Clusters:
 
     def _weights(self, own: Array) -> Array:
         """Items that run backwards count with their sign, and those with hardly any loading not at all."""
-        along = self.loadings[own] @ np.linalg.svd(self.loadings[own], full_matrices=False)[2][0]
+        along = self.loadings[own] @ _main_axis(self.loadings[own])
         along *= np.sign(np.sign(along).sum()) or 1
         return np.sign(along) * (np.abs(along) > np.median(np.abs(along)) / 3)
 
@@ -122,7 +126,7 @@ def scales_of(structure: Structure) -> tuple[list[Array], Array]:
         if len(scales) < 2:
             return everything
         if len(scales) < len(clusters):
-            axes = np.array([np.linalg.svd(loadings[own], full_matrices=False)[2][0] for own in scales])
+            axes = np.array([_main_axis(loadings[own]) for own in scales])
             nearest = np.abs(loadings @ axes.T).argmax(axis=1)
             for k, own in enumerate(scales):
                 nearest[own] = k

@@ -24,8 +24,9 @@ class Design(NamedTuple):
     """Likewise, but one population also holds together all the items that it took."""
 
 
-def _parts(members: Array) -> list[Array]:
-    return np.split(np.argsort(members, kind="stable"), np.bincount(members).cumsum()[:-1])
+def rows_of_each(members: Array, count: int = 0) -> list[Array]:
+    """The persons who have each number, for at least `count` numbers."""
+    return np.split(np.argsort(members, kind="stable"), np.bincount(members, minlength=count).cumsum()[:-1])
 
 
 def _pooled(members: Array) -> tuple[Array, Array]:
@@ -69,11 +70,12 @@ def design_of(responses: Responses) -> Design:
     named = {name: np.bincount(members[groups == g], minlength=count) for g, name in enumerate(names)}
     if count > len(names):
         named.pop("", None)
-        for number, persons in enumerate(_parts(booklets), 1):
+        for number, persons in enumerate(rows_of_each(booklets), 1):
             named.setdefault(f"booklet {number}", np.bincount(members[persons], minlength=count))
-    taken = (
-        _taken(answering_rates(categories, _parts(booklets))) if booklets.any() else categories > NO_ANSWER
-    )
+    if booklets.any():
+        taken = _taken(answering_rates(categories, rows_of_each(booklets)))
+    else:
+        taken = categories > NO_ANSWER
     links = linked_sets(taken)
     if not links.any():
         return Design(members, named, links, links, np.zeros(count, int))

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from ..arrays import Array
 from ..scoring.likelihood import Likelihoods
 
@@ -17,6 +19,11 @@ class Grid(NamedTuple):
     members: Array
     """For each person who gave an answer, a row of `priors`."""
     data: Likelihoods
+
+    @property
+    def category_of_row(self) -> Array:
+        """For each row of `log_p`."""
+        return np.arange(len(self.log_p)) - self.data.starts[self.data.item_of_row]
 
     def posteriors(self) -> Iterator[tuple[slice, Array]]:
         """For each block of persons in turn: which they are, and their weights on the nodes."""

@@ -11,7 +11,7 @@ from .calibration import Fit
 
 _BAND_EDGES = np.linspace(-2.75, 2.75, 12)
 FEWEST_IN_A_BAND = 5
-_Z95 = 1.959964
+Z95 = 1.959964
 
 
 class Bands(NamedTuple):
@@ -33,6 +33,11 @@ class Proportions(NamedTuple):
         return np.moveaxis(np.array(self), -1, 0)
 
 
+def band_cover(edges: Array, nodes: Array) -> Array:
+    """How much each band (rows) covers of the stretch around each node."""
+    return np.diff(((edges[:, None] - nodes) / (nodes[1] - nodes[0]) + 0.5).clip(0, 1), axis=0)
+
+
 def bands(fit: Fit) -> Bands:
     """Spread each person over bands of θ by their posterior.
 
@@ -40,8 +45,7 @@ def bands(fit: Fit) -> Bands:
     model is true, however short the test.
     """
     nodes, expected = fit.estimate.nodes, fit.expectation
-    # A node stands for the stretch around it, which a band may cover in part.
-    covered = np.diff(((_BAND_EDGES[:, None] - nodes) / (nodes[1] - nodes[0]) + 0.5).clip(0, 1), axis=0)
+    covered = band_cover(_BAND_EDGES, nodes)
     persons = covered * expected.nodes
     theta = persons @ nodes / np.maximum(persons.sum(axis=1), 1e-300) * fit.latent_sd
     return Bands(theta, np.split(covered @ expected.counts.T, fit.estimator.data.starts[1:-1], axis=1))
@@ -49,7 +53,7 @@ def bands(fit: Fit) -> Bands:
 
 def _proportions(hits: Array, totals: Array) -> Proportions:
     n = np.where(totals >= FEWEST_IN_A_BAND, totals, np.nan)
-    share, pull = (hits / n).clip(0, 1), _Z95**2 / n
+    share, pull = (hits / n).clip(0, 1), Z95**2 / n
     centre, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     return Proportions(share, (centre - half) / (1 + pull), (centre + half) / (1 + pull))
 

@@ -30,7 +30,7 @@ _FAMILIES = {"gpcm": "Rasch's side, GPCM", "grm": "Samejima's GRM"}
 
 
 def is_right_or_wrong(summary: Summary, index: int) -> bool:
-    return [code for code, count in zip(summary.codes, summary.counts[index], strict=True) if count] == [0, 1]
+    return summary.used_codes(index) == [0, 1]
 
 
 def mean_text(summary: Summary, advice: Advice, index: int) -> str:
@@ -52,7 +52,7 @@ def figures(summary: Summary, advice: Advice, index: int) -> Node:
 def plots_of(summary: Summary, advice: Advice, index: int) -> list[Plot]:
     if not advice.has_one_theta:
         return []
-    name, (item, _, theta, counts) = summary.items[index], fitted(advice.fit, index)
+    name, (item, theta, counts) = summary.items[index], fitted(advice.fit, index)
     subtitle = f"observed, and fitted by the {short_model(advice.model)}"
     found = [observed_score(item, theta, counts, subtitle, summary.category_codes(index, item.n_categories))]
     if advice.nominal and name in advice.options:
@@ -93,7 +93,7 @@ def _gap(summary: Summary, name: str, codes: Sequence[float], labels: Sequence[s
 def _categories_table(summary: Summary, advice: Advice, index: int, is_live: bool) -> list[Node]:
     name, item = summary.items[index], fitted(advice.fit, index)[0]
     counts = summary.category_counts(index, item.n_categories)
-    codes = [code for code, count in zip(summary.codes, summary.counts[index], strict=True) if count]
+    codes = summary.used_codes(index)
     used = [
         (label, count, np.nan if mean is None else mean)
         for label, count, mean in zip(item.labels, counts, advice.category_means[index], strict=True)

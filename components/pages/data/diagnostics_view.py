@@ -40,11 +40,11 @@ def _with_error(row: Mapping[str, Any], key: str, digits: int = 2) -> str:
 
 
 def _plot(name: str, fit: FitSummary, index: int, row: Mapping[str, Any]) -> Plot:
-    item, axis, theta, counts = fitted(fit, index)
+    item, theta, counts = fitted(fit, index)
     plot = observed_score(
         item, theta, counts, "", range(item.lowest_score, item.lowest_score + item.n_categories), "implied"
     )
-    plot.value, y = name, plot.y
+    plot.value, axis, y = name, plot.x, plot.y
     rasch, implied = item.expected(axis.grid[None]), implied_item(item, row).expected(axis.grid[None])
     names = ["Rasch", "Implied 4PL" if item.n_categories == 2 else "Implied slope"]
     plot.curve(names[1], axis.grid, implied, "apart-1", "main dashed", behind=True)

@@ -22,7 +22,7 @@ from .summary import Summary
 
 def _column(scene: Scene, analysis: Summary, place: str, model: str) -> Node:
     fit, index = analysis.fits[model], chosen_item(scene)
-    item, _, theta, counts = fitted(fit, index)
+    item, theta, counts = fitted(fit, index)
     kind = MODELS[model].dichotomization if scene["kind"] == "own" else scene["kind"]
     categories = observed_categories(f"{place}-categories", "ICRFs, fitted and observed", item, theta, counts)
     boundaries = observed_boundaries(f"{place}-boundaries", kind, item, theta, counts)

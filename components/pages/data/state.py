@@ -9,7 +9,6 @@ from ...live.documents import Document, own_name
 from ...live.page import Outcome
 from ...live.reconciling import reconciled
 from ...live.scene import Scene
-from ...plots.axes import Axis, theta_axis
 from . import simulated, summary
 from .fit_summary import FitSummary
 
@@ -33,11 +32,11 @@ def chosen_item(scene: Scene) -> int:
     return next((summary.items.index(x) for x in chain([scene["item"]], flagged) if x in summary.items), 0)
 
 
-def fitted(fit: FitSummary, index: int) -> tuple[Item, Axis, Array, Array]:
-    """One item of a stored fit, an axis for it, and its bands' θ and counts."""
+def fitted(fit: FitSummary, index: int) -> tuple[Item, Array, Array]:
+    """One item of a stored fit, and its bands' θ and counts."""
     item = fit.bank[fit.bank.names[index]]
     assert isinstance(item, Item)
-    return item, theta_axis(*fit.theta), fit.theta, fit.bands[index]
+    return item, fit.theta, fit.bands[index]
 
 
 def reconcile(scene: Scene, followed: bool) -> Outcome:

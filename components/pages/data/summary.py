@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from irtcore import MODELS
 from irtcore.arrays import Array
-from irtcore.checks.rest_scores import Contrast
+from irtcore.checks.rest_scores import Contrast, Scan
 from irtcore.numerals import quoted
 from irtcore.scoring.responses import turning_sums
 
@@ -68,6 +68,9 @@ class ScanSummary(NamedTuple):
     tested: int
     worst: Sequence[Comparison]
     refusal: str
+
+    def corrected(self, contrast: Contrast) -> float:
+        return Scan(self.tested, []).corrected(contrast)
 
 
 @dataclass(frozen=True)
@@ -137,6 +140,9 @@ class Summary:
             round(y - x, 9) for i, size in enumerate(sizes) for x, y in pairwise(self.category_codes(i, size))
         }
         return steps.pop() if len(steps) == 1 else None
+
+    def used_codes(self, index: int) -> list[float]:
+        return list(compress(self.codes, self.counts[index]))
 
     def _in_a_fit(self, index: int, categories: int) -> Array:
         """Which codes are an item's categories. The RSM also has those that only other items got."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from irtcore.checks.rest_scores import FEWEST_IN_A_GROUP, Contrast, Scan
+from irtcore.checks.rest_scores import FEWEST_IN_A_GROUP, Contrast
 from irtcore.numerals import p_value
 
 from ...live.nodes import Node, el
@@ -133,9 +133,8 @@ def _list(analysis: Summary) -> list[Node]:
     if scanned is None:
         title = el("div.row", task_button("Scan every triple of items", action("scan"), files))
     else:
-        correct = Scan(scanned.tested, []).corrected
-        rows += [row(stored, p_value(correct(stored.contrast))) for stored in scanned.worst]
-        broken = any(correct(stored.contrast) < _LEVEL for stored in scanned.worst)
+        rows += [row(stored, p_value(scanned.corrected(stored.contrast))) for stored in scanned.worst]
+        broken = any(scanned.corrected(stored.contrast) < _LEVEL for stored in scanned.worst)
         verdict = (
             "the worst break ordinal sufficiency"
             if broken
@@ -176,7 +175,7 @@ def frame(scene: Scene) -> Frame:
     else:
         middle = _plot(found, colours)
         is_scanned = analysis.scan and any(stored.contrast[:3] == picked for stored in analysis.scan.worst)
-        p = Scan(analysis.scan.tested, []).corrected(found) if analysis.scan and is_scanned else found.p
+        p = analysis.scan.corrected(found) if analysis.scan and is_scanned else found.p
         verdict = (
             "yet its persons score lower on the rest. Ordinal sufficiency is rejected"
             if p < _LEVEL

@@ -122,12 +122,12 @@ def fit(scene: Scene, upload: Upload, answers: Answers, is_confirmed: bool = Tru
     # The preview has said the rest, and "What was done to it" has all.
     notice = " ".join(reading.cautions[:4])
     source = Source(upload.key, reading.answers, reading.separator)
-    if scene.stored.get(ANALYSIS.name) and (earlier := scene.document(ANALYSIS)).source.files == upload.key:
-        source = _carried_on(earlier, source, responses)
+    is_open = bool(scene.stored.get(ANALYSIS.name)) and scene.document(ANALYSIS).source.files == upload.key
+    if is_open:
+        source = _carried_on(scene.document(ANALYSIS), source, responses)
     analysis = summarise(responses, draft.title, source, stage(upload.report, 0.35, 1), unjoined=unjoined)
-    if scene.stored.get(ANALYSIS.name) and scene.document(ANALYSIS).source.files == upload.key:
-        return Outcome(_afresh(scene).write(ANALYSIS, analysis), notice)
-    return Outcome(_afresh(scene).open(ANALYSIS, analysis), notice)
+    keep = Scene.write if is_open else Scene.open
+    return Outcome(keep(_afresh(scene), ANALYSIS, analysis), notice)
 
 
 def _title(file: File) -> str:
