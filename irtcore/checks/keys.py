@@ -75,7 +75,8 @@ def key_findings(options: dict[str, Options]) -> list[Finding]:
         option, right = own.names[rival], counts[is_key].sum()
         key_mean = counts[is_key] @ means[is_key] / right if right else -np.inf
         evidence = (
-            f"{option} drew {counts[rival]:,} persons with a mean rest score of {number(means[rival], 1)},"
+            f"option {option} drew {counts[rival]:,} persons with a mean rest score of"
+            f" {number(means[rival], 1)},"
             f" and the key {' or '.join(key)} drew "
         ) + (f"{right:,} with {number(key_mean, 1)}" if right else "nobody")
         if means[rival] <= key_mean:
@@ -99,7 +100,7 @@ def key_findings(options: dict[str, Options]) -> list[Finding]:
         Finding(
             "distractors",
             "A wrong option attracts the able",
-            "The key holds, but good persons are drawn to another option. Check that it is clearly wrong.",
+            "The key holds, but able persons are drawn to another option. Check that it is clearly wrong.",
             [case for _, case in sorted(tempting, reverse=True)],
             f"a wrong option correlates above {_ATTRACTS} with the rest score.",
             Weight.NOTE,

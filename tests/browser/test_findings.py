@@ -8,6 +8,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests import pilots
+from tests.pictures import walk_through
 from tests.pilots import Pilot
 
 EXAMPLE = "/data?data=choice,none,1000,1"
@@ -155,3 +156,11 @@ def test_a_bank_reverses_an_item_and_never_offers_to_drop_all(user):
     assert "Drop all" not in user.text("main")
     user.press("Reverse it")
     assert "reversed" not in kinds(user)
+
+
+def test_the_walk_through_of_the_docs_shows_what_they_say(user):
+    seen = {}
+    walk_through(user, lambda user, name: seen.update({name: user.text("body")}))
+    assert "20 items in 600 rows" in seen["preview"]
+    assert "Check the key" in seen["data"] and "Check the key" not in seen["weak-item"]
+    assert "Weak slope" in seen["report"] and "Item 16" in seen["report"].partition("Each item")[2][:120]

@@ -43,7 +43,8 @@ def report(scene: Scene) -> Outcome:
     if not (advice := summary.advice):
         return Outcome(scene.replace(view="findings"))
     names = summary.items
-    flagged_first = sorted(range(len(names)), key=lambda i: not advice.about(names[i]))[:_MOST_CARDS]
+    flagged = (name for finding in advice.findings for name in finding.items)
+    worst_first = [*dict.fromkeys([*flagged, *names])][:_MOST_CARDS]
     texts = [
         *advice.verdict.reasons,
         findings_view.groups_text(advice),
@@ -65,7 +66,7 @@ def report(scene: Scene) -> Outcome:
         el("p.note", COUNTING_STEPS) if advice.groups and summary.points_a_step != 1 else None,
         el("h2", "Each item" if len(names) <= _MOST_CARDS else f"{_MOST_CARDS} of the items"),
         el("p.note", "Those with findings come first. Dots are what was observed, and curves are fitted."),
-        *(_card(summary, advice, index) for index in flagged_first),
+        *(_card(summary, advice, names.index(name)) for name in worst_first),
         el("h2", "Models"),
         *fits_view.comparison(summary),
         el("h2", "Rasch diagnostics"),

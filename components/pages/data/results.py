@@ -1,5 +1,6 @@
 """What leaves the page: a fit's parameters and scores as files, and its items as a bank."""
 
+import re
 from functools import partial
 
 from irtcore.checks.candidates import fit_quietly
@@ -55,7 +56,8 @@ def _parameters(fit: Fit, progress: Progress) -> Columns:
 
 
 def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
-    model, shown = _shown(scene.document(ANALYSIS), model)
+    summary = scene.document(ANALYSIS)
+    model, shown = _shown(summary, model)
     responses, progress = responses_again(scene, upload), stage(upload.report, 0.3, 0.5)
     fit = fit_quietly(responses, model, progress, common_c=shown.common_c, skewed=shown.skewed)
     if what == "parameters":
@@ -63,9 +65,11 @@ def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
     else:
         table = all_scores(fit.responses, partial(scores_of, fit), stage(upload.report, 0.5, 1))
     heading = f"{fit.title}, D = 1, variance of θ {fit.latent_variance:.4f}."
-    heading = " ".join(filter(None, [heading, fit.problem, _caution(scene.document(ANALYSIS))]))
-    separator = scene.document(ANALYSIS).source.separator
-    return Outcome(scene, download=table_download(f"{model}-{what}.csv", heading, table, separator))
+    source = f"Fitted to {summary.full_title}."
+    heading = " ".join(filter(None, [heading, source, fit.problem, _caution(summary)]))
+    # The scales of one file would otherwise all be saved under one name.
+    name = "-".join([*re.findall(r"\w+", summary.scale), model, what])
+    return Outcome(scene, download=table_download(f"{name}.csv", heading, table, summary.source.separator))
 
 
 def to_bank(scene: Scene, model: str) -> Outcome:
