@@ -10,7 +10,7 @@ from functools import cache
 
 import pandas as pd
 
-from irtcore import MODELS, Bank, Fit, InputError, Item, NominalItem, Responses, read_responses
+from irtcore import MODELS, Analysis, Bank, Fit, InputError, Item, NominalItem, Responses, read_responses
 from irtcore.progress import quietly
 
 from ..live.addresses import link_to
@@ -67,6 +67,8 @@ def _link(thing: object, families: bool) -> str:
         raise InputError(
             "families=True is for one logistic item with ordered categories, at most 11 of them."
         )
+    if isinstance(thing, Analysis):
+        thing = thing.responses
     if isinstance(thing, pd.DataFrame):
         thing = read_responses(thing)
     if isinstance(thing, Fit | Responses):
@@ -98,6 +100,7 @@ def explore(
     | Responses
     | pd.DataFrame
     | Fit
+    | Analysis
     | None = None,
     *,
     families: bool = False,

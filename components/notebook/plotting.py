@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 import plotly.graph_objects as go
 
-from irtcore import Bank, Fit, InputError
+from irtcore import Analysis, Bank, Fit, InputError
 from irtcore.items.curves import BaseItem
 from irtcore.items.dichotomizations import dichotomization_named
 from irtcore.numerals import some
@@ -106,7 +106,7 @@ def _sized(rows: list[list[Plot]], theme: Theme) -> Figure:
 
 
 def plot(
-    thing: Plottable,
+    thing: Plottable | Analysis,
     curves: Curves | None = None,
     *,
     items: Iterable[object] | None = None,
@@ -115,7 +115,7 @@ def plot(
     theta: tuple[float, float] | None = None,
     theme: Theme = "light",
 ) -> go.Figure:
-    """A Plotly figure of an item, a list or dict of items, a bank or a fit.
+    """A Plotly figure of an item, a list or dict of items, a bank, a fit, or the fit of an analysis.
 
     `curves` is "categories" (ICRFs), "boundaries" (CBRFs), "expected", "information", "standard_error",
     "families" (Rasch beside Samejima) or, for a fit, "observed". By default items show their categories,
@@ -130,6 +130,7 @@ def plot(
     >>> [trace.name for trace in figure.data if trace.showlegend]
     ['0 No', '1 Maybe', '2 Yes']
     """
+    thing = thing.fit if isinstance(thing, Analysis) else thing
     names = None if items is None else [items] if isinstance(items, str) else list(map(str, items))
     usual = (
         "observed"

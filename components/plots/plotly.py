@@ -222,6 +222,8 @@ def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light", title_le
         for trace in _traces(plot, theme):
             is_new = trace["showlegend"] and trace["name"] in unlisted
             unlisted.discard(trace["name"])
+            if "legendrank" in trace:  # The names of one panel stay together.
+                trace["legendrank"] += 1000 * (place - 1)
             data.append(trace | {"xaxis": x, "yaxis": y, "showlegend": is_new})
     # Observed points lie at other θ than the curves' points, so a list for one θ would mix the two.
     if any(isinstance(mark, Points) for *_, plot in panels for mark in plot.marks):

@@ -130,3 +130,14 @@ def test_items_are_named_by_any_list_like():
             "0",
             "2",
         ]
+
+
+def test_the_legend_of_both_families_lists_the_categories_and_then_the_families():
+    listed = [trace for trace in irt_explorer.plot(AGREEMENT, "families").data if trace.showlegend]
+    names = [trace.name for trace in sorted(listed, key=lambda trace: trace.legendrank)]
+    assert names[-2:] == ["Rasch (adjacent)", "Samejima (cumulative)"]
+
+
+def test_an_analysis_is_drawn_by_the_fit_that_judged_its_items():
+    found = irtcore.analyse(irtcore.read_responses(ROOT / "tests/data/ratings.csv"))
+    assert irt_explorer.plot(found, items=["Item_2"]) == irt_explorer.plot(found.fit, items=["Item_2"])
