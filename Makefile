@@ -1,19 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
+SCRIPTS := assets/*.js components/static/scripts/*.js
 
-.PHONY: run test bench fuzz
+.PHONY: run site test bench fuzz
 
 run: .venv/run.stamp
 	$(BIN)/irt-explorer $(ARGS)
+
+site: .venv/run.stamp
+	$(BIN)/python -m irt_explorer.static $(ARGS)
 
 test: .venv/test.stamp
 	$(BIN)/python tests/browsers.py
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(DENO) lint --config tests/javascript/deno.json assets/*.js
-	$(DENO) check --config tests/javascript/deno.json assets/*.js
+	$(DENO) lint --config tests/javascript/deno.json $(SCRIPTS)
+	$(DENO) check --config tests/javascript/deno.json $(SCRIPTS)
 	$(BIN)/pytest $(ARGS)
 
 bench: .venv/test.stamp

@@ -5,7 +5,7 @@
   const NARROW = 480;
   let loading, filled = [];
 
-  const source = () => `${irt.site.base}_plotly.js?v=${irt.site.plotly}`;
+  const source = () => irt.site.unpackPlotly?.() ?? Promise.resolve(irt.site.base + irt.site.plotly);
 
   function isDark() {
     const { theme } = document.documentElement.dataset;
@@ -14,10 +14,8 @@
 
   function load() {
     if (window.Plotly) return Promise.resolve();
-    return (loading ??= new Promise((onload, reject) => {
-      const onerror = () => ((loading = undefined), reject());
-      document.head.append(Object.assign(document.createElement("script"), { src: source(), onload, onerror }));
-    }));
+    const add = (src) => new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
+    return (loading ??= source().then(add).catch((error) => ((loading = undefined), Promise.reject(error))));
   }
 
   function draw() {
@@ -35,7 +33,7 @@
     isDark,
     fill(root) {
       filled = [...root.querySelectorAll("[data-figures]")];
-      if (filled.length) load().then(draw, () => irt.stage.set({ notice: "The graph could not be fetched from the server. Try again." }));
+      if (filled.length) load().then(draw, () => irt.stage.set({ notice: "The graph could not be fetched. Try again." }));
     },
     release() {
       for (const holder of filled.splice(0)) window.Plotly?.purge(holder);

@@ -13,7 +13,7 @@
 //   isLed            a room's presenter has sent this tab there
 (window.irt ??= {}).requests = (() => {
   const LOST = "The connection to the server is lost. Your changes will go through when it is back.";
-  const SLOW = "The server is slow to answer. Still waiting…";
+  const SLOW = "The answer is slow to come. Still waiting…";
   const REFUSED = "The server would not take that request, so nothing was changed.";
   const [WORKING_MS, SLOW_MS, TYPING_MS] = [500, 10_000, 600];
   const queue = [];
@@ -33,7 +33,7 @@
 
   function placeOf(address) {
     const url = new URL(address, irt.site.base);
-    const path = `/${url.pathname.slice(irt.site.prefix.length).replace(/\/$/, "")}`;
+    const path = `/${url.pathname.slice(irt.site.prefix.length).replace(/\/?(index\.html)?$/, "")}`;
     return { path, query: url.search.slice(1), fragment: url.hash.slice(1) };
   }
 

@@ -47,7 +47,7 @@
       stage.append(...holder.cloneNode(true).childNodes);
       root.unmount();
     }
-    const needed = isView ? ownScripts(/\/(react(-dom)?@[^/]*|draw\.js[^/]*)$/) : [irt.graphs.source(), ...ownScripts(/\/graphs\.js/)];
+    const needed = isView ? ownScripts(/\/(react|react-dom|draw)[@.][^/]*$/) : [await irt.graphs.source(), ...ownScripts(/\/graphs\.[^/]*$/)];
     // With every < escaped, no label can end the script.
     const start = isView ? `(${keepOneSliderAlive})(${JSON.stringify(tree).replaceAll("<", "\\u003c")})` : `(${fillGraphs})()`;
     for (const textContent of [...(await Promise.all(needed.map(textOf))), start]) add(page.body, "script", { textContent });
@@ -65,7 +65,7 @@
   return {
     async save({ name, content, tree, kind }) {
       const bytes = () => new Blob([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))]);
-      const failed = () => irt.stage.set({ notice: "The server could not be reached for a part of that file. Try again." });
+      const failed = () => irt.stage.set({ notice: "A part of that file could not be fetched. Try again." });
       if (tree) await standalone(name, tree, kind === "view").then((page) => download(name, page), failed);
       else download(name, bytes());
     },

@@ -1,4 +1,4 @@
-// The one Dash component (see components/server.py). It shows whatever it is given.
+// The one Dash component (see components/server.py), which the static site mounts by itself. It shows whatever it is given.
 (() => {
   const { createElement: h, useEffect, useLayoutEffect, useRef, useState } = React;
   let state = {}, rerender = (_) => {};
@@ -34,11 +34,13 @@
     return h("dialog", { ref, onCancel, "aria-labelledby": "dialog-title" }, content, inside);
   }
 
-  function Messages({ notice, waiting, mayAskAgain, tasks = [] }) {
+  function Messages({ notice, starting, waiting, mayAskAgain, tasks = [] }) {
     const progress = ({ id, text, share }) =>
       h("p", { key: id }, h("span", null, `${text}…`), h("progress", { value: share, "aria-label": "Progress" }), command("cancelTask", "Cancel", { "data-id": id }));
     const wait = waiting && h("p", null, h("span", null, waiting), mayAskAgain && command("askAgain", "Ask again"));
-    return h("div", { className: "messages" }, h(Notice, { text: notice }), h("div", { role: "status" }, wait, tasks.map(progress)));
+    const bar = starting && !starting.hasFailed && h("progress", { value: starting.share, "aria-label": "Loading" });
+    const status = starting ? h("p", { className: "starting" }, h("span", null, starting.text), bar) : wait;
+    return h("div", { className: "messages" }, h(Notice, { text: notice }), h("div", { role: "status" }, status, tasks.map(progress)));
   }
 
   function Stage({ site }) {
@@ -48,7 +50,7 @@
       irt.site = { ...site, base: new URL(site.prefix, location.origin).href };
       irt.requests.start();
     }, []);
-    const { header, banner, room, frame, dialog, modes = "", moving, meaning, waiting, mayAskAgain, tasks } = shown;
+    const { header, banner, room, frame, dialog, modes = "", moving, meaning, starting, waiting, mayAskAgain, tasks } = shown;
     const notice = shown.warning || shown.notice;
     return h(
       "div",
@@ -57,7 +59,7 @@
       banner,
       room,
       frame,
-      h(Messages, { notice: !dialog && notice, waiting, mayAskAgain, tasks }),
+      h(Messages, { notice: !dialog && notice, starting, waiting, mayAskAgain, tasks }),
       meaning && h("p", { className: "meaning", role: "tooltip" }, meaning),
       dialog && h(Dialog, { content: dialog, notice }),
     );

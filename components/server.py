@@ -103,14 +103,13 @@ def app_for(site: Site) -> Dash:
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
         "{%favicon%}", f"{icon}<style>{stylesheet()}</style>"
     )
-    documents = {path: [each.name for each in page.documents] for path, page in site.pages.items()}
     app.layout = Stage(
         id="stage",
         site={
             "prefix": app.get_relative_path("/"),
-            "documents": documents,
+            "documents": site.document_names,
             "version": _fingerprint(),
-            "plotly": version("plotly"),
+            "plotly": f"_plotly.js?v={version('plotly')}",
             "hasRooms": site is SITE_WITH_ROOMS,
         },
     )

@@ -3,8 +3,11 @@
 import socket
 import subprocess
 import sys
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +42,51 @@ def serving(command=(COMMAND, "--no-browser", "--port", "{port}"), port=None, **
     finally:
         process.terminate()
         process.wait()
+
+
+class _PoorHost(SimpleHTTPRequestHandler):
+    """It compresses nothing, lets nothing be cached, knows few types and hides some names."""
+
+    def guess_type(self, path):
+        known = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+        return known.get(Path(path).suffix, "text/plain")
+
+    def send_head(self):
+        del self.headers["If-Modified-Since"]
+        if "/_" in (path := self.path.partition("?")[0]) or "/." in path:
+            return self.send_error(404)
+        return super().send_head()
+
+    def send_header(self, name, value):
+        if name == "Content-Length":
+            self.server.sent.append((self.path, int(value)))
+            super().send_header("Cache-Control", "no-store")
+        super().send_header(name, value)
+
+    def handle(self):
+        with suppress(ConnectionError):  # A browser may close at any time.
+            super().handle()
+
+    def log_message(self, *_):
+        pass
+
+
+class Host(NamedTuple):
+    url: str
+    sent: list[tuple[str, int]]
+    """The address and the bytes of each reply."""
+
+
+@contextmanager
+def hosting(folder, port=0):
+    """A static host."""
+    with ThreadingHTTPServer(("127.0.0.1", port), partial(_PoorHost, directory=folder)) as host:
+        host.sent = []
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        try:
+            yield Host(f"http://127.0.0.1:{host.server_port}", host.sent)
+        finally:
+            host.shutdown()
 
 
 def gunicorn(*options):

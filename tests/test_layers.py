@@ -20,6 +20,7 @@ LAYERS = {
         "shell",
         "pages",
         "site",
+        "static",
         "rooms",
         "",
         "notebook",

@@ -51,5 +51,7 @@ def test_every_library_has_a_lowest_version():
 
 def test_it_works_with_the_lowest_versions(oldest):
     assert run("-c", "import numpy; print(numpy.__version__)", env=oldest).stdout.startswith("2.0.0")
-    done = run("-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", *CHOSEN, env=oldest)
+    done = run(
+        "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", "-m", "not on_site", *CHOSEN, env=oldest
+    )
     assert done.returncode == 0, done.stdout[-4000:]

@@ -137,6 +137,11 @@ class Site(NamedTuple):
     offers: Mapping[str, Callable[[Scene], Scene]] = MappingProxyType({})
     """A notebook's documents: how to open each, under the secret that a link's fragment must give."""
 
+    @property
+    def document_names(self) -> dict[str, list[str]]:
+        """What the browser sends along, by page."""
+        return {path: [each.name for each in page.documents] for path, page in self.pages.items()}
+
     def scene(self, request: Request) -> tuple[Scene, str]:
         if request.path not in self.pages:
             first, _ = read_link(self.pages["/"], "")

@@ -6,7 +6,7 @@ import socket
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from ..shell.dialogs import is_local
+from ..shell.publishing import is_local
 
 _VIRTUAL = re.compile(
     r"docker|br-|bridge|veth|vmnet|vmware|virbr|virtual|vbox|tun|tap|wg|tailscale|vpn", re.I

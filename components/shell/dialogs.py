@@ -1,17 +1,15 @@
 """The dialogs for sharing, shortcuts and recent documents."""
 
 import html
-import ipaddress
-from urllib.parse import urlsplit
 
-import segno
-
+from ..live.hosting import IN_BROWSER
 from ..live.nodes import Node, el
 from ..live.page import Outcome, page_of
 from ..live.requests import Request
 from ..live.scene import Scene
 from ..widgets.dialog import dialog
 from ..widgets.tables import scrolling, table
+from .publishing import address_for_others, is_local, own_work, site_box
 
 _LONGEST_QR = 2953
 """The most bytes that a QR code holds."""
@@ -42,27 +40,21 @@ def _copyable(label: str, text: str) -> Node:
     )
 
 
-def is_local(address: str) -> bool:
-    host = urlsplit(address).hostname or "localhost"
-    try:
-        return ipaddress.ip_address(host).is_loopback or ipaddress.ip_address(host).is_unspecified
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-
-
 def share_link(title: str, address: str, *more: Node) -> Node:
+    import segno  # Slow to import, and only sharing needs it.
+
     code = el("p.note", "This link is too long for a QR code. Copy it instead.")
     if len(address.encode()) <= _LONGEST_QR:
         picture = segno.make_qr(address, error="L").svg_data_uri(light="white")
         code = el(
             "img.qr", src=picture, alt="The link as a QR code", classes="dense" * (len(address) > _DENSE_QR)
         )
-    local = el(
-        "p.warning",
-        "This link works only on this computer. To serve a room, start with ",
+    serving = [
+        " To serve a room, start with ",
         el("code", "irt-explorer --host 0.0.0.0"),
         ", open the network address that it prints, and share from there.",
-    )
+    ]
+    local = el("p.warning", "This link works only on this computer.", *(() if IN_BROWSER else serving))
     return dialog(title, local if is_local(address) else None, _copyable("Link", address), *more, code)
 
 
@@ -73,14 +65,15 @@ def embed_code(address: str, height: int = 720) -> str:
 
 def share_view(scene: Scene, request: Request) -> Node:
     def address(shown: Scene) -> str:
-        return request.base + shown.link(request.fragment).removeprefix("./")
+        return address_for_others(scene, request, shown.link(request.fragment))
 
     frame = embed_code(address(scene.replace(embed=1, present=0)))
     private = el(
         "p.note", "Your own files and drafts stay in this browser: the link opens this view without them."
     )
-    more = [_copyable("Embed code", frame), private if page_of(scene).documents else None]
-    return share_link("Share this view", address(scene.replace(present=0)), *more)
+    link, remark = address(scene.replace(present=0)), own_work(scene) or private
+    more = [_copyable("Embed code", frame), remark if page_of(scene).documents else None]
+    return share_link("Share this view", link, *more, site_box(scene, request, link, "share"))
 
 
 def recent(scene: Scene, _: Request, copies: list[tuple[str, str, str, bool]]) -> Outcome:

@@ -7,6 +7,7 @@ from ..live.page import Page, page_of
 from ..live.scene import Scene
 from ..widgets.controls import action, button, switching
 from .focusing import whole_page_button
+from .publishing import PUBLISHED
 
 THEME_BUTTON = el(
     "button.small",
@@ -48,7 +49,7 @@ def toolbar(scene: Scene, add_to_lesson: Node, *more: Node) -> Node:
         None if scene["lesson"] else whole_page_button(scene),
         hide if drawn else None,
         None if page_of(scene).documents else pin,
-        button("Share", action("share"), aria_keyshortcuts="s"),
+        button("Share", action("share"), data_with=PUBLISHED.name, aria_keyshortcuts="s"),
         EXPORT_BUTTON if drawn else None,
         add_to_lesson,
         *more,

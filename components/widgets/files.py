@@ -7,6 +7,7 @@ from irtcore.errors import ChoiceNeeded
 from irtcore.files.binary import too_large
 
 from ..live.documents import Document, T
+from ..live.hosting import IN_BROWSER
 from ..live.nodes import Node, Prop, el
 from .controls import action
 from .dialog import dialog
@@ -51,6 +52,11 @@ def file_button(
         ),
         chooser,
     )
+
+
+def unreadable_formats() -> Node:
+    """It stands beside a button that opens responses."""
+    return el("p.note", "SPSS and Stata files need the installed app.") if IN_BROWSER else None
 
 
 def paste_dialog(help_text: str, accepts: Mapping[str, Prop]) -> Node:

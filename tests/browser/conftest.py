@@ -1,5 +1,9 @@
-"""One server and one Chromium for all the browser tests, and a user who drives them."""
+"""One server, one static site and one Chromium for all the browser tests, and a user who drives them.
 
+A test that is marked `on_both` runs against the server and against the site.
+"""
+
+import os
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
@@ -7,8 +11,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from irt_explorer.static.building import build
+from irt_explorer.static.parts import CannotFetch
 from tests.browsers import chromium_path
-from tests.servers import serving
+from tests.servers import ROOT, hosting, serving
 
 expect.set_options(timeout=20_000)
 
@@ -19,15 +25,18 @@ class User:
 
     def open(self, address):
         self.page.goto(address if address.startswith(("http", "file")) else self.base + address)
-        self.page.wait_for_selector("main")
+        self.arrive()
         return self
 
+    def arrive(self):
+        self.page.wait_for_selector("main")
+
     def new_tab(self, address):
-        return User(self.page.context.new_page(), self.base).open(address)
+        return type(self)(self.page.context.new_page(), self.base).open(address)
 
     def reload(self):
         self.page.reload()
-        self.page.wait_for_selector("main")
+        self.arrive()
         self.settle()
         return self
 
@@ -92,11 +101,14 @@ class User:
         self.page.mouse.move(x + by, y, steps=4)
         self.page.wait_for_selector("[data-moving]")
         if sweep:
-            self.page.wait_for_function(
-                "() => performance.getEntriesByType('resource').some(e =>"
-                " /_sweep(?!.*position=)/.test(e.name) && e.responseStatus == 200)"
-            )
+            self.wait_for_a_sweep()
         self.page.wait_for_timeout(250)
+
+    def wait_for_a_sweep(self):
+        self.page.wait_for_function(
+            "() => performance.getEntriesByType('resource').some(e =>"
+            " /_sweep(?!.*position=)/.test(e.name) && e.responseStatus == 200)"
+        )
 
     def let_go(self):
         self.page.mouse.up()
@@ -171,6 +183,72 @@ class User:
         )
 
 
+class Visitor(User):
+    """A user of the static site. Her line is the one between the page and its workers."""
+
+    _LINE = """
+        window.line = { latency: 0, held: null, sent: [] };
+        const post = Worker.prototype.postMessage;
+        Worker.prototype.postMessage = function (message) {
+            const send = () => setTimeout(() => post.call(this, message), line.latency);
+            line.sent.push(message);
+            this.addEventListener("message", () => {
+                if (message.verb === "sweep" && !/"position":/.test(message.asked)) performance.mark("sweep");
+            }, { once: true });
+            line.held ? line.held.push(send) : send();
+        };"""
+
+    def __init__(self, page, base):
+        super().__init__(page, base)
+        page.add_init_script(self._LINE)
+
+    def arrive(self):
+        self.page.wait_for_selector("main", timeout=120_000)
+        self.page.wait_for_selector(".starting", state="detached", timeout=120_000)
+
+    def slow_line(self, latency=300):
+        self.page.evaluate("(latency) => line.latency = latency", latency)
+
+    @contextmanager
+    def holding_back(self, route):
+        self.page.evaluate("line.held = []")
+        yield
+        self.page.evaluate("line.held.forEach((send) => send()); line.held = null")
+
+    def wait_for_a_sweep(self):
+        self.page.wait_for_function("() => performance.getEntriesByName('sweep').length")
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("on_both"):
+        served_only = metafunc.definition.get_closest_marker("served_only")
+        site = [] if served_only else [pytest.param("site", marks=pytest.mark.on_site)]
+        metafunc.parametrize("target", ["served", *site])
+
+
+@pytest.fixture
+def target():
+    return "served"
+
+
+@pytest.fixture(scope="session")
+def built_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("host") / "my course" / "irt"
+    try:
+        build(folder, ROOT / "build/site")
+    except CannotFetch as reason:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(reason))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(built_site):
+    with hosting(built_site.parents[1]) as host:
+        yield host._replace(url=f"{host.url}/my%20course/irt")
+
+
 @pytest.fixture(scope="session")
 def server():
     with serving() as running:
@@ -184,12 +262,15 @@ def browser():
 
 
 @pytest.fixture
-def new_user(browser, server):
+def new_user(browser, target, request):
     """Makes users with browsers of their own. None may meet a script error or contact another host."""
     contexts, faults = [], []
 
-    def make(base=server.url, **options):
-        context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
+    def make(base=None, on=target, **options):
+        base = base or request.getfixturevalue("site" if on == "site" else "server").url
+        # Keeping the site for visits offline takes time, and has tests of its own.
+        usual = {"viewport": {"width": 1280, "height": 720}, "service_workers": "block"}
+        context = browser.new_context(**usual | options)
         contexts.append(context)
         page = context.new_page()
         context.on("weberror", lambda error: faults.append(str(error.error)))
@@ -201,7 +282,7 @@ def new_user(browser, server):
                 and faults.append(sent.url)
             ),
         )
-        return User(page, base)
+        return (Visitor if on == "site" else User)(page, base)
 
     yield make
     for context in contexts:

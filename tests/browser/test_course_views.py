@@ -1,6 +1,9 @@
 """Groups, scales and the adaptive test, as a teacher uses them."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.on_both
 
 
 def test_an_unfair_item_can_show_no_gap(user):
@@ -76,7 +79,7 @@ def test_a_drag_shows_the_test_that_its_release_gives(user):
     user.open("/bank?view=adaptive").choose("Open an example", "A strong person")
     for name, by in [("theta", -70), ("length", 20), ("target", 10), ("given", -70)]:
         before = user.text(".readout")
-        user.page.evaluate("performance.clearResourceTimings()")
+        user.page.evaluate("performance.clearResourceTimings(); performance.clearMarks()")
         user.hold(f"#range-{name}", by)
         # Until the sweep is drawn, a frame for an earlier position may stand in.
         user.page.wait_for_function(

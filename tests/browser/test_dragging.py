@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.on_both
+
 RANGE = "#slider-{} [type=range]".format
 
 
@@ -80,6 +82,7 @@ def test_an_axis_stays_still_during_a_drag_until_its_curve_would_be_cut_off(user
     assert ticks.text_content().startswith("024")
 
 
+@pytest.mark.served_only
 def test_single_frames_stand_in_until_the_sweep_comes(user):
     user.page.route(lambda url: "_sweep" in url and "position=" not in url, lambda route: None)
     user.open("/").hold(RANGE("b"), 40, sweep=False)
@@ -91,8 +94,8 @@ def test_single_frames_stand_in_until_the_sweep_comes(user):
 
 def test_a_sweep_of_an_earlier_scene_is_never_drawn(user):
     user.open("/")
-    with user.page.expect_response(lambda response: "slider=b" in response.url):
-        user.page.locator(RANGE("b")).hover()
+    user.page.locator(RANGE("b")).hover()
+    user.wait_for_a_sweep()
     user.type("a", "2")
     user.hold(RANGE("b"), 30)
     assert user.value("a") == "2.00"

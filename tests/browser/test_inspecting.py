@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.on_both
+
 MARKUP = "<b>$x$</b>"
 
 
@@ -26,9 +28,7 @@ def inspect(user, plot):
 
 def test_pointing_shows_both_families_values_without_a_request_or_a_change(user):
     user.open("/?theta=2").page.locator("#range-theta").hover()
-    user.page.wait_for_function(
-        "() => performance.getEntriesByType('resource').some((e) => /_sweep/.test(e.name))"
-    )
+    user.wait_for_a_sweep()
     sent, address = [], user.page.url
     user.page.on("request", lambda request: sent.append(request.url))
     point_at(user, "left-boundaries", 3.1 / 8)

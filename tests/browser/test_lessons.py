@@ -47,6 +47,7 @@ def key(user, name):
 
 
 @pytest.mark.parametrize("name", shipped())
+@pytest.mark.on_both
 def test_a_lesson_can_be_taught_with_a_clicker(user, name):
     lesson, answers = shipped()[name], iter(ANSWERS[name])
     user.open("/lessons").press(lesson.title, "link")
@@ -67,7 +68,7 @@ def test_a_lesson_can_be_taught_with_a_clicker(user, name):
             assert "{" not in user.text(".lesson")
         assert user.page.evaluate(OVERFLOWING) == []
         key(user, "ArrowRight")
-    assert user.page.url.partition("?")[0].endswith("/lessons")
+    assert user.page.url.partition("?")[0].rstrip("/").endswith("/lessons")
 
 
 def test_sliders_stay_live_in_a_lesson(user):
@@ -80,6 +81,7 @@ def test_sliders_stay_live_in_a_lesson(user):
     assert user.value("b") == "0.00"
 
 
+@pytest.mark.on_both
 def test_an_instructor_makes_saves_and_shares_her_own(user, new_user):
     for address, caption in [("/item?model=rasch&theta=0", "<i>Second</i> $x$"), ("/?b=1", "First")]:
         user.open(address).press("+ Lesson")
@@ -119,6 +121,7 @@ def test_the_arrow_key_steps_on_after_a_typed_answer(user):
         expect(user.page.locator("#revealed")).to_be_visible()
 
 
+@pytest.mark.on_both
 def test_a_link_shared_in_mid_lesson_gives_no_answer_away(user, new_user):
     user.open("/lessons").press("From Rasch to the 4PL", "link")
     for _ in range(3):

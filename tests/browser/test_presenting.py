@@ -6,6 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.on_both
+
 MARKUP = "</script><script>throw 1</script>"
 
 

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.on_both
+
 FIVE = [
     "Strongly disagree",
     "Somewhat disagree",

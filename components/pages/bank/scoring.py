@@ -15,7 +15,7 @@ from ...live.page import Download, Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action, labelled, menu
 from ...widgets.dialog import dialog
-from ...widgets.files import BLANKS, Answers, accepting, file_button, question_dialog
+from ...widgets.files import BLANKS, Answers, accepting, file_button, question_dialog, unreadable_formats
 from ...widgets.terms import explained
 from ...widgets.words import counted, listed
 from .state import BANK
@@ -78,6 +78,7 @@ def offer(scene: Scene, answers: Answers | None = None, keyword: str = "", value
                 choice("Text encoding", "encoding", {"": "as detected"} | ENCODINGS),
             ),
             el("div.row", file_button("Open responses…", accepts)),
+            unreadable_formats(),
         ),
     )
 

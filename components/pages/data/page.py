@@ -7,6 +7,7 @@ from irtcore.files.responses import RESPONSE_MEGABYTES
 from irtcore.limits import MOST_CATEGORIES
 
 from ...live.fields import LONGEST_LINK, AnyField, Choice, Labels, Number, Text, Track, Whole, Wholes
+from ...live.hosting import IN_BROWSER
 from ...live.nodes import Node, el
 from ...live.page import Frame, Outcome, Page
 from ...live.scene import Scene
@@ -17,6 +18,7 @@ from ...widgets.files import (
     history_buttons,
     paste_dialog,
     task_button,
+    unreadable_formats,
 )
 from ...widgets.words import counted
 from ..bank.state import BANK
@@ -114,6 +116,7 @@ def _controls(scene: Scene, analysis: Summary, own: Sequence[Node]) -> list[Node
     reopen = task_button("Columns and answers…", action("preview"), analysis.source.files, classes="plain")
     return [
         el("div.row", file_button("Open a file…", _ACCEPTS), button("Paste…", action("paste"))),
+        unreadable_formats(),
         el(
             "div.source",
             el("b", analysis.title, id="data-title"),
@@ -125,7 +128,7 @@ def _controls(scene: Scene, analysis: Summary, own: Sequence[Node]) -> list[Node
         el("div.bar", button("What was done to it", action("notes"), classes="plain")),
         el("div.bar", reopen) if analysis.source.files else None,
         history_buttons(ANALYSIS),
-        el("p.note", "The server keeps none of it."),
+        el("p.note", "Nothing leaves this browser." if IN_BROWSER else "The server keeps none of it."),
         scale_buttons(analysis),
         choice(scene.replace(item=name), "item", {each: each for each in analysis.items}),
         *own,

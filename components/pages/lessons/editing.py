@@ -17,6 +17,7 @@ from ...shell.dialogs import share_link
 from ...shell.drawing import plots_of
 from ...shell.focusing import is_focused, sliders_of
 from ...shell.parts import can_be_shown
+from ...shell.publishing import address_for_others, site_box, taking_a_site
 from ...widgets.controls import action, button, labelled
 from ...widgets.dialog import dialog
 from . import format
@@ -200,9 +201,10 @@ def play(scene: Scene, step_id: int = 0) -> Outcome:
 
 
 def share(scene: Scene, request: Request) -> Outcome:
-    address = request.base + _link(scene.replace(present=0), _finished(scene), OWN).removeprefix("./")
+    address = address_for_others(scene, request, _link(scene.replace(present=0), _finished(scene), OWN))
     remark = el("p.note", "The whole lesson is in the link. After a change, share it again.")
-    return Outcome(scene, dialog=share_link("Share your lesson", address, remark))
+    box = site_box(scene, request, address, "share-lesson")
+    return Outcome(scene, dialog=share_link("Share your lesson", address, remark, box))
 
 
 def open_file(scene: Scene, upload: Upload) -> Outcome:
@@ -236,4 +238,8 @@ ACTIONS: dict[str, Action] = {
     "new": lambda scene: _replace_draft(scene, Lesson()),
     "save": lambda scene: Outcome(scene, download=Download("lesson.json", format.write(_finished(scene)))),
 }
-EVERYWHERE: dict[str, Action] = {"add-step": add_step, "caption": caption, "share-lesson": share}
+EVERYWHERE: dict[str, Action] = {
+    "add-step": add_step,
+    "caption": caption,
+    "share-lesson": taking_a_site(share),
+}

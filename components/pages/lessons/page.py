@@ -5,6 +5,7 @@ from ...live.fields import Whole
 from ...live.nodes import Node, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
+from ...shell.publishing import PUBLISHED
 from ...widgets.controls import action, button, switching
 from ...widgets.files import accepting, file_button, history_buttons
 from ...widgets.tables import scrolling
@@ -104,7 +105,7 @@ def _editor(scene: Scene) -> list[Node]:
         el(
             "div.row.wrapping",
             None if empty else button("Play it", action("play"), classes="primary"),
-            button("Share as a link", action("share-lesson"), disabled=empty),
+            button("Share as a link", action("share-lesson"), data_with=PUBLISHED.name, disabled=empty),
             button("Save as a file", action("save"), disabled=empty),
             file_button("Open a lesson file…", accepting("open", LESSON_MEGABYTES), primary=False),
         ),

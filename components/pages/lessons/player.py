@@ -11,6 +11,7 @@ from ...live.requests import Request
 from ...live.scene import Scene
 from ...shell.dialogs import share_view
 from ...shell.focusing import whole_page_button
+from ...shell.publishing import taking_a_site
 from ...widgets.controls import action, button, setting
 from ...widgets.terms import explained
 from .format import Lesson, shipped, unpack
@@ -236,4 +237,4 @@ def share(scene: Scene, request: Request) -> Outcome:
     return Outcome(scene, dialog=share_view(shared, request))
 
 
-EVERYWHERE: dict[str, Action] = {"turn": turn, "share": share}
+EVERYWHERE: dict[str, Action] = {"turn": turn, "share": taking_a_site(share)}

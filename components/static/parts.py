@@ -1,0 +1,81 @@
+"""Fetch what others have made, through npm and pip, at fixed versions."""
+
+import hashlib
+import io
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+FROM_NPM = {
+    "pyodide": "314.0.8",
+    "react": "18.3.1",
+    "react-dom": "18.3.1",
+    "plotly.js-basic-dist-min": "4.2.0",
+    "spdx-license-list": "6.12.0",
+}
+FROM_PIP = {
+    "beautifulsoup4": "4.15.0",
+    "charset-normalizer": "3.5.3",
+    "et-xmlfile": "2.0.0",
+    "msgspec": "0.23.0",
+    "numpy": "2.6.0",
+    "openpyxl": "3.1.5",
+    "python-calamine": "0.12.0",
+    "segno": "1.6.6",
+    "soupsieve": "4.1.6",
+    "typing-extensions": "4.16.0",
+}
+_FOR_PYODIDE = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14", "--only-binary=:all:"]
+# pip would otherwise hold the Python that runs it against what the wheels ask for.
+_FOR_PYODIDE += ["--ignore-requires-python"]
+
+
+class CannotBuild(Exception):
+    """The message says why, to whoever asked for the site."""
+
+
+class CannotFetch(CannotBuild):
+    """A tool or a package is not to be had here."""
+
+
+def tool(name: str) -> str:
+    if not (path := shutil.which(name)):
+        raise CannotFetch(
+            f"Making the site needs {name}, which was not found. Install Node.js 20 or later, which has it."
+        )
+    return path
+
+
+def digest(*contents: bytes) -> str:
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:10]
+
+
+def _fetch(program: str, command: list[str], folder: Path) -> None:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise CannotFetch(f"{program} could not fetch the site's parts. It said:\n{done.stderr[-1500:]}")
+
+
+def fetched(cache: Path) -> Path:
+    """A folder with one for each npm package, and `wheels` for pip's. It is fetched only once."""
+    folder = cache / f"parts-{digest(repr([FROM_NPM, FROM_PIP]).encode())}"
+    if folder.exists():
+        return folder
+    npm = tool("npm")
+    cache.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=cache) as scratch:
+        (work := Path(scratch, "parts")).mkdir()
+        _fetch("npm", [npm, "pack", *(f"{name}@{version}" for name, version in FROM_NPM.items())], work)
+        for name, version in FROM_NPM.items():
+            packed = work / f"{name}-{version}.tgz"
+            with tarfile.open(fileobj=io.BytesIO(packed.read_bytes())) as archive:
+                archive.extractall(work, filter="data")
+            (work / "package").rename(work / name)
+            packed.unlink()
+        pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--target", "wheels"]
+        _fetch("pip", [*pip, *_FOR_PYODIDE, *(f"{name}=={own}" for name, own in FROM_PIP.items())], work)
+        work.rename(folder)
+    return folder

@@ -1,0 +1,1 @@
+"""The JavaScript that only the static site and its build need."""

@@ -1,0 +1,34 @@
+// Run by Node.js for first_frames.py: follows each link as a new visitor's browser would, and notes the replies.
+import { readFileSync, writeFileSync } from "node:fs";
+import { loadPyodide } from "./in_node.js";
+import { EMPTY_ZIP, startPython, unpacked } from "./worker.js";
+import "./premade.js";
+
+const { links, documents: namesAt } = JSON.parse(readFileSync("wanted.json", "utf-8"));
+const packs = ["library", "app", "readers"].map((name) => unpacked(new Blob([readFileSync(`${name}.bin`)])));
+writeFileSync("empty.zip", EMPTY_ZIP);
+const answer = await startPython(loadPyodide, { stdLibURL: "empty.zip" }, packs);
+const replies = {}, tasks = {};
+
+function ask(verb, request) {
+  const key = irt.premade.keyOf(verb, request);
+  if (verb === "show") replies[key] ??= new TextDecoder().decode(answer(verb, JSON.stringify(request)));
+  else answer(verb, JSON.stringify(request), [], (line) => (replies[key] = line));
+  const reply = JSON.parse(replies[key]);
+  const { notice } = reply.result ?? reply;
+  if (notice.includes("fault of its own")) throw new Error(`${notice} ${request.path}?${request.query}`);
+  return reply;
+}
+
+for (const link of links) {
+  const { pathname: path, search } = new URL(link, "file:///");
+  const documents = Object.fromEntries(namesAt[path].map((name) => [name, ""]));
+  const { task: action, query } = ask("show", { path, query: search.slice(1), documents, followed: true });
+  if (!action) continue;
+  // The link names an example, which a task has to make first.
+  const request = { path, query, documents, action };
+  const made = (tasks[JSON.stringify(action)] ??= ask("task", request));
+  replies[irt.premade.keyOf("task", request)] = JSON.stringify(made);
+  ask("show", { path, query, documents: made.result.documents, changes: made.result.changes });
+}
+writeFileSync("replies.json", JSON.stringify(replies));

@@ -1,0 +1,1 @@
+"""What the pages use of the libraries that have no build for a browser."""
