@@ -4,6 +4,8 @@
 (window.irt ??= {}).transport = (() => {
   const AWAY = [0, 502, 503, 504];
   const BUSY = 429;
+  const NOT_HERE = 409;
+  const MOST_DIGESTS = 6;
   const ROOM_MS = 10_000;
   const LONGEST_ADDRESS = 2000;
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -16,7 +18,8 @@
       request.open(body ? "POST" : "GET", irt.site.base + route);
       if (onSending) request.upload.onprogress = (event) => onSending(event.loaded / event.total);
       if (onLine) request.onprogress = () => request.status === 200 && onLine(lastLine(request.responseText));
-      request.onload = request.onerror = () => resolve({ status: request.status, text: request.responseText });
+      request.onload = request.onerror = () =>
+        resolve({ status: request.status, text: request.responseText, digests: request.getResponseHeader("Document-Digests") });
       request.onabort = () => reject(signal.reason);
       signal?.addEventListener("abort", () => request.abort());
       request.send(body);
@@ -37,18 +40,46 @@
     }
   }
 
+  // A large document that the server has just seen goes by its digest (components/serving/large_documents.py).
+  let known = [];
+  const learn = (text, digest) => (known = [{ text, digest }, ...known.filter((each) => each.digest !== digest)].slice(0, MOST_DIGESTS));
+
+  async function withDocuments(send, request) {
+    const brief = Object.entries(request.documents ?? {}).map(([name, text]) => {
+      const digest = known.find((each) => each.text === text)?.digest;
+      return [name, digest ? { digest } : text];
+    });
+    let reply = await send(asJson({ ...request, documents: Object.fromEntries(brief) }));
+    if (reply.status === NOT_HERE) reply = await send(asJson(request));
+    for (const [name, digest] of Object.entries(JSON.parse(reply.digests ?? "{}"))) learn(request.documents[name], digest);
+    return reply;
+  }
+
+  // A change to such a document comes back in pieces, each a new text or the number of a piece that was sent.
+  function amended(sent, { digest, seam, pieces }) {
+    const old = sent.split(seam);
+    const text = pieces.map((piece) => (typeof piece === "number" ? old[piece] : piece)).join(seam);
+    learn(text, digest);
+    return text;
+  }
+
   const toServer = {
     // Null if the server refuses.
     async show(request, listeners) {
-      const { status, text } = await insist("_show", asJson(request), listeners);
-      return status === 200 ? JSON.parse(text) : null;
+      const { status, text } = await withDocuments((body) => insist("_show", body, listeners), request);
+      if (status !== 200) return null;
+      const reply = JSON.parse(text);
+      for (const [name, written] of Object.entries(reply.documents)) {
+        if (written.pieces) reply.documents[name] = amended(request.documents[name], written);
+      }
+      return reply;
     },
     async sweep({ documents, ...asked }, signal) {
       const route = `_sweep?${new URLSearchParams({ ...asked, v: irt.site.version })}`;
       const isCacheable = route.length < LONGEST_ADDRESS && !Object.keys(documents).length;
       const { status, text } = await (isCacheable
         ? exchange(route, null, { signal })
-        : exchange("_sweep", asJson({ ...asked, documents }), { signal }));
+        : withDocuments((body) => exchange("_sweep", body, { signal }), { ...asked, documents }));
       if (status !== 200) throw new Error(`No sweep: ${status}`);
       return JSON.parse(text);
     },

@@ -2,10 +2,15 @@
 
 import argparse
 import errno
+import gc
 import socket
 import sys
 import threading
+import time
 import webbrowser
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any
 
 
 def _port(text: str) -> int:
@@ -42,12 +47,29 @@ def main() -> None:
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=[f"http://{host}:{port}/"], daemon=True).start()
 
-    from .server import create_app, serve
+    with suppress(KeyboardInterrupt):
+        _serve(listener, f"http://{host}:{port}", everyone)
 
-    app = create_app()
-    print(
-        f"IRT Explorer is at http://{host}:{port}{app.get_relative_path('/')} (Ctrl+C stops it)", flush=True
-    )
+
+def _serve(listener: socket.socket, address: str, everyone: bool) -> None:
+    gc.disable()  # Imports make no garbage, but many objects to look through for it.
+    from .serving.bare_app import until
+    from .serving.connections import serve
+
+    whole: Future[Any] = Future()
+    serving = threading.Thread(target=serve, args=(until(whole), listener), daemon=True)
+    serving.start()
+
+    from .server import create_app
+
+    whole.set_result(app := create_app(with_helpers=True))
+    gc.enable()
+    print(f"IRT Explorer is at {address}{app.get_relative_path('/')} (Ctrl+C stops it)", flush=True)
     if everyone:
-        print(f"Others on this network can try http://{socket.gethostname()}:{port}/", flush=True)
-    serve(app, listener)
+        print(
+            f"Others on this network can try http://{socket.gethostname()}:{listener.getsockname()[1]}/",
+            flush=True,
+        )
+    while serving.is_alive():
+        time.sleep(1)  # On Windows, Ctrl+C would not interrupt a join.
+    sys.exit(1)

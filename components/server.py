@@ -1,9 +1,10 @@
 """The Dash app: one component, and a route for each verb of the transport."""
 
-import gc
 import hashlib
-import socket
+import json
 import zlib
+from collections.abc import Callable
+from dataclasses import replace
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -13,8 +14,6 @@ import flask
 import orjson
 from dash import Dash
 from dash.development.base_component import Component
-from flask_compress import Compress
-from threadpoolctl import threadpool_limits
 
 import irtcore
 from irtcore import InputError
@@ -22,21 +21,17 @@ from irtcore import InputError
 from .live.fields import Whole
 from .live.requests import Request, Site
 from .live.tasks import Busy, run_task, warm_up
-from .plots.styles import stylesheet
 from .rooms.route import add_route
 from .rooms.site import SITE_WITH_ROOMS
 from .rooms.storage import chosen_storage
-from .serving.replies import GZIP, Replies
+from .serving.bare_app import LARGEST_REQUEST, YEAR, bare_app
+from .serving.large_documents import LargeDocuments, NotHere
+from .serving.replies import GZIP, Replies, replying, tune_process
 from .site import SITE
 
-LARGEST_REQUEST = 110 * 2**20
-LARGEST_SCENE = 30 * 2**20
-"""Of a request without files: a scene and the documents that go with it."""
 _SITE_NAME = "irt_explorer.site:SITE"
-_YEAR = 365 * 24 * 3600
 _NO_STORE = {"Cache-Control": "no-store"}
 _POSITION = Whole("position", 0, (0, 10_000))
-_POLICY = "default-src 'self' 'unsafe-inline' blob: data:; base-uri 'none'; object-src 'none'"
 
 
 class Stage(Component):
@@ -55,54 +50,22 @@ def _fingerprint() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:10]
 
 
-def create_app() -> Dash:
-    """The app, in a process that does nothing else."""
-    # The arrays are small and the requests many: BLAS threads would only fight over the cores.
-    threadpool_limits(1)
-    # Having freed one large block, glibc keeps the memory of a sweep's arrays, and need not fetch it again.
-    bytes(2**24)
+def create_app(*, with_helpers: bool = False) -> Dash:
+    """The app, in a process that does nothing else. Helpers are for a server without workers."""
     storage = chosen_storage()
-    app = app_for(SITE_WITH_ROOMS if storage else SITE)
+    app = app_for(SITE_WITH_ROOMS if storage else SITE, f"{__name__}:_for_helpers" * with_helpers)
     if storage:
         add_route(app, storage)
-    # A full collection would walk all the libraries' objects, and stall everyone for a tenth of a second.
-    gc.freeze()
+    tune_process()
     return app
 
 
-def serve(app: Dash, listener: socket.socket) -> None:
-    """Answer requests until the process ends."""
-    from .serving import connections  # Another WSGI server has no need of waitress.
-
-    connections.serve(app.server, listener, LARGEST_REQUEST)
+def _for_helpers() -> Callable[..., bytes]:
+    return replying(SITE_WITH_ROOMS if chosen_storage() else SITE)
 
 
-def app_for(site: Site) -> Dash:
-    server = flask.Flask(__name__, static_folder=None)
-    server.config.update(
-        MAX_CONTENT_LENGTH=LARGEST_SCENE,
-        SEND_FILE_MAX_AGE_DEFAULT=_YEAR,
-        COMPRESS_ALGORITHM=["zstd", "gzip"],
-        COMPRESS_ALGORITHM_STREAMING=["zstd", "deflate"],
-        COMPRESS_LEVEL=2,
-    )
-    Compress(server)
-    app = Dash(
-        __name__,
-        server=server,  # type: ignore[arg-type]
-        title="IRT Explorer",
-        update_title=None,
-        assets_folder=str(Path(str(files("irt_explorer.assets") / "stage.js")).parent),
-        use_pages=False,
-        compress=False,
-        enable_mcp=False,
-        shared_storage=None,
-        add_log_handler=False,
-    )
-    icon = f'<link rel="icon" href="{app.get_asset_url("icon.svg")}">'
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
-        "{%favicon%}", f"{icon}<style>{stylesheet()}</style>"
-    )
+def app_for(site: Site, for_helpers: str = "") -> Dash:
+    app = bare_app()
     app.layout = Stage(
         id="stage",
         site={
@@ -114,28 +77,32 @@ def app_for(site: Site) -> Dash:
         },
     )
 
-    _add_routes(server, site, app.config.routes_pathname_prefix)
+    _add_routes(app.server, Replies(site, for_helpers), app.config.routes_pathname_prefix)
     return app
 
 
-def _json(packed: bytes, caching: str = "no-store") -> flask.Response:
-    headers = {"Cache-Control": caching}
-    if flask.request.accept_encodings["gzip"]:
-        headers["Content-Encoding"] = "gzip"
-    else:
-        packed = zlib.decompress(packed, GZIP)
-    return flask.Response(packed, mimetype="application/json", headers=headers)
+def _add_routes(server: flask.Flask, replies: Replies, prefix: str) -> None:
+    site, large = replies.site, LargeDocuments()
 
-
-def _add_routes(server: flask.Flask, site: Site, prefix: str) -> None:
-    replies = Replies(site)
+    def answer(
+        request: Request, work: Callable[[Request], bytes], caching: str = "no-store"
+    ) -> flask.Response:
+        documents = large.received(request.documents)
+        packed, headers = work(replace(request, documents=documents)), {"Cache-Control": caching}
+        if digests := large.digests(documents):
+            headers["Document-Digests"] = json.dumps(digests)
+        if flask.request.accept_encodings["gzip"]:
+            headers["Content-Encoding"] = "gzip"
+        else:
+            packed = zlib.decompress(packed, GZIP)
+        return flask.Response(packed, mimetype="application/json", headers=headers)
 
     @server.post(f"{prefix}_show")
     def show() -> flask.Response:
         request = Request(**flask.request.get_json())
         if request.path in site.pages and site.pages[request.path].tasks:
             warm_up(_SITE_NAME)
-        return _json(replies.show(request))
+        return answer(request, replies.show)
 
     @server.route(f"{prefix}_sweep", methods=["GET", "POST"])
     def sweep() -> flask.Response:
@@ -147,8 +114,8 @@ def _add_routes(server: flask.Flask, site: Site, prefix: str) -> None:
             given.get("page", "/"), given.get("scene", ""), documents=given.get("documents", {})
         )
         position = _POSITION.parse(str(given["position"])) if "position" in given else None
-        caching = f"public, max-age={_YEAR}, immutable" if cacheable else "no-store"
-        return _json(replies.sweep(request, given.get("slider", ""), position), caching)
+        caching = f"public, max-age={YEAR}, immutable" if cacheable else "no-store"
+        return answer(request, lambda whole: replies.sweep(whole, given.get("slider", ""), position), caching)
 
     @server.post(f"{prefix}_task")
     def task() -> flask.Response:
@@ -178,8 +145,6 @@ def _add_routes(server: flask.Flask, site: Site, prefix: str) -> None:
     def refuse(error: InputError) -> flask.Response:
         return flask.Response(str(error), 400, mimetype="text/plain")
 
-    @server.after_request
-    def confine(response: flask.Response) -> flask.Response:
-        response.headers["Content-Security-Policy"] = _POLICY
-        response.headers["X-Content-Type-Options"] = "nosniff"
-        return response
+    @server.errorhandler(NotHere)
+    def ask_again(_: NotHere) -> flask.Response:
+        return flask.Response("Send the documents whole.", 409, _NO_STORE, mimetype="text/plain")

@@ -7,12 +7,27 @@ from typing import Any, Generic, TypeVar
 
 import orjson
 
+from irtcore.scoring.remembering import Store
+
 from .nodes import to_json
 
 T = TypeVar("T")
 OWN = "own-"
 Stored = dict[str, Any]
 """A document as JSON holds it."""
+
+
+class Kept(str):
+    """The text of a large document that a server holds for a while, so that it is sent and read only once."""
+
+    digest: str
+    store: Store
+    values: dict[str, Any]
+    """What it has been read as, by the document's name."""
+
+    def amended(self, text: str) -> object:
+        """How a reply tells of the text that takes this one's place."""
+        return text
 
 
 @dataclass(frozen=True)
@@ -29,8 +44,17 @@ class Document(Generic[T]):
     """What a link calls it: the name of an example, or `own_name`."""
     version: int = 1
     """The one that is written. `load` takes the earlier ones too."""
+    with_store: Callable[[T, Store], T] = lambda value, store: value
+    """The same value, with a place to remember what is slow to work out from it."""
 
     def read(self, text: str) -> T:
+        if not isinstance(text, Kept):
+            return self._parsed(text)
+        if self.name not in text.values:
+            text.values[self.name] = self.with_store(self._parsed(str(text)), text.store)
+        return text.values[self.name]
+
+    def _parsed(self, text: str) -> T:
         stored = orjson.loads(text)
         if stored["version"] not in range(1, self.version + 1):
             raise ValueError("An unknown version.")
@@ -38,6 +62,9 @@ class Document(Generic[T]):
 
     def written(self, value: T) -> str:
         return to_json({"version": self.version} | self.dump(value)).decode()
+
+    def sent_back(self, value: T, sent: str) -> object:
+        return sent.amended(self.written(value)) if isinstance(sent, Kept) else self.written(value)
 
 
 def own_name(title: str) -> str:

@@ -1,4 +1,4 @@
-"""Answer the browser. A request carries all that is needed: the server keeps nothing."""
+"""Answer the browser. A request carries all that is needed, so any process can answer it."""
 
 import base64
 import logging
@@ -108,7 +108,10 @@ def effects(outcome: Outcome, request: Request) -> dict[str, object]:
         }
     return {
         "path": scene.form.path,
-        "documents": {each.name: each.written(value) for each, value in scene.written.items()},
+        "documents": {
+            each.name: each.sent_back(value, scene.stored.get(each.name, ""))
+            for each, value in scene.written.items()
+        },
         "copies": copies,
         "download": outcome.download and _file(outcome.download, request.decimal_comma),
         "goTo": outcome.go_to,

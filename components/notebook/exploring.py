@@ -21,7 +21,8 @@ from ..pages.data.state import ANALYSIS
 from ..pages.data.summarising import summarise
 from ..pages.data.summary import Source
 from ..pages.item_parts.links import item_queries
-from ..server import app_for, serve
+from ..server import app_for
+from ..serving.connections import serve
 from ..shell.dialogs import embed_code
 from ..site import SITE
 
@@ -45,7 +46,7 @@ class LivePage:
 def _site_address() -> str:
     listener = socket.create_server(("127.0.0.1", 0))
     app = app_for(SITE._replace(offers=_offers))
-    threading.Thread(target=serve, args=(app, listener), daemon=True).start()
+    threading.Thread(target=serve, args=(app.server, listener), daemon=True).start()
     return f"http://127.0.0.1:{listener.getsockname()[1]}{app.get_relative_path('/')}"
 
 

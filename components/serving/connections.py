@@ -9,6 +9,8 @@ from wsgiref.types import WSGIApplication
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
+from .bare_app import LARGEST_REQUEST
+
 MOST_OPEN = 480
 """On Windows, select() watches 512 sockets at most. Further connections wait in the listener's backlog."""
 MOST_KEPT_ALIVE = 100
@@ -26,7 +28,7 @@ class _Channel(HTTPChannel):
         super().service()
 
 
-def serve(application: WSGIApplication, listener: socket.socket, largest_request: int) -> None:
+def serve(application: WSGIApplication, listener: socket.socket) -> None:
     """Answer requests until the process ends."""
     if sys.platform != "win32":
         import resource
@@ -44,10 +46,10 @@ def serve(application: WSGIApplication, listener: socket.socket, largest_request
         connection_limit=MOST_OPEN,
         channel_timeout=30,
         cleanup_interval=5,
-        max_request_body_size=largest_request,
+        max_request_body_size=LARGEST_REQUEST,
         # Waitress would otherwise spill large requests and replies, pupils' responses among them, to disk.
-        inbuf_overflow=2 * largest_request,
-        outbuf_overflow=2 * largest_request,
+        inbuf_overflow=2 * LARGEST_REQUEST,
+        outbuf_overflow=2 * LARGEST_REQUEST,
     )
     server.channel_class = _Channel
     server.run()

@@ -1,52 +1,82 @@
 """Work out and compress the reply to a request, once for all who send that very request."""
 
+import gc
 import hashlib
-import threading
 import zlib
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 
+from threadpoolctl import threadpool_limits
+
+from ..live.documents import Kept
 from ..live.requests import Request, Site
+from .helpers import Helpers
+from .large_documents import digest_of
 from .memory import Memory
 
 MOST_BYTES, SECONDS = 8 * 2**20, 120
 GZIP = 31
 """What zlib calls that format, which every browser takes, also without HTTPS."""
+Sweeping = tuple[str, int | None]
+"""A slider, and one of its positions if not all."""
+
+
+def tune_process() -> None:
+    """For one that has imported the pages, and does nothing but answer."""
+    # The arrays are small and the requests many: BLAS threads would only fight over the cores.
+    threadpool_limits(1)
+    # Having freed one large block, glibc keeps the memory of a sweep's arrays, and need not fetch it again.
+    bytes(2**24)
+    # A full collection would walk all the libraries' objects, and stall everyone for a tenth of a second.
+    gc.freeze()
+
+
+def _reply(site: Site, request: Request, sweeping: Sweeping | None) -> bytes:
+    return zlib.compress(site.sweep(request, *sweeping) if sweeping else site.show(request), 1, GZIP)
+
+
+def replying(site: Site) -> Callable[..., bytes]:
+    """What a helper does, made ready by a first frame."""
+    _reply(site, Request("/"), None)
+    tune_process()
+    return partial(_reply, site)
 
 
 class Replies:
-    """The site's show and sweep, in gzip. A reply goes only to those who have sent all that it is made of."""
+    """The site's show and sweep, in gzip. A reply goes only to those who have sent all that it is made of.
 
-    def __init__(self, site: Site) -> None:
+    `for_helpers` names a function that gives `replying(site)`, if other processes may help.
+    """
+
+    def __init__(self, site: Site, for_helpers: str = "") -> None:
         self.site = site
         self.kept: Memory[bytes] = Memory(MOST_BYTES, SECONDS)
-        self._turn = threading.Lock()
+        self._helpers = Helpers(partial(_reply, site), for_helpers)
 
     def show(self, request: Request) -> bytes:
-        return self._shared(request, (), lambda: self.site.show(request))
+        return self._shared(request, None)
 
     def sweep(self, request: Request, slider: str, position: int | None) -> bytes:
-        return self._shared(request, (slider, position), lambda: self.site.sweep(request, slider, position))
+        return self._shared(request, (slider, position))
 
-    def _shared(self, request: Request, asked: tuple[object, ...], work: Callable[[], bytes]) -> bytes:
+    def _shared(self, request: Request, sweeping: Sweeping | None) -> bytes:
         # An action may hold a preview or pasted responses, and a notice may quote them.
         if request.action or request.notice or request.unfolded().fragment in self.site.offers:
-            return self._computed(request, work)
-        sent = hashlib.sha256(ascii((asked, replace(request, documents={}), *request.documents)).encode())
-        for text in request.documents.values():
-            sent.update(hashlib.sha256(text.encode(errors="surrogatepass")).digest())
+            return self._computed(request, sweeping)
+        digests = {name: digest_of(text) for name, text in request.documents.items()}
+        key = hashlib.sha256(ascii((sweeping, replace(request, documents=digests))).encode()).digest()
 
         def compute_and_keep() -> bytes:
-            reply = self._computed(request, work)
+            reply = self._computed(request, sweeping)
             if not any(request.documents.values()) or self.site.scene(request.unfolded())[0].is_on_examples:
-                self.kept.put(sent.digest(), reply, len(reply))
+                self.kept.put(key, reply, len(reply))
             return reply
 
-        return self.kept.once(sent.digest(), compute_and_keep)
+        return self.kept.once(key, compute_and_keep)
 
-    def _computed(self, request: Request, work: Callable[[], bytes]) -> bytes:
-        # Threads in one interpreter only slow each other down. But nobody should queue behind a large bank.
-        with nullcontext() if any(request.documents.values()) else self._turn:
-            reply = work()
-        return zlib.compress(reply, 2, GZIP)
+    def _computed(self, request: Request, sweeping: Sweeping | None) -> bytes:
+        # What is known of a large document is in this process, and nobody should queue behind one.
+        if any(isinstance(text, Kept) for text in request.documents.values()):
+            return _reply(self.site, request, sweeping)
+        return self._helpers.run(request, sweeping)

@@ -48,9 +48,10 @@ def percent(share: float) -> str:
 
 
 def listed(things: Iterable[object], joiner: str = "and", most: int = 8) -> str:
-    texts = list(map(str, things))
-    if len(texts) > most:
-        texts[most - 1 :] = [f"{len(texts) - most + 1:,} more"]
+    things = things if isinstance(things, np.ndarray) else list(things)
+    texts = list(map(str, things[:most]))
+    if len(things) > most:
+        texts[-1] = f"{len(things) - most + 1:,} more"
     return f"{', '.join(texts[:-1])} {joiner} {texts[-1]}" if len(texts) > 1 else "".join(texts)
 
 

@@ -1,5 +1,6 @@
 """What a reviewer should know about a bank: which items need work, and what a sum score means."""
 
+import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -81,17 +82,19 @@ def _disorder(items: Item) -> Array:
     return reversals.max(axis=-1, initial=0) * items.rule.adds_logits
 
 
-def _hidden_categories(bank: Bank) -> dict[int, str]:
-    hidden = {}
-    for positions, items in bank.batches(48):
-        if isinstance(items, Item) and items.n_categories > 2:
-            never = never_likeliest(items)
-            for row in np.flatnonzero(never.any(axis=-1)).tolist():
-                scores = [str(items.lowest_score + k) for k, on in enumerate(never[row].tolist()) if on]
-                hidden[int(positions[row])] = (
-                    f"{'categories' if scores[1:] else 'category'} {', '.join(scores)}"
-                )
+def _hidden_in(items: ModelItem) -> Array | str:
+    if not isinstance(items, Item) or items.n_categories < 3:
+        return ""
+    never = never_likeliest(items)
+    hidden = np.full(len(never), "", object)
+    for row in np.flatnonzero(never.any(axis=-1)).tolist():
+        scores = [str(items.lowest_score + k) for k, on in enumerate(never[row].tolist()) if on]
+        hidden[row] = sys.intern(f"{'categories' if scores[1:] else 'category'} {', '.join(scores)}")
     return hidden
+
+
+def _hidden_categories(bank: Bank) -> dict[int, str]:
+    return {place: text for place, text in enumerate(bank.slow_column(_hidden_in, object).tolist()) if text}
 
 
 def _gaps(bank: Bank) -> list[Case]:
@@ -101,10 +104,10 @@ def _gaps(bank: Bank) -> list[Case]:
     covered = bank.population.at(np.array([-COVERED, COVERED]))
     edges = np.unique(np.concatenate([covered, *places]).clip(*covered))
     widths = np.diff(edges)
+    wide = np.flatnonzero(widths > WIDEST_GAP * bank.population.sd)
     return [
         Case("", f"θ from {number(edges[i])} to {number(edges[i + 1])}")
-        for i in np.argsort(-widths)
-        if widths[i] > WIDEST_GAP * bank.population.sd
+        for i in wide[np.argsort(-widths[wide])]
     ]
 
 

@@ -74,6 +74,14 @@ class Curves:
         total = np.arange(len(self._p), dtype=float) @ self._p.reshape(len(self._p), -1)
         return self.lowest_score + total.reshape(self._p.shape[1:])[()]
 
+    @property
+    def cumulants(self) -> Array:
+        """The score's mean, variance and third cumulant, on the last axis."""
+        powers = np.arange(len(self._p), dtype=float) ** np.arange(1, 4)[:, None]
+        first, second, third = np.tensordot(powers, self._p, 1)
+        found = [self.lowest_score + first, second - first**2, third - first * (3 * second - 2 * first**2)]
+        return first_axis_last(np.array(found))
+
     def logits(self, kind: str) -> Array:
         """Log odds at each boundary; NaN where both of its sides are empty."""
         with np.errstate(invalid="ignore"):

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..quadrature import normal_weights
-from .adaptive import AdaptiveTest
+from .adaptive import AdaptiveTest, Sittings
 from .bank import Bank
 
 _Z = np.linspace(-3, 3, 21)
@@ -63,12 +63,19 @@ def trial(test: AdaptiveTest, length: Array, target: Array) -> Trial:
     bank, length = test.bank, np.minimum(length, test.longest)
     theta = bank.population.at(_Z)
     answering, weights = test.persons_at(theta, 0, _COPIES), _WEIGHTS.repeat(_COPIES) / _COPIES
-    adaptive = test.sit(answering, PERSONS, int(length.max()), rounding=_ROUNDING * bank.population.sd)
+    longest, rounding = int(length.max()), _ROUNDING * bank.population.sd
+    adaptive = bank.recalled(
+        ("adaptive", longest), lambda: test.sit(answering, PERSONS, longest, rounding=rounding)
+    )
     stops = adaptive.stop(length, target)
     mean_length = (stops @ weights).round(9)
     fixed_length = np.ceil(mean_length).astype(int)
-    order = fixed_order(bank, fixed_length.max())
-    fixed = test.sit(answering, PERSONS, len(order), order=order)
+
+    def sit_fixed() -> Sittings:
+        order = fixed_order(bank, fixed_length.max())
+        return test.sit(answering, PERSONS, len(order), order=order)
+
+    fixed = bank.recalled(("fixed", fixed_length.max()), sit_fixed)
 
     def by_theta(errors: Array) -> Array:
         return np.sqrt((errors.reshape(len(errors), len(_Z), _COPIES) ** 2).mean(axis=-1))

@@ -1,10 +1,11 @@
 """A set of named items, with the same verbs as one item."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from itertools import compress
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,6 +30,7 @@ from .stacks import Rule, Stack, cut_to_size, moved
 if TYPE_CHECKING:
     import pandas as pd
 
+T = TypeVar("T")
 _ITEM_TYPES = {model.item_type.__name__: model.item_type for model in MODELS.values()}
 
 
@@ -85,19 +87,31 @@ class Bank(Mapping[str, ModelItem]):
         return bank
 
     @cached_property
-    def _places(self) -> dict[str, tuple[ModelItem, int]]:
-        return {
-            self.names[p]: (items, row)
-            for positions, items in self.stacks
-            for row, p in enumerate(positions.tolist())
-        }
+    def _positions(self) -> dict[str, int]:
+        return dict(zip(self.names, range(len(self)), strict=True))
+
+    @cached_property
+    def _places(self) -> Array:
+        """For each position, its stack and its row there."""
+        places = np.empty((len(self), 2), int)
+        for stack, (positions, _) in enumerate(self.stacks):
+            places[positions, 0], places[positions, 1] = stack, np.arange(len(positions))
+        return places
 
     def __getitem__(self, name: str) -> ModelItem:
-        items, row = self._places[name]
-        return items.take(row, labels=self.labels.get(name, ()))
+        stack, row = self._places[self._positions[name]].tolist()
+        return self.stacks[stack].items.take(row, labels=self.labels.get(name, ()))
 
     def __contains__(self, name: object) -> bool:
-        return name in self._places
+        return name in self._positions
+
+    def position(self, name: str) -> int:
+        """Where the item with this `name` is, from 0.
+
+        >>> bank.position("q2")
+        1
+        """
+        return self._positions[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)
@@ -184,22 +198,22 @@ class Bank(Mapping[str, ModelItem]):
         >>> bank.edited({"q1": None, "q3": make_item("rasch")})
         <Bank of 2 items: q2, q3>
         """
-        if not changes:
-            return self
-        new = Bank({name: item for name, item in changes.items() if item is not None})
-        names = [name for name in self if name in new or name not in changes] + [
-            name for name in new if name not in self
-        ]
-        position_of = {name: position for position, name in enumerate(names)}
-        kept = np.array([-1 if name in changes else position_of[name] for name in self])
-        stacks = moved(new.stacks, np.array([position_of[name] for name in new])) + moved(self.stacks, kept)
-        return Bank.from_stacks(
-            names,
-            stacks,
-            {name: texts for name, texts in self.labels.items() if name not in changes} | new.labels,
-            self.population,
-            self.rules,
-        )
+        return self._edit(changes)[0] if changes else self
+
+    def _edit(self, changes: Mapping[str, ModelItem | None]) -> tuple["Bank", Array]:
+        """The edited copy, and the position in it of each item of this bank; −1 if dropped or replaced."""
+        new, stays = Bank({name: x for name, x in changes.items() if x is not None}), np.ones(len(self), bool)
+        changed = {name: self._positions[name] for name in changes if name in self}
+        stays[[position for name, position in changed.items() if name not in new]] = False
+        names, moves = list(compress(self.names, stays.tolist())), stays.cumsum() - 1
+        added = {
+            name: position for position, name in enumerate((x for x in new if x not in self), len(names))
+        }
+        places = np.array([added[name] if name in added else moves[changed[name]] for name in new], int)
+        moves[list(changed.values())] = -1
+        stacks = moved(new.stacks, places) + moved(self.stacks, moves)
+        labels = {name: texts for name, texts in self.labels.items() if name not in changes} | new.labels
+        return Bank.from_stacks([*names, *added], stacks, labels, self.population, self.rules), moves
 
     def labelled_as_written(self, turned: Mapping[str, float]) -> "Bank":
         """A copy whose reversed items bear the codes that people write, to score answers as they come.
@@ -285,6 +299,27 @@ class Bank(Mapping[str, ModelItem]):
             values[positions] = of(items)
         return values
 
+    def slow_column(self, of: Callable[[ModelItem], ArrayLike], dtype: type = float) -> Array:
+        """`column`, of type `dtype`, for a slow function `of` the items alone. See `recalled`.
+
+        >>> bank.slow_column(lambda items: items.expected(1)).round(2)
+        array([0.88, 0.5 ])
+        """
+        values: Array = np.empty(len(self), dtype)
+        for positions, items in self.batches(48):
+            values[positions] = of(items)
+        return values
+
+    def recalled(self, question: Hashable, work: Callable[[], T]) -> T:
+        """What `work` gives: arrays that follow from the items and the population, and answer a `question`.
+
+        A bank that a server holds remembers them.
+
+        >>> bank.recalled("slopes", lambda: bank.column(lambda items: items.a))
+        array([1., 2.])
+        """
+        return work()
+
     def by_item(self, theta: ArrayLike, *verbs: str) -> list[Array]:
         """For each of `verbs`, that curve of each item, of shape (*theta.shape, items), in one pass.
 
@@ -318,6 +353,30 @@ class Bank(Mapping[str, ModelItem]):
             curves = items.at(points[..., None])
             totals += [getattr(curves, verb).sum(axis=-1) for verb in verbs]
         return list(totals)
+
+    def cumulants(self, theta: ArrayLike) -> Array:
+        """The mean, variance and third cumulant of the sum score, of shape (*theta.shape, 3).
+
+        >>> bank.cumulants(1).round(2)
+        array([ 1.38,  0.35, -0.08])
+        """
+        points = finite_array("theta", theta)
+        each = (items.at(points[..., None]).cumulants.sum(axis=-2) for _, items in self.batches(points.size))
+        return sum(each, np.zeros((*points.shape, 3)))
+
+    def survey(self, theta: ArrayLike) -> tuple[Array, Array]:
+        """`item_information` and `cumulants` at `theta`, in one pass.
+
+        >>> [part.round(2) for part in bank.survey(1)]
+        [array([0.1, 1. ]), array([ 1.38,  0.35, -0.08])]
+        """
+        points = finite_array("theta", theta)
+        information, cumulants = np.empty((*points.shape, len(self))), np.zeros((*points.shape, 3))
+        for positions, items in self.batches(points.size):
+            curves = items.at(points[..., None])
+            information[..., positions] = curves.information
+            cumulants += curves.cumulants.sum(axis=-2)
+        return information, cumulants
 
     def expected(self, theta: ArrayLike) -> Array:
         """The expected sum score (the test characteristic curve), in the shape of `theta`.

@@ -54,12 +54,8 @@ def _between_nodes(values: Array) -> Array:
 
 def _approximated(bank: Bank) -> Reaching:
     """Edgeworth's series, to the third cumulant."""
-    theta, cumulants = bank.population.at(_NODES)[:, None], np.zeros((3, len(_NODES)))
-    for _, items in bank.batches(len(theta)):
-        powers = np.arange(items.n_categories) ** np.arange(1, 4)[:, None]
-        first, second, third = np.tensordot(powers, np.exp(items.at(theta).log_p), 1)
-        cumulants += np.sum([first, second - first**2, third - first * (3 * second - 2 * first**2)], axis=-1)
-    mean, variance, third = map(_between_nodes, cumulants)
+    mean, variance, third = map(_between_nodes, bank.cumulants(bank.population.at(_NODES)).T)
+    mean -= bank.score_range[0]
     sd = np.sqrt(np.maximum(variance, 1e-6))
 
     def reaching(points: Array) -> Array:

@@ -1,4 +1,4 @@
-"""A room of 100, each taking a new slider every five seconds for a minute"""
+"""A room of 100 or 200, each taking a new slider every five seconds for a minute"""
 
 import json
 import random
@@ -15,7 +15,7 @@ from tests.servers import gunicorn, serving
 
 from .measuring import report, resident_megabytes, watching
 
-PEOPLE, PAUSE, TURNS = 100, 5, 12
+PAUSE, TURNS = 5, 12
 
 
 def take_a_slider(connection, chance):
@@ -41,7 +41,7 @@ def take_a_slider(connection, chance):
     return taken
 
 
-def load(label, server):
+def load(label, server, people):
     def participant(seed, pause=PAUSE, turns=TURNS):
         chance, times = random.Random(seed), []
         start = time.perf_counter() + chance.uniform(0, pause)
@@ -57,9 +57,9 @@ def load(label, server):
     unloaded = statistics.median(participant(-1, 0, 60)[10:])
     with (
         watching(lambda: resident_megabytes(server.process.pid), 1) as memory,
-        ThreadPoolExecutor(PEOPLE) as pool,
+        ThreadPoolExecutor(people) as pool,
     ):
-        times = np.concatenate(list(pool.map(participant, range(PEOPLE))))
+        times = np.concatenate(list(pool.map(participant, range(people))))
     errors, slow, early, late = (
         np.isnan(times).sum(),
         np.nanpercentile(times, 95),
@@ -75,6 +75,6 @@ def load(label, server):
 
 def run(_):
     with serving() as server:
-        load("irt-explorer", server)
+        load("irt-explorer, 100 people", server, 100)
     with serving(gunicorn("--workers", "2")) as server:
-        load("gunicorn, two workers", server)
+        load("gunicorn, two workers, 200 people", server, 200)

@@ -34,6 +34,16 @@ def axis_for(cut: float, mean: float, sd: float) -> Axis:
     return theta_axis(cut, abs(mean) + 2.58 * sd)
 
 
+def _largest(values: Array, count: int) -> Array:
+    """The columns of each row's largest values, the first of equals first. It beats sorting a large bank."""
+    columns = np.empty((len(values), min(count, values.shape[1])), int)
+    for found, row in zip(columns, map(np.array, values), strict=True):
+        for rank in range(len(found)):
+            found[rank] = column = row.argmax()
+            row[column] = -np.inf
+    return columns
+
+
 @dataclass(frozen=True)
 class Totals:
     """A test's information and expected score."""
@@ -81,35 +91,48 @@ class Figures:
         self.names = [*self._others.names, *[self.name] * self._is_kept]
 
     @cached_property
-    def _others_at_cut(self) -> dict[str, Array]:
-        return dict(zip(_VERBS, self._others.by_item(self.cut[:, 0], *_VERBS), strict=True))
+    def _others_at_cut(self) -> tuple[Array, Array]:
+        """The information of each (last axis), and their expected sum."""
+        information, cumulants = self._others.survey(self.cut[:, 0])
+        return information, cumulants[:, :1]
+
+    def _own(self, values: Array) -> Array:
+        return self.reading.masked(values) if self._is_kept else np.zeros((len(values), 1))
 
     @cached_property
     def _at_cut(self) -> dict[str, Array]:
-        """For each of `names`, on the last axis."""
-        found = {}
-        for verb, others in self._others_at_cut.items():
-            own = self.reading.masked(getattr(self.reading.here, verb))
-            found[verb] = np.hstack(
-                [np.broadcast_to(others, (len(own), others.shape[1])), *[own] * self._is_kept]
-            )
-        return found
+        (information, expected), here = self._others_at_cut, self.reading.here
+        return {
+            "information": information.sum(axis=1, keepdims=True) + self._own(here.information),
+            "expected": expected + self._own(here.expected),
+        }
 
-    @cached_property
-    def share_of(self) -> dict[str, float]:
-        return dict(zip(self.names, self.shares[0].tolist(), strict=True))
+    def _as_share(self, information: Array) -> Array:
+        return information / np.maximum(self._at_cut["information"], 1e-300)
 
-    @cached_property
-    def shares(self) -> Array:
-        """Each item's part of the information at the cut."""
-        information = self._at_cut["information"]
-        return information / np.maximum(information.sum(axis=1, keepdims=True), 1e-300)
+    def share(self, name: str) -> Array:
+        """An item's part of the information at the cut."""
+        if name == self.name:
+            return self._as_share(self._own(self.reading.here.information))
+        return self._as_share(self._others_at_cut[0][:, [self._others.position(name)]])
+
+    def best(self, count: int) -> tuple[Array, Array]:
+        """In each row, where in `names` the items with the largest shares are, and those shares."""
+        others, rows = self._others_at_cut[0], len(self._at_cut["information"])
+        places = _largest(others, count)
+        shares = self._as_share(np.take_along_axis(others, places, 1))
+        places = np.broadcast_to(places, shares.shape)
+        if self._is_kept:
+            places = np.hstack([places, np.full((rows, 1), len(self._others))])
+            shares = np.hstack([shares, self.share(self.name)])
+        order = _largest(shares := np.nan_to_num(shares), count)
+        return np.take_along_axis(places, order, 1), np.take_along_axis(shares, order, 1)
 
     @cached_property
     def on_decisions(self) -> Array:
         """Who passes or fails wrongly after the changes, in words."""
-        varied, expected = self.reading.item if self._is_kept else None, self._others_at_cut["expected"]
-        found = wrong_decisions(self._others, self.cut[:, 0], varied, expected.sum(axis=1))
+        varied, expected = self.reading.item if self._is_kept else None, self._others_at_cut[1]
+        found = wrong_decisions(self._others, self.cut[:, 0], varied, expected[:, 0])
         shown = (found.passed_wrongly, found.failed_wrongly, found.pass_mark)
         return decisions_in_words(*(self.reading.masked(x[:, None]) for x in shown))
 
@@ -128,7 +151,7 @@ class Figures:
         others, over_population = self._totals(self._others)
         return Totals(
             {verb: curve + own(getattr(self.reading.curves, verb)) for verb, curve in others.items()},
-            {verb: values.sum(axis=1, keepdims=True) for verb, values in self._at_cut.items()},
+            self._at_cut,
             over_population + own(self.reading.item.information(self._persons)),
             self.population,
         )

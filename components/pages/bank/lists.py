@@ -5,7 +5,7 @@ import numpy as np
 from irtcore import Bank, Finding, InputError
 from irtcore.arrays import Array
 from irtcore.checks.findings import Case, these
-from irtcore.checks.review import EMPTY_CATEGORY, can_be_reversed, findings, score_table
+from irtcore.checks.review import EMPTY_CATEGORY, can_be_reversed, score_table
 from irtcore.numerals import parse_number, quoted
 
 from ...live.nodes import Node, each, el
@@ -31,11 +31,9 @@ def _remedies(finding: Finding, bank: Bank) -> list[Node]:
 
 
 def findings_list(figures: Figures) -> list[Node]:
-    shares, column_of = figures.shares, {name: i for i, name in enumerate(figures.names)}
-
     def row(case: Case) -> list[Node]:
         name, detail = case
-        cost = each(lambda share: percent(share) if share == share else "", shares[:, column_of[name]])
+        cost = each(lambda share: percent(share) if share == share else "", figures.share(name))
         return [
             name_button(name, figures.name),
             detail,
@@ -43,7 +41,7 @@ def findings_list(figures: Figures) -> list[Node]:
             drop_button(name, False),
         ]
 
-    found = findings(figures.bank.current)
+    found = figures.bank.findings
     needing = {name for finding in found for name, _ in finding.cases if name}
     title = (
         f"{counted(len(needing), 'item')} need{'s' * (len(needing) == 1)} a look"

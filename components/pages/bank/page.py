@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from irtcore.arrays import Array
 
 from ...live.fields import AnyField, Choice, Labels, Number, Text, Whole, flag
@@ -20,7 +18,7 @@ from ..item_parts.parameters import track_of
 from . import adaptive_view, editing, linking, lists, opening, report, scoring, sitting, table
 from .facts import facts_of
 from .figures import Figures, axis_for, names_in
-from .state import BANK, models_and_scale
+from .state import BANK
 
 _VIEWS = {
     "review": "Findings",
@@ -96,15 +94,12 @@ def _panels(scene: Scene, figures: Figures) -> list[Node]:
 
 
 def _ranking(figures: Figures) -> Node:
-    shares = np.nan_to_num(figures.shares)
-    count = min(_RANKED, shares.shape[1])
-    best = np.argpartition(-shares, count - 1, axis=1)[:, :count]
-    best = np.take_along_axis(best, np.argsort(-np.take_along_axis(shares, best, 1), axis=1), 1)
+    places, shares = figures.best(_RANKED)
     rows = []
-    for columns in best.T:
+    for columns, own in zip(places.T, shares.T, strict=True):
         names = each(figures.names.__getitem__, columns)
         pick = button(names, each(lambda name: setting(item=name), names), classes="plain name content")
-        rows.append(el("li", pick, el("span", each(percent, shares[np.arange(len(shares)), columns]))))
+        rows.append(el("li", pick, el("span", each(percent, own))))
     return el("div", el("h3", "Adding most at the cut"), el("ol.ranking", *rows))
 
 
@@ -154,7 +149,7 @@ def _readout(scene: Scene, figures: Figures) -> list[Node]:
 def frame(scene: Scene) -> Frame:
     bank = scene.document(BANK)
     size = counted(len(bank.current), "item") + (f", {len(bank.dropped):,} dropped" if bank.dropped else "")
-    described = f"{size}: {models_and_scale(bank.current)}"
+    described = f"{size}: {bank.kinds}"
     source = [
         el(
             "div.row",

@@ -93,8 +93,12 @@ def _changes(bank: OpenBank) -> list[Node]:
 
 def report(scene: Scene) -> Outcome:
     figures = Figures(scene)
-    bank, shares = figures.bank, figures.share_of
-    found = findings(bank.current)
+    bank = figures.bank
+    found = bank.findings
+
+    def share(name: str) -> str:
+        return percent(held(figures.share(name)))
+
     flagged = list(dict.fromkeys(name for finding in found for name, _ in finding.cases if name))
     items = [(name, bank.current[name]) for name in bank.current.names[:_MOST_ROWS]]
     rows = (
@@ -102,7 +106,7 @@ def report(scene: Scene) -> Outcome:
             name,
             model_name(item),
             *(parameter_text(item, key) for key in _KEYS),
-            percent(shares[name]),
+            share(name),
         ]
         for name, item in items
     )
@@ -125,7 +129,7 @@ def report(scene: Scene) -> Outcome:
         *(
             finding_block(
                 each,
-                lambda case: [*case, f"{percent(shares[case.name])} of the information at the cut"],
+                lambda case: [*case, f"{share(case.name)} of the information at the cut"],
                 100,
             )
             for each in found

@@ -8,8 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from irtcore import MODELS, Bank, InputError, Item, NominalItem, model_of
+from irtcore import MODELS, Bank, Finding, InputError, Item, NominalItem, model_of
+from irtcore.checks.review import findings
 from irtcore.numerals import quoted
+from irtcore.scoring.remembering import RememberingBank, Store
 
 from ...live.documents import Document, Stored, own_name
 from ...live.scene import Scene
@@ -44,6 +46,12 @@ class OpenBank:
     """From former names to present ones. A control bears the former until the renaming is drawn."""
     has_own_population: bool = False
     """The user has set it, so reading the file again leaves it alone."""
+    store: Store | None = field(default=None, compare=False, repr=False)
+    """Where a server lets it keep what is worked out from its items."""
+
+    def __post_init__(self) -> None:
+        if self.store and not isinstance(self.original, RememberingBank):
+            vars(self).update(original=RememberingBank(self.original, self.store))
 
     def present_name(self, name: str) -> str:
         found = name if name in self.listed else self.renamed.get(name, name)
@@ -59,6 +67,14 @@ class OpenBank:
     @cached_property
     def current(self) -> Bank:
         return self.listed.edited(dict.fromkeys(self.dropped))
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return findings(self.current)
+
+    @cached_property
+    def kinds(self) -> str:
+        return models_and_scale(self.current)
 
     @property
     def is_changed(self) -> bool:
@@ -131,7 +147,13 @@ def _link_name(bank: OpenBank) -> str:
 
 
 BANK = Document(
-    "bank", _load, _dump, sample, lambda bank: bank.title + ", changed" * bank.is_changed, _link_name
+    "bank",
+    _load,
+    _dump,
+    sample,
+    lambda bank: bank.title + ", changed" * bank.is_changed,
+    _link_name,
+    with_store=lambda bank, store: replace(bank, store=store),
 )
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from irtcore import MODELS, Bank, Item, NominalItem, model_of
 from irtcore.files.entries import FAMILIES
 
-from ...live.nodes import Node, Prop, el
+from ...live.nodes import Node, Prop, el, held
 from ...live.scene import Scene
 from ...widgets.controls import action, button, menu
 from ...widgets.tables import scrolling
@@ -86,7 +86,7 @@ def _row(scene: Scene, figures: Figures, position: int, also: list[str]) -> Node
     cells = [
         model,
         *boxes,
-        None if dropped else el("span.on-release", percent(figures.share_of[name])),
+        None if dropped else el("span.on-release", percent(held(figures.share(name)))),
         drop_button(name, dropped),
     ]
     return el(
