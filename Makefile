@@ -13,6 +13,7 @@ site: .venv/run.stamp
 
 test: .venv/test.stamp
 	$(BIN)/python tests/browsers.py
+	$(BIN)/python tests/redis_server.py
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -25,7 +26,7 @@ bench: .venv/test.stamp
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 fuzz: .venv/test.stamp
-	HYPOTHESIS_PROFILE=long $(BIN)/pytest tests/test_bad_input.py
+	HYPOTHESIS_PROFILE=long $(BIN)/pytest tests/test_bad_input.py tests/rooms/test_bad_messages.py
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'IRT Explorer needs Python 3.11 or later. Try: make PYTHON=python3.11')"

@@ -93,6 +93,8 @@
       if (predicts === message.predicts && (reply.scene || reply.notice)) predicts = undefined;
       if (reply.strip && message.is_away === isAway) [strip, seen, role.pause] = [reply.strip, reply.seen, reply.pause];
       if (reply.scene) keep();
+      // Only now is the code known as it is stored, with this browser's predictions.
+      if (message.code !== code) refresh();
       catchUp();
     },
     onOtherTab: refresh,

@@ -106,7 +106,8 @@
   };
 
   // Only an action can make a download. Requests without one stay alike for everyone.
-  const withLocale = (request) => (request.action ? { ...request, decimal_comma: (0.5).toLocaleString().includes(",") } : request);
+  const LOCALE = { decimal_comma: (0.5).toLocaleString().includes(",") };
+  const withLocale = (request) => (request.action ? { ...request, ...LOCALE } : request);
   const carrier = () => irt.toWorker ?? toServer;
   return {
     show: (request, listeners) => carrier().show(withLocale(request), listeners),
@@ -114,7 +115,8 @@
     task: (request, files, listeners) => carrier().task(withLocale(request), files, listeners),
     // Only a server has rooms. Null if it has no answer just now: the room then sends its newest message.
     async room(message) {
-      const { status, text } = await exchange("_room", asJson(message), { signal: AbortSignal.timeout(ROOM_MS) }).catch(() => ({ status: 0, text: "" }));
+      const sending = exchange("_room", asJson({ ...message, ...LOCALE }), { signal: AbortSignal.timeout(ROOM_MS) });
+      const { status, text } = await sending.catch(() => ({ status: 0, text: "" }));
       return [200, 400].includes(status) && text.startsWith("{") ? JSON.parse(text) : null;
     },
   };

@@ -82,7 +82,8 @@ def explained(error: Exception) -> str:
     return FAULT
 
 
-def _file(download: Download, decimal_comma: bool) -> dict[str, object]:
+def to_save(download: Download, decimal_comma: bool) -> dict[str, object]:
+    """As assets/saving.js takes it."""
     content = download.content or b""
     if download.rows is not None:
         content = csv_bytes(download.rows, semicolons=download.semicolons or decimal_comma)
@@ -113,7 +114,7 @@ def effects(outcome: Outcome, request: Request) -> dict[str, object]:
             for each, value in scene.written.items()
         },
         "copies": copies,
-        "download": outcome.download and _file(outcome.download, request.decimal_comma),
+        "download": outcome.download and to_save(outcome.download, request.decimal_comma),
         "goTo": outcome.go_to,
         "dialog": outcome.dialog,
         "notice": outcome.notice,

@@ -46,12 +46,7 @@ def _in_order(rooms: Rooms, room: Room) -> Room | None:
     if ledger.is_broken or not ledger.length or not rooms.has_its_slot(room):
         rooms.forget(room)
         return None
-    if not ledger.is_full:
-        return room
-    with ledger.lock:
-        renewed = rooms.save(rooms.begun(room, ledger.record))
-    rooms.drop_ledger(room)
-    return renewed
+    return rooms.save(rooms.begun(room, rooms.sealed(room))) if ledger.is_full else room
 
 
 def _screen_for(view: View, ledger: Ledger) -> Screen:
@@ -76,9 +71,9 @@ def _shown(rooms: Rooms, room: Room, view: View | None) -> Room:
     return rooms.save(room) if time.time() - room.saved > _RENEW_SECONDS else room
 
 
-def _ended(rooms: Rooms, room: Room, record: Record) -> Reply:
+def _ended(rooms: Rooms, room: Room) -> Reply:
+    record = rooms.sealed(room)
     rooms.save(replace(room, has_ended=True, screen=Screen(), version=room.version + 1))
-    rooms.drop_ledger(room)
     has_tallies = any(poll.predictions for poll in record.polls.values())
     return {"isOver": True, "kept": write(record) * has_tallies, "dialog": dialogs.ended(has_tallies)}
 
@@ -94,7 +89,7 @@ def _report(room: Room, ledger: Ledger, message: Lead, listener: Listener) -> Re
         "tally": room.screen.tally,
         "strip": strips.for_presenter(room, record, addresses),
         "dialog": dialogs.invitation(room.code, addresses) if message.then == "invite" else None,
-        "download": tallies_file(record) if message.then == "download" else None,
+        "download": tallies_file(record, message.decimal_comma) if message.then == "download" else None,
     }
 
 
@@ -114,9 +109,7 @@ def lead(rooms: Rooms, message: Lead, listener: Listener) -> Reply:
         return {"isLost": True}
     room = room or _brought_back(rooms, message, read(Record, message.kept or "{}"))
     room = _shown(rooms, room, message.view)
-    ledger = rooms.ledger(room)
-    with ledger.lock:
-        if message.then != "end":
-            return _report(room, ledger, message, listener)
-        record = read(Record, write(ledger.record))
-    return _ended(rooms, room, record)
+    if message.then == "end":
+        return _ended(rooms, room)
+    with (ledger := rooms.ledger(room)).lock:
+        return _report(room, ledger, message, listener)

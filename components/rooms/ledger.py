@@ -14,7 +14,7 @@ from dash import BaseSharedStorage, SharedStorageGap
 from .limits import IDLE_SECONDS, Rate, TryLater
 from .messages import Asked, read, write
 from .record import Record
-from .storage import reaching
+from .storage import KEPT_ENTRIES, reaching
 
 MOST_ENTRIES = 5000
 """Then the presenter's next message starts a new ledger from the record. The storage keeps more than this."""
@@ -24,7 +24,7 @@ class Ledger:
     """One process's copy. Read `record` while holding `lock`."""
 
     def __init__(self, storage: BaseSharedStorage, epoch: str) -> None:
-        self.record, self.length, self.is_broken = Record(), 0, False
+        self.record, self.length, self.is_broken, self._is_sealed = Record(), 0, False, False
         self.lock, self.used = threading.RLock(), time.monotonic()
         self.leading, self._following = Rate(100, 20), Rate(2000, 500)
         self._by_browser: dict[str, Rate] = defaultdict(lambda: Rate(10, 1))
@@ -35,7 +35,7 @@ class Ledger:
 
     @property
     def is_full(self) -> bool:
-        return self.length >= MOST_ENTRIES
+        return self._is_sealed or self.length >= MOST_ENTRIES
 
     def catch_up(self) -> None:
         with self.lock:
@@ -51,6 +51,8 @@ class Ledger:
 
     def _apply(self, kind: str, *texts: str) -> None:
         match kind:
+            case _ if self._is_sealed or kind == "seal":
+                self._is_sealed = True
             case "begin":
                 self.record = read(Record, texts[0])
             case "turn":
@@ -60,26 +62,28 @@ class Ledger:
             case "predict":
                 self.record.predict(*texts)
 
-    def _enter(self, *entry: str) -> None:
+    def _enter(self, *entry: str, lasting: float = IDLE_SECONDS) -> None:
         """Returns once the record holds this entry and all before it."""
         self._awaited.add(mark := secrets.token_hex(6))
         try:
             with reaching():
-                self._storage.publish(self._topic, [mark, *entry], ttl=IDLE_SECONDS)
+                self._storage.publish(self._topic, [mark, *entry], ttl=lasting)
             with self.lock:
                 # Another thread may have read it already, and Redis is slow to say that there is no news.
                 if mark in self._awaited:
                     self.catch_up()
-                if mark in self._awaited:
+                if mark in self._awaited and not self.is_broken:
                     raise TryLater
         finally:
             self._awaited.discard(mark)
 
     def _enter_for_a_follower(self, *entry: str) -> None:
-        if self.is_full:
-            raise TryLater
         self._following.spend()
-        self._enter(*entry)
+        if self.length < (MOST_ENTRIES + KEPT_ENTRIES) // 2 and not self._is_sealed:
+            self._enter(*entry)
+            if not (self._is_sealed or self.is_broken):
+                return
+        raise TryLater
 
     def begin(self, record: Record) -> None:
         self._enter("begin", write(record))
@@ -101,7 +105,6 @@ class Ledger:
         poll = self.record.polls.get(question)
         return poll is not None and poll.predictions.get(browser) == prediction
 
-    def discard(self) -> None:
-        """A topic cannot be deleted, but it lives only as long as its last message says."""
-        with reaching():
-            self._storage.publish(self._topic, ["", "discard"], ttl=1)
+    def seal(self) -> None:
+        """Nothing changes the record after this. A topic cannot be deleted, but it can be told to expire."""
+        self._enter("seal", lasting=5)

@@ -81,6 +81,7 @@ class Lead:
     kept: Kept | None = None
     """Sent only once the server has said that it has lost the room."""
     then: Literal["", "invite", "download", "end"] = ""
+    decimal_comma: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ class Tallies:
 
     do: Literal["tallies"]
     kept: Kept
+    decimal_comma: bool = False
 
 
 @dataclass(frozen=True)

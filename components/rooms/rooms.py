@@ -132,12 +132,14 @@ class Rooms:
         self.ledger(room).begin(record)
         return room
 
-    def drop_ledger(self, room: Room) -> None:
-        self.ledger(room).discard()
+    def sealed(self, room: Room) -> Record:
+        """The last state of its present ledger."""
+        (ledger := self.ledger(room)).seal()
         with self._lock:
             self._ledgers.pop(room.epoch, None)
+        return ledger.record
 
     def forget(self, room: Room) -> None:
         with reaching():
             self._storage.delete(f"room:{room.code}")
-        self.drop_ledger(room)
+        self.sealed(room)

@@ -32,7 +32,7 @@ def answer(rooms: Rooms, body: bytes, listener: Listener) -> Reply:
         case Door():
             return {"dialog": dialogs.door(message.own, has_tallies=message.has_tallies)}
         case Tallies():
-            return {"download": tallies_file(read(Record, message.kept))}
+            return {"download": tallies_file(read(Record, message.kept), message.decimal_comma)}
 
 
 def add_route(app: Dash, storage: BaseSharedStorage) -> None:

@@ -1,10 +1,9 @@
 """A room's tallies as a file, with a row for each different prediction."""
 
-import base64
-
-from irtcore.files.sheets import csv_bytes
 from irtcore.numerals import as_number
 
+from ..live.page import Download
+from ..live.requests import to_save
 from .record import Poll, Record
 
 
@@ -14,8 +13,8 @@ def _cell(text: str, poll: Poll) -> float | str:
     return text if number is None else number
 
 
-def tallies_file(record: Record) -> dict[str, str]:
-    """As assets/saving.js takes it. The answer is empty if it was never revealed."""
+def tallies_file(record: Record, decimal_comma: bool) -> dict[str, object]:
+    """The answer is empty if it was never revealed."""
     rows = [
         [
             poll.asked.lesson,
@@ -29,5 +28,5 @@ def tallies_file(record: Record) -> dict[str, str]:
         if poll.predictions
         for text, count in poll.counts.items()
     ]
-    content = csv_bytes([["lesson", "step", "question", "answer", "prediction", "count"], *rows])
-    return {"name": "room-tallies.csv", "content": base64.b64encode(content).decode()}
+    titles = ["lesson", "step", "question", "answer", "prediction", "count"]
+    return to_save(Download("room-tallies.csv", rows=[titles, *rows]), decimal_comma)

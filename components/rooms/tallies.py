@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from dataclasses import replace
 from fnmatch import fnmatchcase
 
 import numpy as np
@@ -19,7 +18,7 @@ from ..widgets.words import counted
 from .record import Tally
 
 _COLOUR = "apart-3"
-_NAME = "The room's predictions"
+_NAME = "The set of predictions"
 _DOT_GAP, _LONGEST_ROW = 0.028, 0.25
 """As shares of the plot's width."""
 _FAR = 5
@@ -76,7 +75,7 @@ def _number_line(fact: Fact, tally: Tally) -> tuple[Node, int]:
         axis = Axis(low, high, (low, (low + high) / 2, high))
     else:
         axis = around_zero(near, at_least=1) if near.min() < 0 else from_zero(near, at_least=1, headroom=1)
-    plot = Plot("predictions", _NAME, axis._replace(growth=None), Axis(0, 1, ()))
+    plot = Plot("predictions", "", axis._replace(growth=None), Axis(0, 1, ()))
     values, places, left_out = _piled(tally.numbers, plot.x)
     plot.upright(right, "ink", "cursor")
     plot.text(right, 1, "Answer", dy=-0.6)
@@ -84,7 +83,8 @@ def _number_line(fact: Fact, tally: Tally) -> tuple[Node, int]:
         heights = places * min(0.25, 0.9 / places.max())
         plot.marks.append(Points(values[None], heights[None], _COLOUR, _NAME, None))
     plot.level(0, "faint", "thin")
-    return svg_figure(replace(plot, title="")), left_out
+    # Its heights mean nothing, and the sentence beside it says the rest.
+    return el("div.number-line", svg_figure(plot), aria_hidden=True), left_out
 
 
 def _of_numbers(staged: Staged, tally: Tally, left_out: int | None) -> list[Node]:
@@ -124,4 +124,4 @@ def tally_section(staged: Staged, tally: Tally, left_out: int | None) -> Node:
         content = [el("b", counted(tally.total, "prediction")), _of_options(staged, tally)]
     else:
         content = _of_numbers(staged, tally, left_out)
-    return el("section.tally", *content, aria_label=_NAME)
+    return el("section.tally", *content, aria_label="Predictions")

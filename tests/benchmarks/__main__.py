@@ -6,11 +6,35 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from . import analysis, banks, calibration, dragging, fairness, notebook, reading, room, trust, waiting
+from . import (
+    analysis,
+    banks,
+    calibration,
+    dragging,
+    fairness,
+    followers,
+    notebook,
+    reading,
+    room,
+    trust,
+    waiting,
+)
 
 SECTIONS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (dragging, waiting, banks, reading, calibration, analysis, trust, fairness, notebook, room)
+    for module in (
+        dragging,
+        waiting,
+        banks,
+        reading,
+        calibration,
+        analysis,
+        trust,
+        fairness,
+        notebook,
+        room,
+        followers,
+    )
 }
 
 threadpool_limits(1)
