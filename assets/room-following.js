@@ -1,13 +1,13 @@
 // A follower's role in a room. The tab goes where the presenter is, unless its user has gone elsewhere herself:
 // she is then *away*. All tabs of a browser have one name in the room, and so one prediction.
-(window.irt ??= {}).following = ({ code, epoch = "", address = location.href, isAway = false, tally = "" }) => {
+(window.irt ??= {}).following = ({ code, epoch = "", expiry = 0, address = location.href, isAway = false, tally = "" }) => {
   const name = "following";
   // `scene` is the presenter's, `drawn` the last of hers that was asked for here, and `led` where that went.
   let scene, drawn, led, strip, predicts, seen = "", isMoving = false;
   isAway ||= address !== location.href;
 
   const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-  const keep = () => irt.storage.remember("role", { name, code, epoch, address, isAway, tally });
+  const keep = () => irt.storage.remember("role", { name, code, epoch, expiry, address, isAway, tally });
 
   function ofThisBrowser() {
     const known = irt.room.recall(name);
@@ -81,10 +81,10 @@
       else if (led) setAway(!isSame(place, led));
       keep();
     },
-    message: () => ({ do: "follow", code, epoch, seen, is_away: isAway, predicts, ...ofThisBrowser() }),
+    message: () => ({ do: "follow", code, epoch, expiry, seen, is_away: isAway, predicts, ...ofThisBrowser() }),
     take(reply, message) {
       if (reply.isOver) return leave();
-      if (reply.scene) ({ code, epoch, scene } = reply);
+      if (reply.scene) ({ code, epoch, expiry, scene } = reply);
       if (reply.taken) {
         const { browser, predictions } = ofThisBrowser();
         irt.room.remember(name, { browser, code, predictions: { ...predictions, ...reply.taken } });

@@ -45,9 +45,9 @@
       if (!reply.seen) return;
       seen = reply.seen;
       irt.room.showStrip(reply.strip);
-      if (!reply.tally || reply.tally === tally) return;
+      if (reply.tally === tally) return;
       tally = reply.tally;
-      irt.requests.send({ quiet: true });
+      if (tally) irt.requests.send({ quiet: true });
     },
     // Two tabs would pull the room back and forth, so the later one leads.
     onOtherTab() {

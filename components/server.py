@@ -25,6 +25,7 @@ from .rooms.route import add_route
 from .rooms.site import SITE_WITH_ROOMS
 from .rooms.storage import chosen_storage
 from .serving.bare_app import LARGEST_REQUEST, YEAR, bare_app
+from .serving.example_tasks import ExampleTasks
 from .serving.large_documents import LargeDocuments, NotHere
 from .serving.replies import GZIP, Replies, replying, tune_process
 from .site import SITE
@@ -82,7 +83,7 @@ def app_for(site: Site, for_helpers: str = "") -> Dash:
 
 
 def _add_routes(server: flask.Flask, replies: Replies, prefix: str) -> None:
-    site, large = replies.site, LargeDocuments()
+    site, large, examples = replies.site, LargeDocuments(), ExampleTasks(replies.site)
 
     def answer(
         request: Request, work: Callable[[Request], bytes], caching: str = "no-store"
@@ -128,7 +129,9 @@ def _add_routes(server: flask.Flask, replies: Replies, prefix: str) -> None:
         for name, size in header["files"]:
             parts.append((name, rest[start : start + size]))
             start += size
-        lines = run_task(_SITE_NAME, Request(**header["request"]), parts)
+        request = Request(**header["request"])
+        running = run_task(_SITE_NAME, request, parts)
+        lines = running if parts else examples.shared(request, running)
         try:
             next(lines)  # Only now does it ask for room.
         except Busy:

@@ -17,6 +17,7 @@ CHOSEN = [
     "tests/irtcore/files",
     "tests/irtcore/fitting",
     "tests/components/test_notebooks.py",
+    "tests/rooms/test_access.py",
     "tests/test_docs.py",
     "tests/browser/test_bank.py",
     "tests/browser/test_data.py::test_a_questionnaire_is_fitted_as_mirt_fits_it",

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import cache
 from multiprocessing.connection import Connection
 from pkgutil import resolve_name
@@ -38,7 +38,7 @@ class Busy(Exception):
     """There is no room for another task yet."""
 
 
-def run_task(site: str, request: Request, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
+def run_task(site: str, request: Request, files: list[tuple[str, bytes]]) -> Generator[bytes, None, None]:
     """Yield lines of JSON: progress, then the result. Empty lines test whether the browser is there.
 
     A process starts from nothing, so `site` is the name under which it can import the `Site`.

@@ -23,8 +23,13 @@ def new_secret() -> str:
     return f"{int(time.time())}.{secrets.token_hex(16)}"
 
 
-def has_expired(secret: str) -> bool:
-    return not -_CLOCKS_DIFFER < time.time() - int(secret.partition(".")[0]) < LIFE_SECONDS
+def expiry_of(secret: str) -> int:
+    return int(secret.partition(".")[0]) + LIFE_SECONDS
+
+
+def has_passed(expiry: int) -> bool:
+    """One that lies too far ahead was made up."""
+    return not 0 < expiry - time.time() < LIFE_SECONDS + _CLOCKS_DIFFER
 
 
 def code_of(secret: str) -> str:

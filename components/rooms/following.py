@@ -4,8 +4,8 @@ from irtcore import InputError
 from irtcore.numerals import quoted
 
 from . import dialogs, strips
-from .codes import LENGTH, as_code, digest, spelled
-from .limits import MOST_FOLLOWERS, PAUSE_SECONDS
+from .codes import LENGTH, as_code, digest, has_passed, spelled
+from .limits import EXPIRED, MOST_FOLLOWERS, PAUSE_SECONDS
 from .messages import Follow, Reply
 from .record import as_prediction
 from .rooms import Room, Rooms
@@ -58,6 +58,7 @@ def _news(rooms: Rooms, room: Room, message: Follow) -> Reply:
     return {
         "code": room.code,
         "epoch": room.epoch,
+        "expiry": room.expiry,
         "seen": room.stamp,
         "pause": PAUSE_SECONDS,
         "scene": {"place": screen.place, "tally": screen.tally, "where": screen.where},
@@ -67,6 +68,8 @@ def _news(rooms: Rooms, room: Room, message: Follow) -> Reply:
 
 
 def follow(rooms: Rooms, message: Follow) -> Reply:
+    if message.expiry and has_passed(message.expiry):
+        return {"isOver": True, "notice": EXPIRED}
     code = as_code(message.code)
     is_routine = message.seen and not message.predicts
     room = (rooms.glance if is_routine else rooms.find)(code) if code else None

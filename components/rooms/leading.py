@@ -9,9 +9,9 @@ from irtcore import InputError
 from ..site import PAGES
 from . import dialogs, strips
 from .addresses import Listener, join_addresses
-from .codes import code_of, digest, has_expired, new_secret
+from .codes import code_of, digest, expiry_of, has_passed, new_secret
 from .ledger import Ledger
-from .limits import LIFE_SECONDS, TryLater
+from .limits import EXPIRED, TryLater
 from .messages import Lead, Reply, View, read, write
 from .record import Record, Tally
 from .rooms import NoSpace, Room, Rooms, Screen
@@ -24,7 +24,7 @@ _NOT_HERS = "Only the browser that started a room can present to it."
 def start(rooms: Rooms) -> Reply:
     rooms.openings.spend()
     secret = new_secret()
-    room = rooms.save(rooms.begun(rooms.open(code_of(secret), digest(secret)), Record()))
+    room = rooms.save(rooms.begun(rooms.open(code_of(secret), secret), Record()))
     return {"code": room.code, "secret": secret}
 
 
@@ -33,7 +33,7 @@ def _brought_back(rooms: Rooms, message: Lead, record: Record) -> Room:
     if code_of(message.secret) != message.code:
         raise InputError(_NOT_HERS)
     try:
-        return rooms.begun(rooms.open(message.code, digest(message.secret)), record)
+        return rooms.begun(rooms.open(message.code, message.secret), record)
     except NoSpace:
         raise TryLater from None
 
@@ -94,11 +94,8 @@ def _report(room: Room, ledger: Ledger, message: Lead, listener: Listener) -> Re
 
 
 def lead(rooms: Rooms, message: Lead, listener: Listener) -> Reply:
-    if has_expired(message.secret):
-        return {
-            "isOver": True,
-            "notice": f"The room has closed, as each does after {LIFE_SECONDS // 3600} hours.",
-        }
+    if has_passed(expiry_of(message.secret)):
+        return {"isOver": True, "notice": EXPIRED}
     room = rooms.find(message.code)
     if room and not hmac.compare_digest(room.key, digest(message.secret)):
         raise InputError(_NOT_HERS)

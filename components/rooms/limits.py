@@ -12,6 +12,7 @@ IDLE_SECONDS = 30 * 60
 """A server forgets a room whose presenter has been gone for this long. She can bring it back."""
 LIFE_SECONDS = 12 * 3600
 """After this she cannot."""
+EXPIRED = f"The room has closed, as each does after {LIFE_SECONDS // 3600} hours."
 PAUSE_SECONDS = 0.6
 """From one of a follower's questions to the server to the next."""
 

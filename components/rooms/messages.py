@@ -100,6 +100,7 @@ class Follow:
     browser: Annotated[str, Field(min_length=8, max_length=40)]
     epoch: Name = ""
     """Of the room as this tab last knew it. Empty until it has joined."""
+    expiry: Annotated[int, Field(ge=0, lt=10**13)] = 0
     seen: Name = ""
     is_away: bool = False
     predictions: Annotated[dict[Name, Option], Field(max_length=2 * MOST_QUESTIONS)] = field(

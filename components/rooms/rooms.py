@@ -9,6 +9,7 @@ from dash import BaseSharedStorage
 
 from irtcore import InputError
 
+from .codes import digest, expiry_of
 from .ledger import Ledger
 from .limits import IDLE_SECONDS, MOST_ROOMS, Rate
 from .messages import Asked, Place, read, write
@@ -40,8 +41,9 @@ class Room:
     code: str
     key: str
     """A digest of the presenter's secret."""
+    expiry: int
     slot: int
-    epoch: str = field(default_factory=lambda: secrets.token_hex(8))
+    epoch: str = ""
     """Names its ledger. A room that comes back has a new one."""
     version: int = 0
     screen: Screen = field(default_factory=Screen)
@@ -62,6 +64,7 @@ class Rooms:
 
     def _get(self, key: str) -> str | None:
         with reaching():
+            self._storage.start()
             return self._storage.get(key)
 
     def find(self, code: str) -> Room | None:
@@ -115,9 +118,9 @@ class Rooms:
             f"This server has {MOST_ROOMS} rooms open, which is all that it takes. Try again later."
         )
 
-    def open(self, code: str, key: str) -> Room:
+    def open(self, code: str, secret: str) -> Room:
         """It is not there for followers until it is saved."""
-        room = Room(code, key, self._free_slot(code))
+        room = Room(code, digest(secret), expiry_of(secret), self._free_slot(code))
         with reaching():
             self._storage.set(f"slot:{room.slot}", code)
         return room

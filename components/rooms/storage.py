@@ -17,6 +17,22 @@ KEPT_ENTRIES = 8000
 VARIABLE = "DASH_SHARED_STORAGE"
 
 
+class _Embedded(LocalSharedStorage):
+    """Workers start in turn. One that found another's socket before it listens would take it for a dead
+    one's, and each would then have rooms of its own. After a restart all are asked at the same instant."""
+
+    _has_started = False
+
+    def start(self) -> None:
+        if sys.platform != "win32" and not self._has_started:
+            import fcntl
+
+            with Path(__file__).open("rb") as any_file_of_them_all:
+                fcntl.flock(any_file_of_them_all, fcntl.LOCK_EX)
+                super().start()
+            self._has_started = True
+
+
 def chosen_storage() -> BaseSharedStorage | None:
     """With None there are no rooms."""
     setting = os.environ.get(VARIABLE, "").strip()
@@ -32,7 +48,7 @@ def chosen_storage() -> BaseSharedStorage | None:
         sys.exit(f"{VARIABLE} must be local, none, or a redis:// or rediss:// address.")
     # A server's workers have these in common. Another server has another port among its arguments.
     server = digest(str(Path.cwd()), os.path.expanduser("~"), os.environ.get("PORT", ""), *sys.argv)  # noqa: PTH111
-    return LocalSharedStorage(server[:16], buffer_size=KEPT_ENTRIES)
+    return _Embedded(server[:16], buffer_size=KEPT_ENTRIES)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import math
 import random
 import time
 from collections import Counter
+from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import urlsplit
 
@@ -62,22 +63,26 @@ class Phone:
     """Does what assets/room-following.js does: asks for news, has each new scene drawn, and predicts."""
 
     def __init__(self, url, code, number):
-        self.url, self.address, self.chance, self.idle = url, urlsplit(url), random.Random(number), []
+        self.url, self.address, self.chance, self.connection = url, urlsplit(url), random.Random(number), None
         self.message = {"do": "follow", "code": code, "browser": f"phone-{number:03}", "predictions": {}}
         self.scene, self.drawn, self.errors, self.predicts_at = None, {}, 0, math.inf
 
+    async def exchange(self, request):
+        """Like a browser, it uses an open connection, and a new one if the server has just closed that."""
+        if self.connection and not self.connection.transport.is_closing():
+            with suppress(ConnectionError):
+                return await self.connection.send(request)
+        loop = asyncio.get_running_loop()
+        _, self.connection = await loop.create_connection(
+            Connection, self.address.hostname, self.address.port
+        )
+        return await self.connection.send(request)
+
     async def post(self, route, message):
         body = json.dumps(message).encode()
-        self.idle = [each for each in self.idle if not each.transport.is_closing()]
-        if self.idle:
-            connection = self.idle.pop()
-        else:
-            loop = asyncio.get_running_loop()
-            _, connection = await loop.create_connection(Connection, self.address.hostname, self.address.port)
-        status, reply = await connection.send(
+        status, reply = await self.exchange(
             _HEAD.format(route, self.address.netloc, len(body)).encode() + body
         )
-        self.idle.append(connection)
         if status != 200:
             raise ConnectionError(status)
         return parsed(reply)
@@ -111,7 +116,7 @@ class Phone:
                 async with asyncio.timeout(10):
                     await self.ask()
             except OSError:
-                self.errors += 1
+                self.errors, self.connection = self.errors + 1, None
             await asyncio.sleep(start + self.pause - time.perf_counter())
 
 

@@ -68,9 +68,11 @@ def test_a_room_expires(post, monkeypatch):
     presenter = Presenter(post)
     assert "No room is open" in words(Follower(post, presenter.code).follow()["dialog"])
     monkeypatch.setattr(rooms, "IDLE_SECONDS", 60)
-    assert "scene" in Follower(post, presenter.open("/item").code).follow()
+    follower = Follower(post, presenter.open("/item").code)
+    expiry = follower.follow()["expiry"]
     monkeypatch.setattr(codes, "time", SimpleNamespace(time=lambda: time.time() + 12 * 3600 + 1))
     assert "after 12 hours" in presenter.lead()["notice"]
+    assert "after 12 hours" in follower.follow(expiry=expiry)["notice"]
 
 
 def test_rooms_are_limited_in_number(post, monkeypatch):

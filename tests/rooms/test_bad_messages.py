@@ -49,7 +49,7 @@ def test_any_message(post, data):
     post("/_room", follower.message(predicts=predicts))
     presenter.lead()
     messages = [
-        follower.message(predicts=predicts, seen="x", is_away=False),
+        follower.message(predicts=predicts, seen="x", is_away=False, expiry=0),
         presenter.message(then=data.draw(st.sampled_from(["", "invite", "download"]))),
         {"do": "tallies", "kept": presenter.kept},
         {"do": "door", "own": presenter.code},

@@ -1,7 +1,9 @@
 """One room across two gunicorn workers, and across two servers on a real Redis."""
 
+import json
 import os
 import signal
+import socket
 import sys
 import threading
 import time
@@ -12,6 +14,9 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
+from irt_explorer.rooms.rooms import Rooms
+from irt_explorer.rooms.storage import chosen_storage
+from irt_explorer.serving.connections import serve
 from tests.redis_server import redis_path
 from tests.rooms.people import FIRST_QUESTION, Follower, Presenter, over_http, words
 from tests.servers import free_port, gunicorn, serving
@@ -80,6 +85,28 @@ def test_two_workers_share_a_room_and_it_outlives_the_one_that_holds_it(folder):
         owner.send_signal(signal.SIGKILL)
         assert eventually(presenter.counts) == confirmed
         assert "120 predictions" in words(eventually(follower.look)["banner"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="There a server has one process")
+def test_workers_that_start_at_the_same_instant_get_the_same_storage(folder, storages, post, monkeypatch):
+    # Dash does this between binding its socket and listening on it.
+    monkeypatch.setattr(os, "chmod", lambda *_: time.sleep(0.3))
+    storages += (workers := [chosen_storage(), chosen_storage()])
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda storage: Rooms(storage).find("2222222222"), workers))
+    workers[0].set("key", "value")
+    assert workers[1].get("key") == "value"
+
+
+def test_a_server_tells_rooms_where_it_listens():
+    def application(environ, start_response):
+        start_response("200 OK", [])
+        return [json.dumps([environ["SERVER_NAME"], environ["SERVER_PORT"]]).encode()]
+
+    listener = socket.create_server(("127.0.0.1", 0))
+    port = listener.getsockname()[1]
+    threading.Thread(target=serve, args=(application, listener), daemon=True).start()
+    assert over_http(f"http://127.0.0.1:{port}")("/", {}) == (200, ["127.0.0.1", str(port)])
 
 
 def test_two_unrelated_servers_do_not_share_rooms(folder):
