@@ -41,9 +41,9 @@
 
   // A transform moves a mark without its text being laid out again.
   function spot([x], [y]) {
-    if (Math.max(Math.abs(x - UNITS / 2), Math.abs(y - UNITS / 2)) > 0.501 * UNITS) return { display: "none" };
+    if (Math.max(Math.abs(x - UNITS / 2), Math.abs(y - UNITS / 2)) > 0.501 * UNITS) return { display: "none", transform: "" };
     const [across, down] = [x, y].map((place) => Math.round((10_000 * Math.min(Math.max(place, 0), UNITS)) / UNITS) / 100);
-    return { transform: `translate(${across}%, ${down}%)` };
+    return { display: "", transform: `translate(${across}%, ${down}%)` };
   }
 
   // Shows the server's value, except while someone is typing in it or moving it.
@@ -59,22 +59,34 @@
   const isLive = (part) => typeof part === "function";
   const at = (part, row) => (isLive(part) ? part(row) : part);
 
-  function compileValue(value, shape = /** @type {Function} */ (path)) {
-    if (value?.rows) return (row) => value.rows[row];
-    if (!value?.x) return value;
-    const [xs, ys] = [unpack(value.x), unpack(value.y)];
-    return isLive(xs) || isLive(ys) ? (row) => shape(at(xs, row), at(ys, row)) : shape(xs, ys);
+  // The props that hold packed places: what each becomes, under which name, and how that is put on an element.
+  const PLACED = {
+    d: { shape: path, name: "d", put: (element, d) => element.setAttribute("d", d) },
+    at: { shape: spot, name: "style", put: (element, style) => Object.assign(element.style, style) },
+  };
+  const compileValue = (value) => (value?.rows ? (row) => value.rows[row] : value);
+
+  // Curves and marks are most of what moves, so they are put in place directly, and React need not look at a plot.
+  function compilePlaces({ shape, name, put }, { x, y }, sweep) {
+    const [xs, ys] = [unpack(x), unpack(y)];
+    if (!isLive(xs) && !isLive(ys)) return { [name]: shape(xs, ys) };
+    let shown;
+    const move = () => shown && put(shown, shape(at(xs, sweep.row), at(ys, sweep.row)));
+    sweep.movers.push(move);
+    return { ref: (element) => void ((shown = element), move()) };
   }
 
   // What never changes becomes an element once, so React skips it in every later frame.
-  function compile(node) {
+  function compile(node, sweep) {
     if (!Array.isArray(node)) return compileValue(node);
-    const [tag, given, ...nodes] = node;
-    const props = Object.entries(given).map(([name, value]) => (name === "at" ? ["style", compileValue(value, spot)] : [name, compileValue(value)]));
-    const children = nodes.map(compile);
+    const [tag, { d, at: spotted, ...given }, ...nodes] = node;
+    const props = Object.entries(given).map(([name, value]) => [name, compileValue(value)]);
+    const placed = d || spotted ? compilePlaces(PLACED[d ? "d" : "at"], d ?? spotted, sweep) : {};
+    const children = nodes.map((child) => compile(child, sweep));
     const isField = ["input", "select", "textarea"].includes(tag);
     const build = (row) => {
-      const values = Object.fromEntries(props.map(([name, value]) => [name, at(value, row)]));
+      const values = { ...placed };
+      for (const [name, value] of props) values[name] = at(value, row);
       const content = children.map((child) => at(child, row));
       return createElement(isField ? Field : tag, isField ? { ...values, tag } : values, ...content);
     };
@@ -82,10 +94,15 @@
   }
 
   return {
-    // A function from a row to the elements that show it.
+    // A function from a row to the elements that show it. If they are on the page, it moves their curves and marks.
     rows(tree) {
-      const compiled = compile(tree);
-      return (row) => at(compiled, row);
+      const sweep = { row: 0, movers: [] };
+      const compiled = compile(tree, sweep);
+      return (row) => {
+        sweep.row = row;
+        for (const move of sweep.movers) move();
+        return at(compiled, row);
+      };
     },
     // What was typed and never used gives way to the next frame.
     forgetTyping() {

@@ -59,11 +59,15 @@ def _serve(listener: socket.socket, address: str, everyone: bool) -> None:
     whole: Future[Any] = Future()
     serving = threading.Thread(target=serve, args=(until(whole), listener), daemon=True)
     serving.start()
+    # The import would otherwise hold up a reply for 5 ms at each file that the reply looks at.
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(usual / 50)
 
     from .server import create_app
 
     whole.set_result(app := create_app(with_helpers=True))
     gc.enable()
+    sys.setswitchinterval(usual)
     print(f"IRT Explorer is at {address}{app.get_relative_path('/')} (Ctrl+C stops it)", flush=True)
     if everyone:
         print(

@@ -91,3 +91,17 @@ def test_a_busy_port_gets_a_clear_message():
 def test_irtcore_needs_no_dashboard():
     loaded = run(sys.executable, "-c", "import irtcore, sys; print(*sys.modules)").split()
     assert {"dash", "plotly", "flask", "irt_explorer"}.isdisjoint(loaded)
+
+
+def test_the_index_and_its_scripts_do_not_wait_for_the_pages():
+    code = """if True:
+        import re, sys
+        from concurrent.futures import Future
+        from werkzeug.test import Client
+        from irt_explorer.serving.bare_app import until
+        client = Client(until(Future()))
+        addresses = re.findall(r'(?:src|href)="([^"]+)"', client.get("/bank").text)
+        statuses = {client.get(each).status_code for each in addresses}
+        print(*statuses, len(addresses) > 9, "irtcore" in sys.modules)
+    """
+    assert run(sys.executable, "-c", code, timeout=120).split() == ["200", "True", "False"]

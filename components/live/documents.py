@@ -25,8 +25,8 @@ class Kept(str):
     values: dict[str, Any]
     """What it has been read as, by the document's name."""
 
-    def amended(self, text: str) -> object:
-        """How a reply tells of the text that takes this one's place."""
+    def amended(self, text: str, values: dict[str, Any]) -> object:
+        """How a reply tells of the text that takes this one's place. It would be read as `values`."""
         return text
 
 
@@ -46,6 +46,8 @@ class Document(Generic[T]):
     """The one that is written. `load` takes the earlier ones too."""
     with_store: Callable[[T, Store], T] = lambda value, store: value
     """The same value, with a place to remember what is slow to work out from it."""
+    is_exact: bool = False
+    """Loading gives back just what was dumped."""
 
     def read(self, text: str) -> T:
         if not isinstance(text, Kept):
@@ -64,7 +66,10 @@ class Document(Generic[T]):
         return to_json({"version": self.version} | self.dump(value)).decode()
 
     def sent_back(self, value: T, sent: str) -> object:
-        return sent.amended(self.written(value)) if isinstance(sent, Kept) else self.written(value)
+        if not isinstance(sent, Kept):
+            return self.written(value)
+        values = {self.name: self.with_store(value, sent.store)} if self.is_exact else {}
+        return sent.amended(self.written(value), values)
 
 
 def own_name(title: str) -> str:

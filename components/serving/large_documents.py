@@ -33,11 +33,13 @@ def digest_of(text: str) -> str:
 class _Kept(Kept):
     keeper: "LargeDocuments"
 
-    def amended(self, text: str) -> object:
+    def amended(self, text: str, values: dict[str, Any]) -> object:
         """In pieces, each a new text or the number of a piece of this one."""
         numbers = {piece: number for number, piece in enumerate(self.split(_SEAM))}
         pieces = [numbers.get(piece, piece) for piece in text.split(_SEAM)]
-        return {"digest": self.keeper.keep(text).digest, "seam": _SEAM, "pieces": pieces}
+        kept = self.keeper.keep(text)
+        kept.values = values | kept.values
+        return {"digest": kept.digest, "seam": _SEAM, "pieces": pieces}
 
 
 class LargeDocuments:

@@ -152,7 +152,7 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
     a, slope, c, disorder = (
         _ordered_only(bank, of) for of in (lambda x: x.a, logistic_slope, lambda x: x.c, _disorder)
     )
-    place, hidden, odd = bank.column(locations), _hidden_categories(bank), implausible(bank)
+    place, hidden, odd = bank.slow_column(locations), _hidden_categories(bank), implausible(bank)
     distance, none = np.abs(place - mean) / sd, np.zeros(len(bank))
     # A flat curve has no place or floor to speak of, so its slope is the one thing to report.
     is_backwards, rises = slope * sd < _BACKWARDS, ~(slope * sd < WEAK_SLOPE)
@@ -174,7 +174,9 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
             EMPTY_CATEGORY,
             "Nobody chose it. This happens when answers coded from 1 go to a program that counts from 0,"
             " such as TAM. Its step is left out of the item's location here.",
-            cases(bank.column(has_empty_bottom, bool), none, lambda i: f"the rest at {number(place[i])}"),
+            cases(
+                bank.slow_column(has_empty_bottom, bool), none, lambda i: f"the rest at {number(place[i])}"
+            ),
             f"the first step lies more than {EMPTY_BELOW} logits below all the others.",
         ),
         Finding(

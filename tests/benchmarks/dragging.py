@@ -40,20 +40,19 @@ def run(folder):
         baseline = asyncio.run(measure(peer.url))
     report("plain Dash", str(baseline))
 
-    def drag(label, address, handle="#range-b", fps=50, **options):
+    def drag(label, address, handle="#range-b", **options):
         found = asyncio.run(measure(server.url + address, handle, **options))
         ratio = found["step_ms"] / baseline["step_ms"]
         text = (
             f"move {found['step_ms']:.0f} ms ({ratio:.2f} of baseline), first {found['first_ms']:.0f} ms,"
-            f" {found['drag_fps']:.1f} frames/s"
+            f" {found['drag_fps']:.1f} frames/s of {found['frame_ms']:.1f} ms each"
         )
-        report(label, text, ratio <= 0.5 and found["drag_fps"] >= fps)
-        return found
+        report(label, text, ratio <= 0.2 and found["drag_fps"] >= 58)
 
     with serving() as server:
-        near = drag("five categories, slider b", FIVE)
-        drag("the same, 100 ms away", FIVE, fps=0.9 * near["drag_fps"], delay_ms=100)
-        drag("eleven categories", ELEVEN, fps=30)
+        drag("five categories, slider b", FIVE)
+        drag("the same, 100 ms away", FIVE, delay_ms=100)
+        drag("eleven categories", ELEVEN)
         for case in OTHERS:
             drag(*case)
         for name in ("cut", "b"):

@@ -4,6 +4,8 @@ import statistics
 import time
 from urllib.request import urlopen
 
+import psutil
+
 from tests.servers import serving
 
 from .drag_timer import CURVES
@@ -40,6 +42,61 @@ def first_plot(browser, url):
     return statistics.median(once() for _ in range(5))
 
 
+def command_to_first_plot(browser, *command):
+    def once():
+        with browser.new_context() as context:
+            page, start = context.new_page(), time.perf_counter()
+            with serving(*command) as server:
+                page.goto(server.url, wait_until="commit")
+                page.wait_for_function("(curves) => document.querySelector(curves)", arg=CURVES)
+                return time.perf_counter() - start
+
+    return statistics.median(once() for _ in range(3))
+
+
+def large_bank(page, server, path):
+    """What each step costs the server, the first time and again, and how much travels for it."""
+    process, finished = psutil.Process(server.process.pid), []
+
+    def cost(script):
+        finished.clear()
+        before = sum(process.cpu_times()[:2])
+        with page.expect_request_finished(timeout=300_000):
+            page.evaluate(UNTIL_DRAWN, script)
+        page.wait_for_timeout(200)
+        bodies = (part.header_value("content-length") for x in finished for part in (x, x.response()))
+        return sum(process.cpu_times()[:2]) - before, sum(int(size or 0) for size in bodies)
+
+    def step(label, script, most_seconds, between=""):
+        first, _ = cost(script.replace("TURN", "1"))
+        costs = []
+        for turn in "234":
+            page.evaluate(UNTIL_DRAWN, between.replace("TURN", turn))
+            costs.append(cost(script.replace("TURN", turn)))
+        cpu, size = map(statistics.median, zip(*costs, strict=True))
+        text = f"{cpu:.2f} CPU s and {size / 1000:.0f} kB; the first time {first:.2f} CPU s"
+        report(f"/bank, 20,000 items, {label}", text, cpu <= most_seconds and size <= 200_000)
+
+    def sending(step):
+        return f"irt.dragging.prepare(); irt.requests.send({step})"
+
+    page.goto(f"{server.url}/bank")
+    upload(page, path)
+    page.on("requestfinished", lambda request: finished.append(request))
+    choosing = sending("{changes: {item: 'QTURN'}}")
+    step("choose an item", choosing, 0.11)
+    step("drop an item", sending("{action: ['drop', ['Q1TURN']]}"), 0.11)
+    step("point at the cut", "irt.dragging.prepare('cut')", 0.3, choosing)
+    page.evaluate(UNTIL_DRAWN, sending("{changes: {view: 'adaptive', who: 'person'}}"))
+    for name in ("theta", "length"):
+        step(
+            f"adaptive, point at {name}",
+            f"irt.dragging.prepare('{name}')",
+            0.14,
+            sending("{changes: {seed: 'TURN'}}"),
+        )
+
+
 def until_drawn(page, script):
     return statistics.median(
         page.evaluate(UNTIL_DRAWN, script.replace("TURN", str(turn))) for turn in range(1, 6)
@@ -67,8 +124,10 @@ def export(page, name):
 
 def run(folder):
     ours, theirs = start_up(), start_up(BASELINE)
-    report("command, to its first reply", f"{ours:.2f} s ({ours / theirs:.2f} of plain Dash)")
+    report("command, to its first reply", f"{ours:.2f} s ({ours / theirs:.2f} of plain Dash)", ours <= theirs)
     with chromium() as browser, serving() as server, serving(BASELINE) as peer:
+        ours, theirs = command_to_first_plot(browser), command_to_first_plot(browser, BASELINE)
+        report("command, to its first plot", f"{ours:.2f} s ({ours / theirs:.2f} of plain Dash)")
         ours, theirs = first_plot(browser, server.url), first_plot(browser, peer.url)
         report(
             "first plot, empty cache",
@@ -110,6 +169,7 @@ def run(folder):
             report(
                 f"/bank, {count:,} items", ", ".join(f"{name} {value:.2f} s" for name, value in times.items())
             )
+        large_bank(browser.new_page(), server, bank_file(folder, 20_000))
         for persons, items in [(300, 10), (10_000, 30)]:
             page.goto(f"{server.url}/data")
             path = responses_file(folder, persons, items, "grm")

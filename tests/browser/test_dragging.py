@@ -1,8 +1,12 @@
 """Sliders, handles and links, on the opening page and beyond."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+
+from irt_explorer.plots.packing import UNITS, packed
 
 pytestmark = pytest.mark.on_both
 
@@ -212,3 +216,25 @@ def test_a_reversal_can_be_clicked_to_see_it(user):
     assert user.text(".sentence") == "A has the higher sum, yet B points to the higher θ."
     user.press("Pattern B, item 1: 1")
     assert user.text(".sentence") == "A has the higher sum, and points to the higher θ."
+
+
+def test_a_drawn_curve_keeps_to_its_points_though_it_leaves_some_out(user):
+    x = np.arange(0, 4801, 60)
+    shapes = [
+        (x, np.rint(4800 / (1 + np.exp((x - 1500) / 200)))),
+        (x[::-1], np.rint(2400 + 2000 * np.sin(x / 300))),
+        (x, np.where(x == 2400, 0, 4800)),
+    ]
+    broken = (
+        np.array([0, 1, 2, 3, 4, 4, 4, 3, 9, 9]) * 100,
+        np.array([0, 0, 0, np.nan, 0, 9, 50, 50, np.nan, 7]),
+    )
+    sides = [[*packed([each[None] for each in shape], 0, UNITS)] for shape in [*shapes, broken]]
+    *drawn, last = user.open("/").page.evaluate(
+        "(sides) => sides.map(([x, y]) => irt.draw.rows(['path', {d: {x, y}}])(0).props.d)", sides
+    )
+    assert last == "M0 0L200 0M400 0L400 9L400 50L300 50M900 7"
+    for (across, down), path in zip(shapes, drawn, strict=True):
+        points = np.array(sorted(np.array(re.findall(r"-?\d+", path), int).reshape(-1, 2).tolist()))
+        assert np.abs(np.interp(across, *points.T) - down).max() <= 2
+    assert drawn[2].count("L") == 4

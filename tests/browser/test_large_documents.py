@@ -2,8 +2,9 @@
 
 import json
 
+from irt_explorer.serving.large_documents import LargeDocuments
 from tests.servers import free_port, serving
-from tests.showing import show
+from tests.showing import run_task, show
 
 BANK = "item,a,b\n" + "".join(f"q{i}𝜃,{1 + i / 997:.9f},{i / 499 - 1:.9f}\n" for i in range(1200))
 STORED = "async () => irt.documents.read(await irt.documents.keysOf([['bank', 'bank']]))"
@@ -37,6 +38,20 @@ def test_a_large_bank_is_sent_again_only_to_a_server_that_lacks_it(new_user):
         afresh = show(f"/bank?cut={user.query['cut']}", documents=documents)
         assert user.text("#wrong-decisions") in afresh["text"]
         assert user.text("#error-at-cut .number") in afresh["text"]
+
+
+def test_a_bank_that_is_handed_on_shows_what_its_text_would():
+    large, text = (
+        LargeDocuments(),
+        run_task("/bank", [("mine.csv", BANK.encode())], ["open"])["documents"]["bank"],
+    )
+    for action in [["drop", ["q1𝜃"]], ["add", "grm"], ["rename", "q2𝜃", "x"], ["cell", "x", "a", "-1"]]:
+        sent = large.received({"bank": text})
+        change = show("/bank", documents=sent, action=action)["documents"]["bank"]
+        text = show("/bank", documents={"bank": text}, action=action)["documents"]["bank"]
+        kept = large.received({"bank": {"digest": change["digest"]}})
+        assert kept == {"bank": text}
+        assert show("/bank", documents=kept)["text"] == show("/bank", documents={"bank": text})["text"]
 
 
 def test_a_digest_that_the_server_does_not_know_shows_nothing(user, server):

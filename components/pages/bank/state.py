@@ -153,7 +153,8 @@ BANK = Document(
     sample,
     lambda bank: bank.title + ", changed" * bank.is_changed,
     _link_name,
-    with_store=lambda bank, store: replace(bank, store=store),
+    with_store=lambda bank, store: bank if bank.store is store else replace(bank, store=store),
+    is_exact=True,
 )
 
 

@@ -23,7 +23,7 @@ _ITEMS = [Item(a=a, b=np.array([[b]])) for a, b in [(1.2, -1.0), (1.8, 0.2), (1.
 _COLOURS = palette.unordered(len(_ITEMS))
 _GRID = np.linspace(-6, 6, 121)
 FIELDS: tuple[AnyField, ...] = (
-    Number("times", 1.5, Track(0.5, 2, 0.05), symbol="A", label="stretch", limits=(0.5, 2)),
+    Number("times", 1.5, Track(0.5, 2, 0.01), symbol="A", label="stretch", limits=(0.5, 2)),
     Number("plus", 1.0, Track(-2, 2, 0.05), symbol="B", label="shift", limits=(-2, 2)),
     Number("person", 0.5, Track(-2, 2, 0.05), symbol="θ", label="on the old scale", limits=(-2, 2)),
 )

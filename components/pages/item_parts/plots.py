@@ -1,6 +1,7 @@
 """The plots of one item."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TypedDict, Unpack
 
 import numpy as np
@@ -81,6 +82,7 @@ def shade_crossings(plot: Plot, reading: ShownItem[BaseItem], curves: Array) -> 
 
 
 def explain_crossing(plot: Plot, reading: ShownItem[BaseItem], way_out: Node) -> None:
+    @cache
     def reason(k: int) -> str:
         lower, higher = reading.scores[k], reading.scores[min(k + 1, len(reading.scores) - 1)]
         return (
