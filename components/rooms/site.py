@@ -22,7 +22,7 @@ from .views import question_id, view_of
 
 _DOOR = command("Room", "door", title="Start or join a live room")
 _INSTEAD = {
-    "private": "The presenter is showing a bank or data that stay on that computer. Watch the shared screen.",
+    "private": "The presenter is showing a private bank or data, so look at the presenter's screen.",
     "between": "The presenter is setting up. What comes next will appear here.",
 }
 

@@ -19,7 +19,7 @@ def _strip(*children: Node, classes: str) -> Node:
 
 def _state(room: Room, record: Record) -> Node:
     poll = record.polls.get(record.current)
-    if poll and poll.is_open:
+    if poll and poll.is_open and record.followers:
         count = f"{len(poll.predictions)} of {len(record.followers)}"
         return el("b", f"{count} {'has' if len(poll.predictions) == 1 else 'have'} answered")
     text = f"{len(record.followers)} joined"

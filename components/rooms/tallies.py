@@ -19,7 +19,7 @@ from .record import Tally
 
 _COLOUR = "apart-3"
 _NAME = "The set of predictions"
-_DOT_GAP, _LONGEST_ROW = 0.028, 0.25
+_DOT_GAP, _LONGEST_ROW = 0.028, 0.2
 """As shares of the plot's width."""
 _FAR = 5
 """A prediction that is this many times the answer's size would squeeze all others together."""
@@ -61,7 +61,7 @@ def draw_on(frame: Frame, fact: Fact, tally: Tally) -> int | None:
         start = held(plot.x.fraction(x))
         gap = min(_DOT_GAP, _LONGEST_ROW / places.max()) * (-1 if start > 0.5 else 1)
         across, last = plot.x.at(start + gap * places), places.argmax()
-        plot.marks.append(Points(across[None], values[None], _COLOUR, _NAME, None))
+        plot.marks.insert(0, Points(across[None], values[None], _COLOUR, _NAME, None))
         anchor: Anchor = "start" if gap > 0 else "end"
         plot.text(across[last], values[last], "predictions", dx=math.copysign(0.6, gap), anchor=anchor)
     return left_out
@@ -107,7 +107,7 @@ def _of_options(staged: Staged, tally: Tally) -> Node:
         el(
             "li",
             el("b", tally.counts.get(option, 0)),
-            el("span", option, " ✓" * staged.is_right(option)),
+            el("span", el("span.note", "said "), option, " ✓" * staged.is_right(option)),
             style={"--share": f"{100 * tally.counts.get(option, 0) / tally.total:.1f}%"},
             classes="right" * staged.is_right(option),
         )

@@ -141,7 +141,7 @@ def test_predictions_are_counted_once_drawn_and_saved(new_user):
     first.click("It falls")
     expect_state(first, "You predict “It falls”")
     presenter.press("Reveal", "link")
-    expect(second.page.locator(".tally .right")).to_have_text("1It falls ✓")
+    expect(second.page.locator(".tally .right")).to_have_text("1said It falls ✓")
     assert violations(second) == []
     assert second.page.evaluate("document.documentElement.scrollWidth") == 390
     presenter.click("Invite or end…")
@@ -164,7 +164,7 @@ def test_her_own_lesson_is_followed_and_nobody_gets_or_loses_a_bank(new_user):
     follower.click("Back to the presenter")
 
     presenter.upload(secret_csv=BANK.format("Classified"))
-    expect(follower.page.locator("#instead")).to_contain_text("stay on that computer")
+    expect(follower.page.locator("#instead")).to_contain_text("a private bank or data")
     presenter.open("/item?model=3pl&c=0.3").press("+ Lesson")
     presenter.fill("Caption", "A floor of my own")
     presenter.press("See the whole lesson", "link")
@@ -219,6 +219,13 @@ def test_another_tab_steers_only_once_she_says_so(new_user):
     expect_slider(follower, "b", "2.00")
     expect(presenter.notice).to_contain_text("another tab")
     expect(presenter.page.locator(".room")).to_have_count(0)
+
+
+def test_the_static_site_offers_no_room(new_user):
+    visitor = new_user(on="site").open("/")
+    visitor.type("b", "1")
+    expect(visitor.page.get_by_role("button", name="Share")).to_be_visible()
+    expect(visitor.page.locator("[data-room], .room")).to_have_count(0)
 
 
 @pytest.mark.parametrize("address", ["/?steps=-1.5,-0.5,0.5,1.5&hide=1", "/bank", "/item?present=1"])

@@ -95,7 +95,7 @@ def test_options_are_counted_and_the_right_one_is_marked(presenter):
     follower, *_ = crowd(presenter.turn().turn(), "It rises", "It falls", "It falls")
     assert "not one of the options" in follower.predict("=1+1")
     presenter.turn()
-    assert "3 predictions 1 It rises 0 It stays the same 2 It falls ✓" in words(follower.look()["banner"])
+    assert "1 said It rises 0 said It stays the same 2 said It falls ✓" in words(follower.look()["banner"])
     assert "You predicted “It rises”." in words(follower.news["strip"])
 
 

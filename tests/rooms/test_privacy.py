@@ -33,7 +33,7 @@ def with_her_bank(presenter):
 
 
 def assert_is_told(shown):
-    assert "stay on that computer" in words(shown["frame"])
+    assert "a private bank or data" in words(shown["frame"])
     assert list(props_in(shown["frame"], "data-curve")) == []
 
 
