@@ -48,7 +48,7 @@ def _contents(parts: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
         contents[address := f"files/{stem}.{digest(content)}.{suffix}"] = content
         return address
 
-    tell("Compiling the Python for browsers")
+    tell("Compiling the Python for browsers, and analysing the largest example")
     made = packs(parts)
     scripts = {
         f"{x}.js": (parts / x / f"umd/{x}.production.min.js").read_bytes() for x in ("react", "react-dom")

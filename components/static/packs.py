@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 import irtcore
 
+from . import slow_example
 from .parts import CannotBuild, digest, tool
 
 Files = Mapping[str, bytes]
@@ -107,7 +108,7 @@ def _of_others(parts: Path) -> dict[str, bytes]:
 def _own(parts: Path) -> bytes:
     sources = _read(Path(irtcore.__file__).parent, "irtcore/") | _read(HERE.parent, "irt_explorer/")
     sources |= {name: (HERE / "stand_ins" / own).read_bytes() for name, own in _STAND_INS.items()}
-    return _installed(_compiled(sources, parts))
+    return _installed(_compiled(sources, parts) | {slow_example.PLACE: slow_example.entrance_test(parts)})
 
 
 def packs(parts: Path) -> dict[str, bytes]:

@@ -56,7 +56,11 @@ def file_button(
 
 def unreadable_formats() -> Node:
     """It stands beside a button that opens responses."""
-    return el("p.note", "SPSS and Stata files need the installed app.") if IN_BROWSER else None
+    return (
+        el("p.note", "SPSS and Stata files need the installed app. Large files are slow here.")
+        if IN_BROWSER
+        else None
+    )
 
 
 def paste_dialog(help_text: str, accepts: Mapping[str, Prop]) -> Node:

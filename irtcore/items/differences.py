@@ -34,7 +34,7 @@ def largest_difference(theta: Array, first: Array, second: Array) -> Difference:
         trusted &= (x0 < x + shift) & (x + shift < x1)
         sizes = np.where(trusted, y * np.exp(np.where(trusted, slope * shift / 2, 0)), gaps.max(axis=1))
     places = np.where(trusted, x + shift, np.take_along_axis(theta, top, 1)[:, 0])
-    curve = sizes.argmax(axis=1)[:, None]
+    curve = sizes.round(10).argmax(axis=1)[:, None]  # A symmetric item has ties, which noise must not settle.
     return Difference(np.take_along_axis(sizes, curve, 1), np.take_along_axis(places, curve, 1), curve)
 
 

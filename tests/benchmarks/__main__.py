@@ -16,6 +16,7 @@ from . import (
     notebook,
     reading,
     room,
+    site,
     trust,
     waiting,
 )
@@ -34,6 +35,7 @@ SECTIONS = {
         notebook,
         room,
         followers,
+        site,
     )
 }
 

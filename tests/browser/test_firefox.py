@@ -1,4 +1,4 @@
-"""A short run in Firefox: a drag, a lesson, a stored bank, a fit and the exports."""
+"""A short run in Firefox, on both targets: a drag, a lesson, a stored bank, a fit and the exports."""
 
 import math
 import os
@@ -52,8 +52,9 @@ class Fox:
         return saved[0]
 
 
-@pytest.fixture(scope="module")
-def fox(server, tmp_path_factory):
+@pytest.fixture(scope="module", params=["server", "site"])
+def fox(request, tmp_path_factory):
+    base = request.getfixturevalue(request.param).url
     if not firefox_path() and not os.environ.get("CI"):
         pytest.skip("Firefox is not on the PATH, and could not be installed.")
     folder = tmp_path_factory.mktemp("firefox")
@@ -63,7 +64,7 @@ def fox(server, tmp_path_factory):
     )
     driver.start_session({"moz:webdriverClick": True})
     driver.set_window_rect(width=1280, height=806)
-    yield Fox(driver, server.url, folder)
+    yield Fox(driver, base, folder)
     driver.cleanup()
 
 

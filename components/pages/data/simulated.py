@@ -1,9 +1,11 @@
 """Simulated responses: the examples, and those from the user's own item or bank."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +28,7 @@ from irtcore.numerals import quoted, write_number
 from irtcore.progress import Progress, quietly, stage
 from irtcore.scoring.responses import Responses
 
+from ...live.hosting import IN_BROWSER
 from ...live.links import read_link
 from ...live.scene import Scene
 from ...widgets.files import Answers
@@ -35,7 +38,7 @@ from ..item import page as item_page
 from ..item_parts.shown_item import disorder
 from . import choice_example, groups_example
 from .summarising import summarise
-from .summary import Comparison, Recipe, Source, Summary
+from .summary import Comparison, Recipe, Source, Summary, load
 
 SOURCES = {
     "choice": "Example: multiple choice",
@@ -53,6 +56,8 @@ FAULTS = {
 }
 ORIGIN = "Simulated with seed"
 ENTRANCE_TEST = "entrance-test"
+READY_MADE = Path(__file__).with_name("entrance-test.json")
+"""The static site's build puts its analysis here."""
 _ENTRANCE_TEST_SLOPES = {1: 2, 2: 4, 3: 3, 6: 2, 8: 4, 10: 5}
 _ENTRANCE_TEST_TRIPLES = [(1, 6, 10), (1, 2, 3), (1, 6, 8)]
 
@@ -211,6 +216,8 @@ def example() -> Summary:
 
 def entrance_test(progress: Progress) -> Summary:
     """The design of Zwitser and Maris (2013), whose own data are not public."""
+    if IN_BROWSER:
+        return load(json.loads(READY_MADE.read_bytes()))
     random = np.random.default_rng(2013)
     slopes = [
         _ENTRANCE_TEST_SLOPES.get(i, drawn) for i, drawn in enumerate(random.integers(2, 6, 120).tolist(), 1)
