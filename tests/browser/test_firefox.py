@@ -77,6 +77,11 @@ def test_the_curves_follow_a_drag(fox):
     b = float(fox.value("document.querySelector('#range-b').value"))
     assert b > 0.5
     assert fox.shows(f"{1 / (1 + math.exp(b)):.2f}")
+    dot, area = (fox.find(f"#plot-categories {part}").rect for part in (".dot", ".area"))
+    across, down = (
+        (dot[at] + dot[size] / 2 - area[at]) / area[size] for at, size in [("x", "width"), ("y", "height")]
+    )
+    assert (across, down) == pytest.approx((0.5, 1 / (1 + math.exp(b))), abs=0.01)
     fox.driver.actions.release()
     assert fox.until(f"location.search.includes('b={b:g}')")
 
