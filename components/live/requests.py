@@ -208,7 +208,7 @@ class Site(NamedTuple):
             reason = explained(error)
         if request.changes or request.action:
             return self.show(replace(request, changes={}, action=(), notice=reason))
-        return self._show(Request(request.path, base=request.base, notice=reason))
+        return self._show(Request(request.path, base=request.base, notice=reason, leads=request.leads))
 
     def sweep(self, request: Request, slider: str, position: int | None) -> bytes:
         scene = self.scene(request)[0].sweep(slider, position)

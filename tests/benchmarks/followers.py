@@ -125,8 +125,11 @@ def present(presenter):
     pressed = {}
     for k in range(SCENES):
         start = time.perf_counter()
-        is_asking = presenter.view["asking"]
-        presenter.turn() if is_asking or k % 3 == 0 else presenter.set(theta=f"{0.07 * k - 2:.2f}")
+        # These twenty moves end on the lesson's last step.
+        if presenter.view["asking"] or k % 4 == 1:
+            presenter.turn()
+        else:
+            presenter.set(theta=f"{0.07 * k - 2:.2f}")
         pressed[int(presenter.lead()["seen"].split(".")[1])] = start
         for second in range(1, SECONDS_EACH + 1):
             time.sleep(max(0, start + second - time.perf_counter()))

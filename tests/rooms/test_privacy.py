@@ -85,3 +85,9 @@ def test_her_draft_stays_in_the_editor(presenter):
     presenter.documents = {"lesson": json.dumps(lesson)}
     assert "Classified" in words(presenter.open("/lessons").shown["frame"])
     assert "setting up" in words(seen_by_a_follower(presenter)["frame"])
+
+
+def test_followers_get_the_page_that_stands_in_for_a_link_that_cannot_be_drawn(presenter):
+    presenter.open("/item?b=2").open("/sum-scores?lesson=is-the-sum-fair&then=nonsense")
+    assert "no such setting" in presenter.shown["notice"]
+    assert seen_by_a_follower(presenter)["frame"] == presenter.shown["frame"]
