@@ -25,16 +25,17 @@ MIRT = (
 )
 
 
-def with_shifts(format, items, share):
-    """For each test: its pilot, the items made 0.7 harder for the weaker group, and the analysis."""
+def pilots(format, items, share, runs):
+    """Each with the items that were made 0.7 harder for the weaker group, and its responses."""
     count = {"none": 0, "one": 1, "a third": items // 3, "half": items // 2}[share]
-    for seed in range((RUNS | (RUNS_WITH_GUESSING if format == "choice" else {}))[share]):
+    for seed in range(runs):
         pilot = GroupPilot(format, items=items, seed=100_000 * (count + 1) + seed)
-        yield pilot, pilot.shift(pilot.random.permutation(items)[:count]), analyse(pilot.read())
+        yield pilot, pilot.shift(pilot.random.permutation(items)[:count]), pilot.read()
 
 
-def outcome(pilot, planted, found):
+def outcome(pilot, planted, responses):
     """The share of the shifted items, or else whether it happened in this test."""
+    found = analyse(responses)
     named, items = unfair(found), found.groups.items
     cleared = set(items.index[~(items.dif | items.undecided).astype(bool)])
     own = {"a finding": has_dif(found), "no verdict": bool(found.groups.problem)}
@@ -50,13 +51,22 @@ def outcome(pilot, planted, found):
     return own
 
 
+def averaged(runs):
+    mean = {name: np.mean([run[name] for run in runs]) for name in runs[0]}
+    return mean, f"of {len(runs)}: " + ", ".join(f"{name} {value:.1%}" for name, value in mean.items())
+
+
 def rates(format, items):
-    for share in RUNS:
-        runs = [outcome(*each) for each in with_shifts(format, items, share)]
-        mean = {name: np.mean([run[name] for run in runs]) for name in runs[0]}
+    for share, runs in (RUNS | (RUNS_WITH_GUESSING if format == "choice" else {})).items():
+        mean, text = averaged([outcome(*each) for each in pilots(format, items, share, runs)])
         met = {"none": mean["a finding"] <= 0.1, "one": mean.get("named", 0) >= 0.9}.get(share)
-        text = ", ".join(f"{name} {value:.1%}" for name, value in mean.items())
-        report(f"{format}, {items} items, {share} shifted", f"of {len(runs)}: {text}", met)
+        report(f"{format}, {items} items, {share} shifted", text, met)
+
+
+def ceiling():
+    """The best tests cost little, so they get more pilots."""
+    runs = [best_tests(x, x.names.index(*planted)) for x, planted, _ in pilots("choice", 20, "one", 2000)]
+    report("choice, 20 items, one shifted", averaged(runs)[1])
 
 
 def beside_mirt(folder):
@@ -84,3 +94,4 @@ def run(folder):
     with_many_groups()
     for test in TESTS:
         rates(*test)
+    ceiling()
