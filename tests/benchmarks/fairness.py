@@ -18,7 +18,8 @@ TESTS = [
     ("grm", 6),
     ("grm", 20),
 ]
-RUNS, RUNS_WITH_GUESSING = {"none": 100, "one": 60, "a third": 40, "half": 40}, {"none": 200, "one": 300}
+RUNS = {"none": 100, "one": 60, "a third": 40, "half": 40}
+MORE_RUNS = {("choice", 20): {"none": 200, "one": 300}, ("2pl", 40): {"none": 300}}
 MIRT = (
     "DIF(multipleGroup(x[-ncol(x)], 1, x$group, invariance = c(names(x)[-ncol(x)], 'free_means', 'free_var'),"
     " verbose = FALSE), c('a1', 'd'), scheme = 'drop', verbose = FALSE)"
@@ -57,7 +58,7 @@ def averaged(runs):
 
 
 def rates(format, items):
-    for share, runs in (RUNS | (RUNS_WITH_GUESSING if format == "choice" else {})).items():
+    for share, runs in (RUNS | MORE_RUNS.get((format, items), {})).items():
         mean, text = averaged([outcome(*each) for each in pilots(format, items, share, runs)])
         met = {"none": mean["a finding"] <= 0.1, "one": mean.get("named", 0) >= 0.9}.get(share)
         report(f"{format}, {items} items, {share} shifted", text, met)
