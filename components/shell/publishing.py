@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from dataclasses import replace
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from irtcore import InputError
@@ -62,7 +62,8 @@ def address_for_others(scene: Scene, request: Request, link: str) -> str:
 
 def own_work(scene: Scene) -> Node:
     """A warning, if the site cannot show what the scene does."""
-    own = [each for each in page_of(scene).documents if each.link_name(scene.document(each)).startswith(OWN)]
+    named = [x for x in scene.values.values() if isinstance(x, str) and x.startswith(OWN)]
+    own = [x for x in page_of(scene).documents if named and x.link_name(scene.document(x)) in named]
     if not own or not scene.document(PUBLISHED):
         return None
     title = own[0].title(scene.document(own[0]))
@@ -94,6 +95,11 @@ def site_box(scene: Scene, request: Request, address: str, sharing: str) -> Node
             "p.note", "If IRT Explorer is on your course site, give its address, and links will open there."
         )
     )
+    try:
+        for typed in request.action[1:]:
+            site_address(typed)
+    except InputError as refusal:
+        note = el("p.warning", str(refusal), role="alert")
     # Leaving the box sends it, and the button is a place to leave it for.
     row = el("div.row", el("label", "Your site"), box, el("button", "Use it", type="button"))
     return el("div.stack.site", row, note, key="site")
@@ -102,14 +108,9 @@ def site_box(scene: Scene, request: Request, address: str, sharing: str) -> Node
 def taking_a_site(share: Action) -> Action:
     """A sharing action that first takes what was typed in `site_box`, if anything was."""
 
-    def shared(scene: Scene, request: Request, typed: str | None = None) -> Outcome:
-        notice = ""
-        try:
+    def shared(scene: Scene, request: Request, typed: str | None = None) -> Scene | Outcome:
+        with suppress(InputError):  # The box says why.
             scene = scene if typed is None else scene.write(PUBLISHED, site_address(typed))
-        except InputError as error:
-            notice = str(error)
-        outcome = share(scene, request)
-        assert isinstance(outcome, Outcome)
-        return replace(outcome, notice=notice)
+        return share(scene, request)
 
     return shared

@@ -1,11 +1,9 @@
 """Fetch what others have made, through npm and pip, at fixed versions."""
 
 import hashlib
-import io
 import shutil
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -68,13 +66,11 @@ def fetched(cache: Path) -> Path:
     cache.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=cache) as scratch:
         (work := Path(scratch, "parts")).mkdir()
-        _fetch("npm", [npm, "pack", *(f"{name}@{version}" for name, version in FROM_NPM.items())], work)
-        for name, version in FROM_NPM.items():
-            packed = work / f"{name}-{version}.tgz"
-            with tarfile.open(fileobj=io.BytesIO(packed.read_bytes())) as archive:
-                archive.extractall(work, filter="data")
-            (work / "package").rename(work / name)
-            packed.unlink()
+        install = [npm, "install", "--prefix", ".", "--no-save", "--no-package-lock", "--ignore-scripts"]
+        _fetch("npm", [*install, *(f"{name}@{version}" for name, version in FROM_NPM.items())], work)
+        for name in FROM_NPM:
+            (work / "node_modules" / name).rename(work / name)
+        shutil.rmtree(work / "node_modules")
         pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--target", "wheels"]
         _fetch("pip", [*pip, *_FOR_PYODIDE, *(f"{name}=={own}" for name, own in FROM_PIP.items())], work)
         work.rename(folder)

@@ -50,6 +50,7 @@ def test_the_opening_page_shows_at_once_and_what_is_done_meanwhile_counts(user):
         user.page.goto(f"{user.base}/")
         user.page.wait_for_selector("main")
         assert (user.probabilities(), violations(user)) == (OPENING, [])
+        assert "room" not in user.text("header").lower()
         user.page.locator("#range-b").fill("1")
         user.page.locator("#slider-a .box").fill("2")
         user.click("Add one category")
@@ -159,6 +160,9 @@ def test_a_page_that_is_opened_by_its_file_name_keeps_to_file_names(user):
     assert user.page.url.startswith(f"{user.base}/item/index.html")
     assert shared_link(user).startswith(f"{user.base}/item/index.html?")
     assert user.reload().page.title() == "Item · IRT Explorer"
+    with user.page.context.expect_page() as opened:
+        user.click("Bank", "link", modifiers=["Control"])
+    expect(opened.value).to_have_url(f"{user.base}/bank/index.html")
 
 
 def test_it_works_on_plain_http_and_inside_another_site(browser, site):
@@ -234,7 +238,7 @@ def test_an_instructor_says_once_where_her_site_lives(new_user):
     user, home = new_user(on="served"), "https://courses.example.org/irt"
     user.open("/item?model=3pl").press("Share")
     user.fill("Address of your site", "my site")
-    expect(user.notice.last).to_contain_text("That is no web address")
+    expect(user.page.locator("dialog .site")).to_contain_text("That is no web address")
     box = user.page.get_by_role("textbox", name="Address of your site")
     expect(box).to_have_value("my site")
     box.fill(home)

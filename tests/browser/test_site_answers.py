@@ -111,6 +111,12 @@ def test_responses_are_fitted_amended_and_scored(page):
         assert cells(theirs) == pytest.approx(cells(ours), abs=1e-4)
 
 
+def test_a_bank_is_saved_and_reported_on(page):
+    theirs, ours = done_alike(page, "/bank", ["save", "csv"])
+    assert cells(theirs) == pytest.approx(cells(ours), abs=1e-9)
+    assert shown_alike(page, path="/bank", action=["report"])["download"]
+
+
 def test_every_kind_of_file_is_read(page):
     responses = [
         x for x in (DATA / "files/responses").glob("*.*") if x.suffix not in (".sav", ".dta", ".json")

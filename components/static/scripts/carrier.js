@@ -13,6 +13,9 @@
 
   const explained = (error) => (error instanceof RangeError ? MISSING : UNFIT);
 
+  // A page is a folder here, so that any host finds it without a redirect.
+  const asFolder = (link) => link.replace(/^([^?#]*?)\/?(index\.html)?(?=[?#]|$)/, `$1/${irt.site.pageName}`);
+
   function newWorker(names, listeners) {
     const worker = new Worker(irt.site.base + irt.site.worker, { type: "module" });
     const broken = new Promise((_, reject) => (worker.onerror = () => reject(new RangeError("No worker."))));
@@ -20,10 +23,10 @@
       Promise.race([
         ...(message.packs ? [broken] : []),
         new Promise((resolve, reject) => {
-          worker.onmessage = ({ data: { line, isDone, reply, failure } }) => {
+          worker.onmessage = ({ data: { line, isDone, reply } }) => {
             if (line) onLine(JSON.parse(line));
             else if (isDone) resolve(reply && JSON.parse(new TextDecoder().decode(reply)));
-            else reject(new Error(failure));
+            else reject(new Error("The worker broke down."));
           };
           worker.postMessage(message);
         }),
@@ -39,8 +42,8 @@
     // What cannot be measured has a bar that only moves.
     const tell = (text, share) => irt.stage.set({ starting: { text, share: share < 1 ? share : undefined } });
     tell(STARTING, 0);
-    drawer = newWorker(FOR_DRAWING, { onShare: (share) => tell(STARTING, share), onAway: () => tell(AWAY) });
     try {
+      drawer = newWorker(FOR_DRAWING, { onShare: (share) => tell(STARTING, share), onAway: () => tell(AWAY) });
       await drawer.ready;
     } catch (error) {
       // The steps stay unfinished, and so go through after a reload.
@@ -57,8 +60,7 @@
     if (!isLive || isDrawing || !waiting.length) return;
     const [{ verb, request, resolve }] = waiting.splice(Math.max(0, waiting.findIndex((each) => each.verb === "show")), 1);
     isDrawing = true;
-    const reply = await drawer.exchange({ verb, asked: JSON.stringify(request) }).catch((error) => {
-      console.error(error);
+    const reply = await drawer.exchange({ verb, asked: JSON.stringify(request) }).catch(() => {
       drawer.stop();
       [drawer, isLive] = [undefined, false];
       return null;
@@ -93,8 +95,8 @@
       if (last) return last;
       const message = { verb: "task", asked: JSON.stringify(request), files };
       await Promise.race([cancelled, worker.exchange(message, (line) => onLine((last = line)))]);
-      isSound = true;
-      return last;
+      isSound = Boolean(last?.result);
+      return isSound ? last : { refusal: STOPPED };
     } catch {
       signal.throwIfAborted();
       return { refusal: STOPPED };
@@ -111,8 +113,7 @@
         (await draw("show", { ...request, base: irt.site.base + irt.site.pageName }, signal));
       drawNext();
       if (!reply) return null;
-      // A page is a folder here, so that any host finds it on a reload.
-      return { ...reply, address: reply.address.replace(/^([^?#]*?)\/?(?=[?#]|$)/, `$1/${irt.site.pageName}`) };
+      return { ...reply, address: asFolder(reply.address) };
     },
     async sweep(request, signal) {
       const rows = await draw("sweep", request, signal);
@@ -120,6 +121,7 @@
       return rows;
     },
     task: async (request, files, listeners) => (!files.length && (await irt.premade.find("task", request))) || work(request, files, listeners),
+    asFolder,
     // A task is likely soon, and need not wait for its worker then.
     warmUp() {
       if (isLive) spare ??= newTaskWorker();

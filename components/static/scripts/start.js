@@ -13,7 +13,12 @@
   const built = JSON.parse(document.getElementById("site").textContent);
   const site = { ...built, prefix: new URL(base.href).pathname, pageName, unpackPlotly: irt.loading.unpackPlotly };
   ReactDOM.createRoot(root).render(React.createElement(irt_explorer.Stage, { site }));
-  for (const type of ["pointerover", "focusin"]) {
-    document.addEventListener(type, ({ target }) => target instanceof Element && target.closest("[data-task], .chooser") && irt.toWorker.warmUp());
+
+  function prepareFor({ target }) {
+    if (target.closest?.("[data-task], .chooser")) irt.toWorker.warmUp();
+    // It may be about to be copied, or opened in another tab.
+    const link = target.closest?.("a[href^='./']");
+    link?.setAttribute("href", irt.toWorker.asFolder(link.getAttribute("href")));
   }
+  for (const type of ["pointerover", "pointerdown", "focusin"]) document.addEventListener(type, prepareFor);
 })();

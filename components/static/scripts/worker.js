@@ -54,6 +54,8 @@ globalThis.onmessage = async ({ data: { packs, verb, asked, files } }) => {
     const reply = answer(verb, asked, ...(files ? [contents, (line) => postMessage({ line })] : []));
     postMessage({ isDone: true, reply }, { transfer: [reply.buffer] });
   } catch (error) {
-    postMessage({ failure: error.type ?? String(error) });
+    // Python outlives an exception of its own, whose message may quote a user's file.
+    console.error(error.type ?? error);
+    postMessage({ isDone: Boolean(error.type && answer) });
   }
 };
