@@ -26,7 +26,7 @@ SWEEPS = [
     ("/sum-scores?view=sums&model=grm", "b2"),
     ("/bank", "cut"),
 ]
-REPEATS = 7
+REPEATS = 15
 # Until the reply has been parsed in the page.
 TIMED_SWEEP = """async (asked) => {
   const start = performance.now();
