@@ -81,7 +81,7 @@ def _by_item(
 ) -> list[GroupCurves]:
     """On the scale on which all persons have the standard deviation `sd`."""
     found = []
-    for i, item in enumerate(fit.bank.values()):
+    for i, item in enumerate(fit.scored_bank.values()):
         assert isinstance(item, Item)
         lines, observed = np.array([x.lines[i] for x in own]), np.array([x.observed[i] for x in own])
         lines[:, 0] /= sd

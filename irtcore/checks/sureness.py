@@ -24,7 +24,7 @@ class Sureness:
     """Standard errors are worked out only if an item needs them."""
 
     def __init__(self, fit: Fit) -> None:
-        self.fit, self.bank, self.z = fit, fit.bank, critical_z(len(fit.bank))
+        self.fit, self.bank, self.z = fit, fit.scored_bank, critical_z(len(fit.bank))
 
     @cached_property
     def _errors(self) -> dict[str, Array]:

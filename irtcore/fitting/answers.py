@@ -1,8 +1,10 @@
 """Responses made ready for fitting, once for all the fits that read them in the same way."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -20,6 +22,16 @@ _USUAL_CHANCE = 0.2
 _Coded = tuple[Array, list[list[float]], list[list[str]]]
 
 
+class Patterns(NamedTuple):
+    """The different rows of answers within each population."""
+
+    data: Likelihoods
+    members: Array
+    times: Array
+    places: Array
+    """Each person's row."""
+
+
 @dataclass(frozen=True, eq=False)
 class Answers:
     data: Likelihoods
@@ -30,6 +42,20 @@ class Answers:
     chances: Array
     """For each item, how often a blind guess is right."""
     design: Design
+
+    @cached_property
+    def patterns(self) -> Patterns | None:
+        """None unless many persons answered alike, as in a short test."""
+        sizes, members = np.diff(self.data.starts).tolist(), self.design.members
+        if math.prod(size + 1 for size in sizes) * (int(members.max()) + 1) >= 2**63:
+            return None
+        numbers = members.astype(np.int64)
+        for size, column in zip(sizes, self.data.categories.T, strict=True):
+            numbers = numbers * (size + 1) + column + 1
+        _, rows, places, times = np.unique_all(numbers)
+        if len(rows) > 0.7 * len(numbers):
+            return None
+        return Patterns(Likelihoods(self.data.categories[rows], sizes), members[rows], times, places)
 
     @cached_property
     def ranks(self) -> Array:

@@ -185,7 +185,15 @@ class Fit:
 
     @cached_property
     def bank(self) -> Bank:
-        """The fitted items, labelled with their words, options or codes, and their population."""
+        """The fitted items, labelled with their words, options or codes, and their population.
+
+        It takes new answers as people give them, so the codes of an item that was reversed run downwards.
+        """
+        return self.scored_bank.labelled_as_written(self.responses.turned)
+
+    @cached_property
+    def scored_bank(self) -> Bank:
+        """The same, with the codes that reversed items have in the fit's `responses`."""
         stacks = []
         lowest = np.array([int(min(codes)) for codes in self.codes])
         for block, own in self.estimator.of_items(self.estimate.coefficients):

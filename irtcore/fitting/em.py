@@ -85,7 +85,10 @@ class Estimator:
         return Point(coefficients, nodes, curves, log_p, priors)
 
     def expectation(self, point: Point) -> Expectation:
-        return self.data.expectation(point.log_p, point.priors, self.design.members)
+        if not (alike := self.answers.patterns):
+            return self.data.expectation(point.log_p, point.priors, self.design.members)
+        found = alike.data.expectation(point.log_p, point.priors, alike.members, alike.times)
+        return found._replace(log_likelihoods=found.log_likelihoods[alike.places])
 
     def sampled(self, most: int) -> tuple[Likelihoods, Array]:
         """The answers and the populations of at `most` so many persons."""

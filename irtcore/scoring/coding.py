@@ -20,7 +20,7 @@ from ..limits import MOST_CATEGORIES
 from ..numerals import JOINER, as_number, label_numbers, quoted, some
 from ..reading import Reading
 from ..texts import clean, folded
-from .responses import NO_ANSWER, Chosen, Responses, as_code
+from .responses import NO_ANSWER, TURNED, Chosen, Responses, as_code
 from .stacks import Rule, Stacked
 
 BLANK = "blank"
@@ -295,19 +295,21 @@ def columns_by_item(
 ) -> tuple[dict[int, Column], list[Coding]]:
     """The columns of a DataFrame or of `Responses` by their item's place in the bank, and all its codings."""
     names, codings = bank.names, codings_of(bank)
+    # These are labelled as people write them, and so take the answers as they were before reversing.
+    falling = [name for name, x in zip(names, codings, strict=True) if x.numbers[0] > x.numbers[-1]]
     if is_frame(responses):
-        matched = match_names(titles_of_frame(responses), names, reading)
-        return dict(zip(matched.values(), columns_of_frame(responses, matched), strict=True)), codings
+        sums = responses.attrs.get(TURNED, {})
+        written = {
+            name: sums[name] - responses[name] for name in falling if name in sums and name in responses
+        }
+        frame = responses.assign(**written) if written else responses
+        matched = match_names(titles_of_frame(frame), names, reading)
+        return dict(zip(matched.values(), columns_of_frame(frame, matched), strict=True)), codings
     if not isinstance(responses, Responses):
         raise InputError(
             f"scores takes a DataFrame or what read_responses gives, not a {type(responses).__name__}."
         )
-    # An item that is labelled as people write it takes the answers as they were before reversing.
-    as_written = [
-        name
-        for name, coding in zip(names, codings, strict=True)
-        if name in responses.turned and coding.numbers[0] > coding.numbers[-1]
-    ]
+    as_written = [name for name in falling if name in responses.turned]
     every = (responses.reversed(as_written) if as_written else responses).columns
     matched = match_names([column.title for column in every], names, reading)
     for i, position in matched.items():

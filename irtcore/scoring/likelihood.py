@@ -82,10 +82,15 @@ class Likelihoods:
             weights /= totals
             yield persons, indicators, weights, (top + np.log(totals))[:, 0]
 
-    def expectation(self, log_p: Array, priors: Array, members: Array) -> Expectation:
+    def expectation(
+        self, log_p: Array, priors: Array, members: Array, times: Array | None = None
+    ) -> Expectation:
+        """With `times`, each row of answers stands for so many persons."""
         kept, populations = np.zeros((len(self._kept), log_p.shape[1])), np.zeros(priors.shape)
         log_likelihoods, cells = [], np.arange(priors.size).reshape(priors.shape)
         for persons, indicators, weights, own in self.posteriors(log_p, priors, members):
+            if times is not None:
+                weights *= times[persons, None]
             kept += indicators.T @ weights
             if len(priors) == 1:
                 populations += weights.sum(axis=0)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NO_ANSWER = -1
+TURNED = "irtcore.turned"
 Recoding = Mapping[float, float | None]
 """From codes of one item to the codes that they are joined into, or to None for no answer."""
 
@@ -186,7 +187,10 @@ class Responses:
         import pandas as pd
 
         codes = np.append(self.codes, np.nan)[self.answers]
-        return pd.DataFrame(codes, index=self.index, columns=list(self.items), copy=False)
+        frame = pd.DataFrame(codes, index=self.index, columns=list(self.items), copy=False)
+        if self.turned:  # So that a bank does not turn these round again.
+            frame.attrs[TURNED] = dict(self.turned)
+        return frame
 
     def _column(self, item: int) -> Column:
         texts, values = ["", *self.labels_of(self.items[item], self.codes)], np.append(np.nan, self.codes)

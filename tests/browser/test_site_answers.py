@@ -24,7 +24,7 @@ ONLY_THERE = {
     "SPSS and Stata files need the installed app. Large files are slow here.",
     "Nothing leaves this browser.",
 }
-ONLY_HERE = {"The server keeps none of it."}
+ONLY_HERE = {"The server keeps no answers."}
 
 
 @pytest.fixture(scope="module")

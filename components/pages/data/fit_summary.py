@@ -39,7 +39,7 @@ class FitSummary:
             fit.n_parameters,
             fit.latent_variance,
             fit.problem,
-            fit.bank,
+            fit.scored_bank,
             found.theta,
             [np.round(own, 3) for own in found.counts],
             empirical_reliability(fit),

@@ -128,7 +128,7 @@ def _controls(scene: Scene, analysis: Summary, own: Sequence[Node]) -> list[Node
         el("div.bar", button("What was done to it", action("notes"), classes="plain")),
         el("div.bar", reopen) if analysis.source.files else None,
         history_buttons(ANALYSIS),
-        el("p.note", "Nothing leaves this browser." if IN_BROWSER else "The server keeps none of it."),
+        el("p.note", "Nothing leaves this browser." if IN_BROWSER else "The server keeps no answers."),
         scale_buttons(analysis),
         choice(scene.replace(item=name), "item", {each: each for each in analysis.items}),
         *own,

@@ -49,7 +49,7 @@ def buttons(summary: Summary, model: str = "") -> list[Node]:
 
 def _parameters(fit: Fit, progress: Progress) -> Columns:
     """The table that Bank reads back, and then the boundaries and the standard errors."""
-    rows = bank_rows(fit.bank.labelled_as_written(fit.responses.turned))
+    rows = bank_rows(fit.bank)
     plain = {str(title): cells for title, *cells in zip(*rows, strict=True)}
     estimates = fit.columns(standard_errors=True, progress=progress)
     return plain | {x: own.tolist() for x, own in estimates.items() if x.startswith(("se_", "boundary"))}

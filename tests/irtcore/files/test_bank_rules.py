@@ -38,7 +38,7 @@ CASES = [
 def test_a_saved_bank_scores_raw_answers_as_its_fit_did(table, keywords, name, tmp_path):
     responses = read_responses(saved(table), **keywords)
     fit = calibrate(responses, "pcm")
-    own = fit.bank.labelled_as_written(responses.turned)
+    own = fit.bank
     write_bank(own, tmp_path / name)
     bank = read_bank(tmp_path / name)
     assert bank == own == read_bank(own.to_frame()) == Bank.from_dict(json.loads(json.dumps(own.to_dict())))

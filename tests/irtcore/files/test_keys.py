@@ -66,9 +66,7 @@ def test_a_sheet_of_ones_and_blanks_is_read_when_blanks_are_wrong():
 def test_responses_that_were_reversed_are_not_reversed_again():
     responses = read_responses(ROOT / "tests/data/ratings.csv", reverse="Item_2")
     fit = calibrate(responses, "grm")
-    pd.testing.assert_frame_equal(
-        fit.bank.labelled_as_written(responses.turned).scores(responses), fit.scores()
-    )
+    pd.testing.assert_frame_equal(fit.bank.scores(responses), fit.scores())
 
 
 def test_boundaries_under_titles_with_decimals_keep_their_order():
@@ -76,3 +74,11 @@ def test_boundaries_under_titles_with_decimals_keep_their_order():
     file = File("b.csv", f"item,model,a,{','.join(titles)}\nq1,gpcm,1.5,-1.1,0.1,1.1,2.1".encode())
     bank = read_bank(file, columns=dict.fromkeys(titles, "boundary"))
     np.testing.assert_allclose(bank["q1"].locations, [-1.1, 0.1, 1.1, 2.1])
+
+
+def test_the_bank_of_a_fit_with_a_reversed_item_scores_the_file_and_the_scored_table_alike():
+    path = ROOT / "tests/data/ratings.csv"
+    responses = read_responses(path, reverse="Item_2")
+    fit = calibrate(responses, "grm")
+    for table in (pd.read_csv(path), responses.to_frame(), responses.to_frame().iloc[:, ::-1]):
+        np.testing.assert_allclose(fit.bank.scores(table), fit.scores())

@@ -65,7 +65,7 @@ def test_the_bank_scores_raw_answers_as_the_fit_did(model, reverse, joined, writ
     order = list(WORDS.values()) if is_worded else None
     responses = read_responses(table, recode={"q1": codes}, reverse=reverse, order=order)
     fit = calibrate(responses, model)
-    exported = fit.bank.labelled_as_written(responses.turned).to_frame().to_csv()
+    exported = fit.bank.to_frame().to_csv()
     bank = read_bank(File("bank.csv", exported.encode()))
     opened, _ = open_responses_for(bank, File("new.csv", table.to_csv(index=False).encode()), {})
     for scores in (*map(bank.scores, (table, opened, responses)), fit.bank.scores(responses)):

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+import irtcore
 from irtcore import InputError, calibrate, make_item, read_responses, simulate_responses
 from irtcore.fitting.calibration import NotConverged
 from irtcore.fitting.observed import bands, boundary_counts, category_proportions, vuong_p
@@ -100,3 +101,14 @@ def test_each_boundary_uses_the_responses_that_it_compares():
     assert used == {"adjacent": [30, 50, 70], "cumulative": [100, 100, 100], "sequential": [100, 90, 70]}
     # Wilson's interval for 10 of 100, as R's prop.test gives it without a continuity correction.
     assert_allclose(np.array(category_proportions(counts))[:, 0], [0.1, 0.05523, 0.17437], atol=1e-5)
+
+
+def test_counting_equal_answers_once_changes_no_expectation():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.choice([0, 1, 2, np.nan], (3000, 3))).assign(g=random.choice([*"xy"], 3000))
+    fit = irtcore.calibrate(irtcore.read_responses(table.dropna(thresh=2), group="g"), "pcm")
+    grid = fit.grid
+    assert len(fit.estimator.answers.patterns.times) == 2 * (4**3 - 1)
+    one_by_one = fit.estimator.data.expectation(grid.log_p, grid.priors, grid.members)
+    for ours, theirs in zip(fit.expectation, one_by_one, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-9)
