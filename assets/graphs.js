@@ -5,8 +5,6 @@
   const NARROW = 480;
   let loading, filled = [];
 
-  const source = () => irt.site.unpackPlotly?.() ?? Promise.resolve(irt.site.base + irt.site.plotly);
-
   function isDark() {
     const { theme } = document.documentElement.dataset;
     return theme ? theme === "dark" : darkSystem.matches;
@@ -15,7 +13,7 @@
   function load() {
     if (window.Plotly) return Promise.resolve();
     const add = (src) => new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
-    return (loading ??= source().then(add).catch((error) => ((loading = undefined), Promise.reject(error))));
+    return (loading ??= irt.transport.plotlyAddress().then(add).catch((error) => ((loading = undefined), Promise.reject(error))));
   }
 
   function draw() {
@@ -29,7 +27,6 @@
 
   darkSystem.addEventListener("change", () => window.Plotly && draw());
   return {
-    source,
     isDark,
     fill(root) {
       filled = [...root.querySelectorAll("[data-figures]")];

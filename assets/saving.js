@@ -47,7 +47,7 @@
       stage.append(...holder.cloneNode(true).childNodes);
       root.unmount();
     }
-    const needed = isView ? ownScripts(/\/(react|react-dom|draw)[@.][^/]*$/) : [await irt.graphs.source(), ...ownScripts(/\/graphs\.[^/]*$/)];
+    const needed = isView ? ownScripts(/\/(react|react-dom|draw)[@.][^/]*$/) : [await irt.transport.plotlyAddress(), ...ownScripts(/\/graphs\.[^/]*$/)];
     // With every < escaped, no label can end the script.
     const start = isView ? `(${keepOneSliderAlive})(${JSON.stringify(tree).replaceAll("<", "\\u003c")})` : `(${fillGraphs})()`;
     for (const textContent of [...(await Promise.all(needed.map(textOf))), start]) add(page.body, "script", { textContent });

@@ -64,6 +64,7 @@
   }
 
   const toServer = {
+    plotlyAddress: () => Promise.resolve(irt.site.base + irt.site.plotly),
     // Null if the server refuses.
     async show(request, listeners) {
       const { status, text } = await withDocuments((body) => insist("_show", body, listeners), request);
@@ -113,6 +114,7 @@
     show: (request, listeners) => carrier().show(withLocale(request), listeners),
     sweep: (request, signal) => carrier().sweep(request, signal),
     task: (request, files, listeners) => carrier().task(withLocale(request), files, listeners),
+    plotlyAddress: () => carrier().plotlyAddress(),
     // Only a server has rooms. Null if it has no answer just now: the room then sends its newest message.
     async room(message) {
       const sending = exchange("_room", asJson({ ...message, ...LOCALE }), { signal: AbortSignal.timeout(ROOM_MS) });

@@ -121,6 +121,7 @@
       return rows;
     },
     task: async (request, files, listeners) => (!files.length && (await irt.premade.find("task", request))) || work(request, files, listeners),
+    plotlyAddress: () => irt.loading.unpackPlotly(),
     asFolder,
     // A task is likely soon, and need not wait for its worker then.
     warmUp() {

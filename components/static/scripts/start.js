@@ -11,7 +11,7 @@
   // A host that was asked for index.html by name may not find it otherwise.
   const pageName = location.pathname.endsWith("/index.html") ? "index.html" : "";
   const built = JSON.parse(document.getElementById("site").textContent);
-  const site = { ...built, prefix: new URL(base.href).pathname, pageName, unpackPlotly: irt.loading.unpackPlotly };
+  const site = { ...built, prefix: new URL(base.href).pathname, pageName };
   ReactDOM.createRoot(root).render(React.createElement(irt_explorer.Stage, { site }));
 
   function prepareFor({ target }) {
