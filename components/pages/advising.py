@@ -8,11 +8,12 @@ from irtcore import Bank, Finding
 from irtcore.arrays import Array
 from irtcore.checks.findings import Case, Weight
 from irtcore.checks.review import locations
+from irtcore.numerals import number
 
 from ..live.nodes import Node, each, el
 from ..widgets.controls import button, setting
 from ..widgets.terms import explained
-from ..widgets.words import number, percent
+from ..widgets.words import percent
 
 _MAP_ROWS = 17
 

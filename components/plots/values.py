@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from irtcore.arrays import Array
+from irtcore.numerals import number
 
 from ..live.nodes import held, held_text
-from ..widgets.words import number
 from .marks import Handle, Label, Line, Mark, Points
 from .plot import Plot
 

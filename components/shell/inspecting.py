@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from irtcore import InputError
+from irtcore.numerals import number
 
 from ..live.page import Outcome
 from ..live.requests import Request
@@ -12,7 +13,7 @@ from ..plots.plotly import plotly_graph
 from ..plots.values import Series, notes_of, series_of
 from ..widgets.dialog import dialog
 from ..widgets.tables import note, scrolling, table
-from ..widgets.words import number, significant
+from ..widgets.words import significant
 from .drawing import plots_of, shown_frame
 
 _TABLE_STEPS = 16

@@ -7,9 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from irtcore.arrays import Array
-from irtcore.numerals import NOTHING as NOTHING
-from irtcore.numerals import number as number
-from irtcore.numerals import scientific
+from irtcore.numerals import NOTHING, number, scientific
 
 from ..live.nodes import LiveNumber, each
 

@@ -7,6 +7,7 @@ import numpy as np
 from irtcore import Item
 from irtcore.arrays import Array
 from irtcore.items.models import ModelItem
+from irtcore.numerals import number
 from irtcore.scoring.adaptive import NO_ITEM
 
 from ...live.nodes import Node, each, el, held
@@ -17,7 +18,7 @@ from ...plots.plot import Plot
 from ...widgets.controls import action, button, heading, menu, slider, tabs
 from ...widgets.parts import part
 from ...widgets.tables import figure, note, sentence
-from ...widgets.words import counted, exact, number, numbers
+from ...widgets.words import counted, exact, numbers
 from .sitting import EXAMPLES, Sitting, axis_around, mark_of
 from .trial_view import trial_parts
 

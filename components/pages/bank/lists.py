@@ -6,13 +6,13 @@ from irtcore import Bank, Finding, InputError
 from irtcore.arrays import Array
 from irtcore.checks.findings import Case, these
 from irtcore.checks.review import EMPTY_CATEGORY, can_be_reversed, score_table
-from irtcore.numerals import parse_number, quoted
+from irtcore.numerals import number, parse_number, quoted
 
 from ...live.nodes import Node, each, el
 from ...live.scene import Scene
 from ...widgets.controls import action, button
 from ...widgets.tables import table
-from ...widgets.words import counted, number, percent, significant
+from ...widgets.words import counted, percent, significant
 from ..advising import finding_block, name_button
 from .editing import drop_button
 from .figures import Figures

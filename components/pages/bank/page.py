@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from irtcore.arrays import Array
+from irtcore.numerals import number
 
 from ...live.fields import AnyField, Choice, Labels, Number, Text, Whole, flag
 from ...live.nodes import Node, Prop, each, el
@@ -12,7 +13,7 @@ from ...widgets.controls import action, button, heading, setting, slider, view_b
 from ...widgets.files import file_button, history_buttons
 from ...widgets.parts import part
 from ...widgets.tables import figure, scrolling, sentence
-from ...widgets.words import counted, exact, number, numbers, percent, significant
+from ...widgets.words import counted, exact, numbers, percent, significant
 from ..advising import name_button, wright_map
 from ..item_parts.parameters import track_of
 from . import adaptive_view, editing, linking, lists, opening, report, scoring, sitting, table

@@ -7,6 +7,7 @@ import numpy as np
 from irtcore.checks.review import findings
 from irtcore.files.banks import bank_rows
 from irtcore.files.sheets import xlsx_bytes
+from irtcore.numerals import number
 
 from ...live.nodes import Node, el, held
 from ...live.page import Download, Outcome, Upload
@@ -15,7 +16,7 @@ from ...plots.plotly import plotly_graph
 from ...widgets.controls import action, button
 from ...widgets.files import task_button
 from ...widgets.tables import table
-from ...widgets.words import counted, number, percent, significant
+from ...widgets.words import counted, percent, significant
 from ..advising import finding_block, wright_map
 from .figures import Figures, still_item_plot
 from .lists import scores_table

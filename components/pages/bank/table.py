@@ -7,12 +7,13 @@ from numpy.typing import ArrayLike
 
 from irtcore import MODELS, Bank, Item, NominalItem, model_of
 from irtcore.files.entries import FAMILIES
+from irtcore.numerals import number
 
 from ...live.nodes import Node, Prop, el, held
 from ...live.scene import Scene
 from ...widgets.controls import action, button, menu
 from ...widgets.tables import scrolling
-from ...widgets.words import number, percent
+from ...widgets.words import percent
 from ..advising import name_button
 from .editing import drop_button, editable
 from .figures import Figures, names_in

@@ -3,6 +3,7 @@
 import numpy as np
 
 from irtcore.arrays import Array
+from irtcore.numerals import number
 from irtcore.scoring.adaptive import AdaptiveTest
 from irtcore.scoring.adaptive_trial import PERSONS, Trial, overall, trial
 
@@ -13,7 +14,7 @@ from ...plots.axes import PROBABILITY, Axis, from_zero
 from ...plots.plot import Plot
 from ...widgets.parts import part
 from ...widgets.tables import scrolling
-from ...widgets.words import counted, listed, number
+from ...widgets.words import counted, listed
 
 _MOST_RANKS = 100
 _MOST_NAMED = 30

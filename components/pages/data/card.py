@@ -7,7 +7,7 @@ import numpy as np
 from irtcore import MODELS
 from irtcore.checks.findings import Remedy, key_change
 from irtcore.checks.keys import Options
-from irtcore.numerals import as_number, write_number
+from irtcore.numerals import as_number, number, write_number
 from irtcore.scoring.responses import written_code
 
 from ...live.nodes import Node, el
@@ -16,7 +16,7 @@ from ...widgets.controls import action
 from ...widgets.files import task_button
 from ...widgets.parts import part
 from ...widgets.tables import figure, note, scrolling, table
-from ...widgets.words import number, percent
+from ...widgets.words import percent
 from ..bank.state import short_model
 from .advice import Advice
 from .plots import badges_of, observed_categories, observed_options, observed_score, words_of

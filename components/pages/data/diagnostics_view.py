@@ -11,14 +11,13 @@ from irtcore.arrays import Array
 from irtcore.checks.diagnostics import FLAG_RATE, implied_item
 from irtcore.checks.findings import Weight
 from irtcore.limits import MOST_CATEGORIES
-from irtcore.numerals import in_a_sentence
+from irtcore.numerals import in_a_sentence, number
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
 from ...live.scene import Scene
 from ...plots.plot import Plot
 from ...widgets.tables import figure, note, scrolling, sentence, table
-from ...widgets.words import number
 from ..advising import name_button
 from ..bank.state import short_model
 from .fit_summary import FitSummary

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from irtcore import Finding
 from irtcore.checks.findings import Case, Weight
+from irtcore.numerals import number
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
@@ -12,7 +13,7 @@ from ...widgets.controls import action
 from ...widgets.files import task_button
 from ...widgets.tables import scrolling, sentence, table
 from ...widgets.terms import explained
-from ...widgets.words import listed, number
+from ...widgets.words import listed
 from ..advising import finding_block, name_button
 from . import results
 from .advice import Advice

@@ -4,6 +4,7 @@ import numpy as np
 
 from irtcore import MODELS
 from irtcore.fitting.observed import boundary_counts
+from irtcore.numerals import number
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
@@ -12,7 +13,6 @@ from ...plots.plot import column
 from ...widgets.controls import choose
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
-from ...widgets.words import number
 from ..bank.state import short_model
 from . import results
 from .plots import observed_boundaries, observed_categories, words_of

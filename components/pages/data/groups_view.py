@@ -7,7 +7,7 @@ import numpy as np
 from irtcore.arrays import Array
 from irtcore.checks.fairness_findings import difference_in_words
 from irtcore.checks.group_comparison import GroupComparison
-from irtcore.numerals import quoted, some
+from irtcore.numerals import number, quoted, some
 
 from ...live.nodes import LiveText, Node, each, el
 from ...live.page import Frame
@@ -17,7 +17,7 @@ from ...plots.plotly import plotly_graph
 from ...widgets.controls import action, button, choice, setting, slider
 from ...widgets.files import task_button
 from ...widgets.tables import note, scrolling, sentence, table
-from ...widgets.words import counted, number, percent
+from ...widgets.words import counted, percent
 from ..advising import name_button
 from . import groups_plots
 from .advice import Advice

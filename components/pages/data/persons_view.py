@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from irtcore.arrays import Array
+from irtcore.numerals import number
 from irtcore.scoring.decisions import wrong_decisions
 
 from ...live.nodes import Node, each, el
@@ -10,7 +11,7 @@ from ...live.page import Frame
 from ...live.scene import Scene
 from ...widgets.controls import button, setting, slider
 from ...widgets.tables import figure, note, scrolling
-from ...widgets.words import listed, number, percent
+from ...widgets.words import listed, percent
 from ..advising import decisions_in_words, wright_map
 from . import results
 from .advice import Advice

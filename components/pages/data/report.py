@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from irtcore.numerals import number
+
 from ...live.nodes import Node, el
 from ...live.page import Download, Outcome
 from ...live.scene import Scene
 from ...plots.plotly import plotly_graph
-from ...widgets.words import counted, number
+from ...widgets.words import counted
 from ..advising import finding_block
 from . import card, diagnostics_view, findings_view, fits_view, groups_view, persons_view
 from .advice import Advice

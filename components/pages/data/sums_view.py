@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from irtcore.checks.rest_scores import FEWEST_IN_A_GROUP, Contrast
-from irtcore.numerals import p_value
+from irtcore.numerals import number, p_value
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
@@ -17,7 +17,6 @@ from ...plots.plot import Plot
 from ...widgets.controls import action, button, menu, more_or_fewer
 from ...widgets.files import task_button
 from ...widgets.tables import figure, note, scrolling, sentence, table
-from ...widgets.words import number
 from .state import ANALYSIS
 from .summary import Comparison, Summary
 

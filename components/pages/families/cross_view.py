@@ -4,6 +4,7 @@ import numpy as np
 
 from irtcore.arrays import Array
 from irtcore.items.curves import HALF_POINT
+from irtcore.numerals import number
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
@@ -14,7 +15,7 @@ from ...plots.plot import Plot, column
 from ...widgets.controls import choose, setting
 from ...widgets.parts import part
 from ...widgets.tables import sentence
-from ...widgets.words import listed, number
+from ...widgets.words import listed
 from ..item_parts import plots, readout
 from ..item_parts.shown_item import disorder
 from .sides import Side, asked_of, on_one_grid, side_title

@@ -5,7 +5,7 @@ import numpy as np
 from irtcore.arrays import Array
 from irtcore.items.differences import largest_difference
 from irtcore.items.item import crossed_boundaries
-from irtcore.numerals import subscript
+from irtcore.numerals import number, subscript
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
@@ -17,7 +17,7 @@ from ...plots.plot import Plot, column
 from ...widgets.controls import button, setting, switching
 from ...widgets.parts import part
 from ...widgets.tables import note, sentence
-from ...widgets.words import number, significant
+from ...widgets.words import significant
 from ..item_parts import plots, readout
 from ..item_parts.equations import equations
 from ..item_parts.shown_item import disorder, never_clause

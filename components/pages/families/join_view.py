@@ -7,6 +7,7 @@ import numpy as np
 from irtcore import InputError, Item, JoinedItem
 from irtcore.arrays import Array
 from irtcore.items.differences import largest_difference, share_lost
+from irtcore.numerals import NOTHING
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
@@ -17,7 +18,7 @@ from ...plots.plot import Plot, column
 from ...widgets.controls import action, button
 from ...widgets.parts import part
 from ...widgets.tables import note, sentence
-from ...widgets.words import NOTHING, listed, significant, span
+from ...widgets.words import listed, significant, span
 from ..item_parts import plots, readout
 from ..item_parts.shown_item import ShownItem
 from .sides import Side, on_one_grid, side_title

@@ -8,7 +8,7 @@ import numpy as np
 from irtcore import Item
 from irtcore.arrays import Array
 from irtcore.items.swaps import dichotomous_swaps
-from irtcore.numerals import subscript
+from irtcore.numerals import number, subscript
 
 from ...live.nodes import each, el, held
 from ...live.page import Fact, Frame
@@ -17,7 +17,7 @@ from ...plots.axes import PROBABILITY, Axis, around_zero, from_zero
 from ...plots.plot import Plot
 from ...widgets.controls import choice
 from ...widgets.tables import figure, note, sentence
-from ...widgets.words import brief, listed, number, numbers
+from ...widgets.words import brief, listed, numbers
 from ..item_lists import own_value
 from ..item_parts.plots import logit_axis
 from .persons import add_handles, at_places, beyond_the_plots, curves_of, plot_with_persons, side_by_side

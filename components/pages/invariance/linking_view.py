@@ -3,6 +3,7 @@
 import numpy as np
 
 from irtcore import Item
+from irtcore.numerals import number
 from irtcore.scoring.linking import Link, distance, expected_sum, stocking_lord
 
 from ...live.fields import AnyField, Choice, Number, Track
@@ -14,7 +15,7 @@ from ...plots.axes import PROBABILITY, Axis, around_zero, theta_axis
 from ...plots.plot import Plot
 from ...widgets.controls import choice, heading, slider, tabs
 from ...widgets.tables import figure, note, sentence
-from ...widgets.words import number, numbers
+from ...widgets.words import numbers
 
 _OLD = [Item(a=a, b=np.array([[b]])) for a, b in [(1.4, -1.8), (1.8, -0.6), (1.5, 0.6), (1.2, 1.8)]]
 _DRIFTING = 3

@@ -8,14 +8,14 @@ from irtcore import Item
 from irtcore.arrays import Array
 from irtcore.items.curves import Curves
 from irtcore.items.grids import refined, too_coarse
-from irtcore.numerals import subscript
+from irtcore.numerals import number, subscript
 
 from ...live.fields import Track
 from ...live.nodes import Node, each, el
 from ...live.scene import Scene
 from ...plots.axes import Axis, theta_axis
 from ...plots.plot import Plot
-from ...widgets.words import listed, number
+from ...widgets.words import listed
 
 
 def axis_of(values: Mapping[str, Sequence[float]]) -> Axis:

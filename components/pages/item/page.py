@@ -8,7 +8,7 @@ import numpy as np
 from irtcore import MODELS, InputError, Item, NominalItem, model_title
 from irtcore.arrays import Array
 from irtcore.items.models import Model
-from irtcore.numerals import in_a_sentence
+from irtcore.numerals import in_a_sentence, number
 
 from ...live.fields import AnyField, Choice, flag
 from ...live.nodes import Node, each, el
@@ -28,7 +28,7 @@ from ...widgets.controls import (
     switching,
 )
 from ...widgets.tables import figure, note, sentence
-from ...widgets.words import listed, number, significant
+from ...widgets.words import listed, significant
 from ..item_parts import labels, parameters, plots, readout
 from ..item_parts.equations import equations
 from ..item_parts.labels import MOST_SLIDER_CATEGORIES

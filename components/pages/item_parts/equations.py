@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 
 from irtcore import DICHOTOMIZATIONS, Item, NominalItem
-from irtcore.numerals import subscript
+from irtcore.numerals import number, subscript
 
 from ...live.nodes import Node, each, el
 from ...widgets.tables import scrolling
-from ...widgets.words import exact, number
+from ...widgets.words import exact
 from .shown_item import ShownItem
 
 _OGIVES = {"logistic": "G(z) = 1 / (1 + exp(−z))", "normal": "G = the normal distribution function"}

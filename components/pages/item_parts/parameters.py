@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from irtcore import InputError, Item
-from irtcore.numerals import write_number
+from irtcore.numerals import number, write_number
 
 from ...live.fields import Name, Number, Numbers, Track, Values
 from ...live.nodes import Node, each, el
@@ -14,7 +14,6 @@ from ...live.scene import Scene
 from ...plots.axes import Axis, theta_axis
 from ...widgets.controls import action, button, choose, heading, more_or_fewer, setting, slider
 from ...widgets.parts import part
-from ...widgets.words import number
 from .labels import MOST_SLIDER_CATEGORIES, recounted, relabel, scores_of
 
 LOCATIONS = Track(-3, 3, 0.05)

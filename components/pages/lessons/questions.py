@@ -7,12 +7,12 @@ from functools import cached_property
 from urllib.parse import parse_qsl
 
 from irtcore import InputError
-from irtcore.numerals import as_number, quoted
+from irtcore.numerals import as_number, number, quoted
 
 from ...live.page import Fact
 from ...live.wording import sentences
 from ...shell.drawing import plots_of
-from ...widgets.words import brief, listed, number, significant
+from ...widgets.words import brief, listed, significant
 from .staging import Setting
 
 RISES, STAYS, FALLS = TRENDS = ("It rises", "It stays the same", "It falls")

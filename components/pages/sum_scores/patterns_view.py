@@ -7,6 +7,7 @@ import numpy as np
 
 from irtcore import Item
 from irtcore.arrays import Array
+from irtcore.numerals import number
 from irtcore.scoring.persons import METHODS, Estimate, pattern_estimates
 from irtcore.scoring.posterior_curves import PosteriorCurves, pattern_curves
 
@@ -20,7 +21,6 @@ from ...widgets.controls import action, button
 from ...widgets.parts import part
 from ...widgets.tables import note, sentence, table
 from ...widgets.terms import explained
-from ...widgets.words import number
 from .verdict import verdict_of
 from .window import axis_for, within
 
