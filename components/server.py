@@ -1,6 +1,5 @@
 """The Dash app: one component, and a route for each verb of the transport."""
 
-import hashlib
 import json
 import zlib
 from collections.abc import Callable
@@ -19,8 +18,8 @@ import irtcore
 from irtcore import InputError
 
 from .live.fields import Whole
+from .live.fingerprints import fingerprint_of_code
 from .live.requests import Request, Site
-from .live.tasks import Busy, run_task, warm_up
 from .rooms.route import add_route
 from .rooms.site import SITE_WITH_ROOMS
 from .rooms.storage import chosen_storage
@@ -28,6 +27,7 @@ from .serving.bare_app import LARGEST_REQUEST, YEAR, bare_app
 from .serving.example_tasks import ExampleTasks
 from .serving.large_documents import LargeDocuments, NotHere
 from .serving.replies import GZIP, Replies, replying, tune_process
+from .serving.task_processes import Busy, run_task, warm_up
 from .site import SITE
 
 _SITE_NAME = "irt_explorer.site:SITE"
@@ -41,14 +41,6 @@ class Stage(Component):
     _namespace, _type = "irt_explorer", "Stage"
     _prop_names = ["id", "site"]  # noqa: RUF012
     _valid_wildcard_attributes: ClassVar[list[str]] = []  # type: ignore[misc]
-
-
-def _fingerprint() -> str:
-    """Changes with the code, so that a cached sweep is never an outdated one."""
-    sources = sorted(
-        path for file in (__file__, irtcore.__file__) for path in Path(file).parent.rglob("*.py")
-    )
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:10]
 
 
 def create_app(*, with_helpers: bool = False) -> Dash:
@@ -72,7 +64,8 @@ def app_for(site: Site, for_helpers: str = "") -> Dash:
         site={
             "prefix": app.get_relative_path("/"),
             "documents": site.document_names,
-            "version": _fingerprint(),
+            # A browser may keep a sweep for a year, under an address that holds this.
+            "version": fingerprint_of_code(Path(__file__).parent, Path(irtcore.__file__).parent),
             "plotly": f"_plotly.js?v={version('plotly')}",
             "hasRooms": site is SITE_WITH_ROOMS,
         },

@@ -5,7 +5,7 @@ import re
 
 from irt_explorer.live.page import Upload
 from irt_explorer.live.requests import FAULT, Request, attempt, effects
-from irt_explorer.live.working import digest_of
+from irt_explorer.live.working import key_of_files
 from irt_explorer.site import SITE
 
 
@@ -35,7 +35,7 @@ def run_task(address, files, action, documents=None):
     """In this process, where a test can see a fault."""
     path, _, query = address.partition("?")
     scene, _ = SITE.scene(request := Request(path, query, documents=documents or {}))
-    upload = Upload(digest_of(files), files, lambda share, text: None)
+    upload = Upload(key_of_files(files), files, lambda share, text: None)
     result = effects(attempt(scene, lambda: scene.form.tasks[action[0]](scene, upload, *action[1:])), request)
     assert result["notice"] != FAULT
     return result

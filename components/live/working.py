@@ -12,7 +12,7 @@ def line_of(**message: object) -> bytes:
     return to_json(message) + b"\n"
 
 
-def digest_of(files: list[tuple[str, bytes]]) -> str:
+def key_of_files(files: list[tuple[str, bytes]]) -> str:
     digests = b"".join(hashlib.sha256(content).digest() for _, content in files)
     return f"files-{hashlib.sha256(digests).hexdigest()[:24]}"
 
@@ -25,7 +25,7 @@ def carry_out(
     def report(share: float, text: str) -> None:
         send(line_of(progress=share, text=text))
 
-    upload = Upload(digest_of(files), files, report)
+    upload = Upload(key_of_files(files), files, report)
     scene, _ = site.scene(request)
     name, *arguments = request.action
     outcome = attempt(scene, lambda: page_of(scene).tasks[name](scene, upload, *arguments))

@@ -1,11 +1,10 @@
 """Simulate a lesson's example once for a whole room, whose browsers all ask for it at the same time."""
 
-import hashlib
 from collections.abc import Generator, Iterator
 from contextlib import closing
 
 from ..live.requests import Request, Site
-from .memory import Memory
+from .memory import Memory, key_of
 
 _MOST_BYTES, _SECONDS = 8 * 2**20, 600
 
@@ -19,7 +18,7 @@ class ExampleTasks:
 
     def shared(self, request: Request, lines: Generator[bytes, None, None]) -> Iterator[bytes]:
         """The `lines` of a task without files, which has not begun."""
-        key = hashlib.sha256(ascii(request).encode()).digest()
+        key = key_of(request)
         if result := self._results.get(key):
             yield from (b"\n", result)
             return

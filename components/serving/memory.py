@@ -1,5 +1,6 @@
 """Keep results briefly, in a bounded number of bytes, and work each out only once."""
 
+import hashlib
 import threading
 import time
 from collections import OrderedDict
@@ -10,6 +11,11 @@ from typing import Generic, NamedTuple, TypeVar
 T = TypeVar("T")
 _OVERHEAD = 400
 """The bytes that an entry takes beside its value."""
+
+
+def key_of(*parts: object) -> bytes:
+    """From all that a result is made of, so that only those who have all of that can find it."""
+    return hashlib.sha256(ascii(parts).encode()).digest()
 
 
 class _Entry(NamedTuple, Generic[T]):

@@ -1,7 +1,6 @@
 """Work out and compress the reply to a request, once for all who send that very request."""
 
 import gc
-import hashlib
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,7 +12,7 @@ from ..live.documents import Kept
 from ..live.requests import Request, Site
 from .helpers import Helpers
 from .large_documents import digest_of
-from .memory import Memory
+from .memory import Memory, key_of
 
 MOST_BYTES, SECONDS = 8 * 2**20, 120
 GZIP = 31
@@ -65,7 +64,7 @@ class Replies:
         if request.action or request.notice or request.unfolded().fragment in self.site.offers:
             return self._computed(request, sweeping)
         digests = {name: digest_of(text) for name, text in request.documents.items()}
-        key = hashlib.sha256(ascii((sweeping, replace(request, documents=digests))).encode()).digest()
+        key = key_of(sweeping, replace(request, documents=digests))
 
         def compute_and_keep() -> bytes:
             reply = self._computed(request, sweeping)

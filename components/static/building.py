@@ -7,12 +7,13 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from ..live.fingerprints import fingerprint
 from ..plots.styles import stylesheet
 from ..site import SITE
 from .first_frames import first_frames
 from .licences import licences
 from .packs import HERE, packs
-from .parts import CannotBuild, digest, fetched
+from .parts import CannotBuild, fetched
 
 _ASSETS = Path(str(files("irt_explorer.assets") / "stage.js")).parent
 _POLICY = "default-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob: data:; object-src 'none'"
@@ -45,7 +46,7 @@ def _contents(parts: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
 
     def add(name: str, content: bytes) -> str:
         stem, suffix = name.split(".")
-        contents[address := f"files/{stem}.{digest(content)}.{suffix}"] = content
+        contents[address := f"files/{stem}.{fingerprint(content)}.{suffix}"] = content
         return address
 
     tell("Compiling the Python for browsers, and analysing the largest example")

@@ -14,8 +14,9 @@ from tempfile import TemporaryDirectory
 
 import irtcore
 
+from ..live.fingerprints import fingerprint
 from . import slow_example
-from .parts import CannotBuild, digest, tool
+from .parts import CannotBuild, tool
 
 Files = Mapping[str, bytes]
 HERE = Path(__file__).parent
@@ -113,7 +114,7 @@ def _own(parts: Path) -> bytes:
 
 def packs(parts: Path) -> dict[str, bytes]:
     """The others' are kept beside the parts. They seldom change, so visitors seldom fetch them again."""
-    recipe = digest(Path(__file__).read_bytes(), (HERE / "scripts/compiling.js").read_bytes())
+    recipe = fingerprint(Path(__file__).read_bytes(), (HERE / "scripts/compiling.js").read_bytes())
     if not (kept := parts / f"packs-{recipe}.zip").exists():
         made = _of_others(parts)
         with zipfile.ZipFile(unfinished := kept.with_suffix(".part"), "w") as archive:

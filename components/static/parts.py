@@ -1,11 +1,12 @@
 """Fetch what others have made, through npm and pip, at fixed versions."""
 
-import hashlib
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from ..live.fingerprints import fingerprint
 
 FROM_NPM = {
     "pyodide": "314.0.8",
@@ -47,10 +48,6 @@ def tool(name: str) -> str:
     return path
 
 
-def digest(*contents: bytes) -> str:
-    return hashlib.sha256(b"".join(contents)).hexdigest()[:10]
-
-
 def _fetch(program: str, command: list[str], folder: Path) -> None:
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
@@ -59,7 +56,7 @@ def _fetch(program: str, command: list[str], folder: Path) -> None:
 
 def fetched(cache: Path) -> Path:
     """A folder with one for each npm package, and `wheels` for pip's. It is fetched only once."""
-    folder = cache / f"parts-{digest(repr([FROM_NPM, FROM_PIP]).encode())}"
+    folder = cache / f"parts-{fingerprint(repr([FROM_NPM, FROM_PIP]).encode())}"
     if folder.exists():
         return folder
     npm = tool("npm")

@@ -5,18 +5,17 @@ from pathlib import Path
 import irtcore
 from irtcore.progress import quietly
 
+from ..live.fingerprints import fingerprint_of_code
 from ..pages.data import simulated
 from ..pages.data.state import ANALYSIS
-from .parts import digest
 
 PLACE = f"irt_explorer/pages/data/{simulated.READY_MADE.name}"
 
 
 def entrance_test(cache: Path) -> bytes:
     """It is kept until the code that makes it changes."""
-    folders = (Path(irtcore.__file__).parent, simulated.READY_MADE.parent)
-    sources = (path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
-    if not (kept := cache / f"example-{digest(*sources)}.json").exists():
+    code = fingerprint_of_code(Path(irtcore.__file__).parent, simulated.READY_MADE.parent)
+    if not (kept := cache / f"example-{code}.json").exists():
         unfinished = kept.with_suffix(".part")
         unfinished.write_text(ANALYSIS.written(simulated.entrance_test(quietly)), encoding="utf-8")
         unfinished.replace(kept)

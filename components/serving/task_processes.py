@@ -13,8 +13,8 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from .requests import Request
-from .working import carry_out, line_of
+from ..live.requests import Request
+from ..live.working import carry_out, line_of
 
 AT_ONCE = 2
 MOST_WAITING = 2
