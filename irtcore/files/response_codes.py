@@ -10,7 +10,7 @@ from ..frames import text_of
 from ..limits import MOST_CATEGORIES
 from ..numerals import parse_number, quoted, some, write_number
 from ..reading import Reading
-from ..scoring.responses import Recoding, as_code
+from ..scoring.answer_scales import Recoding, as_code
 from ..scoring.roles import Roles, right_options
 from ..texts import is_missing
 from . import response_guesses as guesses

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from ..columns import cell_value, meaning
 from ..limits import MOST_CATEGORIES
-from ..scoring.responses import step_of
+from ..scoring.answer_scales import step_of
 from .response_header import ID_TITLE
 from .response_outline import Profile, stem_of
 from .table import key_of

@@ -20,7 +20,8 @@ from ..limits import MOST_CATEGORIES
 from ..numerals import JOINER, as_number, label_numbers, quoted, some
 from ..reading import Reading
 from ..texts import clean, folded
-from .responses import NO_ANSWER, TURNED, Chosen, Responses, as_code
+from .answer_scales import as_code
+from .responses import NO_ANSWER, TURNED, Chosen, Responses
 from .stacks import Rule, Stacked
 
 BLANK = "blank"

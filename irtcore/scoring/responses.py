@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from ..errors import InputError
 from ..markup import SHOWN, html_table
 from ..numerals import JOINER, quoted, some, write_number
 from ..texts import is_missing
+from .answer_scales import Recoding, as_code, turning_sums, written_code
 from .stacks import Rule
 
 if TYPE_CHECKING:
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 NO_ANSWER = -1
 TURNED = "irtcore.turned"
-Recoding = Mapping[float, float | None]
-"""From codes of one item to the codes that they are joined into, or to None for no answer."""
 
 
 class Chosen(NamedTuple):
@@ -331,42 +329,6 @@ class Responses:
             for part in ("labels", "chosen", "turned", "recodings")
         }
         return replace(self, answers=self.answers[:, places], items=names, constant=(), **by_item)
-
-
-def turning_sums(counts: Array, codes: Sequence[float], recodings: Sequence[Recoding] = ()) -> list[float]:
-    """For each item (rows of `counts`), what a code and its reverse add up to.
-
-    That is the sum of the ends of the scale, if the items share one, and otherwise of the item's own.
-    A code that was joined into another is still part of the scale. One that means no answer is not.
-    """
-    recodings = recodings or [{}] * len(counts)
-    used = [
-        [code for code, count in zip(codes, row, strict=True) if count or own.get(code) is not None]
-        for row, own in zip(counts, recodings, strict=True)
-    ]
-    share_a_scale, sums = 2 * sum({codes[0], codes[-1]} <= {*own} for own in used) > len(used), []
-    for own, recoding in zip(used, recodings, strict=True):
-        scale = [code for code in codes if recoding.get(code, code) is not None] or codes
-        ends = scale if (share_a_scale and len(own) > 2) or not own else own
-        sums.append(ends[0] + ends[-1])
-    return sums
-
-
-def as_code(value: float) -> float:
-    """An int if it is whole, so that it is shown without a point."""
-    rounded = round(float(value), 9)
-    return int(rounded) if rounded.is_integer() else rounded
-
-
-def written_code(turned: Mapping[str, float], item: str, code: float) -> float:
-    """`Responses.written`, for those who keep only `turned`."""
-    return as_code(turned[item] - code if item in turned else code)
-
-
-def step_of(codes: Sequence[float]) -> float:
-    """The gap between the codes of an even scale such as 0, 25, 50, …, and otherwise 1."""
-    gaps = [as_code(high - low) for low, high in pairwise(codes)]
-    return next((gap for gap in sorted(gaps) if gaps.count(gap) > 1 and 2 * gaps.count(gap) > len(gaps)), 1)
 
 
 def places_among(codes: Sequence[float], own: Sequence[float]) -> Array:

@@ -12,7 +12,8 @@ from ..limits import MOST_CATEGORIES, MOST_GROUPS
 from ..numerals import quoted, some
 from ..reading import Reading
 from ..texts import folded, is_missing, resembles
-from .responses import NO_ANSWER, Chosen, Groups, Recoding, Responses, as_code
+from .answer_scales import Recoding, as_code
+from .responses import NO_ANSWER, Chosen, Groups, Responses
 from .usable import usable
 
 

@@ -7,7 +7,8 @@ from itertools import compress
 from ..errors import InputError
 from ..limits import MOST_CATEGORIES
 from ..numerals import some, they_were
-from .responses import Responses, as_code, step_of
+from .answer_scales import as_code, step_of
+from .responses import Responses
 
 
 def _unused_categories(responses: Responses) -> list[str]:

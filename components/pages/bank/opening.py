@@ -14,8 +14,9 @@ from ...widgets.dialog import dialog
 from ...widgets.files import Answers, accepting, is_plain, paste_dialog, task_button
 from ...widgets.tables import scrolling
 from ...widgets.words import counted
+from .attempts import answered, attempt
 from .correcting import corrected
-from .preview import answered, ask, attempt, curve, preview
+from .preview import ask, curve, preview
 from .state import BANK, OpenBank, Origin, models_and_scale, sample
 
 ACCEPTS = accepting("open", BANK_MEGABYTES, keep=True)

@@ -2,18 +2,15 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from irtcore import Bank, ChoiceNeeded, InputError
+from irtcore import Bank, ChoiceNeeded
 from irtcore.files.bank_reading import BankReading
 from irtcore.files.bank_titles import ROLES
-from irtcore.files.banks import bank_from
-from irtcore.files.cells import ENCODINGS, File
+from irtcore.files.cells import ENCODINGS
 from irtcore.files.entries import FAMILIES
 from irtcore.limits import MOST_CATEGORIES
-from irtcore.numerals import parse_number
 
 from ...live.nodes import Node, el
 from ...live.page import Outcome, Upload
@@ -24,62 +21,15 @@ from ...widgets.dialog import dialog
 from ...widgets.files import Answers, is_plain, task_button
 from ...widgets.tables import scrolling
 from ...widgets.words import counted
+from .attempts import ABOUT_CURVES, DETECTED, Trial, answered, attempt, completed, most_moved
 from .figures import still_item_plot
 from .state import models_and_scale
 
 _AT_ONCE = {"columns": 80, "model": 150}
 """How many menus are shown for the columns, and for the items."""
-_ABOUT_CURVES = {"model": "Model of the rating items", "steps": "Sign of the steps", "zero": "The first 0"}
-"""Questions that curves help to answer. The others are about columns."""
-_DETECTED = "detected"
 _SHOW = "show "
 """Before a keyword, it turns to another part of that list and answers nothing."""
 _SCALES = {"0": "As the file or its source has it", "1": "D = 1", "1.7": "D = 1.7", "1.702": "D = 1.702"}
-
-
-class Trial(NamedTuple):
-    """A file as some answers read it: a bank, or else the reason why there is none."""
-
-    reading: BankReading
-    bank: Bank | None
-    problem: InputError | None
-
-
-def attempt(upload: Upload, answers: Answers) -> Trial:
-    if not upload.files:
-        raise InputError("This browser no longer has the file. Open it again.")
-    reading = BankReading(answers)
-    try:
-        return Trial(reading, bank_from([File(*each) for each in upload.files], reading), None)
-    except InputError as problem:
-        return Trial(reading, None, problem)
-
-
-def _completed(upload: Upload, trial: Trial) -> Trial:
-    """With some answer that works for each open question, so that there is a curve to show."""
-    asked, answers, last = trial.problem, trial.reading.answers, trial
-    if isinstance(asked, ChoiceNeeded) and asked.keyword in _ABOUT_CURVES:
-        for option in asked.options:
-            last = _completed(upload, attempt(upload, answered(answers, asked.keyword, "", option)))
-            if last.bank:
-                break
-    return last
-
-
-def answered(answers: Answers, keyword: str, subject: str, value: str) -> Answers:
-    """With one more answer. Its `subject` is a column or an item, or "" for the whole file."""
-    earlier = answers.get(keyword)
-    if keyword == "model":
-        models = earlier if isinstance(earlier, Mapping) else {"": earlier} if earlier else {}
-        return {**answers, keyword: {**models, subject: value} if subject or set(models) - {""} else value}
-    if keyword == "columns":
-        said = {title: role for title, role in (earlier or {}).items() if (role, value) != ("item", "item")}
-        return {**answers, keyword: said | ({subject: value} if subject else {})}
-    if keyword == "sheet":  # What was said of another sheet's columns and items does not hold here.
-        return {keyword: value}
-    if keyword == "encoding" and value == _DETECTED:
-        return {**answers, keyword: None}
-    return {**answers, keyword: parse_number(value) if keyword == "D" else value}
 
 
 def curve(bank: Bank, among: Collection[str] = ()) -> Node:
@@ -87,14 +37,6 @@ def curve(bank: Bank, among: Collection[str] = ()) -> Node:
     sizes, wanted = bank.column(lambda items: items.n_categories), set(among)
     name = bank.names[int(np.argmax(sizes + MOST_CATEGORIES * np.array([x in wanted for x in bank])))]
     return svg_figure(still_item_plot(name, bank[name]))
-
-
-def _most_moved(before: Bank | None, after: Bank | None) -> str:
-    if not before or not after or len(before) != len(after):
-        return ""
-    old, new = (bank.by_item([-2, -0.5, 0.5, 2], "expected")[0] for bank in (before, after))
-    moved = np.abs(new - old).max(axis=0)
-    return after.names[int(moved.argmax())] if moved.any() else ""
 
 
 def _capital(text: str) -> str:
@@ -188,7 +130,7 @@ class _Form:
                     {k: _capital(text) for k, text in options[key].items()}, chosen.get(key, ""), label, key
                 ),
             )
-            for key, label in _ABOUT_CURVES.items()
+            for key, label in ABOUT_CURVES.items()
             if key in options
         ]
         scale = f"{reading.answers.get('D') or 0:g}"
@@ -198,9 +140,9 @@ class _Form:
             nodes.append(
                 labelled("Sheet", self.menu({x: x for x in reading.sheets}, sheet, "Sheet", "sheet"))
             )
-        encoding = reading.answers.get("encoding") or _DETECTED
-        if encoding != _DETECTED or not all(is_plain(content) for _, content in self.upload.files):
-            alphabets = {_DETECTED: "As it seems to be"} | ENCODINGS
+        encoding = reading.answers.get("encoding") or DETECTED
+        if encoding != DETECTED or not all(is_plain(content) for _, content in self.upload.files):
+            alphabets = {DETECTED: "As it seems to be"} | ENCODINGS
             nodes.append(labelled("Alphabet", self.menu(alphabets, encoding, "Alphabet", "encoding")))
         return [el("div.bank-settings", *nodes), self._each_item(each)]
 
@@ -231,13 +173,13 @@ class _Form:
         buttons = (
             task_button(_capital(text), self.does(asked.keyword, "", option), self.upload.key, classes="long")
             for option, text in asked.options.items()
-            if asked.keyword not in _ABOUT_CURVES
+            if asked.keyword not in ABOUT_CURVES
         )
         return el("div.warning.row.wrapping", el("p", asked.question), *buttons)
 
     def dialog(self, drawn: str = "") -> Node:
         reading, bank, _ = self.trial
-        complete = _completed(self.upload, self.trial)
+        complete = completed(self.upload, self.trial)
         notes = (el("p.note", text) for text in [f"Source: {reading.program}.", *reading.notes] if bank)
         own_roles = task_button(
             "Say what each column is", self.does("columns", "", ""), self.upload.key, classes="plain"
@@ -308,20 +250,20 @@ def preview(
     if may_rename and isinstance(models := answers.get("model"), Mapping):
         answers = {**answers, "model": models.get("")}  # The others were given by name, and are asked again.
     trial = attempt(upload, answers)
-    drawn = _most_moved(before.bank, trial.bank) if before else subject
+    drawn = most_moved(before.bank, trial.bank) if before else subject
     return Outcome(scene, dialog=_Form(upload, trial, task, (keyword, subject)).dialog(drawn))
 
 
 def ask(upload: Upload, trial: Trial) -> Node:
     """For a file that does not open as it is: each answer beside its curves, or else the whole dialog."""
     asked, answers, form = trial.problem, trial.reading.answers, _Form(upload, trial, "open")
-    if not isinstance(asked, ChoiceNeeded) or asked.keyword not in _ABOUT_CURVES:
+    if not isinstance(asked, ChoiceNeeded) or asked.keyword not in ABOUT_CURVES:
         return form.dialog()
     columns = []
     for turn, (option, meaning) in enumerate(asked.options.items(), 1):
         upload.report(turn / (len(asked.options) + 1), "Drawing each possible reading")
         given = answered(answers, asked.keyword, "", option)
-        _, bank, problem = _completed(upload, attempt(upload, given))
+        _, bank, problem = completed(upload, attempt(upload, given))
         choose = task_button(_capital(meaning), action("open", given), upload.key, opens=True, classes="long")
         parts = (
             [curve(bank, trial.reading.open_models), choose]

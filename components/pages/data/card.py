@@ -8,7 +8,7 @@ from irtcore import MODELS
 from irtcore.checks.findings import Remedy, key_change
 from irtcore.checks.keys import Options
 from irtcore.numerals import as_number, number, write_number
-from irtcore.scoring.responses import written_code
+from irtcore.scoring.answer_scales import written_code
 
 from ...live.nodes import Node, el
 from ...plots.plot import Plot

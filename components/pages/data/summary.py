@@ -12,7 +12,7 @@ from irtcore import MODELS
 from irtcore.arrays import Array
 from irtcore.checks.rest_scores import Contrast, Scan
 from irtcore.numerals import quoted
-from irtcore.scoring.responses import turning_sums
+from irtcore.scoring.answer_scales import turning_sums
 
 from ...live.documents import Stored
 from ...widgets.files import Answers
