@@ -7,7 +7,7 @@ import pytest
 from irt_explorer.pages.lessons import format
 from irt_explorer.pages.lessons.format import Lesson, Question, Step
 from tests.rooms.people import Follower, Presenter, props_in, words
-from tests.showing import run_task
+from tests.showing import run_task, show
 
 BANK = b"item,a,b\nClassified 1,1.2,0.5\nClassified 2,0.8,-1\n"
 
@@ -46,6 +46,12 @@ def test_the_sample_is_shared_until_she_changes_it(presenter):
     presenter.open("/bank?bank=sample&view=items&item=Proof 1&find=proof")
     assert words(seen_by_a_follower(presenter)["frame"]) == words(presenter.shown["frame"])
     assert_is_told(seen_by_a_follower(presenter.set(b="2")))
+
+
+def test_a_name_that_she_gives_an_item_of_the_sample_stays_out(presenter):
+    presenter.documents = show("/bank", action=["rename", "Proof 1", "Classified"])["documents"]
+    assert "Classified" in words(presenter.open("/bank?item=Classified").shown["frame"])
+    assert_is_told(seen_by_a_follower(presenter))
 
 
 @pytest.mark.parametrize(

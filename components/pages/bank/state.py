@@ -139,11 +139,8 @@ def sample() -> OpenBank:
 
 
 def _link_name(bank: OpenBank) -> str:
-    return (
-        "sample"
-        if bank.title == sample().title and not (bank.is_changed or bank.has_own_population)
-        else own_name(bank.title)
-    )
+    is_touched = bank.is_changed or bank.has_own_population or bank.renamed
+    return "sample" if bank.title == sample().title and not is_touched else own_name(bank.title)
 
 
 BANK = Document(
