@@ -256,7 +256,7 @@ class Fit:
 def scores_of(fit: Fit, method: str, progress: Progress) -> Scores:
     """The columns of `Fit.scores`."""
     persons = ManyPersons(fit.bank.stacks, fit.estimator.data)
-    return person_scores(persons, fit.responses.answered, method, 0, fit.latent_sd, progress)
+    return person_scores(persons, fit.responses.answered, method, fit.bank.population, progress)
 
 
 def _check_suits(responses: Responses, name: str, model: Model, common_c: bool) -> None:

@@ -447,4 +447,4 @@ def scores_on(
     column_of[given] = range(len(given))
     data = Likelihoods(categories[answered], [len(codings[position].codes) for position in given])
     persons = ManyPersons(moved(bank.stacks, column_of), data)
-    return person_scores(persons, answered, method, population.mean, population.sd, progress)
+    return person_scores(persons, answered, method, population, progress)

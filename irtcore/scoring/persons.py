@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, finite_array
+from ..arrays import Array
 from ..errors import InputError
 from ..items.models import ModelItem
 from ..progress import Progress, quietly
 from .patterns import ManyTests, Patterns
 from .peaks import Estimate, highest_peaks, search_grid
+from .population import Population
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -92,18 +93,15 @@ class Scores(NamedTuple):
 
 
 def person_scores(
-    patterns: Patterns, answered: Array, method: str, mean: float, sd: float, progress: Progress
+    patterns: Patterns, answered: Array, method: str, population: Population, progress: Progress
 ) -> Scores:
     """`patterns` holds those who `answered`."""
     if (name := str(method).lower()) not in METHODS:
         raise InputError(f"There is no scoring method {method!r}. Choose from {', '.join(METHODS)}.")
-    centre, spread = finite_array("mean", mean), finite_array("sd", sd)
-    if centre.ndim or spread.ndim or not (abs(centre) <= 1e6 and 1e-6 <= spread <= 1e6):
-        raise InputError("The population has one mean, within ±1,000,000, and one sd, from 0.000001 to that.")
     found = np.full((len(answered), 2), np.nan)
     if patterns.count and name == "eap":
         found[answered] = np.column_stack(
-            expected_a_posteriori(patterns, float(centre), float(spread), progress)[:2]
+            expected_a_posteriori(patterns, population.mean, population.sd, progress)[:2]
         )
     elif patterns.count:
         found[answered] = np.column_stack(at_peaks(patterns, [name], progress)[name][:2])
