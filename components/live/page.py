@@ -1,7 +1,7 @@
 """What a page declares, and what it gives back."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -34,6 +34,8 @@ class Frame:
     """Printed in exports, after the scene's parameters."""
     downloads: Sequence[Node] = ()
     """The page's own, offered beside those that every page has."""
+    idle_fields: Collection[str] = ()
+    """The link keeps them, but nothing in this frame depends on them, so exports do not print them."""
 
 
 class Download(NamedTuple):

@@ -213,6 +213,6 @@ class Scene:
         private = {name: each.default for name, each in self.form.all_fields.items() if each.private}
         return link_to(self.form.path, self.replace(**private).query(), fragment)
 
-    def describe(self) -> str:
-        parts = (each.describe(self[each.name]) for each in self.used_fields)
+    def describe(self, but: Collection[str] = ()) -> str:
+        parts = (each.describe(self[each.name]) for each in self.used_fields if each.name not in but)
         return "; ".join(part for part in parts if part)

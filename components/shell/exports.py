@@ -22,7 +22,7 @@ def _file_name(scene: Scene) -> str:
 
 
 def _caption(scene: Scene, frame: Frame) -> str:
-    parts = [f"IRT Explorer, {scene.form.title}", scene.describe(), frame.caption]
+    parts = [f"IRT Explorer, {scene.form.title}", scene.describe(but=frame.idle_fields), frame.caption]
     if scene["pin"] and not page_of(scene).documents:
         parts.append(f"Pinned: {read_link(scene.form, scene['pin'])[0].describe()}")
     return ". ".join(filter(None, parts)) + "."

@@ -1,12 +1,17 @@
 """Links, and what the pages say of the scenes in them."""
 
+import base64
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from irt_explorer.live.links import read_link
+from irt_explorer.live.page import frame_of
 from irt_explorer.live.requests import Request
+from irt_explorer.plots.marks import Label
+from irt_explorer.shell.drawing import plots_of
 from irt_explorer.site import PAGES, SITE
 from tests.showing import assert_sound, show
 
@@ -113,6 +118,24 @@ def test_a_press_straight_after_renaming_finds_the_item():
         f"/bank?{renamed['query']}", documents=renamed["documents"], action=["drop", ["Fractions 1"]]
     )
     assert json.loads(reply["documents"]["bank"])["dropped"] == ["First"]
+
+
+@pytest.mark.parametrize("view", ["findings", "items", "persons", "fits", "diagnostics", "sums"])
+def test_an_export_of_data_gives_the_cut_only_if_its_view_has_one(view):
+    reply = show(f"/data?view={view}&cut=0.5", action=["export-csv"])
+    caption = base64.b64decode(reply["download"]["content"]).decode().splitlines()[0]
+    assert ("θ = 0.5" in caption) == (view == "persons")
+    assert "cut=0.5" in reply["query"]
+
+
+def test_the_line_of_the_true_theta_never_crosses_the_word_estimate():
+    scene = read_link(PAGES["/bank"], "view=adaptive&who=person")[0].sweep("theta")
+    marks = plots_of(frame_of(scene))["posterior"].marks
+    words = [mark for mark in marks if isinstance(mark, Label) and mark.text == "estimate"]
+    assert (sum(np.isfinite(word.x) for word in words) == 1).all()
+    for word in words:
+        runs = {"start": 1, "end": -1}[word.anchor]
+        assert not (runs * (scene.live("theta") - word.x) > 0).any()
 
 
 def test_a_stored_link_keeps_the_join_that_it_showed():

@@ -56,10 +56,16 @@ def _posterior_plot(scene: Scene, sitting: Sitting, axis: Axis) -> Plot:
     plot.curve("At the start", grid, start, "faint", "dashed")
     plot.curve("Posterior", grid, now, "apart-0")
     plot.upright(sitting.estimate, "apart-0")
-    plot.text(sitting.estimate, 0, "estimate", dy=-0.7)
     if scene["who"] == "person":
-        plot.cursor(scene.live("theta"))
-        plot.badge(scene.live("theta"), y.at(0.95), "true θ", drag="theta")
+        theta, estimate = scene.live("theta"), sitting.estimate[:, None]
+        # Beside its line, on the side that the line of the true θ leaves free.
+        is_left = estimate < theta
+        plot.text(np.where(is_left, estimate, np.nan), 0, "estimate", dx=-0.3, dy=-0.7, anchor="end")
+        plot.text(np.where(is_left, np.nan, estimate), 0, "estimate", dx=0.3, dy=-0.7, anchor="start")
+        plot.cursor(theta)
+        plot.badge(theta, y.at(0.95), "true θ", drag="theta")
+    else:
+        plot.text(sitting.estimate, 0, "estimate", dy=-0.7)
     # On the side that the posterior has left.
     side = np.where(count == 0, np.nan, np.where(sitting.estimate < population.mean, 1, -1))
     plot.text(population.at(2.4 * side), start.max() / 2, "at the start", light=True)

@@ -11,6 +11,7 @@ from ...live.hosting import IN_BROWSER
 from ...live.nodes import Node, el
 from ...live.page import Frame, Outcome, Page
 from ...live.scene import Scene
+from ...shell.focusing import sliders_of
 from ...widgets.controls import action, button, choice, choose, labelled, setting, view_bar
 from ...widgets.files import (
     accepting,
@@ -177,6 +178,7 @@ def frame(scene: Scene) -> Frame:
         downloads=[el("h3", "All the findings and cards, for colleagues"), el("div.row", _REPORT)],
         caption=f"{analysis.full_title}, {counted(analysis.persons, 'person')};"
         f" {analysis.items[chosen_item(scene)]}; D = 1",
+        idle_fields={"cut"} - set(sliders_of(view)),
     )
 
 

@@ -48,7 +48,7 @@ def boundary_plot(scene: Scene, model: Model, reading: ShownItem[Item | NominalI
     title = plots.boundaries_title(kind)
     if len(scores) == 2:
         # The IRF is the expected score, which is this chance only if the scores are 0 and 1.
-        title = f"Its one CBRF: P({scores[1]})" if scores[0] else "IRF, which is also its one CBRF"
+        title = f"The chance of scoring {scores[1]}" if scores[0] else "IRF, the chance of scoring 1"
     plot = plots.new_plot("boundaries", title, reading)
     if kind == reading.item.dichotomization and reading.asked:
         curves = reading.asked.boundaries(reading.grid)
