@@ -3,7 +3,7 @@
 import numpy as np
 
 from irtcore.arrays import Array
-from irtcore.items.curves import HALF_POINT
+from irtcore.items.dichotomizations import HALF_POINT
 from irtcore.numerals import number
 
 from ...live.nodes import Node, each, el, held

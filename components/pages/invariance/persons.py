@@ -16,6 +16,7 @@ from ...live.scene import Scene
 from ...plots.axes import Axis, theta_axis
 from ...plots.plot import Plot
 from ...widgets.words import listed
+from ..item_parts import parameters
 
 
 def axis_of(values: Mapping[str, Sequence[float]]) -> Axis:
@@ -23,8 +24,7 @@ def axis_of(values: Mapping[str, Sequence[float]]) -> Axis:
 
 
 def track_of(values: Mapping[str, Sequence[float]]) -> Track:
-    axis = axis_of(values)
-    return Track(axis.low, axis.high, axis.high / 80)
+    return parameters.track_of(axis_of(values))
 
 
 def curves_of(scene: Scene, items: Sequence[Item]) -> tuple[Array, list[Curves]]:
