@@ -34,6 +34,8 @@
     }),
     take(reply, message) {
       isLost = Boolean(reply.isLost);
+      // She has restarted the server as the invitation told her to, so it has news.
+      if (isLost && document.querySelector("dialog .restarting")) then ||= "invite";
       if (isLost) return irt.room.ask();
       if (then === message.then) then = "";
       sentView = message.view ?? sentView;

@@ -40,6 +40,8 @@ class Addresses(NamedTuple):
     """The likeliest first. None if nobody else can reach the server."""
     is_on_a_laptop: bool
     """It listens on the network, and the presenter sits at it."""
+    port: str = ""
+    """Of a server that listens to this computer alone."""
 
 
 def join_addresses(base: str, listener: Listener) -> Addresses:
@@ -48,6 +50,6 @@ def join_addresses(base: str, listener: Listener) -> Addresses:
         return Addresses([f"{base}join"], False)
     # With "::" the command takes IPv6 alone, which a classroom's network seldom has.
     if listener.host != "0.0.0.0":
-        return Addresses([], False)
+        return Addresses([], False, listener.port)
     path = urlsplit(base).path
     return Addresses([f"http://{host}:{listener.port}{path}join" for host in _network_addresses()], True)

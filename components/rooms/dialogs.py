@@ -24,7 +24,7 @@ def door(own: str = "", *, has_tallies: bool = False, typed: str = "", problem: 
         defaultValue=typed,
         key=typed,
         aria_label="The room's code",
-        placeholder="The code on the presenter's screen",
+        placeholder="The room's code",
         autoComplete="off",
         autoCapitalize="characters",
         spellCheck=False,
@@ -63,22 +63,27 @@ def _unreachable(addresses: Addresses) -> Node:
         return el(
             "p.warning",
             "Nobody else can join yet, because this computer is on no network. Connect it to the Wi-Fi that"
-            " the others use, and press Invite again.",
+            " the others use, then close this and press Room.",
         )
+    # On another port this tab would not find the server again.
+    options = "--host 0.0.0.0" + f" --port {addresses.port}" * (addresses.port not in ("", "8050"))
+    steps = (
+        ["Leave this tab as it is. Go to the window where you started IRT Explorer, and press Ctrl+C."],
+        [
+            "Start it again with this, and allow it if your firewall asks:",
+            el("code", f"irt-explorer {options}"),
+            "or, if you started it with make:",
+            el("code", f'make run ARGS="{options}"'),
+        ],
+        [
+            el("b", "Close the new tab that opens, and come back to this one."),
+            " Your room, lessons and banks are here, and the QR code will be too.",
+        ],
+    )
     return el(
         "div.warning.stack",
         el("b", "Nobody else can join yet, because IRT Explorer is open to this computer alone."),
-        el(
-            "p",
-            "Keep this tab open. In the window where you started it, press Ctrl+C, and start it again with",
-        ),
-        el("code", "irt-explorer --host 0.0.0.0"),
-        el("p", "or, if you started it with make,"),
-        el("code", 'make run ARGS="--host 0.0.0.0"'),
-        el(
-            "p",
-            "Allow it if your firewall asks. The room carries on in this tab, and Invite shows a QR code.",
-        ),
+        el("ol.restarting", *(el("li", *step) for step in steps)),
     )
 
 

@@ -19,8 +19,8 @@ from .record import Tally
 
 _COLOUR = "apart-3"
 _NAME = "The set of predictions"
-_DOT_GAP, _LONGEST_ROW = 0.028, 0.2
-"""As shares of the plot's width."""
+_CLEARANCE, _DOT_GAP, _LONGEST_ROW = 0.055, 0.028, 0.2
+"""As shares of the plot's width. On a phone, a badge on the cursor would hide a nearer dot."""
 _FAR = 5
 """A prediction that is this many times the answer's size would squeeze all others together."""
 
@@ -60,7 +60,8 @@ def draw_on(frame: Frame, fact: Fact, tally: Tally) -> int | None:
     if len(values):
         start = held(plot.x.fraction(x))
         gap = min(_DOT_GAP, _LONGEST_ROW / places.max()) * (-1 if start > 0.5 else 1)
-        across, last = plot.x.at(start + gap * places), places.argmax()
+        first = start + math.copysign(_CLEARANCE, gap)
+        across, last = plot.x.at(first + gap * (places - 1)), places.argmax()
         plot.marks.insert(0, Points(across[None], values[None], _COLOUR, _NAME, None))
         anchor: Anchor = "start" if gap > 0 else "end"
         plot.text(across[last], values[last], "predictions", dx=math.copysign(0.6, gap), anchor=anchor)
@@ -94,7 +95,7 @@ def _of_numbers(staged: Staged, tally: Tally, left_out: int | None) -> list[Node
     numbers = tally.numbers
     near = sum(map(staged.is_right, numbers))
     text = (
-        f"The median is {written(float(np.median(numbers)))}, and {near} came within"
+        f"The median is {written(float(np.median(numbers)))}, and {near or 'none'} came within"
         f" {tolerance(staged.solution):.2g} of the answer."
     )
     text += f" {left_out} {'lies' if left_out == 1 else 'lie'} off the plot." * bool(left_out)

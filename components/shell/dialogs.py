@@ -2,7 +2,6 @@
 
 import html
 
-from ..live.hosting import IN_BROWSER
 from ..live.nodes import Node, el
 from ..live.page import Outcome, page_of
 from ..live.requests import Request
@@ -49,12 +48,11 @@ def share_link(title: str, address: str, *more: Node) -> Node:
         code = el(
             "img.qr", src=picture, alt="The link as a QR code", classes="dense" * (len(address) > _DENSE_QR)
         )
-    serving = [
-        " To serve a room, start with ",
-        el("code", "irt-explorer --host 0.0.0.0"),
-        ", open the network address that it prints, and share from there.",
-    ]
-    local = el("p.warning", "This link works only on this computer.", *(() if IN_BROWSER else serving))
+    local = el(
+        "p.warning",
+        "This link works only on this computer. For one that works anywhere, give your site below.",
+        el("span.if-rooms", " To show this to people on your Wi-Fi, close this and press Room."),
+    )
     return dialog(title, local if is_local(address) else None, _copyable("Link", address), *more, code)
 
 

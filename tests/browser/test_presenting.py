@@ -37,6 +37,7 @@ def test_the_theme_is_remembered(user):
 def test_sharing_says_when_a_link_is_local_and_offers_an_embed(user):
     user.open("/?b=1").press("Share")
     assert "only on this computer" in user.text("dialog .warning")
+    assert ("press Room" in user.text("dialog .warning")) == ("Room" in user.text("header"))
     assert (
         user.page.get_by_role("img", name="The link as a QR code").evaluate(
             "async (img) => (await img.decode(), img.naturalWidth)"

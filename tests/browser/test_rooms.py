@@ -209,6 +209,39 @@ def test_the_room_comes_back_after_a_restart(new_user):
         expect(staying.page.get_by_text("The room is out of reach")).to_be_hidden()
 
 
+def test_the_invitation_renews_itself_after_the_restart_that_it_asks_for(new_user):
+    port = free_port()
+    with serving(port=port) as server:
+        presenter = presenting(new_user(server.url), LESSON)
+        presenter.click("Room")
+        expect(presenter.page.locator("dialog")).to_contain_text(f"--host 0.0.0.0 --port {port}")
+        expect(presenter.page.locator("dialog")).to_contain_text("come back to this one")
+
+    # Tests listen on loopback alone, so the address that others can reach is put into her messages.
+    def as_if_reachable(route):
+        route.continue_(post_data=route.request.post_data_json | {"base": "https://example.org/"})
+
+    presenter.page.route("**/_room", as_if_reachable)
+    with serving(port=port):
+        expect(presenter.page.get_by_alt_text("The link to the room as a QR code")).to_be_visible()
+        assert presenter.text("dialog .code") == presenter.code
+
+
+def test_on_a_phone_no_option_looks_chosen_because_of_an_earlier_tap(new_user):
+    presenter = presenting(new_user(), LESSON)
+    phone = joining(new_user(**PHONE), presenter)
+    presenter.press("Next", "link")
+    phone.page.get_by_role("textbox", name="Your prediction").fill("0.5")
+    phone.page.get_by_role("button", name="Send").tap()
+    expect_state(presenter, "1 of 1")
+    presenter.press("Reveal", "link")
+    presenter.press("Next", "link")
+    options = phone.page.locator(".predicting button.long")
+    expect(options).to_have_count(3)
+    options.nth(1).hover()
+    assert len(set(options.evaluate_all("all => all.map((x) => getComputedStyle(x).borderColor)"))) == 1
+
+
 def test_another_tab_steers_only_once_she_says_so(new_user):
     presenter = presenting(new_user(), "/item?b=1")
     follower, other = joining(new_user(), presenter), presenter.new_tab("/item?b=2")
