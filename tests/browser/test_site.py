@@ -57,6 +57,15 @@ def test_the_opening_page_shows_at_once_and_what_is_done_meanwhile_counts(user):
     assert [user.query[name] for name in ("b", "a", "steps")] == ["1", "2", "-1.37,0.14,1.23,1.73"]
 
 
+def test_the_header_opens_each_page_at_once(user):
+    user.page.route("**/engine.*", lambda request: None)
+    user.page.goto(f"{user.base}/")
+    for name in ("Item", "Invariance", "Sum scores", "Bank", "Data", "Lessons"):
+        user.page.locator("nav").get_by_role("link", name=name, exact=True).click()
+        expect(user.page.locator("nav [aria-current]")).to_have_text(name)
+    expect(user.page.locator(".starting")).to_contain_text("What you do now will follow")
+
+
 def test_every_lesson_shows_its_first_step_at_once_as_the_server_draws_it(user, new_user):
     served = new_user(on="served")
     user.page.route("**/engine.*", lambda request: None)
@@ -72,7 +81,7 @@ def test_every_lesson_shows_its_first_step_at_once_as_the_server_draws_it(user, 
 def test_another_scene_shows_nothing_until_it_is_right(user):
     with before_python(user):
         user.page.goto(f"{user.base}/?theta=0&steps=1,-1")
-        user.page.wait_for_selector(".starting")
+        expect(user.page.locator(".starting")).to_contain_text("Loading IRT Explorer")
         user.page.wait_for_timeout(500)
         expect(user.page.locator("main")).to_have_count(0)
     assert user.probabilities() == ["0.422", "0.155", "0.422"]

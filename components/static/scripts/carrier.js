@@ -3,13 +3,14 @@
 (window.irt ??= {}).toWorker = (() => {
   const FOR_DRAWING = ["engine", "library", "app"];
   const STARTING = "Getting ready. What you do now will follow in a moment.";
+  const LOADING = "Loading IRT Explorer. This takes longest on a first visit.";
   const AWAY = "Waiting for the connection to come back…";
   const MISSING = "A part of this site is missing, or the site has just been renewed. Reload the page.";
   const UNFIT = "This browser could not start IRT Explorer. Reload the page, or try a newer browser.";
   const STOPPED = "The work stopped early, perhaps for lack of memory. Nothing was changed.";
   const LARGE_FILES = 5e6;
   const waiting = [];
-  let drawer, spare, isLive = false, isDrawing = false;
+  let drawer, spare, isLive = false, isDrawing = false, hasPage = false;
 
   const explained = (error) => (error instanceof RangeError ? MISSING : UNFIT);
 
@@ -41,9 +42,10 @@
   async function start() {
     // What cannot be measured has a bar that only moves.
     const tell = (text, share) => irt.stage.set({ starting: { text, share: share < 1 ? share : undefined } });
-    tell(STARTING, 0);
+    const onShare = (share) => tell(hasPage ? STARTING : LOADING, share);
+    onShare(0);
     try {
-      drawer = newWorker(FOR_DRAWING, { onShare: (share) => tell(STARTING, share), onAway: () => tell(AWAY) });
+      drawer = newWorker(FOR_DRAWING, { onShare, onAway: () => tell(AWAY) });
       await drawer.ready;
     } catch (error) {
       // The steps stay unfinished, and so go through after a reload.
@@ -111,6 +113,7 @@
     async show(request, { signal = null }) {
       const reply = (!isLive && (await irt.premade.find("show", request))) ||
         (await draw("show", { ...request, base: irt.site.base + irt.site.pageName }, signal));
+      hasPage = true;
       drawNext();
       if (!reply) return null;
       return { ...reply, address: asFolder(reply.address) };

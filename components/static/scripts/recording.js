@@ -20,15 +20,19 @@ function ask(verb, request) {
   return reply;
 }
 
-for (const link of links) {
+function visit(link, followed) {
   const { pathname: path, search } = new URL(link, "file:///");
   const documents = Object.fromEntries(namesAt[path].map((name) => [name, ""]));
-  const { task: action, query } = ask("show", { path, query: search.slice(1), documents, followed: true });
-  if (!action) continue;
+  const { task: action, query } = ask("show", { path, query: search.slice(1), documents, followed });
+  if (!action) return;
   // The link names an example, which a task has to make first.
   const request = { path, query, documents, action };
   const made = (tasks[JSON.stringify(action)] ??= ask("task", request));
   replies[irt.premade.keyOf("task", request)] = JSON.stringify(made);
   ask("show", { path, query, documents: made.result.documents, changes: made.result.changes });
 }
+
+for (const link of links) visit(link, true);
+// A click in the header opens a page as it was left, and so follows no link.
+for (const path of Object.keys(namesAt)) visit(path, false);
 writeFileSync("replies.json", JSON.stringify(replies));
