@@ -164,3 +164,17 @@ def test_the_walk_through_of_the_docs_shows_what_they_say(user):
     assert "20 items in 600 rows" in seen["preview"]
     assert "Check the key" in seen["data"] and "Check the key" not in seen["weak-item"]
     assert "Weak slope" in seen["report"] and "Item 16" in seen["report"].partition("Each item")[2][:120]
+
+
+def test_on_a_phone_a_tapped_item_has_its_card_in_sight(new_user):
+    user = new_user(viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True).open("/data")
+    user.finish()
+    user.click("Items")
+    user.page.locator(".fills").get_by_text("Item 4", exact=True).tap()
+    expect(user.page.locator(".item-card h2")).to_have_text("Item 4")
+    is_seen = """(each) => {
+        const { left, right, bottom } = each.getBoundingClientRect();
+        return each.closest(".plot").contains(document.elementFromPoint((left + right) / 2, bottom - 2));
+    }"""
+    assert user.page.locator(".item-card .area").first.evaluate(is_seen)
+    expect(user.page.get_by_role("button", name="Open a file…")).to_be_in_viewport()
