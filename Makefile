@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 SCRIPTS := assets/*.js components/static/scripts/*.js
+JOBS ?= auto
+PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --maxprocesses 4 --dist worksteal
 
-.PHONY: run site test bench fuzz
+.PHONY: run site lint quick test bench fuzz
 
 run: .venv/run.stamp
 	$(BIN)/irt-explorer $(ARGS)
@@ -11,18 +13,22 @@ run: .venv/run.stamp
 site: .venv/run.stamp
 	$(BIN)/python -m irt_explorer.static $(ARGS)
 
-test: .venv/test.stamp
-	$(BIN)/python tests/browsers.py
-	$(BIN)/python tests/redis_server.py
+lint: .venv/test.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(DENO) lint --config tests/javascript/deno.json $(SCRIPTS)
 	$(DENO) check --config tests/javascript/deno.json $(SCRIPTS)
-	$(BIN)/pytest $(ARGS)
+
+quick: lint
+	$(PYTEST) tests/irtcore tests/components tests/test_layers.py tests/test_docs.py $(ARGS)
+
+test: lint
+	$(BIN)/python tests/programs.py
+	$(PYTEST) $(ARGS)
 
 bench: .venv/test.stamp
-	$(BIN)/python tests/browsers.py
+	$(BIN)/python tests/programs.py
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 fuzz: .venv/test.stamp

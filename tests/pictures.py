@@ -3,7 +3,7 @@
 from playwright.sync_api import sync_playwright
 
 from tests.browser.conftest import User
-from tests.browsers import chromium_path
+from tests.programs import chromium_path
 from tests.servers import ROOT, serving
 
 

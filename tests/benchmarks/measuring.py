@@ -16,7 +16,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from irtcore import Bank, make_item, simulate_responses, write_bank
-from tests.browsers import chromium_path
+from tests.programs import chromium_path
 
 BASELINE = (sys.executable, str(Path(__file__).with_name("plain_dash.py")), "{port}")
 NO_R = "Rscript with mirt and TAM is not on PATH, so the peers are not timed."

@@ -9,11 +9,12 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 from irt_explorer.static.building import build
 from irt_explorer.static.parts import CannotFetch
-from tests.browsers import chromium_path
+from tests.programs import chromium_path
 from tests.servers import ROOT, hosting, serving
 
 expect.set_options(timeout=20_000)
@@ -235,7 +236,8 @@ def target():
 def built_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("host") / "my course" / "irt"
     try:
-        build(folder, ROOT / "build/site")
+        with FileLock(ROOT / "build/site.lock"):  # The test processes share one cache.
+            build(folder, ROOT / "build/site")
     except CannotFetch as reason:
         if os.environ.get("CI"):
             raise

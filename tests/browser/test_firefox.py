@@ -9,7 +9,7 @@ import pytest
 from marionette_driver import By, Wait
 from marionette_driver.marionette import Marionette
 
-from tests.browsers import firefox_path
+from tests.programs import firefox_path
 from tests.servers import free_port
 
 DATA = Path(__file__).parents[1] / "data"

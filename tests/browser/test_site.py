@@ -13,7 +13,7 @@ from irtcore import read_bank
 from tests.browser.conftest import Visitor
 from tests.browser.test_everyone import violations
 from tests.browser.test_inspecting import inspect
-from tests.browsers import chromium_path
+from tests.programs import chromium_path
 from tests.servers import ROOT, free_port, hosting
 
 OPENING = ["0.309", "0.495", "0.175", "0.021"]

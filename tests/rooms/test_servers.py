@@ -17,7 +17,7 @@ import pytest
 from irt_explorer.rooms.rooms import Rooms
 from irt_explorer.rooms.storage import chosen_storage
 from irt_explorer.serving.connections import serve
-from tests.redis_server import redis_path
+from tests.programs import redis_path
 from tests.rooms.people import FIRST_QUESTION, Follower, Presenter, over_http, words
 from tests.servers import free_port, gunicorn, serving
 

@@ -1,4 +1,4 @@
-"""Find Chromium and Firefox for the tests and benchmarks. Run this file to install what is lacking."""
+"""Find Chromium, Firefox and Redis for the tests and benchmarks. Run this file to install them."""
 
 import os
 import shutil
@@ -15,6 +15,10 @@ def firefox_path():
     return shutil.which("firefox-esr") or shutil.which("firefox")
 
 
+def redis_path():
+    return shutil.which("redis-server") or shutil.which("valkey-server")
+
+
 def install_from_debian(packages):
     """Only as root, and not on Ubuntu, whose browsers are snaps."""
     if shutil.which("apt-get") and os.geteuid() == 0 and not shutil.which("snap"):
@@ -29,6 +33,8 @@ def install():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
     if not firefox_path():
         install_from_debian("firefox-esr")
+    if not redis_path():
+        install_from_debian("--no-install-recommends redis-server")
 
 
 if __name__ == "__main__":
