@@ -103,7 +103,7 @@ def test_an_author_ticks_what_a_step_shows_and_what_its_question_hides(user, new
         tick(user, "Show only these panels", title)
     tick(user, "And these sliders", "F₂")
     user.press("Add a question")
-    user.choose("It asks for", "The chance of scoring 1")
+    user.choose("It asks for", "P(1)")
     hidden = user.page.get_by_role("group", name="Hide until").get_by_role("checkbox", checked=True)
     expect(hidden).to_have_text(["Categories (ICRFs): P(k)"])
     tick(user, "Hide until it is revealed", "Information")

@@ -90,7 +90,7 @@ def facts_of(reading: ShownItem[BaseItem], prefix: str = "", whose: str = "") ->
         of_chances = of_boundaries = ["*categories", "*chances", "*expected", *of_boundaries]
     of_information = ["*information", "information-value", "error", "standard-error-value"]
     facts = {
-        f"p{score}": Fact(f"The chance of scoring {score}{whose}", p, bounds=(0, 1), told_by=of_chances)
+        f"p{score}": Fact(f"P({score}){whose}", p, bounds=(0, 1), told_by=of_chances)
         for score, p in zip(scores, here.categories[0, 0].tolist(), strict=True)
     }
     own = here.boundaries(reading.item.dichotomization)[0, 0].tolist()
