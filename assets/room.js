@@ -115,7 +115,7 @@
     perform({ ...event.target.dataset, text: new FormData(event.target).get("text") });
   });
   on("visibilitychange", () => document.hidden || ask());
-  addEventListener("storage", ({ key }) => key === irt.storage.named(role?.name) && role.onOtherTab());
+  addEventListener("storage", ({ key }) => role && key === irt.storage.named(role.name) && role.onOtherTab());
 
   return {
     start() {
