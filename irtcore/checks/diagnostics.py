@@ -4,7 +4,7 @@ The equations are re-derived as one Newton step from the Rasch values. They are 
 approximations that point the right way and understate; they are not those of Winsteps.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +13,8 @@ from scipy.special import ndtri
 from ..arrays import Array, running_total
 from ..errors import InputError
 from ..fitting.calibration import Fit, fit_model
+from ..fitting.grid import Grid, Sums
+from ..fitting.item_blocks import ItemBlock
 from ..items.item import Item
 from ..progress import Progress, quietly, stage
 from ..scoring.responses import NO_ANSWER
@@ -112,15 +114,15 @@ def approximations(sums: dict[str, Array]) -> dict[str, float | str]:
     return row | {"flags": ", ".join(flags)}
 
 
-def _predictions(fit: Fit) -> Iterator[tuple[int, slice, Array]]:
-    """Each person's probabilities on each item, as their *other* answers predict them.
+def _block_sums(grid: Grid, blocks: Sequence[ItemBlock]) -> Iterator[Sums]:
+    """`newton_sums`, by block and name, from each person's probabilities as their *other* answers give them.
 
     An estimate of θ that includes the item's own answer makes every item look too steep, and
     with enough persons all are flagged. This has no such bias, however short the test.
     """
-    grid, log_p = fit.grid, fit.grid.log_p
+    log_p = grid.log_p
     for persons, weights in grid.posteriors():
-        for index, block in enumerate(fit.estimator.items):
+        for index, block in enumerate(blocks):
             answers, rows = grid.data.categories[persons][:, block.positions].T, block.rows
             predicted = np.ones((len(rows), *answers.shape))
             for answer, divisor in enumerate(log_p[rows]):
@@ -129,7 +131,8 @@ def _predictions(fit: Fit) -> Iterator[tuple[int, slice, Array]]:
                     np.exp((log_p[rows] - divisor).clip(max=300)) @ weights.T,
                     where=answers == answer,
                 )
-            yield index, persons, (predicted / predicted.sum(axis=0)).clip(1e-12)
+            sums = newton_sums(answers, (predicted / predicted.sum(axis=0)).clip(1e-12))
+            yield {(index, name): value for name, value in sums.items()}
 
 
 def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
@@ -156,19 +159,12 @@ def diagnostic_rows(fit: Fit, progress: Progress = quietly) -> list[dict[str, fl
         refitting = stage(progress, 0, 0.5, "Checking each item")
         fit = fit_model(fit.responses, fit.model, skewed=True, normal=fit, progress=refitting)
         progress = stage(progress, 0.5, 1)
-    groups = fit.estimator.items
-    totals: list[dict[str, Array]] = [{} for _ in groups]
-    for index, persons, predicted in _predictions(fit):
-        answers = fit.estimator.data.categories[persons][:, groups[index].positions].T
-        totals[index] = {
-            name: totals[index].get(name, 0) + value
-            for name, value in newton_sums(answers, predicted).items()
-        }
-        progress(min(1, persons.stop / fit.n_persons), "Checking each item")
+    blocks = fit.estimator.items
+    sums = fit.grid.total(lambda part: _block_sums(part, blocks), progress, "Checking each item")
     rows = {
-        position: approximations({name: value[..., i] for name, value in sums.items()})
-        for group, sums in zip(groups, totals, strict=True)
-        for i, position in enumerate(group.positions.tolist())
+        position: approximations({name: value[..., i] for (own, name), value in sums.items() if own == index})
+        for index, block in enumerate(blocks)
+        for i, position in enumerate(block.positions.tolist())
     }
     return [rows[i] for i in range(len(rows))]
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ..arrays import Array
-from ..fitting.grid import Grid
+from ..fitting.grid import Grid, Sums
 from ..progress import Progress, quietly
 from ..scoring.responses import NO_ANSWER
 
@@ -46,11 +46,8 @@ class Structure(NamedTuple):
         return np.outer(self.loadings, self.loadings) + self.residuals
 
 
-def structure_of(grid: Grid, progress: Progress = quietly) -> Structure:
-    """Residuals are averaged over each person's posterior, which leaves none of the bias of Yen's Q3."""
-    (mean, variance), theta = _moments(grid), grid.theta
-    covariance, noise, pairs = np.zeros((3, len(mean), len(mean)))
-    nodes, done = np.zeros(len(theta)), 0
+def _pair_sums(grid: Grid, mean: Array, variance: Array) -> Iterator[Sums]:
+    theta = grid.theta
     for persons, weights in grid.posteriors():
         answers = grid.data.categories[persons]
         given, centre = (answers > NO_ANSWER).astype(float), weights @ theta
@@ -59,12 +56,20 @@ def structure_of(grid: Grid, progress: Progress = quietly) -> Structure:
         # Within one posterior, each expected score is as good as a straight line.
         along = (weights * (theta - centre[:, None])) @ mean.T / spread[:, None] * given
         own = weights @ variance.T * given
-        covariance += left.T @ left + along.T @ along
-        noise += own.T @ own
-        pairs += given.T @ given
-        nodes += weights.sum(axis=0)
-        progress((done := done + len(answers)) / len(grid.members), "Looking for several traits")
-    nodes /= nodes.sum()
+        yield {
+            "covariance": left.T @ left + along.T @ along,
+            "noise": own.T @ own,
+            "pairs": given.T @ given,
+            "nodes": weights.sum(axis=0),
+        }
+
+
+def structure_of(grid: Grid, progress: Progress = quietly) -> Structure:
+    """Residuals are averaged over each person's posterior, which leaves none of the bias of Yen's Q3."""
+    (mean, variance), theta = _moments(grid), grid.theta
+    sums = grid.total(lambda part: _pair_sums(part, mean, variance), progress, "Looking for several traits")
+    covariance, noise, pairs = sums["covariance"], sums["noise"], sums["pairs"]
+    nodes = sums["nodes"] / sums["nodes"].sum()
     z = (theta - nodes @ theta) / np.sqrt(nodes @ (theta - nodes @ theta) ** 2 + 1e-300)
     sd = np.sqrt((variance + mean**2) @ nodes - (mean @ nodes) ** 2)
     scale = np.maximum(pairs, 1) * np.outer(sd, sd)
@@ -101,26 +106,30 @@ def predictions(grid: Grid, *tables: Array) -> Iterator[tuple[Array, Array, list
         yield answers, 1 / total, [each / total for each in sums]
 
 
+def _band_sums(grid: Grid, ranks: Array, mean: Array, variance: Array) -> Iterator[Sums]:
+    """By item and band, but for each item's log-likelihood."""
+    count = len(mean)
+    for answers, chance, (rank, expected, square) in predictions(grid, ranks, mean, variance + mean**2):
+        given = answers > NO_ANSWER
+        cells = ((rank * _BANDS).astype(int).clip(0, _BANDS - 1) + _BANDS * np.arange(count))[given]
+        terms = {"persons": given, "residual": answers - expected, "spread": square - expected**2}
+        yield {
+            name: np.bincount(cells, values[given], count * _BANDS).reshape(count, _BANDS)
+            for name, values in terms.items()
+        } | {"log_likelihood": (np.log(chance) * given).sum(axis=0)}
+
+
 def item_fit(grid: Grid, progress: Progress = quietly) -> ItemFit:
     """Observed against predicted scores, in bands of the θ that the other items give.
 
     It is S-X² (Orlando & Thissen, 2000) with that θ for the sum score, so that answers may be missing.
     """
-    (mean, variance), theta = _moments(grid), grid.theta
-    count, shares = len(mean), np.bincount(grid.members, minlength=len(grid.priors)) @ grid.priors
+    mean, variance = _moments(grid)
+    shares = np.bincount(grid.members, minlength=len(grid.priors)) @ grid.priors
     # Bands are of equal size in the population, and close enough to that among shrunken estimates.
-    ranks = np.broadcast_to((shares.cumsum() - shares / 2) / shares.sum(), (count, len(theta)))
-    sums, log_likelihood, done = np.zeros((3, count * _BANDS)), np.zeros(count), 0
-    for answers, chance, (rank, expected, square) in predictions(grid, ranks, mean, variance + mean**2):
-        given = answers > NO_ANSWER
-        cells = ((rank * _BANDS).astype(int).clip(0, _BANDS - 1) + _BANDS * np.arange(count))[given]
-        sums += [
-            np.bincount(cells, values[given], count * _BANDS)
-            for values in (given, answers - expected, square - expected**2)
-        ]
-        log_likelihood += (np.log(chance) * given).sum(axis=0)
-        progress((done := done + len(answers)) / len(grid.members), "Checking each item")
-    persons, residual, spread = sums.reshape(3, count, _BANDS)
+    ranks = np.broadcast_to((shares.cumsum() - shares / 2) / shares.sum(), mean.shape)
+    sums = grid.total(lambda part: _band_sums(part, ranks, mean, variance), progress, "Checking each item")
+    persons, residual, spread = sums["persons"], sums["residual"], sums["spread"]
     counts = spread >= _FEWEST_EXPECTED
     z = counts * residual / np.sqrt(np.maximum(spread, 1e-12))
     # The fitted intercept uses up one degree of freedom. A slope uses up less than one more.
@@ -131,4 +140,4 @@ def item_fit(grid: Grid, progress: Progress = quietly) -> ItemFit:
     p = np.minimum(1, 2 * np.minimum(anywhere, chdtrc(2, ((z[:, None] @ shapes) ** 2).sum(axis=(1, 2)))))
     excess = ((residual**2 - spread) / np.maximum(persons, 1)).sum(axis=1).clip(0)
     total = (variance + mean**2) @ shares / shares.sum() - (mean @ shares / shares.sum()) ** 2
-    return ItemFit(p, np.sqrt(excess / np.maximum(persons.sum(axis=1), 1) / total), log_likelihood)
+    return ItemFit(p, np.sqrt(excess / np.maximum(persons.sum(axis=1), 1) / total), sums["log_likelihood"])

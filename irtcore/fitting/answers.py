@@ -58,6 +58,12 @@ class Answers:
         return Patterns(Likelihoods(self.data.categories[rows], sizes), members[rows], times, places)
 
     @cached_property
+    def totals(self) -> Array:
+        """How many persons chose each category of each item."""
+        table = np.zeros((self.data.starts[-1], 1))
+        return self.data.expectation(table, np.ones((1, 1)), np.empty(0, int)).counts[:, 0]
+
+    @cached_property
     def ranks(self) -> Array:
         """For each category of each item, how many of the item's codes lie below its own."""
         return np.concatenate([np.searchsorted(sorted(set(own)), own) for own in self.codes])

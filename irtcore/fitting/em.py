@@ -134,7 +134,7 @@ class Estimator:
         persons = len(self.design.members)
         is_single = persons > _VERY_MANY_PERSONS and steps < _SINGLE_STEPS
         # A very rare answer would be lost in the rounding of the common ones.
-        is_single = is_single and self.data.totals.min() > 1e-3 * persons
+        is_single = is_single and self.answers.totals.min() > 1e-3 * persons
         return 2e-7 * self.data.categories.size * is_single
 
     def _em_step(self, point: Point, steps: int) -> tuple[Array, float]:

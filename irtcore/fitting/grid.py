@@ -1,12 +1,21 @@
 """A fit as tables over a grid of θ."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..progress import Progress
 from ..scoring.likelihood import Likelihoods
+from ..threads import in_threads
+
+Sums = dict[Any, Array]
+
+
+def _added(first: Sums, second: Sums) -> Sums:
+    return first | {name: first.get(name, 0) + value for name, value in second.items()}
 
 
 class Grid(NamedTuple):
@@ -29,3 +38,13 @@ class Grid(NamedTuple):
         """For each block of persons in turn: which they are, and their weights on the nodes."""
         for persons, _, weights, _ in self.data.posteriors(self.log_p, self.priors, self.members):
             yield persons, weights
+
+    def total(self, sums: Callable[["Grid"], Iterable[Sums]], progress: Progress, label: str) -> Sums:
+        """`sums` gives named sums for each block of a grid's persons. This adds them up, on several cores."""
+        parts = [self._replace(members=self.members[persons], data=data) for persons, data in self.data.parts]
+        total: Sums = {}
+        progress(0, label)
+        for done, found in enumerate(in_threads(lambda part: reduce(_added, sums(part)), parts), 1):
+            total = _added(total, found)
+            progress(done / len(parts), label)
+        return total

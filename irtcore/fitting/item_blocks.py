@@ -67,7 +67,7 @@ class ItemBlock(Block):
     @property
     def counts(self) -> Array:
         """Of shape (categories, items), and never 0."""
-        return self.answers.data.totals[self.rows] + 0.5
+        return self.answers.totals[self.rows] + 0.5
 
 
 class Ordered(ItemBlock):
@@ -91,7 +91,7 @@ class Ordered(ItemBlock):
     def start(self, slopes: Array) -> Array:
         counts, rule = self.counts, self.model.rule
         if self.model.shared_steps:
-            pooled = self.answers.data.totals.reshape(-1, self.size).sum(axis=0) + 0.5
+            pooled = self.answers.totals.reshape(-1, self.size).sum(axis=0) + 0.5
             counts = np.broadcast_to(pooled[:, None], counts.shape)
         steps = self.size - 1 if rule.adds_logits else 1
         slopes = slopes / steps**0.5 if self.free_slopes else np.ones(len(slopes))

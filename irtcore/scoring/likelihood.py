@@ -1,15 +1,18 @@
 """Every person's likelihood over a grid of θ, as one matrix product for each block of persons."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from copy import copy
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..threads import in_threads
 from .responses import NO_ANSWER
 
 _VALUES_AT_ONCE = 150_000
+PERSONS_IN_A_PART = 12_500
 
 
 class Expectation(NamedTuple):
@@ -42,6 +45,16 @@ class Likelihoods:
         self._indicators = categories.take(owners, axis=1) == (self._kept - self.starts[owners]).astype(
             np.int8
         )
+
+    @property
+    def parts(self) -> list[tuple[slice, "Likelihoods"]]:
+        """Runs of persons that are each worth a thread: which they are, and their answers."""
+        count, parts = max(1, -(-len(self.categories) // PERSONS_IN_A_PART)), []
+        for start, end in pairwise(len(self.categories) * k // count for k in range(count + 1)):
+            part, persons = copy(self), slice(start, end)
+            part.categories, part._indicators = self.categories[persons], self._indicators[persons]
+            parts.append((persons, part))
+        return parts
 
     def rows_of(self, positions: Array, n_categories: int) -> Array:
         """The table rows of some items, of shape (categories, items)."""
@@ -81,15 +94,30 @@ class Likelihoods:
             weights += log_priors if len(priors) == 1 else log_priors[members[persons]]
             top = weights.max(axis=1, keepdims=True)
             weights -= top
-            np.exp(np.maximum(weights, floor, out=weights), out=weights)
+            np.exp(weights.clip(floor, 0, out=weights), out=weights)
             totals = weights.sum(axis=1, keepdims=True)
-            weights /= totals
+            weights *= 1 / totals
             yield persons, indicators, weights, (top + np.log(totals, dtype=float))[:, 0]
 
     def expectation(
         self, log_p: Array, priors: Array, members: Array, times: Array | None = None
     ) -> Expectation:
         """With `times`, each row of answers stands for so many persons."""
+
+        def of_part(part: tuple[slice, Likelihoods]) -> Expectation:
+            persons, data = part
+            return data._expectation(
+                log_p, priors, members[persons], times if times is None else times[persons]
+            )
+
+        counts, populations, log_likelihoods = np.zeros(log_p.shape), np.zeros(priors.shape), []
+        for found in in_threads(of_part, self.parts):
+            counts += found.counts
+            populations += found.populations
+            log_likelihoods.append(found.log_likelihoods)
+        return Expectation(counts, populations, np.concatenate(log_likelihoods))
+
+    def _expectation(self, log_p: Array, priors: Array, members: Array, times: Array | None) -> Expectation:
         kept, populations = np.zeros((len(self._kept), log_p.shape[1])), np.zeros(priors.shape)
         log_likelihoods, cells = [], np.arange(priors.size).reshape(priors.shape)
         for persons, indicators, weights, own in self.posteriors(log_p, priors, members):
@@ -108,9 +136,3 @@ class Likelihoods:
         others = np.add.reduceat(counts, self.starts[:-1])[self.item_of_row[self._implied]]
         counts[self._implied] = np.maximum(populations.sum(axis=0) - others, 0)
         return Expectation(counts, populations, np.concatenate(log_likelihoods))
-
-    @cached_property
-    def totals(self) -> Array:
-        """How many persons chose each category of each item."""
-        table = np.zeros((self.starts[-1], 1))
-        return self.expectation(table, np.ones((1, 1)), np.empty(0, int)).counts[:, 0]

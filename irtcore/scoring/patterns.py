@@ -42,6 +42,11 @@ class Patterns(ABC):
         places, slopes = (np.concatenate([own[i].ravel() for own in bends]) for i in (0, 1))
         self.count, self.places, self.slopes = count, places[slopes > _FLATTEST], slopes[slopes > _FLATTEST]
 
+    @property
+    def parts(self) -> Sequence["Patterns"]:
+        """Runs of its rows that are each worth a thread."""
+        return [self]
+
     @abstractmethod
     def blocks(self, grid: Array, *, informed: bool = False) -> Iterator[Block]:
         """The information is only worked out if `informed`."""
@@ -64,6 +69,10 @@ class ManyPersons(Patterns):
     def __init__(self, stacks: Sequence[Stack], data: Likelihoods) -> None:
         super().__init__(len(data.categories), (items for _, items in stacks))
         self.stacks, self.data = stacks, data
+
+    @property
+    def parts(self) -> list["ManyPersons"]:
+        return [ManyPersons(self.stacks, data) for _, data in self.data.parts]
 
     def blocks(self, grid: Array, *, informed: bool = False) -> Iterator[Block]:
         data, starts = self.data, self.data.starts[:-1]

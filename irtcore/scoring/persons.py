@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..errors import InputError
 from ..items.models import ModelItem
 from ..progress import Progress, quietly
+from ..threads import in_threads
 from .patterns import ManyTests, Patterns
 from .peaks import Estimate, highest_peaks, search_grid
 from .population import Population
@@ -24,9 +25,7 @@ def _nodes(low: float, high: float, spacing: float) -> Array:
     return np.linspace(low, high, int(min((high - low) / spacing + 2, _MOST_NODES)))
 
 
-def _moments(
-    patterns: Patterns, grid: Array, mean: float, sd: float, progress: Progress = quietly, retries: int = 0
-) -> Array:
+def _moments(patterns: Patterns, grid: Array, mean: float, sd: float, retries: int = 0) -> Array:
     """Posterior means and standard deviations, of shape (2, rows). A row that the grid fails gets another."""
     low, high, spacing = grid[0], grid[-1], grid[1] - grid[0]
     centre, log_prior = (low + high) / 2, -(((grid - mean) / sd) ** 2) / 2
@@ -40,7 +39,6 @@ def _moments(
         total, first, second = (weights @ powers).T
         found[:, rows] = centre + first / total, np.sqrt(np.maximum(second / total - (first / total) ** 2, 0))
         cut_off[rows] = weights[:, 0] + weights[:, -1] > 1e-6
-        progress(min(1, rows.stop / patterns.count), "Scoring by EAP")
     if retries < _MOST_RETRIES:
         if len(wide := np.flatnonzero(cut_off)):
             wider = _nodes(2 * low - high, 2 * high - low, spacing)
@@ -62,7 +60,11 @@ def expected_a_posteriori(
     spacing = min(sd / 2, 1.3 / patterns.slopes.max(initial=1 / sd))
     information = patterns.most_information(_nodes(low, high, spacing))
     grid = _nodes(low, high, min(spacing, 1.15 / np.sqrt(information + sd**-2)))
-    theta, se = _moments(patterns, grid, mean, sd, progress)
+    parts, found = patterns.parts, []
+    for moments in in_threads(lambda part: _moments(part, grid, mean, sd), parts):
+        found.append(moments)
+        progress(len(found) / len(parts), "Scoring by EAP")
+    theta, se = np.hstack(found)
     return Estimate(theta, se, np.full((patterns.count, 2), np.nan))
 
 

@@ -1,0 +1,32 @@
+"""Work on several cores. NumPy lets other threads run while it computes."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+THREADS = 1 if sys.platform == "emscripten" else min(os.cpu_count() or 1, 4)
+"""More would mostly wait for the interpreter, and Python in a browser has none."""
+
+
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController  # The static site does not have it.
+
+    return ThreadpoolController()
+
+
+def in_threads(work: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:
+    """`map`, in the same order, so that no sum depends on the number of cores."""
+    if min(THREADS, len(parts)) < 2:
+        yield from map(work, parts)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    # The threads of the matrix products would only get in the way of these.
+    with _libraries().limit(limits=1), ThreadPoolExecutor(THREADS) as pool:
+        yield from pool.map(work, parts)
