@@ -63,6 +63,11 @@ class Answers:
         table = np.zeros((self.data.starts[-1], 1))
         return self.data.expectation(table, np.ones((1, 1)), np.empty(0, int)).counts[:, 0]
 
+    @property
+    def has_rare_ones(self) -> bool:
+        """Whether some answer was given by one person in a thousand or fewer."""
+        return bool(self.totals.min() <= 1e-3 * len(self.design.members))
+
     @cached_property
     def ranks(self) -> Array:
         """For each category of each item, how many of the item's codes lie below its own."""

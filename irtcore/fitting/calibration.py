@@ -21,6 +21,7 @@ from ..scoring.responses import Responses
 from .answers import answers_for, rules_for
 from .em import STEEPEST, Estimate, Estimator, Point
 from .grid import Grid
+from .head_start import head_start
 from .item_blocks import item_blocks
 from .parameter_table import covariances, parameter_table
 
@@ -321,4 +322,5 @@ def fit_model(
         )
     estimator = Estimator(answers, item_blocks(answers, model, common_c), skewed)
     first = estimator.start_from(normal.estimator, normal.estimate) if normal else estimator.cold_start()
-    return Fit(model, responses, common_c, skewed, estimator, estimator.run(first, max_iterations, progress))
+    estimate = estimator.run(head_start(estimator, first, progress), max_iterations, progress)
+    return Fit(model, responses, common_c, skewed, estimator, estimate)

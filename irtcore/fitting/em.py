@@ -47,7 +47,7 @@ class Point(NamedTuple):
 class Estimator:
     def __init__(self, answers: Answers, items: Sequence[ItemBlock], skewed: bool) -> None:
         self.answers, self.data, self.design, self.items = answers, answers.data, answers.design, items
-        self.free_slopes = items[0].free_slopes
+        self.free_slopes, self.skewed = items[0].free_slopes, skewed
         self.populations = Populations(self.design, skewed, self.free_slopes)
         self.blocks: list[Block] = [*items, self.populations]
         heights = [*(len(block.positions) for block in items), len(self.populations.sizes)]
@@ -131,16 +131,18 @@ class Estimator:
 
         Single is twice as fast. The later steps do without, in case its noise keeps a fit from settling.
         """
-        persons = len(self.design.members)
-        is_single = persons > _VERY_MANY_PERSONS and steps < _SINGLE_STEPS
+        is_single = len(self.design.members) > _VERY_MANY_PERSONS and steps < _SINGLE_STEPS
         # A very rare answer would be lost in the rounding of the common ones.
-        is_single = is_single and self.answers.totals.min() > 1e-3 * persons
+        is_single = is_single and not self.answers.has_rare_ones
         return 2e-7 * self.data.categories.size * is_single
+
+    def rounded(self, point: Point, steps: int) -> Point:
+        """In the precision that will do after so many `steps`."""
+        return point._replace(log_p=point.log_p.astype(np.float32)) if self._noise(steps) else point
 
     def _em_step(self, point: Point, steps: int) -> tuple[Array, float]:
         """The next coefficients, and the log posterior of these, after so many `steps`."""
-        log_p = point.log_p.astype(np.float32) if self._noise(steps) else point.log_p
-        expected, own = self.expectation(point._replace(log_p=log_p)), self.of_populations(point.coefficients)
+        expected, own = self.expectation(self.rounded(point, steps)), self.of_populations(point.coefficients)
         height = expected.log_likelihoods.sum() + np.sum(self.populations.about(own).log_prior(own))
         # Parameter expansion (Liu, Rubin & Wu, 1998): estimate the mean and spread of θ too, and fold
         # them into the items. Without it a long test creeps towards its scale for hundreds of steps.
@@ -159,7 +161,7 @@ class Estimator:
         # In a small sample, full steps can swing to and fro for ever on an item that the data hardly fix.
         return updated if steps < _FULL_STEPS else (updated + point.coefficients) / 2, float(height)
 
-    def _refined(self, point: Point) -> Point:
+    def refined(self, point: Point) -> Point:
         """With the nodes about as close as the narrowest posterior is wide."""
         nodes, log_p = point.nodes, point.log_p
         information = (np.exp(log_p) * np.gradient(log_p, nodes[1] - nodes[0], axis=1) ** 2).sum(axis=0)
@@ -173,7 +175,7 @@ class Estimator:
             return point
         return self.at(point.coefficients, np.linspace(-_REACH, _REACH, min(_MOST_NODES, int(needed * 1.1))))
 
-    def _if_possible(self, coefficients: Array, nodes: Array) -> Point | None:
+    def if_possible(self, coefficients: Array, nodes: Array) -> Point | None:
         if not (
             self.steepness(coefficients).max() < STEEPEST
             and np.abs(self.of_populations(coefficients)).max() < 50
@@ -193,8 +195,8 @@ class Estimator:
     def run(self, start: Estimate, max_iterations: int, progress: Progress) -> Estimate:
         """EM, accelerated by SQUAREM (Varadhan & Roland, 2008)."""
         current, nodes, steps, longest, shown = start.coefficients, start.nodes, 0, 4.0, 0.0
-        while steps < max_iterations and (point := self._if_possible(current, nodes)):
-            nodes = (point := self._refined(point)).nodes
+        while steps < max_iterations and (point := self.if_possible(current, nodes)):
+            nodes = (point := self.refined(point)).nodes
             first, _ = self._em_step(point, steps)
             second, reached = self._em_step(self.at(first, nodes), steps)
             steps += 2
@@ -202,13 +204,13 @@ class Estimator:
             stretch = max(1.0, float(np.linalg.norm(step) / (np.linalg.norm(bend) + 1e-300)))
             # Steps that shrink at a steady rate add up to `stretch` times the next one.
             remaining = np.abs(second - first).max() * min(max(stretch, longest / 4), 1000)
-            if remaining < _TOLERANCE and (point := self._refined(self.at(second, nodes))).nodes is nodes:
+            if remaining < _TOLERANCE and (point := self.refined(self.at(second, nodes))).nodes is nodes:
                 return Estimate(self._upright(point), nodes, steps, True)
             shown = max(shown, float(np.log(max(remaining, _TOLERANCE)) / np.log(_TOLERANCE)))
             progress(shown, f"step {steps}")
             stretch, longest = min(stretch, longest), longest * (4 if stretch >= longest else 1)
             leap, current = current + 2 * stretch * step + stretch**2 * bend, second
-            if stretch > 1.1 and (point := self._if_possible(leap, nodes)):
+            if stretch > 1.1 and (point := self.if_possible(leap, nodes)):
                 (settled, at_leap), steps = self._em_step(point, steps), steps + 1
                 holds = at_leap >= reached - _SLACK - self._noise(steps - 3)
                 current, longest = (settled, longest) if holds else (second, max(4.0, longest / 4))

@@ -42,9 +42,10 @@ class Likelihoods:
         self._implied = self.starts[:-1][categories.min(axis=0, initial=0) > NO_ANSWER]
         self._kept = np.setdiff1d(np.arange(self.starts[-1]), self._implied)
         owners = self.item_of_row[self._kept]
-        self._indicators = categories.take(owners, axis=1) == (self._kept - self.starts[owners]).astype(
-            np.int8
-        )
+        self._indicators = np.empty((len(categories), len(owners) + 1), bool)
+        wanted = (self._kept - self.starts[owners]).astype(np.int8)
+        np.equal(categories.take(owners, axis=1), wanted, out=self._indicators[:, :-1])
+        self._indicators[:, -1] = True  # For what all persons have in common.
 
     @property
     def parts(self) -> list[tuple[slice, "Likelihoods"]]:
@@ -60,24 +61,23 @@ class Likelihoods:
         """The table rows of some items, of shape (categories, items)."""
         return self.starts[positions] + np.arange(n_categories)[:, None]
 
-    def blocks(self, table: Array, order: Literal["C", "F"] = "C") -> Iterator[tuple[slice, Array, Array]]:
+    def blocks(
+        self, table: Array, order: Literal["C", "F"] = "C", plus: Array | float = 0.0
+    ) -> Iterator[tuple[slice, Array, Array]]:
         """For each block of persons: which they are, their indicators, and the sum of their rows of
-        `table`, in its precision.
+        `table` and of `plus`, in the table's precision.
         """
         baseline = np.zeros((len(self.starts) - 1, table.shape[1]), table.dtype)
         baseline[self.item_of_row[self._implied]] = table[self._implied]
-        differences, common = table[self._kept] - baseline[self.item_of_row[self._kept]], baseline.sum(axis=0)
-        size = max(64, _VALUES_AT_ONCE // max(table.shape[1], len(self._kept)))
+        terms = np.vstack(
+            [table[self._kept] - baseline[self.item_of_row[self._kept]], baseline.sum(axis=0) + plus]
+        )
+        size = max(64, _VALUES_AT_ONCE // max(terms.shape))
         for start in range(0, len(self.categories), size):
             persons = slice(start, start + size)
             indicators = self._indicators[persons].astype(table.dtype)
-            sums = np.matmul(
-                indicators,
-                differences,
-                out=np.empty((len(indicators), len(common)), table.dtype, order=order),
-            )
-            sums += common
-            yield persons, indicators, sums
+            sums = np.empty((len(indicators), table.shape[1]), table.dtype, order=order)
+            yield persons, indicators, np.matmul(indicators, terms, out=sums)
 
     def posteriors(
         self, log_p: Array, priors: Array, members: Array
@@ -90,8 +90,9 @@ class Likelihoods:
         # Subnormal numbers would slow the next product a hundredfold.
         floor = np.log(np.finfo(log_p.dtype).tiny) / 3
         # With each node's values side by side, sums over a few nodes are several times faster.
-        for persons, indicators, weights in self.blocks(log_p, "F"):
-            weights += log_priors if len(priors) == 1 else log_priors[members[persons]]
+        for persons, indicators, weights in self.blocks(log_p, "F", log_priors[0] * (len(priors) == 1)):
+            if len(priors) > 1:
+                weights += log_priors[members[persons]]
             top = weights.max(axis=1, keepdims=True)
             weights -= top
             np.exp(weights.clip(floor, 0, out=weights), out=weights)
@@ -118,21 +119,18 @@ class Likelihoods:
         return Expectation(counts, populations, np.concatenate(log_likelihoods))
 
     def _expectation(self, log_p: Array, priors: Array, members: Array, times: Array | None) -> Expectation:
-        kept, populations = np.zeros((len(self._kept), log_p.shape[1])), np.zeros(priors.shape)
+        kept, populations = np.zeros((len(self._kept) + 1, log_p.shape[1])), np.zeros(priors.shape)
         log_likelihoods, cells = [], np.arange(priors.size).reshape(priors.shape)
         for persons, indicators, weights, own in self.posteriors(log_p, priors, members):
             if times is not None:
                 weights *= times[persons, None]
             kept += indicators.T @ weights
-            if len(priors) == 1:
-                populations += weights.sum(axis=0)
-            else:
-                populations += np.bincount(cells[members[persons]].ravel(), weights.ravel(), cells.size)[
-                    cells
-                ]
+            if len(priors) > 1:
+                found = np.bincount(cells[members[persons]].ravel(), weights.ravel(), cells.size)
+                populations += found[cells]
             log_likelihoods.append(own)
         counts = np.zeros(log_p.shape)
-        counts[self._kept] = kept
+        counts[self._kept], nodes = kept[:-1], kept[-1:]
         others = np.add.reduceat(counts, self.starts[:-1])[self.item_of_row[self._implied]]
-        counts[self._implied] = np.maximum(populations.sum(axis=0) - others, 0)
-        return Expectation(counts, populations, np.concatenate(log_likelihoods))
+        counts[self._implied] = np.maximum(nodes - others, 0)
+        return Expectation(counts, populations if len(priors) > 1 else nodes, np.concatenate(log_likelihoods))
