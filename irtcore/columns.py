@@ -70,8 +70,15 @@ class Column:
     def of(cls, title: str, codes: Array, written: Sequence[str], row_names: Array) -> "Column":
         """From each person's place in a list of cells as they were `written`, which columns may share."""
         places, used = in_order_of_appearance(codes)
-        texts = ["", *(clean(written[code]) for code in used.tolist())]
-        return cls(title, places + 1, texts, np.array(list(map(cell_value, texts))), row_names)
+        return cls.of_distinct(title, places + 1, ["", *(written[code] for code in used.tolist())], row_names)
+
+    @classmethod
+    def of_distinct(cls, title: str, places: Array, written: list[str], row_names: Array) -> "Column":
+        """From each person's place in its own list of cells, which starts with an empty one."""
+        # A million IDs are cleaned much sooner as one text.
+        together = "".join(written)
+        texts = written if clean(together) == together and " " not in together else list(map(clean, written))
+        return cls(title, places, texts, np.fromiter(map(cell_value, texts), float), row_names)
 
     @cached_property
     def used(self) -> dict[int, int]:
@@ -106,11 +113,12 @@ class Column:
     def take(self, rows: Array) -> "Column":
         return replace(self, cells=self.cells[rows], row_names=self.row_names[rows])
 
-    def rows_with(self, label: re.Pattern[str], spelling: Callable[[str], str]) -> list[int]:
-        """Those whose cell is such a label."""
-        words = (x for x in np.flatnonzero(self.values == np.inf).tolist() if not self.texts[x][-1].isdigit())
-        places = [x for x in words if label.fullmatch(spelling(self.texts[x]))]
-        return np.flatnonzero(np.isin(self.cells, places)).tolist()
+    def rows_with(self, labels: Iterable[re.Pattern[str]], spelling: Callable[[str], str]) -> list[list[int]]:
+        """For each kind of label, the rows whose cell is one."""
+        texts, are_words = self.texts, np.flatnonzero(self.values == np.inf).tolist()
+        words = {x: spelling(texts[x]) for x in are_words if not texts[x][-1].isdigit()}
+        places = ([x for x, word in words.items() if label.fullmatch(word)] for label in labels)
+        return [np.flatnonzero(np.isin(self.cells, own)).tolist() for own in places]
 
     def recoded(self, meanings: Mapping[int, int]) -> Array:
         """Each person's cell as the small number that `meanings` gives for its place."""

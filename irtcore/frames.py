@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeGuard
 import numpy as np
 
 from .arrays import Array
-from .columns import Column, cell_value, check_size
+from .columns import Column, check_size
 from .texts import clean
 
 if TYPE_CHECKING:
@@ -75,8 +75,5 @@ def columns_of_frame(frame: "pd.DataFrame", positions: Iterable[int]) -> list[Co
         places, texts = _distinct(frame.iloc[:, position])
         different += len(texts)
         check_size(len(frame), len(columns) + 1, different)
-        texts = list(map(clean, texts))
-        columns.append(
-            Column(titles[position], places, texts, np.array(list(map(cell_value, texts))), labels)
-        )
+        columns.append(Column.of_distinct(titles[position], places, texts, labels))
     return columns

@@ -3,13 +3,15 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, count, islice
+from itertools import count, islice
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..arrays import Array
 from ..columns import Column, Table, check_size
 from ..errors import InputError
 from ..frames import columns_of_frame, index_has_names, is_frame, title_of
@@ -25,59 +27,85 @@ from .table import key_of
 if TYPE_CHECKING:
     import pandas as pd
 
-_CELLS_AT_ONCE = 300_000
+_CELLS_IN_A_REPORT = 300_000
+_ROWS_AT_ONCE = 200
+"""Rows that are kept for longer make the garbage collector take as long as the reading."""
 _LIMITS = re.compile("max(imum)?(points|score|marks?)|maximum|points|outof|(overall|group|class)average")
 _SUMMARIES = re.compile("total|sum|summe|mean|average|mittelwert")
 
 
-def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[tuple[int, list[str]]]:
-    """A row of empty cells between persons keeps its place, so that the scores line up with the file."""
+def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[tuple[Sequence[int], list[list[str]]]]:
+    """Blocks of rows, with their numbers.
+
+    A row of empty cells between persons keeps its place, so that the scores line up with the file.
+    """
     is_text, empty = bool(sheet.separator) or sheet.is_console, list[int]()
-    for number, cells in enumerate(islice(sheet.raw_rows(), after, None), after + 1):
-        if not any(map(str.strip, cells)):
-            if len(cells) > 1 or not is_text:
-                empty.append(number)
+    raw, first = islice(sheet.raw_rows(), after, None), after + 1
+    while block := list(islice(raw, _ROWS_AT_ONCE)):
+        numbers, first = range(first, first + len(block)), first + len(block)
+        if not empty and all(len(cells) == width and cells[0].strip() for cells in block):
+            yield numbers, block
             continue
-        if len(cells) != width:
-            if "".join(cells[width:]).strip() or (sheet.is_console and len(cells) > 1):
-                raise InputError(
-                    f"Row {number} has {len(cells)} cells, and the table has {width} columns."
-                    " Give every column a title and every row one cell for each."
-                )
-            cells = (cells + [""] * width)[:width]
-        if empty:
-            yield from ((earlier, [""] * width) for earlier in empty)
-            empty.clear()
-        yield number, cells
+        kept, rows = list[int](), list[list[str]]()
+        for number, cells in zip(numbers, block, strict=True):
+            if any(map(str.strip, cells)):
+                kept += *empty, number
+                rows += *[[""] * width] * len(empty), _of_width(cells, width, number, sheet)
+                empty.clear()
+            elif len(cells) > 1 or not is_text:
+                empty.append(number)
+        if kept:
+            yield kept, rows
+
+
+def _of_width(cells: list[str], width: int, number: int, sheet: Sheet) -> list[str]:
+    if len(cells) == width:
+        return cells
+    if "".join(cells[width:]).strip() or (sheet.is_console and len(cells) > 1):
+        raise InputError(
+            f"Row {number} has {len(cells)} cells, and the table has {width} columns."
+            " Give every column a title and every row one cell for each."
+        )
+    return (cells + [""] * width)[:width]
+
+
+class _Cells:
+    """A column as it is read: its distinct cells, and each row's place among them, counted from 1."""
+
+    def __init__(self) -> None:
+        self.written: dict[str, int] = defaultdict(count(1).__next__)
+        self.places: bytearray | array[int] = bytearray()
+
+    def add(self, cells: Sequence[str]) -> None:
+        places = itemgetter(*cells)(self.written) if len(cells) > 1 else [self.written[cells[0]]]
+        if len(self.written) > 255 and isinstance(self.places, bytearray):
+            self.places = array("I", iter(self.places))
+        self.places.extend(places)
+
+    def column(self, title: str, row_names: Array) -> Column:
+        places = np.asarray(self.places).astype(np.min_scalar_type(len(self.written)))
+        return Column.of_distinct(title_of(title)[:LONGEST_NAME], places, ["", *self.written], row_names)
 
 
 def _of_cells(sheet: Sheet, header: Header, progress: Progress) -> Table:
     """Messages name a row by its number in the file."""
     titles, after = header
     width = len(titles) or max(len(row.cells) for row in sheet.head if row.number > after)
-    places: dict[str, int] = defaultdict(count().__next__)
-    numbers, blocks = array("q"), []
-
-    def rows() -> Iterator[list[str]]:
-        for number, cells in _person_rows(sheet, after, width):
-            numbers.append(number)
-            yield cells
-
-    # No row is kept, or the garbage collector would take as long as the reading.
-    cells = map(places.__getitem__, chain.from_iterable(rows()))
-    while (block := np.fromiter(islice(cells, width * (1 + _CELLS_AT_ONCE // width)), np.int32)).size:
-        check_size(len(numbers), width, len(places))
-        blocks.append([own.astype(np.min_scalar_type(own.max())) for own in block.reshape(-1, width).T])
-        progress(min(1, numbers[-1] / max(sheet.length, 1)), f"Reading the file: {len(numbers):,} rows")
-    if not blocks:
+    read, numbers, reported = [_Cells() for _ in range(width)], array("q"), 0
+    for own_numbers, rows in _person_rows(sheet, after, width):
+        numbers.extend(own_numbers)
+        check_size(len(numbers), width)
+        for own, cells in zip(read, zip(*rows, strict=True), strict=True):
+            own.add(cells)
+        check_size(len(numbers), width, sum(len(own.written) + 1 for own in read))
+        if (len(numbers) - reported) * width > _CELLS_IN_A_REPORT:
+            reported = len(numbers)
+            progress(min(1, numbers[-1] / max(sheet.length, 1)), f"Reading the file: {reported:,} rows")
+    if not numbers:
         raise InputError("The file has a header but no persons.")
     progress(1, "Checking the columns")
-    written, row_names, columns, different = list(places), np.array(numbers), list[Column](), 0
-    places.clear()
-    for i, title in enumerate(titles or [f"Item {i + 1}" for i in range(width)]):
-        codes = np.concatenate([block[i] for block in blocks])
-        columns.append(Column.of(title_of(title)[:LONGEST_NAME], codes, written, row_names))
-        check_size(len(numbers), width, different := different + len(columns[-1].texts))
+    row_names, titles = np.array(numbers), titles or [f"Item {i + 1}" for i in range(width)]
+    columns = [read.pop(0).column(title, row_names) for title in titles]
     return Table(columns, np.arange(1, len(numbers) + 1))
 
 
@@ -149,7 +177,7 @@ def _without_summaries(table: Table, reading: Reading) -> Table:
     """Sum is a surname too, and Average an answer. Such a row goes only if its numbers are nobody else's."""
     first = table.row_labels
     others = [column for column in table.columns if column is not first]
-    limits, suspects = (first.rows_with(label, key_of) for label in (_LIMITS, _SUMMARIES))
+    limits, suspects = first.rows_with([_LIMITS, _SUMMARIES], key_of)
     rows = [row for row in limits if all(x.values[x.cells[row]] != np.inf for x in others)]
     if suspects:
         foreign, filled = np.zeros((2, len(suspects)), int)
