@@ -61,7 +61,7 @@ def test_an_installed_copy_is_whole_and_runs_from_any_folder(way, tmp_path):
         index = urlopen(f"{server.url}/lessons").read().decode()
         for address in re.findall(r'(?:src|href)="([^"]+)"', index):
             assert urlopen(server.url + address).read()
-        assert "/assets/stage.js" in index
+        assert "/bundles/stage.js" in index
         assert json.load(urlopen(f"{server.url}/_sweep?page=/&slider=b"))[0] == "main"
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Future
-from importlib.resources import files
-from pathlib import Path
+from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import flask
@@ -11,13 +10,31 @@ import numpy  # noqa: F401  Dash's JSON would fail on a NumPy that another threa
 from dash import Dash
 from flask_compress import Compress
 
-from ..plots.styles import stylesheet
+from ..live.fingerprints import fingerprint
+from ..shell import bundles
 
 LARGEST_REQUEST = 110 * 2**20
 LARGEST_SCENE = 30 * 2**20
 """Of a request without files: a scene and the documents that go with it."""
 YEAR = 365 * 24 * 3600
 _POLICY = "default-src 'self' 'unsafe-inline' blob: data:; base-uri 'none'; object-src 'none'"
+_BUNDLES = {"stage.js": (bundles.script(), "text/javascript"), "style.css": (bundles.style(), "text/css")}
+_UNUSED = ("/dash/dcc/", "/dash/html/", "/dash/dash_table/")
+
+
+class _App(Dash):
+    def _address(self, bundle: str) -> str:
+        return self.get_relative_path(f"/bundles/{bundle}?v={fingerprint(_BUNDLES[bundle][0])}")
+
+    def interpolate_index(self, **parts: Any) -> str:  # type: ignore[override]
+        """With our bundles, and without Dash's own components, none of which a page uses."""
+        needed = [tag for tag in parts["scripts"].splitlines() if not any(x in tag for x in _UNUSED)]
+        own = {
+            "favicon": f'<link rel="icon" href="{self.get_asset_url("icon.svg")}">',
+            "css": f'<link rel="stylesheet" href="{self._address("style.css")}">',
+            "scripts": "\n".join([*needed, f'<script src="{self._address("stage.js")}"></script>']),
+        }
+        return super().interpolate_index(**parts | own).replace("<html>", '<html lang="en">')
 
 
 def bare_app() -> Dash:
@@ -30,23 +47,25 @@ def bare_app() -> Dash:
         COMPRESS_LEVEL=2,
     )
     Compress(server)
-    app = Dash(
+    app = _App(
         __name__,
         server=server,  # type: ignore[arg-type]
         title="IRT Explorer",
         update_title=None,
-        assets_folder=str(Path(str(files("irt_explorer.assets") / "stage.js")).parent),
+        assets_folder=str(bundles.ASSETS),
+        include_assets_files=False,
         use_pages=False,
         compress=False,
         enable_mcp=False,
         shared_storage=None,
         add_log_handler=False,
     )
-    icon = f'<link rel="icon" href="{app.get_asset_url("icon.svg")}">'
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
-        "{%favicon%}", f"{icon}<style>{stylesheet()}</style>"
-    )
     app.layout = []
+
+    @server.get(f"{app.config.routes_pathname_prefix}bundles/<any('stage.js', 'style.css'):name>")
+    def bundle(name: str) -> flask.Response:
+        content, kind = _BUNDLES[name]
+        return flask.Response(content, mimetype=kind, headers={"Cache-Control": f"public, max-age={YEAR}"})
 
     @server.after_request
     def confine(response: flask.Response) -> flask.Response:

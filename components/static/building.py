@@ -3,19 +3,17 @@
 import gzip
 import json
 from collections.abc import Callable, Mapping
-from importlib.resources import files
 from pathlib import Path
 from string import Template
 
 from ..live.fingerprints import fingerprint
-from ..plots.styles import stylesheet
+from ..shell import bundles
 from ..site import SITE
 from .first_frames import first_frames
 from .licences import licences
 from .packs import HERE, packs
 from .parts import CannotBuild, fetched
 
-_ASSETS = Path(str(files("irt_explorer.assets") / "stage.js")).parent
 _POLICY = "default-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob: data:; object-src 'none'"
 _PAGE = Template("""<!DOCTYPE html>
 <html lang="en">
@@ -54,13 +52,12 @@ def _contents(parts: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
     scripts = {
         f"{x}.js": (parts / x / f"umd/{x}.production.min.js").read_bytes() for x in ("react", "react-dom")
     }
-    scripts |= {path.name: path.read_bytes() for path in sorted(_ASSETS.glob("*.js"))}
+    scripts |= {"stage.js": bundles.script()}
     scripts |= {name: _script(name) for name in ("premade.js", "loading.js", "carrier.js", "start.js")}
-    styles = [stylesheet().encode(), *(path.read_bytes() for path in sorted(_ASSETS.glob("*.css")))]
     slots = {
         "policy": _POLICY,
-        "icon": add("icon.svg", (_ASSETS / "icon.svg").read_bytes()),
-        "style": add("style.css", b"\n".join(styles)),
+        "icon": add("icon.svg", (bundles.ASSETS / "icon.svg").read_bytes()),
+        "style": add("style.css", bundles.style()),
         "scripts": "\n".join(f'<script defer src="{add(*each)}"></script>' for each in scripts.items()),
     }
     site: dict[str, object] = {

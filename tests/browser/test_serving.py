@@ -62,7 +62,7 @@ def test_a_lost_connection_shows_a_notice_and_recovers(new_user):
 
 
 @pytest.mark.parametrize(
-    "path", ["/assets/draw.js", "/_sweep?page=/&slider=f2&scene=steps%3D-1.5,-0.5,0.5,1.5"]
+    "path", ["/bundles/stage.js", "/_sweep?page=/&slider=f2&scene=steps%3D-1.5,-0.5,0.5,1.5"]
 )
 def test_replies_are_compressed_and_cached(server, path):
     with urlopen(Request(server.url + path, headers={"Accept-Encoding": "gzip, deflate"})) as reply:
@@ -107,3 +107,15 @@ def test_every_part_that_one_script_uses_of_another_exists(user):
         user.open("/").page.evaluate("(used) => used.filter(([part, name]) => !(name in irt[part]))", used)
         == []
     )
+
+
+def test_a_first_visit_takes_few_requests_and_a_restless_hand_disturbs_none(user):
+    sent = []
+    user.page.on("request", lambda request: sent.append(request.url))
+    user.slow_line(100)
+    user.page.goto(user.base, wait_until="commit")
+    while not user.page.locator("main").count():
+        user.page.mouse.move(600 + len(sent), 5)
+        user.page.keyboard.press("Shift")
+    user.settle()
+    assert user.text(".sentence").startswith("The most likely answer is 1") and len(sent) <= 15
