@@ -4,7 +4,7 @@ DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 SCRIPTS := assets/*.js components/static/scripts/*.js
 JOBS ?= auto
 PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --maxprocesses 4 --dist worksteal
-# The second runs on the static site, the lowest versions and the largest inputs are slow.
+# docs/architecture.md says what this leaves to CI.
 CHOSEN := $(if $(CI)$(ALL),,-m "not on_site and not thorough")
 
 .PHONY: run site lint quick test bench fuzz

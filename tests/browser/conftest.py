@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from irt_explorer.static.building import build
 from irt_explorer.static.parts import CannotFetch
-from tests.programs import chromium_path
+from tests.programs import quick_chromium_path
 from tests.servers import ROOT, hosting, serving
 
 expect.set_options(timeout=20_000)
@@ -233,11 +233,14 @@ def target():
 
 
 @pytest.fixture(scope="session")
-def built_site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("host") / "my course" / "irt"
+def built_site(tmp_path_factory, worker_id):
+    """The test processes share one build."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "host" / "my course" / "irt"
     try:
-        with FileLock(ROOT / "build/site.lock"):  # The test processes share one cache.
-            build(folder, ROOT / "build/site")
+        with FileLock(ROOT / "build/site.lock"):
+            if not folder.exists():
+                build(folder, ROOT / "build/site")
     except CannotFetch as reason:
         if os.environ.get("CI"):
             raise
@@ -260,7 +263,7 @@ def server():
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path())
+        yield playwright.chromium.launch(executable_path=quick_chromium_path())
 
 
 @pytest.fixture

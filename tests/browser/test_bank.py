@@ -13,14 +13,15 @@ BANKS = Path(__file__).parents[1] / "data/banks"
 THREE = "item;model;a;b\n=1+1;2pl;2;0\n<img src=x onerror=alert(1)>;2pl;-1;0\nThird;rasch;;0\n"
 
 
-def test_a_bank_opens_and_survives_a_reload_and_a_failed_upload(user):
+def test_a_bank_opens_and_survives_a_reload_and_a_failed_upload(user, tmp_path):
     assert "simulated" in user.open("/bank").text("#bank-title")
     user.upload(mine_csv=THREE)
     expect(user.notice).to_contain_text("Opened 3 items")
     user.upload(bad_csv="item,a,b\nq,abc,0")
     expect(user.page.locator("dialog .warning")).to_contain_text("Row 2, column “a”")
     user.press("Close")
-    user.upload(huge_csv=b"x" * (20 * 2**20 + 1))
+    (huge := tmp_path / "huge.csv").write_bytes(b"x" * (20 * 2**20 + 1))
+    user.page.locator("input[type=file]").last.set_input_files(huge)
     expect(user.notice).to_contain_text("limit of 20 MB")
     assert user.open("/bank").text("#bank-title") == "mine.csv"
     assert "Negative slope" in user.text(".finding")

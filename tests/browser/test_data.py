@@ -109,6 +109,7 @@ def test_any_two_patterns_can_be_compared(user):
     expect(user.page.locator(".figure .term").first).to_have_text("D⁻")
 
 
+@pytest.mark.thorough
 def test_the_entrance_test_rejects_2_2_5_and_not_2_4_3(user):
     user.open("/data").press("Example: 125,000 pupils")
     user.page.wait_for_function("() => document.querySelector('progress')?.value > 0.3", timeout=180_000)

@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.browser.views import VIEWS
+from tests.browser.views import ONE_OF_EACH_PAGE, VIEWS, usually
 
 
 def violations(user):
@@ -15,7 +15,7 @@ def violations(user):
     ]
 
 
-@pytest.mark.parametrize("address", VIEWS)
+@pytest.mark.parametrize("address", usually(VIEWS, *ONE_OF_EACH_PAGE, "/lessons"))
 def test_a_view_fits_and_is_accessible(user, address):
     user.open(address)
     parts = "html, .panels, .readout" + ", .controls" * ("lesson=" not in address)

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.views import VIEWS
+from tests.browser.views import ONE_OF_EACH_PAGE, VIEWS, usually
 
 # Read from what the browser shows, with no knowledge of how an export picks its parts.
 ON_SCREEN = """(root) => {
@@ -53,7 +53,10 @@ def csv_rows(user):
     return list(csv.reader(export(user, "CSV").read_text(encoding="utf-8-sig").splitlines()))
 
 
-@pytest.mark.parametrize("address", [*(view for view in VIEWS if view != "/lessons"), "/?b=1&pin=b%3D0"])
+EXPORTED = [*(view for view in VIEWS if view != "/lessons"), "/?b=1&pin=b%3D0"]
+
+
+@pytest.mark.parametrize("address", usually(EXPORTED, *ONE_OF_EACH_PAGE))
 def test_an_export_holds_all_that_the_screen_shows(user, new_user, tmp_path, address):
     shown = on_screen(user.open(address)) | on_sliders(user)
     assert len(shown) > 25

@@ -52,7 +52,7 @@ class Fox:
         return saved[0]
 
 
-@pytest.fixture(scope="module", params=["server", "site"])
+@pytest.fixture(scope="module", params=["server", pytest.param("site", marks=pytest.mark.on_site)])
 def fox(request, tmp_path_factory):
     base = request.getfixturevalue(request.param).url
     if not firefox_path() and not os.environ.get("CI"):

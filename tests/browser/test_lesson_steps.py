@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from irt_explorer.pages.lessons.format import shipped
 from tests.browser.test_everyone import violations
 from tests.browser.test_lessons import OVERFLOWING, answer, key
+from tests.browser.views import LESSONS
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 BOXES = "(all) => all.map((each) => each.getBoundingClientRect().toJSON())"
@@ -30,7 +31,7 @@ def tick(user, group, name):
     user.settle()
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", LESSONS)
 @pytest.mark.parametrize("present", [0, 1])
 def test_the_plots_of_a_step_get_most_of_the_screen(user, name, present):
     user.open(f"/lessons?present={present}").press(shipped()[name].title, "link")
@@ -44,7 +45,7 @@ def test_the_plots_of_a_step_get_most_of_the_screen(user, name, present):
         key(user, "PageDown")
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", LESSONS)
 def test_on_a_phone_a_step_its_answer_box_and_a_curve_share_the_screen(new_user, name):
     user = new_user(**PHONE)
     user.open("/lessons").press(shipped()[name].title, "link")

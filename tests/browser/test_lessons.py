@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from irt_explorer.pages.lessons.format import shipped
+from tests.browser.views import LESSONS
 
 # Worked by hand from the models' equations, in the order of the questions.
 ANSWERS = {
@@ -46,7 +47,7 @@ def key(user, name):
     user.settle()
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", LESSONS)
 @pytest.mark.on_both
 def test_a_lesson_can_be_taught_with_a_clicker(user, name):
     lesson, answers = shipped()[name], iter(ANSWERS[name])
@@ -152,7 +153,7 @@ def test_the_editor_takes_a_question_on_moving_any_step_of_a_graded_item(user):
     expect(user.notice).to_contain_text("Step 1 of the lesson has a fault. After the change f1 = 2")
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", LESSONS)
 def test_a_copy_of_a_lesson_has_a_qr_code_that_can_be_read_from_the_screen(user, name):
     user.open("/lessons").press(f"Edit a copy of {shipped()[name].title}")
     user.press("Share as a link")

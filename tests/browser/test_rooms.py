@@ -282,6 +282,7 @@ def test_another_tab_steers_only_once_she_says_so(new_user):
     expect(presenter.page.locator(".room")).to_have_count(0)
 
 
+@pytest.mark.on_site
 def test_the_static_site_offers_no_room(new_user):
     visitor = new_user(on="site").open("/")
     visitor.type("b", "1")

@@ -16,6 +16,8 @@ from tests.browser.test_inspecting import inspect
 from tests.programs import chromium_path
 from tests.servers import ROOT, free_port, hosting
 
+pytestmark = pytest.mark.on_site
+
 OPENING = ["0.309", "0.495", "0.175", "0.021"]
 
 

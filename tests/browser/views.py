@@ -1,4 +1,8 @@
-"""An address for every view of every page."""
+"""An address for every view of every page, and which views and lessons stand for the rest in `make test`."""
+
+import pytest
+
+from irt_explorer.pages.lessons.format import shipped
 
 FIVE = "steps=-1.5,-0.5,0.5,1.5"
 VIEWS = [
@@ -27,3 +31,20 @@ VIEWS = [
     *(f"/data?view={view}" for view in ("findings", "items", "persons", "fits", "diagnostics", "sums")),
     "/lessons",
 ]
+
+
+def usually(cases, *these):
+    """As parameters, of which all but `these` are left to the thorough run."""
+    assert set(these) <= set(cases)
+    return [pytest.param(x, marks=() if x in these else pytest.mark.thorough) for x in cases]
+
+
+ONE_OF_EACH_PAGE = (
+    f"/?{FIVE}",
+    "/item",
+    "/invariance?view=ratings",
+    "/sum-scores",
+    "/bank?view=review",
+    "/data?view=findings",
+)
+LESSONS = usually(shipped(), "rasch-against-samejima")
