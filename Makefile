@@ -5,7 +5,7 @@ SCRIPTS := assets/*.js components/static/scripts/*.js
 JOBS ?= auto
 PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --maxprocesses 4 --dist worksteal
 # docs/architecture.md says what this leaves to CI.
-CHOSEN := $(if $(CI)$(ALL),,-m "not on_site and not thorough")
+CHOSEN := $(if $(CI)$(ALL),,-m "not on_site and not thorough" --hypothesis-profile few)
 
 .PHONY: run site lint quick test bench fuzz
 
@@ -23,7 +23,7 @@ lint: .venv/test.stamp
 	$(DENO) check --config tests/javascript/deno.json $(SCRIPTS)
 
 quick: lint
-	$(PYTEST) tests/irtcore tests/components tests/test_layers.py tests/test_docs.py $(ARGS)
+	$(PYTEST) $(CHOSEN) tests/irtcore tests/components tests/test_layers.py tests/test_docs.py $(ARGS)
 
 test: lint
 	$(BIN)/python tests/programs.py

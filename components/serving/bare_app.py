@@ -18,21 +18,23 @@ LARGEST_SCENE = 30 * 2**20
 """Of a request without files: a scene and the documents that go with it."""
 YEAR = 365 * 24 * 3600
 _POLICY = "default-src 'self' 'unsafe-inline' blob: data:; base-uri 'none'; object-src 'none'"
-_BUNDLES = {"stage.js": (bundles.script(), "text/javascript"), "style.css": (bundles.style(), "text/css")}
+_SCRIPTS = bundles.scripts()
+_BUNDLES = _SCRIPTS | {"style.css": bundles.style()}
 _UNUSED = ("/dash/dcc/", "/dash/html/", "/dash/dash_table/")
 
 
 class _App(Dash):
     def _address(self, bundle: str) -> str:
-        return self.get_relative_path(f"/bundles/{bundle}?v={fingerprint(_BUNDLES[bundle][0])}")
+        return self.get_relative_path(f"/bundles/{bundle}?v={fingerprint(_BUNDLES[bundle])}")
 
     def interpolate_index(self, **parts: Any) -> str:  # type: ignore[override]
         """With our bundles, and without Dash's own components, none of which a page uses."""
         needed = [tag for tag in parts["scripts"].splitlines() if not any(x in tag for x in _UNUSED)]
+        needed += (f'<script src="{self._address(name)}"></script>' for name in _SCRIPTS)
         own = {
             "favicon": f'<link rel="icon" href="{self.get_asset_url("icon.svg")}">',
             "css": f'<link rel="stylesheet" href="{self._address("style.css")}">',
-            "scripts": "\n".join([*needed, f'<script src="{self._address("stage.js")}"></script>']),
+            "scripts": "\n".join(needed),
         }
         return super().interpolate_index(**parts | own).replace("<html>", '<html lang="en">')
 
@@ -62,9 +64,10 @@ def bare_app() -> Dash:
     )
     app.layout = []
 
-    @server.get(f"{app.config.routes_pathname_prefix}bundles/<any('stage.js', 'style.css'):name>")
+    @server.get(f"{app.config.routes_pathname_prefix}bundles/<name>")
     def bundle(name: str) -> flask.Response:
-        content, kind = _BUNDLES[name]
+        content = _BUNDLES.get(name) or flask.abort(404)
+        kind = "text/javascript" if name in _SCRIPTS else "text/css"
         return flask.Response(content, mimetype=kind, headers={"Cache-Control": f"public, max-age={YEAR}"})
 
     @server.after_request

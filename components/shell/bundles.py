@@ -1,6 +1,6 @@
-"""The scripts and the styles of `assets/`, each as one file.
+"""The scripts and the styles of `assets/`, joined into a few files.
 
-A distant browser then waits for two replies and not thirty, and no script runs before the others are there.
+A distant browser then waits for four replies and not thirty, and no listener misses a later script.
 """
 
 from importlib.resources import files
@@ -9,15 +9,20 @@ from pathlib import Path
 from ..plots.styles import stylesheet
 
 ASSETS = Path(str(files("irt_explorer.assets") / "stage.js")).parent
+_EXPORTED = ("draw.js", "graphs.js")
+"""Exported HTML files carry these, so they stay apart."""
 
 
-def _each(pattern: str) -> list[bytes]:
-    return [path.read_bytes() for path in sorted(ASSETS.glob(pattern))]
+def _each(pattern: str) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in sorted(ASSETS.glob(pattern))}
 
 
-def script() -> bytes:
-    return b"\n".join(_each("*.js"))
+def scripts() -> dict[str, bytes]:
+    """By name, in the order in which they load."""
+    rest = _each("*.js")
+    apart = {name: rest.pop(name) for name in _EXPORTED}
+    return apart | {"stage.js": b"\n".join(rest.values())}
 
 
 def style() -> bytes:
-    return b"\n".join([stylesheet().encode(), *_each("*.css")])
+    return b"\n".join([stylesheet().encode(), *_each("*.css").values()])

@@ -52,7 +52,7 @@ def _contents(parts: Path, tell: Callable[[str], None]) -> dict[str, bytes]:
     scripts = {
         f"{x}.js": (parts / x / f"umd/{x}.production.min.js").read_bytes() for x in ("react", "react-dom")
     }
-    scripts |= {"stage.js": bundles.script()}
+    scripts |= bundles.scripts()
     scripts |= {name: _script(name) for name in ("premade.js", "loading.js", "carrier.js", "start.js")}
     slots = {
         "policy": _POLICY,

@@ -32,6 +32,7 @@ def test_a_slow_reply_is_waited_for_and_asked_for_once(user):
     assert (len(waiting), user.query["b"], user.text(".messages")) == (1, "1", "")
 
 
+@pytest.mark.thorough
 def test_a_large_bank_opens_over_a_slow_uplink_and_shows_how_far_it_is(user):
     rows = "".join(f"q{i},1.{i:05},{i % 5 - 2}.{i:05}\n" for i in range(3000))
     user.open("/bank").upload(large_csv="item,a,b\n" + rows)

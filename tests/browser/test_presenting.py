@@ -14,9 +14,8 @@ MARKUP = "</script><script>throw 1</script>"
 def test_presenter_mode_enlarges_hides_and_reveals(user):
     user.open("/").page.keyboard.press("f")
     user.settle()
-    assert user.page.evaluate(
-        "[parseFloat(getComputedStyle(document.body).fontSize) > 16, !!document.fullscreenElement]"
-    ) == [True, True]
+    assert user.page.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") > 16
+    user.page.wait_for_function("() => document.fullscreenElement")
     user.page.locator("#plot-left-categories").hover()
     user.press("Enlarge Rasch, Categories (ICRFs): P(k)")
     expect(user.page.locator(".plot")).to_have_count(1)

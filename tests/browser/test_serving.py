@@ -118,4 +118,4 @@ def test_a_first_visit_takes_few_requests_and_a_restless_hand_disturbs_none(user
         user.page.mouse.move(600 + len(sent), 5)
         user.page.keyboard.press("Shift")
     user.settle()
-    assert user.text(".sentence").startswith("The most likely answer is 1") and len(sent) <= 15
+    assert user.text(".sentence").startswith("The most likely answer is 1") and len(sent) <= 16

@@ -69,6 +69,7 @@ irtcore.calibrate(pd.DataFrame(), "2pl").scors()  # wrong
 """
 
 
+@pytest.mark.thorough
 def test_mypy_finds_mistakes_in_a_users_code_and_nothing_else(tmp_path):
     (tmp_path / "use.py").write_text(TYPED)
     command = [sys.executable, "-m", "mypy", "--follow-imports=silent", str(tmp_path / "use.py")]

@@ -50,6 +50,7 @@ def test_one_newton_step_with_known_theta(true, name, expected):
     assert found[name] == pytest.approx(expected, abs=2 * found["se_a"] if "a" in true else 1e-4)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("count", "persons", "steps"), [(20, 1000, (0,)), (8, 8000, (0,)), (12, 1500, (-1, 0, 1))]
 )

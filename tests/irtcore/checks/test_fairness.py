@@ -28,6 +28,7 @@ def test_a_shifted_item_is_named_alone(format):
     assert direction in dif_text(found) and "not proof of bias" in dif_text(found)
 
 
+@pytest.mark.thorough
 def test_the_rates_in_a_few_tests():
     alarms = hits = 0
     for seed in range(10):

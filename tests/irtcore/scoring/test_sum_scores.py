@@ -47,6 +47,7 @@ def test_the_slopes_of_zwitser_and_maris(slopes, verdict):
     assert [pair[:2] for pair in found.pairs] == ([] if verdict == "holds" else [((1, 1, 0), (0, 0, 1))])
 
 
+@pytest.mark.thorough
 @given(st.lists(st.tuples(st.integers(-1, 4), locations, st.booleans()), min_size=2, max_size=5))
 def test_the_rule_on_slopes_agrees_with_comparing_every_posterior(parameters):
     items = [make_item("gpcm", a=a / 2, b=b, steps=[-1, 1] if long else [0]) for a, b, long in parameters]
