@@ -13,6 +13,7 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
+from tests.sampling import usually
 from tests.servers import COMMAND, ROOT, serving
 
 
@@ -30,7 +31,7 @@ def installed_files(folder):
     }
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.parametrize("way", usually(["wheel", "git"], "wheel"))
 def test_an_installed_copy_is_whole_and_runs_from_any_folder(way, tmp_path):
     source, target, pip = tmp_path / "source", tmp_path / "site", [sys.executable, "-m", "pip"]
     shutil.copytree(

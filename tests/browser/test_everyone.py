@@ -3,7 +3,8 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.browser.views import ONE_OF_EACH_PAGE, VIEWS, usually
+from tests.browser.views import ONE_OF_EACH_PAGE, VIEWS
+from tests.sampling import usually
 
 
 def violations(user):

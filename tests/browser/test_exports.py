@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.views import ONE_OF_EACH_PAGE, VIEWS, usually
+from tests.browser.views import ONE_OF_EACH_PAGE, VIEWS
+from tests.sampling import usually
 
 # Read from what the browser shows, with no knowledge of how an export picks its parts.
 ON_SCREEN = """(root) => {

@@ -1,8 +1,7 @@
 """An address for every view of every page, and which views and lessons stand for the rest in `make test`."""
 
-import pytest
-
 from irt_explorer.pages.lessons.format import shipped
+from tests.sampling import usually
 
 FIVE = "steps=-1.5,-0.5,0.5,1.5"
 VIEWS = [
@@ -31,12 +30,6 @@ VIEWS = [
     *(f"/data?view={view}" for view in ("findings", "items", "persons", "fits", "diagnostics", "sums")),
     "/lessons",
 ]
-
-
-def usually(cases, *these):
-    """As parameters, of which all but `these` are left to the thorough run."""
-    assert set(these) <= set(cases)
-    return [pytest.param(x, marks=() if x in these else pytest.mark.thorough) for x in cases]
 
 
 ONE_OF_EACH_PAGE = (

@@ -14,6 +14,7 @@ from irt_explorer.pages.lessons.player import Playing
 from irt_explorer.pages.lessons.questions import Staged
 from irt_explorer.shell.drawing import plots_of, shown_frame
 from irtcore import InputError
+from tests.sampling import usually
 from tests.showing import show
 
 LESSONS = format.shipped()
@@ -175,7 +176,7 @@ def test_a_question_without_words_is_put_in_a_plain_sentence(scene, name, change
     assert Staged(Step(scene, question=Question("", name, change))).prompt == prompt
 
 
-@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("name", usually(LESSONS, "rasch-against-samejima"))
 def test_a_link_that_only_names_a_step_leads_to_it_at_once(name):
     for number, each in enumerate(LESSONS[name].steps, 1):
         typed = show(address := f"/?lesson={name}&step={number}&present=1", followed=True)

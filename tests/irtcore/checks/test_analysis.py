@@ -28,6 +28,7 @@ def test_a_planted_fault_is_named_with_its_items(fault):
     assert named >= 4
 
 
+@pytest.mark.thorough
 def test_sound_tests_raise_hardly_any_alarm():
     designs = [{"persons": 150}, {"skew": 1, "persons": 1500}, {"missing": 0.2}, {"items": 6}]
     tests = [Pilot(format, **{"items": 14} | own) for format in FORMATS for own in designs]
