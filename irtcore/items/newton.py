@@ -66,7 +66,7 @@ class CountModel(NamedTuple):
         return np.column_stack([np.broadcast_to(slope, len(intercepts)), intercepts])
 
     def maximise(self, coefficients: Array, *, free_slope: bool = True) -> Array:
-        """Fisher scoring, halving any step that lowers an item's likelihood."""
+        """Damped Fisher scoring, halving any step that lowers an item's likelihood."""
         free = slice(0 if free_slope else 1, None)
         coefficients, model, active = coefficients.copy(), self, np.arange(len(coefficients))
         rule = model.rule(coefficients)
@@ -74,14 +74,17 @@ class CountModel(NamedTuple):
             gradient, information = gradient_and_information(
                 model.counts, rule.log_categories[:, 0], log_derivatives(rule, self.nodes)
             )
+            # A boundary that hardly anybody reaches has no information. Its step would dwarf all others.
+            longest = np.maximum(_LONGEST_STEP, np.abs(coefficients[active]).max(axis=1, keepdims=True) / 2)
+            information += np.eye(gradient.shape[1]) * (np.abs(gradient) / longest)[:, None]
             step = np.zeros_like(gradient)
             step[:, free] = np.linalg.solve(information[:, free, free], gradient[:, free, None])[..., 0]
             unsettled = (step * gradient).sum(axis=1) > 1e-13 * model.counts.sum(axis=(0, 2))
             if not unsettled.any():
                 break
             before = model.log_likelihood(rule)[unsettled]
-            active, step = active[unsettled], step[unsettled]
-            step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / _LONGEST_STEP)
+            active, step, longest = active[unsettled], step[unsettled], longest[unsettled]
+            step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / longest)
             model = self._replace(counts=self.counts[:, active])
             for _ in range(30):
                 rule = model.rule(coefficients[active] + step)

@@ -190,3 +190,11 @@ def test_2pl_lines_cross_where_the_formula_says_and_rasch_lines_never():
     assert_allclose(crossings(THETA, logits(2, 0.4), logits(0.7, -1)), (2 * 0.4 + 0.7) / (2 - 0.7))
     assert_allclose(crossings(THETA, logits(2, 0), logits(1, 0)), 0, atol=1e-12)
     assert np.isnan(crossings(THETA, logits(1, 0.4), logits(1, -1))).all()
+
+
+@pytest.mark.parametrize("steps", [[1.91, 0.77, 0.54], [2.02, 1.76, -1.75]])
+@pytest.mark.parametrize("model", ["sequential", "grm"])
+def test_a_steep_item_that_skips_its_middle_is_matched_by_one_jump(model, steps):
+    # log P(3) / P(0) = 3a (θ − mean step), and categories 1 and 2 all but never occur.
+    match = closest(make_item("gpcm", a=30, steps=steps), model)
+    assert (match.a, match.locations[0]) == pytest.approx((90, np.mean(steps)), rel=2e-3)
