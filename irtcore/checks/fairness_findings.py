@@ -19,17 +19,19 @@ def difference_in_words(found: GroupComparison, group: int, item: int) -> str:
     """For an item that was named. It goes on from the item's name."""
     own = Differences._make(x[group, item] for x in found.differences)
     name, others = quoted(found.names[group]), _called(found, found.others_of(group, item))
+    labels, k = found.bank[found.bank.names[item]].labels, int(own.boundary)
+    # A high rating is no advantage, so it favours nobody.
+    is_rated = len(labels) > 2
     if not np.isnan(own.crossing):
         above, below = (name, others) if own.gains_above else (others, name)
+        verb, again = ("scores higher for", "for ") if is_rated else ("favours", "")
         return (
-            f"favours {below} below θ = {number(float(own.crossing), 1)}, and {above} above that:"
+            f"{verb} {below} below θ = {number(float(own.crossing), 1)}, and {again}{above} above that:"
             f" the curves cross, and lie {own.unsigned:.2f} points apart on average"
         )
     better, worse = (name, others) if own.signed > 0 else (others, name)
-    labels, k = found.bank[found.bank.names[item]].labels, int(own.boundary)
-    if len(labels) == 2:
+    if not is_rated:
         return f"favours {better} over {worse} by {abs(own.signed):.2f} points on average, at equal θ"
-    # A high rating is no advantage, so it favours nobody.
     text = f"scores {abs(own.signed):.2f} points higher for {better} than for {worse} on average, at equal θ"
     if k > 0:
         return f"{text}; the gap is at the boundary between {quoted(labels[k - 1])} and {quoted(labels[k])}"

@@ -139,6 +139,14 @@ def test_crossing_curves_are_named_though_they_cancel():
     assert abs(row.crossing) < 0.25 and abs(row.signed) < 0.03 and row.unsigned > 0.1
 
 
+def test_crossing_curves_of_a_rating_favour_nobody():
+    pilot = GroupPilot("grm", (3000, 3000), (0, 0), items=8)
+    pilot.a[0], pilot.b[0] = 2, 0
+    pilot.theta[pilot.members == 1, 0] *= 0.4
+    text = dif_text(analyse(pilot.read()))
+    assert "scores higher for “g1” below" in text and "for “g0” above" in text and "favours" not in text
+
+
 @pytest.mark.parametrize(("format", "boundary"), [("grm", 1), ("grm", 4), ("pcm", 2)])
 def test_the_boundary_that_differs_is_named(format, boundary):
     pilot = GroupPilot(format, (2000, 2000), (0, -0.3), items=8)
