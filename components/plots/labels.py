@@ -58,13 +58,29 @@ def on_curves(across: Array, curves: Array, near: Array | None, letters: int) ->
     return places, _beside(heights, passing) if near is None else heights
 
 
-def away_from(across: Array, curve: Array, rival: Array) -> tuple[Array, Array]:
-    """A place beside a curve where it is furthest from another, on its far side; NaN if the two coincide."""
+def away_from(across: Array, curve: Array, rival: Array, letters: int) -> tuple[Array, Array, Array]:
+    """A place beside a curve where it is furthest from another, on its far side; NaN if the two coincide.
+
+    The third result is true where a label of so many `letters` would cover a curve there.
+    """
     apart = np.where(np.abs(across - 0.5) < 0.36, np.fmax(np.abs(curve - rival), 0), -1)
     at = apart.argmax(axis=1)[:, None]
     place, own, other = (_picked(values, at) for values in (across, curve, rival))
-    height = (own + np.where(own < other, -0.13, 0.13)).clip(1 / 14, 1)
-    return place, np.where(np.abs(own - other) < 1 / 60, np.nan, height)
+    side, spanned = np.where(own < other, -1, 1), np.abs(across - place) < 0.012 * letters
+    outermost = np.where(spanned, np.fmax(side * curve, -2), -2).max(axis=1, keepdims=True)
+    height = (side * (outermost + 0.13)).clip(1 / 14, 0.95)
+    covers = (spanned & (np.fmin(np.abs(curve - height), np.abs(rival - height)) < 0.08)).any(axis=1)
+    is_hidden = ~(np.abs(own - other) >= 1 / 60)
+    return place, np.where(is_hidden, np.nan, height), covers[:, None] & ~is_hidden
+
+
+def emptier_corner(across: Array, heights: Array) -> Array:
+    """The middle of a label at the top left or right, whichever the curves keep further from."""
+    left, right = (
+        np.where(own, np.fmax(heights, 0), 0).max(axis=1, keepdims=True)
+        for own in (across < 0.35, across > 0.65)
+    )
+    return np.where(left < right - 0.05, 0.17, 0.83)
 
 
 def stagger(across: Array) -> Array:
@@ -75,7 +91,9 @@ def stagger(across: Array) -> Array:
     order = rows.argsort(kind="stable")
     in_order, close = _picked(rows, order), np.zeros((len(rows), rows.shape[1] + 1), bool)
     close[:, 1:-1] = in_order[:, 1:] - in_order[:, :-1] < 0.062
-    by_turns = np.where(np.arange(rows.shape[1]) % 2, 0.085, -0.085)
+    has_three = (in_order[:, 2:] - in_order[:, :-2] < 0.062).any(axis=1, keepdims=True)
+    turns = np.arange(rows.shape[1])
+    by_turns = 0.17 * np.where(has_three, turns % 3 - 1, turns % 2 - 0.5)
     return _picked((close[:, 1:] | close[:, :-1]) * by_turns, order.argsort()).reshape(across.shape)
 
 

@@ -165,10 +165,20 @@ class Plot(Widget):
         for k, (text, colour) in enumerate(zip(written, colours, strict=True)):
             self.badge(places[:, k], heights[:, k], text, colour)
 
-    def name_curve(self, text: str, x: Array, y: Array, rival: Array) -> None:
-        """Write beside a curve where it is furthest from another, unless it lies hidden under that one."""
-        across, up = labels.away_from(self.x.fraction(_rows(x)), self.y.fraction(y), self.y.fraction(rival))
-        self.text(self.x.at(across), self.y.at(up), text, light=True)
+    def name_curve(self, text: str, x: Array, y: Array, rival: Array, key: str = "") -> None:
+        """Write beside a curve where it is furthest from another, unless it lies hidden under that one.
+
+        A `key` looks like the curve's stroke. With one, a name that finds no room goes to a top corner.
+        """
+        across, own, other = self.x.fraction(_rows(x)), self.y.fraction(y), self.y.fraction(rival)
+        place, up, covers = labels.away_from(across, own, other, len(text))
+        covers &= bool(key)
+        self.text(self.x.at(place), self.y.at(np.where(covers, np.nan, up)), text, light=True)
+        if covers.any():
+            corner = labels.emptier_corner(across, np.fmax(own, other))
+            self.text(
+                self.x.at(corner), self.y.at(np.where(covers, 0.86, np.nan)), f"{key} {text}", light=True
+            )
 
     def cover(self, when: Array, *children: Node) -> None:
         """Explain in place why the curves cannot be drawn, in the rows where that is so."""

@@ -64,7 +64,8 @@ def _ruler(scene: Scene, side: Side, thresholds: dict[str, Array]) -> Plot:
     for height, (kind, name) in enumerate(reversed(THRESHOLDS.items())):
         plot.line(plot.x.low * 0.55, height, plot.x.high, height, style="thin")
         plot.text(plot.x.low, height, name, dx=-2, anchor="start", light=True)
-        shifts = 3 * stagger(plot.x.fraction(thresholds[kind]))
+        # Any further, and a badge would seem to stand on the next ruler.
+        shifts = (3 * stagger(plot.x.fraction(thresholds[kind]))).clip(-0.36, 0.36)
         for k, threshold in enumerate(np.moveaxis(thresholds[kind], -1, 0), 1):
             drag = f"f{k}" if kind == side.family.dichotomization and not side.matched else ""
             plot.badge(

@@ -78,7 +78,7 @@ def _lower(scene: Scene, side: Side, other: Side) -> Node:
         title, y = f"{side.name}: information", plots.information_scale(reading, other.reading)
     plot = plots.summary_plot(f"{side.place}-{verb}", title, reading, verb, y, side.name, classes="short")
     plot.curve(other.name, reading.grid, others, "faint", "dashed", behind=True)
-    plot.name_curve(other.name, reading.grid, others, own)
+    plot.name_curve(other.name, reading.grid, others, own, key="- -")
     return plot
 
 
