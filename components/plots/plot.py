@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from irtcore.arrays import Array
 
-from ..live.nodes import Element, LiveText, Node, Widget, el, held_text, widgets_in
+from ..live.nodes import Element, LiveText, Node, Widget, each, el, held_text, widgets_in
 from . import labels
 from .axes import Axis
 from .marks import Anchor, Area, Dot, Handle, Label, Line, Mark, Points
@@ -172,13 +172,12 @@ class Plot(Widget):
         """
         across, own, other = self.x.fraction(_rows(x)), self.y.fraction(y), self.y.fraction(rival)
         place, up, covers = labels.away_from(across, own, other, len(text))
-        covers &= bool(key)
-        self.text(self.x.at(place), self.y.at(np.where(covers, np.nan, up)), text, light=True)
-        if covers.any():
-            corner = labels.emptier_corner(across, np.fmax(own, other))
-            self.text(
-                self.x.at(corner), self.y.at(np.where(covers, 0.86, np.nan)), f"{key} {text}", light=True
-            )
+        written: LiveText = text
+        if key and covers.any():
+            place = np.where(covers, labels.emptier_corner(across, np.fmax(own, other)), place)
+            up = np.where(covers, 0.86, up)
+            written = each(lambda is_keyed: f"{key} {text}" if is_keyed else text, covers[:, 0])
+        self.text(self.x.at(place), self.y.at(up), written, light=True)
 
     def cover(self, when: Array, *children: Node) -> None:
         """Explain in place why the curves cannot be drawn, in the rows where that is so."""
