@@ -24,6 +24,8 @@ Curves = Literal[
 Plottable = BaseItem | Sequence[BaseItem] | Mapping[str, BaseItem] | Fit
 _LINE = 20
 """The height of a line of text, in pixels."""
+_WIDEST = 830
+"""What a cell of JupyterLab shows on a screen of 1280 pixels. It has room for two panels and a legend."""
 _OTHER_NAMES = {"icrf": "categories", "cbrf": "boundaries", "irf": "expected"}
 _MOST_PANELS, _MOST_CURVES = 48, 200
 
@@ -87,8 +89,7 @@ def _rows(
             else panels.categories(name, shown, keyed)
             for name, shown in panels.shown_items(items, axis, kind).items()
         ]
-    columns = len(found) if len(found) <= 3 else 2 if len(found) == 4 else 3
-    return [found[start : start + columns] for start in range(0, len(found), columns)]
+    return [found[start : start + 2] for start in range(0, len(found), 2)]
 
 
 def _sized(rows: list[list[Plot]], theme: Theme) -> Figure:
@@ -98,7 +99,7 @@ def _sized(rows: list[list[Plot]], theme: Theme) -> Figure:
     more = _LINE * max(title.count("<br>") for title in titles)
     legend = sum(trace["name"].count("<br>") * _LINE + 25 for trace in spec["data"] if trace["showlegend"])
     size = {
-        "width": 420 + 260 * len(rows[0]),
+        "width": _WIDEST if len(rows[0]) > 1 else 680,
         "height": max(160 + (240 + 3 * more * (len(rows) > 1)) * len(rows) + more, 140 + legend),
         "margin": spec["layout"]["margin"] | {"t": 56 + more},
     }

@@ -157,3 +157,10 @@ def test_the_legend_of_both_families_lists_the_categories_and_then_the_families(
 def test_an_analysis_is_drawn_by_the_fit_that_judged_its_items():
     found = irtcore.analyse(irtcore.read_responses(ROOT / "tests/data/ratings.csv"))
     assert irt_explorer.plot(found, items=["Item_2"]) == irt_explorer.plot(found.fit, items=["Item_2"])
+
+
+def test_a_figure_fits_a_cell_of_jupyterlab_on_a_small_screen():
+    cell = 845  # Beside the list of files, in a window of 1280 pixels.
+    for figure in (irt_explorer.plot([AGREEMENT] * 5), irt_explorer.plot(AGREEMENT, "families")):
+        assert figure.layout.width <= cell
+        assert figure.layout.xaxis3.domain == figure.layout.xaxis.domain
