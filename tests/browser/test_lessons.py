@@ -18,7 +18,7 @@ ANSWERS = {
     "is-the-sum-fair": ["Both the same", "B", "tied", "yes"],
     "information-and-targeting": ["2.25", "It falls", "0.5", "It falls", "It falls"],
     "estimating-theta": ["0.45", "no", "Nearer to 0", "It rises"],
-    "impact-or-bias": ["no", "0.5", "It falls", "2"],
+    "impact-or-bias": ["no", "0.5", "A", "2"],
     "adaptive-testing": ["It falls", "It rises", "100%"],
     "reading-distractors": ["A", "yes", "D"],
 }

@@ -74,6 +74,7 @@ def test_claims_about_numbers_hold():
     assert fact("estimating-theta", 6, "ml-a", after=True) == pytest.approx(math.log(4))
     assert fact("estimating-theta", 7, "eap-a") < fact("estimating-theta", 7, "wle-a") / 2
     assert [fact("impact-or-bias", n, "gap") for n in (1, 2, 3, 4)] == [-0.2, -0.2, 0, 0]
+    assert [fact("impact-or-bias", 4, "favoured", after=x) for x in (False, True)] == ["Neither", "A"]
     assert fact("impact-or-bias", 5, "rasch-changed", after=True) == "4"
     assert fact("adaptive-testing", 2, "estimate", after=True) < fact("adaptive-testing", 2, "estimate")
     assert fact("adaptive-testing", 4, "count", after=True) == 25

@@ -80,7 +80,12 @@ def gap_facts(scores: MeanScores, measure: str, prefix: str = "", where: str = "
         "dif": ("The part of the gap that comes from DIF", scores.dif),
         "apart": ("The mean distance between the groups' curves", scores.apart),
     }
-    return {
+    facts = {
         prefix + key: Fact(text + where, round(held(x), 9), told_by=GAP_PARTS)
         for key, (text, x) in found.items()
+    }
+    sides = ["A", "Neither", "B"]
+    favoured = sides[1 + int(np.sign(round(held(scores.dif), 2)))]
+    return facts | {
+        f"{prefix}favoured": Fact(f"The group that DIF favours{where}", favoured, sides, told_by=GAP_PARTS)
     }
