@@ -42,6 +42,8 @@ TERMS = {
     " bad by chance.",
     "likely departure": "From the Rasch curve. Steep or flat: its slope. Guessing: weak persons pass"
     " too often. Careless: strong persons fail too often.",
+    "skewed": "Lopsided: persons reach further out on one side of the mean than on the other.",
+    "one c": "All items have the same lower asymptote: the chance that the weakest persons guess right.",
     "rest score": "A person's sum score on all the other items.",
 }
 _MEANINGS = {name.lower(): meaning for name, meaning in TERMS.items()}

@@ -63,8 +63,9 @@ def _misfits(names: Sequence[str], gaps: Array, is_misfit: Array) -> Finding:
         "Does not follow its curve",
         "At some levels of θ, persons score clearly higher or lower than any curve of this kind allows."
         " See where on its card, and ask what misleads those persons.",
-        [Case(names[i], f"off by {gaps[i]:.2f} SD on average") for i in places],
-        f"observed and predicted scores lie over {MISFIT} SD apart, even with a slope of its own.",
+        [Case(names[i], f"off by {gaps[i]:.2f} of the SD of its scores") for i in places],
+        f"observed and predicted scores lie over {MISFIT} of that SD apart on average, even with a slope"
+        " of its own.",
         remedies=dropping([names[i] for i in places]),
     )
 

@@ -46,7 +46,9 @@ def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
     largest = max(largest, seen * np.sqrt(freedom**0.5 / ratio))
     test = f"likelihood-ratio test, {p_value(p)}"
     if p < FALSE_ALARMS and likely >= SLOPES_DIFFER:
-        span = f"from {number(a.min())} to {number(a.max())} in the {candidates.own_slopes.upper()}"
+        # People check these against the table of models, or another program, so they are for a normal θ.
+        usual = candidates.normal[candidates.own_slopes].columns()["a"]
+        span = f"from {number(usual.min())} to {number(usual.max())} in the {candidates.own_slopes.upper()}"
         return True, f"The slopes differ, {span} ({test})."
     if p < FALSE_ALARMS:
         return False, f"The slopes differ ({test}), but only by about {likely:.0%}, which hardly matters."
@@ -56,6 +58,27 @@ def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
         None,
         f"Equal slopes are not ruled out ({test}), but neither are differences of {min(largest, 1):.0%}.",
     )
+
+
+def _short(model: str) -> str:
+    return "Rasch model" if model == "rasch" else model.upper()
+
+
+def _bics(candidates: Candidates, first: str, second: str) -> str:
+    fits = ((model, candidates.fairest(model)) for model in (first, second))
+    each = (f"{fit.bic:,.0f} for the {_short(x)}{' with a skewed θ' * fit.skewed}" for x, fit in fits)
+    return f"BIC {', against '.join(each)}"
+
+
+def _on_the_skew(candidates: Candidates, model: str) -> list[str]:
+    if not (fit := candidates.fairest(model)).skewed:
+        return []
+    shape = f"skewed ({number(fit.skewness, 1)})" if abs(fit.skewness) > 0.3 else "not quite normal"
+    reasons = [f"The persons' θ is {shape}, and the checks allow for that."]
+    leader = min(candidates.normal, key=lambda name: candidates.normal[name].bic)
+    if fit.bic < candidates.fairest(leader).bic:
+        reasons.append(f"The {_short(leader)} has a lower BIC only if θ is taken as normal.")
+    return reasons
 
 
 def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
@@ -83,7 +106,7 @@ def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
         return plain, False, []
     cause = "Weak persons get hard items right, as if by guessing"
     cause += ", and strong ones slip" * ("d" in MODELS[rival].parameters)
-    text = f"{cause} (BIC {second.bic:,.0f}, against {first.bic:,.0f} without that)."
+    text = f"{cause} ({_bics(candidates, rival, plain)})."
     return (
         rival,
         True,
@@ -120,10 +143,7 @@ def verdict_on(candidates: Candidates, findings: Sequence[Finding], repeats: Seq
     if causes := [_WORDS[x.kind] for x in findings if x.weight == Weight.BLOCKS]:
         return Verdict(None, f"No verdict yet: {', and '.join(dict.fromkeys(causes))}.")
     model, headline, reasons = _choice(candidates)
-    reasons = list(reasons)
-    if model and (fit := candidates.fairest(model)) is not candidates.normal[model]:
-        shape = f"skewed ({number(fit.skewness, 1)})" if abs(fit.skewness) > 0.3 else "not quite normal"
-        reasons.append(f"The persons' θ is {shape}, and the checks allow for that.")
+    reasons = [*reasons, *(_on_the_skew(candidates, model) if model else ())]
     if repeats:
         reasons.append(f"This and the reliability leave out what repeats another item: {some(repeats)}.")
     faults = [x for x in findings if x.weight == Weight.FAULT]

@@ -81,7 +81,7 @@ def comparison(summary: Summary) -> list[Node]:
         note(f"A prior keeps c above 0, so the {listed(held_back)} can fit a little worse than no guessing.")
         if held_back
         else None,
-        note(f"These are for a normal θ. With its shape free, BIC is: {', '.join(skewed)}.")
+        note(f"These take θ as normal. If it may be skewed, BIC is: {', '.join(skewed)}.")
         if skewed and is_judged
         else None,
     ]

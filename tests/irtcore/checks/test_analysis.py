@@ -337,3 +337,16 @@ def test_a_true_or_false_item_that_goes_with_nothing_gets_no_key():
     found = analyse(pilot.read(np.where(pilot.answers(), key, 1 - key)))
     (change,) = (remedy.change for each in found.findings for remedy in each.remedies if remedy.is_a_guess)
     assert change == {"key": {f"q{i + 1}": str(key[i]) for i in range(12)}, "ignore": ["q13"]}
+
+
+def test_the_slopes_in_the_verdict_are_those_of_the_usual_2pl_even_if_theta_is_skewed():
+    found = analyse(Pilot("2pl", 2500, 16, skew=1).read())
+    slopes = found.fits["2pl"].parameters()["a"]
+    assert found.fit.skewed
+    assert f"from {slopes.min():.2f} to {slopes.max():.2f} in the 2PL" in found.verdict.reasons[0]
+
+
+def test_a_verdict_against_the_lowest_bic_for_a_normal_theta_says_why():
+    found = analyse(Pilot("rasch", 8000, 16, skew=1.5).read())
+    assert found.best == "rasch" and found.fits["3pl"].bic < found.fits["rasch"].bic
+    assert "The 3PL has a lower BIC only if θ is taken as normal." in found.verdict.reasons
