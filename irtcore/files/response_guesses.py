@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from ..columns import cell_value, meaning
 from ..limits import MOST_CATEGORIES
@@ -14,7 +14,8 @@ from .response_outline import Profile, stem_of
 from .table import key_of
 
 _GROUP = (
-    "sex|gender|male|female|group|class|school|country|region|condition|treatment|cohort|geschlecht|sexo|sexe"
+    "sex|gender|male|female|girl|boy|group|class|school|country|region|condition|treatment|cohort|geschlecht"
+    "|sexo|sexe"
 )
 _BACKGROUND = re.compile(
     f"{_GROUP}|age|grade|year|education|income|wave|booklet|form|weight|total|sum|score|alter|summe|edad"
@@ -152,7 +153,14 @@ def likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profil
     ]
     if max(map(len, runs), default=0) > 2:
         kept -= {title for run in runs if len(run) < 3 for title in run} - alike
+    kept -= _before_the_numbered([x.title for x in columns if x.title in kept], alike)
     return [x for x in columns if x.title in kept], [x for x in numeric if x.title not in kept]
+
+
+def _before_the_numbered(titles: Sequence[str], alike: set[str]) -> set[str]:
+    """Such as "migrant" before Q1 to Q20. Those after them are as likely to be an essay or a bonus."""
+    leading = set(takewhile(lambda title: not re.search(r"\d", title), titles))
+    return leading if len(alike.intersection(titles)) >= max(5, 0.8 * len(titles)) else set()
 
 
 def _is_fraction(code: float) -> bool:

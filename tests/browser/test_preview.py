@@ -250,3 +250,11 @@ def test_a_new_file_opens_on_its_findings_and_each_scale_is_saved_under_its_own_
         user.press(view)
         assert scores.bounding_box() == place
     assert re.fullmatch(r"three-N1-to-N6-\w+-scores\.csv", saved_as("↓ Scores"))
+
+
+def test_it_says_why_columns_that_are_titled_like_the_items_are_left_out(user):
+    random = np.random.default_rng(3)
+    table = pd.DataFrame(random.integers(2, size=(80, 8))).add_prefix("I")
+    user.open("/data").upload(mixed_csv=table.assign(I3=random.integers(1, 5, 80)).to_csv(index=False))
+    assert "Left out: I3." in user.text(".preview")
+    assert "The answers in I3 are unlike the items'" in user.text(".preview")

@@ -8,7 +8,7 @@ from itertools import pairwise
 from irtcore import ChoiceNeeded, InputError
 from irtcore.columns import cell_value, meaning
 from irtcore.files.cells import ENCODINGS
-from irtcore.files.response_outline import Profile
+from irtcore.files.response_outline import Profile, stem_of
 from irtcore.reading import Reading
 from irtcore.texts import is_missing
 
@@ -285,6 +285,20 @@ def _some(titles: Sequence[str]) -> str:
     return listed(shown) if len(shown) < 6 else f"{', '.join(shown[:2])}, …, {listed(shown[-2:])}"
 
 
+def _on_look_alikes(draft: Draft, found: Proposal) -> str:
+    """Why it is proposed to leave out columns that are titled like the items."""
+    if found.reading.answers.get("items") is not None or found.roles.long:
+        return ""
+    stems = set(map(stem_of, found.roles.items)) - {""}
+    left = [
+        x.title
+        for x in draft.outline.columns
+        if x.filled and stem_of(x.title) in stems and role_of(found, x.title) == "out"
+    ]
+    text = f"The answers in {_some(left)} are unlike the items'. To keep such a column, choose Item above it."
+    return text * bool(left)
+
+
 def _summary(draft: Draft, found: Proposal) -> list[Node]:
     roles, outline = found.roles, draft.outline
     rows = counted(outline.rows - (roles.key_row is not None), "row")
@@ -298,6 +312,7 @@ def _summary(draft: Draft, found: Proposal) -> list[Node]:
     remarks = [*draft.remarks]
     if roles.key is None and not roles.order:
         remarks.append("A higher number counts as a higher score.")
+    remarks.append(_on_look_alikes(draft, found))
     for doubt in found.reading.doubts:
         if isinstance(doubt, ChoiceNeeded) and not found.problem:
             struck = f"{doubt.question} They are struck out." * (doubt.keyword == "stray_codes")

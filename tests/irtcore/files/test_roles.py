@@ -335,3 +335,16 @@ def test_a_number_beside_the_answers_of_a_small_class_is_no_count(items):
     with pytest.raises(ChoiceNeeded) as asked:
         read_responses(table.assign(minutes=random.integers(20, 30, 16)))
     assert asked.value.keyword == "odd_columns"
+
+
+@pytest.mark.parametrize(("title", "place"), [("migrant", 0), ("girl", 0), ("Boy", 8)])
+def test_background_that_is_coded_like_the_items_is_asked_about(title, place):
+    table = pd.DataFrame(np.random.default_rng(2).integers(2, size=(60, 9))).add_prefix("M04")
+    table.insert(place, title, table.pop("M040"))
+    with pytest.raises(ChoiceNeeded, match=f"do not look like items: “{title}”"):
+        read_responses(table)
+
+
+def test_a_named_item_after_the_numbered_ones_is_an_item():
+    table = pd.DataFrame(np.random.default_rng(2).integers(2, size=(60, 9))).add_prefix("Q")
+    assert read_responses(table.rename(columns={"Q8": "Bonus"})).items[-1] == "Bonus"
