@@ -33,6 +33,7 @@ WEAK = (
     "The item hardly tells high θ from low. It may be unclear, or about something else. Rewrite it, and drop"
     " it only if that fails."
 )
+_MAY_BE_GUESSED = " A hard item that can be guessed also looks flat in a model that has no c."
 EMPTY_CATEGORY = "An empty lowest category"
 
 _FAR = (("very easy", "very hard"), ("most score high on it", "most score low on it"))
@@ -160,6 +161,8 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
     # A flat curve has no place or floor to speak of, so its slope is the one thing to report.
     is_backwards, rises = slope * sd < _BACKWARDS, ~(slope * sd < WEAK_SLOPE)
     rises[~rises] = [not evidence.is_flat(i) for i in np.flatnonzero(~rises).tolist()]
+    is_weak = ~is_backwards & ~rises
+    may_be_guessed = bool((is_weak & (is_rated == 0) & (c == 0) & (place > mean)).any())
     heavy = max(HEAVY_GUESSING, usual_floor(bank) + 0.15)
     is_hidden = np.isin(np.arange(len(bank)), list(hidden))
     found = [
@@ -193,8 +196,8 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
         Finding(
             "weak",
             "Weak slope",
-            WEAK,
-            cases(~is_backwards & ~rises, -slope, lambda i: f"a = {number(a[i])}"),
+            WEAK + _MAY_BE_GUESSED * may_be_guessed,
+            cases(is_weak, -slope, lambda i: f"a = {number(a[i])}"),
             f"the logistic slope D·a is below {WEAK_SLOPE / sd:.2g}"
             f" (for partial credit, {WEAK_SLOPE / sd:.2g} / √steps).",
         ),

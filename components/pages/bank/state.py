@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from irtcore import MODELS, Bank, Finding, InputError, Item, NominalItem, model_of
+from irtcore.checks.borne_out import borne_out
 from irtcore.checks.review import findings
 from irtcore.numerals import quoted
 from irtcore.scoring.remembering import RememberingBank, Store
@@ -33,6 +34,8 @@ class Origin:
     answers: Answers = field(default_factory=dict)
     files: str = ""
     """The key under which the browser keeps them."""
+    cleared: Sequence[str] = ()
+    """For a fit, the items in which the check of the responses found no fault."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,11 @@ class OpenBank:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return findings(self.current)
+        return borne_out(findings(self.current), self.cleared - set(self.edits))
+
+    @property
+    def cleared(self) -> set[str]:
+        return {self.renamed.get(name, name) for name in self.origin.cleared}
 
     @cached_property
     def kinds(self) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from irtcore import Analysis, Finding
 from irtcore.arrays import Array
-from irtcore.checks.findings import Case, Remedy, blocks
+from irtcore.checks.findings import Case, Remedy, Weight, blocks
 from irtcore.checks.group_comparison import GroupComparison
 from irtcore.checks.keys import Options
 from irtcore.checks.verdict import Verdict
@@ -92,6 +92,15 @@ class Advice:
     def has_one_theta(self) -> bool:
         """Otherwise the fit's θ stands for nothing."""
         return not blocks(each for each in self.findings if each.kind in ("unscored", "unrelated", "traits"))
+
+    @property
+    def cleared(self) -> list[str]:
+        """The items that were checked, and have no fault of their own."""
+        if self.reliability is None:
+            return []
+        faults = (x for x in self.findings if x.weight == Weight.FAULT and x.kind != "dif" and not x.sets)
+        named = {*self.repeats, *(name for each in faults for name in each.items)}
+        return [name for name in self.fit.bank if name not in named]
 
     def about(self, item: str) -> list[Finding]:
         """Those that single it out."""

@@ -78,7 +78,8 @@ def to_bank(scene: Scene, model: str) -> Outcome:
         notes.append(
             f"Reversed for the fit: {listed(turned)}. Score persons takes their answers as people give them."
         )
-    origin = Origin(f"Fitted to {analysis.persons:,} persons", notes)
+    cleared = analysis.advice.cleared if analysis.advice else []
+    origin = Origin(f"Fitted to {analysis.persons:,} persons", notes, cleared=cleared)
     items = fit.bank.labelled_as_written(analysis.turned)
     bank = OpenBank(f"{short_model(model)} fit of {analysis.full_title}", items, origin)
     return Outcome(
