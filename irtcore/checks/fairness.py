@@ -20,7 +20,7 @@ from .fairness_anchor import Cohort, Evidence, purified
 from .fairness_camps import smaller_camp
 from .fairness_curves import OwnCurves, own_curves
 from .findings import critical_z
-from .group_comparison import Differences, Group, GroupComparison, GroupCurves
+from .group_comparison import Differences, Group, GroupComparison, GroupCurves, Shifts
 
 FEWEST_PERSONS, FEWEST_ITEMS = 50, 4
 FALSE_ALARMS = 0.08
@@ -38,7 +38,7 @@ NO_ANCHOR = "so many items differ that the fair ones cannot be told from the unf
 TOO_MANY_DIFFER = (
     "So many items work differently between the groups that the data cannot tell which of them are fair."
     " If half of the items seem to favour one group, it may as well be the other half that favours the other."
-    " So no item is singled out."
+    " So no item is called unfair."
 )
 _NOT_LINKED = (
     f"The groups are not linked. With fewer than {FEWEST_ITEMS} items in common, an abler group cannot be"
@@ -50,9 +50,13 @@ _TOO_LITTLE = (
 )
 
 
-def group_names(groups: Groups) -> list[str]:
+def titled(title: str, group: str) -> str:
     """A bare code says little, so it gets the title of its column."""
-    names = [x if as_number(x) is None else f"{groups.title} {x}".strip() for x in groups.names]
+    return group if as_number(group) is None else f"{title} {group}".strip()
+
+
+def group_names(groups: Groups) -> list[str]:
+    names = [titled(groups.title, x) for x in groups.names]
     return names if len(set(names)) == len(names) else list(groups.names)
 
 
@@ -190,7 +194,11 @@ def _compared(
     if is_lost.any():
         lost = compress(names, is_lost | (len(names) == 2))
         shifts = {
-            names[g]: dict(compress(zip(fit.bank, evidence.shift[g].tolist(), strict=True), compared[g]))
+            names[g]: Shifts.ranked(
+                list(compress(fit.bank, compared[g])),
+                evidence.shift[g, compared[g]],
+                evidence.error[g, compared[g]],
+            )
             for g in np.flatnonzero(is_lost).tolist()
         }
         left_out = {**empty.left_out, **dict.fromkeys(lost, NO_ANCHOR)}

@@ -1,14 +1,12 @@
 """What a comparison of groups found, in words."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from ..numerals import number, quoted, some
 from .fairness import FALSE_ALARMS, LARGE_SHIFT, MATTERS, NO_ANCHOR, TOO_MANY_DIFFER
 from .fairness_anchor import UNEVEN
 from .findings import Case, Finding, Weight, dropping
-from .group_comparison import Differences, GroupComparison
+from .group_comparison import Differences, GroupComparison, Shifts
 
 
 def _called(found: GroupComparison, name: str) -> str:
@@ -61,11 +59,11 @@ def _named(found: GroupComparison) -> list[Finding]:
     return [finding] * bool(cases)
 
 
-def _ends(group: str, shifts: Mapping[str, float]) -> str:
+def ends_in_words(group: str, shifts: Shifts) -> str:
     """How items stand to each other holds whichever of them are fair."""
-    order, count = sorted(shifts, key=shifts.__getitem__), min(3, len(shifts) // 2)
-    low, high = order[:count], order[: -count - 1 : -1]
-    apart = sum(shifts[x] for x in high) / count - sum(shifts[x] for x in low) / count
+    count = min(3, len(shifts.items) // 2)
+    high, low = shifts.items[:count], shifts.items[: -count - 1 : -1]
+    apart = shifts.sizes[:count].mean() - shifts.sizes[-count:].mean()
     return (
         f"Compared with the others, {quoted(group)} gains most on {some(high)}, and least on {some(low)}."
         f" These two sets lie {number(apart)} SD of θ apart."
@@ -81,7 +79,7 @@ def dif_findings(found: GroupComparison) -> list[Finding]:
         " comparison on these scores. Ask what sets the items below apart.",
         [
             Case("", f"The fair items cannot be told from the unfair for {some(lost)}."),
-            *(Case("", _ends(group, shifts)) for group, shifts in found.shifts.items()),
+            *(Case("", ends_in_words(group, shifts)) for group, shifts in found.shifts.items()),
         ],
         "the items form two camps, of which the smaller may hold over two in five; or over two in five differ"
         " clearly in one direction, or over two in three in either.",

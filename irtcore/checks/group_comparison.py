@@ -80,6 +80,21 @@ class Differences(NamedTuple):
     """The one that differs, from 1; 0 if none stands out, and −1 if several do."""
 
 
+class Shifts(NamedTuple):
+    """How much easier each item is for a group than the median item is. That needs no anchor."""
+
+    items: Sequence[str]
+    """The one on which the group gains most comes first."""
+    sizes: Array
+    errors: Array
+    """Both are in standard deviations of θ."""
+
+    @classmethod
+    def ranked(cls, items: Sequence[str], sizes: Array, errors: Array) -> "Shifts":
+        order = np.argsort(-sizes)
+        return cls([items[i] for i in order], sizes[order] - np.median(sizes), errors[order])
+
+
 class AtTheCut(NamedTuple):
     """What the items that were named for a group do to it. Each has the shape of the cut."""
 
@@ -111,8 +126,8 @@ class GroupComparison:
     differences: Differences = field(default_factory=lambda: Differences(*np.empty((8, 0, 0), bool)))
     reaching: Sequence[Array] = ()
     """For each group, the share that reaches each sum: as it is, and if fair. Empty if no item is named."""
-    shifts: Mapping[str, Mapping[str, float]] = field(default_factory=dict, compare=False)
-    """For each group without an anchor, how much easier each item is for it, up to a constant."""
+    shifts: Mapping[str, Shifts] = field(default_factory=dict)
+    """For each group without an anchor."""
 
     def __repr__(self) -> str:
         return f"<Groups by {quoted(self.title)}: {self.problem or some(self.names)}>"

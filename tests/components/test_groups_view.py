@@ -1,6 +1,7 @@
 """The Groups view of Data, without a browser."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -85,3 +86,16 @@ def test_the_tab_is_there_only_with_groups(several):
     assert " Groups " in show("/data", documents=several)["text"]
     assert " Groups " not in show("/data")["text"]
     assert "No column of groups was chosen" in show("/data?view=groups")["text"]
+
+
+def test_without_an_anchor_the_items_are_ranked_and_the_groups_get_no_means():
+    pilot = GroupPilot("pcm", items=10)
+    harder = pilot.shift(range(5))
+    documents = stored(pilot.read())
+    text = shown(documents, "item=q3")
+    rows = re.findall(r"(q\d+) \d+ (\S+) ± ", text)
+    assert {name for name, _ in rows[5:]} == harder and "easier each item is for “g1”" in text
+    sizes = np.array([size.replace("−", "-") for _, size in rows], float).reshape(2, 5).mean(axis=1)
+    # Half of the shift passes for impact, so the groups seem 1.05 apart, and that widens the SD of θ.
+    assert sizes[0] - sizes[1] == pytest.approx(0.7 / np.hypot(1, 1.05 / 2), abs=0.1)
+    assert "(mean " not in show("/data", documents=documents)["text"]

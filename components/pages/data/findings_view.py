@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from irtcore import Finding
+from irtcore.checks.fairness import titled
 from irtcore.checks.findings import Case, Weight
 from irtcore.numerals import number
 
@@ -36,14 +37,14 @@ def verdict(advice: Advice) -> list[Node]:
 def groups_text(advice: Advice) -> str:
     if not advice.populations or advice.is_blocked:
         return ""
-    if advice.groups and advice.groups.groups:
+    if advice.groups and (advice.groups.groups or advice.groups.shifts):
         return "Each group has its own θ, so that unequal groups do not bias the items. See Groups."
+    title = advice.groups.title if advice.groups else ""
     each = (
-        f"{name} (mean {number(mean)}, SD {number(sd)})" for name, (mean, sd) in advice.populations.items()
+        f"{titled(title, name)} (mean {number(mean)}, SD {number(sd)})"
+        for name, (mean, sd) in advice.populations.items()
     )
-    return (
-        f"Each of these has its own θ, so that unequal groups do not bias the items: {listed(each, most=6)}."
-    )
+    return f"So that unequal groups do not bias the items, each group has its own θ: {listed(each, most=6)}."
 
 
 def nothing_found(summary: Summary, advice: Advice) -> str:

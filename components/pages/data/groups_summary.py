@@ -4,7 +4,7 @@ import numpy as np
 
 from irtcore import Bank
 from irtcore.arrays import Array
-from irtcore.checks.group_comparison import Differences, Group, GroupComparison, GroupCurves
+from irtcore.checks.group_comparison import Differences, Group, GroupComparison, GroupCurves, Shifts
 
 from ...live.documents import Stored
 
@@ -38,6 +38,7 @@ def dump(found: GroupComparison) -> Stored:
         "band_theta": _written(found.band_theta),
         "differences": list(map(_written, found.differences)),
         "reaching": list(map(_written, found.reaching)),
+        "shifts": [[name, items, *map(_written, rest)] for name, (items, *rest) in found.shifts.items()],
     }
 
 
@@ -52,4 +53,5 @@ def load(stored: Stored, bank: Bank) -> GroupComparison:
         _read(stored["band_theta"]),
         Differences._make(map(_read, stored["differences"])),
         list(map(_read, stored["reaching"])),
+        {name: Shifts(items, *map(_read, rest)) for name, items, *rest in stored.get("shifts", ())},
     )

@@ -1,10 +1,12 @@
 """Does each item work alike in all groups, and what does that do at the cut?"""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from irtcore.arrays import Array
+from irtcore.checks.fairness import NO_ANCHOR
 from irtcore.checks.fairness_findings import difference_in_words
 from irtcore.checks.group_comparison import GroupComparison
 from irtcore.numerals import number, quoted, some
@@ -19,7 +21,7 @@ from ...widgets.files import task_button
 from ...widgets.tables import note, scrolling, sentence, table
 from ...widgets.words import counted, percent
 from ..advising import name_button
-from . import groups_plots
+from . import groups_plots, groups_ranking
 from .advice import Advice
 from .state import chosen_item
 from .summary import COUNTING_STEPS, Summary
@@ -140,13 +142,14 @@ def _without_groups(summary: Summary) -> Frame:
 def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
     if not (found := advice.groups):
         return _without_groups(summary)
+    if found.problem and found.shifts:
+        others = {name: reason for name, reason in found.left_out.items() if reason != NO_ANCHOR}
+        cautions = _cautions(replace(found, left_out=others))
+        return groups_ranking.frame(scene, found, summary.items[chosen_item(scene)], cautions)
     if found.problem:
         way_out = button("See the findings", setting(view="findings")) if advice.is_blocked else None
-        evidence = [
-            case.evidence for each in advice.findings if each.kind == "dif" for case in each.cases[1:4]
-        ]
-        texts = (el("p", text) for text in [found.problem, *evidence])
-        return Frame([], [el("div.fills.waiting", *texts, *map(note, _cautions(found)), way_out)])
+        texts = el("p", found.problem), *map(note, _cautions(found))
+        return Frame([], [el("div.fills.waiting", *texts, way_out)])
     item, cut, groups = chosen_item(scene), scene.live("cut"), _concerned(found, scene["group"])
     chosen, group = summary.items[item], groups[item]
     plots: list[Node] = [*_plots(found, group, item)] or [
@@ -187,7 +190,7 @@ def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
 def in_the_report(found: GroupComparison, cut: float) -> list[Node]:
     first = [el("h2", f"Groups, by {quoted(found.title)}"), *(el("p", text) for text in _cautions(found))]
     if found.problem:
-        return [*first, el("p", found.problem)]
+        return [*first, el("p", found.problem), *groups_ranking.in_the_report(found)]
     groups, is_named = _concerned(found, ""), found.differences.is_named
     marked = np.flatnonzero(is_named.any(axis=0)).tolist()
     cards = (
