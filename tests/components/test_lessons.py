@@ -190,3 +190,17 @@ def test_a_link_that_only_names_a_step_leads_to_it_at_once(name):
 @pytest.mark.parametrize("query", ["lesson=rasch-to-4pl&step=3&b=2", "lesson=unknown&step=3", "step=3"])
 def test_a_link_with_its_own_scene_or_without_a_lesson_stays(query):
     assert show(f"/item?{query}", followed=True)["goTo"] == ""
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("1/2", "Right."),
+        ("50 %", "Right."),
+        ("50", "type 50% or 0.5"),
+        ("1/3", "Too low"),
+        ("1/0", "Type a number"),
+    ],
+)
+def test_a_share_is_taken_as_people_type_it(typed, said):
+    assert said in Staged(step("impact-or-bias", 3)).feedback(typed)[1]

@@ -146,7 +146,10 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
     }
     facts |= {
         f"at-b{i + 1}": Fact(
-            f"P(right) on item {i + 1} at θ = b", held(middles[..., i]), told_by=["probabilities"]
+            f"P(right) on item {i + 1} at θ = b",
+            held(middles[..., i]),
+            bounds=(0, 1),
+            told_by=["probabilities"],
         )
         for i in range(count)
     }

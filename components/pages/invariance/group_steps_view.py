@@ -82,7 +82,7 @@ def frame(scene: Scene) -> Frame:
     facts: dict[str, Fact] = {}
     for family, side in sides.items():
         key, where = family.lower(), f" under {family}"
-        facts |= groups.gap_facts(side.scores, "mean score", f"{key}-", where)
+        facts |= groups.gap_facts(side.scores, _SCORES[-1], f"{key}-", where)
         facts[f"{key}-changed"] = Fact(
             f"How many category curves differ{where}",
             str(side.changed[0].sum()),

@@ -71,7 +71,8 @@ def bars(name: str, title: str, y: Axis, scores: MeanScores) -> Plot:
     return plot
 
 
-def gap_facts(scores: MeanScores, measure: str, prefix: str = "", where: str = "") -> dict[str, Fact]:
+def gap_facts(scores: MeanScores, top: int, prefix: str = "", where: str = "") -> dict[str, Fact]:
+    measure, bounds = "share right" if top == 1 else "mean score", {"mean-a": (0, top), "mean-b": (0, top)}
     found = {
         "mean-a": (f"Group A's {measure}", scores.first),
         "mean-b": (f"Group B's {measure}", scores.second),
@@ -81,7 +82,9 @@ def gap_facts(scores: MeanScores, measure: str, prefix: str = "", where: str = "
         "apart": ("The mean distance between the groups' curves", scores.apart),
     }
     facts = {
-        prefix + key: Fact(text + where, round(held(x), 9), told_by=GAP_PARTS)
+        prefix + key: Fact(
+            text + where, round(held(x), 9), bounds=bounds.get(key, (-top, top)), told_by=GAP_PARTS
+        )
         for key, (text, x) in found.items()
     }
     sides = ["A", "Neither", "B"]

@@ -95,7 +95,7 @@ def frame(scene: Scene) -> Frame:
                 " which means different chances at the same θ."
             ),
         ],
-        groups.gap_facts(scores, "share right")
+        groups.gap_facts(scores, 1)
         | {
             "fair": Fact(
                 "Whether the item is fair",

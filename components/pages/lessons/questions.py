@@ -65,8 +65,10 @@ def tolerance(fact: Fact) -> float:
 
 
 def guess_in(answer: str) -> float | None:
-    guess = as_number(answer.removesuffix("%"))
-    return guess and guess / (100 if answer.endswith("%") else 1)
+    """It may be a percentage or a fraction."""
+    above, stroke, below = re.sub("%$", "/100", answer).partition("/")
+    guess, divisor = as_number(above.strip()), as_number(below.strip()) if stroke else 1
+    return guess / divisor if guess is not None and divisor and math.isfinite(guess / divisor) else None
 
 
 def out_of_bounds(guess: float, low: float, high: float) -> str:
