@@ -246,7 +246,7 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
         Finding(
             "coverage",
             "Gaps in coverage",
-            "No item is aimed at persons here.",
+            "No item has a boundary here, so these persons are measured by items that are aimed at others.",
             _gaps(bank),
             f"more than {WIDEST_GAP} SD, within {COVERED:g} SD of the population's mean, holds no boundary.",
             Weight.NOTE,

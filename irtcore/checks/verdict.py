@@ -44,7 +44,7 @@ def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
     likely, largest = (seen * np.sqrt(max(part, 0) / ratio) for part in (ratio - freedom, most))
     # One slope more than nothing in a short test leaves room for much, however closely the estimates agree.
     largest = max(largest, seen * np.sqrt(freedom**0.5 / ratio))
-    test = f"likelihood-ratio test, {p_value(p)}"
+    test = f"likelihood-ratio test{' for a skewed θ' * own.skewed}, {p_value(p)}"
     if p < FALSE_ALARMS and likely >= SLOPES_DIFFER:
         # People check these against the table of models, or another program, so they are for a normal θ.
         usual = candidates.normal[candidates.own_slopes].columns()["a"]
@@ -56,7 +56,8 @@ def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
         return False, f"The slopes do not differ by enough to matter ({test})."
     return (
         None,
-        f"Equal slopes are not ruled out ({test}), but neither are differences of {min(largest, 1):.0%}.",
+        f"Equal slopes are not ruled out at the {FALSE_ALARMS:.0%} level ({test}), but neither are slopes"
+        f" that vary by {min(largest, 1):.0%} of their mean.",
     )
 
 

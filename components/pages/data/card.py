@@ -62,7 +62,8 @@ def plots_of(summary: Summary, advice: Advice, index: int) -> list[Plot]:
     name, (item, theta, counts) = summary.items[index], fitted(advice.fit, index)
     # A curve would rise from its floor where no persons are, and so pass a wrong key off as a hard item.
     is_drawn = not (_doubts_the_key(advice, name) and MODELS[advice.model].has_asymptotes)
-    subtitle = "observed" + f", and the {short_model(advice.model)} curve" * is_drawn
+    curve = f", and the {short_model(advice.model)} curve" + " (skewed θ)" * advice.fit.skewed
+    subtitle = "observed" + curve * is_drawn
     codes = summary.category_codes(index, item.n_categories)
     found = [observed_score(item, theta, counts, subtitle, codes, is_drawn=is_drawn)]
     if advice.nominal and name in advice.options:

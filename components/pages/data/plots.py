@@ -94,7 +94,7 @@ def observed_options(fit: FitSummary, index: int, key: Sequence[str]) -> Plot:
     item = fit.bank[fit.bank.names[index]]
     shown, colours = still(item, theta_axis(*fit.theta)), palette.unordered(item.n_categories)
     plot, curves = (
-        Plot("options", "Who chooses each option", shown.axis, PROBABILITY),
+        Plot("options", "Who chooses each option (θ from all options)", shown.axis, PROBABILITY),
         shown.curves.categories,
     )
     shares = category_proportions(fit.bands[index]).share
