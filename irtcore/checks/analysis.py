@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LOW_RELIABILITY = 0.6
+AS_REVERSED = "The item is reversed, so a higher score is a lower answer in the file"
 _FIRST_TO_LAST = ("unscored", "categories", "traits", "reversed", "miskeyed", "unlinked")
 
 
@@ -193,6 +194,14 @@ def _with_the_key(finding: Finding, responses: Responses) -> Finding:
     return replace(finding, remedies=[x._replace(change=x.added_to(key)) for x in finding.remedies])
 
 
+def _on_reversed(finding: Finding, responses: Responses) -> Finding:
+    """Its "higher" and "lower" are of scores."""
+    if finding.kind not in ("dif", "off-target"):
+        return finding
+    cases = [Case(x, text + f". {AS_REVERSED}" * (x in responses.turned)) for x, text in finding.cases]
+    return replace(finding, cases=cases)
+
+
 def _badness(finding: Finding) -> tuple[int, int]:
     order = _FIRST_TO_LAST if finding.weight == Weight.BLOCKS else _FIRST_TO_LAST[3:]
     return finding.weight, order.index(finding.kind) if finding.kind in order else len(order)
@@ -247,7 +256,7 @@ def analyse(responses: Responses, progress: Progress = quietly, *, as_one: bool 
     fits = dict(candidates.normal)
     if options.keys() & set(responses.items) and len(responses.items) > 2:
         fits["nominal"] = fit_quietly(responses, "nominal", stage(progress, 0.94, 1))
-    findings = sorted((_with_the_key(each, responses) for each in findings), key=_badness)
+    findings = sorted((_with_the_key(_on_reversed(x, responses), responses) for x in findings), key=_badness)
     return Analysis(
         responses,
         findings,

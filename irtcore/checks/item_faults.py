@@ -14,6 +14,7 @@ from ..numerals import number
 from ..progress import Progress, stage
 from ..scoring.responses import Responses
 from .candidates import Candidates, gain_p
+from .correlation_faults import weak_by_correlation
 from .findings import FALSE_ALARMS, Case, Finding, Weight, critical_z, dropping
 from .residuals import ItemFit, item_fit
 from .review import WEAK, WEAK_SLOPE
@@ -121,7 +122,8 @@ class _Floors(NamedTuple):
 class _Review:
     def __init__(self, candidates: Candidates, chosen: Fit, progress: Progress) -> None:
         self.chosen, self.names = chosen, chosen.bank.names
-        self.freest = candidates.freest if candidates.freest.converged else chosen
+        with_slopes = candidates.freest, chosen, candidates.fairest(candidates.own_slopes)
+        self.freest = next((x for x in with_slopes if x.converged and x.model.free_slopes), chosen)
         # Slopes are judged without a floor, whose prior would lend a flat item a slope.
         has_floor = self.freest.model.has_asymptotes
         self.sloped = candidates.fairest(candidates.own_slopes) if has_floor else self.freest
@@ -165,6 +167,8 @@ class _Review:
         return _Floors(guessed, shown, wronged, _guessable(self.freest, rises & (gains > -1)))
 
     def flat_or_guessed(self, items: Collection[str]) -> list[Finding]:
+        if not (self.sloped.converged and self.sloped.model.free_slopes):
+            return [weak_by_correlation(self.chosen.responses, items)]
         found, floors = self._flat(items), self._floors()
         flat = [case for each in found for case in each.cases]
         source = " if guessing is ignored" if self.chosen.model.has_asymptotes else " if slopes are free"
@@ -193,10 +197,7 @@ class _Review:
     def seldom_used(self, items: Collection[str]) -> list[Finding]:
         # Steps that all items share say nothing of any one of them.
         sureness = self.sureness[self.sloped if self.chosen.model.shared_steps else self.chosen]
-        return [
-            replace(each, remedies=[x for name in each.items for x in sureness.joining(name)])
-            for each in sureness.findings(["categories"], items)
-        ]
+        return sureness.seldom_used(items)
 
 
 def item_faults(
@@ -208,9 +209,12 @@ def item_faults(
     left -= set(found[0].items)
     found += review.flat_or_guessed(left)
     left -= {name for each in found if each.weight == Weight.FAULT for name in each.items}
+    # A curve that guessing has flattened has its middle far from where the item works.
+    has_own_floors = chosen.model.has_asymptotes and not chosen.common_c
+    misplaced = {name for each in found for name in each.items if not has_own_floors}
     found += [
         *review.heavy_guessing(left),
         *review.seldom_used(left),
-        *review.sureness[chosen].findings(["off-target"], left),
+        *review.sureness[chosen].findings(["off-target"], left - misplaced),
     ]
     return [finding for finding in found if finding.cases], review.under[chosen]

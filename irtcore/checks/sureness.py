@@ -1,6 +1,7 @@
 """Whether responses leave no doubt that a fitted item breaks one of a bank's rules."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +10,9 @@ from ..arrays import Array
 from ..fitting.calibration import Fit
 from ..fitting.observed import category_means
 from ..items.item import Item
+from ..numerals import as_number, quoted, write_number
 from . import review
-from .findings import Finding, Remedy, critical_z
+from .findings import Case, Finding, Remedy, critical_z
 
 SOUND_SLOPE, _SOUND_C, _SOUND_DISTANCE = 0.9, 0.2, 1.0
 """Values that nobody would query. An estimate must be clear of them by more than chance."""
@@ -88,7 +90,29 @@ class Sureness:
         found = review.findings(self.bank, evidence) if self.fit.converged else []
         return [each for each in found if each.kind in kinds and each.title != review.EMPTY_CATEGORY]
 
-    def joining(self, name: str) -> list[Remedy]:
+    def seldom_used(self, items: Collection[str]) -> list[Finding]:
+        rare = f" It also gets under {_SELDOM:.0%} as many answers as its neighbours, and this is no chance."
+        return [
+            replace(
+                each,
+                cases=list(map(self._as_answered, each.cases)),
+                rule=each.rule + rare,
+                remedies=[x for name in each.items for x in self._joining(name)],
+            )
+            for each in self.findings(["categories"], items)
+        ]
+
+    def _as_answered(self, case: Case) -> Case:
+        """The score does not tell which answer to reword, if that is a word or the item is reversed."""
+        i = self.bank.names.index(case.name)
+        item, k = self._item(i), self.hidden_category(i) or 0
+        label, score = item.labels[k], item.codes[k]
+        if (code := as_number(label)) is not None:
+            label = write_number(self.fit.responses.written(case.name, code))
+        evidence = f"the answer {quoted(label)}, which scores {score}"
+        return case if label == str(score) else Case(case.name, evidence)
+
+    def _joining(self, name: str) -> list[Remedy]:
         """With the neighbour whose persons are most like its own."""
         i, responses = self.bank.names.index(name), self.fit.responses
         if (k := self.hidden_category(i)) is None:

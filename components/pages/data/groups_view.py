@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from irtcore.arrays import Array
+from irtcore.checks.analysis import AS_REVERSED
 from irtcore.checks.fairness import NO_ANCHOR
 from irtcore.checks.fairness_findings import difference_in_words
 from irtcore.checks.group_comparison import GroupComparison
@@ -176,6 +177,7 @@ def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
         ],
         [
             sentence(_say(found, group, item)),
+            note(f"{AS_REVERSED}.") if chosen in summary.turned else None,
             el("p", _at_the_cut(found, group, cut), id="at-the-cut"),
             note(COUNTING_STEPS) if summary.points_a_step != 1 else None,
             scrolling("Groups", *map(note, _cautions(found)), _populations(found), classes="fills"),

@@ -1,5 +1,7 @@
 """`analyse` on simulated pilot tests. `make bench ARGS=trust` runs many more of them."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -350,3 +352,33 @@ def test_a_verdict_against_the_lowest_bic_for_a_normal_theta_says_why():
     found = analyse(Pilot("rasch", 8000, 16, skew=1.5).read())
     assert found.best == "rasch" and found.fits["3pl"].bic < found.fits["rasch"].bic
     assert "The 3PL has a lower BIC only if θ is taken as normal." in found.verdict.reasons
+
+
+def test_a_useless_item_is_found_even_if_slopes_cannot_be_fitted():
+    pilot = Pilot("2pl", 80, 8, seed=1)
+    pilot.a[:] = 0, 200, *[3] * 6
+    pilot.b[:2] = 0
+    found = analyse(pilot.read())
+    assert not found.fits["2pl"].converged
+    assert kinds(found)["weak"] == {"q1"}
+
+
+def test_findings_on_a_reversed_item_name_the_answer_in_the_file():
+    pilot = Pilot("grm", 1500, 8)
+    pilot.steps[0] = -1.5, -0.1, 0, 1.5
+    pilot.steps[1] = -1.5, -1.4, 0.5, 1.5
+    pilot.b[2] = 3.5
+    answers = pilot.answers()
+    answers[:, 1:3] = 6 - answers[:, 1:3]
+    pilot.keywords["reverse"] = ["q2", "q3"]
+    evidence = {name: text for each in analyse(pilot.read(answers)).findings for name, text in each.cases}
+    assert (evidence["q1"], evidence["q2"]) == ("category 3", "the answer “4”, which scores 2")
+    assert re.fullmatch("most score low on it.*a higher score is a lower answer in the file", evidence["q3"])
+
+
+def test_an_item_that_guessing_has_flattened_is_not_called_too_hard():
+    pilot = Pilot("2pl", 4000, 14)
+    pilot.a[1], pilot.b[1], pilot.c[1] = 2.5, 1.9, 0.2
+    found = analyse(pilot.read())
+    assert (found.best, kinds(found)) == ("2pl", {"guessing": {"q2"}})
+    assert found.fit.bank["q2"].b > 2.5
