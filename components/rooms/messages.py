@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
+from urllib.parse import urlsplit
 
-from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
+from pydantic import AfterValidator, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from irtcore import InputError
 
@@ -20,6 +21,10 @@ Words = Annotated[str, Field(max_length=2000)]
 Link = Annotated[str, Field(max_length=2 * LONGEST_LINK)]
 Kept = Annotated[str, Field(max_length=LARGEST_MESSAGE)]
 """A room's `Record`, of which the presenter's browser keeps a copy."""
+
+
+def _parsed(address: str) -> str:
+    return urlsplit(address).geturl()
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,7 @@ class Lead:
     do: Literal["lead"]
     code: Name
     secret: Annotated[str, Field(pattern=SECRET)]
-    base: Annotated[str, Field(max_length=500, pattern=r"^https?://[^\s/]+/\S*$")]
+    base: Annotated[str, Field(max_length=500, pattern=r"^https?://[^\s/]+/\S*$"), AfterValidator(_parsed)]
     seen: Name = ""
     view: View | None = None
     kept: Kept | None = None

@@ -96,3 +96,9 @@ def test_any_link_that_the_presenter_opens(post, link):
         shown = Person(post).draw(place, followed=True)
         assert_sound(shown["frame"])
         assert "following=" in shown["query"]
+
+
+def test_an_address_that_cannot_be_parsed_is_refused(post):
+    presenter = Presenter(post).open(FIRST_QUESTION)
+    status, reply = post("/_room", presenter.message(then="invite") | {"base": "http://[/"})
+    assert status == 400 and reply["notice"]
