@@ -1,6 +1,7 @@
 """Whatever a room is sent, it answers or says why not, and carries on. `make fuzz` runs these for longer."""
 
 import json
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import given
@@ -24,6 +25,16 @@ def without_rates(monkeypatch):
     monkeypatch.setattr(limits.Rate, "spend", lambda _: None)
 
 
+@contextmanager
+def presenting(post):
+    """Hypothesis abandons some examples midway, and their rooms would fill the server."""
+    presenter = Presenter(post).open(FIRST_QUESTION).turn()
+    try:
+        yield presenter
+    finally:
+        presenter.lead(then="end")
+
+
 def damaged(value, data):
     """With one part, at any depth, replaced or left out. JSON within a text is damaged within."""
     if isinstance(value, str) and value.startswith("{") and data.draw(st.integers(0, 5)):
@@ -41,51 +52,48 @@ def damaged(value, data):
 
 @given(st.data())
 def test_any_message(post, data):
-    presenter = Presenter(post).open(FIRST_QUESTION).turn()
-    if data.draw(st.booleans()):
-        presenter.turn().turn()
-    follower = Follower(post, presenter.code)
-    predicts = [follower.question(), data.draw(st.just("0.5") | TEXTS)]
-    post("/_room", follower.message(predicts=predicts))
-    presenter.lead()
-    messages = [
-        follower.message(predicts=predicts, seen="x", is_away=False, expiry=0),
-        presenter.message(then=data.draw(st.sampled_from(["", "invite", "download"]))),
-        {"do": "tallies", "kept": presenter.kept},
-        {"do": "door", "own": presenter.code},
-    ]
-    status, reply = post("/_room", damaged(data.draw(st.sampled_from(messages)), data))
-    assert status == 200 or (status == 400 and reply["notice"])
-    assert_sound(follower.look()["frame"])
-    presenter.turn()
-    assert_sound(follower.look()["banner"])
-    presenter.lead(then="end")
+    with presenting(post) as presenter:
+        if data.draw(st.booleans()):
+            presenter.turn().turn()
+        follower = Follower(post, presenter.code)
+        predicts = [follower.question(), data.draw(st.just("0.5") | TEXTS)]
+        post("/_room", follower.message(predicts=predicts))
+        presenter.lead()
+        messages = [
+            follower.message(predicts=predicts, seen="x", is_away=False, expiry=0),
+            presenter.message(then=data.draw(st.sampled_from(["", "invite", "download"]))),
+            {"do": "tallies", "kept": presenter.kept},
+            {"do": "door", "own": presenter.code},
+        ]
+        status, reply = post("/_room", damaged(data.draw(st.sampled_from(messages)), data))
+        assert status == 200 or (status == 400 and reply["notice"])
+        assert_sound(follower.look()["frame"])
+        presenter.turn()
+        assert_sound(follower.look()["banner"])
 
 
 @given(st.data())
 def test_any_copy_that_a_room_is_brought_back_from(post, storages, data):
-    presenter = Presenter(post).open(FIRST_QUESTION).turn()
-    follower = Follower(post, presenter.code)
-    follower.predict("0.5")
-    presenter.lead()
-    storages[0].delete(f"room:{presenter.code}")
-    status, reply = post("/_room", presenter.message(kept=damaged(presenter.kept, data)))
-    assert status == 200 or (status == 400 and reply["notice"])
-    presenter.turn().counts()
-    assert_sound(follower.look()["frame"])
-    presenter.lead(then="end")
+    with presenting(post) as presenter:
+        follower = Follower(post, presenter.code)
+        follower.predict("0.5")
+        presenter.lead()
+        storages[0].delete(f"room:{presenter.code}")
+        status, reply = post("/_room", presenter.message(kept=damaged(presenter.kept, data)))
+        assert status == 200 or (status == 400 and reply["notice"])
+        presenter.turn().counts()
+        assert_sound(follower.look()["frame"])
 
 
 @given(st.data())
 def test_any_tally(post, data):
-    presenter = Presenter(post).open(FIRST_QUESTION).turn()
-    follower = Follower(post, presenter.code)
-    follower.predict("0.5")
-    tally = json.loads(presenter.turn().set(theta=data.draw(st.sampled_from(["1", "2"]))).lead()["tally"])
-    tally["counts"] = data.draw(st.dictionaries(TEXTS, st.integers(-1, 501), max_size=4))
-    shown = follower.draw(follower.follow()["scene"]["place"], tally=json.dumps(tally))
-    assert_sound(shown["banner"])
-    presenter.lead(then="end")
+    with presenting(post) as presenter:
+        follower = Follower(post, presenter.code)
+        follower.predict("0.5")
+        tally = json.loads(presenter.turn().set(theta=data.draw(st.sampled_from(["1", "2"]))).lead()["tally"])
+        tally["counts"] = data.draw(st.dictionaries(TEXTS, st.integers(-1, 501), max_size=4))
+        shown = follower.draw(follower.follow()["scene"]["place"], tally=json.dumps(tally))
+        assert_sound(shown["banner"])
 
 
 @given(links())
