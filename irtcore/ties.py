@@ -1,0 +1,60 @@
+"""Choices and orders that do not hang on the last digits of a processor's arithmetic.
+
+Numbers that are equal in theory, such as the chances of two mirrored patterns, come out a little apart,
+and which is the larger differs between processors. Here they tie, and the earlier one comes first.
+
+Two values tie if they are within `CLOSE` times the larger of their own size and `scale`. The usual scale
+of 1 suits differences of ordinary numbers, which may be all noise. A scale of 0 tells tiny values apart.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Array
+
+CLOSE = 1e-9
+
+
+def exceeds(first: ArrayLike, second: ArrayLike, *, scale: float = 1.0) -> Array:
+    """Whether the first is larger than the second by more than a tie. With NaN it is not."""
+    size = np.maximum(np.minimum(np.abs(first), np.abs(second)), scale)
+    with np.errstate(invalid="ignore"):
+        return np.subtract(first, second, dtype=float) > CLOSE * size
+
+
+def first_largest(values: ArrayLike, axis: int = -1, *, scale: float = 1.0) -> Array:
+    """The place of the first value that ties with the largest. NaN counts as the smallest.
+
+    >>> int(first_largest([0.1, 0.3, 0.1 + 0.2]))
+    1
+    """
+    values = np.asarray(values, dtype=float)
+    top = np.fmax.reduce(values, axis=axis, keepdims=True)
+    with np.errstate(invalid="ignore"):
+        least = np.fmin(top, top - CLOSE * np.maximum(np.abs(top), scale))
+    return (values >= least).argmax(axis=axis)
+
+
+def first_smallest(values: ArrayLike, axis: int = -1, *, scale: float = 1.0) -> Array:
+    """The place of the first value that ties with the smallest. NaN counts as the largest."""
+    return first_largest(np.negative(values, dtype=float), axis, scale=scale)
+
+
+def rising_order(values: ArrayLike, *, scale: float = 1.0) -> Array:
+    """The places along the last axis from the smallest value up. Ties keep their order, and NaN is last.
+
+    >>> rising_order([0.1 + 0.2, 0.3, 0.1]).tolist()
+    [2, 0, 1]
+    """
+    values = np.asarray(values, dtype=float)
+    order = values.argsort(kind="stable")
+    ranked = np.take_along_axis(values, order, -1)
+    ranks = np.zeros(values.shape, np.intp)
+    rises = exceeds(ranked[..., 1:], ranked[..., :-1], scale=scale) | np.isnan(ranked[..., 1:])
+    np.put_along_axis(ranks, order[..., 1:], rises.cumsum(axis=-1), -1)
+    return ranks.argsort(kind="stable")
+
+
+def falling_order(values: ArrayLike, *, scale: float = 1.0) -> Array:
+    """The places along the last axis from the largest value down. Ties keep their order, and NaN is last."""
+    return rising_order(np.negative(values, dtype=float), scale=scale)
