@@ -32,12 +32,29 @@ class Mark:
             x, y = np.broadcast_arrays(x, y)
         return x, y
 
+    @property
+    def data(self) -> tuple[Array, Array]:
+        """The points that it stands for, as it is held. For most marks they are those that are drawn."""
+        return self.held
+
 
 @dataclass(frozen=True, eq=False)
 class Line(Mark):
     """NaN lifts the pen."""
 
     style: Style
+
+
+@dataclass(frozen=True, eq=False)
+class BarTops(Line):
+    """The outline of bars that touch, with two corners for each."""
+
+    places: Array
+    """The x that each bar stands for."""
+
+    @property
+    def data(self) -> tuple[Array, Array]:
+        return self.places, self.y[0, ::2]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +81,11 @@ class Label(Mark):
     """To the right and down, in letter heights."""
     anchor: Anchor
     is_light: bool
+
+
+@dataclass(frozen=True, eq=False)
+class BarHeight(Label):
+    """The number on top of a bar. Only its y is data: its x is where the bar is drawn."""
 
 
 @dataclass(frozen=True, eq=False)

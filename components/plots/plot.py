@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 from irtcore.arrays import Array
 
 from ..live.nodes import Element, LiveText, Node, Widget, each, el, held_text, widgets_in
+from ..widgets.words import numbers
 from . import labels
 from .axes import Axis
-from .marks import Anchor, Area, Dot, Handle, Label, Line, Mark, Points
+from .marks import Anchor, Area, BarHeight, BarTops, Dot, Handle, Label, Line, Mark, Points
 from .styles import Style
 
 
@@ -109,6 +110,19 @@ class Plot(Widget):
     def area(self, x: Array, low: Array, high: Array, colour: str = "ink") -> None:
         x, (low, high) = _rows(x), np.broadcast_arrays(_rows(low), _rows(high))
         self.marks.insert(0, Area(np.hstack([x, x[:, ::-1]]), np.hstack([low, high[:, ::-1]]), colour, ""))
+
+    def bar(self, name: str, x: float, height: Array, colour: str) -> None:
+        """One of a few bars that stand 1 apart, with its height written on it."""
+        self.area(x + np.array([-0.3, 0.3]), np.zeros(2), height, colour)
+        self.line(x - 0.3, height, x + 0.3, height, colour, "main")
+        top = BarHeight(_spot(x), _spot(height), "ink", name, numbers(height), (0, -0.8), "middle", False)
+        self.marks.append(top)
+
+    def ranked_bars(self, name: str, ranks: Array, last: int, heights: Array, colour: str) -> None:
+        """A bar from each of the `ranks` up to the next. The final one reaches to the rank `last`."""
+        x, y = np.append(ranks, last + 1).repeat(2)[1:-1] - 0.5, _rows(heights).repeat(2, axis=1)
+        self.area(x, np.zeros(1), y, colour)
+        self.marks.append(BarTops(_rows(x), y, colour, name, "thin", ranks.astype(float)))
 
     def cursor(self, x: Array, slider: str = "theta") -> None:
         """An upright line that follows a slider, and sets it from a press anywhere on the plot."""

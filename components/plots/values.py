@@ -10,7 +10,7 @@ from irtcore.arrays import Array
 from irtcore.numerals import number
 
 from ..live.nodes import held, held_text
-from .marks import Handle, Label, Line, Mark, Points
+from .marks import BarHeight, Handle, Label, Line, Mark, Points
 from .plot import Plot
 
 _MOST_PLACES_SPOKEN = 40
@@ -34,21 +34,28 @@ class Note(NamedTuple):
 def series_of(plot: Plot) -> Iterator[Series]:
     for mark in plot.marks:
         if mark.name and isinstance(mark, Line | Points):
-            x, y = mark.held
+            x, y = mark.data
             yield Series(mark.name, x, y)
             if isinstance(mark, Points) and mark.interval:
                 for end, values in zip(("lower", "upper"), mark.interval, strict=True):
                     yield Series(f"{mark.name}, {end} end", x, values[0])
 
 
+def bars_of(plot: Plot) -> dict[str, float]:
+    """Their heights, by name."""
+    return {mark.name: held(mark.y) for mark in plot.marks if isinstance(mark, BarHeight)}
+
+
 def notes_of(plot: Plot) -> Iterator[Note]:
     for mark in plot.marks:
+        if isinstance(mark, BarHeight):
+            continue
         if isinstance(mark, Label | Handle) and np.isfinite(mark.held).all():
             yield Note(mark.name, held_text(mark.text), held(mark.x) if mark.name else np.nan)
 
 
 def _course(curve: Mark) -> str:
-    x, y = curve.held
+    x, y = curve.data
     if not (is_drawn := np.isfinite(y)).all():
         x, y = x[is_drawn], y[is_drawn]
     if not len(y):
@@ -81,7 +88,7 @@ def crosshair_values(plot: Plot) -> dict[str, object] | None:
     curves = [curve for curve in plot.curves if np.isfinite(curve.y[0]).any()]
     if not curves:
         return None
-    stops = curves[0].x[0]
+    stops = curves[0].data[0]
     if not (stops[1:] > stops[:-1]).all():
         stops = np.unique(stops)
     digits = 3 if plot.y.high <= 4 else 2 if plot.y.high <= 40 else 1
@@ -92,7 +99,7 @@ def crosshair_values(plot: Plot) -> dict[str, object] | None:
         "stops": stops.round(4),
         "digits": digits,
         "curves": [
-            [curve.name, f"{curve.colour} {curve.style}", np.interp(stops, *curve.held).round(digits)]
+            [curve.name, f"{curve.colour} {curve.style}", np.interp(stops, *curve.data).round(digits)]
             for curve in curves
         ],
     }

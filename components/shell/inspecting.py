@@ -10,7 +10,7 @@ from ..live.requests import Request
 from ..live.scene import Scene
 from ..plots.plot import Plot
 from ..plots.plotly import plotly_graph
-from ..plots.values import Series, notes_of, series_of
+from ..plots.values import Series, bars_of, notes_of, series_of
 from ..widgets.dialog import dialog
 from ..widgets.tables import note, scrolling, table
 from ..widgets.words import significant
@@ -44,6 +44,8 @@ def plot_table(scene: Scene, _: Request, name: str) -> Outcome:
             for i in range(0, len(x), max(1, len(x) // _TABLE_STEPS))
         )
         tables.append(table([plot.x.label, *(series.name for series in group)], rows))
+    if bars := bars_of(plot):
+        tables.append(table(["", plot.title], ([name, number(height)] for name, height in bars.items())))
     if named := [[each.name, number(each.x), each.text] for each in notes_of(plot) if each.name]:
         tables.append(table(["", plot.x.label, "Marked"], named))
     return Outcome(scene, dialog=dialog(plot.heading, scrolling("Values", *tables)))

@@ -10,7 +10,7 @@ from ..live.nodes import Element, Node
 from ..live.page import Frame
 from ..live.wording import children, has_class, is_content, prop, sentences, words
 from ..plots.plot import Plot, plots_in
-from ..plots.values import notes_of, series_of
+from ..plots.values import bars_of, notes_of, series_of
 
 _BLOCKS = frozenset({"div", "h2", "h3", "li", "ol", "p", "table"})
 
@@ -31,6 +31,8 @@ def _of_plot(plot: Plot) -> Iterator[Entry]:
     for name, xs, ys in series_of(plot):
         points = zip(xs.tolist(), ys.tolist(), strict=True)
         yield from (Entry(plot.name, title, name, round(x, 10), y) for x, y in points if math.isfinite(y))
+    for name, height in bars_of(plot).items():
+        yield Entry(plot.name, title, name, y=height)
     for name, text, x in notes_of(plot):
         yield Entry(plot.name, title, name, x, text=text)
     if excuse := sentences(plot.excuse):

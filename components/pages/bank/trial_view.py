@@ -41,17 +41,13 @@ def _precision_plot(found: Trial, axis: Axis) -> Plot:
 def _exposure_plot(exposure: Array, used: Array) -> Plot:
     count = exposure.shape[1]
     shown = count if count <= _MOST_RANKS else min(count, int(from_zero(used[:1], at_least=20).high))
-    axis = Axis(0, shown, (0, shown), "items, most used first")
+    axis = Axis(0.5, shown + 0.5, (1, shown), "items, most used first")
     plot = Plot("exposure", "Share of persons who get each item", axis, PROBABILITY, classes="short")
-    edges = np.unique(np.linspace(0, shown, _MOST_RANKS + 1).astype(int))
-    heights = np.sort(exposure)[:, ::-1][:, edges[:-1]].repeat(2, axis=1)
-    ranks = edges.repeat(2)[1:-1]
-    plot.area(ranks, np.zeros(1), heights, "apart-0")
-    plot.curve("Share of persons", ranks, heights, "apart-0", "thin")
-    start = np.where(used < shown, used, np.nan)
-    plot.line(start, 0, shown, 0, "alarm", "thick")
+    ranks = 1 + np.unique(np.arange(_MOST_RANKS) * shown // _MOST_RANKS)
+    plot.ranked_bars("Share of persons", ranks, shown, np.sort(exposure)[:, -ranks], "apart-0")
+    plot.line(np.where(used < shown, used + 0.5, np.nan), 0, axis.high, 0, "alarm", "thick")
     never = each(lambda x: f"{count - x:,} never used" if x < count else "", used)
-    plot.text(shown, 0, never, dy=-1.3, anchor="end")
+    plot.text(axis.high, 0, never, dy=-1.3, anchor="end")
     return plot
 
 

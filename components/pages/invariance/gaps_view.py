@@ -35,8 +35,7 @@ def _person_gaps(gaps: Array, colours: list[str]) -> Plot:
         from_zero(sizes[:, 0], at_least=6, headroom=1.15),
     )
     for i, colour in enumerate(colours):
-        plot.line(i + 1, 0, i + 1, sizes[..., i], colour, "thick")
-        plot.text(i + 1, sizes[..., i], numbers(sizes[..., i]), dy=-0.75, name=f"The gap on item {i + 1}")
+        plot.bar(f"The gap on item {i + 1}", i + 1, sizes[..., i], colour)
     return plot
 
 

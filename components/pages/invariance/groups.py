@@ -3,7 +3,6 @@
 import numpy as np
 
 from irtcore import Item
-from irtcore.arrays import Array
 from irtcore.scoring.impact import MeanScores
 
 from ...live.fields import AnyField, Choice, Number, Track, Whole
@@ -14,7 +13,6 @@ from ...plots import palette
 from ...plots.axes import Axis
 from ...plots.plot import Plot
 from ...widgets.controls import heading, slider
-from ...widgets.words import numbers
 
 COLOURS = palette.unordered(2)
 STEPS = np.array([-1.5, 0.0, 1.5])
@@ -62,10 +60,7 @@ def bars(name: str, title: str, y: Axis, scores: MeanScores) -> Plot:
         ("B", scores.second, COLOURS[1]),
     ]
     for i, (label, height, colour) in enumerate(rows):
-        sides: Array = i + np.array([0.2, 0.8])
-        plot.area(sides, np.zeros(2), height, colour)
-        plot.line(sides[0], height, sides[1], height, colour, "main")
-        plot.text(i + 0.5, height, numbers(height), dy=-0.8, name=label)
+        plot.bar(label, i + 0.5, height, colour)
         plot.text(i + 0.5, 0, label, dy=1)
     plot.line(0.8, scores.first, 3, scores.first, COLOURS[0])
     return plot
