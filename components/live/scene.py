@@ -39,6 +39,10 @@ class Form:
     """Fields that mean nothing in this scene. They keep their values for when they do again."""
     on_change: Callable[["Scene", "Scene", str], "Scene"] = lambda before, after, name: after
     """What else follows when the user sets the named field."""
+    view_fields: Collection[str] = ("view",)
+    """The fields that say which view is open. Reset leaves them alone."""
+    carry_over: Callable[["Scene", "Scene"], "Scene"] = lambda before, example: example
+    """Gives an example what only the other views show of the scene that it replaces."""
 
     @cached_property
     def all_fields(self) -> dict[str, AnyField]:
@@ -174,6 +178,10 @@ class Scene:
 
     def without(self, fields: Sequence[AnyField]) -> "Scene":
         return self.replace(**{each.name: each.default for each in fields})
+
+    def taking(self, other: "Scene", names: Collection[str]) -> "Scene":
+        """With another scene's values in those of the named fields that the page has."""
+        return self.replace(**{name: other[name] for name in names if name in other.values})
 
     def still(self) -> "Scene":
         return dataclasses.replace(self, swept=None)

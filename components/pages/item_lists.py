@@ -17,7 +17,7 @@ class ItemLists:
     fewest: int
     most: int
 
-    def _sized(self, scene: Scene, count: int) -> Scene:
+    def sized(self, scene: Scene, count: int) -> Scene:
         sized, unused = {}, scene.form.unused(scene)
         for name, fill in self.fillers.items():
             sized[name] = (*scene[name], *fill[len(scene[name]) :])[:count]
@@ -29,10 +29,10 @@ class ItemLists:
         """Of the lists in use, the longest that was set decides how many items there are."""
         lists = {name: scene.in_use[name] for name in self.fillers}
         lengths = [len(x) for name, x in lists.items() if x != scene.form.all_fields[name].default]
-        return self._sized(scene, max(lengths, default=len(scene["b"])))
+        return self.sized(scene, max(lengths, default=len(scene["b"])))
 
     def resize(self, scene: Scene, by: int) -> Scene:
-        return self._sized(scene, min(self.most, max(self.fewest, len(scene["b"]) + by)))
+        return self.sized(scene, min(self.most, max(self.fewest, len(scene["b"]) + by)))
 
     def controls(self, scene: Scene, names: Sequence[str], colours: Sequence[str] = ()) -> list[Node]:
         count = len(scene["b"])

@@ -13,7 +13,7 @@ from . import dialogs, exports, inspecting
 
 def _open(scene: Scene, query: str, keep: list[str]) -> Scene:
     opened, _ = read_link(scene.form, query, scene.stored)
-    return opened.replace(**{name: scene[name] for name in keep})
+    return scene.form.carry_over(scene, opened.taking(scene, keep))
 
 
 def preset(scene: Scene, _: Request, title: str) -> Scene:
@@ -30,7 +30,8 @@ def preset(scene: Scene, _: Request, title: str) -> Scene:
 
 
 def reset(scene: Scene, _: Request) -> Scene:
-    return _open(scene, "", [each.name for each in PRESENTATION])
+    """Show the present view as a first visit finds it."""
+    return _open(scene, "", [*scene.form.view_fields, *(each.name for each in PRESENTATION)])
 
 
 def pin(scene: Scene, _: Request) -> Scene:

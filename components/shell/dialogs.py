@@ -23,7 +23,7 @@ _SHORTCUTS = {
     "H": "Hide or reveal the curves",
     "Z or Esc": "Show all panels again",
     "P": "Pin or unpin the curves",
-    "R": "Reset the page",
+    "R": "Reset this view",
     "S, E": "Share, export",
     "L": "Add this scene to your own lesson",
     "T": "Light or dark",

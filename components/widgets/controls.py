@@ -124,7 +124,8 @@ def _preset_scenes(page: Form) -> dict[str, Scene]:
 def presets(scene: Scene, titles: Collection[str] = ()) -> Node:
     """A menu of the page's examples, or of those with these titles, and Reset."""
     titles, scenes = titles or scene.form.presets, _preset_scenes(scene.form)
-    shown = next((title for title in titles if scene.shows_the_same_as(scenes[title])), "")
+    examples = ((title, scene.form.carry_over(scene, scenes[title])) for title in titles)
+    shown = next((title for title, example in examples if scene.shows_the_same_as(example)), "")
     options = {"": "Examples…"} | {title: title for title in titles}
     if scene["lesson"] and scene["hide"]:  # Their titles say what happens, which may be the answer.
         options, shown = {"": options[""]}, ""

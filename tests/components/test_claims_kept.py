@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
+from irt_explorer.live.links import read_link
 from irt_explorer.site import PAGES
 from tests.claims import Seen
 from tests.showing import show
@@ -82,6 +83,67 @@ def test_a_tour_of_the_models_ends_where_it_began(address):
 def test_what_is_set_aside_comes_back_and_is_in_nothings_way(address, steps, expected):
     values = after(address, *steps)["values"]
     assert {name: values.get(name) for name in expected} == expected
+
+
+INVARIANCE = {
+    "view=gaps": {"model": "3pl", "a": "2,3,1", "c": "0.1,0.2,0.3"},
+    "view=ratings": {"steps": "-2,0,1", "steps2": "-1,0,3"},
+    "view=groups&kind=binary": {"mean": "2", "shift": "-1"},
+    "view=scales&forms=one": {"times": "0.7", "person": "-1"},
+    "view=scales&forms=two": {"slide": "-1", "drift": "1"},
+}
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        *(
+            f"{path}?view={view}"
+            for path, page in PAGES.items()
+            if page.presets and "view" in page.all_fields
+            for view in page.all_fields["view"].options
+        ),
+        "/invariance?view=groups&kind=rating",
+        "/invariance?view=scales&forms=two",
+    ],
+)
+def test_reset_gives_the_same_view_as_a_first_visit_finds_it(address):
+    path, _, query = address.partition("?")
+    first = after(path, dict(parse_qsl(query)))
+    slider = next(iter(read_link(PAGES[path], first["query"])[0].sliders))
+    moved = after(f"{path}?{first['query']}", {slider: "1.75"})
+    assert moved["text"] != first["text"] == after(f"{path}?{moved['query']}", ["reset"])["text"]
+
+
+@pytest.mark.parametrize("title", PAGES["/invariance"].presets)
+@pytest.mark.parametrize("then", [[], [["reset"]]], ids=["example", "reset"])
+def test_an_example_and_reset_leave_the_numbers_of_other_views(title, then):
+    visits = [dict(parse_qsl(view)) | numbers for view, numbers in INVARIANCE.items()]
+    opened = after("/invariance", *visits, ["preset", title])
+    assert f"{title} Open an example" in opened["text"]
+    opened = after(f"/invariance?{opened['query']}", *then)
+    here = {"view": "gaps", "forms": "one"} | opened["values"]
+    for view, numbers in INVARIANCE.items():
+        place = dict(parse_qsl(view))
+        if any(here[name] != place[name] for name in place.keys() - {"kind"}):
+            assert numbers.items() <= after(f"/invariance?{opened['query']}", place)["values"].items()
+
+
+@pytest.mark.parametrize(
+    ("address", "steps", "expected"),
+    [
+        ("/invariance?view=ratings&model=2pl&a=2,3,4,5", [["reset"]], {"b": "-1,0.5,1.5", "a": "2,3,4"}),
+        ("/?joined=1", [["preset", "Five-point item"]], {"joined": "1"}),
+        ("/sum-scores?view=sums&x=0,1,1", [["reset"]], {"view": "sums", "x": "0,1,1"}),
+        (
+            "/bank?view=adaptive&answers=3,1",
+            [["example", "A weak person"], {"who": "you"}],
+            {"answers": "3,1"},
+        ),
+    ],
+)
+def test_an_example_fits_what_it_leaves_alone(address, steps, expected):
+    assert expected.items() <= after(address, *steps)["values"].items()
 
 
 def test_the_last_boundary_cannot_be_joined():

@@ -177,7 +177,8 @@ def _example(scene: Scene, title: str) -> Scene:
         return scene
     theta, target = scene["mean"] + example.theta * scene["sd"], example.target * scene["sd"]
     own = {"theta": round(theta, 3), "target": round(target, 3), "given": LONGEST, "seed": 1, "asked": ()}
-    return scene.replace(**example._asdict() | own)
+    opened = scene.replace(**example._asdict() | own)
+    return opened.taking(scene, unused(opened))
 
 
 ACTIONS: dict[str, Action] = {

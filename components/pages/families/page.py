@@ -103,6 +103,7 @@ PAGE = Page(
     frame,
     presets=PRESETS,
     migrate=migrate,
+    carry_over=lambda before, example: example.taking(before, ["joined"] * (example["view"] != "join")),
     settle=parameters.check_asymptotes,
     unused=lambda scene: labels.UNUSED,
     actions=parameters.ACTIONS | {"join": join_view.toggle},

@@ -48,6 +48,7 @@ _OF_ITEMS: tuple[AnyField, ...] = (
     Wholes("pair", (1, 2), (1, 5), 2, label="Compare", display=True),
     Whole("item", 1, (1, 5), label="Own steps of", display=True),
 )
+_STEP_LISTS = {each.name: each.default for each in _OF_ITEMS if each.name.startswith("steps")}
 _FORMS = Choice("forms", "one", {"one": "Rescale", "two": "Link two forms"}, label="Task")
 FIELDS: tuple[AnyField, ...] = (
     Choice("view", "gaps", _VIEWS, label="View", display=True),
@@ -90,9 +91,7 @@ def _is_about_items(scene: Scene) -> bool:
 def _unused_of_items(scene: Scene) -> set[str]:
     """The numbers of both views of items stay in the link, so that changing view loses none."""
     own_steps = {f"steps{i}" for i, steps in enumerate(_OWN_STEPS, 1) if i > len(scene["b"])}
-    untouched = {
-        each.name for each in _OF_ITEMS if each.name.startswith("steps") and scene[each.name] == each.default
-    }
+    untouched = {name for name, default in _STEP_LISTS.items() if scene[name] == default}
     return (
         (set("ac") - set(_FREED[scene["model"]]))
         | own_steps
@@ -100,16 +99,27 @@ def _unused_of_items(scene: Scene) -> set[str]:
     )
 
 
-def unused(scene: Scene) -> set[str]:
+def _of_other_views(scene: Scene) -> set[str]:
+    """The two views of items count as one here."""
     if _is_about_items(scene):
-        own, idle = _OF_ITEMS, _unused_of_items(scene)
+        own = [*_OF_ITEMS]
     elif scene["view"] == "groups":
-        own, idle = groups.FIELDS, set() if scene["kind"] == "rating" else {"moved", "move"}
-    elif scene["forms"] == "one":
-        own, idle = (_FORMS, *scales_view.FIELDS), set()
+        own = [x for x in groups.FIELDS if scene["kind"] == "rating" or x.name not in ("moved", "move")]
     else:
-        own, idle = (_FORMS, *linking_view.FIELDS), set() if scene["by"] == "hand" else {"stretch", "slide"}
-    return {each.name for each in FIELDS[1:] if each not in own} | idle
+        own = [_FORMS, *(scales_view if scene["forms"] == "one" else linking_view).FIELDS]
+    return {each.name for each in FIELDS[1:] if each not in own}
+
+
+def unused(scene: Scene) -> set[str]:
+    idle = set() if scene["by"] == "hand" else {"stretch", "slide"}
+    return _of_other_views(scene) | (_unused_of_items(scene) if _is_about_items(scene) else idle)
+
+
+def carry_over(before: Scene, example: Scene) -> Scene:
+    """Both views of items have the same persons and locations, so an example of either sets those."""
+    of_the_twin = {"gaps": [*_STEP_LISTS, "item"], "ratings": ["model", "a", "c", "pair"]}
+    merged = example.taking(before, [*_of_other_views(example), *of_the_twin.get(example["view"], ())])
+    return TEST.sized(merged, len(merged["b"])) if _is_about_items(merged) else merged
 
 
 def _items_frame(scene: Scene) -> tuple[Frame, Node]:
@@ -156,5 +166,7 @@ PAGE = Page(
     presets={title: query for own in _PRESETS.values() for title, query in own.items()},
     settle=lambda scene: TEST.settle(scene) if _is_about_items(scene) else scene,
     unused=unused,
+    view_fields=("view", "kind", "forms"),
+    carry_over=carry_over,
     actions={"items": TEST.resize},
 )

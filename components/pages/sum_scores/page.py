@@ -71,6 +71,13 @@ def on_change(before: Scene, after: Scene, name: str) -> Scene:
     return after
 
 
+def carry_over(before: Scene, example: Scene) -> Scene:
+    """The view of all sums shows no patterns, so its examples leave them as they were."""
+    if example["view"] == "patterns":
+        return example
+    return settle(on_change(before, example.taking(before, [*_RATED, *_RATED.values()]), "model"))
+
+
 def cycle(scene: Scene, field: str, item: int) -> Scene:
     """Give one item of a pattern its next score. The item may be gone by the time a click arrives."""
     top = CHOICES[scene["model"]].top
@@ -97,5 +104,6 @@ PAGE = Page(
     settle=settle,
     unused=unused,
     on_change=on_change,
+    carry_over=carry_over,
     actions={"items": TEST.resize, "cycle": cycle},
 )
