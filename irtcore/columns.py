@@ -65,6 +65,8 @@ class Column:
     """What messages call each person's row."""
     labels: Mapping[float, str] = field(default_factory=dict)
     """What its codes stand for, if the file says so."""
+    declared_missing: int | None = None
+    """The place of the cells whose code the file declares as missing."""
 
     @classmethod
     def of(cls, title: str, codes: Array, written: Sequence[str], row_names: Array) -> "Column":
@@ -109,6 +111,22 @@ class Column:
         if not marks:
             return self
         return replace(self, values=np.where([text in marks for text in self.texts], np.inf, self.values))
+
+    def with_declared_missing(self, is_declared: Array) -> "Column":
+        """These persons' cells hold no answer, and yet are not empty."""
+        place = len(self.texts)
+        cells = self.cells.astype(np.min_scalar_type(place))
+        cells[is_declared] = place
+        values = np.append(self.values, np.nan)
+        return replace(self, cells=cells, texts=[*self.texts, ""], values=values, declared_missing=place)
+
+    @property
+    def is_empty(self) -> Array:
+        """Whether each person's cell is empty, or holds a mark such as NA. Only these may count as wrong."""
+        places = np.isnan(self.values)
+        if self.declared_missing is not None:
+            places[self.declared_missing] = False
+        return places[self.cells]
 
     def take(self, rows: Array) -> "Column":
         return replace(self, cells=self.cells[rows], row_names=self.row_names[rows])

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from irtcore.errors import ChoiceNeeded
-from irtcore.files.binary import is_labelled, too_large
+from irtcore.files.labelled import is_labelled
+from irtcore.files.workbooks import too_large
 
 from ..live.documents import Document, T
 from ..live.hosting import IN_BROWSER

@@ -12,13 +12,15 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from ..arrays import Array
 from ..errors import InputError
 from ..frames import is_frame, rows_of_frame
 from ..numerals import quoted, some
 from ..reading import Reading
 from ..texts import clean
-from . import binary
+from .labelled import labelled_table
 from .sheets import GUARDED, unguarded
+from .workbooks import never_calculated, too_large, worksheets
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,7 +74,6 @@ class Sheet:
     is_console: bool = False
     """Spaces separate the cells, so a name may be split and no cell is empty."""
     separator: str = ""
-    remark: str = ""
     length: int = 0
     """Roughly how many rows there are, for showing progress."""
     title: str = ""
@@ -81,6 +82,10 @@ class Sheet:
     """The table itself, if it came with its columns named."""
     labels: Mapping[str, Mapping[float, str]] = field(default_factory=dict)
     """What the codes of each column mean, if the file says so."""
+    declared_missing: Mapping[str, Array] = field(default_factory=dict)
+    """By column, which rows held a code that the file declares as missing."""
+    uncalculated: Mapping[int, str] = field(default_factory=dict)
+    """By column, counted from 0, the first cell that has a formula and no value."""
 
     def rows(self, after: int = 0) -> Iterator[Row]:
         """The rows that are not empty, with their cells as they were written."""
@@ -106,8 +111,11 @@ class Sheet:
         reading.sheet, reading.separator = self.title, self.separator
         if len(reading.sheets) > 1 and not reading.answers.get("sheet"):
             reading.caution(f"Only the sheet {quoted(self.title)} was read.")
-        if self.remark:
-            reading.caution(self.remark)
+        if self.declared_missing:
+            reading.caution(
+                "The codes that the file declares as missing were read as no answer,"
+                f" in {some(list(self.declared_missing))}."
+            )
 
     @cached_property
     def head(self) -> list[Row]:
@@ -120,7 +128,9 @@ def sheets_of(source: Source, megabytes: int, reading: Reading, *, needs_values:
     There is only one if the keyword `sheet` names it.
     """
     wanted, encoding = reading.answers.get("sheet"), reading.answers.get("encoding")
-    sheets = _sheets(source, megabytes, encoding, needs_values)
+    sheets = _sheets(source, megabytes, encoding)
+    if needs_values and (cells := [cell for sheet in sheets for cell in sheet.uncalculated.values()]):
+        raise InputError(never_calculated(cells[0]))
     sheets = [sheet for sheet in sheets if sheet.frame is not None or sheet.is_console or sheet.head]
     if not any(sheet.frame is not None or sheet.head for sheet in sheets):
         raise InputError("The file is empty.")
@@ -131,19 +141,21 @@ def sheets_of(source: Source, megabytes: int, reading: Reading, *, needs_values:
     return [sheet for sheet in sheets if not wanted or sheet.title == wanted]
 
 
-def _sheets(source: Source, megabytes: int, encoding: str | None, needs_values: bool) -> list[Sheet]:
+def _sheets(source: Source, megabytes: int, encoding: str | None) -> list[Sheet]:
     if is_frame(source):
         return [_of_frame("", source)]
     if not isinstance(source, File | str | os.PathLike):
         raise InputError(f"Give the path of a file or a pandas DataFrame, not a {type(source).__name__}.")
     name, content = source if isinstance(source, File) else _load(Path(source), megabytes)
     if len(content) > megabytes * 2**20:
-        raise InputError(binary.too_large(megabytes))
-    if (tabs := binary.worksheets(content, megabytes, needs_values)) is not None:
-        return [Sheet(name, rows, length=length, title=title) for title, rows, length in tabs]
-    if labelled := binary.labelled_table(content, encoding):
-        frame, labels, remark = labelled
-        return [replace(_of_frame(name, frame), labels=labels, remark=remark)]
+        raise InputError(too_large(megabytes))
+    if (tabs := worksheets(content, megabytes)) is not None:
+        return [
+            Sheet(name, x.rows, length=x.length, title=x.title, uncalculated=x.uncalculated) for x in tabs
+        ]
+    if labelled := labelled_table(content, encoding):
+        frame, labels, declared = labelled
+        return [replace(_of_frame(name, frame), labels=labels, declared_missing=declared)]
     text = _decoded(content, encoding)
     encoded = text.encode(errors="replace")
     length = max(encoded.count(b"\n"), encoded.count(b"\r"))

@@ -23,6 +23,7 @@ from .cells import Sheet, Source
 from .entries import LONGEST_LABEL, LONGEST_NAME
 from .response_header import Header, header_of
 from .table import key_of
+from .workbooks import never_calculated
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -127,6 +128,8 @@ def _of_frame(frame: "pd.DataFrame", sheet: Sheet, is_the_users: bool, reading: 
     for column, kind in zip(columns_of_frame(frame, range(frame.shape[1])), frame.dtypes, strict=True):
         given = sheet.labels.get(column.title, {})
         labels = {code: clean(label)[:LONGEST_LABEL] for code, label in given.items()}
+        if column.title in sheet.declared_missing:
+            column = column.with_declared_missing(sheet.declared_missing[column.title])
         column = replace(column, title=column.title[:LONGEST_NAME], labels=labels)
         if isinstance(kind, pd.CategoricalDtype) and kind.ordered and np.inf in column.values and is_open:
             column = _in_order(column, list(map(str, kind.categories)))
@@ -135,6 +138,17 @@ def _of_frame(frame: "pd.DataFrame", sheet: Sheet, is_the_users: bool, reading: 
     if is_the_users and index_has_names(frame.index):
         names = columns_of_frame(pd.DataFrame({"": frame.index.to_flat_index()}, index=frame.index), [0])[0]
     return Table(columns, frame.index if is_the_users else np.arange(1, len(frame) + 1), names)
+
+
+def _refuse_uncalculated(table: Table, sheet: Sheet, reading: Reading, items: Collection[str]) -> None:
+    """A formula without a value would pass for an empty cell, so its column must be one that is left out."""
+    named = {x.casefold() for x in (*items, *reading.texts("items"))}
+    roles = {x for keyword in ("id", "group", "counts", "long") for x in reading.texts(keyword)}
+    for place, cell in sheet.uncalculated.items():
+        title = "".join(column.title for column in table.columns[place : place + 1]) or f"Column {place + 1}"
+        is_needed = not named or title.casefold() in named or title in roles
+        if is_needed and title not in reading.texts("ignore"):
+            raise InputError(never_calculated(cell))
 
 
 def table_of(
@@ -149,6 +163,7 @@ def table_of(
     sheet.tell(reading)
     if sheet.frame is None:
         table = _of_cells(sheet, header_of(sheet, reading, items, words), progress)
+        _refuse_uncalculated(table, sheet, reading, items)
     else:
         progress(1, "Checking the columns")
         table = _of_frame(sheet.frame, sheet, is_frame(source), reading)

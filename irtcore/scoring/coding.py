@@ -325,7 +325,7 @@ def categories_of(
     is_present = categories.max(axis=0) > NO_ANSWER  # The others were absent, rather than wrong throughout.
     for row, (column, coding) in zip(categories, pairs, strict=True):
         if reading.blanks_are_wrong(coding.rule.blanks_are_wrong):
-            is_blank = np.isnan(column.values)[column.cells] & (row == NO_ANSWER) & is_present
+            is_blank = column.is_empty & (row == NO_ANSWER) & is_present
             row[is_blank] = 0
             reading.note("Empty cells count as wrong." * bool(is_blank.any()))
     return np.ascontiguousarray(categories.T)

@@ -61,6 +61,9 @@ def _widened(table: Table, roles: Roles) -> Table:
         raise InputError(f"{answer.cell_of(int(unplaced.argmax()))}, but the row names no person or no item.")
     check_size(len(ids), len(names))
     given, rows = np.flatnonzero(is_answer), np.full((len(names), len(ids)), -1, np.int32)
+    if answer.declared_missing is not None:
+        declared = np.flatnonzero((answer.cells == answer.declared_missing) & (who >= 0) & (what >= 0))
+        rows[what[declared], who[declared]] = declared
     rows[what[given], who[given]] = given
     if (twice := given[rows[what[given], who[given]] != given]).size:
         first, second = answer.row_names[[twice[0], rows[what[twice[0]], who[twice[0]]]]]
@@ -73,7 +76,7 @@ def _widened(table: Table, roles: Roles) -> Table:
     cells = np.append(answer.cells, len(answer.texts)).astype(np.min_scalar_type(len(texts)))
     row_names = persons.columns[0].row_names
     items = [
-        Column(title, cells[own], texts, values, row_names, answer.labels)
+        replace(answer, title=title, cells=cells[own], texts=texts, values=values, row_names=row_names)
         for title, own in zip(names, rows, strict=True)
     ]
     return Table([*(x for x in persons.columns if x.title in (roles.id, roles.group)), *items], persons.index)
@@ -225,7 +228,7 @@ def _blanks_as_wrong(responses: Responses, items: list[Column], reading: Reading
     """Someone who answered nothing was absent, rather than wrong throughout."""
     answers, count = responses.answers.copy(), 0
     for i, column in enumerate(items):
-        is_blank = np.isnan(column.values)[column.cells] & responses.answered
+        is_blank = column.is_empty & responses.answered
         recoding = responses.recoding_of(column.title)
         left = (x for code in responses.codes if (x := recoding.get(code, code)) is not None)
         answers[is_blank, i] = responses.codes.index(next(left, responses.codes[0]))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from irtcore import InputError
-from irtcore.files.binary import too_large
+from irtcore.files.workbooks import too_large
 from irtcore.numerals import write_number
 
 from ...live.fields import printable
