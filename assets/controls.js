@@ -17,6 +17,8 @@
   const commands = {
     dismiss: () => irt.stage.set({ notice: "", warning: "", meaning: null }),
     closeDialog: () => irt.stage.set({ dialog: null }),
+    pickSlider: ({ dataset }) => irt.picker.pick(dataset.name),
+    showTheRest: () => irt.picker.showTheRest(),
     askAgain: () => irt.requests.askAgain(),
     cancelTask: ({ dataset }) => irt.tasks.giveUp(dataset.id),
     savePicture: ({ dataset }) => irt.saving.picture(dataset.name, dataset.caption),

@@ -73,6 +73,7 @@
     const range = rangeOf(name);
     if (hand && hand.range !== range) release();
     const before = hand && range.value;
+    if (!hand) irt.picker.pick(name);
     hand ??= { name, range };
     range.inUse = true;
     clearTimeout(timer);
@@ -100,6 +101,14 @@
     play,
     rangeOf,
     isPlaying: () => Boolean(playing),
+    // The gesture has turned out to be a scroll, so all goes back to how it was.
+    cancel() {
+      const { range } = hand ?? {};
+      drop();
+      if (!range) return;
+      range.value = range.dataset.held;
+      irt.requests.send({ quiet: true });
+    },
     releaseAfterPause() {
       if (hand) timer = setTimeout(() => release(true), KEY_PAUSE_MS);
     },
@@ -119,6 +128,7 @@
       const messages = isQuiet ? reply.notice && { notice: reply.notice } : { dialog, notice: reply.notice };
       irt.stage.set({ header, banner, frame, modes: reply.modes, moving: false, ...messages });
       irt.crosshair.refresh();
+      irt.picker.refresh();
       if (hand?.range.isConnected) paint();
       else drop();
       prepare(wanted);

@@ -4,9 +4,16 @@
   const on = (type, listener) => document.addEventListener(type, listener);
   const sliderNear = (target) =>
     target.closest?.("[data-drag]")?.dataset.drag ?? target.closest?.(".slider")?.querySelector("[data-slider]").dataset.slider;
-  let hovering, pressed, swallowClick;
+  const SLIDE_PX = 6;
+  // A finger on a track may be there to scroll. What the slider asks for waits until it taps, or slides along.
+  let hovering, pressed, swallowClick, touch;
 
-  on("input", ({ target }) => target.dataset.slider && irt.dragging.move(target.dataset.slider));
+  on("input", ({ target }) => {
+    if (!target.dataset.slider) return;
+    if (touch?.range !== target || touch.slides) return irt.dragging.move(target.dataset.slider);
+    touch.asked = target.value;
+    target.value = touch.value;
+  });
   on("change", ({ target }) => target.dataset.slider && !pressed && irt.dragging.releaseAfterPause());
 
   const explain = (target) => irt.stage.set({ meaning: target.getAttribute?.("aria-description") });
@@ -24,6 +31,7 @@
   });
 
   on("pointerdown", (event) => {
+    touch = undefined;
     if (event.button) return;
     // The press that stops playing must not start it again.
     swallowClick = irt.dragging.isPlaying() && Boolean(event.target.closest("[data-play]"));
@@ -34,6 +42,7 @@
     if (!range || !(handle || event.target === range)) return;
     irt.dragging.prepare(name);
     pressed = {};
+    if (event.target === range && event.pointerType === "touch") touch = { range, value: range.value, x: event.clientX, y: event.clientY };
     if (!handle) return;
     const box = handle.closest(".area").getBoundingClientRect();
     const { from, span } = handle.dataset;
@@ -43,7 +52,16 @@
     if (from && event.pointerType === "mouse") follow(event);
   });
 
+  function slide() {
+    touch.slides = true;
+    if (touch.asked !== undefined) irt.dragging.move(touch.range.dataset.slider, touch.asked);
+  }
+
+  on("keydown", () => (touch = undefined));
   on("pointermove", (event) => {
+    if (pressed && touch && !touch.slides) {
+      if (Math.abs(event.clientX - touch.x) > Math.max(SLIDE_PX, Math.abs(event.clientY - touch.y))) slide();
+    }
     if (!pressed?.follow || (!pressed.moved && Math.abs(event.clientX - pressed.x) < 3)) return;
     pressed.moved = true;
     pressed.follow(event);
@@ -51,14 +69,23 @@
 
   function letGo(event) {
     if (!pressed) return;
-    if (pressed.jumps && event.type === "pointerup") pressed.follow(event);
+    if (touch && !touch.slides) slide();
+    if (pressed.jumps) pressed.follow(event);
     swallowClick = pressed.moved;
     pressed = undefined;
     setTimeout(() => (swallowClick = false));
     irt.dragging.release();
   }
   on("pointerup", letGo);
-  on("pointercancel", letGo);
+  on("pointercancel", () => {
+    if (!pressed) return;
+    pressed = undefined;
+    irt.dragging.cancel();
+    if (!touch) return;
+    // The browser may go on moving the thumb until the finger lifts.
+    const scrolling = Object.assign(touch, { slides: false });
+    document.addEventListener("touchend", () => setTimeout(() => touch === scrolling && (touch = undefined)), { once: true });
+  });
 
   return {
     // The click that follows a drag, or that stops a slider playing, means nothing more.

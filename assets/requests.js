@@ -127,7 +127,7 @@
     // Settled already, so that showing the reply can fetch the next sweep.
     settled = !queue.length;
     // On a phone the page scrolls, and a lesson's words are at its top.
-    if (reply.placeInLesson && reply.placeInLesson !== placeInLesson) scrollTo(0, 0);
+    if (reply.placeInLesson && reply.placeInLesson !== placeInLesson) for (const each of [window, document.querySelector("main")]) each?.scrollTo(0, 0);
     placeInLesson = reply.placeInLesson;
     seen = { place: here, keys };
     document.title = reply.title;

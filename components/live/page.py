@@ -82,6 +82,8 @@ Action = Callable[..., Scene | Outcome]
 class Page(Form):
     frame: Callable[[Scene], Frame]
     _: KW_ONLY
+    question: str = ""
+    """What a visit answers. The pages that have one are listed with it under Explore."""
     actions: Mapping[str, Action] = field(default_factory=dict)
     tasks: Mapping[str, Action] = field(default_factory=dict)
     """Actions that take an `Upload` too, and run in a process of their own."""

@@ -112,17 +112,14 @@ _title = lru_cache(256)(explained)
 
 @lru_cache(256)
 def _tools(key: str, name: str, is_blank: bool, enlarged: bool) -> Element:
+    if not enlarged:
+        return el("span.tools", button("⤢", setting(zoom=key), aria_label=f"Enlarge {name}", title="Enlarge"))
     closer_looks = [
-        button("Inspect", action("inspect", key), aria_label=f"Inspect {name}", title="Zoom, pan and save"),
-        button("▦", action("table", key), aria_label=f"Table of {name}", title="Show as a table"),
+        button("Inspect", action("inspect", key), title="Zoom, pan and save"),
+        button("Table", action("table", key)),
     ]
-    return el(
-        "span.tools",
-        *([] if is_blank else closer_looks),
-        button("Show all", setting(zoom=""), aria_keyshortcuts="z Escape", classes="always")
-        if enlarged
-        else button("⤢", setting(zoom=key), aria_label=f"Enlarge {name}", title="Enlarge"),
-    )
+    back = button("Show all", setting(zoom=""), aria_keyshortcuts="z Escape")
+    return el("span.tools", *([] if is_blank else closer_looks), back)
 
 
 def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -> Element:

@@ -74,7 +74,7 @@ def _unreachable(addresses: Addresses) -> Node:
         return el(
             "p.warning",
             "Nobody else can join yet, because this computer is on no network. Connect it to the Wi-Fi that"
-            " the others use, then close this and press Room.",
+            " the others use, then close this and choose Room under Teach.",
         )
     # On another port this tab would not find the server again.
     options = "--host 0.0.0.0" + f" --port {addresses.port}" * (addresses.port not in ("", "8050"))

@@ -12,7 +12,7 @@ from ..live.scene import Scene
 from ..pages.lessons import page as lessons
 from ..pages.lessons.player import MOVED, Playing, has_moved, playing_of, words
 from ..shell.drawing import draw, shown_frame
-from ..shell.header import EXPORT_BUTTON, THEME_BUTTON, header
+from ..shell.header import THEME_BUTTON, export_button, header
 from ..site import PAGES, SITE, surround
 from .dialogs import command
 from .messages import read
@@ -49,7 +49,7 @@ def _locked(node: Node) -> Node:
 def _for_follower(scene: Scene, playing: Playing | None) -> dict[str, Node]:
     is_free = scene["following"] == "scene"
     parts: dict[str, Node] = {
-        "header": header(PAGES, scene, el("div.toolbar", EXPORT_BUTTON if is_free else None, THEME_BUTTON)),
+        "header": header(PAGES, scene, el("div.toolbar", export_button() if is_free else None, THEME_BUTTON)),
         "modes": "mode-following" + " mode-lesson" * bool(playing),
         "banner": None,
     }

@@ -6,9 +6,10 @@ from ..live.nodes import Node, el
 from ..live.page import Outcome, page_of
 from ..live.requests import Request
 from ..live.scene import Scene
+from ..widgets.controls import action, button
 from ..widgets.dialog import dialog
 from ..widgets.tables import scrolling, table
-from .publishing import address_for_others, is_local, own_work, site_box
+from .publishing import PUBLISHED, address_for_others, is_local, own_work, site_box
 
 _LONGEST_QR = 2953
 """The most bytes that a QR code holds."""
@@ -39,7 +40,18 @@ def _copyable(label: str, text: str) -> Node:
     )
 
 
-def share_link(title: str, address: str, *more: Node) -> Node:
+def ways_to_share(chosen: str) -> Node:
+    """The tabs of the dialog that shares a view, by their actions."""
+    return el(
+        "div.tabs",
+        button("Link", action("share"), data_with=PUBLISHED.name, aria_pressed=chosen == "share"),
+        button("Export", action("export"), aria_pressed=chosen == "export"),
+        role="group",
+        aria_label="How to share",
+    )
+
+
+def share_link(title: str, address: str, *more: Node, tabs: Node = None) -> Node:
     import segno  # Slow to import, and only sharing needs it.
 
     code = el("p.note", "This link is too long for a QR code. Copy it instead.")
@@ -51,9 +63,9 @@ def share_link(title: str, address: str, *more: Node) -> Node:
     local = el(
         "p.warning",
         "This link works only on this computer. For one that works anywhere, give your site below.",
-        el("span.if-rooms", " To show this to people on your Wi-Fi, close this and press Room."),
+        el("span.if-rooms", " To show this to people on your Wi-Fi, close this and choose Room under Teach."),
     )
-    return dialog(title, local if is_local(address) else None, _copyable("Link", address), *more, code)
+    return dialog(title, tabs, local if is_local(address) else None, _copyable("Link", address), *more, code)
 
 
 def embed_code(address: str, height: int = 720) -> str:
@@ -71,7 +83,8 @@ def share_view(scene: Scene, request: Request) -> Node:
     )
     link, remark = address(scene.replace(present=0)), own_work(scene) or private
     more = [_copyable("Embed code", frame), remark if page_of(scene).documents else None]
-    return share_link("Share this view", link, *more, site_box(scene, request, link, "share"))
+    tabs = ways_to_share("share") if scene.form.path != "/lessons" else None
+    return share_link("Share this view", link, *more, site_box(scene, request, link, "share"), tabs=tabs)
 
 
 def recent(scene: Scene, _: Request, copies: list[tuple[str, str, str, bool]]) -> Outcome:

@@ -20,6 +20,7 @@ from ..plots.plot import Plot, plots_in
 from ..plots.svg import svg_figure
 from .focusing import are_hidden, focused, is_focused
 from .hiding import hiding
+from .slider_picker import slider_picker
 
 
 def plots_of(frame: Frame) -> dict[str, Plot]:
@@ -99,6 +100,7 @@ def draw(scene: Scene, frame: Frame | None = None) -> Element:
                 )
         return found
 
+    fits_a_phone = bool(page_of(scene).question) or is_focused(scene)
     parts = [("controls", frame.controls), ("panels", frame.panels), ("readout", frame.readout)]
     return el(
         "main",
@@ -114,7 +116,8 @@ def draw(scene: Scene, frame: Frame | None = None) -> Element:
             for name, nodes in parts
             if nodes
         ),
-        classes=f"page-{scene.form.path.strip('/') or 'home'}{' focused' * is_focused(scene)}",
-        style={"--plots": len(plots_in(frame.panels)) or 1},
+        slider_picker(scene, frame) if fits_a_phone else None,
+        classes=f"page-{scene.form.path.strip('/') or 'home'}{' focused' * is_focused(scene)}"
+        + " fitted" * fits_a_phone,
         key=scene.form.path,
     )

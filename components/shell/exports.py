@@ -11,6 +11,7 @@ from ..live.requests import Request
 from ..live.scene import Scene
 from ..widgets.controls import action, button, slider
 from ..widgets.dialog import dialog
+from .dialogs import ways_to_share
 from .drawing import draw, shown_frame
 from .focusing import sliders_of
 from .spreadsheet import Entry, entries_of
@@ -49,7 +50,8 @@ def offer(scene: Scene, _: Request) -> Outcome:
     return Outcome(
         scene,
         dialog=dialog(
-            "Export this view",
+            "Share this view",
+            None if scene["following"] else ways_to_share("export"),
             *frame.downloads,
             el("h3", "A picture, with its parameters printed in it"),
             el("div.row", *pictures),

@@ -50,6 +50,11 @@ def sliders_of(frame: Frame) -> list[str]:
     return [*map(_slider_name, _sliders_in(frame.controls))]
 
 
+def offered_sliders(frame: Frame) -> list[str]:
+    """Those that a lesson's step has not put out of sight."""
+    return [_slider_name(node) for node in _sliders_in(frame.controls) if not prop(node, "hidden")]
+
+
 def _heading_in(node: Element) -> Element | None:
     if is_heading(node):
         return node
@@ -106,6 +111,8 @@ def _controls(nodes: Sequence[Node], scene: Scene) -> Iterator[Node]:
         elif found := part_of(node):
             if found.name in scene["panels"]:
                 yield node
+        elif node[0] == "details":  # What a step is about must not be folded away.
+            yield from _controls(node[2:], scene)
         elif inner := [*_controls(node[2:], scene)]:
             yield Element([node[0], node[1] | {"hidden": are_hidden(inner)}, *inner])
 

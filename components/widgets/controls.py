@@ -11,6 +11,7 @@ from ..live.fields import Choice, Count
 from ..live.links import read_link
 from ..live.nodes import Element, LiveText, Node, Prop, each, el
 from ..live.scene import Form, Scene, Slider
+from .folds import dropdown
 from .words import exact
 
 Options = Mapping[str, str] | Mapping[int, str]
@@ -100,20 +101,26 @@ def choice(scene: Scene, name: str, options: Options | None = None, **props: Pro
     return labelled(scene.form.all_fields[name].label, choose(scene, name, options), **props)
 
 
-def tabs(scene: Scene, name: str, hidden: Collection[str] = ()) -> Node:
-    field = scene.form.all_fields[name]
+def tabs(scene: Scene, name: str, hidden: Collection[str] = (), folded: Collection[str] = ()) -> Node:
+    """A button for each option. The `folded` ones share a menu, which bears the chosen one's name."""
+    field, chosen = scene.form.all_fields[name], scene[name]
     assert isinstance(field, Choice)
-    buttons = (
-        button(text, setting(**{name: key}), aria_pressed=key == scene[name])
+    buttons = {
+        key: button(text, setting(**{name: key}), aria_pressed=key == chosen)
         for key, text in field.options.items()
-        if key not in hidden or key == scene[name]
-    )
-    return el("div.tabs", *buttons, role="group", aria_label=field.label)
+        if key not in hidden or key == chosen
+    }
+    rest = [buttons.pop(key) for key in folded if key in buttons]
+    title = field.options[chosen] if chosen in folded else "More"
+    others = dropdown(title, *rest, classes="current" * (chosen in folded)) if rest else None
+    return el("div.tabs", *buttons.values(), others, role="group", aria_label=field.label)
 
 
-def view_bar(scene: Scene, option: Node = None, hidden: Collection[str] = ()) -> Node:
-    """A page's views, and beside them an option of the present one."""
-    return el("div.bar.not-pictured", tabs(scene, "view", hidden), option)
+def view_bar(
+    scene: Scene, *options: Node, hidden: Collection[str] = (), folded: Collection[str] = ()
+) -> Node:
+    """A page's views, and beside them what belongs to the present one."""
+    return el("div.bar.not-pictured", tabs(scene, "view", hidden, folded), *options)
 
 
 @cache

@@ -64,7 +64,23 @@ class User:
 
     def click(self, name, role="button", nth=0, **options):
         """Without waiting for what follows."""
-        self.page.get_by_role(role, name=name, exact=True).nth(nth).click(**options)
+        self.reach(name, role).nth(nth).click(**options)
+
+    def reach(self, name, role="button"):
+        """A control, after opening the menus and folds that it lies in."""
+        shown = self.page.get_by_role(role, name=name, exact=True)
+        anywhere = self.page.get_by_role(role, name=name, exact=True, include_hidden=True)
+        if not shown.count() and anywhere.count():
+            whole = "ancestor::*[@class='everything']/preceding-sibling::details[not(@open)]"
+            for place in (whole, "ancestor::details[not(@open)]"):
+                summary = anywhere.first.locator(f"xpath={place}/summary")
+                if summary.is_visible():
+                    summary.click()
+        return shown
+
+    def export(self):
+        self.press("Share")
+        self.press("Export")
 
     def settle(self):
         self.page.wait_for_function(
@@ -76,7 +92,7 @@ class User:
         self.settle()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label, exact=True).select_option(label=option)
+        self.reach(label, "combobox").select_option(label=option)
         self.settle()
 
     def fill(self, box, text):
@@ -146,7 +162,7 @@ class User:
 
     def download(self, name):
         with self.page.expect_download(timeout=120_000) as started:
-            self.page.get_by_role("button", name=name, exact=True).last.click()
+            self.reach(name).last.click()
         return Path(started.value.path())
 
     def text(self, selector):

@@ -165,7 +165,7 @@ def test_a_garbled_link_says_what_was_ignored(user):
 
 def test_a_pinned_ghost_stays_while_the_curves_move(user):
     curves = user.open("/").drawing("#plot-left-categories")["paths"][1:5]
-    user.press("Pin")
+    user.press("Pin these curves")
     user.type("b", "1")
     ghosts = [
         path.get_attribute("d")

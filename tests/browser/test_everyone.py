@@ -38,7 +38,12 @@ def test_a_view_fits_and_is_accessible(user, address):
 
 @pytest.mark.parametrize(
     ("address", "opener"),
-    [("/", "Share"), ("/", "Export"), ("/", "+ Lesson"), ("/bank", "How it was read"), ("/data", "Paste…")],
+    [
+        ("/", "Share"),
+        ("/", "Add to a lesson"),
+        ("/bank", "How it was read"),
+        ("/data", "Paste…"),
+    ],
 )
 def test_a_dialog_is_accessible_and_escape_closes_it(user, address, opener):
     user.open(address).press(opener)

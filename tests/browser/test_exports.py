@@ -40,12 +40,12 @@ def on_sliders(user):
 
 
 def export(user, name):
-    user.press("Export")
+    user.export()
     return user.download(name)
 
 
 def as_html(user, reader, folder, slider=None):
-    user.press("Export")
+    user.export()
     slider = slider or user.text("dialog .wrapping button")
     return reader.open(user.download(slider).rename(folder / "view.html").as_uri())
 

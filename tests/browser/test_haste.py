@@ -68,7 +68,7 @@ def test_a_caption_still_being_typed_outlasts_a_reload_and_is_one_step_for_undo(
 def test_what_is_typed_after_adding_a_step_is_its_caption(user):
     user.open("/?b=1")
     with user.holding_back("_show"):
-        user.click("+ Lesson")
+        user.click("Add to a lesson")
         user.page.keyboard.type("Really\nall ")
     user.settle()
     user.page.keyboard.type("parallel")
@@ -169,7 +169,7 @@ def test_a_caption_typed_and_an_undo_pressed_during_an_outage_outlast_a_reload(u
         user.open(address).settle()
 
     cut_off("/item")
-    user.click("+ Lesson")
+    user.click("Add to a lesson")
     user.page.keyboard.type("Offline")
     expect(user.page.get_by_role("tooltip")).to_have_text("Offline")
     come_back("/item")

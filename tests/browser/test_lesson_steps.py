@@ -98,7 +98,7 @@ def test_a_plot_drags_a_slider_that_the_step_does_not_show(user):
 
 
 def test_an_author_ticks_what_a_step_shows_and_what_its_question_hides(user, new_user):
-    user.open("/item?model=grm&theta=-1").press("+ Lesson")
+    user.open("/item?model=grm&theta=-1").press("Add to a lesson")
     user.press("Choose what it shows", "link")
     for title in ("Boundaries (CBRFs): P(k or higher)", "Categories (ICRFs): P(k)", "Information"):
         tick(user, "Show only these panels", title)
@@ -127,7 +127,7 @@ def test_a_paste_before_the_caption_s_box_is_there_goes_into_it(new_user, addres
     user = new_user(permissions=["clipboard-read", "clipboard-write"]).open(address)
     user.page.evaluate("navigator.clipboard.writeText('two\\nlines')")
     with user.holding_back("_show"):
-        user.click("+ Lesson")
+        user.click("Add to a lesson")
         user.page.keyboard.type("In ")
         user.page.keyboard.press("Control+v")
     expect(user.page.get_by_label("Caption")).to_have_value("In two\nlines")

@@ -85,7 +85,7 @@ def test_sliders_stay_live_in_a_lesson(user):
 @pytest.mark.on_both
 def test_an_instructor_makes_saves_and_shares_her_own(user, new_user):
     for address, caption in [("/item?model=rasch&theta=0", "<i>Second</i> $x$"), ("/?b=1", "First")]:
-        user.open(address).press("+ Lesson")
+        user.open(address).press("Add to a lesson")
         user.page.get_by_label("Caption").fill(caption)
         user.press("Done")
     user.open("/lessons").fill("Title of your lesson", "Monday")
@@ -140,7 +140,7 @@ def test_a_link_shared_in_mid_lesson_gives_no_answer_away(user, new_user):
 
 
 def test_the_editor_takes_a_question_on_moving_any_step_of_a_graded_item(user):
-    user.open("/item?model=grm").press("+ Lesson")
+    user.open("/item?model=grm").press("Add to a lesson")
     user.press("See the whole lesson", "link")
     user.press("Add a question")
     user.choose("It asks for", "P(1)")

@@ -111,7 +111,7 @@ def test_a_question_changes_the_sample_of_its_own_tab_alone(user):
 
 def test_a_step_on_simulated_data_shows_its_panels_in_another_browser(user, new_user):
     user.open("/data?data=rasch,guessing,2000,1&view=fits&item=Item 20").finish()
-    user.press("+ Lesson")
+    user.press("Add to a lesson")
     user.press("Choose what it shows", "link")
     user.page.get_by_role("checkbox", name="ICRFs").first.click()
     user.press("Share as a link")
@@ -132,7 +132,7 @@ def test_a_step_on_simulated_data_shows_its_panels_in_another_browser(user, new_
 
 def test_only_its_author_plays_a_step_on_her_own_bank(user):
     user.open("/bank").press("Drop Angles 3")
-    user.press("+ Lesson")
+    user.press("Add to a lesson")
     user.press("See the whole lesson", "link")
     user.press("Play it")
     assert "1 dropped" in user.text(".source")
@@ -147,7 +147,7 @@ def test_finished_work_leaves_the_box_that_is_being_typed_in(user):
     with user.holding_back("_task"):
         user.press("Simulate and fit")
         user.press("Item", "link")
-        user.press("+ Lesson")
+        user.press("Add to a lesson")
         user.page.keyboard.type("first half, ")
     user.finish()
     user.page.keyboard.type("second half")

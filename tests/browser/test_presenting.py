@@ -63,24 +63,24 @@ def test_a_term_explains_itself_and_a_plot_has_a_table(user):
 
 @pytest.mark.parametrize("address", ["/item?model=2pl&a=1.5&D=1.702", "/?a=1.5&D=1.702"])
 def test_pictures_carry_their_parameters(user, address):
-    user.open(f"{address}&labels={MARKUP}").press("Export")
+    user.open(f"{address}&labels={MARKUP}").export()
     picture = ElementTree.parse(user.download("SVG")).getroot()
     words = " ".join(" ".join(picture.itertext()).split())
     assert all(part in words for part in ("a = 1.5", "D = 1.702", MARKUP))
     assert len(picture.findall(".//{*}path")) > 10
-    user.press("Export")
+    user.export()
     assert user.download("PNG").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_numbers_export_as_csv(user):
-    user.open("/item?model=2pl&D=1.702").press("Export")
+    user.open("/item?model=2pl&D=1.702").export()
     caption, _, *rows = csv.reader(user.download("CSV").read_text(encoding="utf-8-sig").splitlines())
     assert "D = 1.702" in caption[0]
     assert [float(row[4]) for row in rows if row[2:4] == ["P(1)", "1"]] == [pytest.approx(0.8458, abs=5e-5)]
 
 
 def test_one_html_file_keeps_a_slider_working_without_a_server(user, new_user, tmp_path):
-    user.open(f"/item?model=rasch&theta=0&labels={MARKUP}").press("Export")
+    user.open(f"/item?model=rasch&theta=0&labels={MARKUP}").export()
     file = user.download("b location").rename(tmp_path / "item.html")
     reader = new_user(offline=True).open(file.as_uri())
     assert reader.probabilities() == ["0.5000", "0.5000"]

@@ -168,7 +168,7 @@ def test_her_own_lesson_is_followed_and_nobody_gets_or_loses_a_bank(new_user):
 
     presenter.upload(secret_csv=BANK.format("Classified"))
     expect(follower.page.locator("#instead")).to_contain_text("a private bank or data")
-    presenter.open("/item?model=3pl&c=0.3").press("+ Lesson")
+    presenter.open("/item?model=3pl&c=0.3").press("Add to a lesson")
     presenter.fill("Caption", "A floor of my own")
     presenter.press("See the whole lesson", "link")
     presenter.press("Play it")

@@ -87,7 +87,7 @@ def test_the_longest_scene_drags_reloads_and_shares_under_gunicorn_s_default_lim
         user = new_user(server.url).open("/?steps=" + ",".join(str(k / 2 - 2) for k in range(10)))
         for k, label in enumerate(labels):
             user.fill(f"Label of category {k}", label[:80])
-        user.press("Pin")
+        user.press("Pin these curves")
         user.hold("#range-b", 30)
         user.let_go()
         assert len(user.page.url) > 8190

@@ -141,7 +141,7 @@ def test_spss_files_are_said_to_need_the_installed_app(user):
 
 
 def test_a_bank_is_saved_as_a_workbook_and_opened_again(user, tmp_path):
-    user.open("/bank").press("Export")
+    user.open("/bank").export()
     file = user.download("xlsx").rename(tmp_path / "bank.xlsx")
     assert len(read_bank(file)) == 40
     user.upload(bank_xlsx=file.read_bytes())
@@ -156,7 +156,7 @@ def test_links_and_lessons_of_one_open_on_the_other(new_user, maker, reader):
     assert student.open(link.replace(author.base, student.base)).drawing() == drawn
 
     author.press("Close")
-    author.press("+ Lesson")
+    author.press("Add to a lesson")
     author.page.get_by_label("Caption").fill("Guessing, ünd θ")
     author.press("See the whole lesson", "link")
     saved = author.download("Save as a file").read_bytes()

@@ -187,7 +187,7 @@ def test_a_caption_goes_to_its_own_step_after_another_is_removed(user, is_told):
 
 
 def test_a_step_added_in_one_tab_appears_in_the_editor_of_another(user):
-    user.open("/lessons").new_tab("/item").press("+ Lesson")
+    user.open("/lessons").new_tab("/item").press("Add to a lesson")
     expect(user.page.locator(".card textarea")).to_have_count(1)
 
 

@@ -101,6 +101,7 @@ PAGE = Page(
     "Rasch vs Samejima",
     FIELDS,
     frame,
+    question="Two ways of dividing ordered answers: how do they differ?",
     presets=PRESETS,
     migrate=migrate,
     carry_over=lambda before, example: example.taking(before, ["joined"] * (example["view"] != "join")),

@@ -163,6 +163,7 @@ PAGE = Page(
     "Invariance",
     FIELDS,
     frame,
+    question="Do comparisons hold on every item, and in every group?",
     presets={title: query for own in _PRESETS.values() for title, query in own.items()},
     settle=lambda scene: TEST.settle(scene) if _is_about_items(scene) else scene,
     unused=unused,

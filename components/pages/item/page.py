@@ -303,6 +303,7 @@ PAGE = Page(
     "Item",
     FIELDS,
     frame,
+    question="What does each number do to one item?",
     presets=PRESETS,
     settle=settle,
     unused=unused,

@@ -27,7 +27,7 @@ from .player import DRAFTED, OWN, Playing
 from .questions import Staged
 
 ADD_BUTTON = button(
-    "+ Lesson",
+    "Add to a lesson",
     action("add-step", ""),
     data_with=DRAFT.name,
     data_opens_box=True,

@@ -77,9 +77,9 @@ def _editor(scene: Scene) -> list[Node]:
     steps = (_step(scene, number, *pair, len(draft.ids)) for number, pair in enumerate(draft.steps, 1))
     how = el(
         "p.card",
-        "Set up a scene on any page and press ",
-        el("b", "+ Lesson"),
-        " at the top. It appears here, where you can caption it, choose what it shows and add a question."
+        "Set up a scene on any page, and choose ",
+        el("b", "Add to a lesson"),
+        " under Teach. It appears here, where you can caption it, choose what it shows and add a question."
         " This browser keeps the draft.",
     )
     return [

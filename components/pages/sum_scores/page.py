@@ -100,6 +100,7 @@ PAGE = Page(
     "Sum scores",
     FIELDS,
     frame,
+    question="When is it fair to just add up the marks?",
     presets=PRESETS,
     settle=settle,
     unused=unused,
