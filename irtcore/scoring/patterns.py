@@ -13,6 +13,7 @@ from .likelihood import Likelihoods
 from .posteriors import check_pattern
 from .responses import NO_ANSWER
 from .stacks import Stack, cut_to_size, moved
+from .warm import Departures, departs, departure_of_tests
 
 _FLATTEST = 1e-8
 """A curve with less slope is taken as level: the search does not go out to where it bends."""
@@ -25,6 +26,8 @@ class Block(NamedTuple):
     log_likelihood: Array
     """NaN for answers that cannot occur."""
     log_information: Array | float
+    departure: Array | float
+    """What the log of Warm's weight adds to half of that."""
     magnitude: Array | float
     """For each point, the size of the terms that were summed, which tells how large rounding can be."""
 
@@ -49,7 +52,7 @@ class Patterns(ABC):
 
     @abstractmethod
     def blocks(self, grid: Array, *, informed: bool = False) -> Iterator[Block]:
-        """The information is only worked out if `informed`."""
+        """The information and the departure are only worked out if `informed`."""
 
     @abstractmethod
     def answered(self, rows: Array) -> list[Answered]:
@@ -87,13 +90,21 @@ class ManyPersons(Patterns):
         table[empty], owners = 0, data.item_of_row[empty]
         magnitude, whole = -np.minimum.reduceat(table, starts).sum(axis=0), log_total(log_information, 0)
         shares = np.exp(log_information - np.where(whole > -np.inf, whole, 0))
+        any_departs = informed and any(departs(items) for _, items in self.stacks)
+        departures = Departures(self.stacks, len(starts), grid) if any_departs else None
         for rows, _, log_likelihood in data.blocks(table):
             categories, own = data.categories[rows], whole
             log_likelihood[(categories[:, owners] == empty - starts[owners]).any(axis=1)] = np.nan
             if informed and not (given := categories > NO_ANSWER).all():
                 with np.errstate(divide="ignore"):
                     own = whole + np.log(given @ shares)
-            yield Block(rows, log_likelihood, own, magnitude)
+            yield Block(
+                rows,
+                log_likelihood,
+                own,
+                departures.of(categories > NO_ANSWER) if departures else 0.0,
+                magnitude,
+            )
 
     def answered(self, rows: Array) -> list[Answered]:
         categories = self.data.categories[rows]
@@ -131,7 +142,8 @@ class ManyTests(Patterns):
         total = flat(reduce(np.add, (own.log_p[category] for own, category in curves)))
         total = np.where(total > -np.inf, total, np.nan)
         information = flat(reduce(log_sum, (own.log_information for own, _ in curves))) if informed else 0.0
-        yield Block(slice(0, self.count), total, information, -total)
+        departure = flat(departure_of_tests([item for item, _ in self.pairs], grid)) if informed else 0.0
+        yield Block(slice(0, self.count), total, information, departure, -total)
 
     def _taken(self, item: ModelItem, rows: Array) -> ModelItem:
         if not item.shape:

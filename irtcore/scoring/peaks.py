@@ -1,4 +1,4 @@
-"""The highest peak of each row's likelihood, or of likelihood × √information.
+"""The highest peak of each row's likelihood, or of the likelihood times Warm's weight.
 
 A grid that follows the items brackets every peak, and a polynomial through the points around it locates
 it. Where that is not accurate enough, or two peaks are nearly as high, the exact derivative decides.
@@ -12,6 +12,7 @@ import numpy as np
 from ..arrays import Array, log_total
 from .patterns import Answered, Block, Patterns
 from .responses import NO_ANSWER
+from .warm import departs, item_rates, pooled_rate
 
 TIE = 1e-8
 """Peaks whose log heights are closer than this are equally high."""
@@ -19,6 +20,9 @@ _WIDEST_CELL, _CELLS_AROUND = 0.3, 22
 _STENCIL = np.array([0, -1, 1, -2, 2, -3, 3, -4, 4])[:, None]
 _ACCURACY = 3e-4
 _ROUNDING = 2e-14
+_MOST_PANELS = 100
+_ROUGHNESS = 0.05
+"""How far off the departure of Warm's weight may be on the grid, between steep items."""
 
 
 class Estimate(NamedTuple):
@@ -84,10 +88,36 @@ def _interpolated(nodes: Array, values: Array) -> tuple[Peaks, Array]:
     return Peaks(theta, height, bend), np.abs(step) + last / np.abs(bend)
 
 
+def _departure_rate(parts: Sequence[Answered], theta: Array) -> Array:
+    """At θ of shape (rows, points)."""
+    if not any(departs(items) for items, _ in parts):
+        return np.zeros(theta.shape)
+    each = [(*item_rates(items, theta[..., None]), categories > NO_ANSWER) for items, categories in parts]
+    log_information = np.concatenate([np.where(given, own, -np.inf) for own, _, given in each], axis=-1)
+    rates = np.concatenate([own for _, own, _ in each], axis=-1)
+    return pooled_rate(np.moveaxis(log_information, -1, 0), np.moveaxis(rates, -1, 0))
+
+
+def _departure(parts: Sequence[Answered], start: Array, end: Array, unit: float) -> Array:
+    """From one θ to another in each row. The rule is symmetric, so peaks that mirror each other tie."""
+    distance, total = np.nan_to_num(end - start)[:, None], np.zeros(len(start))
+    if not distance.any() or not any(departs(items) for items, _ in parts):
+        return total
+    panels = int(min(np.abs(distance).max() / unit + 1, _MOST_PANELS))
+    width, (nodes, weights) = distance / panels, np.polynomial.legendre.leggauss(6)
+    for panel in range(panels):
+        rates = _departure_rate(parts, start[:, None] + width * (panel + (nodes + 1) / 2))
+        total += (rates * width) @ weights / 2
+    return total
+
+
 def _exactly(
     parts: Sequence[Answered], theta: Array, unit: float, weighted: bool
 ) -> tuple[Array, Array, Array]:
-    """Height, slope and the rounding in that slope, at θ of shape (rows, points)."""
+    """Height, slope and the rounding in that slope, at θ of shape (rows, points).
+
+    The height lacks the departure of Warm's weight, which takes an integral.
+    """
     nudge = 1e-3 * unit
     points = theta + nudge * np.array([0, -1, 1] if weighted else [0])[:, None, None]
     height, slope, size = np.zeros((3, *theta.shape))
@@ -104,6 +134,7 @@ def _exactly(
     if weighted:
         here, before, after = log_total(np.concatenate(information, axis=-1), -1) / 2
         height, slope = height + here, slope + (after - before) / (2 * nudge)
+        slope += _departure_rate(parts, theta)
     return height, slope, size * 1e-12
 
 
@@ -126,7 +157,8 @@ def _polished(parts: Sequence[Answered], low: Array, high: Array, unit: float, w
     fall = slope[:, 1] - slope[:, 2]
     bend = np.where(fall > noise[:, 0] + 1e-280, -fall / (2 * step), 0)
     shift = np.where(bend < 0, -slope[:, 0] / bend, 0).clip(low - theta, high - theta)
-    return Peaks(theta + shift, height[:, 0] + slope[:, 0] * shift / 2, bend)
+    departed = _departure_rate(parts, theta[:, None])[:, 0] if weighted else 0
+    return Peaks(theta + shift, height[:, 0] + (slope[:, 0] / 2 - departed) * shift, bend)
 
 
 def _searched(
@@ -155,7 +187,11 @@ def _searched(
     if (high - low < 3 * width).all():
         return middle_peak, nothing
     left, right = (_polished(parts, start, start + width, unit, weighted) for start in (low, high - width))
-    dips = (high - low >= 3 * width) & (np.fmax(left.height, right.height) > middle_peak.height + TIE)
+    sides = (
+        side.height + (_departure(parts, middle_peak.theta, side.theta, unit) if weighted else 0)
+        for side in (left, right)
+    )
+    dips = (high - low >= 3 * width) & (np.fmax(*sides) > middle_peak.height + TIE)
     return Peaks(*np.where(dips, left, middle_peak)), Peaks(*np.where(dips, right, nothing))
 
 
@@ -170,7 +206,9 @@ def _contenders(rows: Array, height: Array, margin: Array | float, count: int) -
 @np.errstate(all="ignore")  # Curves may be infinite or level. What that spoils is searched exactly.
 def highest_peaks(patterns: Patterns, grid: Array, block: Block, *, weighted: bool) -> Estimate:
     """For each row of a block. All is NaN where a curve is as high at an end of the grid."""
-    values = block.log_likelihood + block.log_information / 2 if weighted else block.log_likelihood
+    values, is_departed = block.log_likelihood, weighted and np.any(block.departure)
+    if weighted:
+        values = values + (block.log_information / 2 + block.departure)
     noise = np.atleast_2d(1e-11 + _ROUNDING * block.magnitude)
     rows, first, last = _brackets(values, noise)
     noise = np.broadcast_to(noise, values.shape)
@@ -184,12 +222,19 @@ def highest_peaks(patterns: Patterns, grid: Array, block: Block, *, weighted: bo
     # A peak rises above the grid by no more than its sides fall.
     on_grid = values[rows, top]
     headroom = 1e-3 + np.where(sure, 0, 2 * on_grid - values[rows, first] - values[rows, last])
+    headroom += _ROUGHNESS * is_departed
     height = np.where(sure, height, on_grid)
     close, rivalled = _contenders(rows, height, headroom, len(values))
     peaks = np.array([theta, np.where(close, height, np.nan), bend])
     if (unsure := close & (rivalled | ~sure)).any():
         parts, unit = patterns.answered(block.rows.start + rows[unsure]), 1 / patterns.slopes.max()
         peaks[:, unsure], second = _searched(parts, low[unsure], high[unsure], unit, weighted)
+        if is_departed:
+            # A row's peaks are all measured from its first.
+            leading = np.flatnonzero(unsure)[np.searchsorted(rows[unsure], rows[unsure])]
+            start, there = peaks[0, leading], np.asarray(block.departure)[rows[leading], top[leading]]
+            peaks[1, unsure] += there + _departure(parts, start, peaks[0, unsure], unit)
+            second.height[:] += there + _departure(parts, start, second.theta, unit)
         rows, peaks = np.append(rows, rows[unsure]), np.hstack([peaks, np.array(second)])
 
     theta, height, bend = peaks

@@ -31,7 +31,7 @@ def _moments(patterns: Patterns, grid: Array, mean: float, sd: float, retries: i
     centre, log_prior = (low + high) / 2, -(((grid - mean) / sd) ** 2) / 2
     powers = (grid - centre)[:, None] ** np.arange(3)
     found, cut_off = np.empty((2, patterns.count)), np.empty(patterns.count, bool)
-    for rows, weights, _, _ in patterns.blocks(grid):
+    for rows, weights, *_ in patterns.blocks(grid):
         weights += log_prior
         weights -= weights.max(axis=1, keepdims=True)
         # Subnormal numbers would slow the product a hundredfold.
@@ -69,9 +69,9 @@ def expected_a_posteriori(
 
 
 def at_peaks(patterns: Patterns, methods: Sequence[str], progress: Progress = quietly) -> dict[str, Estimate]:
-    """The peak of the likelihood ("ml"), or of likelihood × √information ("wle").
+    """The peak of the likelihood ("ml"), or of the likelihood times Warm's weight ("wle").
 
-    The latter is Warm's (1989) estimate in the form that mirt uses. Standard errors are from the curvature.
+    Standard errors are from the curvature.
     """
     grid = search_grid(patterns.places, patterns.slopes)
     parts: dict[str, list[Estimate]] = {method: [] for method in methods}

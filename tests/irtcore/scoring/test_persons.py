@@ -3,13 +3,14 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import brentq
-from scipy.special import expit, logsumexp
+from scipy.special import expit, logsumexp, softmax
 from scipy.stats import norm
 
-from irtcore import InputError, make_item
+from irtcore import Bank, InputError, make_item
 from irtcore.scoring.persons import pattern_estimates
 from tests.irtcore.scoring.textbook import posterior_moments, random_test, top_of
 
@@ -41,16 +42,39 @@ def test_steep_normal_ogives_are_located_where_the_likelihood_rounds_to_one():
     assert_allclose(pattern_estimates(items, (1, 0))["ml"].theta, root, atol=1e-4)
 
 
-@pytest.mark.parametrize("copies", [1, 15])
-def test_twin_peaks_between_steep_items_are_told_apart(copies):
-    def height(theta):
-        z = 30 * (theta - np.array([-1, 1]))
-        information = logsumexp(2 * norm.logpdf(z) - norm.logcdf(z) - norm.logcdf(-z))
-        return copies * norm.logcdf(z * [-1, 1]).sum() + information / 2
+@pytest.mark.parametrize(("a", "copies"), [(3, 1), (10, 1), (30, 1), (30, 15)])
+def test_twin_peaks_between_steep_items_are_told_apart(a, copies):
+    def warms_equation(theta):
+        z, signs = a * (theta - np.array([-1, 1])), np.array([-1, 1])
+        shares = softmax(2 * norm.logpdf(z) - norm.logcdf(z) - norm.logcdf(-z))
+        # For a normal ogive P″ / P′ is −a z, and J / I is the mean of that by information.
+        return copies * signs @ np.exp(norm.logpdf(z) - norm.logcdf(signs * z)) - shares @ z / 2
 
-    upper = brentq(lambda theta: height(theta + 1e-5) - height(theta - 1e-5), 0.005, 0.9)
-    items = [make_item("2pl", a=30, b=b, ogive="normal") for b in (-1, 1)] * copies
-    assert_allclose(pattern_estimates(items, (0, 1) * copies)["wle"].tied, [-upper, upper], atol=1e-4)
+    upper = 0.37 + brentq(warms_equation, 0.005, 0.9)
+    items = [make_item("2pl", a=a, b=0.37 + b, ogive="normal") for b in (-1, 1)] * copies
+    assert_allclose(pattern_estimates(items, (0, 1) * copies)["wle"].tied, [0.74 - upper, upper], atol=1e-4)
+
+
+@pytest.mark.parametrize("pattern", ["000000", "100000", "110000", "111000", "111101", "111111", "1.1.00"])
+def test_with_guessing_the_wle_solves_warms_equation(pattern):
+    given = [i for i, answer in enumerate(pattern) if answer != "."]
+    right = np.array([int(pattern[i]) for i in given])
+    every = [[0.8, 1.2, 1.6, 2, 1, 1.4], [-1.5, -0.5, 0, 0.5, 1, 1.5], [0.2, 0.25, 0.2, 0.15, 0.3, 0.2]]
+    a, b, c = np.array(every)[:, given]
+
+    def warms_equation(theta):
+        ogive = expit(a * (theta - b))
+        p, first = c + (1 - c) * ogive, (1 - c) * a * ogive * (1 - ogive)
+        second, weight = first * a * (1 - 2 * ogive), first / (p * (1 - p))
+        return weight @ (right - p) + weight @ second / (2 * weight @ first)
+
+    bank = Bank(
+        {f"q{i}": make_item("3pl", a=x, b=y, c=z) for i, (x, y, z) in enumerate(zip(*every, strict=True))}
+    )
+    answers = pd.DataFrame([list(pattern), ["1"] * 6], columns=bank.names)
+    wanted = brentq(warms_equation, -6, 6)
+    assert_allclose(bank.scores(answers, "wle")["theta"][0], wanted, atol=1e-4)
+    assert_allclose(pattern_estimates([bank[f"q{i}"] for i in given], right)["wle"].theta, wanted, atol=1e-4)
 
 
 def test_equally_high_peaks_are_a_tie():

@@ -1,9 +1,9 @@
 """Random tests of all ten models, and their person estimates by brute force, without irtcore's formulas."""
 
 import numpy as np
-from scipy.integrate import simpson
-from scipy.optimize import minimize_scalar
-from scipy.special import log_expit, log_softmax, logsumexp
+from scipy.integrate import cumulative_simpson, simpson
+from scipy.optimize import brentq, minimize_scalar
+from scipy.special import log_expit, log_softmax
 
 from irtcore import MODELS, make_item
 
@@ -51,13 +51,35 @@ def random_test(seed):
     return items, formulas, [int(random.integers(item.n_categories)) for item in items]
 
 
-def height(formulas, pattern, theta, method="ml"):
-    total = sum(formula(theta)[:, x] for formula, x in zip(formulas, pattern, strict=True))
-    if method != "wle":
-        return total
-    with np.errstate(divide="ignore"):
-        terms = [f(theta) + 2 * np.log(np.abs(f(theta + 1e-4) - f(theta - 1e-4)) / 2e-4) for f in formulas]
-        return total + logsumexp(np.hstack(terms), axis=1) / 2
+def height(formulas, pattern, theta):
+    return sum(formula(theta)[:, x] for formula, x in zip(formulas, pattern, strict=True))
+
+
+@np.errstate(all="ignore")
+def warms_equation(formulas, pattern, theta, h=1e-4):
+    """The left side of (log L)′ + J / 2I = 0, with J = Σ P′ P″ / P and I = Σ P′² / P, by differences.
+
+    It is NaN where the curves are too level for those.
+    """
+    before, log_p, after = (np.hstack([f(theta + step) for f in formulas]) for step in (-h, 0, h))
+    first = (after - before) / (2 * h)  # P′ / P
+    second = (after - 2 * log_p + before) / h**2 + first**2  # P″ / P
+    slopes = np.exp(log_p) * first
+    information = (slopes * first).sum(axis=1)
+    rise = (height(formulas, pattern, theta + h) - height(formulas, pattern, theta - h)) / (2 * h)
+    return rise + (slopes * second).sum(axis=1) / np.where(information > 1e-12, 2 * information, np.nan)
+
+
+def warms_estimate(formulas, pattern):
+    """The root at which the integral of the equation is highest. None where differences cannot tell."""
+    theta = np.sinh(np.linspace(-5.5, 5.5, 22_001))
+    sides = warms_equation(formulas, pattern, theta)
+    known = np.flatnonzero(np.isfinite(sides))
+    theta, sides = theta[known], sides[known]
+    top = cumulative_simpson(sides, x=theta, initial=0).argmax()
+    if np.ptp(known) >= len(known) or not 0 < top < len(known) - 1:
+        return None
+    return brentq(lambda x: warms_equation(formulas, pattern, x)[0], theta[top - 1], theta[top + 1])
 
 
 def posterior_moments(formulas, pattern, mean=0, sd=1):
@@ -69,14 +91,16 @@ def posterior_moments(formulas, pattern, mean=0, sd=1):
 
 def top_of(formulas, pattern, method):
     """NaN if the curve is highest at an end, and None if it is too level for its values to tell."""
-    heights = height(formulas, pattern, _GRID, method)
+    if method == "wle":
+        return warms_estimate(formulas, pattern)
+    heights = height(formulas, pattern, _GRID)
     top = heights.argmax()
     if heights[top] < heights[[0, -1]].max() + 1e-10:
         return np.nan
     found = minimize_scalar(
-        lambda theta: -height(formulas, pattern, theta, method)[0],
+        lambda theta: -height(formulas, pattern, theta)[0],
         bounds=_GRID[[top - 1, top + 1]],
         options={"xatol": 1e-7},
     )
-    beside = height(formulas, pattern, found.x + np.array([-1e-3, 1e-3]), method)
-    return found.x if (-found.fun - beside).min() > (1e-10 if method == "wle" else 1e-12) else None
+    beside = height(formulas, pattern, found.x + np.array([-1e-3, 1e-3]))
+    return found.x if (-found.fun - beside).min() > 1e-12 else None
