@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from .errors import InputError
+from .ties import CLOSE, off_halves
 
 JOINER = " + "
 """It stands between the labels of categories that were joined."""
@@ -53,19 +54,19 @@ def write_number(value: float) -> str:
 
 def number(value: float, digits: int = 2) -> str:
     if -1e5 < value < 1e5:
-        return f"{value:z.{digits}f}".replace("-", "−")
+        return f"{off_halves(value, digits):z.{digits}f}".replace("-", "−")
     return NOTHING if math.isnan(value) else scientific(value)
 
 
 def scientific(value: float) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    mantissa, exponent = f"{value:.1e}".split("e")
+    mantissa, exponent = f"{value * (1 + CLOSE):.1e}".split("e")
     return f"{mantissa.replace('-', '−')}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
 
 
 def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    return "p < 0.001" if p < 0.001 else f"p = {number(p, 3)}"
 
 
 def subscript(index: int) -> str:

@@ -1,4 +1,4 @@
-"""Choices and orders that do not hang on the last digits of a processor's arithmetic.
+"""Choices, orders and roundings that do not hang on the last digits of a processor's arithmetic.
 
 Numbers that are equal in theory, such as the chances of two mirrored patterns, come out a little apart,
 and which is the larger differs between processors. Here they tie, and the earlier one comes first.
@@ -7,12 +7,15 @@ Two values tie if they are within `CLOSE` times the larger of their own size and
 of 1 suits differences of ordinary numbers, which may be all noise. A scale of 0 tells tiny values apart.
 """
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array
 
 CLOSE = 1e-9
+Numbers = TypeVar("Numbers", float, Array)
 
 
 def exceeds(first: ArrayLike, second: ArrayLike, *, scale: float = 1.0) -> Array:
@@ -58,3 +61,17 @@ def rising_order(values: ArrayLike, *, scale: float = 1.0) -> Array:
 def falling_order(values: ArrayLike, *, scale: float = 1.0) -> Array:
     """The places along the last axis from the largest value down. Ties keep their order, and NaN is last."""
     return rising_order(np.negative(values, dtype=float), scale=scale)
+
+
+def off_halves(values: Numbers, digits: int) -> Numbers:
+    """Moved outwards by a millionth of their last digit, so that a half such as 0.125 always rounds up."""
+    return values + ((values > 0) - 0.5) * 2e-6 * 10.0**-digits
+
+
+def rounded(values: ArrayLike, digits: int = 0) -> Array:
+    """As people round: what ties with a half goes away from 0.
+
+    >>> rounded([0.125, 0.12499999999999997, -0.125], 2).tolist()
+    [0.13, 0.13, -0.13]
+    """
+    return np.round(off_halves(np.asarray(values, dtype=float), digits), digits) + 0.0

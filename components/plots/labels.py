@@ -3,6 +3,7 @@
 import numpy as np
 
 from irtcore.arrays import Array
+from irtcore.ties import exceeds, first_largest, rising_order
 
 _ABOVE, _BELOW, _CLEARANCE = 0.1, 0.12, 0.075
 """As shares of a plot's height."""
@@ -16,7 +17,7 @@ def _picked(values: Array, columns: Array) -> Array:
 def _spread(positions: Array, gap: float, low: float, high: float) -> Array:
     """Move labels (rows, labels) as little as will keep them `gap` apart, between `low` and `high`."""
     count = positions.shape[1]
-    order = positions.argsort(kind="stable")
+    order = rising_order(positions)
     offsets = np.arange(count) * min(gap, (high - low) / max(count - 1, 1))
     slack = _picked(positions, order) - offsets
     pushed_up = np.maximum.accumulate(slack, axis=1)
@@ -43,11 +44,12 @@ def on_curves(across: Array, curves: Array, near: Array | None, letters: int) ->
     All are shares of the plot, and `across` has shape (rows, points). The results have shape (rows, curves).
     """
     is_drawn = np.isfinite(curves)
-    if not (is_whole := is_drawn.all()):
+    if not is_drawn.all():
         curves = np.where(is_drawn, curves, np.nan)
     peaks = near
     if peaks is None:
-        peaks = _picked(across, (curves if is_whole else np.where(is_drawn, curves, 0)).argmax(axis=1))
+        # A curve that was fitted to another is exact to fewer digits.
+        peaks = _picked(across, first_largest(curves, axis=1, scale=1000))
     gap = 0.045 + 0.022 * letters
     wanted = np.where(np.isnan(peaks), 0.5, peaks).clip(1 / 14, 13 / 14)
     places = _spread(wanted, gap, gap / 2, 1 - gap / 2)
@@ -64,9 +66,9 @@ def away_from(across: Array, curve: Array, rival: Array, letters: int) -> tuple[
     The third result is true where a label of so many `letters` would cover a curve there.
     """
     apart = np.where(np.abs(across - 0.5) < 0.36, np.fmax(np.abs(curve - rival), 0), -1)
-    at = apart.argmax(axis=1)[:, None]
+    at = first_largest(apart)[:, None]
     place, own, other = (_picked(values, at) for values in (across, curve, rival))
-    side, spanned = np.where(own < other, -1, 1), np.abs(across - place) < 0.012 * letters
+    side, spanned = np.where(exceeds(other, own), -1, 1), np.abs(across - place) < 0.012 * letters
     outermost = np.where(spanned, np.fmax(side * curve, -2), -2).max(axis=1, keepdims=True)
     height = (side * (outermost + 0.13)).clip(1 / 14, 0.95)
     covers = (spanned & (np.fmin(np.abs(curve - height), np.abs(rival - height)) < 0.08)).any(axis=1)
@@ -88,7 +90,7 @@ def stagger(across: Array) -> Array:
     plot.
     """
     rows = across.reshape(-1, across.shape[-1])
-    order = rows.argsort(kind="stable")
+    order = rising_order(rows)
     in_order, close = _picked(rows, order), np.zeros((len(rows), rows.shape[1] + 1), bool)
     close[:, 1:-1] = in_order[:, 1:] - in_order[:, :-1] < 0.062
     has_three = (in_order[:, 2:] - in_order[:, :-2] < 0.062).any(axis=1, keepdims=True)

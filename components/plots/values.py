@@ -8,6 +8,7 @@ import numpy as np
 
 from irtcore.arrays import Array
 from irtcore.numerals import number
+from irtcore.ties import first_largest, rounded
 
 from ..live.nodes import held, held_text
 from .marks import BarHeight, Handle, Label, Line, Mark, Points
@@ -60,7 +61,7 @@ def _course(curve: Mark) -> str:
         x, y = x[is_drawn], y[is_drawn]
     if not len(y):
         return f"{curve.name} is not drawn."
-    top = y.argmax()
+    top = first_largest(y, scale=0)
     first, peak, last = y.item(0), y.item(top), y.item(-1)
     if peak > max(first, last) + 0.005:
         return f"{curve.name} peaks at {number(peak)} near {number(x.item(top), 1)}."
@@ -99,7 +100,7 @@ def crosshair_values(plot: Plot) -> dict[str, object] | None:
         "stops": stops.round(4),
         "digits": digits,
         "curves": [
-            [curve.name, f"{curve.colour} {curve.style}", np.interp(stops, *curve.data).round(digits)]
+            [curve.name, f"{curve.colour} {curve.style}", rounded(np.interp(stops, *curve.data), digits)]
             for curve in curves
         ],
     }

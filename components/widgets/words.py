@@ -8,13 +8,18 @@ import numpy as np
 
 from irtcore.arrays import Array
 from irtcore.numerals import NOTHING, number, scientific
+from irtcore.ties import off_halves
 
 from ..live.nodes import LiveNumber, each
 
 
 def significant(value: float, digits: int = 2) -> str:
     """Like `number`, but a tiny value is not rounded to zero."""
-    return scientific(value) if 0 < abs(value) < 0.5 * 10**-digits else number(value, digits)
+    return (
+        scientific(value)
+        if value and abs(off_halves(value, digits)) < 0.5 * 10**-digits
+        else number(value, digits)
+    )
 
 
 @lru_cache(4096)
@@ -33,7 +38,7 @@ def brief(value: float) -> str:
 
 def numbers(values: LiveNumber, digits: int = 2) -> Array:
     """`number` in each row. One format for all the rows is several times as fast."""
-    column = np.asarray(values).ravel().tolist()
+    column = off_halves(np.asarray(values), digits).ravel().tolist()
     if len(column) == 1 or (np.abs(values) >= 1e5).any():
         return each(lambda value: number(value, digits), values)
     text, zero = f"%.{digits}f " * len(column) % tuple(column), f"{0:.{digits}f} "
@@ -42,7 +47,7 @@ def numbers(values: LiveNumber, digits: int = 2) -> Array:
 
 
 def percent(share: float) -> str:
-    return "under 0.1%" if 0 < share < 0.001 else f"{100 * share:.{0 if share >= 0.1 else 1}f}%"
+    return "under 0.1%" if 0 < share < 0.001 else f"{number(100 * share, int(off_halves(share, 3) < 0.1))}%"
 
 
 def listed(things: Iterable[object], joiner: str = "and", most: int = 8) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..ties import first_largest
 
 
 class Difference(NamedTuple):
@@ -19,7 +20,7 @@ def largest_difference(theta: Array, first: Array, second: Array) -> Difference:
     """Curves have shape (rows, points, curves). A top between points is found by a parabola through three."""
     gaps = np.abs(first - second)
     theta, gaps = np.broadcast_arrays(theta[..., None], gaps)
-    top = gaps.argmax(axis=1)[:, None]
+    top = first_largest(gaps, axis=1, scale=0)[:, None]
     last = (theta < theta[:, -1:]).sum(axis=1, keepdims=True)
     around = top.clip(1, last - 1) + np.array([[-1], [0], [1]])
     (x0, x, x1), (y0, y, y1) = (np.take_along_axis(v, around, 1).swapaxes(0, 1) for v in (theta, gaps))
@@ -34,7 +35,7 @@ def largest_difference(theta: Array, first: Array, second: Array) -> Difference:
         trusted &= (x0 < x + shift) & (x + shift < x1)
         sizes = np.where(trusted, y * np.exp(np.where(trusted, slope * shift / 2, 0)), gaps.max(axis=1))
     places = np.where(trusted, x + shift, np.take_along_axis(theta, top, 1)[:, 0])
-    curve = sizes.round(10).argmax(axis=1)[:, None]  # A symmetric item has ties, which noise must not settle.
+    curve = first_largest(sizes, axis=1)[:, None]
     return Difference(np.take_along_axis(sizes, curve, 1), np.take_along_axis(places, curve, 1), curve)
 
 

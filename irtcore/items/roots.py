@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..ties import first_smallest
 
 _REACH = np.array([0.3, 1, 2, 4, 8, 16, 32])
 _FARTHEST = 1e12
@@ -31,7 +32,7 @@ def _nearest_turns(curves: Callable[[Array], Array], grid: Array, values: Array)
         turning &= (heights > 0).all(axis=0) & (np.abs(here - heights[[0, -1], None]).min(axis=0) > 1e-6)
     if not turning.any():
         return None
-    index = np.where(turning, here, np.inf).argmin(axis=0)[None]
+    index = first_smallest(np.where(turning, here, np.inf), axis=0)[None]
     points = np.broadcast_to(grid[..., None], values.shape)
     low, high = (
         np.take_along_axis(points, (index + shift).clip(0, len(grid) - 1), 0)[0] for shift in (-1, 3)
@@ -59,7 +60,7 @@ def crossing_near(curves: Callable[[Array], Array], starts: Array, slope: Array)
     usable = np.isfinite(values)
     changes = ((values[1:] > 0) != (values[:-1] > 0)) & usable[1:] & usable[:-1]
     distance = np.abs((grid[1:] + grid[:-1]) / 2 - np.moveaxis(starts, 0, -1))
-    nearest = np.where(changes, distance, np.inf).argmin(axis=0)[None]
+    nearest = first_smallest(np.where(changes, distance, np.inf), axis=0)[None]
     found = changes.any(axis=0)
     x0, x1, y0, y1 = (
         np.take_along_axis(source, nearest + shift, 0)[0] for source in (grid, values) for shift in (0, 1)

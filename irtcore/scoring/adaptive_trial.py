@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..quadrature import normal_weights
+from ..ties import first_smallest
 from .adaptive import AdaptiveTest, Sittings
 from .bank import Bank
 
@@ -47,7 +48,7 @@ def fixed_order(bank: Bank, length: int) -> list[int]:
     for _ in range(min(length, len(bank))):
         variance = _WEIGHTS @ (1 / (precision + information))
         variance[order] = np.inf
-        order.append(int(variance.argmin()))
+        order.append(int(first_smallest(variance, scale=0)))
         precision = precision + information[:, order[-1:]]
     return order
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, finite_array
 from ..items.curves import BaseItem
 from ..quadrature import normal_weights
+from ..ties import rounded
 
 _Z = np.linspace(-6, 6, 121)
 _WEIGHTS = normal_weights(_Z)[:, None]
@@ -38,8 +39,8 @@ class MeanScores(NamedTuple):
 
     def rounded(self, digits: int) -> "MeanScores":
         """The gaps then add up as written, and curves that never cross lie as far apart as the DIF."""
-        first, fair, second = (x.round(digits) for x in (self.first, self.second_if_fair, self.second))
-        cancelled = (self.apart - np.abs(self.dif)).round(digits)
+        first, fair, second = (rounded(x, digits) for x in (self.first, self.second_if_fair, self.second))
+        cancelled = rounded(self.apart - np.abs(self.dif), digits)
         return MeanScores(first, fair, second, np.abs(second - fair) + cancelled)
 
 

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..items.curves import BaseItem
 from ..items.item import Item
 from ..items.models import ModelItem
+from ..ties import falling_order, first_smallest
 from .bank import Bank, as_bank
 from .posteriors import POSTERIOR_GRID, TOLERANCE, Posterior
 
@@ -139,7 +140,7 @@ def ordinal_sufficiency(bank: Mapping[str, ModelItem]) -> Sufficiency:
         return _long_weighted_test(bank)
     found = compare_patterns(items)
     faulty = np.flatnonzero(found.faulty)
-    commonest = faulty[np.argsort(-found.probability[faulty], kind="stable")[:_LISTED]]
+    commonest = faulty[falling_order(found.probability[faulty], scale=0)[:_LISTED]]
     patterns = list(map(tuple, found.patterns.tolist()))
     pairs = (
         Reversal(patterns[found.higher[i]], patterns[found.lower[i]], float(found.probability[i]))
@@ -154,7 +155,7 @@ def _long_weighted_test(bank: Bank) -> Sufficiency:
     owners = np.repeat(np.arange(len(bank)), [item.n_categories - 1 for item in bank.values()])
     owners = owners[np.argsort(slopes[owners], kind="stable")]
     margins = slopes[owners].cumsum() - np.append(0, slopes[owners[:0:-1]].cumsum())
-    k = int(margins.argmin())
+    k = int(first_smallest(margins))
     verdict = str(_verdict(margins[k] < -TOLERANCE, margins[k] <= TOLERANCE))
     if verdict == "holds":
         return Sufficiency(verdict, (), 0.0)

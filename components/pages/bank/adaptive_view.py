@@ -9,6 +9,7 @@ from irtcore.arrays import Array
 from irtcore.items.models import ModelItem
 from irtcore.numerals import number
 from irtcore.scoring.adaptive import NO_ITEM
+from irtcore.ties import first_largest
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
@@ -94,7 +95,7 @@ def _choice_plot(sitting: Sitting, axis: Axis) -> Plot:
     plot.curve("The chosen item", grid, curves[0])
     plot.upright(theta, "apart-0")
     plot.dot(theta, here)
-    across = axis.at(axis.fraction(grid[curves[0].argmax(axis=1)]).clip(0.25, 0.75))
+    across = axis.at(axis.fraction(grid[first_largest(curves[0], scale=0)]).clip(0.25, 0.75))
     top = np.maximum(curves[0].max(axis=1, keepdims=True), here)
     plot.text(across, top, each(lambda position: _short(test.bank.names[position]), best[:, 0]), dy=-0.9)
     return plot

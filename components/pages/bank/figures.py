@@ -37,7 +37,8 @@ def axis_for(cut: float, mean: float, sd: float) -> Axis:
 def _largest(values: Array, count: int) -> Array:
     """The columns of each row's largest values, the first of equals first. It beats sorting a large bank."""
     columns = np.empty((len(values), min(count, values.shape[1])), int)
-    for found, row in zip(columns, map(np.array, values), strict=True):
+    # Single precision makes ties of what only rounding tells apart.
+    for found, row in zip(columns, values.astype(np.float32), strict=True):
         for rank in range(len(found)):
             found[rank] = column = row.argmax()
             row[column] = -np.inf

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from irtcore import MODELS, Bank, Item, NominalItem, model_of
 from irtcore.files.entries import FAMILIES
 from irtcore.numerals import number
+from irtcore.ties import rising_order
 
 from ...live.nodes import Node, Prop, el, held
 from ...live.scene import Scene
@@ -42,8 +43,9 @@ def _order(scene: Scene, bank: Bank) -> list[int]:
         "steps": lambda: bank.column(lambda items: items.n_categories),
         "cut": lambda: bank.item_information(scene["cut"]),
     }
-    values = others[key]() if key in others else bank.column(lambda items: getattr(items, key, np.nan))
-    order = np.argsort(values, kind="stable")[:: -1 if scene["descending"] else 1].tolist()
+    values = np.asarray(others[key]() if key in others else bank.column(lambda x: getattr(x, key, np.nan)))
+    rising = rising_order(values, scale=0) if values.dtype == float else values.argsort(kind="stable")
+    order = rising[:: -1 if scene["descending"] else 1].tolist()
     wanted = scene["find"].casefold().strip()
     return [i for i in order if wanted in bank.names[i].casefold()] if wanted else order
 

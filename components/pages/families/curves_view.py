@@ -6,6 +6,7 @@ from irtcore.arrays import Array
 from irtcore.items.differences import largest_difference
 from irtcore.items.item import crossed_boundaries
 from irtcore.numerals import number, subscript
+from irtcore.ties import exceeds
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
@@ -57,7 +58,7 @@ def _mark_boundary(plot: Plot, side: Side, k: int) -> None:
     """Its name stands on the right, unless the line at θ would run through it there."""
     place, text = side.located(side.reading.item.locations[..., k - 1]), f"b + F{subscript(k)}"
     ahead = plot.x.fraction(side.reading.theta) - plot.x.fraction(place)
-    crowded = (ahead > 0) & (ahead < 0.17)
+    crowded = exceeds(ahead, 0) & (ahead < 0.17)
     plot.upright(place)
     plot.text(np.where(crowded, np.nan, place), 0.93, text, dx=0.3, anchor="start", light=True)
     plot.text(np.where(crowded, place, np.nan), 0.93, text, dx=-0.3, anchor="end", light=True)

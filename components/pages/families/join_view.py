@@ -7,7 +7,7 @@ import numpy as np
 from irtcore import InputError, Item, JoinedItem
 from irtcore.arrays import Array
 from irtcore.items.differences import largest_difference, share_lost
-from irtcore.numerals import NOTHING
+from irtcore.numerals import NOTHING, number
 
 from ...live.nodes import Node, each, el, held
 from ...live.page import Fact, Frame
@@ -116,7 +116,7 @@ def _information_plot(
 def _losses(losses: list[Loss]) -> list[Node]:
     def share(x: float) -> str:
         """The areas come from the points that are drawn, which do not support a decimal."""
-        return NOTHING if np.isnan(x) else "<1%" if 0 < x < 0.005 else f"{x:.0%}"
+        return NOTHING if np.isnan(x) else "<1%" if 0 < x < 0.005 else f"{number(100 * x, 0)}%"
 
     return [
         readout.side_by_side("Information lost at θ", (each(significant, x.here) for x in losses)),

@@ -165,7 +165,7 @@ def _sentence(reading: ShownItem[Item | NominalItem]) -> Array:
         if impossible:
             return f"{disorder(slope)}. A graded item does not allow that."
         if len(p) == 2:
-            text = f"Of 100 persons at this θ, about {100 * p[1]:.0f} score {reading.scores[1]}."
+            text = f"Of 100 persons at this θ, about {number(100 * p[1], 0)} score {reading.scores[1]}."
         else:
             text = f"At this θ the most likely answer is {likeliest}."
         text += f" {never_clause(never).capitalize()}." if never else ""

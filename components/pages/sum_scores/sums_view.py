@@ -7,6 +7,7 @@ import numpy as np
 from irtcore import Item
 from irtcore.items.grids import too_coarse
 from irtcore.scoring.posterior_curves import PosteriorCurves, sum_score_curves
+from irtcore.ties import first_largest
 
 from ...live.nodes import Node, each, el, held_text
 from ...live.page import Fact, Frame
@@ -62,7 +63,7 @@ def _column(test: Test, x: Axis, y: Axis) -> Node:
 
 def _say(above: list[float], below: list[float]) -> str:
     if any(above):
-        lower = above.index(max(above))
+        lower = int(first_largest(above))
         return (
             f"Sum {lower + 1} does not lie wholly to the right of sum {lower}:"
             f" its curve rises above that one by up to {significant(max(above))}."
