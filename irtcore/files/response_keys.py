@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..columns import meaning
 from ..errors import ChoiceNeeded, InputError
 from ..frames import text_of
 from ..numerals import some, they_were
 from ..reading import Reading
+from ..scoring.options import is_chosen
 from ..scoring.roles import Roles, right_options
 from ..texts import clean, is_missing
 from . import response_guesses as guesses
@@ -98,11 +98,7 @@ def with_key(outline: Outline, items: list[Profile], roles: Roles, reading: Read
             )
     key = {x.title: own for x in items if _is_option(own := clean(key.get(x.title, "")), x)}
     keyed = [x.with_answers(x.marks) for x in items if x.title in key]
-    unchosen = [
-        x.title
-        for x in keyed
-        if not {*map(meaning, right_options(key[x.title], x.answers))} & {*map(meaning, x.answers)}
-    ]
+    unchosen = [x.title for x in keyed if not is_chosen(right_options(key[x.title], x.answers), x.answers)]
     if not key or 2 * len(unchosen) > len(key):
         problem = (
             f"Nobody gave the key's answer to {some(unchosen)}. Write the key as the answers are written."

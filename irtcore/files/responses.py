@@ -10,7 +10,8 @@ from ..numerals import quoted
 from ..progress import Progress, quietly
 from ..reading import Keywords, Reading
 from ..scoring.bank import Bank
-from ..scoring.coding import categories_of, codings_of
+from ..scoring.categorising import categories_of
+from ..scoring.coding import codings_of
 from ..scoring.new_persons import match_names
 from ..scoring.responses import Responses
 from ..scoring.roles import responses_of, with_persons
@@ -118,7 +119,7 @@ def open_responses_for(
     columns = [own for own, x in zip(table.columns, titled.columns, strict=True) if x is not ids]
     matched = match_names([column.title for column in columns], bank.names, reading)
     items = {position: _labelled(columns[i]) for i, position in matched.items()}
-    categories = categories_of(items, codings, reading)
+    categories = categories_of(items, bank, codings, reading)
     reading.raise_doubts()
     responses = replace(
         Responses.from_categories(categories, {x.title: codings[i].numbers for i, x in items.items()}),

@@ -159,6 +159,7 @@ class Bank(Mapping[str, ModelItem]):
         keyed_items: str | None = None,
         reversed_items: str | None = None,
         stray_codes: str | None = None,
+        unknown_options: str | None = None,
         progress: Progress = quietly,
     ) -> "pd.DataFrame":
         """Score persons on these items: a row of `theta` and `se` for each of theirs, with their index.
@@ -168,7 +169,8 @@ class Bank(Mapping[str, ModelItem]):
         `lowest_code` is what the data write for the bank's lowest code, and `missing` lists codes or words
         for no answer. Any other cell that its item cannot have is refused, unless `stray_codes` is "missing".
         The bank of a fit applies that fit's key and its rule for `blanks`, "missing" or "wrong". Where the
-        cells do not tell, `keyed_items` says whether they are "options" or "scores". It reverses what the fit
+        cells do not tell, `keyed_items` says whether they are "options" or "scores". `unknown_options` says
+        whether answers that are none of its options are "wrong" or "missing". It reverses what the fit
         reversed, unless `reversed_items` is "reversed" rather than "given".
 
         Both are NaN for a person without answers, and where there is no peak or several are equally high.
@@ -182,6 +184,7 @@ class Bank(Mapping[str, ModelItem]):
         reading = Reading(
             {"lowest_code": lowest_code, "missing": missing, "stray_codes": stray_codes}
             | {"blanks": blanks, "keyed_items": keyed_items, "reversed_items": reversed_items}
+            | {"unknown_options": unknown_options}
         )
         persons, answered = persons_on(self, responses, reading)
         if len(answered) >= _FEWEST_TO_TELL:

@@ -13,7 +13,8 @@ from ..frames import columns_of_frame, is_frame, titles_of_frame
 from ..numerals import some
 from ..reading import Reading
 from ..texts import clean
-from .coding import BLANK, Coding, categories_of, codings_of
+from .categorising import categories_of
+from .coding import BLANK, Coding, codings_of
 from .likelihood import Likelihoods
 from .patterns import ManyPersons
 from .responses import NO_ANSWER, TURNED, Chosen, Responses
@@ -87,7 +88,7 @@ def persons_on(bank: Stacked, responses: object, reading: Reading) -> tuple[Many
     """Those persons of a DataFrame or of `Responses` who gave any answer, and who they are."""
     codings = codings_of(bank)
     columns, turned = _columns_by_item(responses, bank.names, codings, reading)
-    categories = categories_of(columns, codings, reading, turned)
+    categories = categories_of(columns, bank, codings, reading, turned)
     column_of, answered = np.full(len(bank.names), -1), categories.max(axis=1) > NO_ANSWER
     column_of[list(columns)] = range(len(columns))
     data = Likelihoods(categories[answered], [len(codings[position].codes) for position in columns])

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 NO_ANSWER = -1
 TURNED = "irtcore.turned"
+_COMMON = 5
 
 
 class Chosen(NamedTuple):
@@ -31,6 +32,12 @@ class Chosen(NamedTuple):
     """The options that count as right."""
     picks: Array
     """For each person, a place in `options`, or `NO_ANSWER`."""
+
+    @property
+    def common(self) -> list[str]:
+        """The options that a bank may keep. What few have written may be a person's own words."""
+        counts = np.bincount(self.picks[self.picks > NO_ANSWER], minlength=len(self.options))
+        return [x for x, times in zip(self.options, counts, strict=True) if len(x) == 1 or times >= _COMMON]
 
 
 class Groups(NamedTuple):
@@ -162,7 +169,8 @@ class Responses:
                 if to is None
                 for text in (write_number(self.written(name, code)), *filter(None, [words.get(code)]))
             ]
-            wrong = (x for x in others if is_missing(x) or meaning(x) in right)
+            common = self.chosen[name].common if name in self.chosen else ()
+            wrong = (x for x in others if x in common or is_missing(x) or meaning(x) in right)
             found[name] = Rule(tuple(key), tuple(wrong), (*self.missing, *dropped), self.blanks_are_wrong)
         return found
 

@@ -13,6 +13,7 @@ from ..numerals import quoted, some
 from ..reading import Reading
 from ..texts import folded, is_missing, resembles
 from .answer_scales import Recoding, as_code
+from .options import respelled, tell_of_non_options
 from .responses import NO_ANSWER, Chosen, Groups, Responses
 from .usable import usable
 
@@ -105,6 +106,18 @@ def right_options(key: str, answers: Collection[str]) -> list[str]:
     return [key] if key in answers else key.split("|")
 
 
+def _with_options_respelled(
+    items: list[Column], key: Mapping[str, str], missing: Collection[str], reading: Reading
+) -> list[Column]:
+    keyed = [column for column in items if column.title in key]
+    right = [right_options(key[column.title], column.texts) for column in keyed]
+    spelt = {
+        column.title: column for column in respelled(keyed, [[*missing, *own] for own in right], reading)
+    }
+    tell_of_non_options(list(spelt.values()), (x for own in right for x in own), missing, reading)
+    return [spelt.get(column.title, column) for column in items]
+
+
 def _case_tells(column: Column, key: Sequence[str], reading: Reading) -> bool:
     """Case counts only where it parts three common options, as AA, Aa and aa."""
     right = set(map(meaning, key))
@@ -176,6 +189,7 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
         set(map(meaning, roles.missing)),
         roles.key or {},
     )
+    items = _with_options_respelled(items, key, missing, reading)
     words = dict(enumerate(roles.order, int(len(roles.order) > 2 and not key)))
     ranks = {meaning(word): code for code, word in words.items()}
     scores: list[dict[int, float]] = []

@@ -24,7 +24,7 @@ class Rule(NamedTuple):
     key: tuple[str, ...] = ()
     """The options that give the upper of its two categories."""
     wrong: tuple[str, ...] = ()
-    """Those of the other options that look like the key or like no answer, as aa and Na may."""
+    """The other options, as far as known. Some may look like the key or no answer, as aa and Na do."""
     missing: tuple[str, ...] = ()
     blanks_are_wrong: bool = False
     subtract_from: str = ""

@@ -20,7 +20,7 @@ from ...widgets.terms import explained
 from ...widgets.words import counted, listed
 from .state import BANK
 
-_SCORED = {"keyed_items": "scores"}
+_SCORED = {"keyed_items": "scores", "reversed_items": "given"}
 Columns = Mapping[str, Sequence[object]]
 
 
@@ -106,6 +106,6 @@ def score(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outco
     heading = f"{done}{', as changed' * opened.is_changed}. EAP takes θ as normal, with {bank.population}."
     return Outcome(
         scene,
-        " ".join([f"Scored {done}.", *responses.notes[:6]]),
+        " ".join([f"Scored {done}.", *list(dict.fromkeys([*reading.cautions, *responses.notes]))[:6]]),
         download=table_download("scores.csv", heading, table, reading.separator),
     )
