@@ -1,9 +1,11 @@
 // A follower's role in a room. The tab goes where the presenter is, unless its user has gone elsewhere herself:
-// she is then *away*. All tabs of a browser have one name in the room, and so one prediction.
+// she is then *away*. All tabs of a browser have one name in the room, and so one prediction. That
+// *waits* in the browser's store until the room has taken or refused it.
 (window.irt ??= {}).following = ({ code, epoch = "", expiry = 0, address = location.href, isAway = false, tally = "" }) => {
   const name = "following";
   // `scene` is the presenter's, `drawn` the last of hers that was asked for here, and `led` where that went.
-  let scene, drawn, led, strip, predicts, seen = "", isMoving = false;
+  // `nextStrip` takes the place of `strip` once its scene is drawn.
+  let scene, drawn, led, strip, nextStrip, seen = "", isMoving = false;
   isAway ||= address !== location.href;
 
   const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -12,7 +14,23 @@
   function ofThisBrowser() {
     const known = irt.room.recall(name);
     if (!known.browser) irt.room.remember(name, { browser: crypto.getRandomValues(new Uint32Array(4)).join(".").slice(0, 40) });
-    return { browser: irt.room.recall(name).browser, predictions: known.code === code ? known.predictions : {} };
+    const { predictions = {}, predicts } = known.code === code ? known : {};
+    return { browser: irt.room.recall(name).browser, predictions, predicts };
+  }
+
+  const note = (changes) => irt.room.remember(name, { ...ofThisBrowser(), code, ...changes });
+
+  function withWaiting(node, [question, text]) {
+    if (!Array.isArray(node)) return node;
+    const [tag, props, ...children] = node;
+    if (props.id === "own-prediction") return [tag, props, `Your prediction “${text}” is waiting to be counted.`];
+    const chosen = props["data-question"] === question && props["data-text"] && { "aria-pressed": props["data-text"] === text };
+    return [tag, { ...props, ...chosen }, ...children.map((child) => withWaiting(child, [question, text]))];
+  }
+
+  function showStrip() {
+    const { predicts } = ofThisBrowser();
+    if (strip) irt.room.showStrip(predicts ? withWaiting(strip, predicts) : strip);
   }
 
   function refresh() {
@@ -40,13 +58,15 @@
       if (isNewStep) scrollTo(0, 0);
       return catchUp();
     }
-    if (strip) irt.room.showStrip(strip);
-    strip = undefined;
+    if (!nextStrip) return;
+    [strip, nextStrip] = [nextStrip, undefined];
+    showStrip();
   }
 
   // The scene stays, and becomes her own.
   function leave() {
     role.hasLeft = true;
+    if (ofThisBrowser().predicts) note({ predicts: undefined });
     irt.room.become(null);
     const before = () => {
       const { place } = irt.requests.seen();
@@ -70,7 +90,8 @@
         catchUp({ quiet: false });
       },
       predict({ question, text }) {
-        predicts = [question, text];
+        note({ predicts: [question, text] });
+        showStrip();
         irt.room.ask();
       },
     },
@@ -81,23 +102,25 @@
       else if (led) setAway(!isSame(place, led));
       keep();
     },
-    message: () => ({ do: "follow", code, epoch, expiry, seen, is_away: isAway, predicts, ...ofThisBrowser() }),
+    message: () => ({ do: "follow", code, epoch, expiry, seen, is_away: isAway, ...ofThisBrowser() }),
     take(reply, message) {
       if (reply.isOver) return leave();
       if (reply.scene) ({ code, epoch, expiry, scene } = reply);
-      if (reply.taken) {
-        const { browser, predictions } = ofThisBrowser();
-        irt.room.remember(name, { browser, code, predictions: { ...predictions, ...reply.taken } });
-      }
-      // Without a room the prediction waits for it to come back.
-      if (predicts === message.predicts && (reply.scene || reply.notice)) predicts = undefined;
-      if (reply.strip && message.is_away === isAway) [strip, seen, role.pause] = [reply.strip, reply.seen, reply.pause];
+      const { predictions, predicts } = ofThisBrowser();
+      const isAnswered = predicts && isSame(predicts, message.predicts) && (reply.taken || reply.isRefused || reply.notice);
+      if (reply.taken) note({ predictions: { ...predictions, ...reply.taken } });
+      if (isAnswered) note({ predicts: undefined });
+      if (isAnswered && reply.notice) showStrip();
+      if (reply.strip && message.is_away === isAway) [nextStrip, seen, role.pause] = [reply.strip, reply.seen, reply.pause];
       if (reply.scene) keep();
       // Only now is the code known as it is stored, with this browser's predictions.
       if (message.code !== code) refresh();
       catchUp();
     },
-    onOtherTab: refresh,
+    onOtherTab() {
+      showStrip();
+      refresh();
+    },
   };
   return role;
 };

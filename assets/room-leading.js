@@ -1,5 +1,6 @@
 // The presenter's role in a room. Python says with each drawing what followers may have of it (`view`), and
-// this passes that on. The browser keeps her secret and a copy of the room, to open it again if the server loses it.
+// this passes that on. The browser keeps her secret and a copy of the room with its last view, to open
+// it again as it was if the server loses it.
 (window.irt ??= {}).leading = ({ then = "" }) => {
   const name = "leading";
   const TAKEN_OVER = "The room now follows another tab of this browser.";
@@ -29,7 +30,7 @@
       seen,
       then,
       base: irt.site.base,
-      view: isLost || view !== sentView ? view : undefined,
+      view: isLost ? (irt.room.recall(name).view ?? view) : view !== sentView ? view : undefined,
       kept: isLost ? (irt.room.recall(name).kept ?? "") : undefined,
     }),
     take(reply, message) {
@@ -38,10 +39,14 @@
       if (isLost && document.querySelector("dialog .restarting")) then ||= "invite";
       if (isLost) return irt.room.ask();
       if (then === message.then) then = "";
-      sentView = message.view ?? sentView;
+      // A view that comes too early is sent again. One that is refused could not bring the room back.
+      if (message.view && !reply.isEarly) {
+        sentView = message.view;
+        keep({ view: reply.notice ? undefined : sentView });
+      }
       if (reply.kept !== undefined) keep({ kept: reply.kept });
       if (reply.isOver) {
-        keep({ code: undefined, secret: undefined });
+        keep({ code: undefined, secret: undefined, view: undefined });
         return irt.room.become(null);
       }
       if (!reply.seen) return;

@@ -49,7 +49,7 @@
     const reply = await irt.transport.room(message);
     isAsking = false;
     if (role !== asker) return ask();
-    countFailures(reply ? 0 : failures + 1);
+    countFailures(reply && !reply.isOutOfReach ? 0 : failures + 1);
     // After a failure at random, so that a whole room does not come back at once.
     const pause = !reply ? RETRY_SECONDS * (0.5 + Math.random()) : document.hidden ? HIDDEN_SECONDS : (reply.pause ?? role.pause);
     const isUrgent = isWanted && reply;

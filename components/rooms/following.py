@@ -5,13 +5,14 @@ from irtcore.numerals import quoted
 
 from . import dialogs, strips
 from .codes import LENGTH, as_code, digest, has_passed, spelled
+from .ledger import Ledger
 from .limits import EXPIRED, MOST_FOLLOWERS, PAUSE_SECONDS
 from .messages import Follow, Reply
 from .record import as_prediction
-from .rooms import Room, Rooms
+from .rooms import Room, Rooms, Screen
 
 _WAITING_SECONDS = 2
-TOO_LATE = "That came too late: this question takes no more predictions."
+TOO_LATE = "Your last prediction did not reach the room in time, so it was not counted."
 
 
 def _turned_away(message: Follow, why: str) -> Reply:
@@ -19,6 +20,8 @@ def _turned_away(message: Follow, why: str) -> Reply:
 
 
 def _without_a_room(message: Follow, code: str) -> Reply:
+    if message.seen:  # The tab keeps its strip, in which someone may be typing a prediction.
+        return {"isOutOfReach": True, "pause": _WAITING_SECONDS}
     if message.epoch:
         return {"seen": "", "strip": strips.while_closed(), "pause": _WAITING_SECONDS}
     if code:
@@ -29,30 +32,38 @@ def _without_a_room(message: Follow, code: str) -> Reply:
     return _turned_away(message, f"{wrong}A code has {LENGTH} letters and digits, and no 0, 1, I, L, O or U.")
 
 
-def _predict(rooms: Rooms, room: Room, browser: str, question: str, typed: str) -> str:
-    asked = room.screen.asked
-    if not (asked and room.screen.is_asking and asked.id == question):
-        raise InputError(TOO_LATE)
-    prediction = as_prediction(asked, typed)
-    if not rooms.ledger(room).takes(browser, question, prediction):
-        raise InputError(TOO_LATE)
-    return prediction
+def _predict(ledger: Ledger, screen: Screen, browser: str, question: str, typed: str) -> str | None:
+    """The prediction once it counts, or None while its question is away but may come back."""
+    if screen.asked and screen.is_asking and screen.asked.id == question:
+        ledger.predict(browser, question, as_prediction(screen.asked, typed))
+    else:
+        ledger.catch_up()
+    with ledger.lock:
+        poll, current = ledger.record.polls.get(question), ledger.record.current
+        # It may have counted before Reveal, although the reply that said so was lost.
+        if poll and poll.predictions.get(browser) == (prediction := as_prediction(poll.asked, typed)):
+            return prediction
+        if (poll and not poll.is_open) or current not in ("", question):
+            raise InputError(TOO_LATE)
+    return None
 
 
 def _news(rooms: Rooms, room: Room, message: Follow) -> Reply:
-    browser, screen = digest(room.code, message.browser)[:12], room.screen
+    browser, screen, ledger = digest(room.code, message.browser)[:12], room.screen, rooms.ledger(room)
     is_new = message.epoch != room.epoch
-    if (is_new or message.predicts) and not rooms.ledger(room).admits(browser):
+    if (is_new or message.predicts) and not ledger.admits(browser):
         return _turned_away(message, f"This room is full: it takes {MOST_FOLLOWERS} people.")
     question = screen.asked.id if screen.asked else ""
-    own = message.predictions.get(question, "")
+    confirmed = message.predictions.get(question, "")
+    own = ledger.prediction_of(browser, question, expected=confirmed)
     # The presenter's copy of a room that has come back may lack the predictions of its last second.
-    predicts = message.predicts or ((question, own) if own and is_new and screen.is_asking else None)
-    taken, problem = None, ""
+    is_missing = confirmed not in ("", own) and (is_new or not own)
+    predicts = message.predicts or ((question, confirmed) if is_missing else None)
+    taken, problem = {}, ""
     if predicts:
         try:
-            own = _predict(rooms, room, browser, *predicts)
-            taken = {question: own}
+            if prediction := _predict(ledger, screen, browser, *predicts):
+                taken = {predicts[0]: prediction}
         except InputError as error:
             problem = str(error)
     return {
@@ -62,8 +73,9 @@ def _news(rooms: Rooms, room: Room, message: Follow) -> Reply:
         "seen": room.stamp,
         "pause": PAUSE_SECONDS,
         "scene": {"place": screen.place, "tally": screen.tally, "where": screen.where},
-        "taken": taken,
-        "strip": strips.for_follower(screen, own, problem, is_away=message.is_away),
+        "taken": taken or None,
+        "isRefused": bool(problem),
+        "strip": strips.for_follower(screen, taken.get(question, own), problem, is_away=message.is_away),
     }
 
 

@@ -11,7 +11,7 @@ from . import dialogs, strips
 from .addresses import Listener, join_addresses
 from .codes import code_of, digest, expiry_of, has_passed, new_secret
 from .ledger import Ledger
-from .limits import EXPIRED, TryLater
+from .limits import EXPIRED, GRACE_SECONDS, TryLater
 from .messages import Lead, Reply, View, read, write
 from .record import Record, Tally
 from .rooms import NoSpace, Room, Rooms, Screen
@@ -33,9 +33,13 @@ def _brought_back(rooms: Rooms, message: Lead, record: Record) -> Room:
     if code_of(message.secret) != message.code:
         raise InputError(_NOT_HERS)
     try:
-        return rooms.begun(rooms.open(message.code, message.secret), record)
+        room = rooms.begun(rooms.open(message.code, message.secret), record)
     except NoSpace:
         raise TryLater from None
+    if message.view and message.view.asking:
+        # Reveal must not overtake the predictions that wait in browsers.
+        room = replace(room, held_until=time.time() + GRACE_SECONDS)
+    return _shown(rooms, room, message.view)
 
 
 def _in_order(rooms: Rooms, room: Room) -> Room | None:
@@ -104,9 +108,12 @@ def lead(rooms: Rooms, message: Lead, listener: Listener) -> Reply:
     room = room and _in_order(rooms, room)
     if not room and message.kept is None:
         return {"isLost": True}
-    room = room or _brought_back(rooms, message, read(Record, message.kept or "{}"))
-    room = _shown(rooms, room, message.view)
+    is_early = bool(room and message.view and time.time() < room.held_until)
+    if room:
+        room = _shown(rooms, room, None if is_early else message.view)
+    else:
+        room = _brought_back(rooms, message, read(Record, message.kept or "{}"))
     if message.then == "end":
         return _ended(rooms, room)
     with (ledger := rooms.ledger(room)).lock:
-        return _report(room, ledger, message, listener)
+        return _report(room, ledger, message, listener) | ({"isEarly": True} if is_early else {})

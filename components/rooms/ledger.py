@@ -98,12 +98,17 @@ class Ledger:
             self._enter_for_a_follower("join", browser)
         return browser in self.record.followers
 
-    def takes(self, browser: str, question: str, prediction: str) -> bool:
-        """Whether this is now the prediction that counts for a browser that was admitted."""
+    def predict(self, browser: str, question: str, prediction: str) -> None:
+        """The record then shows whether it counts."""
         self._by_browser[browser].spend()
         self._enter_for_a_follower("predict", browser, question, prediction)
-        poll = self.record.polls.get(question)
-        return poll is not None and poll.predictions.get(browser) == prediction
+
+    def prediction_of(self, browser: str, question: str, *, expected: str) -> str:
+        """The one that counts. The storage is asked only if this copy does not hold what is `expected`."""
+        with self.lock:
+            if self.record.prediction_of(browser, question) != expected:
+                self.catch_up()
+            return self.record.prediction_of(browser, question)
 
     def seal(self) -> None:
         """Nothing changes the record after this. A topic cannot be deleted, but it can be told to expire."""

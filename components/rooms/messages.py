@@ -86,7 +86,7 @@ class Lead:
     seen: Name = ""
     view: View | None = None
     kept: Kept | None = None
-    """Sent only once the server has said that it has lost the room."""
+    """Sent only once the server has said that it has lost the room, with the last view that the room had."""
     then: Literal["", "invite", "download", "end"] = ""
     decimal_comma: bool = False
 
@@ -115,6 +115,7 @@ class Follow:
     )
     """Those that the room has taken from this browser, by question."""
     predicts: tuple[Name, Option] | None = None
+    """A question and what was typed or chosen. It is sent until it is taken or refused."""
 
 
 Message = Annotated[Door | Start | Lead | Tallies | Follow, Field(discriminator="do")]

@@ -83,6 +83,10 @@ class Record:
     def has_space(self) -> bool:
         return len(self.followers) < MOST_FOLLOWERS
 
+    def prediction_of(self, browser: str, question: str) -> str:
+        poll = self.polls.get(question)
+        return poll.predictions.get(browser, "") if poll else ""
+
     def join(self, browser: str) -> None:
         if browser not in self.followers and self.has_space:
             self.followers.append(browser)

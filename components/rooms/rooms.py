@@ -49,6 +49,8 @@ class Room:
     screen: Screen = field(default_factory=Screen)
     saved: float = 0
     has_ended: bool = False
+    held_until: float = 0
+    """A room that has come back at a question stays on it until then."""
 
     @property
     def stamp(self) -> str:

@@ -93,6 +93,11 @@ def _status(screen: Screen, own: str) -> str:
     return f"You predicted {_as_shown(own, screen.asked)}." if own else "Predictions are closed."
 
 
+def _of_her_prediction(*words: Node) -> Node:
+    """While a prediction waits, assets/room-following.js says so here, since the server may be away."""
+    return el("span", *words, id="own-prediction")
+
+
 def _with_leave(*children: Node) -> Node:
     return el(
         "div.row.standing", *children, command("Leave", "leave", classes="plain", aria_label="Leave the room")
@@ -111,8 +116,10 @@ def for_follower(screen: Screen, own: str, problem: str, *, is_away: bool) -> No
         _with_leave(
             el(
                 "p",
-                el("b.wrong", f"{problem} ") if problem else None,
-                _status(screen, own) if own or not problem else None,
+                _of_her_prediction(
+                    el("b.wrong", f"{problem} ") if problem else None,
+                    _status(screen, own) if own or not problem else None,
+                ),
                 role="status",
                 id="room-state",
             )
@@ -122,5 +129,6 @@ def for_follower(screen: Screen, own: str, problem: str, *, is_away: bool) -> No
 
 
 def while_closed() -> Node:
-    text = "The room is not open just now. You will be back in it as soon as the presenter is."
-    return _strip(_with_leave(el("p", text, role="status", id="room-state")), classes="follows")
+    text = "The room is not open just now. You will be back in it as soon as the presenter is. "
+    state = el("p", text, _of_her_prediction(), role="status", id="room-state")
+    return _strip(_with_leave(state), classes="follows")

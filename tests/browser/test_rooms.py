@@ -237,6 +237,52 @@ def test_the_room_comes_back_after_a_restart(new_user):
         expect(staying.page.get_by_text("The room is out of reach")).to_be_hidden()
 
 
+def test_predictions_wait_over_a_restart_and_over_reloads(new_user):
+    port, waiting = free_port(), "is waiting to be counted"
+    with serving(port=port) as server:
+        presenter = presenting(new_user(server.url), LESSON)
+        reloading, typing = (joining(new_user(server.url, **PHONE), presenter) for _ in range(2))
+        presenter.press("Next", "link")
+        for each in (presenter, reloading, typing):
+            expect_state(each, "0 of 2" if each is presenter else "Make your prediction")
+        presenter.page.goto("about:blank")
+    predict(reloading, "0.2")
+    expect_state(reloading, f"“0.2” {waiting}")
+    box = typing.page.get_by_role("textbox", name="Your prediction")
+    box.fill("0.4")
+    with serving(port=port):
+        expect_state(reloading.reload(), f"“0.2” {waiting}")
+        with typing.page.expect_response("**/_room"):
+            pass
+        box.press("Enter")
+        expect_state(typing, f"“0.4” {waiting}")
+        # Her page is not drawn, so only what her browser has kept can bring the question back.
+        with presenter.holding_back("_show"):
+            presenter.page.go_back()
+            expect_state(reloading, "You predict 0.2")
+            expect_state(typing, "You predict 0.4")
+        presenter.press("Reveal", "link")
+        for user in (presenter, reloading):
+            expect(user.page.locator(".tally")).to_contain_text("2 predictions. The median is 0.30")
+
+
+def test_an_option_is_shown_as_waiting_until_the_room_refuses_it(new_user):
+    presenter = presenting(new_user(), LESSON)
+    phone = joining(new_user(**PHONE), presenter)
+    for step in ("Next", "Reveal", "Next"):
+        presenter.press(step, "link")
+    option = phone.page.get_by_role("button", name="It falls")
+    expect(option).to_be_visible()
+    phone.page.route("**/_room", lambda route: route.abort())
+    option.tap()
+    expect_state(phone, "“It falls” is waiting to be counted")
+    expect(option).to_have_attribute("aria-pressed", "true")
+    presenter.press("Reveal", "link")
+    expect(presenter.page.locator(".tally")).to_contain_text("Nobody made a prediction")
+    phone.page.unroute("**/_room")
+    expect_state(phone, "was not counted")
+
+
 def test_the_invitation_renews_itself_after_the_restart_that_it_asks_for(new_user):
     port = free_port()
     with serving(port=port) as server:

@@ -63,6 +63,7 @@ class Presenter(Person):
         super().__init__(post)
         started = self.tell({"do": "start"})
         self.code, self.secret, self.kept, self.view = started["code"], started["secret"], "", None
+        self.kept_view = None
 
     def message(self, **more):
         return {
@@ -76,7 +77,10 @@ class Presenter(Person):
     def lead(self, **more):
         reply = self.tell(self.message(**more))
         if reply.get("isLost"):
-            reply = self.tell(self.message(kept=self.kept, **more))
+            back = self.tell(self.message(**more | {"kept": self.kept, "view": self.kept_view}))
+            reply = back if self.view == self.kept_view else self.tell(self.message(**more))
+        if not reply.get("isEarly"):
+            self.kept_view = self.view or self.kept_view
         self.kept = reply.get("kept", self.kept)
         return reply
 
