@@ -44,6 +44,17 @@ def serving(command=(COMMAND, "--no-browser", "--port", "{port}"), port=None, **
         process.wait()
 
 
+def with_wrong_types(module, *arguments):
+    """A command that runs the module's `main` as on a PC whose registry calls every file plain text."""
+    script = f"""
+import mimetypes
+for suffix in (".js", ".css", ".svg", ".html", ".json"):
+    mimetypes.add_type("text/plain", suffix)
+from {module} import main
+main()"""
+    return (sys.executable, "-c", script, *arguments)
+
+
 class _PoorHost(SimpleHTTPRequestHandler):
     """It compresses nothing, lets nothing be cached, knows few types and hides some names."""
 

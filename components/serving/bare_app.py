@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Future
+from pathlib import PurePosixPath
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -11,6 +12,7 @@ from dash import Dash
 from flask_compress import Compress
 
 from ..live.fingerprints import fingerprint
+from ..live.media_types import MEDIA_TYPES
 from ..shell import bundles
 
 LARGEST_REQUEST = 110 * 2**20
@@ -67,8 +69,16 @@ def bare_app() -> Dash:
     @server.get(f"{app.config.routes_pathname_prefix}bundles/<name>")
     def bundle(name: str) -> flask.Response:
         content = _BUNDLES.get(name) or flask.abort(404)
-        kind = "text/javascript" if name in _SCRIPTS else "text/css"
+        kind = MEDIA_TYPES[PurePosixPath(name).suffix]
         return flask.Response(content, mimetype=kind, headers={"Cache-Control": f"public, max-age={YEAR}"})
+
+    @server.after_request
+    def correct_type(response: flask.Response) -> flask.Response:
+        """Dash and Flask take a file's type from this computer's table. Any other address gets a page."""
+        kind = MEDIA_TYPES.get(PurePosixPath(flask.request.path).suffix)
+        if kind and response.mimetype != "text/html":
+            response.mimetype = kind
+        return response
 
     @server.after_request
     def confine(response: flask.Response) -> flask.Response:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .building import build
 from .parts import CannotBuild
+from .previewing import preview
 
 
 def main() -> None:
@@ -14,8 +15,14 @@ def main() -> None:
     )
     parser.add_argument("folder", type=Path, nargs="?", default=Path("site"), help="default: site")
     parser.add_argument("--cache", type=Path, default=Path("build/site"), help="default: build/site")
+    parser.add_argument(
+        "--preview", action="store_true", help="show the site that was made, on this computer"
+    )
     options = parser.parse_args()
     try:
+        if options.preview:
+            preview(options.folder)
+            return
         build(options.folder, options.cache.resolve())
     except (CannotBuild, OSError) as error:
         sys.exit(str(error))

@@ -40,7 +40,7 @@ _NEVER_IMPORTED = """
     irt_explorer/notebook/* irt_explorer/rooms/* irt_explorer/serv* irt_explorer/command.py
     irt_explorer/static/__main__.py irt_explorer/static/building.py irt_explorer/static/first_frames.py
     irt_explorer/static/licences.py irt_explorer/static/packs.py irt_explorer/static/parts.py
-    irt_explorer/static/slow_example.py irt_explorer/static/*/*
+    irt_explorer/static/previewing.py irt_explorer/static/slow_example.py irt_explorer/static/*/*
 """
 _READERS = """
     bs4/* charset_normalizer/* et_xmlfile/* openpyxl/* python_calamine/* soupsieve/* typing_extensions.*
