@@ -29,4 +29,4 @@ class Figure(go.Figure):
         if pio.renderers.render_on_display and pio.renderers.default:
             self.show()
         else:
-            super()._ipython_display_()
+            print(repr(self))

@@ -17,7 +17,10 @@ MOST_KEPT_ALIVE = 100
 
 
 class _Channel(HTTPChannel):
-    """A browser keeps up to six idle connections, so 80 of them would lock everybody else out."""
+    """A browser keeps up to six idle connections, so 80 of them would lock everybody else out.
+
+    Waitress has no public way to close one after its reply, so pyproject.toml bounds its version.
+    """
 
     server: Any
     requests: Any
