@@ -36,6 +36,7 @@
       signal,
       onSending: (share) => isWaiting || report(share / 10, "Sending"),
       onLine: (line) => line?.text && report(0.1 + 0.9 * line.progress, line.text),
+      onInvited: () => (isWaiting = false),
       onBusy: () => wait("Waiting for other people's work to finish"),
       onAway: () => checkReadable(files).then(() => wait("Waiting for the server to come back")),
     });

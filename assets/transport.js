@@ -6,6 +6,7 @@
   const BUSY = 429;
   const NOT_HERE = 409;
   const MOST_DIGESTS = 6;
+  const LARGE_BYTES = 500_000;
   const ROOM_MS = 10_000;
   const LONGEST_ADDRESS = 2000;
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -28,10 +29,10 @@
 
   const lastLine = (text) => JSON.parse(text.split("\n").slice(0, -1).findLast(Boolean) ?? "null");
 
-  async function insist(route, body, listeners) {
+  async function insist(send, listeners) {
     for (let tries = 0; ; tries++) {
       const start = performance.now();
-      const reply = await exchange(route, body, listeners);
+      const reply = await send(listeners);
       if (reply.status !== BUSY && !AWAY.includes(reply.status)) return reply;
       if (reply.status === BUSY) listeners.onBusy?.();
       else if (tries) await listeners.onAway();
@@ -67,7 +68,7 @@
     plotlyAddress: () => Promise.resolve(irt.site.base + irt.site.plotly),
     // Null if the server refuses.
     async show(request, listeners) {
-      const { status, text } = await withDocuments((body) => insist("_show", body, listeners), request);
+      const { status, text } = await withDocuments((body) => insist((own) => exchange("_show", body, own), listeners), request);
       if (status !== 200) return null;
       const reply = JSON.parse(text);
       for (const [name, written] of Object.entries(reply.documents)) {
@@ -86,10 +87,21 @@
     },
     // The last line that the server sent: a result, a refusal, or null.
     async task(request, files, listeners) {
-      const head = JSON.stringify({ request, files: files.map((file) => [file.name, file.size]) });
+      const sizes = [...files.map((file) => file.size), ...Object.values(request.documents ?? {}).map((text) => text?.length ?? 0)];
+      const isInvited = sizes.reduce((sum, size) => sum + size, 0) > LARGE_BYTES;
+      const head = JSON.stringify({ request, isInvited, files: files.map((file) => [file.name, file.size]) });
       const body = new Blob([head, "\n", ...files], { type: "application/octet-stream" });
+      // A large request waits here until the server has room for it (components/serving/task_places.py).
+      async function send(own) {
+        if (isInvited) {
+          const invitation = await exchange("_invitation", asJson({}), { signal: own.signal });
+          if (invitation.status !== 200) return invitation;
+          own.onInvited();
+        }
+        return exchange("_task", body, own);
+      }
       let hasBegun = false;
-      const { status, text } = await insist("_task", body, {
+      const { status, text } = await insist(send, {
         ...listeners,
         onLine(line) {
           hasBegun = true;

@@ -39,6 +39,11 @@ def main() -> None:
                 f"Port {options.port} is in use, perhaps by another IRT Explorer. Close that,"
                 f" or choose another port: irt-explorer --port {options.port % 65535 + 1}"
             )
+        if error.errno == errno.EACCES:  # Windows reserves ports in blocks of a hundred.
+            sys.exit(
+                f"This computer does not let the app use port {options.port}."
+                " Let it take any free port: irt-explorer --port 0"
+            )
         sys.exit(f"Cannot listen on {options.host}, port {options.port}: {error.strerror}.")
 
     port, everyone = listener.getsockname()[1], options.host in ("0.0.0.0", "::")
@@ -65,7 +70,7 @@ def _serve(listener: socket.socket, address: str, everyone: bool) -> None:
 
     from .server import create_app
 
-    whole.set_result(app := create_app(with_helpers=True))
+    whole.set_result(app := create_app(is_alone=True))
     gc.enable()
     sys.setswitchinterval(usual)
     print(f"IRT Explorer is at {address}{app.get_relative_path('/')} (Ctrl+C stops it)", flush=True)

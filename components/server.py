@@ -5,12 +5,10 @@ import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar
 
 import flask
-import orjson
 from dash import Dash
 from dash.development.base_component import Component
 
@@ -23,11 +21,13 @@ from .live.requests import Request, Site
 from .rooms.route import add_route
 from .rooms.site import SITE_WITH_ROOMS
 from .rooms.storage import chosen_storage
-from .serving.bare_app import LARGEST_REQUEST, YEAR, bare_app
+from .serving.bare_app import YEAR, bare_app
 from .serving.example_tasks import ExampleTasks
 from .serving.large_documents import LargeDocuments, NotHere
 from .serving.replies import GZIP, Replies, replying, tune_process
-from .serving.task_processes import Busy, run_task, warm_up
+from .serving.task_places import Busy
+from .serving.task_processes import PLACES, run_task, warm_up
+from .serving.uploads import read_task
 from .site import SITE
 
 _SITE_NAME = "irt_explorer.site:SITE"
@@ -38,15 +38,16 @@ _POSITION = Whole("position", 0, (0, 10_000))
 class Stage(Component):
     """Draws whatever the transport brings. Its browser half is assets/stage.js."""
 
+    # Dash has no public way to declare a component by hand, so pyproject.toml bounds its version.
     _namespace, _type = "irt_explorer", "Stage"
     _prop_names = ["id", "site"]  # noqa: RUF012
     _valid_wildcard_attributes: ClassVar[list[str]] = []  # type: ignore[misc]
 
 
-def create_app(*, with_helpers: bool = False) -> Dash:
-    """The app, in a process that does nothing else. Helpers are for a server without workers."""
-    storage = chosen_storage()
-    app = app_for(SITE_WITH_ROOMS if storage else SITE, f"{__name__}:_for_helpers" * with_helpers)
+def create_app(*, is_alone: bool = False) -> Dash:
+    """The app, in a process that does nothing else. One that `is_alone` has helpers in place of workers."""
+    storage = chosen_storage(is_alone=is_alone)
+    app = app_for(SITE_WITH_ROOMS if storage else SITE, f"{__name__}:_for_helpers" * is_alone)
     if storage:
         add_route(app, storage)
     tune_process()
@@ -111,31 +112,34 @@ def _add_routes(server: flask.Flask, replies: Replies, prefix: str) -> None:
         caching = f"public, max-age={YEAR}, immutable" if cacheable else "no-store"
         return answer(request, lambda whole: replies.sweep(whole, given.get("slider", ""), position), caching)
 
+    @server.post(f"{prefix}_invitation")
+    def invitation() -> flask.Response:
+        if not flask.request.is_json:
+            flask.abort(415)
+        PLACES.invite()
+        return flask.Response("Send the files.", mimetype="text/plain")
+
     @server.post(f"{prefix}_task")
     def task() -> flask.Response:
-        # One line of JSON, then the files. A form's parser would spool them to disk.
-        flask.request.max_content_length = LARGEST_REQUEST
-        if flask.request.mimetype != "application/octet-stream":
-            flask.abort(415)
-        head, _, rest = flask.request.get_data(cache=False).partition(b"\n")
-        header, start, parts = orjson.loads(head), 0, []
-        for name, size in header["files"]:
-            parts.append((name, rest[start : start + size]))
-            start += size
-        request = Request(**header["request"])
-        running = run_task(_SITE_NAME, request, parts)
-        lines = running if parts else examples.shared(request, running)
-        try:
-            next(lines)  # Only now does it ask for room.
-        except Busy:
-            return flask.Response("Busy", 429, {"Retry-After": "1"}, mimetype="text/plain")
+        sent = read_task(flask.request)
+        running = run_task(_SITE_NAME, sent)
+        # An invited task must take up its invitation, so it gets no result that was kept.
+        lines = running if sent.files or sent.is_invited else examples.shared(sent.request, running)
+        next(lines)  # Only now does it ask for room.
         return flask.Response(
             lines, mimetype="application/x-ndjson", headers=_NO_STORE | {"X-Accel-Buffering": "no"}
         )
 
     @server.get(f"{prefix}_plotly.js")
     def plotly_script() -> flask.Response:
-        return flask.send_file(str(files("plotly") / "package_data/plotly.min.js"), "text/javascript")
+        from plotly.offline import get_plotlyjs  # Slow to import, and only Inspect and reports need it.
+
+        caching = {"Cache-Control": f"public, max-age={YEAR}"}
+        return flask.Response(get_plotlyjs(), mimetype="text/javascript", headers=caching)
+
+    @server.errorhandler(Busy)
+    def put_off(_: Busy) -> flask.Response:
+        return flask.Response("Busy", 429, {"Retry-After": "1"}, mimetype="text/plain")
 
     @server.errorhandler(InputError)
     def refuse(error: InputError) -> flask.Response:

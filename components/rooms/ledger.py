@@ -9,12 +9,12 @@ import threading
 import time
 from collections import defaultdict
 
-from dash import BaseSharedStorage, SharedStorageGap
+from dash import SharedStorageGap
 
 from .limits import IDLE_SECONDS, Rate, TryLater
 from .messages import Asked, read, write
 from .record import Record
-from .storage import KEPT_ENTRIES, reaching
+from .storage import KEPT_ENTRIES, Storage, reaching
 
 MOST_ENTRIES = 5000
 """Then the presenter's next message starts a new ledger from the record. The storage keeps more than this."""
@@ -23,7 +23,7 @@ MOST_ENTRIES = 5000
 class Ledger:
     """One process's copy. Read `record` while holding `lock`."""
 
-    def __init__(self, storage: BaseSharedStorage, epoch: str) -> None:
+    def __init__(self, storage: Storage, epoch: str) -> None:
         self.record, self.length, self.is_broken, self._is_sealed = Record(), 0, False, False
         self.lock, self.used = threading.RLock(), time.monotonic()
         self.leading, self._following = Rate(100, 20), Rate(2000, 500)
@@ -41,7 +41,7 @@ class Ledger:
         with self.lock:
             with reaching():
                 try:
-                    entries = self._changes.poll(0)
+                    entries = self._changes.poll()
                 except SharedStorageGap:
                     entries, self.is_broken = [], True
             for length, (mark, kind, *texts) in entries:

@@ -5,8 +5,6 @@ import threading
 import time
 from dataclasses import dataclass, field, replace
 
-from dash import BaseSharedStorage
-
 from irtcore import InputError
 
 from .codes import digest, expiry_of
@@ -14,7 +12,7 @@ from .ledger import Ledger
 from .limits import IDLE_SECONDS, MOST_ROOMS, Rate
 from .messages import Asked, Place, read, write
 from .record import Record
-from .storage import reaching
+from .storage import Storage, reaching
 
 BETWEEN = Place("/lessons", "following=between")
 _FRESH_SECONDS = 0.05
@@ -58,7 +56,7 @@ class Room:
 
 
 class Rooms:
-    def __init__(self, storage: BaseSharedStorage) -> None:
+    def __init__(self, storage: Storage) -> None:
         self.openings = Rate(2 * MOST_ROOMS, 1)
         self._storage, self._lock = storage, threading.Lock()
         self._recent: dict[str, tuple[float, Room]] = {}

@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 
 import flask
-from dash import BaseSharedStorage, Dash
+from dash import Dash
 
 from irtcore import InputError
 
@@ -18,6 +18,7 @@ from .messages import Door, Follow, Lead, Message, Reply, Start, Tallies, read
 from .record import Record
 from .rooms import Rooms
 from .spreadsheet import tallies_file
+from .storage import Storage
 
 
 def answer(rooms: Rooms, body: bytes, listener: Listener) -> Reply:
@@ -37,7 +38,7 @@ def answer(rooms: Rooms, body: bytes, listener: Listener) -> Reply:
             return {"download": tallies_file(read(Record, message.kept), message.decimal_comma)}
 
 
-def add_route(app: Dash, storage: BaseSharedStorage) -> None:
+def add_route(app: Dash, storage: Storage) -> None:
     rooms, logging_rate = Rooms(storage), Rate(1, 1 / 60)
 
     @app.server.post(f"{app.config.routes_pathname_prefix}_room")

@@ -1,4 +1,4 @@
-"""Dash's shared storage, as rooms need it. Nothing is opened before the first room is asked for."""
+"""Choose where rooms are kept. Nothing is opened before the first room is asked for."""
 
 import os
 import sys
@@ -11,7 +11,9 @@ from dash import BaseSharedStorage, LocalSharedStorage, RedisSharedStorage
 
 from .codes import digest
 from .limits import TryLater
+from .own_storage import OwnStorage
 
+Storage = BaseSharedStorage | OwnStorage
 KEPT_ENTRIES = 8000
 """Of each topic. Dash's own choice of a storage would keep 32, so it is made here."""
 VARIABLE = "DASH_SHARED_STORAGE"
@@ -33,8 +35,8 @@ class _Embedded(LocalSharedStorage):
             self._has_started = True
 
 
-def chosen_storage() -> BaseSharedStorage | None:
-    """With None there are no rooms."""
+def chosen_storage(*, is_alone: bool = False) -> Storage | None:
+    """With None there are no rooms. A process `is_alone` if it is the whole server."""
     setting = os.environ.get(VARIABLE, "").strip()
     address = urlsplit(setting)
     if address.scheme in ("redis", "rediss"):
@@ -46,6 +48,9 @@ def chosen_storage() -> BaseSharedStorage | None:
         return None
     if setting.lower() not in ("", "local"):
         sys.exit(f"{VARIABLE} must be local, none, or a redis:// or rediss:// address.")
+    # Windows has no server that forks workers, and may have reserved the port that Dash would take there.
+    if is_alone or sys.platform == "win32":
+        return OwnStorage()
     # A server's workers have these in common. Another server has another port among its arguments.
     server = digest(str(Path.cwd()), os.path.expanduser("~"), os.environ.get("PORT", ""), *sys.argv)  # noqa: PTH111
     return _Embedded(server[:16], buffer_size=KEPT_ENTRIES)

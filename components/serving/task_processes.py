@@ -15,16 +15,18 @@ from threadpoolctl import threadpool_limits
 
 from ..live.requests import Request
 from ..live.working import carry_out, line_of
+from .task_places import Places
+from .uploads import Sent
 
 AT_ONCE = 2
 MOST_WAITING = 2
 """Each holds one of the server's threads. Any more wait in their browsers, which ask again."""
+PLACES = Places(AT_ONCE + MOST_WAITING)
 LONGEST_SECONDS = 600
 _HEARTBEAT_SECONDS = 0.25
 
 _processes: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 _running = threading.Semaphore(AT_ONCE)
-_admitted = threading.Semaphore(AT_ONCE + MOST_WAITING)
 
 
 def _work(pipe: Connection, site: str, request: Request, names: list[str]) -> None:
@@ -34,30 +36,22 @@ def _work(pipe: Connection, site: str, request: Request, names: list[str]) -> No
     carry_out(resolve_name(site), request, [(name, pipe.recv_bytes()) for name in names], pipe.send_bytes)
 
 
-class Busy(Exception):
-    """There is no room for another task yet."""
-
-
-def run_task(site: str, request: Request, files: list[tuple[str, bytes]]) -> Generator[bytes, None, None]:
+def run_task(site: str, sent: Sent) -> Generator[bytes, None, None]:
     """Yield lines of JSON: progress, then the result. Empty lines test whether the browser is there.
 
     A process starts from nothing, so `site` is the name under which it can import the `Site`.
     """
-    if not _admitted.acquire(blocking=False):
-        raise Busy
-    try:
+    with PLACES.taking_one(is_invited=sent.is_invited):
         yield b"\n"
         while not _running.acquire(timeout=_HEARTBEAT_SECONDS):
             yield line_of(progress=0, text="Waiting for other people's work to finish")
         try:
-            yield from _supervise(site, request, files)
+            yield from _supervise(site, sent.request, sent.files)
         finally:
             _running.release()
-    finally:
-        _admitted.release()
 
 
-def _supervise(site: str, request: Request, files: list[tuple[str, bytes]]) -> Iterator[bytes]:
+def _supervise(site: str, request: Request, files: list[tuple[str, memoryview]]) -> Iterator[bytes]:
     warm_up(site)
     ours, theirs = _processes.Pipe()
     process = _processes.Process(
@@ -91,6 +85,6 @@ def warm_up(site: str) -> None:
     if sys.platform != "win32":
         from multiprocessing import forkserver
 
-        forkserver.set_forkserver_preload([site.partition(":")[0], "bs4", "openpyxl"])
+        _processes.set_forkserver_preload([site.partition(":")[0], "bs4", "openpyxl"])
         # After the page that asked has been answered.
         threading.Timer(0.3, forkserver.ensure_running).start()

@@ -5,12 +5,14 @@ import os
 import re
 import sys
 from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.servers import ROOT, free_port, gunicorn, serving
+from tests.servers import ROOT, free_port, gunicorn, serving, with_wrong_types
 
 needs_gunicorn = pytest.mark.skipif(sys.platform == "win32", reason="gunicorn does not run on Windows")
 
@@ -69,6 +71,30 @@ def test_replies_are_compressed_and_cached(server, path):
         assert reply.headers["Content-Encoding"] in ("gzip", "deflate")
         assert "max-age=31536000" in reply.headers["Cache-Control"]
         assert len(reply.read()) < 300_000
+
+
+def test_it_opens_on_a_computer_that_has_wrong_types_for_files(new_user):
+    with serving(with_wrong_types("irt_explorer.command", "--no-browser", "--port", "{port}")) as server:
+        user, kinds = new_user(server.url).open("/"), set()
+        for address in user.page.locator("script[src], link").evaluate_all(
+            "(all) => all.map((e) => e.src ?? e.href)"
+        ):
+            with urlopen(address) as reply:
+                kinds.add((Path(urlsplit(address).path).suffix, reply.headers.get_content_type()))
+    assert kinds == {(".js", "text/javascript"), (".css", "text/css"), (".svg", "image/svg+xml")}
+
+
+def test_a_large_file_waits_in_the_browser_and_is_sent_once(user):
+    sent = []
+    user.open("/data").page.on("request", lambda request: sent.append(request.url.rpartition("/")[2]))
+    user.page.route("**/_invitation", lambda route: route.fulfill(status=429))
+    with user.page.expect_request(lambda _: sent.count("_invitation") > 2):
+        user.choose_files(large_csv="q1,q2,q3\n" + "0,1,1\n1,0,1\n1,1,0\n" * 30_000)
+    expect(user.page.locator(".messages")).to_contain_text("Waiting for other people's work")
+    assert "_task" not in sent
+    user.page.unroute_all()
+    expect(user.page.locator(".preview")).to_be_visible(timeout=120_000)
+    assert sent.count("_task") == 1
 
 
 def test_a_request_that_the_server_refuses_does_not_block_the_next(user):

@@ -2,11 +2,10 @@ import json
 import tempfile
 
 import pytest
-from dash import LocalSharedStorage
 
+from irt_explorer.rooms.own_storage import OwnStorage
 from irt_explorer.rooms.route import add_route
 from irt_explorer.rooms.site import SITE_WITH_ROOMS
-from irt_explorer.rooms.storage import KEPT_ENTRIES
 from irt_explorer.server import app_for
 
 
@@ -20,18 +19,21 @@ def folder(monkeypatch):
 
 
 @pytest.fixture
-def storages():
-    return []
+def storages(folder):
+    yield (made := [])
+    for storage in made:
+        if not isinstance(storage, OwnStorage):
+            storage.close()
 
 
 @pytest.fixture
-def new_server(folder, storages, monkeypatch):
+def new_server(storages, monkeypatch):
     """Makes servers in this process, each with a storage of its own. One is a function that posts to it."""
     monkeypatch.setattr("irt_explorer.server.warm_up", lambda _: None)
 
-    def make(**environ):
+    def make(storage=None, **environ):
         app = app_for(SITE_WITH_ROOMS)
-        storages.append(LocalSharedStorage(str(len(storages)), buffer_size=KEPT_ENTRIES))
+        storages.append(storage or OwnStorage())
         add_route(app, storages[-1])
 
         def post(route, message):
@@ -43,9 +45,7 @@ def new_server(folder, storages, monkeypatch):
 
         return post
 
-    yield make
-    for storage in storages:
-        storage.close()
+    return make
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import sys
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,6 +11,7 @@ import psutil
 import pytest
 
 from irt_explorer.rooms import codes, limits, record, rooms
+from irt_explorer.rooms.storage import chosen_storage
 from tests.rooms.people import BASE, FIRST_QUESTION, Follower, Presenter, props_in, words
 from tests.showing import show
 
@@ -145,7 +147,9 @@ def test_on_loopback_it_says_that_nobody_can_join(new_server, interfaces):
     assert ("irt-explorer --host 0.0.0.0" in text, "192.168" in text, has_qr_code) == (True, False, False)
 
 
-def test_nothing_is_opened_until_a_room_is(post, folder):
+@pytest.mark.skipif(sys.platform == "win32", reason="There a server has one process")
+def test_a_worker_opens_nothing_until_a_room_is_asked_for(new_server, folder):
+    post = new_server(chosen_storage())
     assert "Room" in words(post("/_show", {"path": "/"})[1]["header"])
     post("/_room", {"do": "door"})
     assert list(Path(folder).iterdir()) == []

@@ -14,9 +14,9 @@ from irt_explorer.site import SITE
 def test_only_a_task_on_examples_alone_is_done_once_for_all(monkeypatch, query, files, runs):
     started = []
 
-    def run_task(_, request, __):
-        started.append(request.action)
-        yield from (b"\n", json.dumps({"result": request.action}).encode())
+    def run_task(_, sent):
+        started.append(sent.request.action)
+        yield from (b"\n", json.dumps({"result": sent.request.action}).encode())
 
     monkeypatch.setattr(server, "run_task", run_task)
     client = server.app_for(SITE).server.test_client()

@@ -10,10 +10,14 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
+from dash import SharedStorageGap
 
+from irt_explorer.rooms import own_storage, storage
 from irt_explorer.rooms.rooms import Rooms
 from irt_explorer.rooms.storage import chosen_storage
 from irt_explorer.serving.connections import serve
@@ -109,8 +113,43 @@ def test_a_server_tells_rooms_where_it_listens():
     assert over_http(f"http://127.0.0.1:{port}")("/", {}) == (200, ["127.0.0.1", str(port)])
 
 
+def test_the_command_keeps_a_room_without_a_socket(folder):
+    with serving() as server:
+        assert_none_is_lost_or_late(over_http(server.url))
+        process = psutil.Process(server.process.pid)
+        listening = [each for each in process.net_connections() if each.status == psutil.CONN_LISTEN]
+        assert [f"http://127.0.0.1:{each.laddr.port}" for each in listening] == [server.url]
+        assert list(Path(folder).glob("dash*")) == []
+
+
+def test_on_windows_any_server_keeps_a_room_when_no_port_is_to_be_had(new_server, monkeypatch):
+    def refuse(*_):
+        raise PermissionError("The port is reserved.")
+
+    monkeypatch.setattr(storage, "sys", SimpleNamespace(platform="win32", argv=[]))
+    monkeypatch.setattr(socket.socket, "bind", refuse)
+    assert_none_is_lost_or_late(new_server(chosen_storage()))
+
+
+def test_one_process_forgets_a_topic_that_nobody_reads_and_tells_a_late_reader_so(monkeypatch):
+    monkeypatch.setattr(own_storage, "time", clock := SimpleNamespace(monotonic=lambda: clock.now, now=0))
+    kept = own_storage.OwnStorage()
+    reader = kept.subscribe("topic", replay_from=0)
+    for message in "ab":
+        kept.publish("topic", message, ttl=10)
+    for now, news in [(9, [(1, "a"), (2, "b")]), (18, [])]:
+        clock.now = now
+        kept.start()
+        assert reader.poll() == news
+    clock.now = 28
+    kept.start()
+    with pytest.raises(SharedStorageGap):
+        reader.poll()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="gunicorn does not run on Windows")
 def test_two_unrelated_servers_do_not_share_rooms(folder):
-    with serving() as one, serving() as other:
+    with serving(gunicorn()) as one, serving(gunicorn()) as other:
         code = Presenter(over_http(one.url)).code
         assert "No room is open" in words(Follower(over_http(other.url), code).follow()["dialog"])
 
