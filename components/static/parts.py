@@ -15,6 +15,31 @@ FROM_NPM = {
     "plotly.js-basic-dist-min": "4.2.0",
     "spdx-license-list": "6.12.0",
 }
+IN_PLOTLY = {
+    "@plotly/d3": "3.8.2",
+    "base64-arraybuffer": "1.0.2",
+    "culori": "4.0.2",
+    "d3-format": "1.4.5",
+    "d3-time": "1.1.0",
+    "d3-time-format": "2.3.0",
+    "events": "3.3.0",
+    "fast-isnumeric": "1.1.4",
+    "gl-mat4": "1.2.0",
+    "has-hover": "1.0.1",
+    "has-passive-events": "1.0.0",
+    "is-browser": "2.1.0",
+    "is-mobile": "5.0.0",
+    "is-string-blank": "1.0.1",
+    "maplibre-gl": "6.11.2",
+    "mouse-event-offset": "3.0.2",
+    "native-promise-only": "0.8.1",
+    "object-assign": "4.1.1",
+    "parse-svg-path": "0.2.0",
+    "point-in-polygon": "1.1.0",
+    "polybooljs": "1.2.2",
+    "world-calendars": "1.0.4",
+}
+"""What Plotly's script has bundled without the licences. They are fetched for those alone."""
 FROM_PIP = {
     "beautifulsoup4": "4.15.0",
     "charset-normalizer": "3.5.3",
@@ -55,8 +80,8 @@ def _fetch(program: str, command: list[str], folder: Path) -> None:
 
 
 def fetched(cache: Path) -> Path:
-    """A folder with one for each npm package, and `wheels` for pip's. It is fetched only once."""
-    folder = cache / f"parts-{fingerprint(repr([FROM_NPM, FROM_PIP]).encode())}"
+    """A folder with one for each npm package, `wheels` for pip's, and `in-plotly`. It is fetched once."""
+    folder = cache / f"parts-{fingerprint(repr([FROM_NPM, IN_PLOTLY, FROM_PIP]).encode())}"
     if folder.exists():
         return folder
     npm = tool("npm")
@@ -68,6 +93,8 @@ def fetched(cache: Path) -> Path:
         for name in FROM_NPM:
             (work / "node_modules" / name).rename(work / name)
         shutil.rmtree(work / "node_modules")
+        (archives := work / "in-plotly").mkdir()
+        _fetch("npm", [npm, "pack", *(f"{name}@{version}" for name, version in IN_PLOTLY.items())], archives)
         pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--target", "wheels"]
         _fetch("pip", [*pip, *_FOR_PYODIDE, *(f"{name}=={own}" for name, own in FROM_PIP.items())], work)
         work.rename(folder)

@@ -1,20 +1,23 @@
 """The static site: its start, its hosts, its life offline, and links between it and the served app."""
 
+import os
 import re
 import shutil
+import subprocess
+import tarfile
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
 from irt_explorer.pages.lessons.format import shipped
-from irt_explorer.static.parts import FROM_NPM, FROM_PIP
+from irt_explorer.static.parts import FROM_NPM, FROM_PIP, IN_PLOTLY, tool
 from irtcore import read_bank
 from tests.browser.conftest import Visitor
 from tests.browser.test_everyone import violations
 from tests.browser.test_inspecting import inspect
 from tests.programs import chromium_path
-from tests.servers import ROOT, free_port, hosting
+from tests.servers import ROOT, ROOT, free_port, hosting
 
 pytestmark = pytest.mark.on_site
 
@@ -272,7 +275,23 @@ def test_an_instructor_says_once_where_her_site_lives(new_user):
 
 def test_the_licence_of_each_part_is_in_the_folder(built_site):
     text = (built_site / "licences.txt").read_text(encoding="utf-8").lower().replace("_", "-")
-    carried = FROM_PIP | {name: own for name, own in FROM_NPM.items() if "spdx" not in name}
+    carried = FROM_PIP | IN_PLOTLY | {name: own for name, own in FROM_NPM.items() if "spdx" not in name}
     assert [name for name, own in carried.items() if not re.search(f"\n{name}[ -]{own}", text)] == []
     assert "mozilla public license" in text and "python software foundation license" in text
     assert re.search(r"\ncalamine \d.*: mit\n", text)  # A crate inside a wheel.
+    assert re.search(r"@plotly/d3 .*\n=+\n\ncopyright \(c\) [\d-]+, michael bostock", text)
+    assert re.findall(r"<[a-z ]+>|\[yyyy\]", text) == []
+    # Their licences are left out.
+    assert list((ROOT / "build/site").glob("parts-*/wheels/numpy.libs")) == []
+
+
+@pytest.mark.thorough
+def test_all_that_plotly_has_bundled_is_known(tmp_path):
+    """Its script names each source in a comment, until it is minified."""
+    package = f"plotly.js@{FROM_NPM['plotly.js-basic-dist-min']}"
+    if not shutil.which("npm") and not os.environ.get("CI"):
+        pytest.skip("There is no npm.")
+    subprocess.run([tool("npm"), "pack", package], cwd=tmp_path, check=True, capture_output=True)
+    with tarfile.open(next(tmp_path.glob("*.tgz"))) as archive:
+        script = archive.extractfile("package/dist/plotly-basic.js").read().decode()
+    assert set(re.findall(r"// .*node_modules/((?:@[^/]+/)?[^/]+)/", script)) == set(IN_PLOTLY)
