@@ -17,7 +17,7 @@ from tests.browser.conftest import Visitor
 from tests.browser.test_everyone import violations
 from tests.browser.test_inspecting import inspect
 from tests.programs import chromium_path
-from tests.servers import ROOT, ROOT, free_port, hosting
+from tests.servers import ROOT, free_port, hosting
 
 pytestmark = pytest.mark.on_site
 
