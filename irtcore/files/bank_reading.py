@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..reading import Reading
 from ..scoring.population import STANDARD, Population
+from .cells import Sheet
 
 
 class SeenColumn(NamedTuple):
@@ -29,6 +30,14 @@ class BankReading(Reading):
     """For each item that could follow several models, the one that was taken, or ""."""
     open_models: list[str] = field(default_factory=list)
     """Those of them whose model the file does not tell."""
+    worksheets: list[Sheet] = field(default_factory=list)
+    stated_D: float | None = None
+    """The scaling constant that a title or a note gives."""
+
+    @property
+    def D(self) -> float | None:
+        """The scaling constant of all items, if the user or the file's words give one."""
+        return self.answers.get("D") or self.stated_D
 
     def set_population(self, mean: float, sd: float) -> None:
         try:

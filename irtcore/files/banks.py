@@ -16,6 +16,7 @@ from .bank_titles import SERIES
 from .cells import File, Sheet, Source, sheets_of
 from .entries import Entry, make_bank
 from .sheets import csv_bytes, xlsx_bytes
+from .stated_scale import settle_scale
 from .table import any_header, find_header
 from .winsteps import winsteps
 
@@ -113,7 +114,7 @@ def _refuse_by_name(sheet: Sheet, reading: BankReading) -> None:
 
 def _entries(sheets: list[Sheet], reading: BankReading) -> Iterable[Entry]:
     said = reading.answers.get("columns")
-    is_told = said is not None
+    is_told, reading.worksheets = said is not None, [sheet for sheet in sheets if sheet.title]
     is_located = isinstance(said, Mapping) and any(role in ("b", *SERIES) for role in said.values())
     for sheet in sheets:
         if not is_located:
@@ -122,6 +123,8 @@ def _entries(sheets: list[Sheet], reading: BankReading) -> Iterable[Entry]:
             mirt.printed_population(sheet, reading)
         for layout in _LAYOUTS[-1:] if is_told else _LAYOUTS:
             if (entries := layout(sheet, reading)) is not None:
+                if layout is not plain.plain_table:  # Which does so unless it has a column of D.
+                    settle_scale(sheet, reading)
                 sheet.tell(reading)
                 return entries
     for sheet in sheets:

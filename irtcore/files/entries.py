@@ -173,7 +173,7 @@ def make_bank(found: Iterable[Entry], reading: BankReading) -> Bank:
         if "slopes" not in values:
             settings |= {"dichotomization": kind, "ogive": values.pop("ogive", "logistic")}
             values = {"a": 1, "b": 0, "c": 0, "d": 1, "D": 1, "steps": [0]} | values
-            values["D"] = reading.answers.get("D") or values["D"]
+            values["D"] = reading.D or values["D"]
         groups[entry.n_categories, tuple(settings.items())][position] = values
 
     stacks = []

@@ -20,6 +20,7 @@ from .cells import Row, Sheet
 from .entries import Arguments, Entry, centred, from_intercepts
 from .plain_columns import is_header, with_roles
 from .plain_steps import average_to_b, meaning_of_steps, refuse_fillers, without_fillers
+from .stated_scale import settle_scale
 from .table import Record, Table, bare_keys, find_header, key_of, read_table
 
 _ALIASES = {"graded": "grm", "gr": "grm", "1pl": "2pl", "nrm": "nominal", "gpc": "gpcm", "pc": "pcm"}
@@ -42,6 +43,8 @@ def table_entries(sheet: Sheet, header: Row, reading: BankReading) -> Iterator[E
     elif said := re.search(r"variance of θ[ ,]*(\d+\.\d+)", " ".join(sheet.head[0].cells)):
         reading.set_variance(0, float(said[1]))  # The line above the parameters that the Data page saves.
     has = {key.rstrip("0123456789") for key in table.titles}
+    if not table.filled("scaling_D"):
+        settle_scale(sheet, reading)
     for record in table.records if convention.by_category or "parameter" in has else ():
         if convention.by_category:
             _from_categories(record)
@@ -55,14 +58,14 @@ def table_entries(sheet: Sheet, header: Row, reading: BankReading) -> Iterator[E
     meaning = meaning_of_steps(table, steps, convention.steps, reading) if any(steps) else ""
     if any(record.number("a", 1) != 1 for record in table.records):
         _question_slopes(table, convention, meaning, reading)
-    if convention.D not in (None, 1) and "scaling_D" not in has and not reading.answers.get("D"):
+    if convention.D not in (None, 1) and "scaling_D" not in has and not reading.D:
         reading.note(f"The table gives no D. It is {convention.D} in {convention.program}.")
     return (_entry(r, own, meaning, models, convention) for r, own in zip(table.records, steps, strict=True))
 
 
 def _question_slopes(table: Table, convention: Convention, meaning: str, reading: BankReading) -> None:
     is_open = convention.D is None or (convention is PLAIN and meaning == "minus")
-    if is_open and "scaling_D" not in table.titles and not reading.answers.get("D"):
+    if is_open and "scaling_D" not in table.titles and not reading.D:
         question = "The table gives no D, the constant that multiplies every slope. Its source should say."
         raise ChoiceNeeded(question, "D", {"1.7": "D = 1.7, as in NAEP and TIMSS", "1": "D = 1"})
     if convention.caveat and reading.takes_on_trust:

@@ -60,7 +60,7 @@ def _doubt_of_sign(located: list[tuple[Record, list[float]]], reading: BankReadi
             f"The steps fall in {len(falling):,} of {len(rises):,} rating items. Either they are out of"
             " order, or they have the sign of NAEP, TIMSS and PARSCALE, which subtract them."
         )
-    if any((reading.answers.get("D") or r.number("scaling_D", 1)) != 1 for r, _ in rises):
+    if any((reading.D or r.number("scaling_D", 1)) != 1 for r, _ in rises):
         return "D is not 1, as in NAEP, TIMSS and PARSCALE. They subtract their steps, and others add them."
     return ""
 
