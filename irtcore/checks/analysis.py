@@ -105,7 +105,7 @@ class Analysis:
     @cached_property
     def items(self) -> "pd.DataFrame":
         """By item: `n`, `mean`, `item_rest`, its parameters in `fit`, its `misfit` and its `findings`."""
-        table = self.fit.parameters()
+        table = self.fit.parameters()[list(self.fit.columns())]
         for place, (name, values) in enumerate(self.classical.items()):
             table.insert(place, name, values)
         gap, p = np.transpose([self._misfit.get(name, (np.nan, np.nan)) for name in table.index])

@@ -6,12 +6,14 @@ from typing import Any
 
 from ..columns import Column, Table
 from ..errors import ChoiceNeeded
+from ..frames import is_frame
 from ..numerals import quoted
 from ..progress import Progress, quietly
 from ..reading import Keywords, Reading
 from ..scoring.bank import Bank
 from ..scoring.categorising import categories_of
 from ..scoring.coding import codings_of
+from ..scoring.history import histories_of
 from ..scoring.new_persons import match_names
 from ..scoring.responses import Responses
 from ..scoring.roles import responses_of, with_persons
@@ -79,7 +81,7 @@ def open_responses(
     table, outline = open_table(source, reading, progress)
     roles = roles_of(outline, reading)
     reading.raise_doubts()
-    return responses_of(table, roles, reading), reading
+    return responses_of(table, roles, reading, histories_of(source) if is_frame(source) else {}), reading
 
 
 def open_table(

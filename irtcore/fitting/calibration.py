@@ -12,7 +12,7 @@ from ..items.models import Model, model_named
 from ..markup import html_table
 from ..progress import Progress, quietly
 from ..scoring.bank import Bank, Stack
-from ..scoring.bank_table import summary_rows
+from ..scoring.bank_table import scoring_columns, summary_rows
 from ..scoring.likelihood import Expectation
 from ..scoring.patterns import ManyPersons
 from ..scoring.persons import Scores, person_scores
@@ -218,16 +218,18 @@ class Fit:
         """One row for each item, with its parameters and on request their `standard_errors`.
 
         They are a, b, each boundary b + F_k and any free c and d; or each option's slope and intercept.
+        Last come any labels, lowest scores, rules and SD of θ that `read_bank` would not assume.
 
         >>> list(fit.parameters(standard_errors=True).columns)
-        ['a', 'b', 'boundary1', 'se_a', 'se_b', 'se_boundary1']
+        ['a', 'b', 'boundary1', 'se_a', 'se_b', 'se_boundary1', 'population_sd']
         """
         import pandas as pd  # Slow to import, and only tables need it.
 
-        return pd.DataFrame(self.columns(standard_errors, progress), pd.Index(self.bank.names, name="item"))
+        columns = {**self.columns(standard_errors, progress), **scoring_columns(self.bank)}
+        return pd.DataFrame(columns, pd.Index(self.bank.names, name="item"))
 
     def columns(self, standard_errors: bool = False, progress: Progress = quietly) -> dict[str, Array]:
-        """Those of `parameters`, as arrays.
+        """The estimates of `parameters`, as arrays.
 
         >>> list(fit.columns())
         ['a', 'b', 'boundary1']

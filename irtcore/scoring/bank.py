@@ -225,7 +225,8 @@ class Bank(Mapping[str, ModelItem]):
         moves[list(changed.values())] = -1
         stacks = moved(new.stacks, places) + moved(self.stacks, moves)
         labels = {name: texts for name, texts in self.labels.items() if name not in changes} | new.labels
-        return Bank.from_stacks([*names, *added], stacks, labels, self.population, self.rules), moves
+        rules = self.rules | changes.rules if isinstance(changes, Bank) else self.rules
+        return Bank.from_stacks([*names, *added], stacks, labels, self.population, rules), moves
 
     def labelled_as_written(self, turned: Mapping[str, float]) -> "Bank":
         """A copy whose reversed items bear the codes that people write, to score answers as they come.
@@ -285,10 +286,7 @@ class Bank(Mapping[str, ModelItem]):
             Stack(np.array(each.pop("positions")), _ITEM_TYPES[each.pop("type")](**each))
             for each in map(dict, stored["stacks"])
         ]
-        rules = {
-            name: Rule(tuple(key), tuple(wrong), tuple(missing), *rest)
-            for name, (key, wrong, missing, *rest) in stored.get("rules", {}).items()
-        }
+        rules = {name: Rule.from_list(rule) for name, rule in stored.get("rules", {}).items()}
         population = Population(**stored.get("population", {}))
         return cls.from_stacks(stored["names"], stacks, stored["labels"], population, rules)
 

@@ -18,6 +18,8 @@ from .stacks import Stacked, moved
 Cell = str | float | None
 RULE_TITLES = ("scoring_key", "wrong_options", "missing_codes", "empty_cells", "subtract_from")
 """The columns for the parts of a `Rule`."""
+_USUAL = {"c": 0, "d": 1, "scaling_D": 1, "ogive": "logistic", "lowest_score": 0}
+_USUAL |= {"population_mean": 0, "population_sd": 1}
 
 
 def _joined(labels: Sequence[str]) -> str:
@@ -66,16 +68,25 @@ def bank_rows(bank: Stacked) -> list[list[Cell]]:
     return [[*titles, *population], *([*map(row.get, titles), *population.values()] for row in rows)]
 
 
+def scoring_columns(bank: Stacked) -> dict[str, list[Cell]]:
+    """The columns without which the parameters would score persons otherwise, and with no question asked."""
+    table = {str(title): cells for title, *cells in zip(*bank_rows(bank), strict=True)}
+    lowest, sizes = (np.array(table[title], int).tolist() for title in ("lowest_score", "categories"))
+    counted = (_joined([*map(str, range(x, x + size))]) for x, size in zip(lowest, sizes, strict=True))
+    if all(own in (None, usual) for own, usual in zip(table["labels"], counted, strict=True)):
+        del table["labels"]
+    titles = ("lowest_score", "labels", "empty_cells", "subtract_from", "population_mean", "population_sd")
+    return {x: table[x] for x in titles if set(table.get(x, ())) - {None, _USUAL.get(x)}}
+
+
 def summary_rows(bank: Stacked) -> tuple[list[str], list[list[Cell]]]:
     """The header and first rows of the table, without the columns that say nothing about those items."""
     positions = np.arange(len(bank.names))
     stacks = moved(bank.stacks, np.where(positions < SHOWN, positions, -1))
     table = bank_rows(SimpleNamespace(**vars(bank) | {"names": bank.names[:SHOWN], "stacks": stacks}))
-    usual = {"c": 0, "d": 1, "scaling_D": 1, "ogive": "logistic", "lowest_score": 0}
-    usual |= {"population_mean": 0, "population_sd": 1}
     telling = {
         str(title): cells
         for title, *cells in zip(*table, strict=True)
-        if set(cells) - {None, usual.get(str(title))}
+        if set(cells) - {None, _USUAL.get(str(title))}
     }
     return list(telling), list(map(list, zip(*telling.values(), strict=True)))

@@ -27,6 +27,7 @@ from .stacks import Stacked
 _REVERSED_ITEMS = {"reversed": "they are reversed already", "given": "they are as people gave them"}
 _TELLING_ODDS = 3
 _PERSONS_TO_JUDGE_BY = 1000
+_FEWEST_SCORES = 10
 
 
 def _settle_shift(
@@ -85,6 +86,17 @@ def _turning_sums(codings: Sequence[Coding]) -> list[float]:
     used = [{*coding.numbers, *coding.by_code} for coding in codings]
     scale = sorted(set().union(*used))
     return turning_sums(np.array([[x in own for x in scale] for own in used]), scale)
+
+
+def _refuse_scores_for_options(coded: Sequence[tuple[Column, Coding]]) -> None:
+    """A nominal item would take 0 and 1 for its first two options."""
+    nominal = [(x, own) for x, own in coded if not own.is_ordered and len(own.by_word) > 2]
+    given = sum((Counter(column.tally) for column, _ in nominal), Counter[float]())
+    if given.keys() <= {0, 1} and given.total() >= _FEWEST_SCORES:
+        raise InputError(
+            f"The answers to {some([column.title for column, _ in nominal])} are all 0 or 1, as scores are."
+            f" These items need the options that were chosen, such as {some(nominal[0][1].labels)}."
+        )
 
 
 def _question_lowest_code(
@@ -173,6 +185,7 @@ def categories_of(
     keyed = keyed if hold_options(list(keyed.values()), missing, reading) else {}
     reading.note(f"{len(keyed):,} items were scored by the bank's key." * bool(keyed))
     coded = {i: pair for i, pair in enumerate(pairs) if i not in keyed}
+    _refuse_scores_for_options(list(coded.values()))
     shift = _settle_shift(list(coded.values()), lowest, missing, reading)
 
     categories = np.empty((len(pairs), len(pairs[0][0].cells)), np.int8)

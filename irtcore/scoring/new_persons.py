@@ -15,9 +15,10 @@ from ..reading import Reading
 from ..texts import clean
 from .categorising import categories_of
 from .coding import BLANK, Coding, codings_of
+from .history import histories_of
 from .likelihood import Likelihoods
 from .patterns import ManyPersons
-from .responses import NO_ANSWER, TURNED, Chosen, Responses
+from .responses import NO_ANSWER, Chosen, Responses
 from .stacks import Stacked, moved
 
 
@@ -58,6 +59,12 @@ def _as_chosen(scored: Column, chosen: Chosen, has_blank: bool) -> Column:
     return Column(scored.title, cells, texts, np.array(list(map(cell_value, texts))), scored.row_names)
 
 
+def _once_read(coding: Coding, is_scored: bool) -> Coding:
+    """Reading has settled the empty cells, and applied any key."""
+    rule = coding.rule._replace(key=() if is_scored else coding.rule.key, blanks_are_wrong=False)
+    return coding if rule == coding.rule else replace(coding, rule=rule)
+
+
 def _columns_by_item(
     responses: object, names: Sequence[str], codings: list[Coding], reading: Reading
 ) -> tuple[dict[int, Column], Mapping[str, float]]:
@@ -65,7 +72,11 @@ def _columns_by_item(
     if is_frame(responses):
         matched = match_names(titles_of_frame(responses), names, reading)
         columns = dict(zip(matched.values(), columns_of_frame(responses, matched), strict=True))
-        return columns, responses.attrs.get(TURNED, {})
+        histories = histories_of(responses)
+        for position, column in columns.items():
+            if history := histories.get(column.title):
+                codings[position] = _once_read(codings[position], is_scored=bool(history.rule.key))
+        return columns, {name: x.turned for name, x in histories.items() if x.turned is not None}
     if not isinstance(responses, Responses):
         raise InputError(
             f"scores takes a DataFrame or what read_responses gives, not a {type(responses).__name__}."
@@ -76,11 +87,9 @@ def _columns_by_item(
         coding, chosen = codings[position], responses.chosen.get(every[i].title)
         if chosen and not coding.is_ordered and not set(coding.labels).isdisjoint(chosen.options):
             every[i] = _as_chosen(every[i], chosen, BLANK in coding.labels)
-    # Reading them has settled their empty cells, and applied any key.
+    scored = {*responses.chosen, *(name for name, rule in responses.earlier_rules.items() if rule.key)}
     for position, (name, coding) in enumerate(zip(names, codings, strict=True)):
-        if any(coding.rule):
-            key = () if name in responses.chosen else coding.rule.key
-            codings[position] = replace(coding, rule=coding.rule._replace(key=key, blanks_are_wrong=False))
+        codings[position] = _once_read(coding, is_scored=name in scored)
     return {position: every[i] for i, position in matched.items()}, responses.turned
 
 

@@ -14,13 +14,13 @@ from ..markup import SHOWN, html_table
 from ..numerals import JOINER, quoted, some, write_number
 from ..texts import is_missing
 from .answer_scales import Recoding, as_code, turning_sums, written_code
+from .history import History, attach
 from .stacks import Rule
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NO_ANSWER = -1
-TURNED = "irtcore.turned"
 _COMMON = 5
 
 
@@ -82,6 +82,8 @@ class Responses:
     missing: Sequence[str] = ()
     """The codes and words that were read as no answer on every item."""
     blanks_are_wrong: bool = False
+    earlier_rules: Mapping[str, Rule] = field(default_factory=dict)
+    """How the items were scored before `to_frame`, if they were read from its table."""
 
     @classmethod
     def from_categories(cls, categories: Array, codes: Mapping[str, Sequence[float]]) -> "Responses":
@@ -171,7 +173,13 @@ class Responses:
             ]
             common = self.chosen[name].common if name in self.chosen else ()
             wrong = (x for x in others if x in common or is_missing(x) or meaning(x) in right)
-            found[name] = Rule(tuple(key), tuple(wrong), (*self.missing, *dropped), self.blanks_are_wrong)
+            earlier = self.earlier_rules.get(name, Rule())
+            found[name] = Rule(
+                tuple(key) or earlier.key,
+                tuple(wrong) or earlier.wrong,
+                tuple(dict.fromkeys([*earlier.missing, *self.missing, *dropped])),
+                self.blanks_are_wrong or earlier.blanks_are_wrong,
+            )
         return found
 
     def _mirrored(self, item: str, recoding: Recoding) -> Recoding:
@@ -184,6 +192,8 @@ class Responses:
     def to_frame(self) -> "pd.DataFrame":
         """The codes as floats, with a row for each person and a column for each item; NaN where missing.
 
+        Its `attrs` remember labels, keys, and what was reversed or joined, for a fit or a bank that takes it.
+
         >>> responses.to_frame()
               q1   q2
         Ann  1.0  0.0
@@ -194,8 +204,17 @@ class Responses:
 
         codes = np.append(self.codes, np.nan)[self.answers]
         frame = pd.DataFrame(codes, index=self.index, columns=list(self.items), copy=False)
-        if self.turned:  # So that a bank does not turn these round again.
-            frame.attrs[TURNED] = dict(self.turned)
+        histories = {
+            name: History(
+                self.codes,
+                self.turned.get(name),
+                self.labels.get(name, {}),
+                self.recodings.get(name, {}),
+                rule,
+            )
+            for name, rule in self.rules.items()
+        }
+        attach(frame, histories)
         return frame
 
     def _column(self, item: int) -> Column:
@@ -254,7 +273,11 @@ class Responses:
                 sums[name] = as_code(total)
             if turned and name in labels:
                 labels[name] = {as_code(total - x): word for x, word in labels[name].items()}
-        return replace(self._with_codes(recoded), labels=labels, turned=sums)
+        earlier = {
+            name: rule._replace(key=rule.wrong, wrong=rule.key) if name in names else rule
+            for name, rule in self.earlier_rules.items()
+        }
+        return replace(self._with_codes(recoded), labels=labels, turned=sums, earlier_rules=earlier)
 
     def _with_codes(self, recoded: Sequence[Sequence[float | None]]) -> "Responses":
         """`recoded` has, for each item, what becomes of each of the `codes`."""

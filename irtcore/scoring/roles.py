@@ -13,8 +13,10 @@ from ..numerals import quoted, some
 from ..reading import Reading
 from ..texts import folded, is_missing, resembles
 from .answer_scales import Recoding, as_code
+from .history import History
 from .options import respelled, tell_of_non_options
 from .responses import NO_ANSWER, Chosen, Groups, Responses
+from .restoring import restored
 from .usable import usable
 
 
@@ -174,7 +176,9 @@ def _keeps_labels(column: Column, codes: set[float]) -> bool:
     )
 
 
-def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
+def responses_of(
+    table: Table, roles: Roles, reading: Reading, histories: Mapping[str, History] | None = None
+) -> Responses:
     table = table.without([] if roles.key_row is None else [roles.key_row])
     if roles.long:
         table = _widened(table, roles)
@@ -223,6 +227,8 @@ def responses_of(table: Table, roles: Roles, reading: Reading) -> Responses:
     responses = Responses(
         matrix, codes, list(roles.items), labels=labels, chosen=chosen, missing=roles.missing
     )
+    if histories:
+        responses = restored(responses, histories, reading)
     if roles.recode:
         responses = responses.recoded(roles.recode)
         reading.notes += responses.notes

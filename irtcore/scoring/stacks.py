@@ -1,7 +1,7 @@
 """Items of one kind held as a batch, which is what makes a bank fast at any size."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from ..arrays import Array
 from ..items.models import ModelItem
@@ -29,6 +29,12 @@ class Rule(NamedTuple):
     blanks_are_wrong: bool = False
     subtract_from: str = ""
     """The number that reversed its codes, if its labels are words, which cannot show that."""
+
+    @classmethod
+    def from_list(cls, stored: Sequence[Any]) -> "Rule":
+        """As JSON gives it back."""
+        key, wrong, missing, *rest = stored
+        return cls(tuple(key), tuple(wrong), tuple(missing), *rest)
 
 
 class Stacked(Protocol):

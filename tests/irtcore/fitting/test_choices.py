@@ -69,7 +69,9 @@ def test_every_model_gives_all_that_a_fit_offers(model):
     assert fit.converged
     assert fit.title in repr(fit)
     assert fit.title in fit._repr_html_()
-    assert np.isfinite(fit.parameters(standard_errors=True)).all(axis=None)
+    assert np.isfinite(fit.parameters(standard_errors=True).drop(columns="labels", errors="ignore")).all(
+        axis=None
+    )
     pd.testing.assert_frame_equal(fit.scores(), fit.bank.scores(GROUPED))
     shown = category_proportions(bands(fit).counts[3]).share
     assert np.nanmean(np.abs(shown - fit.bank["Item_4"].categories(bands(fit).theta))) < 0.04
