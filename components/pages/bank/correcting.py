@@ -48,4 +48,6 @@ def corrected(bank: OpenBank, read: Bank, origin: Origin) -> tuple[OpenBank, lis
     dropped = frozenset(now_called[name] for name in bank.dropped if name in now_called)
     if len(dropped) == len(original) + len(added):
         raise InputError("Only items that you have dropped would be left. Restore one first.")
-    return replace(bank, original=original, origin=origin, edits=Bank(edits), dropped=dropped), lost
+    changed = Bank(edits)
+    changed = Bank.from_stacks(changed.names, changed.stacks, changed.labels, rules=bank.edits.rules)
+    return replace(bank, original=original, origin=origin, edits=changed, dropped=dropped), lost

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypedDict
 
 import numpy as np
 
-from irtcore import MODELS, InputError, Item, NominalItem, make_item
+from irtcore import MODELS, Bank, InputError, Item, NominalItem
 from irtcore.checks.review import can_be_reversed, has_empty_bottom, reversed_item, without_bottom
 from irtcore.files.entries import LONGEST_NAME, check_count
 from irtcore.limits import MOST_CATEGORIES
@@ -22,6 +21,7 @@ from ...widgets.parts import part
 from ...widgets.words import exact
 from ..item_parts import parameters
 from ..item_parts.links import item_links
+from .new_items import KINDS, new_item, title_of, usual_rule
 from .state import BANK, chosen_name
 
 FIELDS: tuple[AnyField, ...] = (
@@ -37,20 +37,6 @@ POPULATION = (
     Number("mean", 0.0, None, symbol="Mean of θ", limits=(-12, 12), in_link=False),
     Number("sd", 1.0, None, symbol="SD of θ", limits=(0.01, 12), in_link=False),
 )
-
-
-class _Start(TypedDict, total=False):
-    a: float
-    c: float
-    steps: list[float]
-
-
-_NEW_ITEMS: dict[str, tuple[str, _Start]] = {
-    "2pl": ("Right or wrong", {"a": 1.5}),
-    "3pl": ("Multiple choice", {"a": 1.5, "c": 0.2}),
-    "gpcm": ("Partial credit, 0 to 2", {"steps": [-0.8, 0.8]}),
-    "grm": ("Graded, 0 to 4", {"a": 1.5, "steps": [-1.5, -0.5, 0.5, 1.5]}),
-}
 
 
 def editable(item: Item | NominalItem) -> list[str]:
@@ -150,10 +136,13 @@ def restore(scene: Scene, name: str) -> Scene:
 
 def add(scene: Scene, model: str) -> Scene:
     """A new item starts at the cut, where it adds the most."""
-    bank = scene.document(BANK).listed
+    opened = scene.document(BANK)
+    bank = opened.listed
     check_count(len(bank) + 1)
     name = next(name for number in range(1, len(bank) + 2) if (name := f"New item {number}") not in bank)
-    return _put(scene, name, make_item(model, b=scene["cut"], **_NEW_ITEMS[model][1]))
+    added = Bank({name: new_item(opened.current, model).replace(b=scene["cut"])})
+    added = Bank.from_stacks([name], added.stacks, added.labels, rules={name: usual_rule(opened.current)})
+    return scene.write(BANK, replace(opened, edits=opened.edits.edited(added))).replace(item=name)
 
 
 def rename(scene: Scene, old: str, text: str) -> Scene:
@@ -181,7 +170,8 @@ def drop_button(name: str, is_dropped: bool) -> Node:
 
 
 def offer_items(scene: Scene) -> Outcome:
-    kinds = (button(title, action("add", key)) for key, (title, _) in _NEW_ITEMS.items())
+    bank = scene.document(BANK).current
+    kinds = (button(title_of(bank, kind), action("add", kind)) for kind in KINDS)
     return Outcome(scene, dialog=dialog("Add an item at the cut", el("div.row.wrapping", *kinds)))
 
 

@@ -65,7 +65,7 @@ class OpenBank:
     @cached_property
     def listed(self) -> Bank:
         """With edits and additions, and with the dropped items still there."""
-        return self.original.edited(dict(self.edits))
+        return self.original.edited(self.edits)
 
     @cached_property
     def current(self) -> Bank:
