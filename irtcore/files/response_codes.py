@@ -15,7 +15,7 @@ from ..scoring.roles import Roles, right_options
 from ..texts import is_missing
 from . import response_guesses as guesses
 from .entries import LONGEST_LABEL
-from .response_outline import Profile
+from .response_outline import Outline, Profile
 
 _CODE_OPTIONS = {"missing": "they mean no answer", "answers": "they are real answers"}
 
@@ -76,11 +76,11 @@ def _named(item: Profile, roles: Roles, reading: Reading) -> list[str]:
     return [mark for mark in item.marks if mark in named and (key or mark not in roles.missing)]
 
 
-def _strays(items: list[Profile], roles: Roles, reading: Reading) -> list[str]:
+def _strays(outline: Outline, items: list[Profile], roles: Roles, reading: Reading) -> list[str]:
     """Numbers that stand apart from the scale, and words such as "Don't know" that the order leaves out."""
     ordered = set(map(meaning, reading.texts("order")))
     numeric = [x for x in items if not x.is_worded and not ordered >= set(map(meaning, x.answers))]
-    strays = list(map(write_number, guesses.stray_codes(numeric)))
+    strays = list(map(write_number, guesses.stray_codes(numeric, outline.out_of_line)))
     for x in items:
         is_keyed, named = x.title in (roles.key or {}), _named(x, roles, reading)
         strays += [word for word in x.words if is_missing(word) and word not in named]
@@ -96,7 +96,7 @@ def _strays(items: list[Profile], roles: Roles, reading: Reading) -> list[str]:
     return strays if reading.assume("stray_codes", _CODE_OPTIONS, question, "missing") == "missing" else []
 
 
-def with_missing(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
+def with_missing(outline: Outline, items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     """With all that means no answer, and the marks that are answers after all."""
     # With one answer in each row, every item has the outline of the same column.
     columns, given = items[:1] if roles.long else items, roles.missing
@@ -105,7 +105,7 @@ def with_missing(items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     recoded = {name: tuple(map(str, own)) for name, own in roles.recode.items() if not roles.long}
     missing = (
         *given,
-        *_strays([without(x, given + recoded.get(x.title, ())) for x in columns], roles, reading),
+        *_strays(outline, [without(x, given + recoded.get(x.title, ())) for x in columns], roles, reading),
     )
     marks = {x.title: {*doubtful.get(x.title, ())} - {*missing} | {*_named(x, roles, reading)} for x in items}
     gone, dropped = set(map(meaning, missing)), Counter[str]()

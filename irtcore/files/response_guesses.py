@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby, pairwise, takewhile
 
 from ..columns import cell_value, meaning
@@ -11,6 +11,7 @@ from ..limits import MOST_CATEGORIES
 from ..scoring.answer_scales import step_of
 from .response_header import ID_TITLE
 from .response_outline import Profile, stem_of
+from .response_top_codes import top_of_the_scale
 from .table import key_of
 
 _GROUP = (
@@ -25,7 +26,7 @@ _COUNT = re.compile("freq|frequency|counts?|n|obs|observed|anzahl|häufigkeit")
 _DATE = re.compile(r"\d+[-./]\d+[-./]\d+|.*\d:\d\d")
 NO_OPINION = re.compile(
     r"(i )?(don.?t|do not) know|not applicable|does not apply|no (answer|opinion|response)"
-    r"|prefer not.*|wei(ß|ss) nicht",
+    r"|prefer not.*|refused|wei(ß|ss) nicht",
     re.IGNORECASE,
 )
 # The first that a word matches gives its rank.
@@ -184,8 +185,8 @@ def likely_order(words: Iterable[str]) -> list[str]:
     return sorted(words, key=rank)
 
 
-def stray_codes(items: Sequence[Profile]) -> list[float]:
-    """Codes cut off from the scale, a 9 at its top, negative codes, and those that are almost never used."""
+def stray_codes(items: Sequence[Profile], out_of_line: Collection[int]) -> list[float]:
+    """Codes cut off from the scale, an 8 or 9 that is out of line, negative ones, and very rare ones."""
     # An item that is marked 0 or 2.5 has no stray code.
     marked = [
         x for x in items if len(x.numbers) == 2 and min(x.numbers) == 0 and max(x.numbers) % 10 not in (1, 9)
@@ -208,10 +209,18 @@ def stray_codes(items: Sequence[Profile]) -> list[float]:
         # One unused code between two parts of a scale, as in 1, 2, 4, 5.
         if len(run) > 1 and run[-1] != 9 and 2 in (run[0] - scale[-1], scale[0] - run[-1]):
             scale = sorted(scale + run)
-    if scale[-1] == 9 and len(scale) > 4:
-        scale = scale[: -2 if 2 * steps[8] < steps[7] else -1]
+    if scale[-1] == 9 and len(scale) > 4 and step == 1:
+        top = top_of_the_scale(steps, out_of_line)
+        scale = [k for k in scale if k <= top]
     is_centred = scale[0] == -scale[-1] and 7 * sum(n for k, n in steps.items() if k < 0) > steps.total()
     fractions = sum(times for code, times in totals.items() if _is_fraction(code))
+
+    def is_a_slip(code: float) -> bool:
+        """It is rare, and beyond the usual codes. But the ends of a long scale may thin out gradually."""
+        nearest = min(max(code, usual[0]), usual[-1])
+        is_a_tail = len(usual) > 5 and totals[nearest] < 30 * totals[code]
+        return code != nearest and totals[code] <= rare and not is_a_tail
+
     return [
         code
         for code in sorted(totals)
@@ -219,5 +228,5 @@ def stray_codes(items: Sequence[Profile]) -> list[float]:
         or (step > 1 and (code - usual[len(usual) // 2]) % step > 0)
         or (code < 0 and not is_centred)
         or (_is_fraction(code) and fractions <= rare)
-        or (not usual[0] <= code <= usual[-1] and totals[code] <= rare)
+        or is_a_slip(code)
     ]

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,10 +13,12 @@ from ..columns import Column, Table, cell_value
 from ..limits import MOST_ITEMS_FITTED
 from ..numerals import quoted, write_number
 from ..texts import may_be_an_answer
+from .response_excerpt import ShownRow
 from .response_header import KEY_LABEL
+from .response_top_codes import out_of_line
 from .table import key_of
 
-ROWS_SHOWN = 7
+_FIRST_ROWS = 7
 _ROWS_SAMPLED = 500
 
 
@@ -87,6 +89,9 @@ class Outline:
     """The columns of a person, an item and an answer, if the table seems to hold one answer in each row."""
     patterns: list[str]
     """The columns of few values, if no two rows agree on them all, as persons' rows would."""
+    out_of_line: list[int]
+    """Those of the codes 8 and 9 that were given by ordinary persons, and so are no top of a scale."""
+    excerpt: list[ShownRow] = field(default_factory=list)
 
 
 def stem_of(title: str) -> str:
@@ -118,7 +123,7 @@ def _profile(column: Column, title: str, most: int, key_row: int) -> Profile:
     answers = Counter[str]()
     for place in places[: 12 if is_many else most].tolist():
         answers[column.answer(place)] += int(counts[place])
-    first = [column.texts[place][:60] for place in column.cells[:ROWS_SHOWN].tolist()]
+    first = [column.texts[place][:60] for place in column.cells[:_FIRST_ROWS].tolist()]
     different, keyed = len(places) if is_many else len(answers), column.cells[key_row]
     key = column.answer(keyed) or column.texts[keyed]
     names = [] if is_many else [*dict.fromkeys(column.texts[x] for x in places), *marks]
@@ -205,7 +210,7 @@ def outline_of(table: Table) -> tuple[Table, Outline]:
         replace(_profile(column, title, most, key_row or 0), is_sum=is_sum)
         for column, title, is_sum in zip(table.columns, titles, _sums(table.columns), strict=True)
     ]
-    row_names = list(map(str, table.columns[0].row_names[:ROWS_SHOWN]))
+    row_names = list(map(str, table.columns[0].row_names[:_FIRST_ROWS]))
     outline = Outline(
         profiles,
         rows,
@@ -214,6 +219,7 @@ def outline_of(table: Table) -> tuple[Table, Outline]:
         key_row,
         _long(table, profiles),
         _patterns(table, profiles),
+        out_of_line(table.columns),
     )
     columns = [replace(column, title=title) for column, title in zip(table.columns, titles, strict=True)]
     return replace(table, columns=columns), outline

@@ -33,6 +33,6 @@ def roles_of(outline: Outline, reading: Reading) -> Roles:
     recode = recodings_of(reading, titles)
     roles = replace(roles, items=titles, reverse=tuple(x for x in reverse if x in titles), recode=recode)
     roles = with_key(outline, [without(x, missing) for x in items], roles, reading)
-    roles = with_missing(items, replace(roles, missing=tuple(missing)), reading)
+    roles = with_missing(outline, items, replace(roles, missing=tuple(missing)), reading)
     left = [without(x, roles.missing).with_answers(roles.marks.get(x.title, ())) for x in items]
     return with_order(left, replace(roles, blanks_are_wrong=reading.blanks_are_wrong()), reading)

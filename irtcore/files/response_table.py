@@ -1,6 +1,5 @@
 """From a sheet or a DataFrame to columns of distinct cells, in little memory."""
 
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -15,14 +14,12 @@ from ..arrays import Array
 from ..columns import Column, Table, check_size
 from ..errors import InputError
 from ..frames import columns_of_frame, index_has_names, is_frame, title_of
-from ..numerals import quoted
 from ..progress import Progress
 from ..reading import Reading
 from ..texts import clean
 from .cells import Sheet, Source
 from .entries import LONGEST_LABEL, LONGEST_NAME
 from .response_header import Header, header_of
-from .table import key_of
 from .workbooks import never_calculated
 
 if TYPE_CHECKING:
@@ -31,8 +28,6 @@ if TYPE_CHECKING:
 _CELLS_IN_A_REPORT = 300_000
 _ROWS_AT_ONCE = 200
 """Rows that are kept for longer make the garbage collector take as long as the reading."""
-_LIMITS = re.compile("max(imum)?(points|score|marks?)|maximum|points|outof|(overall|group|class)average")
-_SUMMARIES = re.compile("total|sum|summe|mean|average|mittelwert")
 
 
 def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[tuple[Sequence[int], list[list[str]]]]:
@@ -167,44 +162,4 @@ def table_of(
     else:
         progress(1, "Checking the columns")
         table = _of_frame(sheet.frame, sheet, is_frame(source), reading)
-    return _without_summaries(_without_repeated_titles(table, reading), reading)
-
-
-def _without_repeated_titles(table: Table, reading: Reading) -> Table:
-    """Files put end to end repeat their header. But a person may answer A, B, C to items A, B, C."""
-    titled, matches = [x for x in table.columns if x.title], np.zeros(len(table.index), np.int16)
-    for column in titled:
-        if column.title in column.texts:
-            matches += np.array([text == column.title for text in column.texts])[column.cells]
-    rows = np.flatnonzero(matches > max(1, len(titled) / 2)).tolist()
-    if not rows or len(rows) == len(table.index):
-        return table
-    rest = table.without(rows)
-    repeated = {x.title for x in titled if x.texts[x.cells[rows[0]]] == x.title}
-    if repeated <= {x.texts[place] for x in rest.columns for place in x.used}:
-        return table
-    named = ", ".join(map(str, titled[0].row_names[rows[:5]])) + ", …" * (len(rows) > 5)
-    reading.caution(f"The header is repeated in row {named}, which is no person and was left out.")
-    return rest
-
-
-def _without_summaries(table: Table, reading: Reading) -> Table:
-    """Sum is a surname too, and Average an answer. Such a row goes only if its numbers are nobody else's."""
-    first = table.row_labels
-    others = [column for column in table.columns if column is not first]
-    limits, suspects = first.rows_with([_LIMITS, _SUMMARIES], key_of)
-    rows = [row for row in limits if all(x.values[x.cells[row]] != np.inf for x in others)]
-    if suspects:
-        foreign, filled = np.zeros((2, len(suspects)), int)
-        for column in others:
-            values = column.values[column.cells[suspects]]
-            usual = column.values[np.unique(np.delete(column.cells, suspects))]
-            foreign += np.isfinite(values) & ~np.isin(values, usual)
-            filled += ~np.isnan(values)
-        rows += np.array(suspects)[2 * foreign > filled].tolist()
-    for row in sorted(rows):
-        label = quoted(first.texts[first.cells[row]])
-        reading.caution(f"Row {first.row_names[row]}, {label}, is no person and was left out.")
-    if len(rows) == len(table.index):
-        raise InputError("The table has no persons.")
-    return table.without(rows)
+    return table

@@ -19,10 +19,12 @@ from ..scoring.responses import Responses
 from ..scoring.roles import responses_of, with_persons
 from ..texts import clean
 from .cells import Sheet, Source, sheets_of
+from .response_excerpt import excerpt_of
 from .response_guesses import likely_id
 from .response_header import names_in, sheet_of
 from .response_outline import Outline, outline_of
 from .response_roles import roles_of
+from .response_rows import persons_of, rows_to_leave_out
 from .response_table import table_of
 
 RESPONSE_MEGABYTES = 100
@@ -48,6 +50,8 @@ def read_responses(
     odd_columns: str | None = None,
     stray_codes: str | None = None,
     first_row: str | None = None,
+    drop_rows: str | int | Collection[str | int] = (),
+    keep_rows: str | int | Collection[str | int] = (),
 ) -> Responses:
     """Read persons' answers from a DataFrame, or from a text, Excel, OpenDocument, SPSS or Stata file.
 
@@ -56,7 +60,8 @@ def read_responses(
     `key` gives the right options, as a list, by item, or as "row" if the table has them. `order` lists
     worded answers, the lowest first. `missing` lists codes that mean no answer, and `blanks` is "missing"
     or "wrong". `recode={"q1": {3: 2, 6: None}}` joins 3 into 2 on that item, and takes its 6 for no answer.
-    `sheet` names a worksheet, and `encoding` that of the text.
+    `sheet` names a worksheet, and `encoding` that of the text. `drop_rows` names rows that are no persons,
+    and `keep_rows` those that are, however they look: by their numbers in the file, or a DataFrame's index.
 
     A doubt raises `ChoiceNeeded`, naming the keyword that settles it: one of those, or `odd_columns`
     ("drop" or "keep"), `stray_codes` ("missing" or "answers") or `first_row` ("names" or "answers").
@@ -91,7 +96,11 @@ def open_table(
     if isinstance(source, Table):
         return outline_of(source)
     sheet = sheet_of(sheets_of(source, RESPONSE_MEGABYTES, reading))
-    return outline_of(table_of(source, sheet, reading, progress))
+    whole = table_of(source, sheet, reading, progress)
+    left_out = rows_to_leave_out(whole, reading)
+    table, outline = outline_of(persons_of(whole, left_out))
+    key_name = "" if outline.key_row is None else str(table.columns[0].row_names[outline.key_row])
+    return table, replace(outline, excerpt=excerpt_of(whole, left_out, key_name, reading))
 
 
 def open_responses_for(
@@ -107,6 +116,7 @@ def open_responses_for(
     sheet = _sheet_naming(names, sheets_of(source, RESPONSE_MEGABYTES, reading), reading)
     words = {word.casefold() for coding in codings for word in (*coding.by_word, *coding.rule.key)}
     table = table_of(source, sheet, reading, progress, names, words)
+    table = persons_of(table, rows_to_leave_out(table, reading))
     reading.raise_doubts()
     titled, outline = outline_of(table)
     if outline.key_row is not None:

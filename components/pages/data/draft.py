@@ -3,8 +3,10 @@
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import Any
 
 from irtcore import ChoiceNeeded, InputError
+from irtcore.files.response_excerpt import ShownRow
 from irtcore.files.response_guesses import likely_group
 from irtcore.files.response_outline import Outline, Profile, stem_of
 from irtcore.files.response_roles import candidates, roles_of
@@ -15,7 +17,18 @@ from irtcore.scoring.roles import Roles
 from ...live.documents import Stored
 from ...widgets.files import Answers
 
-_OF_THE_FILE = ("sheet", "encoding", "first_row")
+ROW_KEYWORDS = ("drop_rows", "keep_rows")
+_OF_THE_FILE = ("sheet", "encoding", "first_row", *ROW_KEYWORDS)
+"""The keywords that decide which cells the table has. It takes the file itself to change them."""
+
+
+def of_the_file(answers: Answers) -> dict[str, Any]:
+    return {key: answers[key] for key in _OF_THE_FILE if key in answers}
+
+
+def with_all_rows(answers: Answers) -> Answers:
+    """The same for another sheet or version of a file, where a row's number is somebody else's."""
+    return {key: x for key, x in answers.items() if key not in ROW_KEYWORDS}
 
 
 def about_the_key(answers: Answers, keyed: Collection[str]) -> str:
@@ -53,6 +66,14 @@ class Proposal:
             if column.filled and (stem := stem_of(column.title)):
                 found.setdefault(stem, []).append(column.title)
         return {stem: titles for stem, titles in found.items() if len(titles) > 1}
+
+    @property
+    def key_row_name(self) -> str:
+        """What the row is called that is taken for the key, if one is."""
+        if self.roles.key_row is None:
+            return ""
+        labelled = (row.name for row in self.outline.excerpt if row.role == "key")
+        return next(labelled, self.outline.row_names[0])
 
     @property
     def part(self) -> str:
@@ -129,7 +150,9 @@ class Draft:
     @classmethod
     def load(cls, sent: Stored) -> "Draft":
         columns = [Profile(**column) for column in sent["outline"]["columns"]]
-        parts: Stored = sent | {"outline": Outline(**sent["outline"] | {"columns": columns})}
+        excerpt = [ShownRow(**row) for row in sent["outline"]["excerpt"]]
+        outline = Outline(**sent["outline"] | {"columns": columns, "excerpt": excerpt})
+        parts: Stored = sent | {"outline": outline}
         return cls(**parts)
 
     def dump(self) -> Stored:
@@ -152,7 +175,7 @@ class Draft:
         return answers if answers.keys() - set(_OF_THE_FILE) and self.takes(answers) else self.afresh(answers)
 
     def afresh(self, answers: Answers) -> Answers:
-        fresh = {key: answers[key] for key in _OF_THE_FILE if key in answers}
+        fresh = of_the_file(answers)
         if not self.takes(fresh):
             fresh["long"] = []
         found = self.proposal(fresh)

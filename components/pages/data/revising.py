@@ -7,7 +7,7 @@ from irtcore.columns import meaning
 from irtcore.files.response_keys import key_by_item, key_options
 
 from ...widgets.files import Answers
-from .draft import Proposal
+from .draft import Proposal, of_the_file
 
 ROLES = {"item": "Item", "id": "ID", "group": "Group", "counts": "Count", "out": "Leave out"}
 LONG_ROLES = {"id": "ID", "name": "Item's name", "answer": "Answer", "group": "Group", "out": "Leave out"}
@@ -82,9 +82,8 @@ def only(found: Proposal, stem: str) -> Answers:
 
 
 def layout(found: Proposal, chosen: str) -> Answers:
-    kept = {key: x for key, x in found.reading.answers.items() if key in ("sheet", "encoding", "first_row")}
     long = found.outline.long or [column.title for column in found.outline.columns[:3]]
-    return kept | {"long": long if chosen == "long" else []}
+    return of_the_file(found.reading.answers) | {"long": long if chosen == "long" else []}
 
 
 def kind(found: Proposal, chosen: str) -> Answers:

@@ -9,11 +9,13 @@ from irtcore.columns import Table
 from irtcore.files.cells import File
 from irtcore.files.response_outline import Outline
 from irtcore.files.response_roles import roles_of
+from irtcore.files.response_rows import row_holding
 from irtcore.files.responses import open_table
 from irtcore.numerals import quoted
 from irtcore.progress import stage
 from irtcore.reading import Reading
 from irtcore.scoring.roles import responses_of
+from irtcore.texts import clean
 
 from ...live.fields import printable
 from ...live.nodes import Node, el
@@ -24,7 +26,7 @@ from ...widgets.dialog import dialog
 from ...widgets.files import Answers, task_button
 from ...widgets.words import listed
 from . import simulated
-from .draft import Draft
+from .draft import ROW_KEYWORDS, Draft, of_the_file, with_all_rows
 from .preview import preview_dialog, refusal_dialog
 from .rereading import keywords_of, one_file, responses_again, source_again
 from .results import download
@@ -105,7 +107,22 @@ def first_look(scene: Scene, upload: Upload, answers: Answers, keyword: str = ""
 
 def reread(scene: Scene, upload: Upload, answers: Answers, keyword: str, value: str) -> Outcome:
     """With another sheet, encoding or first row. What was chosen stays, if its columns are still there."""
-    return preview(scene, upload, {**answers, keyword: value or None})
+    kept = answers if keyword == "encoding" else with_all_rows(answers)
+    return preview(scene, upload, {**kept, keyword: value or None})
+
+
+def start_afresh(scene: Scene, upload: Upload, answers: Answers) -> Outcome:
+    return preview(scene, upload, of_the_file(with_all_rows(answers)))
+
+
+def set_row(scene: Scene, upload: Upload, answers: Answers, is_out: bool, typed: str) -> Outcome:
+    """Leave out the row with this number or ID, or take it back."""
+    if (name := clean(typed)) and not name.isdecimal():
+        name = row_holding(_read(upload, Reading(answers), 0.5)[0], name)
+    name = name.lstrip("0")
+    rows = {keyword: [x for x in answers.get(keyword, ()) if x != name] for keyword in ROW_KEYWORDS}
+    rows["drop_rows" if is_out else "keep_rows"] += [name] * bool(name)
+    return preview(scene, upload, {**answers, **rows})
 
 
 def propose_key(scene: Scene, upload: Upload, answers: Answers) -> Outcome:
@@ -150,7 +167,7 @@ def _title(file: File) -> str:
 
 
 def _offer_choices(earlier: Summary, upload: Upload) -> Node:
-    same, afresh = action("fit", earlier.keywords, False), action("preview", {})
+    same, afresh = action("fit", with_all_rows(earlier.keywords), False), action("preview", {})
     choices = [
         task_button(label, task, upload.key, opens=True, classes="long")
         for label, task in [("Do the same to this file", same), ("Start afresh", afresh)]
@@ -267,6 +284,8 @@ TASKS: dict[str, Action] = {
     "preview": preview,
     "first-look": first_look,
     "reread": reread,
+    "afresh": start_afresh,
+    "row": set_row,
     "propose-key": propose_key,
     "fit": fit,
     "amend": amend,

@@ -1,0 +1,180 @@
+"""Which rows of a table are no persons: titles, statistics, remarks, and those that the user names."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from ..columns import Column, Table
+from ..errors import InputError
+from ..numerals import quoted, some
+from ..reading import Reading
+from .response_header import KEY_LABEL
+from .response_statistics import rows_of_statistics
+from .table import key_of
+
+_LIMITS = re.compile("max(imum)?(points|score|marks?)|maximum|points|outof|(overall|group|class)average")
+_SUMMARIES = re.compile("total|sum|summe|mean|average|mittelwert")
+_ON_THE_SCALE = re.compile("min(imum)?|max|median|mode|range|n?missing|omitted|blanks?|n|count|sd")
+"""The labels of statistics whose values a person could have too."""
+_ROWS_AT_AN_EDGE = 30
+
+
+def places_of(table: Table, names: Collection[str]) -> list[int]:
+    """Where the rows are that messages call so."""
+    if not names:
+        return []
+    known = table.columns[0].row_names
+    if known.dtype.kind in "iu":
+        places = np.flatnonzero(np.isin(known, [int(x) for x in names if re.fullmatch(r"-?\d{1,18}", x)]))
+    else:
+        places = np.flatnonzero([str(name) in names for name in known])
+    if strangers := set(names) - set(map(str, known[places])):
+        raise InputError(
+            f"There is no row {some(sorted(strangers))}. They run from {known[0]} to {known[-1]}."
+        )
+    return list(places.tolist())
+
+
+def row_holding(table: Table, text: str) -> str:
+    """What messages call the one row that has this text, such as an ID, in a cell."""
+    wanted, rows = text.casefold(), set[int]()
+    for column in table.columns:
+        if places := [place for place, own in enumerate(column.texts) if own.casefold() == wanted]:
+            rows.update(np.flatnonzero(np.isin(column.cells, places)).tolist())
+    if not rows:
+        raise InputError(f"No row holds {quoted(text)}. Give an ID as the file has it, or a row's number.")
+    if len(rows) > 1:
+        raise InputError(f"Rows {_listed(table, sorted(rows))} hold {quoted(text)}. Give the number of one.")
+    return str(table.columns[0].row_names[rows.pop()])
+
+
+def _texts(table: Table, row: int) -> dict[Column, str]:
+    """The row's cells that are not empty."""
+    return {x: text for x in table.columns if (text := x.texts[x.cells[row]])}
+
+
+def _label(table: Table, row: int) -> str:
+    return key_of(table.row_labels.texts[table.row_labels.cells[row]])
+
+
+def _repeated_titles(table: Table) -> list[int]:
+    """Files put end to end repeat their header. But a person may answer A, B, C to items A, B, C."""
+    titled, matches = [x for x in table.columns if x.title], np.zeros(len(table.index), np.int16)
+    for column in titled:
+        if column.title in column.texts:
+            matches += np.array([text == column.title for text in column.texts])[column.cells]
+    rows: list[int] = np.flatnonzero(matches > max(1, len(titled) / 2)).tolist()
+    if not rows or len(rows) == len(table.index):
+        return []
+    repeated = {x.title for x in titled if x.texts[x.cells[rows[0]]] == x.title}
+    answers = {x.texts[place] for x in table.without(rows).columns for place in x.used}
+    return [] if repeated <= answers else rows
+
+
+def _labelled_summaries(table: Table) -> list[int]:
+    """Sum is a surname too, and Average an answer. Such a row goes only if its numbers are nobody else's."""
+    first = table.row_labels
+    others = [column for column in table.columns if column is not first]
+    limits, suspects = first.rows_with([_LIMITS, _SUMMARIES], key_of)
+    rows = [row for row in limits if all(x.values[x.cells[row]] != np.inf for x in others)]
+    if suspects:
+        foreign, filled = np.zeros((2, len(suspects)), int)
+        for column in others:
+            values = column.values[column.cells[suspects]]
+            usual = column.values[np.unique(np.delete(column.cells, suspects))]
+            foreign += np.isfinite(values) & ~np.isin(values, usual)
+            filled += ~np.isnan(values)
+        rows += np.array(suspects)[2 * foreign > filled].tolist()
+    return rows
+
+
+def _is_only_word(column: Column, row: int) -> bool:
+    words = np.flatnonzero(column.values == np.inf)
+    return words.tolist() == [column.cells[row]] and np.count_nonzero(column.cells == words[0]) == 1
+
+
+def _holds_units(table: Table) -> bool:
+    """Whether the first row has only dashes, or words such as "points" above numbers, and names nobody."""
+    texts, first = _texts(table, 0), table.row_labels
+    words = {x: text for x, text in texts.items() if key_of(text) and not np.isnan(x.values[x.cells[0]])}
+    if len(texts) < 2 or table.names or any(KEY_LABEL.fullmatch(key_of(text)) for text in words.values()):
+        return False
+    if words:
+        return len(words) > 1 and all(len(text) > 1 and _is_only_word(x, 0) for x, text in words.items())
+    return len(first.texts) >= len(table.index) > 7  # Everyone else has an ID.
+
+
+def _is_remark(table: Table, row: int, is_set_off: bool) -> bool:
+    """Whether a row is one text that cannot be the name or the answer of somebody who gave nothing else."""
+    if len(texts := _texts(table, row)) != 1 or len(table.columns) < 3:
+        return False
+    ((column, text),) = texts.items()
+    if column.values[column.cells[row]] != np.inf or column is not table.columns[0]:
+        return False
+    above = [column.texts[x] for x in column.cells[: min(row // 2 + 1, 1000)].tolist()]
+    is_a_sentence = ":" in text or len(text.split()) > 4
+    is_longer = is_a_sentence and len(text.split()) > max(len(each.split()) for each in above)
+    is_among_numbers = np.isfinite(column.values[column.cells[: row // 2 + 1]]).all()
+    return bool(is_set_off or is_longer or is_among_numbers or not text[0].isalnum())
+
+
+def _margin(table: Table, rows: Sequence[int], found: Collection[int], is_foot: bool) -> list[int]:
+    """The `rows` from an edge to the nearest person, if they hold a remark or any that were `found`."""
+    margin = list[int]()
+    inmost = max((i for i, row in enumerate(rows) if row in found), default=-1)
+    for i, row in enumerate(rows):
+        label = _label(table, row)
+        # Max is a name too, so it counts only among the statistics, and not next to the persons.
+        is_statistic = _ON_THE_SCALE.fullmatch(label) and inmost >= 0 and (i < inmost or len(label) > 3)
+        is_remark = is_foot and _is_remark(table, row, i < inmost)
+        if row in found or is_statistic or is_remark or not _texts(table, row):
+            margin.append(row)
+        else:
+            break
+    return margin if any(_texts(table, row) for row in margin) else []
+
+
+def _no_persons(table: Table) -> set[int]:
+    rows = range(len(table.index))
+    top, foot = (order[: min(_ROWS_AT_AN_EDGE, len(rows) // 2)] for order in (rows, rows[::-1]))
+    doubtful = [row for row in (*top, *foot) if _ON_THE_SCALE.fullmatch(_label(table, row))]
+    found = {*_labelled_summaries(table), *rows_of_statistics(table, doubtful), *[0] * _holds_units(table)}
+    return {*found, *_margin(table, top, found, False), *_margin(table, foot, found, True)}
+
+
+def _listed(table: Table, rows: Sequence[int]) -> str:
+    return ", ".join(map(str, table.columns[0].row_names[rows[:5]])) + ", …" * (len(rows) > 5)
+
+
+def _tell(table: Table, rows: Iterable[int], reading: Reading) -> None:
+    labels, filled = table.row_labels, [row for row in rows if _texts(table, row)]
+    if len(filled) > 2:
+        reading.caution(f"Rows {_listed(table, filled)} are no persons, and were left out.")
+        return
+    for row in filled:
+        place = labels.cells[row]
+        label = f", {quoted(labels.texts[place])}," if labels.values[place] == np.inf else ""
+        reading.caution(f"Row {labels.row_names[row]}{label} is no person and was left out.")
+
+
+def rows_to_leave_out(table: Table, reading: Reading) -> set[int]:
+    """Their places. Each that the user has not named is told of."""
+    dropped, kept = (set(places_of(table, reading.texts(keyword))) for keyword in ("drop_rows", "keep_rows"))
+    titles = _repeated_titles(table)
+    others = np.delete(np.arange(len(table.index)), titles)
+    found = set(others[sorted(_no_persons(table.without(titles)))].tolist()) - kept - dropped
+    if titles := sorted(set(titles) - kept - dropped):
+        reading.caution(
+            f"The header is repeated in row {_listed(table, titles)}, which is no person and was left out."
+        )
+    _tell(table, sorted(found), reading)
+    # The notes go into reports, where a row's number would point to a person.
+    reading.note(f"Rows left out on request: {len(dropped):,}." * bool(dropped))
+    return {*titles, *found, *dropped}
+
+
+def persons_of(table: Table, left_out: Collection[int]) -> Table:
+    if len(left_out) == len(table.index):
+        raise InputError("The table has no persons.")
+    return table.without(sorted(left_out))
