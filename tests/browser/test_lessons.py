@@ -184,3 +184,22 @@ def test_a_typed_link_to_a_step_brings_its_scene_and_back_leaves_it(user):
     expect(user.page.locator("#moved")).to_have_count(0)
     user.page.go_back()
     expect(user.page.locator("main.page-invariance")).to_be_visible()
+
+
+def test_a_step_whose_example_is_changed_says_so_and_can_be_restored_or_left(user):
+    def make_key():
+        user.press("Make A the key")
+        user.finish()
+        assert "A ✓" in user.text("#plot-options")
+        assert user.text(".lesson .words").startswith("You have changed the example")
+
+    user.open("/data?lesson=reading-distractors&step=2")
+    expect(user.page.get_by_text("Which option is probably the right one?")).to_be_visible()
+    user.press("Reveal", "link")
+    make_key()
+    user.press("Restore this step", "link")
+    expect(user.page.locator("#revealed")).to_contain_text("press Make key")
+    assert "C ✓" in user.text("#plot-options")
+    make_key()
+    user.press("Next", "link")
+    expect(user.page.get_by_text("Do those who chose the key still do best")).to_be_visible()

@@ -24,6 +24,7 @@ OWN = "own"
 DRAFTED = "draft"
 """The same, as its author plays it from the editor. Only then may a step show her own bank or data."""
 MOVED = "The text is about the step as it was."
+_ALTERED = "You have changed the example, and the page shows the result. Restore this step, or go on."
 _NAME_A_STEP = {"lesson", "step", "revealed", "answer", "whole", "present", "embed"}
 
 
@@ -143,6 +144,8 @@ def _question(scene: Scene, staged: Staged, *, is_checked: bool) -> list[Node]:
 
 def words(scene: Scene, staged: Staged, *, is_checked: bool = True) -> Node:
     """A step's caption and question. A room takes the answers itself, so that they are not checked here."""
+    if staged.is_altered_in(scene):
+        return el("div.words", el("p", _ALTERED, id="altered"), tabIndex=0, aria_live="polite")
     caption = staged.step.caption
     if "{" in caption:
         caption = filled(caption, staged.facts_before if staged.is_ready else None)
@@ -189,6 +192,10 @@ def banner(scene: Scene, fragment: str) -> Node:
     if has_moved(scene, staged):
         restore = el("a", "Restore it", href=playing.link(scene, number, revealed=revealed))
         status = el("p.note", f"{MOVED} ", restore, id="moved")
+    elif staged.is_altered_in(scene):
+        status = el(
+            "p.note", el("a", "Restore this step", href=playing.link(scene, number, revealed=revealed))
+        )
     back = turn_link(
         "‹", -1, playing.neighbour(scene, -1), aria_label="Back", aria_keyshortcuts="ArrowLeft PageUp"
     )
@@ -201,6 +208,7 @@ def banner(scene: Scene, fragment: str) -> Node:
     )
     # A room's followers are left with a single step of the presenter's own lesson.
     is_single = len(steps) == 1
+    has_its_data = staged.is_ready or staged.is_on_own_work or staged.is_altered_in(scene)
     return el(
         "section.lesson",
         words(scene, staged),
@@ -209,7 +217,7 @@ def banner(scene: Scene, fragment: str) -> Node:
             status,
             el(
                 "div.row",
-                whole_page_button(scene) if staged.is_ready or staged.is_on_own_work else None,
+                whole_page_button(scene) if has_its_data else None,
                 None if is_single and not revealed else back,
                 None if is_single else place,
                 turn_link(onward_text, 1, onward, classes="primary", aria_keyshortcuts="ArrowRight PageDown"),

@@ -122,6 +122,11 @@ class Setting:
             for each in self.page.documents
         )
 
+    def is_altered_in(self, scene: Scene) -> bool:
+        """Whether the step's simulated example has come and been changed, so that its facts are gone."""
+        is_lacking = not self.is_ready and not self.is_on_own_work and scene.form is self.page
+        return is_lacking and not self.page.reconcile(scene, True).wants
+
     def check_names(self) -> None:
         if self.ignored:
             raise InputError(self.ignored.replace("Ignored", "It cannot use"))
