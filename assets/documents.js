@@ -125,6 +125,12 @@
         if (copy) stayWith(copy.key);
         return Boolean(copy);
       }),
+    // The copies of the user's own work, most recent first, each with its text.
+    texts: (name) =>
+      irt.storage.transact("readonly", async (get) => {
+        const listed = (await copiesOf(get, name)).filter(({ byLink }) => !byLink);
+        return await Promise.all(listed.map(async ({ key, title }) => ({ key, title, text: (await get(key))?.text ?? "" })));
+      }),
     recent: (name) =>
       irt.storage.transact("readonly", async (get) => {
         const shown = await keyOf(get, name);

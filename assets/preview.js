@@ -5,8 +5,10 @@
   const LOST = "The connection to the server is lost. Your choices will go through when it is back.";
   const REFUSED = "The server would not take that choice, so nothing was changed.";
   const RESUMED = "The choices that you had made for this file are back.";
+  const WORKED_ON = "You have worked on this file before, and all that you did is back. To start afresh, press “Columns and answers…”.";
   let queue = Promise.resolve(), waiting = 0, latest;
-  // The preview as it was last drawn, and the file and the choices that it had begun with.
+  // Each preview as it was last drawn, by the file and the choices that it had begun with; and the latest of them.
+  const closed = new Map();
   let unfinished = {};
 
   /** @returns {HTMLElement} */
@@ -46,19 +48,39 @@
     irt.tasks.run({ action, filesKey: form.dataset.files, opens: true, dialog, isOfPreview: true });
   }
 
+  // A preview that was closed without a fit comes back as it was left, if it is asked for in the same way.
+  function asLeft(result, isOfPreview) {
+    const props = result.dialog?.[1];
+    if (isOfPreview && Object.keys(result.documents).length) closed.delete(unfinished.start);
+    if (!props?.["data-draft"]) return result;
+    if (isOfPreview) {
+      unfinished.tree = result.dialog;
+      return result;
+    }
+    const start = props["data-files"] + props["data-answers"];
+    closed.set(start, (unfinished = closed.get(start) ?? { start }));
+    return unfinished.tree ? { ...result, dialog: unfinished.tree, notice: RESUMED } : result;
+  }
+
+  // The tab turns to the analysis of this very file. That of another version of it is offered.
+  async function withEarlierWork(result, signal) {
+    const [name, title] = result.wants;
+    const copies = await irt.documents.texts(name);
+    const same = copies.find(({ text }) => text.includes(result.filesKey));
+    if (same && !signal.aborted) {
+      await irt.requests.send({ before: () => irt.documents.reopen(same.key) });
+      return { ...result, dialog: null, notice: WORKED_ON };
+    }
+    const [draft, namesake] = [result.dialog?.[1]["data-draft"], copies.find((copy) => copy.title === title)];
+    if (!draft || !namesake) return result;
+    const request = { path: result.path, documents: { [name]: namesake.text }, action: ["offer-choices", JSON.parse(draft)] };
+    const reply = await irt.transport.show(request, { signal });
+    return { ...result, dialog: reply?.dialog ?? result.dialog };
+  }
+
   return {
     reveal,
-    // A preview that was closed without a fit comes back as it was left, if it is asked for in the same way.
-    resumed(result, { isOfPreview }) {
-      const props = result.dialog?.[1];
-      if (isOfPreview && Object.keys(result.documents).length) unfinished = {};
-      if (!props?.["data-draft"]) return result;
-      const start = props["data-files"] + props["data-answers"];
-      if (isOfPreview) unfinished.tree = result.dialog;
-      else if (unfinished.start !== start) unfinished = { start };
-      else if (unfinished.tree) return { ...result, dialog: unfinished.tree, notice: RESUMED };
-      return result;
-    },
+    resumed: async (result, { isOfPreview }, signal) => asLeft(result.wants ? await withEarlierWork(result, signal) : result, isOfPreview),
     isOpen: () => Boolean(shown()),
     owns: (control) => Boolean(control.dataset.revises ?? control.dataset.rereads),
     use(control, ...value) {

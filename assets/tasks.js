@@ -72,7 +72,7 @@
     const work = () => perform(job, seen, report, entry.stop.signal);
     const done = job.opens ? work() : turn.then(work);
     if (!job.opens) turn = done.catch(() => {});
-    const result = await done.then((own) => irt.preview.resumed(own, job)).catch((error) => ({ documents: {}, notice: error.message }));
+    const result = await done.then((own) => irt.preview.resumed(own, job, entry.stop.signal)).catch((error) => ({ documents: {}, notice: error.message }));
     if (entry.stop.signal.aborted) return;
     cancel(id);
     if (job.onOpened) whenOpened.set(result.filesKey, job.onOpened);

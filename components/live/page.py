@@ -61,7 +61,10 @@ class Outcome:
     task: Sequence[object] = ()
     """A task and its arguments, for the browser to start."""
     wants: tuple[str, str] | None = None
-    """A document and a link's name for it. If the browser has such a copy, it asks again with that."""
+    """A document and a link's name for it. If the browser has such a copy, it asks again with that.
+
+    From a task that opens files, the name is their title, and the browser looks for earlier work on them.
+    """
 
 
 class Upload(NamedTuple):

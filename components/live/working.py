@@ -35,4 +35,9 @@ def carry_out(
         for each in scene.form.fields
         if outcome.scene[each.name] != scene[each.name]
     }
-    send(line_of(result=effects(outcome, request) | {"changes": changes, "filesKey": upload.key}))
+    send(
+        line_of(
+            result=effects(outcome, request)
+            | {"changes": changes, "filesKey": upload.key, "wants": outcome.wants}
+        )
+    )

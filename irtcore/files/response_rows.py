@@ -36,14 +36,16 @@ def places_of(table: Table, names: Collection[str]) -> list[int]:
     return list(places.tolist())
 
 
-def row_holding(table: Table, text: str) -> str:
-    """What messages call the one row that has this text, such as an ID, in a cell."""
+def row_called(table: Table, text: str) -> str:
+    """What messages call the row with this number, or else the one that holds this text, such as an ID."""
+    if re.fullmatch(r"[1-9]\d{0,8}", text) and int(text) in table.columns[0].row_names:
+        return text
     wanted, rows = text.casefold(), set[int]()
     for column in table.columns:
         if places := [place for place, own in enumerate(column.texts) if own.casefold() == wanted]:
             rows.update(np.flatnonzero(np.isin(column.cells, places)).tolist())
     if not rows:
-        raise InputError(f"No row holds {quoted(text)}. Give an ID as the file has it, or a row's number.")
+        raise InputError(f"None of the persons has {quoted(text)} as the row's number or as the ID.")
     if len(rows) > 1:
         raise InputError(f"Rows {_listed(table, sorted(rows))} hold {quoted(text)}. Give the number of one.")
     return str(table.columns[0].row_names[rows.pop()])

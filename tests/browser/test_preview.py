@@ -258,3 +258,32 @@ def test_it_says_why_columns_that_are_titled_like_the_items_are_left_out(user):
     user.open("/data").upload(mixed_csv=table.assign(I3=random.integers(1, 5, 80)).to_csv(index=False))
     assert "Left out: I3." in user.text(".preview")
     assert "The answers in I3 are unlike the items'" in user.text(".preview")
+
+
+def test_any_row_is_left_out_and_taken_back(user):
+    def rows():
+        user.finish()
+        return user.text("#as-read b")
+
+    strays = pd.DataFrame([RATINGS.iloc[0]] * 2, index=["teacher", "007"])
+    means = RATINGS.mean().round(2).to_frame("p-value").T
+    table = pd.concat([RATINGS[:200], strays, RATINGS[200:], means]).rename_axis("id")
+    user.open("/data").upload(class_csv=table.to_csv())
+    assert (rows(), user.text(".row-out").split()[2]) == ("6 items in 402 rows.", "p-value")
+    user.press("Take back row 404")
+    assert "403 rows" in rows()
+    user.press("Leave out row 404")
+    user.fill("Leave one out", "nobody")
+    expect(user.page.locator("dialog [role=alert]")).to_contain_text("None of the persons has “nobody”")
+    for typed, left in [("Teacher", 401), ("300", 400), ("007", 399)]:
+        user.fill("Leave one out", typed)
+        assert f"{left} rows" in rows()
+    user.press("Take back row 300")
+    assert "400 rows" in rows()
+    assert Axe().run(user.page).violations_count == 0
+    user.fit()
+    assert GRM in under_models(user)
+    user.press("Columns and answers…")
+    assert "400 rows" in rows()
+    user.press("Start afresh")
+    assert "402 rows" in rows()

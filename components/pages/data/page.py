@@ -25,6 +25,7 @@ from ...widgets.words import counted
 from ..bank.state import BANK
 from ..item_parts.plots import KINDS
 from . import diagnostics_view, findings_view, fits_view, groups_view, persons_view, results, sums_view
+from .earlier_work import offer_if_alike
 from .preview import revise
 from .remedies import scale_buttons, what_was_done
 from .report import report
@@ -192,6 +193,7 @@ PAGE = Page(
     frame,
     actions={
         "notes": what_was_done,
+        "offer-choices": offer_if_alike,
         "paste": paste,
         "report": report,
         "revise": revise,

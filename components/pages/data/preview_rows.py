@@ -40,7 +40,7 @@ def _gap(skipped: int, columns: int, has_box: bool) -> Node:
         placeholder="Row number or ID",
         autoComplete="off",
         spellCheck=False,
-        data_rereads=action("row", True),
+        data_rereads=action("typed-row"),
     )
     parts = el("span", counted(skipped, "more row")), el("label", "Leave one out", box) if has_box else None
     return el("tr.skipped", el("th", "⋮", scope="row"), el("td", el("div", *parts), colSpan=columns))

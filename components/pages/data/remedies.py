@@ -11,9 +11,9 @@ from ...widgets.controls import action
 from ...widgets.dialog import dialog
 from ...widgets.files import task_button
 from ...widgets.tables import scrolling
+from .earlier_work import LISTS
 from .state import ANALYSIS
 from .summary import Summary
-from .tasks import LISTS
 
 
 def remedy_button(summary: Summary, remedy: Remedy, **props: Prop) -> Node:

@@ -9,7 +9,7 @@ from irtcore.columns import Table
 from irtcore.files.cells import File
 from irtcore.files.response_outline import Outline
 from irtcore.files.response_roles import roles_of
-from irtcore.files.response_rows import row_holding
+from irtcore.files.response_rows import row_called
 from irtcore.files.responses import open_table
 from irtcore.numerals import quoted
 from irtcore.progress import stage
@@ -18,29 +18,18 @@ from irtcore.scoring.roles import responses_of
 from irtcore.texts import clean
 
 from ...live.fields import printable
-from ...live.nodes import Node, el
 from ...live.page import Action, Outcome, Upload
 from ...live.scene import Scene
-from ...widgets.controls import action
-from ...widgets.dialog import dialog
-from ...widgets.files import Answers, task_button
-from ...widgets.words import listed
+from ...widgets.files import Answers
 from . import simulated
 from .draft import ROW_KEYWORDS, Draft, of_the_file, with_all_rows
+from .earlier_work import offer_choices
 from .preview import preview_dialog, refusal_dialog
 from .rereading import keywords_of, one_file, responses_again, source_again
 from .results import download
 from .state import ANALYSIS
 from .summarising import scan, summarise
 from .summary import Comparison, Source, Summary
-
-LISTS = {
-    "reverse": "Reversed",
-    "ignore": "Left out",
-    "missing": "Read as no answer",
-    "recode": "With codes joined or read as no answer",
-}
-"""The answers that list items or codes, and what is done to those."""
 
 
 def _opened(scene: Scene, analysis: Summary) -> Outcome:
@@ -115,13 +104,19 @@ def start_afresh(scene: Scene, upload: Upload, answers: Answers) -> Outcome:
     return preview(scene, upload, of_the_file(with_all_rows(answers)))
 
 
-def set_row(scene: Scene, upload: Upload, answers: Answers, is_out: bool, typed: str) -> Outcome:
-    """Leave out the row with this number or ID, or take it back."""
-    if (name := clean(typed)) and not name.isdecimal():
-        name = row_holding(_read(upload, Reading(answers), 0.5)[0], name)
-    name = name.lstrip("0")
+def type_row(scene: Scene, upload: Upload, answers: Answers, typed: str) -> Outcome:
+    """Leave out the row with this number or ID."""
+    text = clean(typed)
+    if not text or text in answers.get("drop_rows", ()):
+        return preview(scene, upload, answers)
+    name = row_called(_read(upload, Reading(answers), 0.5)[0], text)
+    return set_row(scene, upload, answers, True, name)
+
+
+def set_row(scene: Scene, upload: Upload, answers: Answers, is_out: bool, name: str) -> Outcome:
+    """Leave a row out, or take it back."""
     rows = {keyword: [x for x in answers.get(keyword, ()) if x != name] for keyword in ROW_KEYWORDS}
-    rows["drop_rows" if is_out else "keep_rows"] += [name] * bool(name)
+    rows["drop_rows" if is_out else "keep_rows"].append(name)
     return preview(scene, upload, {**answers, **rows})
 
 
@@ -166,41 +161,21 @@ def _title(file: File) -> str:
     return printable(file.name[:120])
 
 
-def _offer_choices(earlier: Summary, upload: Upload) -> Node:
-    same, afresh = action("fit", with_all_rows(earlier.keywords), False), action("preview", {})
-    choices = [
-        task_button(label, task, upload.key, opens=True, classes="long")
-        for label, task in [("Do the same to this file", same), ("Start afresh", afresh)]
-    ]
-    made = (
-        f"{title}: {listed(earlier.source.answers[key])}."
-        for key, title in LISTS.items()
-        if earlier.source.answers.get(key)
-    )
-    return dialog(
-        "Before fitting",
-        el("p", f"“{earlier.title}” was open already, perhaps in another version."),
-        *(el("p", text) for text in made),
-        el("p.note", "The same columns would be the items, and be scored in the same way."),
-        el("div.row.wrapping", *choices),
-    )
-
-
 def open_file(scene: Scene, upload: Upload) -> Outcome:
-    """A file that is open already keeps all that was done to it."""
-    file = one_file(upload)
+    """A file that is open already keeps all that was done to it. The browser may have work on any other."""
+    title, offer = _title(one_file(upload)), None
     if scene.stored.get(ANALYSIS.name):
         earlier = scene.document(ANALYSIS)
         if earlier.source.files == upload.key and not earlier.advice:
             return fit(scene, upload, earlier.keywords, is_confirmed=False)
         if earlier.source.files == upload.key:
-            same = replace(earlier, title=_title(file))
+            same = replace(earlier, title=title)
             return Outcome(
                 scene.write(ANALYSIS, same), "This file was open already. All that you did to it still holds."
             )
-        if earlier.title == _title(file) and any(map(earlier.source.answers.get, [*LISTS, "key", "order"])):
-            return Outcome(scene, dialog=_offer_choices(earlier, upload))
-    return first_look(scene, upload, {})
+        offer = offer_choices(scene, upload.key) if earlier.title == title else None
+    first = offer if offer and offer.dialog else first_look(scene, upload, {})
+    return replace(first, wants=(ANALYSIS.name, title))
 
 
 def _refit(scene: Scene, upload: Upload, answers: Answers) -> Outcome:
@@ -286,6 +261,7 @@ TASKS: dict[str, Action] = {
     "reread": reread,
     "afresh": start_afresh,
     "row": set_row,
+    "typed-row": type_row,
     "propose-key": propose_key,
     "fit": fit,
     "amend": amend,
