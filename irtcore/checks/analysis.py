@@ -9,8 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..fitting.booklets import FEWEST_PERSONS
-from ..fitting.calibration import Fit
-from ..fitting.observed import empirical_reliability
+from ..fitting.calibration import Fit, empirical_reliability
 from ..markup import html_table
 from ..numerals import number, some
 from ..progress import Progress, quietly, stage
@@ -166,7 +165,7 @@ def _on_the_test(responses: Responses, fit: Fit, as_one: bool, progress: Progres
         return _Overall(nothing, [Rests(responses)] * len(places))
     scales, between = scales_of(structure)
     traits = trait_findings(responses.items, scales, between, as_one)
-    wholes = scales if any(each.kind == "traits" for each in traits) else [places]
+    wholes = scales if blocks(traits) else [places]
     backwards, directions = reversed_items(mended, structure.correlations, wholes)
     weights = np.where(np.isin(responses.items, list(responses.chosen)) & (directions < 0), 0, directions)
     of_scales = [Rests(responses, weights * np.isin(places, own)) for own in wholes]

@@ -47,7 +47,8 @@ def dependent_pairs(
         cells, signs = np.ix_(scale, scale), np.where(structure.loadings[scale] < 0, -1, 1)
         correlations = structure.correlations[cells] * np.outer(signs, signs)
         partial, errors = _partial_correlations(correlations, structure.errors[cells])
-        for j, k in np.argwhere(np.triu((partial > REPEATS) & (partial > z * errors), 1)).tolist():
+        is_close = (partial > REPEATS) & (partial > z * errors) & ~structure.is_thin[cells]
+        for j, k in np.argwhere(np.triu(is_close, 1)).tolist():
             found.append((float(partial[j, k]), items[scale[j]], items[scale[k]]))
     found.sort(reverse=True)
     if not found:

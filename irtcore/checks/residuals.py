@@ -39,6 +39,10 @@ class Structure(NamedTuple):
     """The standard error of each residual; infinite if too few answered both items."""
     persons: float
     """How many answered a typical pair."""
+    is_thin: Array
+    """The pairs that count only together with others, since a random draw of items gave each few persons."""
+    answered: float
+    """How many items a person answered, on average."""
 
     @property
     def correlations(self) -> Array:
@@ -64,6 +68,19 @@ def _pair_sums(grid: Grid, mean: Array, variance: Array) -> Iterator[Sums]:
         }
 
 
+def _usable_pairs(persons: Array) -> tuple[Array, Array]:
+    """From the `persons` who answered each two items: the pairs that count, and the thin ones among them.
+
+    The few who took two forms would give their pairs of items wild correlations. But if most answers
+    are in pairs that have few persons, those pairs are all that there is to go by.
+    """
+    each = persons[np.triu_indices(len(persons), 1)]
+    enough, usual = np.clip(each.max() / 5, 20, 100), each @ each / max(each.sum(), 1)
+    enough = np.clip(each.max(), 1, enough)
+    is_thin = (persons < enough) & (persons >= max(usual / 2, 1)) & (usual < 1.5 * enough)
+    return (persons >= enough) | is_thin, is_thin
+
+
 def structure_of(grid: Grid, progress: Progress = quietly) -> Structure:
     """Residuals are averaged over each person's posterior, which leaves none of the bias of Yen's Q3."""
     (mean, variance), theta = _moments(grid), grid.theta
@@ -73,12 +90,13 @@ def structure_of(grid: Grid, progress: Progress = quietly) -> Structure:
     z = (theta - nodes @ theta) / np.sqrt(nodes @ (theta - nodes @ theta) ** 2 + 1e-300)
     sd = np.sqrt((variance + mean**2) @ nodes - (mean @ nodes) ** 2)
     scale = np.maximum(pairs, 1) * np.outer(sd, sd)
-    # The few who took two forms would give their pairs of items wild correlations.
-    most = np.triu(pairs, 1).max()
-    is_seen = pairs >= np.clip(most / 5, 20, 100).clip(max=max(most, 1))
+    is_seen, is_thin = _usable_pairs(pairs)
     residuals, errors = is_seen * covariance / scale, np.where(is_seen, np.sqrt(noise) / scale, np.inf)
+    # A fit to so few answers takes chance for a trait, so these get the errors of random answers.
+    errors[is_thin] = pairs[is_thin] ** -0.5
     np.fill_diagonal(residuals, 0)
-    return Structure(mean @ (nodes * z) / sd, residuals, errors, float(np.median(pairs[is_seen])))
+    persons, answered = float(np.median(pairs[is_seen])), float(np.trace(pairs)) / len(grid.members)
+    return Structure(mean @ (nodes * z) / sd, residuals, errors, persons, is_thin, answered)
 
 
 class ItemFit(NamedTuple):

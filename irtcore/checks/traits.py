@@ -24,7 +24,9 @@ def _beyond_chance(correlations: Array, structure: Structure, margin: float) -> 
     """For p items and n persons, chance eigenvalues end at 2 √p + p / √n (Marchenko and Pastur)."""
     z = (correlations - np.diag(np.diag(correlations))) / structure.errors
     partners = np.isfinite(structure.errors).sum(axis=1).max() - 1
-    edge = 2 * np.sqrt(partners) + partners / np.sqrt(structure.persons)
+    # The last term comes from three items that one person answered, which a random draw seldom gives.
+    linked = min(partners, structure.answered) if structure.is_thin.any() else partners
+    edge = 2 * np.sqrt(partners) + linked / np.sqrt(structure.persons)
     return int((np.linalg.eigvalsh(z) > edge + margin).sum())
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chndtrinc
 
+from ..fitting.calibration import runaway_slopes
 from ..fitting.observed import vuong_p
 from ..items.models import MODELS
 from ..numerals import in_a_sentence, number, p_value, some
@@ -17,6 +18,8 @@ SLOPES_AGREE = 0.25
 """Both are standard deviations of the true slopes, as shares of their mean."""
 _CLEAR = 0.05
 _FEWEST_PERSONS = 50
+_MOST_RUNAWAYS = 0.05
+"""As a share of the items."""
 _WORDS = {
     "unscored": "the options have not been scored",
     "reversed": "not all items run the same way",
@@ -36,7 +39,7 @@ class Verdict(NamedTuple):
 def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
     """Whether they differ, or None if that cannot be told; and the evidence."""
     equal, own = (candidates.on_equal_terms[x] for x in (candidates.equal_slopes, candidates.own_slopes))
-    a = own.bank.column(lambda items: getattr(items, "a", 1))
+    a = own.bank.column(lambda items: getattr(items, "a", 1))[~runaway_slopes(own)]
     ratio, freedom = max(2 * (own.loglik - equal.loglik), 1e-9), own.n_parameters - equal.n_parameters
     # The test's noncentrality is the part of `ratio` that true differences, not chance, account for.
     most = 0.0 if gain_p(equal, own) > 0.95 else float(chndtrinc(ratio, freedom, 0.05))
@@ -115,6 +118,16 @@ def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
     )
 
 
+def _only_ran_off_by_chance(candidates: Candidates) -> bool:
+    """Among many items with few answers each, one may part its persons perfectly. Its slope is then infinite.
+
+    That stands in the way of a model with slopes, but not of Rasch, unless the slopes gain more than chance.
+    """
+    equal, own = (candidates.on_equal_terms[x] for x in (candidates.equal_slopes, candidates.own_slopes))
+    is_few = 0 < runaway_slopes(own).mean() <= _MOST_RUNAWAYS
+    return is_few and equal.converged and gain_p(equal, own) >= FALSE_ALARMS
+
+
 def _choice(candidates: Candidates) -> Verdict:
     first = candidates.normal[candidates.equal_slopes]
     if candidates.own_slopes == candidates.equal_slopes or len(first.bank) < 3:
@@ -122,7 +135,7 @@ def _choice(candidates: Candidates) -> Verdict:
     if first.n_persons < _FEWEST_PERSONS:
         return Verdict(None, "Too few persons to tell which model fits.")
     for name in (candidates.equal_slopes, candidates.own_slopes):
-        if problem := candidates.normal[name].problem:
+        if (problem := candidates.normal[name].problem) and not _only_ran_off_by_chance(candidates):
             return Verdict(None, "No verdict, since a fit did not converge.", [problem])
     (differ, slopes), (freer, is_clear, reasons) = _slopes(candidates), _freer(candidates)
     rasch = min(

@@ -170,12 +170,12 @@ class Fit:
         """Why the fit did not converge, or "" if it did."""
         if self.converged:
             return ""
-        slopes = self.estimator.steepness(self.estimate.coefficients)
-        if slopes.max() < STEEPEST / 3:
+        if not runaway_slopes(self).any():
             cause = (
                 f"It was still moving after {self.estimate.steps} steps; the items may have little in common."
             )
         elif self.model.free_slopes:
+            slopes = self.estimator.steepness(self.estimate.coefficients)
             cause = (
                 f"The slope of “{self.responses.items[int(slopes.argmax())]}” keeps growing."
                 " It may repeat another item, or the sample may be too small."
@@ -207,12 +207,15 @@ class Fit:
         return Bank.from_stacks(self.responses.items, stacks, labels, Population(0, self.latent_sd), rules)
 
     def reliability(self) -> float:
-        """The reliability of EAP scores, for the fitted items in the fitted population.
+        """The reliability of the persons' EAP scores, from the items that each of them answered.
+
+        If all answered every item, it is that of the fitted bank in the fitted population.
 
         >>> fit.reliability() == fit.bank.reliability("eap")
         True
         """
-        return self.bank.reliability("eap")
+        is_complete = self.responses.counts.sum() == self.n_persons * len(self.bank)
+        return self.bank.reliability("eap") if is_complete else empirical_reliability(self)
 
     def parameters(self, standard_errors: bool = False, progress: Progress = quietly) -> "pd.DataFrame":
         """One row for each item, with its parameters and on request their `standard_errors`.
@@ -256,10 +259,21 @@ class Fit:
         return scores_of(self, "eap", quietly)
 
 
+def runaway_slopes(fit: Fit) -> Array:
+    """For each item, whether the fit stopped while its slope was growing without bound."""
+    return (fit.estimator.steepness(fit.estimate.coefficients) >= STEEPEST / 3) & (not fit.converged)
+
+
 def scores_of(fit: Fit, method: str, progress: Progress) -> Scores:
     """The columns of `Fit.scores`."""
     persons = ManyPersons(fit.bank.stacks, fit.estimator.data)
     return person_scores(persons, fit.responses.answered, method, fit.bank.population, progress)
+
+
+def empirical_reliability(fit: Fit) -> float:
+    """From EAP scores and their errors, so it counts only the items that each person answered."""
+    known = np.nanvar(fit.eap.theta, ddof=1)
+    return float(known / (known + np.nanmean(fit.eap.se**2)))
 
 
 def _check_suits(responses: Responses, name: str, model: Model, common_c: bool) -> None:

@@ -88,9 +88,3 @@ def category_means(fit: Fit) -> list[Array]:
     return np.split(
         counts @ fit.grid.theta / np.where(totals > 0.5, totals, np.nan), fit.grid.data.starts[1:-1]
     )
-
-
-def empirical_reliability(fit: Fit) -> float:
-    """From EAP scores and their errors, so it counts only the items that each person answered."""
-    known = np.nanvar(fit.eap.theta, ddof=1)
-    return float(known / (known + np.nanmean(fit.eap.se**2)))

@@ -7,7 +7,8 @@ import numpy as np
 
 from irtcore import Bank, Fit
 from irtcore.arrays import Array
-from irtcore.fitting.observed import bands, empirical_reliability
+from irtcore.fitting.calibration import empirical_reliability
+from irtcore.fitting.observed import bands
 
 from ...live.documents import Stored
 

@@ -38,14 +38,13 @@ def at_the_cut(summary: Summary, advice: Advice, cut: Array) -> list[Node]:
         )
         marks = lowest + step * (marks - advice.fit.bank.score_range[0])
     shown = found.passed_wrongly, found.failed_wrongly, marks
-    is_partial = sum(map(sum, summary.counts)) < 0.95 * summary.persons * len(summary.items)
     return [
         el("p", decisions_in_words(*(x[:, None] for x in shown)), id="wrong-decisions"),
         el("p", each(lambda share: f"In all, {percent(share)} pass.", found.passing[:, None])),
         note(
             "A decision is wrong if the person's true θ lies on the other side of the cut. These figures are"
             " for a normal population with the mean and spread of your persons"
-            + ", in which everyone answers all the items" * is_partial
+            + ", in which everyone answers all the items" * summary.is_partial
             + "."
             + f" {COUNTING_STEPS}" * (not step)
         ),

@@ -4,6 +4,7 @@ from functools import partial
 
 from irtcore.checks.candidates import fit_quietly
 from irtcore.fitting.calibration import Fit, scores_of
+from irtcore.numerals import number
 from irtcore.progress import Progress, stage
 from irtcore.scoring.bank_table import bank_rows
 
@@ -77,6 +78,11 @@ def to_bank(scene: Scene, model: str) -> Outcome:
     if turned := [name for name in analysis.items if name in analysis.turned]:
         notes.append(
             f"Reversed for the fit: {listed(turned)}. Score persons takes their answers as people give them."
+        )
+    if analysis.is_partial and not _caution(analysis):
+        theirs = number(fit.reliability)
+        notes.append(
+            f"The reliability here is for all the items. Your persons answered fewer, and got {theirs}."
         )
     cleared = analysis.advice.cleared if analysis.advice else []
     origin = Origin(f"Fitted to {analysis.persons:,} persons", notes, cleared=cleared)

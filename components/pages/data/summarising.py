@@ -3,7 +3,7 @@
 from irtcore import Analysis, InputError, analyse, scan_triples
 from irtcore.checks.candidates import fit_quietly
 from irtcore.checks.diagnostics import diagnostic_rows
-from irtcore.fitting.observed import empirical_reliability
+from irtcore.fitting.calibration import empirical_reliability
 from irtcore.progress import Progress, stage
 from irtcore.scoring.responses import Responses
 

@@ -114,6 +114,11 @@ class Summary:
         return next((title for title, names in scales if set(self.items) <= set(names) <= own), "")
 
     @property
+    def is_partial(self) -> bool:
+        """Whether so many answers are missing that figures for the whole test do not suit these persons."""
+        return sum(map(sum, self.counts)) < 0.95 * self.persons * len(self.items)
+
+    @property
     def key_changes(self) -> list[str]:
         return [
             f"The key of {quoted(name)} was changed from {' or '.join(key)} to {' or '.join(self.key[name])}."

@@ -1,15 +1,18 @@
 """`analyse` on simulated pilot tests. `make bench ARGS=trust` runs many more of them."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from irtcore import analyse, make_item, read_responses, simulate_responses
+from irtcore import analyse, calibrate, make_item, read_responses, simulate_responses
 from tests import pilots
 from tests.pilots import FAULTS, FORMATS, Pilot, alarms, is_named
+
+FILES = Path(__file__).parents[2] / "data"
 
 
 def kinds(found):
@@ -276,6 +279,54 @@ def test_a_small_unrelated_scale_is_a_trait_which_can_be_overruled():
     ]
     overruled = analyse(responses, as_one=True)
     assert overruled.best and "on request" in " ".join(overruled.verdict.reasons)
+
+
+def test_taken_as_one_scale_a_cluster_that_runs_backwards_is_to_be_reversed():
+    pilot = Pilot("grm", 800, 14)
+    pilot.theta[:, 8:] = -(0.55 * pilot.theta[:, 0] + 0.83 * pilot.trait())[:, None]
+    responses = pilot.read()
+    assert kinds(analyse(responses)).keys() == {"traits"}
+    found = analyse(responses, as_one=True)
+    assert kinds(found) == {"reversed": set(pilot.names[8:]), "traits": set(pilot.names)}
+    assert (found.items["item_rest"] < 0).tolist() == [False] * 8 + [True] * 6
+    turned = responses.reversed(pilot.names[8:])
+    found, table = analyse(turned, as_one=True), turned.to_frame()
+    assert found.best and kinds(found).keys().isdisjoint({"reversed", "weak"})
+    assert_allclose(found.items["item_rest"], table.corrwith(table.rsub(table.sum(axis=1), axis=0)))
+
+
+def drawn_at_random(pilot, count):
+    answers = pilot.answers().astype(float)
+    answers[pilot.random.random(answers.shape).argsort(axis=1) >= count] = np.nan
+    return pilot.read(answers)
+
+
+def test_a_random_draw_of_items_gets_a_verdict_although_one_slope_is_infinite():
+    found = analyse(read_responses(FILES / "random_20_of_100.csv"))
+    assert (found.best, found.findings) == ("rasch", [])
+    assert not found.fits["2pl"].converged
+
+
+@pytest.mark.parametrize(
+    ("slope", "traits", "expected"), [(1, 1, []), (0, 1, ["unrelated"]), (1, 2, ["traits"])]
+)
+def test_a_random_draw_of_items_still_shows_how_many_traits_there_are(slope, traits, expected):
+    pilot = Pilot("rasch", 300, 60)
+    pilot.a[:] = slope
+    if traits == 2:
+        pilot.theta[:, ::2] = pilot.trait()[:, None]
+    found = analyse(drawn_at_random(pilot, 14))
+    assert [x.kind for x in found.findings if x.kind in {"unrelated", *pilots.ALARMS}] == expected
+
+
+def test_the_reliability_of_a_fit_counts_only_the_items_that_each_person_answered():
+    """It is the squared correlation of the scores with the true θ."""
+    pilot = Pilot("rasch", 4000, 40)
+    fit = calibrate(drawn_at_random(pilot, 12), "rasch")
+    assert fit.reliability() == pytest.approx(
+        np.corrcoef(fit.eap.theta, pilot.theta[:, 0])[0, 1] ** 2, abs=0.02
+    )
+    assert fit.bank.reliability("eap") > fit.reliability() + 0.15
 
 
 def test_a_true_or_false_test_is_not_blamed_for_its_floor_and_is_asked_for_its_key():
