@@ -18,6 +18,7 @@ from ..fitting.item_blocks import ItemBlock
 from ..items.item import Item
 from ..progress import Progress, quietly, stage
 from ..scoring.responses import NO_ANSWER
+from .mean_squares import mean_squares
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,19 +39,13 @@ def newton_sums(answers: Array, p: Array) -> dict[str, Array]:
     m = log_p - (p * log_p).sum(axis=0)
     logits, above = np.diff(log_p, axis=0), 1 - running_total(p)[1:-1]
     above_residuals = -running_total(residuals)[1:-1]
-    deviations = k - (p * k).sum(axis=0)
-    squares, variances = (residuals * k).sum(axis=0) ** 2, (p * deviations**2).sum(axis=0)
     terms = {
-        "n": given,
         "a": (residuals * m).sum(axis=0),
         "a_information": (weights * m**2).sum(axis=0),
         "a_overlap": (weights * m)[1:],
         "steps": residuals[1:],
         "threshold": logits * above_residuals,
         "threshold_information": logits**2 * above * (1 - above) * given,
-        "squares": squares,
-        "variances": variances * given,
-        "outfit": squares / variances,
     }
     if len(p) == 2:
         wrong, right = answers == 0, answers == 1
@@ -82,11 +77,7 @@ def approximations(sums: dict[str, Array]) -> dict[str, float | str]:
         left = variance - slope @ sums[f"{name}_overlap"]
         return float((sums[name] - slope @ sums["steps"]) / np.sqrt(left)) if left > 1e-9 else 0.0
 
-    row: dict[str, float] = {
-        "n": int(sums["n"]),
-        "infit": float(sums["squares"] / sums["variances"]),
-        "outfit": float(sums["outfit"] / sums["n"]),
-    }
+    row: dict[str, float] = {}
     for name, rasch_value in [("a", 1), ("c", 0), ("d", 1)]:
         if name in sums:
             information = max(float(sums[f"{name}_information"]), 1e-12)
@@ -139,7 +130,7 @@ def diagnose(fit: Fit, progress: Progress = quietly) -> "pd.DataFrame":
     """One row for each item: a, c and d with standard errors, threshold slopes, infit, outfit and flags.
 
     `fit` is of the rasch, pcm or rsm model. Unless it is `skewed`, it is fitted again in that way, so that
-    the shape of θ's distribution does not pass for misfit.
+    the shape of θ's distribution does not pass for misfit. Infit and outfit are those of `fit` as it is.
 
     >>> bank = {f"q{b}": make_item("rasch", b=b) for b in (-1, 0, 1, 2)}
     >>> found = diagnose(calibrate(simulate_responses(bank, 500, seed=1), "rasch"))
@@ -155,6 +146,7 @@ def diagnostic_rows(fit: Fit, progress: Progress = quietly) -> list[dict[str, fl
     """The rows of `diagnose`, each with the cells that its item has."""
     if not isinstance(fit, Fit) or fit.model.free_slopes or fit.model.has_asymptotes:
         raise InputError("These diagnostics start from a Rasch fit: rasch, pcm or rsm.")
+    infit, outfit = np.array(mean_squares(fit)).tolist()
     if not fit.skewed:
         refitting = stage(progress, 0, 0.5, "Checking each item")
         fit = fit_model(fit.responses, fit.model, skewed=True, normal=fit, progress=refitting)
@@ -166,7 +158,8 @@ def diagnostic_rows(fit: Fit, progress: Progress = quietly) -> list[dict[str, fl
         for index, block in enumerate(blocks)
         for i, position in enumerate(block.positions.tolist())
     }
-    return [rows[i] for i in range(len(rows))]
+    counts = fit.responses.counts.sum(axis=1).tolist()
+    return [{"n": n, "infit": infit[i], "outfit": outfit[i]} | rows[i] for i, n in enumerate(counts)]
 
 
 def implied_item(rasch_item: Item, row: Mapping[str, float]) -> Item:

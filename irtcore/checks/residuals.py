@@ -82,7 +82,7 @@ def _usable_pairs(persons: Array) -> tuple[Array, Array]:
 
 
 def structure_of(grid: Grid, progress: Progress = quietly) -> Structure:
-    """Residuals are averaged over each person's posterior, which leaves none of the bias of Yen's Q3."""
+    """Residuals are averaged over each person's posterior, unlike those of Yen's Q3, which are biased."""
     (mean, variance), theta = _moments(grid), grid.theta
     sums = grid.total(lambda part: _pair_sums(part, mean, variance), progress, "Looking for several traits")
     covariance, noise, pairs = sums["covariance"], sums["noise"], sums["pairs"]
@@ -140,7 +140,7 @@ def _band_sums(grid: Grid, ranks: Array, mean: Array, variance: Array) -> Iterat
 def item_fit(grid: Grid, progress: Progress = quietly) -> ItemFit:
     """Observed against predicted scores, in bands of the θ that the other items give.
 
-    It is S-X² (Orlando & Thissen, 2000) with that θ for the sum score, so that answers may be missing.
+    It is not S-X², which compares counts of each category at each sum score, and needs complete answers.
     """
     mean, variance = _moments(grid)
     shares = np.bincount(grid.members, minlength=len(grid.priors)) @ grid.priors

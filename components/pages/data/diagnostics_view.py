@@ -32,6 +32,13 @@ _FLAGS = {
     "careless": "is failed too often by strong persons, as if from carelessness",
 }
 _NAMES = {"a": "Slope a", "c": "Floor c", "d": "Ceiling d"}
+_MEAN_SQUARES = {
+    "infit": "Infit",
+    "outfit": "Outfit",
+    # A fit that an earlier release stored has these in their place.
+    "predicted_infit": "Infit, from predictions",
+    "predicted_outfit": "Outfit, from predictions",
+}
 
 
 def _with_error(row: Mapping[str, Any], key: str, digits: int = 2) -> str:
@@ -99,7 +106,9 @@ def every_item(summary: Summary, show: Callable[[str], Node]) -> Node:
     if any("a1" in row for row in rows):
         slopes = ([row[f"a{k}"] for k in range(1, MOST_CATEGORIES) if f"a{k}" in row] for row in rows)
         columns["a at each threshold"] = [", ".join(map(number, own)) for own in slopes]
-    columns |= {key.title(): [number(row[key]) for row in rows] for key in ("infit", "outfit")}
+    for key, title in _MEAN_SQUARES.items():
+        if any(key in row for row in rows):
+            columns[title] = [number(row.get(key, np.nan)) for row in rows]
     columns["Likely departure"] = [el("b", row["flags"].partition(",")[0]) for row in rows]
     worst_first = sorted(
         range(len(rows)), key=lambda i: (not rows[i]["flags"], -abs(rows[i]["z_a"]) * bool(rows[i]["flags"]))

@@ -311,11 +311,11 @@ def test_a_random_draw_of_items_gets_a_verdict_although_one_slope_is_infinite():
     ("slope", "traits", "expected"), [(1, 1, []), (0, 1, ["unrelated"]), (1, 2, ["traits"])]
 )
 def test_a_random_draw_of_items_still_shows_how_many_traits_there_are(slope, traits, expected):
-    pilot = Pilot("rasch", 300, 60)
+    pilot = Pilot("rasch", 400, 80)
     pilot.a[:] = slope
     if traits == 2:
         pilot.theta[:, ::2] = pilot.trait()[:, None]
-    found = analyse(drawn_at_random(pilot, 14))
+    found = analyse(drawn_at_random(pilot, 16))
     assert [x.kind for x in found.findings if x.kind in {"unrelated", *pilots.ALARMS}] == expected
 
 

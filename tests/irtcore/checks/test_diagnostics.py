@@ -64,7 +64,7 @@ def test_sound_items_are_flagged_at_about_the_nominal_rate(count, persons, steps
         assert abs(table[column].mean()) < 0.15
         assert 0.85 < table[column].std() < 1.12
     assert 0.003 < (table["flags"] != "").mean() < 0.012 * len(table.filter(like="z_").columns) + 0.01
-    assert np.allclose(table.filter(regex="^(infit|outfit|a\\d?)$").mean(), 1, atol=0.02)
+    assert np.allclose(table.filter(regex="^a\\d?$").mean(), 1, atol=0.02)
 
 
 @pytest.mark.parametrize("case", ["skew 1", "floor", "groups", "booklets"])

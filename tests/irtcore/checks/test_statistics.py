@@ -4,10 +4,12 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import kstest, spearmanr
 
-from irtcore import analyse, calibrate, read_responses
+from irtcore import analyse, calibrate, diagnose, read_responses
 from irtcore.checks.residuals import item_fit, predictions, structure_of
 from tests.pilots import Pilot
 
@@ -24,6 +26,26 @@ def test_item_rest_correlations_and_the_reliability_are_mirts():
 def test_the_misfit_is_that_which_s_x2_finds():
     (misfit,) = (each for each in FOUND.findings if each.kind == "misfit")
     assert misfit.items == list(FOUND.items.index[MIRT["s_x2_p"] < 0.01 / 15]) == ["q3"]
+
+
+@pytest.mark.parametrize("file", ["pilot.csv", "ratings.csv"])
+def test_infit_and_outfit_are_mirts(file):
+    wanted = pd.read_csv(DATA / "mean_squares.mirt.csv", index_col="file").loc[file, ["infit", "outfit"]]
+    found = diagnose(calibrate(pd.read_csv(DATA / file).dropna(), "pcm"))
+    assert_allclose(found[["infit", "outfit"]], wanted, atol=2e-3)
+
+
+def test_infit_and_outfit_count_only_the_answers_that_were_given():
+    fit = calibrate(read_responses(DATA / "ratings.csv"), "pcm")
+    theta, item = fit.scores("ml")["theta"].to_numpy(), fit.bank["Item_1"]
+    answers = fit.responses.to_frame()["Item_1"].to_numpy()
+    used = ~np.isnan(answers + theta)
+    # Under the Rasch model, the information is the variance of the score.
+    squares, variances = (answers[used] - item.expected(theta[used])) ** 2, item.information(theta[used])
+    found = diagnose(fit).loc["Item_1"]
+    assert found["n"] < len(answers)
+    assert found["infit"] == pytest.approx(squares.sum() / variances.sum(), abs=1e-3)
+    assert found["outfit"] == pytest.approx((squares / variances).mean(), abs=1e-3)
 
 
 def test_residual_correlations_go_with_q3_and_name_its_closest_pair():
