@@ -11,6 +11,7 @@ from ..items.models import MODELS
 from ..numerals import in_a_sentence
 from ..progress import Progress, stage
 from ..scoring.responses import Responses
+from ..ties import first_smallest
 from .findings import FALSE_ALARMS
 
 FEWEST_ITEMS_FOR_C = 5
@@ -84,7 +85,13 @@ def _models_for(responses: Responses) -> list[str]:
 
 
 def _better(*fits: Fit) -> Fit:
-    return min(fits, key=lambda fit: (not fit.converged, fit.bic))
+    converged = [fit for fit in fits if fit.converged] or fits
+    return converged[first_smallest([fit.bic for fit in converged])]
+
+
+def lowest_bic(fits: Mapping[str, Fit]) -> str:
+    """The name of that fit. Of several that tie, it is the first."""
+    return list(fits)[first_smallest([fit.bic for fit in fits.values()])]
 
 
 def _has_only_c(model: str) -> bool:
@@ -113,7 +120,7 @@ def fit_candidates(responses: Responses, progress: Progress, *, minds_skew: bool
         own = stage(progress, start := next(steps), start + 0.4 / (len(fits) + 1), "Allowing for a skewed θ")
         return fit_quietly(responses, model, own, common_c=fit.common_c, skewed=True, normal=fit)
 
-    leader = min(fits, key=lambda name: fits[name].bic)
+    leader = lowest_bic(fits)
     tried = dict.fromkeys([next(iter(fits)), leader] * minds_skew)
     skewed = {name: with_skew(name, fits[name]) for name in tried}
     if any(fit.converged and gain_p(fits[name], fit) < FALSE_ALARMS for name, fit in skewed.items()):

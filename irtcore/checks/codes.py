@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Array, some_rows
 from ..numerals import number, quoted, write_number
 from ..scoring.responses import NO_ANSWER, Responses
-from .findings import Case, Finding, Remedy, Weight, critical_z, dropping, these
+from ..ties import first_largest
+from .findings import Case, Finding, Remedy, Weight, critical_z, dropping, these, worst_first
 from .item_rest import ENOUGH_PERSONS, ByLevel, Rests, deviations_of, related_rests
 from .keys import is_told, proposing
 
@@ -158,7 +159,7 @@ def reversed_items(
                     found.append((r, responses.items[i]))
                     directions[i] = -1
     rest = "the rest of its scale" if len(scales) > 1 else "the other items"
-    cases = [Case(name, f"correlates {number(r)} with {rest}") for r, name in sorted(found)]
+    cases = worst_first([(-r, Case(name, f"correlates {number(r)} with {rest}")) for r, name in found])
     keyed, scored = ([x for x in cases if (x.name in responses.chosen) == on] for on in (True, False))
     names = [case.name for case in scored]
     meaning, remedies = _about_reversing(responses, names, int((directions > 0).sum()))
@@ -196,7 +197,7 @@ def out_of_order(responses: Responses, rests: Rests) -> list[Finding]:
         rises = np.triu(np.nan_to_num(means - means[:, None]) / max(sd, 1e-9), 1) > z * errors
         drops *= (drops > np.maximum(_OUT_OF_LINE, z * errors)) & rises.any()
         if drops.any():
-            name, pair = responses.items[i], divmod(int(drops.argmax()), len(counts))
+            name, pair = responses.items[i], divmod(int(first_largest(drops.ravel())), len(counts))
             low, high = responses.labels_of(name, [responses.codes[k] for k in pair])
             evidence = f"{high} goes with a rest score {drops.max():.1f} SD lower than {low} does"
             found.append((drops.max(), Case(name, evidence)))
@@ -205,7 +206,7 @@ def out_of_order(responses: Responses, rests: Rests) -> list[Finding]:
         "Answers out of order",
         "A higher answer should go with higher answers elsewhere. Check that the codes stand for the answers"
         " in their right order, and that nothing in the item misleads.",
-        [case for _, case in sorted(found, reverse=True)],
+        worst_first(found),
         f"the mean rest score of an answer lies {_OUT_OF_LINE} SD or more below that of a lower answer.",
     )
     return [finding] * bool(found)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..numerals import number
 from ..scoring.responses import Responses
+from ..ties import rising_order
 from .findings import Case, Finding, critical_z, dropping
 from .item_rest import Rests
 from .review import WEAK
@@ -21,7 +22,7 @@ def weak_by_correlation(responses: Responses, items: Collection[str]) -> Finding
     is_weak = (r < _LOW) & (z > critical_z(len(names)))
     cases = [
         Case(names[i], f"item-rest {number(r[i])}, against {number(np.median(r))} for the middle item")
-        for i in np.argsort(r).tolist()
+        for i in rising_order(r).tolist()
         if is_weak[i] and names[i] in items
     ]
     return Finding(

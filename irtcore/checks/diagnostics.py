@@ -18,6 +18,7 @@ from ..fitting.item_blocks import ItemBlock
 from ..items.item import Item
 from ..progress import Progress, quietly, stage
 from ..scoring.responses import NO_ANSWER
+from ..ties import falling_order
 from .mean_squares import mean_squares
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 FLAG_RATE = 0.01
 """How often each check flags a sound item."""
+_NO_INFORMATION = 1e-6
+"""With less, as when θ does not vary, a step would be one rounding error divided by another."""
 
 
 def newton_sums(answers: Array, p: Array) -> dict[str, Array]:
@@ -80,7 +83,7 @@ def approximations(sums: dict[str, Array]) -> dict[str, float | str]:
     row: dict[str, float] = {}
     for name, rasch_value in [("a", 1), ("c", 0), ("d", 1)]:
         if name in sums:
-            information = max(float(sums[f"{name}_information"]), 1e-12)
+            information = max(float(sums[f"{name}_information"]), _NO_INFORMATION)
             value = rasch_value + float(sums[name]) / information
             row |= {
                 name: value if name == "a" else min(max(value, 0.0), 1.0),
@@ -95,11 +98,11 @@ def approximations(sums: dict[str, Array]) -> dict[str, float | str]:
     }
     rates = {"steep": FLAG_RATE / 2, "flat": FLAG_RATE / 2}
     # Any flattening trips several checks, and the true cause tends to trip its own the hardest.
-    strongest_first = sorted(evidence, key=evidence.__getitem__, reverse=True)
+    strongest_first = [list(evidence)[k] for k in falling_order(list(evidence.values()))]
     flags = [flag for flag in strongest_first if evidence[flag] > -ndtri(rates.get(flag, FLAG_RATE))]
     if len(sums["threshold"]) > 1:
         for k, (total, information) in enumerate(
-            zip(sums["threshold"], sums["threshold_information"].clip(1e-12), strict=True), 1
+            zip(sums["threshold"], sums["threshold_information"].clip(_NO_INFORMATION), strict=True), 1
         ):
             row |= {f"a{k}": 1 + total / information, f"se_a{k}": information**-0.5}
     return row | {"flags": ", ".join(flags)}

@@ -16,6 +16,7 @@ from ..numerals import as_number
 from ..progress import Progress, stage
 from ..scoring.posteriors import with_score_added
 from ..scoring.responses import NO_ANSWER, Groups
+from ..ties import first_largest
 from .fairness_anchor import Cohort, Evidence, purified
 from .fairness_camps import smaller_camp
 from .fairness_curves import OwnCurves, own_curves
@@ -103,7 +104,7 @@ def _gaps(curves: GroupCurves, theta: Array, populations: Array) -> tuple[Array,
     gap, shares = (p - others) @ k, ((p + others) / 2 * populations[..., None]).sum(axis=1)
     so_far, rows = (gap * populations).cumsum(axis=1), np.arange(len(gap))
     # The turn that parts the most gain from the most loss.
-    turn = np.abs(2 * so_far - so_far[:, -1:])[:, :-1].argmax(axis=1)
+    turn = first_largest(np.abs(2 * so_far - so_far[:, -1:])[:, :-1], scale=0)
     before, after = np.abs(gap[rows, turn]), np.abs(gap[rows, turn + 1])
     unsigned = np.vecdot(np.abs(gap), populations)
     by_boundary = (np.abs((p - others).cumsum(axis=-1)) * populations[..., None]).sum(axis=1)

@@ -18,6 +18,7 @@ from ..fitting.item_blocks import ItemBlock
 from ..progress import Progress, quietly
 from ..scoring.likelihood import Likelihoods
 from ..scoring.responses import NO_ANSWER
+from ..ties import falling_order, first_largest, first_smallest
 
 _SUSPECT_P, _SUSPECT_DISTANCE = 0.02, 0.075
 """It takes less to leave the anchor than to be named. The distance is in standard deviations of θ."""
@@ -136,7 +137,7 @@ def _judged(score: Array, covariance: Array, slopes: Array) -> Evidence:
         score[..., 1:].sum(axis=-1) / spread / slopes,
         1 / np.sqrt(spread) / slopes,
         chdtrc(size - 1, (whole - shift).clip(0)),
-        np.where(is_one, 1 + single.argmax(axis=-1), UNEVEN * is_uneven),
+        np.where(is_one, 1 + first_largest(single), UNEVEN * is_uneven),
     )
 
 
@@ -173,9 +174,9 @@ def _next_freed(found: Evidence, compared: Array, tested: Array, freed: Array) -
     worst = np.maximum(z.max(axis=0), z.max(axis=1, keepdims=True))
     wanted = is_suspect & (freed | (z >= _NEARLY_WORST * worst))
     # Each group keeps half of its items, and each item the group that is closest to the others.
-    ranks = np.argsort(np.argsort(-found.z * wanted, axis=1), axis=1)
+    ranks = np.argsort(falling_order(found.z * wanted))
     wanted &= ranks < compared.sum(axis=1, keepdims=True) // 2
-    closest = np.where(compared & ~freed, found.distance, np.inf).argmin(axis=0)
+    closest = first_smallest(np.where(compared & ~freed, found.distance, np.inf), 0)
     emptied = np.flatnonzero(~(compared & ~wanted).any(axis=0))
     wanted[closest[emptied], emptied] = False
     return wanted

@@ -9,6 +9,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from ..arrays import Array
+from ..ties import first_largest
 
 APART = 0.25
 _WITHIN = 0.07
@@ -33,7 +34,7 @@ def smaller_camp(shifts: Array, errors: Array, z: float) -> float:
         shares = members.sum(axis=2, keepdims=True) / members.sum(axis=(1, 2), keepdims=True)
     # Camps that start together stay together, and so stand for one.
     heights, is_one = np.log(totals).sum(axis=(1, 2)), starts[:, 0] == starts[:, 1]
-    best = heights.argmax()
+    best = first_largest(heights)
     if 2 * (heights[best] - heights[is_one].max()) < z**2 or np.ptp(centres[best]) < APART:
         return 0.0
     own = min(members[best], key=np.sum)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..numerals import number, quoted, some
+from ..ties import falling_order
 from .fairness import FALSE_ALARMS, LARGE_SHIFT, MATTERS, NO_ANCHOR, TOO_MANY_DIFFER
 from .fairness_anchor import UNEVEN
 from .findings import Case, Finding, Weight, dropping
@@ -38,8 +39,9 @@ def difference_in_words(found: GroupComparison, group: int, item: int) -> str:
 
 def _named(found: GroupComparison) -> list[Finding]:
     is_named, names, cases = found.differences.is_named, found.bank.names, []
-    places = np.flatnonzero(is_named.any(axis=0)).tolist()
-    for i in sorted(places, key=lambda i: -found.differences.unsigned[found.worst[i], i]):
+    places = np.flatnonzero(is_named.any(axis=0))
+    sizes = [found.differences.unsigned[found.worst[i], i] for i in places]
+    for i in places[falling_order(sizes)].tolist():
         more = [found.names[g] for g in np.flatnonzero(is_named[:, i]) if g != found.worst[i]]
         also = f"; it also differs for {some(more)}" if more else ""
         cases.append(Case(names[i], difference_in_words(found, found.worst[i], i) + also))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from scipy.special import ndtri
 
 from ..numerals import quoted
+from ..ties import falling_order
 
 FALSE_ALARMS = 0.01
 """How often one check may find something in a whole sound test."""
@@ -36,6 +37,11 @@ class Case(NamedTuple):
     name: str
     """An item's, or "" for the whole test."""
     evidence: str
+
+
+def worst_first(rated: Sequence[tuple[float, Case]]) -> list[Case]:
+    """From each case's badness. Those that tie keep their order."""
+    return [rated[i][1] for i in falling_order([badness for badness, _ in rated])]
 
 
 class Remedy(NamedTuple):

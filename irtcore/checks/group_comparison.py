@@ -15,6 +15,7 @@ from ..markup import html_table
 from ..numerals import quoted, some
 from ..scoring.bank import Bank
 from ..scoring.decisions import wrong_decisions
+from ..ties import falling_order, first_largest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,7 +92,7 @@ class Shifts(NamedTuple):
 
     @classmethod
     def ranked(cls, items: Sequence[str], sizes: Array, errors: Array) -> "Shifts":
-        order = np.argsort(-sizes)
+        order = falling_order(sizes)
         return cls([items[i] for i in order], sizes[order] - np.median(sizes), errors[order])
 
 
@@ -154,7 +155,7 @@ class GroupComparison:
         """For each item, the group that differs the most; first among those named, then among the open."""
         found = self.differences
         sizes = np.nan_to_num(found.unsigned, nan=-1)
-        return (sizes + (2 * found.is_named + found.is_open) * (sizes.max() + 1)).argmax(axis=0)
+        return first_largest(sizes + (2 * found.is_named + found.is_open) * (sizes.max() + 1), 0)
 
     @cached_property
     def populations(self) -> "pd.DataFrame":

@@ -13,6 +13,7 @@ from ..fitting.calibration import Fit
 from ..numerals import number
 from ..progress import Progress, stage
 from ..scoring.responses import Responses
+from ..ties import falling_order
 from .candidates import Candidates, gain_p
 from .correlation_faults import weak_by_correlation
 from .findings import FALSE_ALARMS, Case, Finding, Weight, critical_z, dropping
@@ -58,7 +59,7 @@ def _hard_items(names: Sequence[str], sloped: Fit, freest: Fit) -> Finding:
 
 
 def _misfits(names: Sequence[str], gaps: Array, is_misfit: Array) -> Finding:
-    places = [i for i in np.argsort(-gaps).tolist() if is_misfit[i]]
+    places = [i for i in falling_order(gaps).tolist() if is_misfit[i]]
     return Finding(
         "misfit",
         "Does not follow its curve",

@@ -8,7 +8,8 @@ import numpy as np
 from ..arrays import Array, some_rows
 from ..numerals import number, some, write_number
 from ..scoring.responses import NO_ANSWER, Chosen, Responses
-from .findings import Case, Finding, Remedy, Weight, critical_z, key_change
+from ..ties import exceeds, first_largest
+from .findings import Case, Finding, Remedy, Weight, critical_z, key_change, worst_first
 from .item_rest import ENOUGH_PERSONS, ByLevel, Rests, deviations_of, related_rests
 
 RARE_OPTION = 0.02
@@ -72,7 +73,8 @@ def key_findings(options: dict[str, Options]) -> list[Finding]:
         is_key, attracts = remarks == "key", remarks == "attracts the able"
         if not attracts.any():
             continue
-        rival, key = int(np.where(attracts, means, -np.inf).argmax()), np.array(own.names)[is_key].tolist()
+        rival = int(first_largest(np.where(attracts, means, -np.inf)))
+        key = np.array(own.names)[is_key].tolist()
         option, right = own.names[rival], counts[is_key].sum()
         key_mean = counts[is_key] @ means[is_key] / right if right else -np.inf
         evidence = (
@@ -80,7 +82,7 @@ def key_findings(options: dict[str, Options]) -> list[Finding]:
             f" {number(means[rival], 1)},"
             f" and the key {' or '.join(key)} drew "
         ) + (f"{right:,} with {number(key_mean, 1)}" if right else "nobody")
-        if means[rival] <= key_mean:
+        if not exceeds(means[rival], key_mean):
             tempting.append((own.correlations[rival], Case(name, evidence)))
             continue
         doubtful.append((own.correlations[rival], Case(name, evidence)))
@@ -94,7 +96,7 @@ def key_findings(options: dict[str, Options]) -> list[Finding]:
             "Check the key",
             "Those who chose another option did better on the other items than those who chose the key."
             " Read the item: the key may be wrong, or two answers may be right.",
-            [case for _, case in sorted(doubtful, reverse=True)],
+            worst_first(doubtful),
             f"a wrong option correlates above {_ATTRACTS} with the rest score, and has the higher mean.",
             remedies=remedies,
         ),
@@ -102,7 +104,7 @@ def key_findings(options: dict[str, Options]) -> list[Finding]:
             "distractors",
             "A wrong option attracts the able",
             "The key holds, but able persons are drawn to another option. Check that it is clearly wrong.",
-            [case for _, case in sorted(tempting, reverse=True)],
+            worst_first(tempting),
             f"a wrong option correlates above {_ATTRACTS} with the rest score.",
             Weight.NOTE,
         ),
@@ -118,7 +120,7 @@ def _likeliest_key(answers: Array, codes: int) -> tuple[Array, list[ByLevel]]:
         right = deviations_of(answers == key, given)
         total = right.sum(axis=1)
         tables = [ByLevel.of(answers[:, i], codes, total - right[:, i]) for i in columns]
-        key, before = np.array([table.point_biserials.argmax() for table in tables]), key
+        key, before = first_largest([table.point_biserials for table in tables]), key
         if (key == before).all():
             break
     return key, tables

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..numerals import number, quoted
+from ..ties import falling_order
 from .findings import Case, Finding, critical_z, dropping
 from .residuals import Structure
 
@@ -50,7 +51,7 @@ def dependent_pairs(
         is_close = (partial > REPEATS) & (partial > z * errors) & ~structure.is_thin[cells]
         for j, k in np.argwhere(np.triu(is_close, 1)).tolist():
             found.append((float(partial[j, k]), items[scale[j]], items[scale[k]]))
-    found.sort(reverse=True)
+    found = [found[i] for i in falling_order([r for r, _, _ in found])]
     if not found:
         return [], []
     return [

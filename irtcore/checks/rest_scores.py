@@ -124,6 +124,12 @@ def _pairs_by_total(marks: Array, totals: Array, levels: int) -> Array:
     return pairs
 
 
+def _strongest(evidence: Array, count: int) -> list[int]:
+    """The places of so many values, if they are not negative. Of those that tie, it takes the last."""
+    places = np.flatnonzero(evidence >= max(np.sort(evidence)[::-1][:count].min(initial=np.inf), 0))
+    return places[np.argsort(evidence[places], kind="stable")[::-1][:count]].tolist()
+
+
 def scan_triples(responses: Responses, listed: int = 8, progress: Progress = quietly) -> Scan:
     """Test (1, 1, 0) against (0, 0, 1) on every triple of items, and keep the `listed` worst.
 
@@ -156,9 +162,7 @@ def scan_triples(responses: Responses, listed: int = 8, progress: Progress = qui
         evidence = np.where(large_enough, _evidence(two.max(axis=0), *sizes), -1).ravel()
         tested += int(large_enough.sum())
         candidates += [
-            (evidence[cell], *divmod(cell, count), single)
-            for cell in np.argsort(-evidence)[:listed].tolist()
-            if evidence[cell] >= 0
+            (evidence[cell], *divmod(cell, count), single) for cell in _strongest(evidence, listed)
         ]
         progress((single + 1) / count, "Scanning the triples of items")
     worst = [

@@ -15,6 +15,7 @@ from ..items.ogives import OGIVES
 from ..numerals import number
 from ..scoring.bank import Bank
 from ..scoring.steep_items import points_for
+from ..ties import falling_order, first_largest
 from .findings import Case, Finding, Weight
 
 WEAK_SLOPE = 0.5
@@ -71,7 +72,7 @@ def locations(items: ModelItem) -> Array:
         places, empty = items.locations, has_empty_bottom(items)
         return (places.sum(axis=-1) - empty * places[..., 0]) / (places.shape[-1] - empty)
     grid = np.linspace(-6, 6, 61)
-    return grid[items.information(grid[:, None]).argmax(axis=0)]
+    return grid[first_largest(items.information(grid[:, None]), 0, scale=0)]
 
 
 def logistic_slope(items: Item) -> Array:
@@ -110,7 +111,7 @@ def _gaps(bank: Bank) -> list[Case]:
     wide = np.flatnonzero(widths > WIDEST_GAP * bank.population.sd)
     return [
         Case("", f"θ from {number(edges[i])} to {number(edges[i + 1])}")
-        for i in wide[np.argsort(-widths[wide])]
+        for i in wide[falling_order(widths[wide])]
     ]
 
 
@@ -149,8 +150,8 @@ def findings(bank: Bank, evidence: Evidence | None = None) -> list[Finding]:
         detail: Callable[[int], str],
         is_sure: Callable[[int], bool] = lambda item: True,
     ) -> list[Case]:
-        places = sorted(filter(is_sure, np.flatnonzero(found).tolist()), key=lambda i: -badness[i])
-        return [Case(bank.names[i], detail(i)) for i in places]
+        places = np.array(list(filter(is_sure, np.flatnonzero(found).tolist())), int)
+        return [Case(bank.names[i], detail(i)) for i in places[falling_order(badness[places])].tolist()]
 
     a, slope, c, disorder = (
         _ordered_only(bank, of) for of in (lambda x: x.a, logistic_slope, lambda x: x.c, _disorder)

@@ -11,6 +11,7 @@ from ..fitting.calibration import Fit
 from ..fitting.observed import category_means
 from ..items.item import Item
 from ..numerals import as_number, quoted, write_number
+from ..ties import exceeds, first_largest
 from . import review
 from .findings import Case, Finding, Remedy, critical_z
 
@@ -73,7 +74,7 @@ class Sureness:
         short = (log_p.max(axis=0) - log_p).min(axis=1)[1:-1]
         is_sure = short > np.maximum(_HIDDEN, self.z * np.sqrt(1 / counts[1:-1] + 0.5 / counts.max()))
         is_sure &= counts[1:-1] < _SELDOM * np.sqrt(counts[:-2] * counts[2:])
-        return 1 + int((short * is_sure).argmax()) if is_sure.any() else None
+        return 1 + int(first_largest(short * is_sure)) if is_sure.any() else None
 
     def findings(self, kinds: Collection[str], items: Collection[str]) -> list[Finding]:
         """A bank's findings of some kinds on some items, as far as they are beyond doubt."""
@@ -120,7 +121,7 @@ class Sureness:
         if self.fit.codes[i][k] not in responses.used_codes[i]:
             return []
         gaps = np.abs(np.diff(category_means(self.fit)[i]))
-        pair = self.fit.codes[i][k - 1 : k + 1] if gaps[k - 1] < gaps[k] else self.fit.codes[i][k : k + 2]
+        pair = self.fit.codes[i][k - 1 if exceeds(gaps[k], gaps[k - 1]) else k :][:2]
         low, high = (responses.written(name, code) for code in pair)
         label = f"Join {' and '.join(responses.labels_of(name, pair))}"
         return [Remedy(label, {"recode": {name: {str(high): low}}}, name)]

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..numerals import number
+from ..ties import first_largest
 from .findings import Case, Finding, Remedy, Weight, critical_z
 from .residuals import Structure
 
@@ -72,12 +73,12 @@ def _partition(loadings: Array, count: int) -> list[Array]:
     """Items by the direction of their loadings, whichever way they point along it."""
     axes, left = [], loadings
     for _ in range(count):
-        longest = left[np.linalg.norm(left, axis=1).argmax()]
-        axes.append(loadings[np.linalg.norm(left, axis=1).argmax()])
+        longest = left[place := first_largest(np.linalg.norm(left, axis=1))]
+        axes.append(loadings[place])
         left = left - np.outer(left @ longest, longest) / max(longest @ longest, 1e-12)
     for _ in range(10):
         directions = np.array([axis / max(np.linalg.norm(axis), 1e-12) for axis in axes])
-        nearest = np.abs(loadings @ directions.T).argmax(axis=1)
+        nearest = first_largest(np.abs(loadings @ directions.T))
         clusters = [np.flatnonzero(nearest == k) for k in np.unique(nearest)]
         axes = [_main_axis(loadings[own]) for own in clusters]
     return clusters
@@ -90,7 +91,8 @@ class _Clusters:
     def _weights(self, own: Array) -> Array:
         """Items that run backwards count with their sign, and those with hardly any loading not at all."""
         along = self.loadings[own] @ _main_axis(self.loadings[own])
-        along *= np.sign(np.sign(along).sum()) or 1
+        # An axis may come out pointing either way, so most items set its direction, or else the first.
+        along *= np.sign(np.sign(along).sum()) or np.sign(along[0])
         return np.sign(along) * (np.abs(along) > np.median(np.abs(along)) / 3)
 
     def _mean(self, first: Array, second: Array) -> tuple[float, float]:
@@ -129,7 +131,7 @@ def scales_of(structure: Structure) -> tuple[list[Array], Array]:
             return everything
         if len(scales) < len(clusters):
             axes = np.array([_main_axis(loadings[own]) for own in scales])
-            nearest = np.abs(loadings @ axes.T).argmax(axis=1)
+            nearest = first_largest(np.abs(loadings @ axes.T))
             for k, own in enumerate(scales):
                 nearest[own] = k
             clusters = [np.flatnonzero(nearest == k) for k in range(len(scales))]
@@ -137,7 +139,7 @@ def scales_of(structure: Structure) -> tuple[list[Array], Array]:
         between = np.eye(len(scales))
         for j, k in combinations(range(len(scales)), 2):
             between[j, k] = between[k, j] = judge.between(scales[j], scales[k])
-        j, k = divmod(int(np.triu(np.abs(between), 1).argmax()), len(scales))
+        j, k = divmod(int(first_largest(np.triu(np.abs(between), 1).ravel())), len(scales))
         if abs(between[j, k]) < ONE_TRAIT:
             return scales, between
         clusters = [np.union1d(scales[j], scales[k]), *(x for i, x in enumerate(scales) if i not in (j, k))]

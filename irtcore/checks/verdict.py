@@ -10,7 +10,8 @@ from ..fitting.calibration import runaway_slopes
 from ..fitting.observed import vuong_p
 from ..items.models import MODELS
 from ..numerals import in_a_sentence, number, p_value, some
-from .candidates import Candidates, gain_p
+from ..ties import exceeds
+from .candidates import Candidates, gain_p, lowest_bic
 from .findings import FALSE_ALARMS, Finding, Weight
 
 SLOPES_DIFFER = 0.08
@@ -79,8 +80,8 @@ def _on_the_skew(candidates: Candidates, model: str) -> list[str]:
         return []
     shape = f"skewed ({number(fit.skewness, 1)})" if abs(fit.skewness) > 0.3 else "not quite normal"
     reasons = [f"The persons' θ is {shape}, and the checks allow for that."]
-    leader = min(candidates.normal, key=lambda name: candidates.normal[name].bic)
-    if fit.bic < candidates.fairest(leader).bic:
+    leader = lowest_bic(candidates.normal)
+    if exceeds(candidates.fairest(leader).bic, fit.bic):
         reasons.append(f"The {_short(leader)} has a lower BIC only if θ is taken as normal.")
     return reasons
 
@@ -92,11 +93,11 @@ def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
     others = [x for x in others if candidates.fairest(x).converged]
     if not others:
         return plain, False, []
-    rival = min(others, key=lambda name: candidates.fairest(name).bic)
+    rival = lowest_bic({name: candidates.fairest(name) for name in others})
     first, second = candidates.fairest(plain), candidates.fairest(rival)
     if MODELS[rival].dichotomization != MODELS[plain].dichotomization:
         first, second = candidates.on_equal_terms[plain], candidates.on_equal_terms[rival]
-        p, leads = vuong_p(first, second), second.loglik > first.loglik
+        p, leads = vuong_p(first, second), bool(exceeds(second.loglik, first.loglik))
         found = (
             "neither the GRM nor the GPCM fits clearly better"
             if p >= _CLEAR
@@ -138,9 +139,8 @@ def _choice(candidates: Candidates) -> Verdict:
         if (problem := candidates.normal[name].problem) and not _only_ran_off_by_chance(candidates):
             return Verdict(None, "No verdict, since a fit did not converge.", [problem])
     (differ, slopes), (freer, is_clear, reasons) = _slopes(candidates), _freer(candidates)
-    rasch = min(
-        (x for x in candidates.normal if "a" not in MODELS[x].parameters),
-        key=lambda name: candidates.fairest(name).bic,
+    rasch = lowest_bic(
+        {x: candidates.fairest(x) for x in candidates.normal if "a" not in MODELS[x].parameters}
     )
     if differ or (is_clear and candidates.fairest(freer).bic < candidates.fairest(rasch).bic):
         title = in_a_sentence(candidates.normal[freer].title)

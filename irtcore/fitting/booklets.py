@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Array, some_rows
 from ..limits import MOST_GROUPS
 from ..scoring.responses import NO_ANSWER
+from ..ties import first_largest
 
 FEWEST_PERSONS = 20
 """In a booklet or a group with a population of its own."""
@@ -123,7 +124,7 @@ def _likeliest(categories: Array, rates: Array) -> Array:
     rates = np.where(rates > 0.2, rates.clip(max=0.95), 1e-4)
     for_answers, for_none = np.log(rates / (1 - rates)).T, np.log(1 - rates).sum(axis=1)
     pieces = np.array_split(categories, 1 + len(categories) // _SAMPLE)
-    best = [((piece > NO_ANSWER) @ for_answers + for_none).argmax(axis=1) for piece in pieces]
+    best = [first_largest((piece > NO_ANSWER) @ for_answers + for_none) for piece in pieces]
     return np.unique(np.concatenate(best), return_inverse=True)[1]
 
 

@@ -18,6 +18,7 @@ from ..scoring.patterns import ManyPersons
 from ..scoring.persons import Scores, person_scores
 from ..scoring.population import Population
 from ..scoring.responses import Responses
+from ..ties import first_largest
 from .answers import answers_for, rules_for
 from .em import STEEPEST, Estimate, Estimator, Point
 from .grid import Grid
@@ -177,7 +178,7 @@ class Fit:
         elif self.model.free_slopes:
             slopes = self.estimator.steepness(self.estimate.coefficients)
             cause = (
-                f"The slope of “{self.responses.items[int(slopes.argmax())]}” keeps growing."
+                f"The slope of “{self.responses.items[int(first_largest(slopes))]}” keeps growing."
                 " It may repeat another item, or the sample may be too small."
             )
         else:

@@ -12,6 +12,7 @@ from irtcore.checks.diagnostics import FLAG_RATE, implied_item
 from irtcore.checks.findings import Weight
 from irtcore.limits import MOST_CATEGORIES
 from irtcore.numerals import in_a_sentence, number
+from irtcore.ties import falling_order
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
@@ -110,9 +111,7 @@ def every_item(summary: Summary, show: Callable[[str], Node]) -> Node:
         if any(key in row for row in rows):
             columns[title] = [number(row.get(key, np.nan)) for row in rows]
     columns["Likely departure"] = [el("b", row["flags"].partition(",")[0]) for row in rows]
-    worst_first = sorted(
-        range(len(rows)), key=lambda i: (not rows[i]["flags"], -abs(rows[i]["z_a"]) * bool(rows[i]["flags"]))
-    )
+    worst_first = falling_order([abs(row["z_a"]) if row["flags"] else -1 for row in rows])
     return table(list(columns), ([own[i] for own in columns.values()] for i in worst_first), "diagnostics")
 
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from irtcore.ties import first_largest
+
 from ...live.page import Fact
 from .advice import Advice
 from .summary import Summary
@@ -19,7 +21,7 @@ def facts_of(summary: Summary, advice: Advice, index: int) -> dict[str, Fact]:
     }
     if not (options := advice.options.get(summary.items[index])):
         return facts
-    best = int(np.nan_to_num(np.array(options.rest_means, float), nan=-np.inf).argmax())
+    best = int(first_largest(options.rest_means))
     holds = "yes" if options.remarks[best] == "key" else "no"
     return facts | {
         "best": Fact(

@@ -5,6 +5,7 @@ import numpy as np
 from irtcore import MODELS
 from irtcore.fitting.observed import boundary_counts
 from irtcore.numerals import number
+from irtcore.ties import first_smallest
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
@@ -94,8 +95,8 @@ def frame(scene: Scene) -> Frame:
     usual = {
         place: advice.model
         if advice and advice.model in own
-        else min(own or fixed, key=lambda key: fits[key].bic)
-        for place, own in [("left", fixed), ("right", free)]
+        else own[first_smallest([fits[key].bic for key in own])]
+        for place, own in [("left", fixed), ("right", free or fixed)]
     }
     columns = (
         _column(scene, analysis, place, scene[place] if scene[place] in fits else model)

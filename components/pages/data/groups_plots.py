@@ -4,6 +4,7 @@ import numpy as np
 
 from irtcore.arrays import Array
 from irtcore.checks.group_comparison import GroupComparison
+from irtcore.ties import falling_order, first_smallest, rising_order
 
 from ...plots import palette
 from ...plots.axes import PROBABILITY, Axis, around_zero, scores_axis, theta_axis
@@ -36,7 +37,7 @@ def scores(found: GroupComparison, group: int, item: int) -> Plot:
     labelled = [(short(found.names[g]), own[g], colours[g]) for g in seen if g in colours]
     if is_crowded:
         # They are picked evenly by rank, so that the highest and the lowest are among them.
-        behind = sorted(set(seen) - {group}, key=lambda g: own[g].mean())
+        behind = [g for g in rising_order(own.mean(axis=1)).tolist() if g in seen and g != group]
         for k in np.unique(np.linspace(0, len(behind) - 1, _MOST_BEHIND).round().astype(int)).tolist():
             plot.curve(found.names[behind[k]], grid, own[behind[k]], "faint", "whisker")
         plot.curve("The others together", grid, others, _OTHERS)
@@ -51,13 +52,14 @@ def scores(found: GroupComparison, group: int, item: int) -> Plot:
 def _name_curves(plot: Plot, labelled: list[tuple[str, Array, str]]) -> None:
     """Rising curves leave two corners free. Each name points to where its curve is clear of the others."""
     grid, left = plot.x.grid, slice(len(plot.x.grid) * 2 // 3)
-    ranked = sorted(labelled, key=lambda each: -each[1][left].sum())
+    ranked = [labelled[k] for k in falling_order([curve[left].sum() for _, curve, _ in labelled])]
     across, heights = plot.x.fraction(grid), plot.y.fraction([curve for _, curve, _ in ranked])
-    upper, ranks = np.diff(heights[:, left].sum(axis=1), append=np.inf).argmin() + 1, np.arange(len(ranked))
+    upper = first_smallest(np.diff(heights[:, left].sum(axis=1), append=np.inf)) + 1
+    ranks = np.arange(len(ranked))
     for k, (name, curve, colour) in enumerate(ranked):
         x, y = (0.2, 0.88 - 0.15 * k) if k < upper else (0.8, 0.12 + 0.15 * (len(ranked) - 1 - k))
         room = np.delete((heights[k] - heights) * np.sign(ranks - k)[:, None], k, 0).min(axis=0, initial=0.1)
-        end = (np.hypot(across - x, heights[k] - y) - 4 * room).argmin()
+        end = first_smallest(np.hypot(across - x, heights[k] - y) - 4 * room)
         plot.line(plot.x.at(x), plot.y.at(y), grid[end], curve[end], colour)
         plot.badge(plot.x.at(x), plot.y.at(y), name, colour)
 
@@ -74,7 +76,7 @@ def boundaries(found: GroupComparison, group: int, item: int) -> Plot:
             f"Boundary {k + 1} in {found.others_of(group, item)}", axis.grid, others[:, k], colour, "thin"
         )
         plot.curve(f"Boundary {k + 1} in {found.names[group]}", axis.grid, own[group, :, k], colour, "dashed")
-    halves = axis.grid[np.abs(others - 0.5).argmin(axis=0)]
+    halves = axis.grid[first_smallest(np.abs(others - 0.5), 0)]
     plot.label_curves(range(1, len(colours) + 1), axis.grid, others[None], colours, halves)
     return plot
 

@@ -11,6 +11,7 @@ from irtcore.checks.fairness import NO_ANCHOR
 from irtcore.checks.fairness_findings import difference_in_words
 from irtcore.checks.group_comparison import GroupComparison
 from irtcore.numerals import number, quoted, some
+from irtcore.ties import falling_order
 
 from ...live.nodes import LiveText, Node, each, el
 from ...live.page import Frame
@@ -92,7 +93,7 @@ def _items(found: GroupComparison, groups: list[int], show: Callable[[str], Node
     """`groups` has the one to show for each item. The marked items come first."""
     differences, is_pair, rows = found.differences, len(found.groups) == 2, []
     marked = [bool(differences.is_named[g, i]) for i, g in enumerate(groups)]
-    order = sorted(range(len(groups)), key=lambda i: -differences.unsigned[groups[i], i] if marked[i] else 0)
+    order = falling_order([differences.unsigned[g, i] if marked[i] else 0 for i, g in enumerate(groups)])
     for i, g in ((i, groups[i]) for i in order):
         whose = [] if is_pair else [groups_plots.short(found.names[g]) * _is_tested(found, g, i)]
         sizes = (number(x[g, i]) for x in (differences.signed, differences.unsigned))

@@ -7,6 +7,7 @@ import numpy as np
 
 from irtcore.checks.rest_scores import FEWEST_IN_A_GROUP, Contrast
 from irtcore.numerals import number, p_value
+from irtcore.ties import first_largest
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
@@ -113,7 +114,7 @@ def _plot(found: Contrast, colours: list[str]) -> Plot:
             f"{letter}: n = {count:,}",
             colours[k],
         )
-    widest = int(np.argmax(found.distributions[0] - found.distributions[1]))
+    widest = int(first_largest(found.distributions[0] - found.distributions[1]))
     plot.line(widest, found.distributions[0, widest], widest, found.distributions[1, widest], "ink", "thick")
     return plot
 
