@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from ..arrays import Array
+from ..fitting.booklets import FEWEST_PERSONS as FEWEST_TO_NAME
 from ..fitting.booklets import linked_sets
 from ..fitting.calibration import Fit
 from ..fitting.design import rows_of_each
@@ -21,7 +22,7 @@ from .fairness_anchor import Cohort, Evidence, purified
 from .fairness_camps import smaller_camp
 from .fairness_curves import OwnCurves, own_curves
 from .findings import critical_z
-from .group_comparison import Differences, Group, GroupComparison, GroupCurves, Shifts
+from .group_comparison import TOO_FEW_TO_NAME, Differences, Group, GroupComparison, GroupCurves, Shifts
 
 FEWEST_PERSONS, FEWEST_ITEMS = 50, 4
 FALSE_ALARMS = 0.08
@@ -74,6 +75,8 @@ def _comparable(answers: Array) -> Array:
 
 
 def _why_not(persons: int, answers: Array) -> str:
+    if persons < FEWEST_TO_NAME:
+        return TOO_FEW_TO_NAME
     if persons < FEWEST_PERSONS:
         return f"too small, with fewer than {FEWEST_PERSONS} persons"
     if (answers >= FEWEST_PERSONS).sum() < FEWEST_ITEMS:

@@ -1,7 +1,7 @@
 """How each item works in each group, and what that does at a cut. It holds no person's answers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, finite_array
 from ..errors import InputError
+from ..fitting.booklets import FEWEST_PERSONS
 from ..items.item import Item
 from ..markup import html_table
 from ..numerals import quoted, some
@@ -19,6 +20,8 @@ from ..ties import falling_order, first_largest
 
 if TYPE_CHECKING:
     import pandas as pd
+
+TOO_FEW_TO_NAME = f"too small, with fewer than {FEWEST_PERSONS} persons"
 
 
 class Group(NamedTuple):
@@ -129,13 +132,31 @@ class GroupComparison:
     """For each group, the share that reaches each sum: as it is, and if fair. Empty if no item is named."""
     shifts: Mapping[str, Shifts] = field(default_factory=dict)
     """For each group without an anchor."""
+    unnamed: int = 0
+    """How many more groups get no verdict, which are so small that their names could single a person out."""
 
     def __repr__(self) -> str:
         return f"<Groups by {quoted(self.title)}: {self.problem or some(self.names)}>"
 
     def _repr_html_(self) -> str:
-        notes = [self.problem, *(f"{name}: {reason}." for name, reason in self.left_out.items())]
+        notes = [self.problem, *self.anonymous.without_a_verdict]
         return html_table(f"Groups by {self.title}", Group._fields, self.groups, len(self.groups), notes)
+
+    @property
+    def anonymous(self) -> "GroupComparison":
+        """A copy to pass on, in which the smallest groups are only counted."""
+        named = {name: reason for name, reason in self.left_out.items() if reason != TOO_FEW_TO_NAME}
+        return replace(self, left_out=named, unnamed=self.unnamed + len(self.left_out) - len(named))
+
+    @property
+    def without_a_verdict(self) -> list[str]:
+        """The groups that were left out and why, in a sentence for each reason."""
+        by_reason: dict[str, list[str]] = {}
+        for name, reason in self.left_out.items():
+            by_reason.setdefault(reason, []).append(name)
+        texts = [f"No verdict on {some(names)}: {reason}." for reason, names in by_reason.items()]
+        small = f"{self.unnamed:,} group{'s' * (self.unnamed > 1)} of fewer than {FEWEST_PERSONS} persons"
+        return texts + [f"No verdict on {small}. Groups so small are not named."] * bool(self.unnamed)
 
     @cached_property
     def names(self) -> list[str]:

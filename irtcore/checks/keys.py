@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Array, some_rows
 from ..numerals import number, some, write_number
+from ..scoring.rare_answers import FEWEST_TO_SHOW
 from ..scoring.responses import NO_ANSWER, Chosen, Responses
 from ..ties import exceeds, first_largest
 from .findings import Case, Finding, Remedy, Weight, critical_z, key_change, worst_first
@@ -36,6 +37,7 @@ def _options(chosen: Chosen, rest: Array, offered: list[str], comparisons: int) 
     found = ByLevel.of(chosen.picks, len(names), rest)
     total, r = found.counts.sum(), found.point_biserials
     attracts = (r > _ATTRACTS) & (r * np.sqrt(total) > critical_z(comparisons))
+    attracts &= found.counts >= FEWEST_TO_SHOW
     is_key = [name in chosen.key for name in names]
     # On a very easy item, every wrong option is seldom chosen.
     wrong = found.counts[~np.array(is_key)]
@@ -81,7 +83,7 @@ def key_findings(options: dict[str, Options]) -> list[Finding]:
             f"option {option} drew {counts[rival]:,} persons with a mean rest score of"
             f" {number(means[rival], 1)},"
             f" and the key {' or '.join(key)} drew "
-        ) + (f"{right:,} with {number(key_mean, 1)}" if right else "nobody")
+        ) + (f"{right:,} with {number(key_mean, 1)}" if right >= FEWEST_TO_SHOW else f"{right or 'nobody'}")
         if not exceeds(means[rival], key_mean):
             tempting.append((own.correlations[rival], Case(name, evidence)))
             continue

@@ -15,13 +15,13 @@ from ..numerals import JOINER, quoted, some, write_number
 from ..texts import is_missing
 from .answer_scales import Recoding, as_code, turning_sums, written_code
 from .history import History, attach
+from .rare_answers import FEWEST_TO_SHOW
 from .stacks import Rule
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NO_ANSWER = -1
-_COMMON = 5
 
 
 class Chosen(NamedTuple):
@@ -37,7 +37,9 @@ class Chosen(NamedTuple):
     def common(self) -> list[str]:
         """The options that a bank may keep. What few have written may be a person's own words."""
         counts = np.bincount(self.picks[self.picks > NO_ANSWER], minlength=len(self.options))
-        return [x for x, times in zip(self.options, counts, strict=True) if len(x) == 1 or times >= _COMMON]
+        return [
+            x for x, times in zip(self.options, counts, strict=True) if len(x) == 1 or times >= FEWEST_TO_SHOW
+        ]
 
 
 class Groups(NamedTuple):
@@ -84,6 +86,8 @@ class Responses:
     blanks_are_wrong: bool = False
     earlier_rules: Mapping[str, Rule] = field(default_factory=dict)
     """How the items were scored before `to_frame`, if they were read from its table."""
+    rare: Collection[str] = ()
+    """The meanings of the cells that so few persons gave that they could tell who it was."""
 
     @classmethod
     def from_categories(cls, categories: Array, codes: Mapping[str, Sequence[float]]) -> "Responses":

@@ -15,6 +15,7 @@ from ..texts import folded, is_missing, resembles
 from .answer_scales import Recoding, as_code
 from .history import History
 from .options import respelled, tell_of_non_options
+from .rare_answers import rare_answers
 from .responses import NO_ANSWER, Chosen, Groups, Responses
 from .restoring import restored
 from .usable import usable
@@ -225,7 +226,13 @@ def responses_of(
         ]
     )
     responses = Responses(
-        matrix, codes, list(roles.items), labels=labels, chosen=chosen, missing=roles.missing
+        matrix,
+        codes,
+        list(roles.items),
+        labels=labels,
+        chosen=chosen,
+        missing=roles.missing,
+        rare=rare_answers(items),
     )
     if histories:
         responses = restored(responses, histories, reading)

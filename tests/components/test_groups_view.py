@@ -41,7 +41,7 @@ def several():
     [
         ("", "higher for the others than for “g3”"),
         ("", "the one from “g3” can expect"),
-        ("", "No verdict on “g5”: too small"),
+        ("", "No verdict on 1 group of fewer than 20 persons"),
         ("", "only large differences can show for “g4”"),
         ("group=g1", "no clear difference between “g1” and the others"),
         ("group=g1", "No item shows clear DIF for “g1”"),
@@ -60,11 +60,11 @@ def test_the_cut_can_be_dragged(several):
     assert all(f"If it takes {mark} points" in json.dumps(sweep) for mark in (12, 27, 42))
 
 
-def test_nothing_is_kept_of_a_small_group_but_its_name(several):
+def test_nothing_is_kept_of_a_small_group_but_that_there_is_one(several):
     advice = json.loads(several[ANALYSIS.name])["advice"]
     groups = advice["groups"]
     assert advice["populations"].keys() == {"g0", "g1", "g2", "g3", "g4"}
-    assert json.dumps(groups).count('"g5"') == 1 and dict(groups["left_out"]).keys() == {"g5"}
+    assert "g5" not in several[ANALYSIS.name] and groups["unnamed"] == 1
     assert {len(rows) for curves in groups["curves"] for rows in curves[4:]} == {5}
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from irt_explorer.pages.lessons import format
 from irt_explorer.pages.lessons.format import Lesson, Question, Step
+from tests.group_pilots import GroupPilot
 from tests.rooms.people import Follower, Presenter, props_in, words
 from tests.showing import run_task, show
 
@@ -71,6 +72,17 @@ def test_data_that_were_simulated_from_her_item_stay_out(presenter):
     name = "item,none,100,1,model=2pl&name=Classified"
     presenter.documents = run_task("/data", [], ["example", name])["documents"]
     assert_is_told(seen_by_a_follower(presenter.open("/data?view=items")))
+
+
+def test_her_responses_and_their_groups_stay_out(presenter):
+    pilot = GroupPilot("2pl", (60, 60, 1), (0, 0, 0), items=5)
+    pilot.read()
+    table = pilot.table.assign(group=[f"Classified {k}" for k in pilot.members])
+    files = [("class.csv", table.to_csv(index=False).encode())]
+    answers = {"items": pilot.names, "group": "group"}
+    presenter.documents = run_task("/data", files, ["fit", answers])["documents"]
+    assert "Classified 1" in words(presenter.open("/data?view=groups&group=Classified 1").shown["frame"])
+    assert_is_told(seen_by_a_follower(presenter))
 
 
 def test_her_lesson_goes_out_step_by_step_without_those_on_her_bank(presenter):

@@ -19,6 +19,7 @@ from ...widgets.tables import figure, note, scrolling, table
 from ...widgets.words import percent
 from ..bank.state import short_model
 from .advice import Advice
+from .masking import is_masked
 from .plots import badges_of, observed_categories, observed_options, observed_score, words_of
 from .remedies import rekeying, remedy_button
 from .state import fitted
@@ -64,7 +65,9 @@ def plots_of(summary: Summary, advice: Advice, index: int) -> list[Plot]:
     is_drawn = not (_doubts_the_key(advice, name) and MODELS[advice.model].has_asymptotes)
     curve = f", and the {short_model(advice.model)} curve" + " (skewed θ)" * advice.fit.skewed
     subtitle = "observed" + curve * is_drawn
-    codes = summary.category_codes(index, item.n_categories)
+    # The axis would spell out a code that its label hides.
+    is_open = not any(map(is_masked, item.labels))
+    codes = summary.category_codes(index, item.n_categories) if is_open else range(item.n_categories)
     found = [observed_score(item, theta, counts, subtitle, codes, is_drawn=is_drawn)]
     if advice.nominal and name in advice.options:
         found.append(observed_options(advice.nominal, index, summary.key[name]))

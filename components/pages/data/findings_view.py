@@ -58,7 +58,8 @@ def nothing_found(summary: Summary, advice: Advice) -> str:
     text = f"No fault was found in the scoring{traits} or any item."
     if summary.persons < 300:
         text += f" With {summary.persons:,} persons, only gross faults would show."
-    if (groups := advice.groups) and (groups.problem or groups.left_out or groups.differences.is_open.any()):
+    groups = advice.groups
+    if groups and (groups.problem or groups.without_a_verdict or groups.differences.is_open.any()):
         text += " The data cannot tell whether every item is fair to every group: see Groups."
     return text
 

@@ -24,6 +24,7 @@ def dump(found: GroupComparison) -> Stored:
         "title": found.title,
         "problem": found.problem,
         "left_out": list(found.left_out.items()),
+        "unnamed": found.unnamed,
         "groups": list(map(list, found.groups)),
         "curves": [
             [
@@ -54,4 +55,5 @@ def load(stored: Stored, bank: Bank) -> GroupComparison:
         Differences._make(map(_read, stored["differences"])),
         list(map(_read, stored["reaching"])),
         {name: Shifts(items, *map(_read, rest)) for name, items, *rest in stored.get("shifts", ())},
+        stored.get("unnamed", 0),
     )

@@ -79,12 +79,8 @@ def _populations(found: GroupComparison) -> Node:
 
 
 def _cautions(found: GroupComparison) -> list[str]:
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in found.left_out.items():
-        by_reason.setdefault(reason, []).append(name)
-    texts = [f"No verdict on {some(names)}: {reason}." for reason, names in by_reason.items()]
     few = [x.name for x in found.groups if x.persons < _FEW_PERSONS]
-    return texts + [
+    return found.without_a_verdict + [
         f"With under {_FEW_PERSONS} persons, only large differences can show for {some(few)}."
     ] * bool(few)
 

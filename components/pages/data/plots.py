@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from irtcore import Item
 from irtcore.arrays import Array
 from irtcore.fitting.observed import boundary_proportions, category_proportions
@@ -15,6 +17,7 @@ from ...plots.plot import Plot
 from ..item_parts import plots
 from ..item_parts.shown_item import still
 from .fit_summary import FitSummary
+from .masking import is_masked
 
 _ROOM_FOR_WORDS = 24
 
@@ -92,16 +95,16 @@ def observed_score(
 
 def observed_options(fit: FitSummary, index: int, key: Sequence[str]) -> Plot:
     item = fit.bank[fit.bank.names[index]]
-    shown, colours = still(item, theta_axis(*fit.theta)), palette.unordered(item.n_categories)
-    plot, curves = (
-        Plot("options", "Who chooses each option (θ from all options)", shown.axis, PROBABILITY),
-        shown.curves.categories,
-    )
-    shares = category_proportions(fit.bands[index]).share
-    for k, (option, colour) in enumerate(zip(item.labels, colours, strict=True)):
+    drawn_as = ["rare" if is_masked(label) else label for label in item.labels]
+    options = list(dict.fromkeys(drawn_as))
+    pooling = np.equal.outer(drawn_as, options)
+    shown, colours = still(item, theta_axis(*fit.theta)), palette.unordered(len(options))
+    plot = Plot("options", "Who chooses each option (θ from all options)", shown.axis, PROBABILITY)
+    curves, shares = shown.curves.categories @ pooling, category_proportions(fit.bands[index] @ pooling).share
+    for k, (option, colour) in enumerate(zip(options, colours, strict=True)):
         plot.curve(f"P({option})", shown.grid, curves[..., k], colour, "main" if option in key else "thin")
         plot.observed(f"P({option})", fit.theta, shares[:, k], colour)
-    short = [option if len(option) <= 8 else f"{option[:7]}…" for option in item.labels]
-    badges = [text + " ✓" * (option in key) for text, option in zip(short, item.labels, strict=True)]
+    short = [option if len(option) <= 8 else f"{option[:7]}…" for option in options]
+    badges = [text + " ✓" * (option in key) for text, option in zip(short, options, strict=True)]
     plot.label_curves(badges, shown.grid, curves, colours)
     return plot

@@ -16,7 +16,9 @@ from ...widgets.files import task_button
 from ...widgets.words import listed
 from ..bank.scoring import Columns, all_scores, table_download
 from ..bank.state import BANK, OpenBank, Origin, short_model
+from .anonymity import masks_for
 from .fit_summary import FitSummary
+from .masking import Masks
 from .rereading import responses_again
 from .state import ANALYSIS
 from .summary import Summary
@@ -47,9 +49,9 @@ def buttons(summary: Summary, model: str = "") -> list[Node]:
     return [button("Open as bank", action("to-bank", model)), *downloads]
 
 
-def _parameters(fit: Fit, progress: Progress) -> Columns:
+def _parameters(fit: Fit, masks: Masks, progress: Progress) -> Columns:
     """The table that Bank reads back, and then the boundaries and the standard errors."""
-    rows = bank_rows(fit.bank)
+    rows = bank_rows(masks.in_bank(fit.scored_bank).labelled_as_written(fit.responses.turned))
     plain = {str(title): cells for title, *cells in zip(*rows, strict=True)}
     estimates = fit.columns(standard_errors=True, progress=progress)
     return plain | {x: own.tolist() for x, own in estimates.items() if x.startswith(("se_", "boundary"))}
@@ -61,7 +63,7 @@ def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
     responses, progress = responses_again(scene, upload), stage(upload.report, 0.3, 0.5)
     fit = fit_quietly(responses, model, progress, common_c=shown.common_c, skewed=shown.skewed)
     if what == "parameters":
-        table = _parameters(fit, stage(upload.report, 0.5, 1))
+        table = _parameters(fit, masks_for(summary, responses.rare), stage(upload.report, 0.5, 1))
     else:
         table = all_scores(fit.responses, partial(scores_of, fit), stage(upload.report, 0.5, 1))
     heading = f"{fit.title}, D = 1, variance of θ {fit.latent_variance:.4f}."

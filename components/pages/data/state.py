@@ -9,16 +9,17 @@ from ...live.documents import Document, own_name
 from ...live.page import Outcome
 from ...live.reconciling import reconciled
 from ...live.scene import Scene
-from . import simulated, summary
+from . import simulated, summary, upgrading
 from .fit_summary import FitSummary
 
 ANALYSIS = Document(
     "analysis",
-    summary.load,
+    upgrading.upgraded,
     summary.dump,
     simulated.example,
     lambda analysis: analysis.title,
     lambda analysis: analysis.source.example or own_name(analysis.title),
+    upgrading.VERSION,
 )
 
 

@@ -8,6 +8,7 @@ from irtcore.progress import Progress, stage
 from irtcore.scoring.responses import Responses
 
 from .advice import Advice, Joining
+from .anonymity import anonymous
 from .fit_summary import FitSummary
 from .summary import Comparison, ScanSummary, Source, Summary
 
@@ -58,7 +59,7 @@ def summarise(
         _joinings(unjoined, found, stage(progress, end, end)) if unjoined and responses.items[2:] else []
     )
     rows = diagnostic_rows(found.rasch_fit)
-    return Summary(
+    summary = Summary(
         title=title,
         source=source,
         notes=list(responses.notes),
@@ -73,3 +74,4 @@ def summarise(
         advice=Advice.of(found, joinings),
         scan=scan(responses, stage(progress, end + 0.1, 1)) if scanned else None,
     )
+    return anonymous(summary, responses.rare)

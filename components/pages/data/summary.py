@@ -13,6 +13,7 @@ import numpy as np
 from irtcore import MODELS
 from irtcore.arrays import Array
 from irtcore.checks.rest_scores import Contrast, Scan
+from irtcore.fitting.calibration import NEARLY_COMPLETE
 from irtcore.numerals import quoted
 from irtcore.scoring.answer_scales import turning_sums
 
@@ -116,7 +117,7 @@ class Summary:
     @property
     def is_partial(self) -> bool:
         """Whether so many answers are missing that figures for the whole test do not suit these persons."""
-        return sum(map(sum, self.counts)) < 0.95 * self.persons * len(self.items)
+        return sum(map(sum, self.counts)) < NEARLY_COMPLETE * self.persons * len(self.items)
 
     @property
     def key_changes(self) -> list[str]:

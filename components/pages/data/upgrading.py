@@ -1,0 +1,49 @@
+"""A fit that was stored in format 1, brought up to date as it is loaded."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from irtcore.checks.fairness import titled
+from irtcore.checks.group_comparison import TOO_FEW_TO_NAME
+from irtcore.columns import meaning
+from irtcore.scoring.rare_answers import FEWEST_TO_SHOW
+
+from ...live.documents import Stored
+from .anonymity import anonymous
+from .summary import Summary, load
+
+VERSION = 2
+_RENAMED = {"infit": "predicted_infit", "outfit": "predicted_outfit"}
+
+
+def _rare_answers(summary: Summary) -> list[str]:
+    """Who gave an answer is no longer known, nor how many gave one that was read as no answer."""
+    bank, times = summary.fits[summary.models[0]].bank, defaultdict[str, list[int]](list)
+    options = summary.advice.options.values() if summary.advice else ()
+    tables = [(tuple(own.names), own.counts) for own in options]
+    tables += [(x.labels, summary.category_counts(i, x.n_categories)) for i, x in enumerate(bank.values())]
+    tables += [(rule.missing, [0] * len(rule.missing)) for rule in bank.rules.values()]
+    for answers, counts in tables:
+        for answer, count in zip(answers, counts, strict=False):
+            times[meaning(answer)].append(count)
+    return [said for said, own in times.items() if sum(own) < FEWEST_TO_SHOW or max(own) == 1]
+
+
+def _with_small_groups_marked(summary: Summary) -> Summary:
+    """They are the ones that got no population of their own."""
+    if not (advice := summary.advice) or not (groups := advice.groups):
+        return summary
+    named = {*advice.populations, *(titled(groups.title, name) for name in advice.populations)}
+    left_out = {
+        name: TOO_FEW_TO_NAME if reason.startswith("too small") and name not in named else reason
+        for name, reason in groups.left_out.items()
+    }
+    return replace(summary, advice=replace(advice, groups=replace(groups, left_out=left_out)))
+
+
+def upgraded(stored: Stored) -> Summary:
+    version, summary = stored["version"], load(stored)
+    if version == VERSION:
+        return summary
+    rows = [{_RENAMED.get(key, key): value for key, value in row.items()} for row in summary.diagnostics]
+    return anonymous(replace(_with_small_groups_marked(summary), diagnostics=rows), _rare_answers(summary))
