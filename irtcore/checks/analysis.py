@@ -166,7 +166,8 @@ def _on_the_test(responses: Responses, fit: Fit, as_one: bool, progress: Progres
     scales, between = scales_of(structure)
     traits = trait_findings(responses.items, scales, between, as_one)
     wholes = scales if blocks(traits) else [places]
-    backwards, directions = reversed_items(mended, structure.correlations, wholes)
+    joined = scales if any(each.weight == Weight.FAULT for each in traits) else []
+    backwards, directions = reversed_items(mended, structure.correlations, wholes, joined)
     weights = np.where(np.isin(responses.items, list(responses.chosen)) & (directions < 0), 0, directions)
     of_scales = [Rests(responses, weights * np.isin(places, own)) for own in wholes]
     rests = [next(x for x, own in zip(of_scales, wholes, strict=True) if i in own) for i in places]

@@ -142,15 +142,33 @@ def _about_reversing(responses: Responses, names: list[str], others: int) -> tup
     return " ".join(texts), remedies
 
 
+def _goes_with_the_rest(responses: Responses, weights: Array, cluster: Array, z: float) -> bool:
+    """Whether its sum rises with that of the other items beyond chance, as `weights` directs them all."""
+    is_inside = np.isin(np.arange(len(weights)), cluster)
+    sums = np.array([Rests(responses, weights * part).without(None) for part in (is_inside, ~is_inside)])
+    sums = sums[:, ~np.isnan(sums).any(axis=0)]
+    if not sums.size:
+        return False
+    products = (sums - sums.mean(axis=1, keepdims=True)).prod(axis=0)
+    return bool(products.sum() > z * np.linalg.norm(products))
+
+
 def reversed_items(
-    responses: Responses, correlations: Array, scales: Sequence[Array]
+    responses: Responses, correlations: Array, scales: Sequence[Array], joined: Sequence[Array] = ()
 ) -> tuple[list[Finding], Array]:
-    """The items that run against most of their scale, and each item's direction as 1 or −1."""
+    """The items that run against most of their scale, and each item's direction as 1 or −1.
+
+    `joined` has the items of each trait, if several were taken as one scale.
+    """
     found, directions, z = [], np.ones(len(correlations)), critical_z(len(correlations))
     for scale in scales:
         signs = np.where(np.linalg.eigh(correlations[np.ix_(scale, scale)])[1][:, -1] < 0, -1, 1)
         weights = np.zeros(len(correlations))
         weights[scale] = signs * (np.sign(signs.sum()) or signs[0])
+        for own in joined:
+            # A trait that has nothing to do with the others would point either way by chance.
+            if weights[own].sum() < 0 and not _goes_with_the_rest(responses, weights, own, z):
+                weights[own] *= -1
         if (weights < 0).any():
             rests = Rests(responses, weights)
             for i in np.flatnonzero(weights < 0).tolist():

@@ -29,6 +29,9 @@ from .parameter_table import covariances, parameter_table
 if TYPE_CHECKING:
     import pandas as pd
 
+NEARLY_COMPLETE = 0.95
+"""With this share of the answers, figures for the whole test suit the persons who took it."""
+
 
 class NotConverged(UserWarning):
     """The warning that a fit stopped short of the maximum of the likelihood.
@@ -210,12 +213,12 @@ class Fit:
     def reliability(self) -> float:
         """The reliability of the persons' EAP scores, from the items that each of them answered.
 
-        If all answered every item, it is that of the fitted bank in the fitted population.
+        If hardly any answer is missing, it is that of the fitted bank in the fitted population.
 
         >>> fit.reliability() == fit.bank.reliability("eap")
         True
         """
-        is_complete = self.responses.counts.sum() == self.n_persons * len(self.bank)
+        is_complete = self.responses.counts.sum() >= NEARLY_COMPLETE * self.n_persons * len(self.bank)
         return self.bank.reliability("eap") if is_complete else empirical_reliability(self)
 
     def parameters(self, standard_errors: bool = False, progress: Progress = quietly) -> "pd.DataFrame":
