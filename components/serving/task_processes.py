@@ -9,14 +9,13 @@ from collections.abc import Generator, Iterator
 from functools import cache
 from multiprocessing.connection import Connection
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
 from ..live.requests import Request
 from ..live.working import carry_out, line_of
 from .task_places import Places
-from .uploads import Sent
 
 AT_ONCE = 2
 MOST_WAITING = 2
@@ -27,6 +26,12 @@ _HEARTBEAT_SECONDS = 0.25
 
 _processes: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 _running = threading.Semaphore(AT_ONCE)
+
+
+class Sent(NamedTuple):
+    request: Request
+    files: list[tuple[str, memoryview]]
+    is_invited: bool
 
 
 def _work(pipe: Connection, site: str, request: Request, names: list[str]) -> None:

@@ -2,19 +2,13 @@
 
 import mmap
 import shutil
-from typing import NamedTuple
 
 import flask
 import orjson
 
 from ..live.requests import Request
 from .bare_app import LARGEST_REQUEST
-
-
-class Sent(NamedTuple):
-    request: Request
-    files: list[tuple[str, memoryview]]
-    is_invited: bool
+from .task_processes import Sent
 
 
 def read_task(sent: flask.Request) -> Sent:

@@ -1,6 +1,7 @@
 """Large files wait for room, and leave nothing behind in the server's memory."""
 
 import json
+import subprocess
 import sys
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -40,6 +41,12 @@ def test_files_that_never_come_leave_a_place_and_are_not_awaited_for_long(monkey
     with places.taking_one(is_invited=False):
         clock.now = INVITATION_SECONDS
         places.invite()
+
+
+def test_the_process_of_a_task_does_not_import_the_server():
+    """Every task would wait for that."""
+    script = "import sys, irt_explorer.serving.task_processes; sys.exit('flask' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems count resident memory in other ways")
