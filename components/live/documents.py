@@ -9,6 +9,7 @@ import orjson
 
 from irtcore.scoring.remembering import Store
 
+from .fingerprints import fingerprint
 from .nodes import to_json
 
 T = TypeVar("T")
@@ -72,6 +73,11 @@ class Document(Generic[T]):
         return sent.amended(self.written(value), values)
 
 
-def own_name(title: str) -> str:
-    """A mark that tells the user's own work from other work, and tells nothing of it."""
-    return f"{OWN}{zlib.crc32(title.encode()) % 16**4:04x}"
+def mark_of(*sources: object) -> str:
+    """What tells the user's own work from other work, by what it was opened from, and tells nothing of it."""
+    return fingerprint(*(x if isinstance(x, bytes) else to_json(x) for x in sources))
+
+
+def own_name(mark: str, title: str) -> str:
+    """Work without a mark, such as the sample once it is changed, goes by its title."""
+    return OWN + (mark or f"{zlib.crc32(title.encode()) % 16**4:04x}")

@@ -14,7 +14,7 @@ from irtcore import MODELS, Analysis, Bank, Fit, InputError, Item, NominalItem, 
 from irtcore.progress import quietly
 
 from ..live.addresses import link_to
-from ..live.documents import Document, T
+from ..live.documents import Document, T, mark_of
 from ..live.scene import Scene
 from ..pages.bank.state import BANK, OpenBank, Origin
 from ..pages.data.state import ANALYSIS
@@ -74,7 +74,8 @@ def _link(thing: object, families: bool) -> str:
         thing = read_responses(thing)
     if isinstance(thing, Fit | Responses):
         responses = thing.responses if isinstance(thing, Fit) else thing
-        analysis = summarise(responses, "From your notebook", Source(), quietly)
+        source = Source(mark=mark_of(responses.answers.tobytes(), list(responses.items)))
+        analysis = summarise(responses, "From your notebook", source, quietly)
         own = [key for key in analysis.fits if isinstance(thing, Fit) and MODELS[key] == thing.model]
         if isinstance(thing, Responses) or own:
             return link_to(
@@ -90,7 +91,8 @@ def _link(thing: object, families: bool) -> str:
     if not isinstance(thing, Mapping) or not thing:
         raise InputError("explore takes a single item, a list or dict of such, a bank, responses or a fit.")
     bank = thing if isinstance(thing, Bank) else Bank({str(name): item for name, item in thing.items()})
-    return link_to("/bank", "embed=1", _offer(BANK, OpenBank("From your notebook", bank, Origin("Python"))))
+    opened = OpenBank("From your notebook", bank, Origin("Python"), mark=mark_of(bank.to_dict()))
+    return link_to("/bank", "embed=1", _offer(BANK, opened))
 
 
 def explore(

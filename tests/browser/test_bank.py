@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from irtcore import Bank, Population, make_item, read_bank
 from tests.browser.test_everyone import violations
+from tests.servers import ROOT
 
 BANKS = Path(__file__).parents[1] / "data/banks"
 THREE = "item;model;a;b\n=1+1;2pl;2;0\n<img src=x onerror=alert(1)>;2pl;-1;0\nThird;rasch;;0\n"
@@ -190,3 +191,24 @@ def test_new_persons_are_scored_on_the_bank_as_it_is_now(user):
     scores = pd.read_csv(started.value.path(), skiprows=1, sep=";", decimal=",", index_col=0)
     assert scores["ml_theta"].to_dict() == pytest.approx({"'=A": 1.0986, "B": 0}, abs=1e-3)  # log 3, log 1
     expect(user.notice).to_contain_text("Scored 2 persons on 4 items of equal.csv")
+
+
+def test_answers_that_may_be_misread_are_asked_about_before_scoring(user):
+    def file(name):
+        return (ROOT / f"tests/data/files/scoring/{name}.csv").read_bytes()
+
+    user.open("/bank").upload(bank_csv=file("keyed_bank"))
+    user.press("Score persons…")
+    user.upload(class_csv=file("options_with_brackets").replace(b"S004,B),,", b"S004,B),X,"))
+    assert "“X”, which is no option" in user.text("dialog")
+    scores = pd.read_csv(user.download("They mean no answer"), skiprows=1)["eap_theta"]
+    assert [scores.min(), scores.max()] == pytest.approx([-1.80, 2.15], abs=0.005)
+    expect(user.notice).to_contain_text("read as the option that they look like")
+    user.upload(bank_csv=file("reversed_bank"))
+    for answer, theta in [("They are reversed already", 2.58), ("They are as people gave them", 1.04)]:
+        user.press("Score persons…")
+        user.upload(class_csv=file("reversed_already"))
+        assert pd.read_csv(user.download(answer), skiprows=1)["eap_theta"][0] == pytest.approx(
+            theta, abs=0.005
+        )
+        user.finish()

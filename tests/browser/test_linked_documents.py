@@ -152,3 +152,16 @@ def test_finished_work_leaves_the_box_that_is_being_typed_in(user):
     user.finish()
     user.page.keyboard.type("second half")
     expect(user.page.get_by_label("Caption")).to_have_value("first half, second half")
+
+
+def test_the_link_of_a_pasted_bank_opens_it_after_another_was_pasted(user):
+    links = []
+    for name in ("Apples", "Bricks"):
+        user.open("/bank?view=items").press("Paste…")
+        user.page.get_by_label("Pasted cells").fill(f"item,b\n{name},0\nq2,1")
+        user.press("Open")
+        user.finish()
+        links.append(user.page.url)
+    for link, name in zip(links, ("Apples", "Bricks"), strict=True):
+        expect(user.open(link).page.locator(".items")).to_contain_text(name)
+        expect(user.notice).to_be_empty()

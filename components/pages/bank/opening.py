@@ -6,6 +6,7 @@ from irtcore.files.bank_reading import BankReading
 from irtcore.files.banks import BANK_MEGABYTES, TEMPLATE
 from irtcore.numerals import some
 
+from ...live.documents import mark_of
 from ...live.nodes import Node, el
 from ...live.page import Action, Download, Outcome, Upload
 from ...live.scene import Scene
@@ -49,8 +50,9 @@ def open_files(scene: Scene, upload: Upload, answers: Answers | None = None) -> 
     origin, title = _origin(reading, upload), " + ".join(name for name, _ in upload.files)[:120]
     worst = next((name for finding in findings(bank) for name, _ in finding.cases), "")
     undo = ["Undo brings back the bank that you had changed."] * scene.document(BANK).is_changed
+    opened = OpenBank(title, bank, origin, mark=mark_of(upload.key, title, origin.answers))
     return Outcome(
-        scene.open(BANK, OpenBank(title, bank, origin)).replace(item=worst, also=(), page=1),
+        scene.open(BANK, opened).replace(item=worst, also=(), page=1),
         " ".join([f"Opened {_summary(bank, origin)}", *origin.notes, *undo]),
     )
 

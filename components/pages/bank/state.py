@@ -49,6 +49,8 @@ class OpenBank:
     """From former names to present ones. A control bears the former until the renaming is drawn."""
     has_own_population: bool = False
     """The user has set it, so reading the file again leaves it alone."""
+    mark: str = ""
+    """It names the bank in links, whatever is changed later."""
     store: Store | None = field(default=None, compare=False, repr=False)
     """Where a server lets it keep what is worked out from its items."""
 
@@ -118,6 +120,7 @@ def _dump(bank: OpenBank) -> Stored:
         "dropped": sorted(bank.dropped),
         "renamed": bank.renamed,
         "has_own_population": bank.has_own_population,
+        "mark": bank.mark,
     }
 
 
@@ -134,6 +137,7 @@ def _load(stored: Stored) -> OpenBank:
         frozenset(stored["dropped"]),
         stored.get("renamed", {}),
         stored.get("has_own_population", False),
+        stored.get("mark", ""),
     )
 
 
@@ -147,7 +151,8 @@ def sample() -> OpenBank:
 
 def _link_name(bank: OpenBank) -> str:
     is_touched = bank.is_changed or bank.has_own_population or bank.renamed
-    return "sample" if bank.title == sample().title and not is_touched else own_name(bank.title)
+    is_sample = not bank.mark and bank.title == sample().title
+    return "sample" if is_sample and not is_touched else own_name(bank.mark, bank.title)
 
 
 BANK = Document(

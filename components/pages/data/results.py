@@ -8,6 +8,7 @@ from irtcore.numerals import number
 from irtcore.progress import Progress, stage
 from irtcore.scoring.bank_table import bank_rows
 
+from ...live.documents import mark_of
 from ...live.nodes import Node
 from ...live.page import Outcome, Upload
 from ...live.scene import Scene
@@ -89,7 +90,8 @@ def to_bank(scene: Scene, model: str) -> Outcome:
     cleared = analysis.advice.cleared if analysis.advice else []
     origin = Origin(f"Fitted to {analysis.persons:,} persons", notes, cleared=cleared)
     items = fit.bank.labelled_as_written(analysis.turned)
-    bank = OpenBank(f"{short_model(model)} fit of {analysis.full_title}", items, origin)
+    mark = mark_of(ANALYSIS.link_name(analysis), analysis.keywords, model)
+    bank = OpenBank(f"{short_model(model)} fit of {analysis.full_title}", items, origin, mark=mark)
     return Outcome(
         scene.open(BANK, bank),
         " ".join([*origin.notes, "Undo brings back the bank that was open."]),

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
@@ -28,6 +28,7 @@ from irtcore.numerals import quoted, write_number
 from irtcore.progress import Progress, quietly, stage
 from irtcore.scoring.responses import Responses
 
+from ...live.documents import mark_of
 from ...live.hosting import IN_BROWSER
 from ...live.links import read_link
 from ...live.scene import Scene
@@ -167,7 +168,8 @@ def _simulate(
     recipe: Recipe, name: str, title: str, notes: list[str], progress: Progress
 ) -> tuple[Summary, Responses]:
     responses = responses_of(recipe, stage(progress, 0, 0.15))
-    source, rest = Source(recipe=recipe, example=name), stage(progress, 0.15, 1)
+    source = Source(recipe=recipe, example=name, mark=mark_of(name or asdict(recipe)))
+    rest = stage(progress, 0.15, 1)
     analysis = summarise(responses, f"{title} (simulated)", source, rest, always_scan=name == ENTRANCE_TEST)
     how = f"{ORIGIN} {recipe.seed}, from a normal θ with {Population(recipe.mean, recipe.sd)}."
     return replace(analysis, notes=[" ".join([how, *notes]), *analysis.notes]), responses

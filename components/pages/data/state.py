@@ -18,7 +18,7 @@ ANALYSIS = Document(
     summary.dump,
     simulated.example,
     lambda analysis: analysis.title,
-    lambda analysis: analysis.source.example or own_name(analysis.title),
+    lambda analysis: analysis.source.example or own_name(analysis.source.mark, analysis.title),
     upgrading.VERSION,
 )
 

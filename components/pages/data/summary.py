@@ -58,6 +58,8 @@ class Source:
     """Of the items whose key has been changed since the first fit."""
     part: str = ""
     """The first and the last item, if they were picked from a file with several scales."""
+    mark: str = ""
+    """It names the responses in links, however they are read later."""
 
     @property
     def can_be_read_again(self) -> bool:

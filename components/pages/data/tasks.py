@@ -17,6 +17,7 @@ from irtcore.reading import Reading
 from irtcore.scoring.roles import responses_of
 from irtcore.texts import clean
 
+from ...live.documents import mark_of
 from ...live.fields import printable
 from ...live.page import Action, Outcome, Upload
 from ...live.scene import Scene
@@ -72,7 +73,9 @@ def _carried_on(earlier: Summary, source: Source, responses: Responses) -> Sourc
         )
     }
     as_one = earlier.source.as_one and set(responses.items) <= set(earlier.items)
-    return replace(source, scales=earlier.source.scales, as_one=as_one, former_keys=former)
+    return replace(
+        source, scales=earlier.source.scales, as_one=as_one, former_keys=former, mark=earlier.source.mark
+    )
 
 
 def preview(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
@@ -146,7 +149,9 @@ def fit(scene: Scene, upload: Upload, answers: Answers, is_confirmed: bool = Tru
     del table
     # The preview has said the rest, and "What was done to it" has all.
     notice = " ".join(reading.cautions[:4])
-    source = Source(upload.key, reading.answers, reading.separator, part=proposal.part)
+    source = Source(
+        upload.key, reading.answers, reading.separator, part=proposal.part, mark=mark_of(upload.key)
+    )
     is_open = bool(scene.stored.get(ANALYSIS.name)) and scene.document(ANALYSIS).source.files == upload.key
     if is_open:
         source = _carried_on(scene.document(ANALYSIS), source, responses)
