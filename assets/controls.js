@@ -90,7 +90,7 @@
     const link = event.target.closest("a[href^='./']:not([target])");
     if (link && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
     if (link) event.preventDefault();
-    const control = link ?? event.target.closest("button, svg[data-action]");
+    const control = link ?? event.target.closest("button, .badge[data-action]");
     // After the first click of a double click, something else may lie under the pointer.
     if (!control || (event.detail > 1 && !control.dataset.repeats)) return;
     if (control.dataset.play) irt.dragging.play(control.dataset.play);

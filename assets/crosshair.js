@@ -24,7 +24,7 @@
   }
 
   function drawOn(drawing, x) {
-    const { axis: [low, high, name], range: [bottom, top], stops, digits, curves } = valuesOf(drawing);
+    const { axis: [low, high, name], range: [bottom, top], stops, digits, curves, shortNames } = valuesOf(drawing);
     const [stop, area] = [nearest(stops, x), drawing.closest(".area")];
     const share = (stops[stop] - low) / (high - low);
     const [height, size] = [area.clientHeight, TAG_EM * parseFloat(getComputedStyle(area).fontSize)];
@@ -32,7 +32,7 @@
     hair.style.left = `${100 * share}%`;
     hair.append(make("p", "place", `${name} = ${String(stops[stop]).replace("-", "−")}`));
     const tags = curves
-      .map(([label, look, values]) => ({ label, look, value: values[stop], wanted: (height * (top - values[stop])) / (top - bottom) }))
+      .map(([label, look, values], i) => ({ label, short: shortNames[i], look, value: values[stop], wanted: (height * (top - values[stop])) / (top - bottom) }))
       .sort((first, second) => first.wanted - second.wanted);
     // Many colours cannot be told apart, so each value then bears its curve's number.
     const isCrowded = tags.length > 5;
@@ -40,10 +40,10 @@
     for (let column = 0; column * perColumn < tags.length; column++) {
       const own = tags.slice(column * perColumn, (column + 1) * perColumn);
       stack(own, height, size);
-      for (const { label, look, value, at } of own) {
+      for (const { label, short, look, value, at } of own) {
         const tag = hair.appendChild(make("p", `tag ${look}`, written(value, digits)));
         tag.dataset.name = label;
-        if (isCrowded) tag.prepend(make("span", "whose", label.match(/\d+/)?.[0]));
+        if (isCrowded) tag.prepend(make("span", "whose", short));
         Object.assign(tag.style, { top: `${at}px`, [share > 0.6 ? "right" : "left"]: `${0.3 + 5 * column}em` });
       }
     }

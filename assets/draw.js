@@ -39,6 +39,8 @@
     return text;
   }
 
+  const dots = (xs, ys) => Array.from(xs, (x, i) => `M${x} ${ys[i]}L${x} ${ys[i]}`).join("");
+
   // A transform moves a mark without its text being laid out again.
   function spot([x], [y]) {
     if (Math.max(Math.abs(x - UNITS / 2), Math.abs(y - UNITS / 2)) > 0.501 * UNITS) return { display: "none", transform: "" };
@@ -67,8 +69,13 @@
   const compileValue = (value) => (value?.rows ? (row) => value.rows[row] : value);
 
   // Curves and marks are most of what moves, so they are put in place directly, and React need not look at a plot.
-  function compilePlaces({ shape, name, put }, { x, y }, sweep) {
-    const [xs, ys] = [unpack(x), unpack(y)];
+  function compilePlaces({ shape, name, put }, { x, y, first, count }, sweep) {
+    let [xs, ys] = [unpack(x), unpack(y)];
+    if (count !== undefined) {
+      const [from, length] = [first, count].map(compileValue);
+      const taken = (seats) => (row) => seats.subarray(at(from, row), at(from, row) + at(length, row));
+      [xs, ys, shape] = [taken(xs), taken(ys), dots];
+    }
     if (!isLive(xs) && !isLive(ys)) return { [name]: shape(xs, ys) };
     let shown;
     const move = () => shown && put(shown, shape(at(xs, sweep.row), at(ys, sweep.row)));

@@ -3,7 +3,7 @@
   let wanted;
 
   function refresh() {
-    const symbols = [...document.querySelectorAll(".slider-picker [data-name]")];
+    const symbols = [...document.querySelectorAll("button")].filter(({ dataset }) => dataset.do === "pickSlider");
     const picked = symbols.find(({ dataset }) => dataset.name === wanted) ?? symbols[0];
     for (const symbol of symbols) symbol.setAttribute("aria-pressed", String(symbol === picked));
     for (const slider of document.querySelectorAll(".controls .slider")) {
@@ -24,7 +24,7 @@
     // From the plots to what lies below them, and back.
     showTheRest() {
       const main = document.querySelector("main");
-      main.scrollTo({ top: main.scrollTop > 20 ? 0 : main.querySelector(".panels").offsetHeight, behavior: "smooth" });
+      main.scrollTo({ top: main.scrollTop > 20 ? 0 : main.querySelector(".panels").clientHeight, behavior: "smooth" });
     },
   };
 })();

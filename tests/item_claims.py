@@ -31,7 +31,7 @@ def ordered(seen, rule, steps=None, ogive="logistic"):
 
 
 def points(seen, *items):
-    axis = next(iter(seen.plots.values())).x
+    axis = next(plot.x for plot in seen.plots.values() if plot.x.label == "θ")
     return np.unique(np.concatenate([item.dense(axis.low, axis.high) for item in items if item]))
 
 

@@ -4,7 +4,7 @@ Every array is live: it has shape (rows, points), or (rows, 1) for a mark at one
 all. A mark with a `name` is data, so it also goes into tables, exports and what a screen reader hears.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -70,12 +70,37 @@ class Points(Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Dot(Mark):
+class People(Mark):
+    """Dots that stand for persons. Its x and y are seats that never move, of which a run is taken."""
+
+    first: Array
+    count: Array
+    room: tuple[float, float]
+    """The width and the height of a seat."""
+    is_counted: bool
+    """Those who are not are hollow."""
+
+    @property
+    def held(self) -> tuple[Array, Array]:
+        taken = slice(self.first.item(0), self.first.item(0) + self.count.item(0))
+        return self.x[0, taken], self.y[0, taken]
+
+
+@dataclass(frozen=True, eq=False)
+class Spot(Mark):
+    """A mark at one place, whose size is in pixels."""
+
+    of: Array | None = field(default=None, kw_only=True)
+    """The heights of the curve that it belongs to, and is hidden with."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dot(Spot):
     """One spot on a curve."""
 
 
 @dataclass(frozen=True, eq=False)
-class Label(Mark):
+class Label(Spot):
     text: LiveText
     shift: tuple[float, float]
     """To the right and down, in letter heights."""
@@ -89,7 +114,7 @@ class BarHeight(Label):
 
 
 @dataclass(frozen=True, eq=False)
-class Handle(Mark):
+class Handle(Spot):
     """A boxed label. Only its x is data: its y is where there is room."""
 
     text: LiveText

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 from irtcore.arrays import Array
 
 from ..live.nodes import Element, LiveText, Node, Widget, each, el, held_text, widgets_in
+from ..live.wording import is_content
 from ..widgets.words import numbers
 from . import labels
 from .axes import Axis
-from .marks import Anchor, Area, BarHeight, BarTops, Dot, Handle, Label, Line, Mark, Points
+from .marks import Anchor, Area, BarHeight, BarTops, Dot, Handle, Label, Line, Mark, People, Points
 from .styles import Style
 
 
@@ -50,6 +51,8 @@ class Plot(Widget):
     classes: str = ""
     whose: str = ""
     """The heading of its column, for when it is seen or heard alone."""
+    foot: Element | None = None
+    """Words that stand in for its x axis on the page, where they can wrap."""
     marks: list[Mark] = field(default_factory=list)
     """From back to front."""
     cursor_slider: str = ""
@@ -68,6 +71,11 @@ class Plot(Widget):
     def heading(self) -> str:
         """All that stands above it, as it is held."""
         return f"{self.full_title}{' ' * self.title.endswith(' ')}{held_text(self.value)}"
+
+    @property
+    def is_covered(self) -> bool:
+        """Whether its excuse stands in for all its marks, as it is held."""
+        return self.excuse is not None and is_content(self.excuse)
 
     @property
     def curves(self) -> list[Line]:
@@ -124,13 +132,30 @@ class Plot(Widget):
         self.area(x, np.zeros(1), y, colour)
         self.marks.append(BarTops(_rows(x), y, colour, name, "thin", ranks.astype(float)))
 
+    def people(
+        self,
+        name: str,
+        x: Array,
+        y: Array,
+        first: ArrayLike,
+        count: ArrayLike,
+        room: tuple[float, float],
+        colour: str,
+        *,
+        is_counted: bool,
+    ) -> None:
+        """So many persons on the seats at x and y, from the seat `first` on."""
+        first, count = (np.reshape(each, (-1, 1)) for each in (first, count))
+        colour = colour if is_counted else "faint"
+        self.marks.append(People(_rows(x), _rows(y), colour, name, first, count, room, is_counted))
+
     def cursor(self, x: Array, slider: str = "theta") -> None:
         """An upright line that follows a slider, and sets it from a press anywhere on the plot."""
         self.upright(x, "ink", "cursor")
         self.cursor_slider = slider
 
-    def dot(self, x: ArrayLike, y: ArrayLike, colour: str = "ink") -> None:
-        self.marks.append(Dot(_spot(x), _spot(y), colour, ""))
+    def dot(self, x: ArrayLike, y: ArrayLike, colour: str = "ink", *, of: Array | None = None) -> None:
+        self.marks.append(Dot(_spot(x), _spot(y), colour, "", of=of))
 
     def text(
         self,
@@ -143,8 +168,9 @@ class Plot(Widget):
         anchor: Anchor = "middle",
         light: bool = False,
         name: str = "",
+        of: Array | None = None,
     ) -> None:
-        self.marks.append(Label(_spot(x), _spot(y), "ink", name, text, (dx, dy), anchor, light))
+        self.marks.append(Label(_spot(x), _spot(y), "ink", name, text, (dx, dy), anchor, light, of=of))
 
     def badge(
         self,
@@ -157,9 +183,10 @@ class Plot(Widget):
         drag: str = "",
         does: str | None = None,
         name: str = "",
+        of: Array | None = None,
     ) -> None:
         """A label on a curve. With `drag`, it is a handle for that slider."""
-        self.marks.append(Handle(_spot(x), _spot(y), colour, name, _text(text), chosen, drag, does))
+        self.marks.append(Handle(_spot(x), _spot(y), colour, name, _text(text), chosen, drag, does, of=of))
 
     def label_curves(
         self,
@@ -177,7 +204,7 @@ class Plot(Widget):
         )
         places, heights = self.x.at(across), self.y.at(up)
         for k, (text, colour) in enumerate(zip(written, colours, strict=True)):
-            self.badge(places[:, k], heights[:, k], text, colour)
+            self.badge(places[:, k], heights[:, k], text, colour, of=y[..., k])
 
     def name_curve(self, text: str, x: Array, y: Array, rival: Array, key: str = "") -> None:
         """Write beside a curve where it is furthest from another, unless it lies hidden under that one.
@@ -191,7 +218,7 @@ class Plot(Widget):
             place = np.where(covers, labels.emptier_corner(across, np.fmax(own, other)), place)
             up = np.where(covers, 0.86, up)
             written = each(lambda is_keyed: f"{key} {text}" if is_keyed else text, covers[:, 0])
-        self.text(self.x.at(place), self.y.at(up), written, light=True)
+        self.text(self.x.at(place), self.y.at(up), written, light=True, of=y)
 
     def cover(self, when: Array, *children: Node) -> None:
         """Explain in place why the curves cannot be drawn, in the rows where that is so."""

@@ -14,7 +14,7 @@ from irtcore.arrays import Array
 from ..live.nodes import Element, el, held, held_text, to_json
 from ..live.wording import sentences
 from .axes import Axis
-from .marks import Area, Dot, Handle, Label, Line, Mark, Points
+from .marks import Area, Handle, Label, Line, Mark, People, Points, Spot
 from .plot import Plot
 from .styles import AREA_OPACITY, COLOURS, POINT_SIZE, STROKES, Theme
 from .values import spoken
@@ -26,6 +26,7 @@ _FONT = "Inter, Segoe UI, Roboto, Helvetica Neue, Arial, sans-serif"
 _LETTER = 15
 _LEGEND_LETTERS = 26
 _SIDES = {"start": "left", "middle": "center", "end": "right"}
+_BESIDE = {"start": "right", "middle": "center", "end": "left"}
 
 
 def _plain(text: str) -> str:
@@ -70,6 +71,19 @@ def _look(mark: Mark, theme: Theme) -> Spec:
                 "width": 0,
             }
             return {"mode": "markers", "marker": {"color": colour, "size": POINT_SIZE}, "error_y": whiskers}
+        case People():
+            symbol = "circle" if mark.is_counted else "circle-open"
+            return {"mode": "markers", "marker": {"color": colour, "size": POINT_SIZE, "symbol": symbol}}
+        case Label() | Handle() if _is_long(mark):
+            dy = mark.shift[1] if isinstance(mark, Label) else 0
+            side = _BESIDE[mark.anchor] if isinstance(mark, Label) else "center"
+            return {
+                "mode": "text",
+                "text": [_plain(held_text(mark.text))],
+                "textposition": f"{'top' if dy < 0 else 'bottom' if dy > 0 else 'middle'} {side}",
+                "textfont": {"color": colour, "weight": 600, "shadow": "auto"},
+                "cliponaxis": False,
+            }
         case Handle():
             text = held_text(mark.text)
             fill, ink = (mark.colour, "paper") if mark.is_chosen else ("paper", "ink")
@@ -90,26 +104,42 @@ def _look(mark: Mark, theme: Theme) -> Spec:
     return {"mode": "markers", "marker": {"color": colour, "size": POINT_SIZE}}
 
 
-def _is_annotation(mark: Mark) -> bool:
-    """A marker is square, so only an annotation can box a long text."""
+def _is_long(mark: Mark) -> bool:
+    """A marker is square, so it cannot box a long text."""
     return isinstance(mark, Label) or (isinstance(mark, Handle) and len(held_text(mark.text)) > 2)
 
 
+def _owner(plot: Plot, mark: Mark) -> str:
+    """The curve with which a mark is hidden: the one that it says, names, or alone shares a colour with."""
+    if not isinstance(mark, Spot):
+        return ""
+    text = held_text(mark.text) if isinstance(mark, Label | Handle) else None
+    own = [
+        x
+        for x in plot.curves
+        if mark.of is not None and np.array_equal(x.y[0], np.atleast_2d(mark.of)[0], True)
+    ]
+    alike = [x for x in own or plot.curves if x.colour == mark.colour and not isinstance(mark, Label)]
+    named = [x for x in plot.curves if x.name == text]
+    return next((found[0].name for found in (own, named, alike) if len(found) == 1), "")
+
+
+def _is_annotation(plot: Plot, mark: Mark) -> bool:
+    """Annotations are placed and boxed more exactly than traces, but cannot be hidden with a curve."""
+    return _is_long(mark) and not _owner(plot, mark)
+
+
 def _traces(plot: Plot, theme: Theme) -> list[Spec]:
-    # A dot or a handle is hidden with its curve, which it is known by if no other curve has its colour.
-    uses = Counter(curve.colour for curve in plot.curves)
-    owners = {curve.colour: curve.name for curve in plot.curves if uses[curve.colour] == 1}
     # The chosen boundary is drawn last, and is still listed in its place.
     names = [mark.name for mark in plot.marks]
     ranks = {name: 100 + names.index(name) for name in names}
     ranks |= {name: int(found[1]) for name in names if (found := re.fullmatch(r"Boundary (\d+)", name))}
     traces = []
-    for mark in sorted(plot.marks, key=lambda mark: isinstance(mark, Dot | Handle)):
+    for mark in sorted(plot.marks, key=lambda mark: isinstance(mark, Spot)):
         x, y = mark.held
-        if _is_annotation(mark) or not (np.isfinite(x) & np.isfinite(y)).any():
+        if _is_annotation(plot, mark) or not (np.isfinite(x) & np.isfinite(y)).any():
             continue
         is_data = bool(mark.name) and isinstance(mark, Line | Points)
-        owner = owners.get(mark.colour, "") if isinstance(mark, Dot | Handle) else ""
         traces.append(
             {
                 "type": "scatter",
@@ -117,7 +147,7 @@ def _traces(plot: Plot, theme: Theme) -> list[Spec]:
                 "y": _listed(y),
                 "name": _wrapped(mark.name, _LEGEND_LETTERS),
             }
-            | {"showlegend": is_data, "legendgroup": _plain(mark.name if is_data else owner)}
+            | {"showlegend": is_data, "legendgroup": _plain(mark.name if is_data else _owner(plot, mark))}
             | (
                 {"hovertemplate": "%{y:.4~g}", "legendrank": ranks[mark.name]}
                 if is_data
@@ -131,7 +161,7 @@ def _traces(plot: Plot, theme: Theme) -> list[Spec]:
 def _annotations(plot: Plot, theme: Theme) -> list[Spec]:
     found: list[Spec] = []
     for mark in plot.marks:
-        if isinstance(mark, Label | Handle) and _is_annotation(mark) and np.isfinite(mark.held).all():
+        if isinstance(mark, Label | Handle) and _is_annotation(plot, mark) and np.isfinite(mark.held).all():
             note: Spec = {"x": held(mark.x), "y": held(mark.y), "text": _plain(held_text(mark.text))}
             if isinstance(mark, Label):
                 dx, dy = mark.shift

@@ -7,11 +7,11 @@ import numpy as np
 
 from irtcore.arrays import Array
 
-from ..live.nodes import Element, LiveText, Node, each, el, held_text, to_json
+from ..live.nodes import Element, LiveText, Node, each, el, held_text, to_json, wire
 from ..widgets.controls import action, button, setting
 from ..widgets.terms import explained
 from .axes import Axis
-from .marks import Area, Dot, Handle, Label, Line, Mark, Points
+from .marks import Area, Dot, Handle, Label, Line, Mark, People, Points, Spot
 from .packing import UNITS, packed
 from .plot import Plot
 from .values import crosshair_values, spoken
@@ -43,7 +43,7 @@ def _box(letters: int, is_round: bool) -> Element:
     return el("rect", x=f"{-width / 2}em", y="-0.675em", width=f"{width}em", height="1.35em", rx=corners)
 
 
-def _spot(plot: Plot, mark: Dot | Label | Handle, at: dict[str, object]) -> Element:
+def _spot(plot: Plot, mark: Spot, at: dict[str, object]) -> Element:
     """Shapes, sized in pixels, that vanish while their spot is off the plot."""
     if isinstance(mark, Dot):
         return Element(["g", {"className": f"mark {mark.colour}", "at": at}, _DOT])
@@ -51,6 +51,7 @@ def _spot(plot: Plot, mark: Dot | Label | Handle, at: dict[str, object]) -> Elem
         dx, dy = mark.shift
         text = el("text", mark.text, x=f"{dx}em", y=f"{dy}em", textAnchor=mark.anchor)
         return el("g.mark", text, at=at, classes="light" * mark.is_light)
+    assert isinstance(mark, Handle)
     return el(
         "g.mark",
         _box(len(held_text(mark.text)), bool(mark.slider)),
@@ -63,11 +64,23 @@ def _spot(plot: Plot, mark: Dot | Label | Handle, at: dict[str, object]) -> Elem
     )
 
 
+def _people(plot: Plot, crowd: People, seats: dict[str, object]) -> Iterator[Element]:
+    """Round ends on strokes without length stay round in a plot of any shape. A hollow one has two."""
+    across, up = (
+        90 * size / (axis.high - axis.low) for size, axis in zip(crowd.room, (plot.x, plot.y), strict=True)
+    )
+    taken = {**seats, "first": wire(crowd.first), "count": wire(crowd.count)}
+    style = {"--size": f"min({across:.3g}cqw, {up:.3g}cqh)"}
+    for classes in [crowd.colour] + ["paper hollow"] * (not crowd.is_counted):
+        yield Element(["path", {"className": f"people {classes}", "d": taken, "style": style}])
+
+
 def _paths_and_spots(plot: Plot) -> tuple[list[Element], list[Element]]:
     outlines = [outline for mark in plot.marks for outline in _outlines(mark)]
-    spots = [mark for mark in plot.marks if isinstance(mark, Dot | Label | Handle)]
-    xs = [*(x for x, _, _ in outlines), *(spot.x for spot in spots)]
-    ys = [*(y for _, y, _ in outlines), *(spot.y for spot in spots)]
+    spots = [mark for mark in plot.marks if isinstance(mark, Spot)]
+    crowds = [mark for mark in plot.marks if isinstance(mark, People)]
+    xs = [*(x for x, _, _ in outlines), *(mark.x for mark in (*crowds, *spots))]
+    ys = [*(y for _, y, _ in outlines), *(mark.y for mark in (*crowds, *spots))]
     across = packed(plot.x.shrunk(xs), plot.x.low, plot.x.high)
     down = packed(plot.y.shrunk(ys), plot.y.high, plot.y.low)
     places: Iterator[dict[str, object]] = ({"x": x, "y": y} for x, y in zip(across, down, strict=True))
@@ -75,6 +88,7 @@ def _paths_and_spots(plot: Plot) -> tuple[list[Element], list[Element]]:
         Element(["path", {"className": classes, "d": next(places), "data-curve": ""}])
         for _, _, classes in outlines
     ]
+    paths[:0] = [path for crowd in crowds for path in _people(plot, crowd, next(places))]
     return paths, [_spot(plot, spot, next(places)) for spot in spots]
 
 
@@ -123,7 +137,8 @@ def _tools(key: str, name: str, is_blank: bool, enlarged: bool) -> Element:
 
 
 def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -> Element:
-    x_ticks, values = plot.x_ticks or enlarged, crosshair_values(plot) if crosshair else None
+    x_ticks = bool(plot.x.ticks) and (plot.x_ticks or enlarged)
+    values = crosshair_values(plot) if crosshair else None
     paths, spots = _paths_and_spots(plot)
     grows = any(isinstance(axis.growth, np.ndarray) for axis in (plot.x, plot.y))
     is_set_by_a_press = bool(plot.cursor_slider)
@@ -147,6 +162,7 @@ def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -
         "figure.plot",
         el("figcaption", caption, _tools(plot.name, plot.full_title, plot.is_blank, enlarged)),
         el("div.area", drawing, plot.excuse),
+        plot.foot,
         key=plot.name,
         id=f"plot-{plot.name}",
         classes=f"{plot.classes}{' enlarged' * enlarged}{' ticked' * x_ticks}",

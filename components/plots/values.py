@@ -1,6 +1,7 @@
 """A plot's numbers as they are held: for its table, exports, the crosshair and a screen reader."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from irtcore.numerals import number
 from irtcore.ties import first_largest, rounded
 
 from ..live.nodes import held, held_text
-from .marks import BarHeight, Handle, Label, Line, Mark, Points
+from ..live.wording import sentences
+from ..widgets.words import counted
+from .marks import BarHeight, Handle, Label, Line, Mark, People, Points
 from .plot import Plot
 
 _MOST_PLACES_SPOKEN = 40
@@ -32,8 +35,12 @@ class Note(NamedTuple):
     """NaN, as `name` is empty, if it only stands where there is room."""
 
 
+def _in_view(plot: Plot) -> list[Mark]:
+    return [] if plot.is_covered else plot.marks
+
+
 def series_of(plot: Plot) -> Iterator[Series]:
-    for mark in plot.marks:
+    for mark in _in_view(plot):
         if mark.name and isinstance(mark, Line | Points):
             x, y = mark.data
             yield Series(mark.name, x, y)
@@ -43,15 +50,19 @@ def series_of(plot: Plot) -> Iterator[Series]:
 
 
 def bars_of(plot: Plot) -> dict[str, float]:
-    """Their heights, by name."""
-    return {mark.name: held(mark.y) for mark in plot.marks if isinstance(mark, BarHeight)}
+    """The heights of its bars, and the sizes of its groups of people, by name."""
+    return {
+        mark.name: mark.count.item(0) if isinstance(mark, People) else held(mark.y)
+        for mark in _in_view(plot)
+        if isinstance(mark, BarHeight | People)
+    }
 
 
 def notes_of(plot: Plot) -> Iterator[Note]:
-    for mark in plot.marks:
+    for mark in _in_view(plot):
         if isinstance(mark, BarHeight):
             continue
-        if isinstance(mark, Label | Handle) and np.isfinite(mark.held).all():
+        if isinstance(mark, Label | Handle) and np.isfinite(mark.held).all() and held_text(mark.text):
             yield Note(mark.name, held_text(mark.text), held(mark.x) if mark.name else np.nan)
 
 
@@ -71,6 +82,9 @@ def _course(curve: Mark) -> str:
 def spoken(plot: Plot) -> str:
     if plot.is_blank:
         return f"{plot.full_title}. Its curves are hidden."
+    if plot.is_covered:
+        return f"{plot.full_title}. {sentences(plot.excuse)}"
+    people = [f"{x.name}: {counted(x.count.item(0), 'person')}." for x in plot.marks if isinstance(x, People)]
     observed = [mark for mark in plot.marks if isinstance(mark, Points)]
     places = [
         f"{mark.name} is at {number(held(mark.x))}."
@@ -80,14 +94,25 @@ def spoken(plot: Plot) -> str:
         if mark.name and isinstance(mark, Label | Handle) and np.isfinite(mark.held).all()
     ]
     return " ".join(
-        [f"{plot.full_title}.", *map(_course, [*plot.curves, *observed]), *places[:_MOST_PLACES_SPOKEN]]
+        [
+            f"{plot.full_title}.",
+            *people,
+            *map(_course, [*plot.curves, *observed]),
+            *places[:_MOST_PLACES_SPOKEN],
+        ]
     )
+
+
+def _short_name(name: str) -> str:
+    """What tells a curve from the others of its plot: the 2–3 of P(2–3), or the 4 of Boundary 4."""
+    found = re.match(r"P\((.+?)\)", name) or re.search(r"(?<!\S)([-−]?\d+|[A-Z])\b", name)
+    return found[1] if found else name
 
 
 def crosshair_values(plot: Plot) -> dict[str, object] | None:
     """Each curve's value at the places where the crosshair stops, which are points of the first curve."""
     curves = [curve for curve in plot.curves if np.isfinite(curve.y[0]).any()]
-    if not curves:
+    if not curves or plot.is_covered:
         return None
     stops = curves[0].data[0]
     if not (stops[1:] > stops[:-1]).all():
@@ -99,6 +124,7 @@ def crosshair_values(plot: Plot) -> dict[str, object] | None:
         "range": plot.y.at([[0, 1]])[0].tolist(),
         "stops": stops.round(4),
         "digits": digits,
+        "shortNames": [_short_name(curve.name) for curve in curves],
         "curves": [
             [curve.name, f"{curve.colour} {curve.style}", rounded(np.interp(stops, *curve.data), digits)]
             for curve in curves

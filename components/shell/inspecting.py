@@ -45,7 +45,15 @@ def plot_table(scene: Scene, _: Request, name: str) -> Outcome:
         )
         tables.append(table([plot.x.label, *(series.name for series in group)], rows))
     if bars := bars_of(plot):
-        tables.append(table(["", plot.title], ([name, number(height)] for name, height in bars.items())))
+        tables.append(
+            table(
+                ["", plot.title],
+                (
+                    [name, height if isinstance(height, int) else number(height)]
+                    for name, height in bars.items()
+                ),
+            )
+        )
     if named := [[each.name, number(each.x), each.text] for each in notes_of(plot) if each.name]:
         tables.append(table(["", plot.x.label, "Marked"], named))
     return Outcome(scene, dialog=dialog(plot.heading, scrolling("Values", *tables)))

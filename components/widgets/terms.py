@@ -6,6 +6,7 @@ from ..live.nodes import Node, el
 
 TERMS = {
     "CBRF": "Category boundary response function: the chance of being on the upper side of one boundary.",
+    "boundary curve": "The share of people above one boundary, at each θ. It is also called a CBRF.",
     "ICRF": "Item category response function: the chance of giving one particular answer.",
     "IRF": "Item response function: the average score at each θ. For a right-or-wrong item, P(right).",
     "logit": "Log odds, log(P / (1 − P)). It is the unit of θ, and it turns an S-curve into a straight line.",
@@ -16,6 +17,7 @@ TERMS = {
     "information": "How sharply the answers tell nearby values of θ apart. More means a smaller error.",
     "standard error": "The typical error in an estimate. For θ: 1 / √information, or the posterior's SD.",
     "dichotomization": "A way of cutting several ordered answers into two sides.",
+    "hidden response": "How strongly a person feels: θ plus some chance. The steps cut it into the answers.",
     "ogive": "An S-shaped curve that climbs from one level to another.",
     "likelihood": "The chance of exactly these answers, at each θ.",
     "posterior": "Where a person's θ probably lies, given the answers and a normal population.",

@@ -46,6 +46,12 @@ class Curves:
         return first_axis_last(self._p)
 
     @property
+    def weights(self) -> Array:
+        """Each category's chance over the lowest's, which under Rasch is a product of boundaries' odds."""
+        with np.errstate(over="ignore"):
+            return first_axis_last(np.exp(self.log_p - self.log_p[0]))
+
+    @property
     def derivatives(self) -> Array:
         return first_axis_last(self._p * self.log_derivatives)
 

@@ -145,7 +145,7 @@ class Adjacent(Dichotomization):
     name = "adjacent"
     author = "Rasch"
     question = "P(k | k−1 or k)"
-    formula = "P(k) = P(k−1) × qₖ / (1 − qₖ)"
+    formula = "P(k) = wₖ / total"
     adds_logits = True
 
     def combine(self) -> Array:
@@ -165,12 +165,7 @@ class Adjacent(Dichotomization):
 
     @staticmethod
     def worked(k: int, q: Sequence[str], p: Sequence[str]) -> str:
-        if not k:
-            return "whatever makes the sum 1"
-        # So near 0 or 1, three decimals would not give the result.
-        if min(float(p[k - 1]), float(q[k - 1]), 1 - float(q[k - 1])) < 0.02:
-            return f"the one before × q{subscript(k)} / (1 − q{subscript(k)})"
-        return f"{p[k - 1]} × {q[k - 1]} / (1 − {q[k - 1]})"
+        return f"w{subscript(k)} / total"
 
 
 class Cumulative(Dichotomization):

@@ -143,7 +143,7 @@ def run(folder):
             f"{until_drawn(page, 'irt.dragging.move(`a`, 1.TURN); irt.dragging.release()'):.0f} ms",
         )
         for name in ("SVG", "PNG", "CSV", "b location"):
-            page.get_by_role("button", name="Export").click()
+            page.keyboard.press("e")
             page.wait_for_selector("dialog")
             report(
                 f"export {name.replace('b location', 'HTML')}",

@@ -71,7 +71,7 @@ class User:
         shown = self.page.get_by_role(role, name=name, exact=True)
         anywhere = self.page.get_by_role(role, name=name, exact=True, include_hidden=True)
         if not shown.count() and anywhere.count():
-            whole = "ancestor::*[@class='everything']/preceding-sibling::details[not(@open)]"
+            whole = "ancestor::*[contains(@class, 'everything')]/preceding-sibling::details[not(@open)]"
             for place in (whole, "ancestor::details[not(@open)]"):
                 summary = anywhere.first.locator(f"xpath={place}/summary")
                 if summary.is_visible():

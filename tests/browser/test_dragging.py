@@ -148,7 +148,8 @@ def test_the_keyboard_moves_a_slider_and_keeps_its_focus(user):
 
 
 def test_play_moves_a_slider_until_a_key_stops_it(user):
-    user.open("/").page.get_by_role("button", name="Play b location").click()
+    user.open("/").page.locator("#slider-b").hover()
+    user.click("Play b location")
     user.page.wait_for_function("() => document.querySelector('#range-b').value > 2.5")
     user.page.wait_for_function("() => document.querySelector('#range-b').value < 2")
     user.page.keyboard.press("Escape")
@@ -186,7 +187,8 @@ def test_disordered_steps_are_explained_and_have_a_way_out(user):
 
 
 def test_a_boundary_lights_up_what_it_compares(user):
-    user.open("/").press("Boundary 3")
+    user.open("/").choose("Bottom row", "Where an answer counts")
+    user.press("Boundary 3")
     assert [note.inner_text() for note in user.page.locator(".strip .note").all()] == [
         "3 against 2",
         "3 against 0–2",
@@ -196,6 +198,11 @@ def test_a_boundary_lights_up_what_it_compares(user):
         "2 of 3 boundaries",
         "3 of 3 boundaries",
     ]
+
+
+def test_a_click_on_a_boundary_s_handle_chooses_it(user):
+    user.open("/").page.locator("#plot-right-boundaries [data-drag=f3]").click()
+    expect(user.page.locator("#plot-left-crowd .title")).to_have_text("Only 2 and 3 count: 2 of 20 answer 3")
 
 
 def test_labels_presets_centring_and_reset(user):

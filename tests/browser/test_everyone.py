@@ -33,7 +33,9 @@ def test_a_view_fits_and_is_accessible(user, address):
         assert violations(user) == []
     user.page.set_viewport_size({"width": 390, "height": 800})
     assert user.page.evaluate("document.documentElement.scrollWidth") == 390
-    assert all(area.bounding_box()["height"] > 100 for area in user.page.locator(".area").all())
+    assert all(
+        area.bounding_box()["height"] > 100 for area in user.page.locator(".plot:not(.slim) .area").all()
+    )
 
 
 @pytest.mark.parametrize(
@@ -52,6 +54,11 @@ def test_a_dialog_is_accessible_and_escape_closes_it(user, address, opener):
     user.page.wait_for_selector("dialog", state="detached")
 
 
+def test_the_export_tab_is_accessible(user):
+    user.open("/").export()
+    assert violations(user) == []
+
+
 def test_the_lesson_editor_is_accessible(user):
     user.open("/lessons").press("Edit a copy of From Rasch to the 4PL")
     user.press("Edit the question")
@@ -64,6 +71,7 @@ def test_the_lesson_editor_is_accessible(user):
 def test_a_finger_drags_on_a_phone(new_user, selector, name):
     user = new_user(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True).open("/")
     before = user.value(name)
+    user.press("Slider b location")
     user.page.locator(selector).scroll_into_view_if_needed()
     box = user.page.locator(selector).bounding_box()
     devtools = user.page.context.new_cdp_session(user.page)

@@ -87,21 +87,24 @@ def test_the_curves_follow_a_drag(fox):
 
 
 @pytest.mark.parametrize(
-    "address", ["/", "/invariance", "/sum-scores", "/bank", "/?lesson=rasch-against-samejima"]
+    "address",
+    ["/", "/?view=people", "/invariance", "/sum-scores", "/bank", "/?lesson=rasch-against-samejima"],
 )
 def test_a_page_fits_the_window_and_its_plots_have_room(fox, address):
     fox.open(address)
     assert fox.value("document.documentElement.scrollHeight <= innerHeight")
-    heights = fox.value("[...document.querySelectorAll('.plot')].map((plot) => plot.offsetHeight)")
+    heights = fox.value("[...document.querySelectorAll('.plot:not(.slim)')].map((plot) => plot.offsetHeight)")
     assert min(heights) > 100
 
 
 def test_a_picture_and_a_page_are_exported(fox):
     fox.open("/?name=Mood")
+    fox.press("Share")
     fox.press("Export")
     picture = ElementTree.parse(fox.download("SVG", "svg")).getroot()
     assert "Mood" in "".join(picture.itertext())
     assert len(picture.findall(".//{*}path")) >= 10
+    fox.press("Share")
     fox.press("Export")
     assert fox.download("PNG", "png").read_bytes().startswith(b"\x89PNG")
 

@@ -22,7 +22,8 @@ def tags(user, plot):
 
 def inspect(user, plot):
     user.page.locator(f"#plot-{plot}").hover()
-    user.page.locator(f"#plot-{plot} .tools").get_by_text("Inspect").click()
+    user.page.locator(f"#plot-{plot} .tools button").click()
+    user.click("Inspect")
     user.page.wait_for_selector("dialog path.js-line", state="attached")
 
 
@@ -56,8 +57,8 @@ def test_pointing_shows_both_families_values_without_a_request_or_a_change(user)
 
 def test_hidden_curves_give_nothing_away(user):
     point_at(user.open("/?hide=1"), "left-categories", 0.5)
-    expect(user.page.locator(".drawing .unknown")).to_have_count(6)
-    expect(user.page.locator("[data-values], .tag, path.main")).to_have_count(0)
+    expect(user.page.locator(".drawing .unknown")).to_have_count(8)
+    expect(user.page.locator("[data-values], .tag, path.main, path.people")).to_have_count(0)
 
 
 @pytest.mark.parametrize(("scheme", "paper"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(20, 24, 31)")])
@@ -78,7 +79,10 @@ def test_inspect_is_a_plotly_graph_that_is_fetched_on_first_use(new_user, scheme
     assert graph.evaluate("(graph) => graph.layout.xaxis.range") == pytest.approx([-0.9, 1.1], abs=0.05)
 
     drawn = graph.locator(".scatterlayer path.js-line").count()
+    labels = graph.locator(".scatterlayer .textpoint")
+    expect(labels).to_have_text(["0", "1", "2", "3"])
     graph.locator(".legend .legendtoggle").first.click()
+    expect(labels).to_have_text(["1", "2", "3"])
     expect(graph.locator(".scatterlayer path.js-line")).to_have_count(drawn - 1)
     tools = graph.locator(".modebar-btn").evaluate_all("(all) => all.map((tool) => tool.dataset.title)")
     assert ("Pan" in tools, [tool for tool in tools if "Share" in tool or "Plotly" in tool]) == (True, [])

@@ -9,8 +9,11 @@ from irt_explorer.pages.lessons.format import shipped
 from tests.browser.test_everyone import violations
 from tests.browser.test_lessons import OVERFLOWING, answer, key
 from tests.browser.views import LESSONS
+from tests.servers import ROOT
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+CURVES, PEOPLE = ".plot:not(.piles) .area", ".piles .people:not(.hollow)"
+DOT_SIZES = "(all) => all.map((each) => parseFloat(getComputedStyle(each).strokeWidth))"
 BOXES = "(all) => all.map((each) => each.getBoundingClientRect().toJSON())"
 
 
@@ -39,7 +42,8 @@ def test_the_plots_of_a_step_get_most_of_the_screen(user, name, present):
     while user.page.locator(".lesson").count():
         [panels] = boxes(user, ".panels")
         assert panels["width"] * panels["height"] > 0.55 * 1280 * 720
-        assert [box["height"] for box in boxes(user, ".area") if box["height"] < 200] == []
+        assert [box["height"] for box in boxes(user, CURVES) if box["height"] < 200] == []
+        assert [size for size in user.page.locator(PEOPLE).evaluate_all(DOT_SIZES) if size < 9] == []
         overflowing = OVERFLOWING.replace(".panels,", ".panels, .controls, .readout, .panels .scrolling,")
         assert user.page.evaluate(overflowing) == []
         key(user, "PageDown")
@@ -51,17 +55,22 @@ def test_on_a_phone_a_step_its_answer_box_and_a_curve_share_the_screen(new_user,
     user.open("/lessons").press(shipped()[name].title, "link")
     user.finish()  # A lesson on Data first simulates them.
     while user.page.locator(".lesson").count():
-        areas, foot = boxes(user, ".area"), min([760, *(x["top"] for x in boxes(user, ".controls:visible"))])
+        areas, foot = (
+            boxes(user, ".area"),
+            min([760, *(x["top"] for x in boxes(user, ".slider:visible, .slider-picker:visible"))]),
+        )
         assert boxes(user, ".lesson")[0]["top"] == 0
         assert all(area["top"] > 0 and area["bottom"] < foot for area in areas[:1])
-        assert [area["height"] for area in areas if area["height"] < 140] == []
+        assert [box["height"] for box in boxes(user, CURVES) if box["height"] < 140] == []
+        assert [size for size in user.page.locator(PEOPLE).evaluate_all(DOT_SIZES) if size < 4.5] == []
         assert all(box["width"] > 60 for box in boxes(user, ".lesson input"))
         assert user.page.evaluate("document.documentElement.scrollWidth") == 390
         key(user, "PageDown")
 
 
 def test_the_rest_is_one_key_or_one_tap_away_and_keeps_the_answer(user, new_user):
-    user.open("/lessons").press("Rasch against Samejima", "link")
+    user.open("/lessons").upload(lesson_json=(ROOT / "tests/data/stored_lesson_families.json").read_bytes())
+    user.press("Play it")
     key(user, "PageDown")
     key(user, "PageDown")
     assert (len(plots(user)), sliders(user), violations(user)) == (4, ["theta"], [])
@@ -70,7 +79,8 @@ def test_the_rest_is_one_key_or_one_tap_away_and_keeps_the_answer(user, new_user
     phone.page.get_by_role("button", name="Whole page").tap()
     phone.settle()
     for each in (user, phone.reload()):
-        assert (len(plots(each)), len(sliders(each)), each.probabilities(1)) == (6, 8, ["?"] * 4)
+        assert (len(plots(each)), each.probabilities(1)) == (8, ["?"] * 4)
+    assert (len(sliders(user)), phone.page.locator(".slider-picker [data-name]").count()) == (8, 8)
     key(user, "w")
     user.hold("#range-theta", -30)
     assert (len(plots(user)), user.probabilities(1)) == (4, ["?"] * 4)
@@ -100,13 +110,13 @@ def test_a_plot_drags_a_slider_that_the_step_does_not_show(user):
 def test_an_author_ticks_what_a_step_shows_and_what_its_question_hides(user, new_user):
     user.open("/item?model=grm&theta=-1").press("Add to a lesson")
     user.press("Choose what it shows", "link")
-    for title in ("Boundaries (CBRFs): P(k or higher)", "Categories (ICRFs): P(k)", "Information"):
+    for title in ("Boundaries (CBRFs): of everyone", "Chance of each answer (ICRFs)", "Information"):
         tick(user, "Show only these panels", title)
     tick(user, "And these sliders", "F₂")
     user.press("Add a question")
     user.choose("It asks for", "P(1)")
     hidden = user.page.get_by_role("group", name="Hide until").get_by_role("checkbox", checked=True)
-    expect(hidden).to_have_text(["Categories (ICRFs): P(k)"])
+    expect(hidden).to_have_text(["Chance of each answer (ICRFs)"])
     tick(user, "Hide until it is revealed", "Information")
     assert violations(user) == []
     saved = user.download("Save as a file").read_bytes()

@@ -12,7 +12,9 @@ from tests.browser.views import LESSONS
 ANSWERS = {
     "rasch-to-4pl": ["0.5", "It falls", "0.625", "It falls"],
     "boundaries-and-categories": ["0.349", "It falls", "0.5"],
-    "rasch-against-samejima": ["3", "It stays the same", "They stay put"],
+    "tour": ["No", "77"],
+    "rasch-against-samejima": ["23", "It rises", "It stays the same"],
+    "logits-and-thresholds": ["They stay put"],
     "steps-and-disorder": ["It falls", "0.1554", "It stays the same"],
     "specific-objectivity": ["It stays the same", "It stays the same", "Item 2"],
     "is-the-sum-fair": ["Both the same", "B", "tied", "yes"],

@@ -17,7 +17,7 @@ def test_presenter_mode_enlarges_hides_and_reveals(user):
     assert user.page.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") > 16
     user.page.wait_for_function("() => document.fullscreenElement")
     user.page.locator("#plot-left-categories").hover()
-    user.press("Enlarge Rasch, Categories (ICRFs): P(k)")
+    user.press("Enlarge Rasch, Chance of each answer (ICRFs)")
     expect(user.page.locator(".plot")).to_have_count(1)
     user.press("Hide curves")
     expect(user.page.locator("path.main").first).to_be_hidden()
@@ -36,7 +36,7 @@ def test_the_theme_is_remembered(user):
 def test_sharing_says_when_a_link_is_local_and_offers_an_embed(user):
     user.open("/?b=1").press("Share")
     assert "only on this computer" in user.text("dialog .warning")
-    assert ("press Room" in user.text("dialog .warning")) == ("Room" in user.text("header"))
+    assert ("choose Room" in user.text("dialog .warning")) == ("Room" in user.page.text_content("header"))
     assert (
         user.page.get_by_role("img", name="The link as a QR code").evaluate(
             "async (img) => (await img.decode(), img.naturalWidth)"
@@ -57,7 +57,8 @@ def test_a_term_explains_itself_and_a_plot_has_a_table(user):
     assert "P(1) peaks at 0.50" in user.page.locator("#plot-left-categories .drawing").get_attribute(
         "aria-label"
     )
-    user.open("/?steps=1,-1").press("Table of Rasch, Categories (ICRFs): P(k)")
+    user.open("/?steps=1,-1").press("Enlarge Rasch, Chance of each answer (ICRFs)")
+    user.press("Table")
     assert "0.00 0.4223 0.1554 0.4223" in user.text("dialog")
 
 

@@ -8,10 +8,13 @@ VIEWS = [
     f"/?{FIVE}",
     f"/?{FIVE}&match=right&lower=counted",
     "/?steps=1,-1&lower=equations",
+    "/?view=people",
+    f"/?{FIVE}&view=people&same=curves&right=tutz",
+    f"/?{FIVE}&view=back",
     f"/?{FIVE}&view=cross",
     f"/?{FIVE}&view=join",
     f"/?{FIVE}&view=join&joined=2",
-    "/?lesson=rasch-against-samejima&step=3&answer=2",
+    "/?lesson=tour&step=3&answer=2",
     "/item",
     f"/item?model=grm&{FIVE}",
     "/item?model=nominal",
@@ -34,10 +37,11 @@ VIEWS = [
 
 ONE_OF_EACH_PAGE = (
     f"/?{FIVE}",
+    "/?view=people",
     "/item",
     "/invariance?view=ratings",
     "/sum-scores",
     "/bank?view=review",
     "/data?view=findings",
 )
-LESSONS = usually(shipped(), "rasch-against-samejima")
+LESSONS = usually(shipped(), "tour")

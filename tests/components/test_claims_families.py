@@ -175,9 +175,9 @@ def test_the_cross_reading(values, scale, data):
         assert None in items
     elif text == "A flat item's boundaries are level, however it is read.":
         assert min(abs(item.slope) for item in items) < 2e-5
-    elif text == "With asymptotes, even an item's own boundaries bend in logits.":
+    elif text == "With guessing or slips, even an item's own boundaries bend in logits.":
         assert (asked.c, asked.d) != (0, 1) and asked.slope != 0
-    elif text == "With two categories, every reading gives the same single boundary.":
+    elif text == "With two answers, every way of dividing gives the same single boundary.":
         assert len(asked.locations) == 1
     else:
         assert text.startswith("Each item's own boundaries are")

@@ -51,7 +51,7 @@ def check_item_page(seen, item):
     [text] = seen.find("sentence")
     if found := re.match(r"Of 100 persons at this θ, about (\d+) score (\d+)\.", text):
         assert_reads(found[1], 100 * here[int(found[2]) - seen["first"]])
-        assert ("IRF, the chance of scoring 1" in seen.text) == (seen["first"] == 0)
+        assert ("The chance of scoring 1 (IRF)" in seen.text) == (seen["first"] == 0)
     elif "more" not in (named := re.match(r"At this θ the most likely answer is (.*?)\.", text)[1]):
         check_likeliest(named, item, seen)
 

@@ -11,6 +11,7 @@ import pytest
 from irt_explorer.live.nodes import to_json
 from irt_explorer.live.page import Fact, frame_of
 from irt_explorer.live.requests import Request
+from irt_explorer.live.wording import words
 from irt_explorer.pages.data.state import ANALYSIS
 from irt_explorer.pages.lessons import format
 from irt_explorer.pages.lessons.draft import DRAFT, Draft
@@ -24,7 +25,8 @@ from irtcore import InputError
 from tests.browser.views import VIEWS
 from tests.showing import run_task, show, texts
 
-LESSONS = format.shipped()
+STORED = format.read((Path(__file__).parents[1] / "data/stored_lesson_families.json").read_bytes())
+LESSONS = format.shipped() | {"stored": STORED}
 # For each question: the plots that stay, and what would give the answer away.
 QUESTIONS = {
     ("rasch-to-4pl", 2): ([], ["0.5000", "about 50"]),
@@ -34,12 +36,21 @@ QUESTIONS = {
     ("boundaries-and-categories", 2): (["boundaries"], ["0.3491", "P(1) peaks"]),
     ("boundaries-and-categories", 3): (["boundaries", "categories"], ["0.0915"]),
     ("boundaries-and-categories", 5): (["categories"], ["Boundary 2 runs"]),
-    ("rasch-against-samejima", 3): (
+    ("tour", 2): (["left-people"], ["45 of 66"]),
+    ("tour", 3): (["left-people", "right-people"], ["77 of 100", "0.77"]),
+    ("rasch-against-samejima", 2): (["left-people", "right-people"], ["21 of 23", "77 are left out"]),
+    ("rasch-against-samejima", 4): (
+        ["left-people", "left-traced", "right-people", "right-traced"],
+        ["42 of 100"],
+    ),
+    ("rasch-against-samejima", 6): (["left-categories", "right-categories"], ["0.190"]),
+    ("logits-and-thresholds", 4): (["left-joined-boundaries", "right-joined-boundaries"], ["stay put"]),
+    ("stored", 3): (
         ["left-boundaries", "left-categories", "right-boundaries"],
         ["3 under Samejima", "0.260"],
     ),
-    ("rasch-against-samejima", 4): (["left-categories", "right-categories"], ["0.241"]),
-    ("rasch-against-samejima", 6): (["left-joined-boundaries", "right-joined-boundaries"], ["stay put"]),
+    ("stored", 4): (["left-categories", "right-categories"], ["0.241"]),
+    ("stored", 6): (["left-joined-boundaries", "right-joined-boundaries"], ["stay put"]),
     ("steps-and-disorder", 2): (["left-categories"], ["0.331"]),
     ("steps-and-disorder", 3): (["right-categories"], ["0.155", "peaks at 0.16"]),
     ("steps-and-disorder", 5): (["left-categories"], ["ΣF = 0.00"]),
@@ -93,6 +104,14 @@ def all_that_is_told(scene):
     return " ".join([show(address, documents=documents)["text"], *lines])
 
 
+def test_a_stored_lesson_on_the_opening_page_still_has_its_parts():
+    for step in STORED.steps:
+        Staged(step).check()
+    rows = [shown_frame(scene_at("stored", number)).panels for number in (1, 2)]
+    first, second = (" ".join(map(words, panels)) for panels in rows)
+    assert ("2, 3 against 0, 1" in first, "counts at 1 of 3 boundaries" in second) == (True, True)
+
+
 def test_every_question_is_listed():
     asking = {(name, n) for name in LESSONS for n, step in enumerate(LESSONS[name].steps, 1) if step.question}
     assert asking == QUESTIONS.keys()
@@ -109,7 +128,7 @@ def test_a_question_hides_its_answer_and_leaves_what_to_reason_from(name, number
 
 @pytest.mark.parametrize("changes", [{"lower": "equations"}, {"view": "join"}, {"zoom": "right-categories"}])
 def test_another_view_gives_no_answer_away(changes):
-    asking = scene_at("rasch-against-samejima", 3).replace(**changes)
+    asking = scene_at("stored", 3).replace(**changes)
     assert [("0.260" in all_that_is_told(asking.replace(hide=on))) for on in (0, 1)] == [True, False]
 
 
@@ -182,7 +201,7 @@ def test_the_reliability_is_not_said_to_be_at_the_cut():
 
 @pytest.mark.parametrize("action", ["table", "inspect"])
 def test_a_hidden_plot_has_no_numbers_to_look_into(action):
-    address = scene_at("rasch-against-samejima", 3).link()[1:]
+    address = scene_at("stored", 3).link()[1:]
     dialogs = [show(address, action=[action, f"{side}-categories"])["dialog"] for side in ("left", "right")]
     assert ["P(3)" in json.dumps(dialog) for dialog in dialogs] == [True, False]
 

@@ -39,9 +39,13 @@ def test_a_shipped_lesson_is_sound_and_survives_both_forms(lesson):
 @pytest.mark.parametrize(
     ("name", "number", "said"),
     [
-        ("rasch-against-samejima", 1, "2, 3 against 0, 1"),
-        ("rasch-against-samejima", 2, "counts at 1 of 3 boundaries"),
-        ("rasch-against-samejima", 2, "counts at 3 of 3 boundaries"),
+        ("tour", 3, "77 of 100"),
+        ("rasch-against-samejima", 1, "45 of 66"),
+        (
+            "logits-and-thresholds",
+            2,
+            "parallel straight lines. Divided the other way, the same item's boundaries bend",
+        ),
         ("steps-and-disorder", 1, "most likely answer is 1"),
         ("steps-and-disorder", 3, "category 1 is never the most likely"),
         ("specific-objectivity", 5, "a line bends"),
@@ -64,10 +68,14 @@ def test_claims_about_numbers_hold():
         for key in ("p1", "p2")
     ]
     assert moved[0] == pytest.approx(-moved[1])
-    assert fact("rasch-against-samejima", 4, "left-p0", after=True) != pytest.approx(
-        fact("rasch-against-samejima", 4, "left-p0")
+    assert fact("rasch-against-samejima", 4, "right-share", after=True) == pytest.approx(
+        fact("rasch-against-samejima", 4, "left-share")
     )
-    assert fact("rasch-against-samejima", 6, "left-moves", after=True) == "They move"
+    assert (
+        fact("rasch-against-samejima", 6, "left-p1", after=True)
+        > fact("rasch-against-samejima", 6, "left-p1") + 0.08
+    )
+    assert fact("logits-and-thresholds", 4, "left-moves", after=True) == "They move"
     assert fact("steps-and-disorder", 4, "gap") < 0.05
     assert fact("information-and-targeting", 5, "information") == pytest.approx(4, abs=0.1)
     assert fact("estimating-theta", 6, "ml-a") == pytest.approx(math.log(4))

@@ -12,6 +12,7 @@ from irt_explorer.live.requests import Request
 from irt_explorer.plots.packing import ESCAPE, PEN_UP, UNITS, ZERO, packed
 from irt_explorer.plots.plotly import plotly_spec
 from irt_explorer.plots.svg import svg_figure
+from irt_explorer.plots.values import crosshair_values, series_of, spoken
 from irt_explorer.shell.drawing import plots_of, shown_frame
 from irt_explorer.site import SITE
 from tests.browser.views import VIEWS
@@ -52,6 +53,10 @@ def in_svg(plot):
     for tag, props, *children in elements(json.loads(to_json(svg_figure(plot)))):
         if tag == "path":
             x, y = (unpacked(props["d"][side]) for side in "xy")
+            if "hollow" in props["className"]:
+                continue
+            if "count" in props["d"]:
+                x, y = (seats[props["d"]["first"] :][: props["d"]["count"]] for seats in (x, y))
             down = (x != PEN_UP) & (y != PEN_UP)
             paths += [np.column_stack([x, UNITS - y])[down] / UNITS] * bool(down.any())
         elif "at" in props:
@@ -71,10 +76,12 @@ def in_plotly(plot):
         points = (points - [left, bottom + margin]) / [right - left, top - bottom - 2 * margin]
         return points[np.isfinite(points).all(axis=1)].clip([-2, -2], [3, 3])
 
-    paths, spots = [], []
+    paths, crowds, spots = [], [], []
     for trace in figure.data:
         if trace.mode in ("lines", "none"):
             paths.append(shares(trace.x, trace.y))
+        elif str(trace.marker.symbol).startswith("circle"):
+            crowds.append(shares(trace.x, trace.y))
         elif trace.name.endswith("observed"):
             x, y = np.repeat(trace.x, 2), np.array(trace.y, dtype=float)
             if trace.error_y.array:
@@ -84,10 +91,12 @@ def in_plotly(plot):
                 paths.append(shares(x, np.column_stack([y - low, y + high]).ravel()))
             paths.append(shares(x, y.repeat(2)))
         else:
-            spots.append(("".join(trace.text or ()), *shares(trace.x, trace.y)[0]))
+            spots.append((html.unescape("".join(trace.text or ())), *shares(trace.x, trace.y)[0]))
     notes = [note for note in figure.layout.annotations if note.xref == "x" and not note.borderpad]
     spots += [(html.unescape(note.text), *shares(note.x, note.y)[0]) for note in notes]
-    return paths, sorted(spot for spot in spots if max(abs(spot[1] - 0.5), abs(spot[2] - 0.5)) <= 0.501)
+    return crowds + paths, sorted(
+        spot for spot in spots if max(abs(spot[1] - 0.5), abs(spot[2] - 0.5)) <= 0.501
+    )
 
 
 @pytest.mark.parametrize(
@@ -104,3 +113,30 @@ def test_both_renderers_carry_the_same_numbers(address):
             np.testing.assert_allclose(drawn, traced, atol=1 / UNITS)
         for spot in spots:
             assert any(note[0] == spot[0] and note[1:] == pytest.approx(spot[1:], abs=2e-3) for note in notes)
+
+
+def plots_at(address):
+    return plots_of(shown_frame(SITE.scene(Request(*address.split("?")))[0]))
+
+
+def test_a_panel_without_a_curve_has_no_values_of_its_neighbour():
+    covered = plots_at("/?steps=1,-1")["right-information"]
+    assert (crosshair_values(covered), [*series_of(covered)]) == (None, [])
+    assert spoken(covered).endswith("There is no such curve while the boundaries are out of order.")
+
+
+def test_the_crosshair_names_joined_and_negative_scores_in_full():
+    plots = plots_at("/?view=join&steps=-3,-2,-1,0,1,2,3&joined=5&first=-2")
+    names = crosshair_values(plots["left-joined-categories"])["shortNames"]
+    assert names == ["-2", "-1", "0", "1", "2–3", "4", "5"]
+
+
+@pytest.mark.parametrize("address", [view for view in VIEWS if view not in WITHOUT_PLOTS])
+def test_a_curve_that_is_hidden_in_a_graph_takes_its_label_along(address):
+    for plot in plots_at(address + "?" * ("?" not in address)).values():
+        figure, names = plotly_spec([[plot]]), {curve.name for curve in plot.curves}
+        loose = [note["text"] for note in figure["layout"]["annotations"] if note["xref"] == "x"]
+        loose += [
+            text for trace in figure["data"] if not trace["legendgroup"] for text in trace.get("text", ())
+        ]
+        assert [text for text in loose if names & {text, f"P({text})", f"Boundary {text}"}] == [], plot.name

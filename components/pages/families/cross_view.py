@@ -26,7 +26,7 @@ THRESHOLDS = {"adjacent": "Andrich", "cumulative": "Thurstone", HALF_POINT: "Hal
 
 def _reading_plot(scene: Scene, side: Side, kind: str, thresholds: Array) -> Plot:
     reading, in_logits, own = side.reading, scene["scale"] == "logit", kind == side.family.dichotomization
-    title = f"{kind.capitalize()} {'logits' if in_logits else 'boundaries'}{' (its own)' if own else ''}"
+    title = f"Shares {plots.COUNTED.get(kind, kind)}{', in logits' * in_logits}{' (its own way)' * own}"
     plot = plots.new_plot(
         f"{side.place}-{kind}-{scene['scale']}",
         title,
@@ -57,7 +57,7 @@ def _reading_plot(scene: Scene, side: Side, kind: str, thresholds: Array) -> Plo
 def _ruler(scene: Scene, side: Side, thresholds: dict[str, Array]) -> Plot:
     plot = plots.new_plot(
         f"{side.place}-thresholds",
-        "Thresholds on one ruler",
+        "Three kinds of threshold",
         side.reading,
         Axis(-0.45, 2.45, ()),
     )
@@ -115,16 +115,16 @@ def _sentence(scene: Scene, sides: list[Side], kinds: list[str]) -> Array:
         if flat:
             return "A flat item's boundaries are level, however it is read."
         if (c, d) != (0, 1):
-            return "With asymptotes, even an item's own boundaries bend in logits."
+            return "With guessing or slips, even an item's own boundaries bend in logits."
         if len(steps) == 1:
-            return "With two categories, every reading gives the same single boundary."
+            return "With two answers, every way of dividing gives the same single boundary."
         own = f"Each item's own boundaries are {shape}."
         tied = len(set(steps)) < len(steps)
         if graded and tied:
             return f"{own} Between equal steps, a graded item has a category that nobody uses."
         # Read sequentially, an end boundary stays straight. Equal steps can straighten a middle one.
         bend = "not all are straight" if tied or "sequential" in kinds else "the same item's boundaries bend"
-        return f"{own} Read the other way, {bend}{unit}."
+        return f"{own} Divided the other way, {bend}{unit}."
 
     impossible, flat = (
         (sides[0].reading.impossible | sides[1].reading.impossible),
@@ -147,7 +147,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
             for kind in {*kinds, *THRESHOLDS}
         }
         readings = (_reading_plot(scene, side, kind, thresholds[kind]) for kind in kinds)
-        columns.append(column(side.name, side_title(scene, side), *readings, _ruler(scene, side, thresholds)))
+        columns.append(column(side.name, side_title(side), *readings, _ruler(scene, side, thresholds)))
         missing.append(_missing(side, thresholds))
         for kind, name in THRESHOLDS.items():
             value = values[side.place, kind] = thresholds[kind][..., chosen - 1]

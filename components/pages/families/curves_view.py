@@ -16,19 +16,27 @@ from ...plots.axes import scores_axis
 from ...plots.labels import stagger
 from ...plots.plot import Plot, column
 from ...widgets.controls import button, setting, switching
+from ...widgets.folds import more
 from ...widgets.parts import part
 from ...widgets.tables import note, sentence
 from ...widgets.words import significant
 from ..item_parts import plots, readout
 from ..item_parts.equations import equations
+from ..item_parts.labels import labels_of
 from ..item_parts.shown_item import disorder, never_clause
+from .crowd import Crowd, slim_plot
 from .sides import Side, asked_of, on_one_grid, side_title
 from .strip import chosen_boundary, comparison_strip, where_counted
+
+_SOURCE = (
+    "This item is from Houran and others (2019). At θ = −0.9 their text gives about 0.31, 0.45, 0.21 and"
+    " 0.03. Their own equation gives 0.31, 0.49, 0.17 and 0.02, and we follow the equation."
+)
 
 
 def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
     reading, chosen = side.reading, chosen_boundary(scene)
-    title = plots.boundaries_title(side.family.dichotomization)
+    title = "Share above each boundary (CBRFs)"
     plot = plots.new_plot(f"{side.place}-boundaries", title, reading, x_ticks=False)
     item, shown = reading.asked or reading.item, reading.masked if side.matched else np.asarray
     plots.draw_boundaries(plot, reading.grid, shown(curves), chosen)
@@ -50,6 +58,7 @@ def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
             chosen=k == chosen,
             drag=drag,
             does=setting(boundary=k),
+            of=shown(curves[..., k - 1]),
         )
     return plot
 
@@ -100,7 +109,7 @@ def _sentence(scene: Scene, left: Side, right: Side) -> Array:
         if impossible:
             return f"{disorder(a)}. Samejima does not allow that."
         if len(left.reading.scores) == 2 and scene["match"] == "none":
-            return "With two categories there is only one way to divide them, so the two sides are one model."
+            return "With two answers there is only one way to divide them, so the two sides are one model."
         if ours == theirs:
             return f"The most likely answer is {ours} on both sides."
         return f"The most likely answer is {ours} under {left.name} and {theirs} under {right.name}."
@@ -143,15 +152,28 @@ def _match(side: Side, other: Side) -> tuple[Node, dict[str, Fact]]:
     return remark, {} if held(reading.impossible) else facts
 
 
+def _why(scene: Scene) -> Node:
+    if scene["left"] == scene["right"] or len(scene["steps"]) == 1 or scene["match"] != "none":
+        return None
+    is_the_example = scene["left"] == "rasch" and all(
+        scene[name] == scene.form.all_fields[name].default for name in ("b", "a", "c", "d", "D", "steps")
+    )
+    return more(
+        note(
+            "The sliders give both sides the same boundary curves. But those count different people, so these"
+            " are two different items. That one has more information says nothing about its family."
+        ),
+        button("Describe one item both ways", setting(match="right"), classes="long"),
+        note(_SOURCE, id="source") if is_the_example else None,
+        title="Why do they differ?",
+    )
+
+
 def frame(scene: Scene, sides: list[Side]) -> Frame:
     left, right = sides = on_one_grid(sides)
     scores = left.reading.scores
     colours, columns, facts = palette.ordered(len(scores)), [], dict[str, Fact]()
     remark = None
-    if scene["left"] != scene["right"] and len(scores) > 2:
-        remark = note(
-            "The same numbers mean different things on each side, so neither family is the more informative."
-        )
     asked = asked_of(sides).boundaries(left.reading.grid)
     for side, other in [(left, right), (right, left)]:
         reading = side.reading
@@ -160,9 +182,11 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
             f"{side.place}-categories", reading, colours, side.way_out, classes="tall"
         )
         _mark_boundary(categories, side, chosen_boundary(scene))
+        crowd = Crowd(side, reading, chosen_boundary(scene), labels_of(scene, len(scores)))
         parts = [
-            side_title(scene, side),
+            side_title(side),
             comparison_strip(scene, side),
+            None if scene["lower"] in ("counted", "equations") else slim_plot(crowd),
             _boundary_plot(scene, side, boundaries),
             categories,
         ]
@@ -182,6 +206,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
             ),
             sentence(_sentence(scene, left, right)),
             remark,
+            _why(scene),
             button(
                 "Hide the equations" if showing else "Show the equations",
                 switching("lower", "equations", "information"),

@@ -74,7 +74,7 @@ def _strip(scores: range, removed: set[int]) -> Node:
 def _boundary_plot(side: Side, joined: ShownItem[JoinedItem], any_joined: bool) -> tuple[Plot, Array]:
     """The plot, and the furthest that a remaining boundary curve has moved in it."""
     kind, kept = side.family.dichotomization, joined.item.kept
-    title = "CBRFs, dashed before joining" if any_joined else "Boundaries (CBRFs)"
+    title = "Boundary curves, dashed before joining" if any_joined else "Boundary curves (CBRFs)"
     plot = plots.new_plot(f"{side.place}-joined-boundaries", title, joined, x_ticks=False)
     before = joined.masked(side.reading.curves.boundaries(kind))[..., [k - 1 for k in kept]]
     after = joined.masked(joined.curves.boundaries(kind))
@@ -128,7 +128,7 @@ def _losses(losses: list[Loss]) -> list[Node]:
 def _sentence(sides: list[Side], moves: list[Array], any_joined: bool) -> Node:
     if not any_joined:
         can_join = len(sides[0].reading.scores) > 2
-        advice = "Click a gap between two categories" if can_join else "Add a category first"
+        advice = "Click a gap between two answers" if can_join else "Add an answer first"
         return sentence(f"Nothing is joined. {advice}.")
 
     def say(*moved: float) -> str:
@@ -154,7 +154,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
     for side, joined in zip(sides, readings, strict=True):
         categories = plots.new_plot(
             f"{side.place}-joined-categories",
-            f"Categories (ICRFs){' after joining' * any_joined}",
+            "Chance of each answer after joining" if any_joined else plots.CATEGORIES_TITLE,
             joined,
             classes="tall",
         )
@@ -162,7 +162,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
         plots.explain_crossing(categories, side.reading, side.way_out)
         boundaries, moved = _boundary_plot(side, joined, any_joined)
         information, loss = _information_plot(side, joined, y, any_joined)
-        parts = [side_title(scene, side), _strip(scores, removed), boundaries, categories, information]
+        parts = [side_title(side), _strip(scores, removed), boundaries, categories, information]
         columns.append(column(side.name, *parts))
         moves.append(moved)
         losses.append(loss)
@@ -189,7 +189,7 @@ def frame(scene: Scene, sides: list[Side]) -> Frame:
             readout.probabilities(scene, scores, colours, table, groups),
             _sentence(sides, moves, any_joined),
             part("losses", "The information lost", lost) if any_joined else None,
-            note("Joining never adds information."),
+            note("Joining answers never tells more about θ than keeping them apart."),
         ],
         facts,
         caption=f"Categories after joining: {', '.join(names)}" if any_joined else "",

@@ -3,14 +3,27 @@
 from dataclasses import replace
 
 from ...live.fields import AnyField, Choice, Whole, Wholes
+from ...live.nodes import Node, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
-from ...widgets.controls import choice, heading, presets, slider, view_bar
+from ...widgets.controls import choice, choose, presets, slider, view_bar
+from ...widgets.folds import more
 from ..item_parts import labels, parameters
-from . import cross_view, curves_view, join_view
+from . import cross_view, curves_view, join_view, people_view, way_back_view, wording
 from .sides import FAMILY_TITLES, sides_of
+from .strip import chosen_boundary
 
-_VIEWS = {"curves": curves_view.frame, "cross": cross_view.frame, "join": join_view.frame}
+_VIEWS = {
+    "curves": ("Curves", curves_view.frame),
+    "people": ("People", people_view.frame),
+    "back": ("From boundaries to answers", way_back_view.frame),
+    "cross": ("Cross-reading", cross_view.frame),
+    "join": ("Joining", join_view.frame),
+}
+_FOLDED = ("back", "cross", "join")
+_WITHOUT_A_MATCH = ("people", "back")
+"""These views are about what the same people, or the same curves, come to on each side."""
+_TOUR = el("a.tour.not-pictured", "Take the five-minute tour", href="./?lesson=tour&step=1")
 _LOWER = {
     "information": "Information",
     "expected": "Expected score",
@@ -32,22 +45,24 @@ FIELDS: tuple[AnyField, ...] = (
     parameters.SCALE,
     *labels.FIELDS,
     parameters.NAME,
+    wording.WORDING,
     Choice("left", "rasch", FAMILY_TITLES, label="Left side"),
     Choice("right", "samejima", FAMILY_TITLES, label="Right side"),
     Choice("match", "none", _MATCHES, label="The two sides use"),
+    Choice("view", "curves", {key: title for key, (title, _) in _VIEWS.items()}, label="View", display=True),
     Choice(
-        "view",
-        "curves",
-        {"curves": "Curves", "cross": "Cross-reading", "join": "Joining"},
-        label="View",
+        "same",
+        "people",
+        {"people": "Same people", "curves": "Same curves"},
+        label="Both sides have",
         display=True,
     ),
     Choice("lower", "information", _LOWER, label="Bottom row", display=True),
     Choice(
         "scale", "logit", {"logit": "Logits", "probability": "Probabilities"}, label="Scale", display=True
     ),
-    Whole("boundary", 2, (1, 10), label="Boundary", display=True),
-    Whole("response", 2, (0, 10), display=True),
+    Whole("boundary", 2, (0, 10), label="Boundary", display=True),
+    Whole("response", 2, (0, 10), label="Answer", display=True),
     Wholes("joined", (), (1, 10), spelled_out=lambda values: values["view"] == "join"),
 )
 PRESETS = {
@@ -77,23 +92,54 @@ def migrate(given: dict[str, str]) -> dict[str, str]:
     return {"joined": "2"} | given if is_of_format_1 else given
 
 
-def frame(scene: Scene) -> Frame:
-    view = _VIEWS[scene["view"]](scene, sides_of(scene))
-    option = {"curves": "lower", "cross": "scale"}.get(scene["view"])
-    bar = view_bar(
-        scene,
-        choice(scene, option, classes="inline") if option else None,
+def _question(scene: Scene) -> Node:
+    """What the view answers, with the menu that says of which boundary or answer."""
+    scores = labels.scores_of(scene, len(scene["steps"]) + 1)
+    shown = scene.replace(boundary=chosen_boundary(scene), response=way_back_view.chosen_answer(scene))
+    boundaries = {k: f"{scores[k - 1]} and {scores[k]}" for k in range(1, len(scores))}
+    if scene["view"] == "people" and not scene["boundary"]:
+        shown, boundaries = scene, {0: "…"} | boundaries
+    boundary = choose(shown, "boundary", boundaries)
+    answer = choose(shown, "response", dict(enumerate(map(str, scores))))
+    questions: dict[str, list[Node]] = {
+        "back": ["How likely is the answer ", answer, "?"],
+        "cross": ["What if an item is divided the other way?"],
+        "join": ["What if two answers are scored alike?"],
+    }
+    usual = ["Who is counted at the boundary between ", boundary, "?"]
+    return el("p.question", *questions.get(scene["view"], usual))
+
+
+def _controls(scene: Scene) -> list[Node]:
+    own = {"curves": ["lower", "match"], "cross": ["scale", "match"], "join": ["match"]}.get(
+        scene["view"], []
     )
-    controls = [
+    return [
         presets(scene),
-        heading("Person"),
         slider(scene, "theta"),
-        heading(f"Item {scene['name']}", parameters.scale_menu(scene)),
+        el("h2.item-name", scene["name"]) if scene["name"] else None,
         *(slider(scene, name) for name in "bacd"),
         *parameters.step_controls(scene),
-        choice(scene, "match"),
+        more(
+            *(choice(scene, name) for name in (*own, "left", "right")),
+            parameters.scale_menu(scene),
+            parameters.centring(scene),
+            hint=parameters.SCALE.describe(scene["D"]),
+        ),
     ]
-    return replace(view, controls=controls, panels=[bar, *view.panels])
+
+
+def frame(scene: Scene) -> Frame:
+    view = _VIEWS[scene["view"]][1](scene, sides_of(scene))
+    is_led = any(scene[name] for name in ("lesson", "embed", "following", "present"))
+    tour = None if is_led or scene["view"] in _FOLDED else _TOUR
+    bar = view_bar(scene, _question(scene), None if view.readout else tour, folded=_FOLDED)
+    return replace(
+        view,
+        controls=_controls(scene),
+        panels=[bar, *view.panels],
+        readout=[tour, *view.readout] if view.readout else (),
+    )
 
 
 PAGE = Page(
@@ -106,6 +152,6 @@ PAGE = Page(
     migrate=migrate,
     carry_over=lambda before, example: example.taking(before, ["joined"] * (example["view"] != "join")),
     settle=parameters.check_asymptotes,
-    unused=lambda scene: labels.UNUSED,
-    actions=parameters.ACTIONS | {"join": join_view.toggle},
+    unused=lambda scene: labels.UNUSED | ({"match"} if scene["view"] in _WITHOUT_A_MATCH else set()),
+    actions=parameters.ACTIONS | {"join": join_view.toggle, "word": wording.word, "label": wording.relabel},
 )

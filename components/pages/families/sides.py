@@ -12,11 +12,21 @@ from irtcore.numerals import in_a_sentence
 
 from ...live.nodes import Node, each, el
 from ...live.scene import Scene
-from ...widgets.controls import button, choose, setting
+from ...widgets.controls import button, setting
 from ..item_parts import parameters
 from ..item_parts.labels import scores_of
 from ..item_parts.links import family_key
 from ..item_parts.shown_item import ShownItem, sharpened
+
+_DEEDS = {
+    "adjacent": "compares the two neighbours",
+    "cumulative": "cuts everyone in two",
+    "sequential": "asks who goes a step further",
+}
+_WAYS_BACK = {
+    "cumulative": "Take those who give this answer or a higher one, less those who give a higher one.",
+    "sequential": "Pass each boundary up to this answer, and then stop at the next, if there is one.",
+}
 
 
 class Family(NamedTuple):
@@ -29,6 +39,16 @@ class Family(NamedTuple):
     @property
     def dichotomization(self) -> str:
         return self.rule.name
+
+    @property
+    def deed(self) -> str:
+        """What it does at a boundary, in words that follow its name."""
+        return _DEEDS.get(self.rule.name, f"asks for {self.rule.question}")
+
+    @property
+    def way_back(self) -> str:
+        """How it gets an answer's chance from the boundaries."""
+        return _WAYS_BACK.get(self.rule.name, self.rule.formula)
 
 
 FAMILIES = {family_key(rule): Family(rule) for rule in DICHOTOMIZATIONS.values()}
@@ -61,7 +81,8 @@ def sides_of(scene: Scene) -> list[Side]:
     readings = {
         place: ShownItem.of(asked, family.dichotomization, axis, theta) for place, family in families.items()
     }
-    if (fitted := scene["match"]) in OTHER:
+    can_match = "match" not in scene.form.unused(scene)
+    if (fitted := scene.in_use["match"]) in OTHER:
         source = readings[OTHER[fitted]]
         match = closest(source.item, families[fitted].dichotomization)
         # The page shows one D, so the match's slope is given for that.
@@ -70,10 +91,12 @@ def sides_of(scene: Scene) -> list[Side]:
 
     sides = []
     for place, family in families.items():
-        way_out = button("Put Rasch on the left", setting(left="rasch", match="right"))
+        way_out: Node = button("Put Rasch on the left", setting(left="rasch", match="right"))
         for cumulative, other in OTHER.items():
             if families[cumulative].rule.needs_order and not families[other].rule.needs_order:
                 way_out = button("Show the closest graded item", setting(match=cumulative))
+        if not can_match:
+            way_out = None
         name = family.name if scene["left"] != scene["right"] else place.title()
         sides.append(
             Side(place, family, readings[place], place == fitted, name, parameters.reversal(scene) or way_out)
@@ -95,7 +118,7 @@ def asked_of(sides: Sequence[Side]) -> Item:
     return next(side.reading.asked for side in sides if side.reading.asked)
 
 
-def side_title(scene: Scene, side: Side) -> Node:
+def side_title(side: Side) -> Node:
     def subtitle(model: str, a: float, impossible: bool) -> str:
         if impossible:
             return model
@@ -104,6 +127,5 @@ def side_title(scene: Scene, side: Side) -> Node:
         return f"{model} (not Rasch)" if side.family.rule.adds_logits and a != 1 else model
 
     text = each(subtitle, side.reading.model, side.reading.item.a, side.reading.impossible)
-    return el(
-        "div.side-title", choose(scene, side.place), el("p.note", text, title=text, id=f"{side.place}-model")
-    )
+    note = el("p.note", text, title=text, id=f"{side.place}-model")
+    return el("div.side-title.inline", el("h2", side.family.name), note)

@@ -13,7 +13,7 @@ from .sides import Side
 
 
 def chosen_boundary(scene: Scene) -> int:
-    return min(scene["boundary"], len(scene["steps"]))
+    return min(scene["boundary"], len(scene["steps"])) or 1
 
 
 def _compared(side: Side, boundary: int) -> tuple[range, range]:
@@ -24,19 +24,25 @@ def _role(category: int, below: range, above: range) -> str:
     return "below" if category in below else "above" if category in above else ""
 
 
-def strip(chips: Sequence[Node], cut: Callable[[int], Node], text: str) -> Node:
+def strip(chips: Sequence[Node], cut: Callable[[int], Node], text: str, *, hidden: bool = False) -> Node:
     pieces = [chips[0], *(piece for k, chip in enumerate(chips[1:], 1) for piece in (cut(k), chip))]
-    row = el("div.strip", *pieces, el("span.note", text), classes="long" if len(chips) > 5 else "")
+    row = el(
+        "div.strip", *pieces, el("span.note", text), classes="long" * (len(chips) > 5), hidden=hidden or None
+    )
     return part("answers", "The row of answers", row, is_given=True)
 
 
 def comparison_strip(scene: Scene, side: Side) -> Node:
-    boundary = chosen_boundary(scene)
-    return _comparison(side.reading.scores, boundary, *_compared(side, boundary))
+    """It is in sight where one answer is followed, or where a lesson's step names it."""
+    boundary, is_wanted = (
+        chosen_boundary(scene),
+        scene["lower"] == "counted" or ("answers" in scene["panels"] and not scene["whole"]),
+    )
+    return _comparison(side.reading.scores, boundary, *_compared(side, boundary), hidden=not is_wanted)
 
 
 @lru_cache(64)
-def _comparison(scores: range, boundary: int, below: range, above: range) -> Node:
+def _comparison(scores: range, boundary: int, below: range, above: range, *, hidden: bool) -> Node:
     def cut(k: int) -> Node:
         return button(
             el("span"),
@@ -57,7 +63,7 @@ def _comparison(scores: range, boundary: int, below: range, above: range) -> Nod
         for k, score in enumerate(scores)
     ]
     upper, lower = (span(scores[half.start : half.stop]) for half in (above, below))
-    return strip(chips, cut, f"{upper} against {lower}")
+    return strip(chips, cut, f"{upper} against {lower}", hidden=hidden)
 
 
 def where_counted(scene: Scene, side: Side) -> Node:

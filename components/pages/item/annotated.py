@@ -48,7 +48,7 @@ def boundary_plot(scene: Scene, model: Model, reading: ShownItem[Item | NominalI
     title = plots.boundaries_title(kind)
     if len(scores) == 2:
         # The IRF is the expected score, which is this chance only if the scores are 0 and 1.
-        title = f"The chance of scoring {scores[1]}" if scores[0] else "IRF, the chance of scoring 1"
+        title = f"The chance of scoring {scores[1]}" if scores[0] else "The chance of scoring 1 (IRF)"
     plot = plots.new_plot("boundaries", title, reading)
     if kind == reading.item.dichotomization and reading.asked:
         curves = reading.asked.boundaries(reading.grid)
@@ -71,9 +71,7 @@ def boundary_plot(scene: Scene, model: Model, reading: ShownItem[Item | NominalI
 
 def line_plot(reading: ShownItem[Item | NominalItem], item: NominalItem, colours: list[str]) -> Plot:
     lines, intercepts = item.tendencies(reading.grid), item.intercepts
-    plot = plots.new_plot(
-        "lines", "Lines aₖθ + cₖ, with a dot at each cₖ", reading, plots.logit_axis(intercepts)
-    )
+    plot = plots.new_plot("lines", "The pull of each option, aₖθ + cₖ", reading, plots.logit_axis(intercepts))
     for k, colour in enumerate(colours):
         plot.curve(f"Option {reading.scores[k]}", reading.grid, lines[..., k], colour)
         plot.dot(0, intercepts[..., k], colour)

@@ -13,6 +13,7 @@ from irtcore.numerals import in_a_sentence, number
 from ...live.fields import AnyField, Choice, flag
 from ...live.nodes import Node, each, el
 from ...live.page import Frame, Page
+from ...live.removed import resized
 from ...live.scene import Scene
 from ...plots.axes import from_zero, scores_axis
 from ...plots.plot import Plot
@@ -27,6 +28,7 @@ from ...widgets.controls import (
     slider,
     switching,
 )
+from ...widgets.folds import more
 from ...widgets.tables import figure, note, sentence
 from ...widgets.words import listed, significant
 from ..item_parts import labels, parameters, plots, readout
@@ -116,7 +118,9 @@ def on_change(before: Scene, after: Scene, name: str) -> Scene:
 def resize_options(scene: Scene, by: int) -> Scene:
     before = len(scene["slopes"])
     count = min(MOST_SLIDER_CATEGORIES, max(2, before + by))
-    return labels.recounted(_with_options(scene, count), before, count)
+    for name in ("slopes", "intercepts"):
+        scene = resized(scene, name, count, [0.0] * count)
+    return labels.recounted(scene, before, count)
 
 
 def shown_item(scene: Scene, model: Model) -> ShownItem[Item | NominalItem]:
@@ -136,28 +140,41 @@ def _slope_intercept(slope: float, intercepts: list[float]) -> str:
 
 
 def _controls(scene: Scene, model: Model, reading: ShownItem[Item | NominalItem]) -> list[Node]:
-    nodes = [presets(scene), choice(scene, "model"), heading("Person"), slider(scene, "theta")]
+    nodes, scores = [presets(scene), choice(scene, "model"), slider(scene, "theta")], reading.scores
+    lowest = {k: f"Scored from {k}" for k in sorted({0, 1, scores[0]})}
+    extras = [
+        choice(scene, "kind") if len(scores) > 2 else None,
+        choose(scene.replace(first=scores[0]), "first", lowest),
+    ]
     if reading.asked is None:
         count = reading.item.n_categories
-        nodes.append(
+        return [
+            *nodes,
             heading(
-                f"Slopes · {count} options",
+                f"Slopes of {count} options",
                 *more_or_fewer("option", "options", count, 2, MOST_SLIDER_CATEGORIES),
-            )
-        )
-        nodes += [slider(scene, f"slope{k}", "slope", compact=True) for k in range(count)]
-        nodes += [
+            ),
+            *(slider(scene, f"slope{k}", "slope", compact=True) for k in range(count)),
             heading("Intercepts"),
             *(slider(scene, f"intercept{k}", "intercept", compact=True) for k in range(count)),
+            more(*extras),
         ]
-        return nodes
-    form = each(_slope_intercept, reading.asked.slope, reading.asked.intercepts)
-    sliders = [slider(scene, name) for name in "bacd" if name in model.parameters]
-    sliders.insert(1 + ("a" in model.parameters), el("p.note", "The same as ", form, id="slope-intercept"))
-    nodes += [heading("Item"), el("div.row", choose(scene, "ogive"), parameters.scale_menu(scene)), *sliders]
-    if "steps" in model.parameters:
-        nodes += parameters.step_controls(scene)
-    return nodes
+    has_steps, form = (
+        "steps" in model.parameters,
+        each(_slope_intercept, reading.asked.slope, reading.asked.intercepts),
+    )
+    return [
+        *nodes,
+        *(slider(scene, name) for name in "bacd" if name in model.parameters),
+        *(parameters.step_controls(scene) if has_steps else ()),
+        more(
+            *extras,
+            el("div.row", choose(scene, "ogive"), parameters.scale_menu(scene)),
+            el("p.note", "The same as ", form, id="slope-intercept"),
+            parameters.centring(scene) if has_steps else None,
+            hint=parameters.SCALE.describe(scene["D"]),
+        ),
+    ]
 
 
 def _sentence(reading: ShownItem[Item | NominalItem]) -> Array:
@@ -169,7 +186,9 @@ def _sentence(reading: ShownItem[Item | NominalItem]) -> Array:
         else:
             text = f"At this θ the most likely answer is {likeliest}."
         text += f" {never_clause(never).capitalize()}." if never else ""
-        return text + (" The slope is negative: the item may be reverse-keyed." if slope < 0 else "")
+        return text + (
+            " A higher θ gives lower scores here, so the item may be reverse-keyed." if slope < 0 else ""
+        )
 
     slope = reading.asked.a if reading.asked else 0
     return each(
@@ -238,29 +257,20 @@ def frame(scene: Scene) -> Frame:
         reading.impossible,
     )
     remark = (
-        "One item of it is a partial credit item: the steps are shared across items"
+        "All items share one set of steps. Alone, each is a partial credit item"
         if model.shared_steps and scene["ogive"] == "logistic"
         else made
     )
     title = el(
-        "div.side-title",
+        "div.side-title.inline",
         el("h2", f"{scene['name']} · {chosen}" if scene["name"] else chosen),
         el("p.note", remark, "\u00a0"),
-    )
-    tools = el(
-        "div.row.not-pictured",
-        choice(scene, "kind", classes="inline") if len(scores) > 2 else None,
-        choose(
-            scene.replace(first=scores[0]),
-            "first",
-            {k: f"Scored from {k}" for k in sorted({0, 1, scores[0]})},
-        ),
     )
     here = {name: reading.masked(getattr(reading.here, name)) for name in ("information", "standard_error")}
     return Frame(
         _controls(scene, model, reading),
         [
-            el("div.heading", title, tools),
+            title,
             *(
                 el(
                     "div.columns",
@@ -281,7 +291,9 @@ def frame(scene: Scene) -> Frame:
                 ),
             ),
             sentence(_sentence(reading)),
-            note("Scores and boundaries take the options in the order listed.") if nominal else None,
+            note("These options have no order. For scores and boundaries, we take them as listed.")
+            if nominal
+            else None,
             button(
                 "Hide the equations" if scene["equations"] else "Show the equations",
                 switching("equations"),

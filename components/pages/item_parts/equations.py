@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 
 from irtcore import DICHOTOMIZATIONS, Item, NominalItem
+from irtcore.arrays import Array
 from irtcore.numerals import number, subscript
 
 from ...live.nodes import Node, each, el
 from ...widgets.tables import scrolling
-from ...widgets.words import exact
+from ...widgets.words import exact, significant
 from .shown_item import ShownItem
 
 _OGIVES = {"logistic": "G(z) = 1 / (1 + exp(−z))", "normal": "G = the normal distribution function"}
@@ -27,6 +28,20 @@ def _boundary(
     curve = f"G({slope} × ({_term(theta).strip('()')} − {_term(b)} − {_term(step)}))"
     stretched = "" if (c, d) == (0, 1) else f"{_term(c)} + ({_term(d)} − {_term(c)}) × "
     return f"q{subscript(k)} = {stretched}{curve} = {number(q, 3)}"
+
+
+def _weights(reading: ShownItem[Item | NominalItem], unknown: Array) -> list[Node]:
+    weights = reading.here.weights
+    names = [f"w{subscript(k)}" for k in range(weights.shape[-1])]
+    lines = {name: weights[..., k] for k, name in enumerate(names) if k}
+    lines[f"total = {names[0]} + {'… + ' * (len(names) > 2)}{names[-1]}"] = weights.sum(axis=-1)
+    return [
+        el("p.rule", "Weights: w₀ = 1, and wₖ = wₖ₋₁ × qₖ / (1 − qₖ)"),
+        *(
+            el("p", f"{name} = ", each(partial(significant, digits=3), x), hidden=unknown)
+            for name, x in lines.items()
+        ),
+    ]
 
 
 def _ordered(reading: ShownItem[Item | NominalItem], item: Item) -> list[Node]:
@@ -48,6 +63,7 @@ def _ordered(reading: ShownItem[Item | NominalItem], item: Item) -> list[Node]:
             el("p", each(partial(_boundary, k + 1), *given, item.steps[..., k], q[..., k]), hidden=unknown)
             for k in range(q.shape[-1])
         ),
+        *(_weights(reading, unknown) if rule.adds_logits else ()),
         el("p.rule", rule.formula),
         *(el("p", each(partial(category, k), reading.impossible, *texts)) for k in range(item.n_categories)),
         el("p.note", _OGIVES[item.ogive]),

@@ -3,6 +3,7 @@
 from irtcore.items.curves import score_of_first_label
 
 from ...live.fields import AnyField, Labels, WholeOrNone
+from ...live.removed import REMOVED
 from ...live.scene import Scene
 
 MOST_SLIDER_CATEGORIES = 11
@@ -11,8 +12,8 @@ FIRST = WholeOrNone("first", None, (-99, 99), label="Lowest score")
 """Until it is set, the labels decide."""
 SET_ASIDE = {count: Labels(f"labels{count}", (), 80) for count in range(2, MOST_SLIDER_CATEGORIES + 1)}
 """The labels that the item had with another number of categories."""
-FIELDS: tuple[AnyField, ...] = (FIRST, LABELS, *SET_ASIDE.values())
-UNUSED = {field.name for field in SET_ASIDE.values()}
+FIELDS: tuple[AnyField, ...] = (FIRST, LABELS, *SET_ASIDE.values(), REMOVED)
+UNUSED = {REMOVED.name, *(field.name for field in SET_ASIDE.values())}
 
 
 def labels_of(scene: Scene, count: int) -> list[str]:

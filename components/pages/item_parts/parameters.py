@@ -10,6 +10,7 @@ from irtcore.numerals import number, write_number
 from ...live.fields import Name, Number, Numbers, Track, Values
 from ...live.nodes import Node, each, el
 from ...live.page import Action
+from ...live.removed import former, remembered, resized
 from ...live.scene import Scene
 from ...plots.axes import Axis, theta_axis
 from ...widgets.controls import action, button, choose, heading, more_or_fewer, setting, slider
@@ -94,14 +95,19 @@ def scale_menu(scene: Scene) -> Node:
     return choose(scene, "D", {value: f"D = {value}" for value in values})
 
 
-def step_controls(scene: Scene) -> list[Node]:
-    steps = scene["steps"]
-    scores, total = scores_of(scene, len(steps) + 1), scene.live("steps").sum(axis=-1)
-    centring = el(
+def centring(scene: Scene) -> Node:
+    total = scene.live("steps").sum(axis=-1)
+    row = el(
         "div.heading",
         el("span", each(lambda value: f"ΣF = {number(value)}", total), id="sum-of-steps"),
         button("Centre", action("centre"), title="Move the mean of the steps into b. No curve changes."),
     )
+    return part("centre", "ΣF and Centre", row, is_given=True)
+
+
+def step_controls(scene: Scene) -> list[Node]:
+    steps = scene["steps"]
+    scores = scores_of(scene, len(steps) + 1)
     placeholder = None
     if len(steps) > 2 and steps[0] == 0 and steps[1] < 0 and abs(sum(steps)) < 0.02:
         placeholder = el(
@@ -111,30 +117,32 @@ def step_controls(scene: Scene) -> list[Node]:
         )
     return [
         heading(
-            f"Steps · {len(scores)} categories",
+            f"Steps · {len(scores)} answers",
             *more_or_fewer("category", "categories", len(scores), 2, MOST_SLIDER_CATEGORIES),
         ),
         placeholder,
-        *(slider(scene, f"f{k}", f"{scores[k - 1]} | {scores[k]}") for k in range(1, len(scores))),
-        part("centre", "ΣF and Centre", centring, is_given=True),
+        *(slider(scene, f"f{k}", f"from {scores[k - 1]} to {scores[k]}") for k in range(1, len(scores))),
     ]
 
 
 def resize(scene: Scene, by: int) -> Scene:
-    """Add or remove the last category. The other steps keep their values."""
+    """Add or remove the last category. The other steps keep their values, and so does one that returns."""
     steps = scene["steps"]
-    if by < 0:
-        return recounted(scene.replace(steps=steps[:-1] or steps), len(steps) + 1, max(len(steps), 2))
-    if len(steps) + 1 >= MOST_SLIDER_CATEGORIES:
+    count = max(1, len(steps) + by)
+    if count >= MOST_SLIDER_CATEGORIES:
         raise InputError(f"An item here has at most {MOST_SLIDER_CATEGORIES} categories.")
-    direction = -1 if scene.in_use["a"] < 0 else 1
+    direction, old = -1 if scene.in_use["a"] < 0 else 1, former(scene, "steps")
     furthest = max(step * direction for step in steps)
+    if len(old) > len(steps) and old[: len(steps)] != steps and old[len(steps)] * direction < furthest:
+        scene = remembered(scene, steps=())  # Another step has since moved past it.
     added = round(direction * (furthest + (1 if furthest < 1 else 0.5 if furthest < 3 else 0.25)), 10)
-    return recounted(scene.set("steps", STEPS.write((*steps, added))), len(steps) + 1, len(steps) + 2)
+    scene = resized(scene, "steps", count, (*steps, STEPS.parse_one(write_number(added))) if by > 0 else ())
+    return recounted(scene, len(steps) + 1, count + 1)
 
 
 def centre(scene: Scene) -> Scene:
     item = Item(b=scene["b"], steps=scene["steps"]).centred()
+    scene = remembered(scene, steps=np.round(np.subtract(former(scene, "steps"), item.b - scene["b"]), 10))
     return scene.set("b", B.write(round(float(item.b), 10))).set(
         "steps", STEPS.write(np.round(item.steps, 10))
     )

@@ -17,6 +17,13 @@ from ...widgets.words import significant
 from .shown_item import ShownItem
 
 KINDS = {kind: kind.title() for kind in DICHOTOMIZATIONS}
+COUNTED = {
+    "adjacent": "of two neighbours",
+    "cumulative": "of everyone",
+    "sequential": "of those who get there",
+}
+"""Whom each kind of boundary gives a share of."""
+CATEGORIES_TITLE = "Chance of each answer (ICRFs)"
 NO_CURVE = "There is no such curve while the boundaries are out of order."
 
 
@@ -26,7 +33,7 @@ class Layout(TypedDict, total=False):
 
 
 def boundaries_title(kind: str) -> str:
-    return f"Boundaries (CBRFs): {DICHOTOMIZATIONS[kind].question}"
+    return f"Boundaries (CBRFs): {COUNTED.get(kind, DICHOTOMIZATIONS[kind].question)}"
 
 
 def logit_axis(*spots: Array) -> Axis:
@@ -123,7 +130,7 @@ def draw_reading(
 def category_plot(
     name: str, reading: ShownItem[BaseItem], colours: Sequence[str], way_out: Node, **layout: Unpack[Layout]
 ) -> Plot:
-    plot = new_plot(name, "Categories (ICRFs): P(k)", reading, **layout)
+    plot = new_plot(name, CATEGORIES_TITLE, reading, **layout)
     draw_reading(plot, reading, reading.scores, colours)
     explain_crossing(plot, reading, way_out)
     return plot

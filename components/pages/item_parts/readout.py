@@ -57,7 +57,7 @@ def probabilities(
     return part("chances", "The chances at θ", listing)
 
 
-def _name(category: int, score: int, label: str, colour: str) -> Node:
+def label_box(category: int, score: int, label: str) -> Node:
     """An input cannot wrap, so the label is plain text, and the input shows over it while in use."""
     box = el(
         "input.not-pictured",
@@ -68,8 +68,11 @@ def _name(category: int, score: int, label: str, colour: str) -> Node:
         data_action=action("label", category),
         aria_label=f"Label of category {score}",
     )
-    text = el("span.editable", el("span", label, aria_hidden="true"), box, classes="" if label else "blank")
-    return el("div.row", el("span.swatch", classes=colour), el("b", score), text)
+    return el("span.editable", el("span", label, aria_hidden="true"), box, classes="" if label else "blank")
+
+
+def _name(category: int, score: int, label: str, colour: str) -> Node:
+    return el("div.row", el("span.swatch", classes=colour), el("b", score), label_box(category, score, label))
 
 
 def column_names(names: Iterable[str]) -> Node:
@@ -84,8 +87,13 @@ def facts_of(reading: ShownItem[BaseItem], prefix: str = "", whose: str = "") ->
     if reading.impossible[0, 0]:
         return {}
     here, scores = reading.here, reading.scores
-    of_chances = [f"{prefix}*categories", f"{prefix}*chances", f"equations*{prefix.strip('-')}"]
-    of_boundaries = ["*boundaries", "equations*"]
+    of_chances = [
+        f"{prefix}*categories",
+        f"{prefix}*chances",
+        f"{prefix}crowd",
+        f"equations*{prefix.strip('-')}",
+    ]
+    of_boundaries = ["*boundaries", "*crowd", "equations*"]
     if len(scores) == 2:  # One curve then says it all, on either side.
         of_chances = of_boundaries = ["*categories", "*chances", "*expected", *of_boundaries]
     of_information = ["*information", "information-value", "error", "standard-error-value"]

@@ -70,7 +70,11 @@ def test_a_rule_agrees_with_its_own_sides_and_its_worked_formula(rule):
     log_p = item.at(0.4).log_p
     assert_allclose(Dichotomization.logits.__func__(rule, log_p), rule.logits(log_p))
     q, p = (list(map(str, values)) for values in (item.boundaries(0.4, kind=rule.name), np.exp(log_p)))
-    worked = [eval(rule.worked(k, q, p).replace("×", "*").replace("−", "-")) for k in (1, 2, 3)]
+    odds = np.array(q, float) / (1 - np.array(q, float))
+    weights = {f"w{k}": odds[:k].prod() for k in range(4)}
+    plain = str.maketrans("×−₁₂₃", "*-123")
+    names = weights | {"total": sum(weights.values())}
+    worked = [eval(rule.worked(k, q, p).translate(plain), names) for k in (1, 2, 3)]
     assert_allclose(worked, np.exp(log_p[1:]))
 
 
