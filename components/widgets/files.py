@@ -105,11 +105,16 @@ def question_dialog(
     return dialog(title, el("p", question.question), el("div.row.wrapping", *buttons))
 
 
-def history_buttons(document: Document[T]) -> Node:
-    """They act on what the browser keeps, so it carries them out itself."""
-    own: dict[str, Prop] = {"type": "button", "data_document": document.name}
+def undo_button(document: Document[T]) -> Node:
+    """It acts on what the browser keeps, so the browser carries it out itself."""
     return el(
-        "div.pair",
-        el("button", "Undo", data_do="undo", aria_keyshortcuts="u", **own),
-        el("button", "Recent…", data_do="offerRecent", **own),
+        "button", "Undo", type="button", data_do="undo", data_document=document.name, aria_keyshortcuts="u"
     )
+
+
+def recent_button(document: Document[T]) -> Node:
+    return el("button", "Recent…", type="button", data_do="offerRecent", data_document=document.name)
+
+
+def history_buttons(document: Document[T]) -> Node:
+    return el("div.pair", undo_button(document), recent_button(document))

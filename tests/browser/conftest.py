@@ -96,7 +96,7 @@ class User:
         self.settle()
 
     def fill(self, box, text):
-        box = self.page.get_by_role("textbox", name=box, exact=True) if isinstance(box, str) else box
+        box = self.reach(box, "textbox") if isinstance(box, str) else box
         box.fill(text)
         box.blur()
         self.settle()

@@ -188,8 +188,13 @@ def population_boxes(scene: Scene) -> Node:
     return part("population", "The persons' mean and SD", both, is_given=True)
 
 
+def links_of_chosen(scene: Scene) -> list[Node]:
+    links = item_links(chosen_name(scene), _chosen(scene))
+    return [el("p.note", "See the chosen item on:"), *links] if links else []
+
+
 def editor(scene: Scene) -> list[Node]:
-    name, item = chosen_name(scene), _chosen(scene)
+    name = chosen_name(scene)
     box = el(
         "input",
         value=name,
@@ -204,7 +209,6 @@ def editor(scene: Scene) -> list[Node]:
     ]
     return [
         el("div.row", box, drop_button(name, name in scene.document(BANK).dropped)),
-        el("div.row", *item_links(name, item)),
         el("div.sliders", *sliders, data_subject=to_json({"item": name}).decode()),
     ]
 

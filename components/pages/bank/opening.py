@@ -105,8 +105,8 @@ def account(bank: OpenBank) -> list[Node]:
 
 def account_button(bank: OpenBank) -> Node:
     if bank.origin.files:
-        return task_button("How it was read", action("review"), bank.origin.files, classes="plain")
-    return button("How it was read", action("explain"), classes="plain")
+        return task_button("How it was read", action("review"), bank.origin.files)
+    return button("How it was read", action("explain"))
 
 
 def explain(scene: Scene) -> Outcome:

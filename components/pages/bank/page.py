@@ -10,7 +10,8 @@ from ...live.nodes import Node, Prop, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import action, button, heading, setting, slider, view_bar
-from ...widgets.files import file_button, history_buttons
+from ...widgets.files import file_button, recent_button, undo_button
+from ...widgets.folds import dropdown, more
 from ...widgets.parts import part
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, numbers, percent, significant
@@ -29,6 +30,7 @@ _VIEWS = {
     "adaptive": "Adaptive test",
 }
 _RANKED = 6
+_FOLDED = ("test", "map", "adaptive")
 FIELDS: tuple[AnyField, ...] = (
     Choice("view", "review", _VIEWS, label="View", display=True),
     Number(
@@ -101,7 +103,7 @@ def _ranking(figures: Figures) -> Node:
         names = each(figures.names.__getitem__, columns)
         pick = button(names, each(lambda name: setting(item=name), names), classes="plain name content")
         rows.append(el("li", pick, el("span", each(percent, own))))
-    return el("div", el("h3", "Adding most at the cut"), el("ol.ranking", *rows))
+    return more(el("ol.ranking", *rows), title="Adding most at the cut")
 
 
 def _readout(scene: Scene, figures: Figures) -> list[Node]:
@@ -168,7 +170,7 @@ def frame(scene: Scene) -> Frame:
         return replace(
             view,
             controls=[*view.controls, heading("The bank"), *source],
-            panels=[view_bar(scene), *view.panels],
+            panels=[view_bar(scene, folded=_FOLDED), *view.panels],
             caption=f"{bank.title}, {described}. The population has {bank.current.population}",
         )
     figures = Figures(scene)
@@ -178,11 +180,19 @@ def frame(scene: Scene) -> Frame:
     controls = [
         *source,
         el(
-            "div.bar",
-            opening.account_button(bank),
-            button("Template", action("template"), classes="plain"),
+            "div.row",
+            undo_button(BANK),
+            dropdown("Save", *report.BUTTONS),
+            dropdown(
+                "More",
+                button("Score persons…", action("offer-scoring")),
+                button("Add an item…", action("offer")),
+                opening.account_button(bank),
+                recent_button(BANK),
+                button("Template", action("template")),
+                *editing.links_of_chosen(scene),
+            ),
         ),
-        history_buttons(BANK),
         slider(scene, "cut"),
         part(
             "expected-box",
@@ -191,14 +201,10 @@ def frame(scene: Scene) -> Frame:
         ),
         heading("Chosen item"),
         *editing.editor(scene),
-        button("Add an item…", action("offer")),
-        heading("Save"),
-        el("div.row", *report.BUTTONS),
-        button("Score persons…", action("offer-scoring")),
     ]
     return Frame(
         controls,
-        [view_bar(scene), *_panels(scene, figures)],
+        [view_bar(scene, folded=_FOLDED), *_panels(scene, figures)],
         _readout(scene, figures),
         facts_of(figures),
         caption=f"θ is the cut, and the parameters are those of {figures.name}. {bank.title}, {described}",

@@ -174,6 +174,7 @@ def frame(scene: Scene) -> Frame:
         scene,
         choice(scene, "kind", classes="inline") if is_rated else None,
         hidden=() if analysis.advice and analysis.advice.groups else ["groups"],
+        folded=("fits", "diagnostics", "sums"),
     )
     return replace(
         view,
