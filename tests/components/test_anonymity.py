@@ -155,10 +155,21 @@ def test_a_notebook_counts_the_smallest_groups_too():
 
 def test_the_mean_of_a_few_persons_is_withheld():
     options = ANALYSIS.read(fitted(written_in_options)[1][ANALYSIS.name]).advice.options["q1"]
-    assert (options.names, options.counts[-1], sum(options.counts)) == ([*"ABCD", "2 rare answers"], 4, 300)
+    assert (options.names, options.counts[-1], sum(options.counts)) == ([*"ABCD", "rare"], 4, 300)
     assert [mean is None for mean in options.rest_means] == [False] * 4 + [True]
     means = ANALYSIS.read(fitted(stray_code_as_an_answer)[1][ANALYSIS.name]).advice.category_means[0]
     assert [mean is None for mean in means] == [False] * 5 + [True]
+
+
+def test_rare_options_get_one_curve_once_five_persons_share_it():
+    def with_one_more():
+        table, answers = written_in_options()
+        table.loc[5:7, "q1"] = "Zebra too"
+        return table, answers
+
+    for made, is_drawn in [(written_in_options, False), (with_one_more, True)]:
+        frame = show("/data?item=q1", documents=fitted(made)[1])["frame"]
+        assert ("P(rare)" in json.dumps(frame)) == is_drawn
 
 
 def test_words_that_five_persons_gave_on_different_items_are_of_the_scale():

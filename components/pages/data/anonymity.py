@@ -17,7 +17,7 @@ from irtcore.scoring.rare_answers import FEWEST_TO_SHOW
 from ...widgets.words import counted
 from .advice import Advice
 from .fit_summary import FitSummary
-from .masking import Masks
+from .masking import POOLED, Masks
 from .summary import Summary
 
 
@@ -36,11 +36,11 @@ def _options(options: Options, masks: Masks) -> Options:
     names, counts, means, correlations, remarks = (np.array(column)[~tells].tolist() for column in options)
     if tells.any():
         persons = np.array(options.counts)[tells]
-        names.append(counted(len(persons), "rare answer"))
+        names.append(POOLED)
         counts.append(int(persons.sum()))
         means.append(persons @ np.array(options.rest_means, float)[tells] / max(persons.sum(), 1))
         correlations.append(np.nan)
-        remarks.append("")
+        remarks.append(f"{counted(len(persons), 'answer')}, not named")
     return Options(names, counts, _of_enough(means, counts), _of_enough(correlations, counts), remarks)
 
 

@@ -65,9 +65,10 @@ def plots_of(summary: Summary, advice: Advice, index: int) -> list[Plot]:
     is_drawn = not (_doubts_the_key(advice, name) and MODELS[advice.model].has_asymptotes)
     curve = f", and the {short_model(advice.model)} curve" + " (skewed θ)" * advice.fit.skewed
     subtitle = "observed" + curve * is_drawn
-    # The axis would spell out a code that its label hides.
-    is_open = not any(map(is_masked, item.labels))
-    codes = summary.category_codes(index, item.n_categories) if is_open else range(item.n_categories)
+    codes = summary.category_codes(index, item.n_categories)
+    if any(map(is_masked, item.labels)) and codes[-1] - codes[0] > len(codes):
+        # The axis would spell out the far code that a label hides.
+        codes, subtitle = list(range(len(codes))), f"in steps from the lowest answer, {subtitle}"
     found = [observed_score(item, theta, counts, subtitle, codes, is_drawn=is_drawn)]
     if advice.nominal and name in advice.options:
         found.append(observed_options(advice.nominal, index, summary.key[name]))

@@ -10,6 +10,8 @@ from irtcore.items.curves import codes_of
 from irtcore.numerals import JOINER, as_number, quoted
 from irtcore.texts import is_missing
 
+POOLED = "rare"
+"""The name of all the masked options of an item together."""
 _MASK = "rare answer"
 _STOCK_WORDS = (
     "(dis)?agree|(dis|un)?(satisfied|likely|important|true|sure|decided)|strongly|completely|totally|very"

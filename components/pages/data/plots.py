@@ -9,6 +9,7 @@ from irtcore.arrays import Array
 from irtcore.fitting.observed import boundary_proportions, category_proportions
 from irtcore.items.curves import BaseItem
 from irtcore.numerals import as_number
+from irtcore.scoring.rare_answers import FEWEST_TO_SHOW
 
 from ...live.nodes import Node, el
 from ...plots import palette
@@ -17,7 +18,7 @@ from ...plots.plot import Plot
 from ..item_parts import plots
 from ..item_parts.shown_item import still
 from .fit_summary import FitSummary
-from .masking import is_masked
+from .masking import POOLED, is_masked
 
 _ROOM_FOR_WORDS = 24
 
@@ -95,12 +96,14 @@ def observed_score(
 
 def observed_options(fit: FitSummary, index: int, key: Sequence[str]) -> Plot:
     item = fit.bank[fit.bank.names[index]]
-    drawn_as = ["rare" if is_masked(label) else label for label in item.labels]
-    options = list(dict.fromkeys(drawn_as))
+    drawn_as = [POOLED if is_masked(label) else label for label in item.labels]
+    # The curve of a few persons would tell their θ.
+    is_shown = fit.bands[index][:, np.equal(drawn_as, POOLED)].sum() >= FEWEST_TO_SHOW
+    options = [name for name in dict.fromkeys(drawn_as) if name != POOLED or is_shown or name in item.labels]
     pooling = np.equal.outer(drawn_as, options)
     shown, colours = still(item, theta_axis(*fit.theta)), palette.unordered(len(options))
     plot = Plot("options", "Who chooses each option (θ from all options)", shown.axis, PROBABILITY)
-    curves, shares = shown.curves.categories @ pooling, category_proportions(fit.bands[index] @ pooling).share
+    curves, shares = shown.curves.categories @ pooling, category_proportions(fit.bands[index]).share @ pooling
     for k, (option, colour) in enumerate(zip(options, colours, strict=True)):
         plot.curve(f"P({option})", shown.grid, curves[..., k], colour, "main" if option in key else "thin")
         plot.observed(f"P({option})", fit.theta, shares[:, k], colour)
