@@ -74,7 +74,7 @@ def test_many_groups_from_a_file_whose_column_is_chosen_afterwards(user):
     assert re.match(
         "“q3” scores .* higher for the others than for “<b>A long name for g5”", user.text(".sentence")
     )
-    assert "No verdict on “<b>A long name for g8”: too small" in user.text(".readout")
+    assert "No verdict on 1 group of fewer than 20 persons" in user.text(".readout")
     assert_it_fits(user)
     user.choose("Group", "<b>A long name for g1")
     assert "no clear difference" in user.text(".sentence")

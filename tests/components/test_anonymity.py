@@ -168,7 +168,7 @@ def test_rare_options_get_one_curve_once_five_persons_share_it():
         return table, answers
 
     for made, is_drawn in [(written_in_options, False), (with_one_more, True)]:
-        frame = show("/data?item=q1", documents=fitted(made)[1])["frame"]
+        frame = show("/data?view=items&item=q1", documents=fitted(made)[1])["frame"]
         assert ("P(rare)" in json.dumps(frame)) == is_drawn
 
 
