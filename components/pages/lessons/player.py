@@ -164,7 +164,7 @@ def words(scene: Scene, staged: Staged, *, is_checked: bool = True) -> Node:
 
 
 def has_moved(scene: Scene, staged: Staged) -> bool:
-    revealed = bool(scene["revealed"]) and staged.has_an_answer
+    revealed = bool(scene["revealed"] and staged.question) and staged.has_an_answer
     return staged.is_ready and not staged.is_shown_by(scene, revealed=revealed)
 
 
