@@ -1,13 +1,27 @@
 """A few items whose parameters are parallel lists in the scene."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from irtcore.arrays import Array
+from irtcore.numerals import write_number
 
+from ..live.fields import Numbers
 from ..live.nodes import Node, el
 from ..live.scene import Scene
 from ..widgets.controls import heading, more_or_fewer, slider
+from ..widgets.folds import more
+from ..widgets.tables import note
+from ..widgets.words import listed
+
+REMOVED = Numbers("removed", (), counts=(0, 60))
+"""The numbers of the items that were removed, the latest first. Pages keep it aside."""
+_MEANINGS = {
+    "b": ("difficulty", "higher is harder"),
+    "a": ("slope", "how sharply an item tells stronger persons from weaker ones"),
+    "c": ("guessing", "the chance that even the weakest persons get it right"),
+    "w": ("width", "an item's two steps lie at b − w and b + w"),
+}
 
 
 @dataclass(frozen=True)
@@ -16,6 +30,8 @@ class ItemLists:
     """For each list, the value that item 1, 2, … takes until it is given one."""
     fewest: int
     most: int
+    answers: Sequence[str] = ()
+    """Further lists with an entry for each item, which the page itself fits to their number."""
 
     def sized(self, scene: Scene, count: int) -> Scene:
         sized, unused = {}, scene.form.unused(scene)
@@ -32,15 +48,36 @@ class ItemLists:
         return self.sized(scene, max(lengths, default=len(scene["b"])))
 
     def resize(self, scene: Scene, by: int) -> Scene:
-        return self.sized(scene, min(self.most, max(self.fewest, len(scene["b"]) + by)))
+        """An item that is removed and added again has the numbers that it had."""
+        names, count, removed = [*self.fillers, *self.answers], len(scene["b"]), scene[REMOVED.name]
+        if by < 0 and count > self.fewest:
+            last = (
+                (*scene[name], *self.fillers.get(name, ())[len(scene[name]) :])[count - 1] for name in names
+            )
+            return self.sized(scene.replace(removed=(*last, *removed)[: REMOVED.counts[1]]), count - 1)
+        if by > 0 and count < self.most:
+            scene = self.sized(scene.replace(removed=removed[len(names) :]), count + 1)
+            for name, value in zip(names, removed, strict=False):
+                scene = scene.set(name, ",".join(map(write_number, [*scene[name][:count], value])))
+        return scene
 
     def controls(self, scene: Scene, names: Sequence[str], colours: Sequence[str] = ()) -> list[Node]:
+        """The sliders of the first list are in view, and those of the others on request."""
         count = len(scene["b"])
-        nodes = [heading(f"{count} items", *more_or_fewer("item", "items", count, self.fewest, self.most))]
-        for i in range(count):
-            sliders = [slider(scene, f"{name}{i + 1}", compact=True) for name in names]
-            nodes.append(el("div.item-sliders", *sliders, classes=colours[i] if colours else "faint"))
-        return nodes
+
+        def sliders(name: str) -> Iterator[Node]:
+            word, meaning = _MEANINGS[name]
+            yield note(f"{word.capitalize()} {name}: {meaning}.")
+            for i in range(count):
+                own = slider(scene, f"{name}{i + 1}", compact=True)
+                yield el("div.item-sliders", own, classes=colours[i] if colours else "faint")
+
+        title = listed(_MEANINGS[name][0] for name in names[1:]).capitalize()
+        return [
+            heading(f"{count} items", *more_or_fewer("item", "items", count, self.fewest, self.most)),
+            *sliders(names[0]),
+            more(*(node for name in names[1:] for node in sliders(name)), title=title) if names[1:] else None,
+        ]
 
 
 def own_value(scene: Scene, name: str, index: int) -> Array:

@@ -20,14 +20,14 @@ OTHERS = [
     ("cross-reading", f"{FIVE}&view=cross", "#range-b"),
     ("joining", f"{FIVE}&view=join&joined=2", "#range-b"),
     ("/item", "/item?model=grm", "#range-b"),
-    ("/invariance", "/invariance?model=3pl&b=-2,-1,0,1,2", "#range-b2"),
-    ("/invariance, ratings", "/invariance?view=ratings", "#range-f2"),
+    ("/invariance", "/invariance?model=3pl&b=-2,-1,0,1,2", "#range-c2"),
+    ("/invariance, ratings", "/invariance?view=ratings", "#range-item1f2"),
     ("/invariance, groups", "/invariance?view=groups", "#range-shift"),
     ("/invariance, groups on a rating item", "/invariance?view=groups&kind=rating", "#range-shift"),
     ("/invariance, scales", "/invariance?view=scales", "#range-times"),
     ("/invariance, linking", "/invariance?view=scales&forms=two&by=stocking-lord", "#range-drift"),
     ("/sum-scores", "/sum-scores", "#range-a2"),
-    ("/sum-scores, all sums", "/sum-scores?view=sums&model=grm", "#range-b2"),
+    ("/sum-scores, all sums", "/sum-scores?view=sums&model=grm", "#range-a2"),
     *(
         (f"/bank, adaptive test, slider {name}", "/bank?view=adaptive&who=person&length=30", f"#range-{name}")
         for name in ("theta", "given", "length")

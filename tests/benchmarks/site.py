@@ -23,7 +23,7 @@ SWEEPS = [
     (f"{FIVE}&match=right", "f2"),
     ("/item?model=grm&ogive=normal", "b"),
     ("/invariance?view=groups", "shift"),
-    ("/sum-scores?view=sums&model=grm", "b2"),
+    ("/sum-scores?view=sums&model=grm", "a2"),
     ("/bank", "cut"),
 ]
 REPEATS = 15

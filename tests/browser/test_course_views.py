@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from irt_explorer.site import PAGES
+
 pytestmark = pytest.mark.on_both
 
 
@@ -33,13 +35,13 @@ def test_linking_by_hand_and_with_a_drifting_anchor(user):
     user.open("/invariance?view=scales").press("Link two forms")
     user.type("stretch", "1.25")
     user.type("slide", "0.6")
-    assert "0.00 points apart" in user.text(".sentence")
-    user.press("By Stocking-Lord")
+    assert "0.00 marks apart" in user.text(".sentence")
+    user.press("The best link")
     user.hold("#range-drift", -60)
     assert "too high" in user.text(".sentence")
     user.let_go()
     user.choose("Anchors in the link", "All but anchor 3")
-    assert "nobody's θ is off" in user.reload().text(".sentence")
+    assert "nobody's level is off" in user.reload().text(".sentence")
     user.press("By hand")
     assert user.value("stretch") == "1.25"
 
@@ -90,3 +92,26 @@ def test_a_drag_shows_the_test_that_its_release_gives(user):
         during = user.text(".readout")
         user.let_go()
         assert before != during == user.text(".readout")
+
+
+IN_VIEW = """(all) => all.filter((each) => each.checkVisibility({ visibilityProperty: true })).length"""
+OVERFLOWS = "(all) => all.map((each) => each.scrollHeight > each.clientHeight + 1)"
+
+
+@pytest.mark.served_only
+def test_every_example_of_invariance_and_sum_scores_is_calm(user):
+    for path in ("/invariance", "/sum-scores"):
+        for query in PAGES[path].presets.values():
+            controls = user.open(f"{path}?{query}").page.locator("a, button, input, select, summary")
+            assert controls.evaluate_all(IN_VIEW) <= 40, query
+            assert user.page.locator("main > section").evaluate_all(OVERFLOWS) == [False] * 3, query
+
+
+def test_a_slider_that_is_folded_away_is_dragged_on_the_plot_and_on_request(user):
+    user.open("/invariance?model=2pl").hold("#plot-probabilities [data-drag=b3] rect", 40)
+    user.let_go()
+    assert float(user.query["b"].split(",")[2]) > 2
+    user.page.get_by_text("Difficulty", exact=True).click()
+    user.type("b1", "-2")
+    expect(user.page.locator("#range-b1")).to_be_visible()
+    assert user.query["b"].startswith("-2,")

@@ -56,8 +56,8 @@ def test_the_drawn_curve_is_the_logistic_function(user):
         ("/?view=join&joined=2", RANGE("b"), 20),
         ("/item?model=4pl&c=0.2&d=0.9", "[data-drag=b] rect", 15),
         ("/invariance?model=2pl", "[data-drag=theta2] rect", 20),
-        ("/invariance?view=ratings", RANGE("f2"), 10),
-        ("/sum-scores?view=sums", RANGE("b1"), 4),
+        ("/invariance?view=ratings", RANGE("item1f2"), 10),
+        ("/sum-scores?view=sums&model=rasch", RANGE("b1"), 4),
         ("/bank", RANGE("cut"), 30),
     ],
 )
@@ -220,7 +220,7 @@ def test_labels_presets_centring_and_reset(user):
 
 def test_a_reversal_can_be_clicked_to_see_it(user):
     user.open("/sum-scores?a=5,2,2&x=0,0,0&y=0,0,0").press("0 1 1 against 1 0 0")
-    assert user.text(".sentence") == "A has the higher sum, yet B points to the higher θ."
+    assert user.text(".sentence") == "A has more marks, yet B's answers point to the higher level."
     user.press("Pattern B, item 1: 1")
     assert user.text(".sentence") == "A has the higher sum, and points to the higher θ."
 

@@ -46,7 +46,7 @@ def test_labels_are_read_in_full_and_edited(user, address, labels):
         ("/?view=join", ["Join 0 and 1", "Join 2 and 3"], {"joined": "1,3"}),
         (
             "/sum-scores?model=pcm&x=0,0,0",
-            ["Pattern A, item 1: 0", "Pattern A, item 1: 0", "Pattern A, item 3: 0"],
+            ["Person A, item 1: 0", "Person A, item 1: 0", "Person A, item 3: 0"],
             {"x": "2,0,1"},
         ),
     ],

@@ -51,7 +51,7 @@ def test_the_next_item_and_the_stop_are_as_the_sentence_says(count, seed, popula
     if seen["who"] == "you":
         assert [x for _, x in answered] == list(seen["answers"][: len(answered)])
     theta, density, estimate, error = posterior_after(answered, *population)
-    assert_reads(*seen.figure("Estimate of θ ( EAP )"), estimate, slack=1e-4)
+    assert_reads(*seen.figure("Estimated level ( EAP )"), estimate, slack=1e-4)
     assert_reads(*seen.figure("Standard error"), error, slack=1e-4)
     axis = seen.plots["posterior"].x
     shown = (axis.low <= theta) & (theta <= axis.high)

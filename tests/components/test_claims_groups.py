@@ -48,9 +48,9 @@ def test_a_gap_is_put_down_to_impact_and_to_the_item(values, data):
         seen.assert_draws("groups", name, THETA, norm.pdf(THETA, mean), 0.005)
     expected, [text] = mean_scores(first, second, seen["mean"]), seen.find("sentence")
     gap, impact, dif = check_bars(seen, "shares", expected)
-    figures = ("Gap in shares right, B − A", "From impact", "From DIF")
+    figures = ("B's share right minus A's", "From persons", "From the item")
     assert [value_of(*seen.figure(name)) for name in figures] == [gap, impact, dif]
-    assert_reads(*seen.figure("Curves apart, on average in B"), expected[3], slack=0.011)
+    assert_reads(*seen.figure("Curves apart, on average"), expected[3], slack=0.011)
 
     def advantage(theta):
         return (second.z(theta) - first.z(theta))[:, 0]
@@ -66,11 +66,11 @@ def test_a_gap_is_put_down_to_impact_and_to_the_item(values, data):
         ]
         assert abs(place) >= 4 if crossing[2] else abs(place) <= 4
     elif first != second:
-        assert (np.sign(advantage(WIDE)) == signs[re.search(r"at every θ it is (\w+)", text)[1]]).all()
+        assert (np.sign(advantage(WIDE)) == signs[re.search(r"at every level it is (\w+)", text)[1]]).all()
     claims = {
         "no gap": gap == 0,
-        "all impact: θ is higher": dif == 0 and seen["mean"] > 0,
-        "all impact: θ is lower": dif == 0 and seen["mean"] < 0,
+        "from the persons: levels are higher": dif == 0 and seen["mean"] > 0,
+        "from the persons: levels are lower": dif == 0 and seen["mean"] < 0,
         "almost nothing": dif == 0,
         "makes the gap": impact == 0 != gap,
         "widens": abs(gap) > abs(impact) and gap * impact > 0,
@@ -98,7 +98,7 @@ def test_the_curves_that_a_step_changes_are_named(values, data):
             for group, item in [("A", first), ("B", second)]:
                 seen.assert_draws(f"{key}-categories", f"P({k}) in {group}", THETA, item.p(THETA)[:, k])
         gaps = check_bars(seen, f"{key}-means", mean_scores(first, second, seen["mean"]))
-        rows = re.findall(rf"(?:Gap|Impact|DIF) {NUMBER} {NUMBER}", seen.text)
+        rows = re.findall(rf"(?:Gap|Persons|Item) {NUMBER} {NUMBER}", seen.text)
         assert [value_of(row[side - 1]) for row in rows] == gaps.tolist()
         changed = np.flatnonzero(np.abs(first.p(THETA) - second.p(THETA)).max(axis=0) > 1e-9).tolist()
         assert changed == (
@@ -122,7 +122,7 @@ def test_a_new_scale_changes_the_parameters_and_no_chance(times, plus, person, d
         seen.assert_draws("new-curves", f"Item {i}", THETA, item.q((THETA - plus) / times)[:, 0], 0.005)
     error = sum(information(item.p, person, item.unit) for item in items).item() ** -0.5
     for title, before, after in [
-        ("The person, θ → θ*", person, times * person + plus),
+        ("The person's level, old → new", person, times * person + plus),
         ("Standard error", error, times * error),
     ]:
         old, _, new = seen.figure(title)
@@ -152,21 +152,30 @@ def test_what_is_said_of_a_link(values, linking, data):
     stretch, shift = (seen["stretch"], seen["slide"]) if seen["by"] == "hand" else closest
     for i, item in enumerate(new, 1):
         seen.assert_draws("anchors", f"Anchor {i}, new", THETA, item.q((THETA - shift) / stretch)[:, 0], 0.01)
+    rows = np.reshape(seen.text.partition("Linked a ")[2].split()[:28], (4, 7))[:, 1:]
+    for before, now, row in zip(old, new, rows, strict=True):
+        (b,), a = now.locations, now.slope
+        expected = (*before.locations, b, stretch * b + shift, before.slope, a, a / stretch)
+        for written, value in zip(row, expected, strict=True):
+            assert_reads(written, value, slack=1e-5)
+    # The page tells how to find the true link by hand, from any anchor that has not changed.
+    old_b, new_b, _, old_a, new_a, _ = map(value_of, rows[0])
+    assert (new_a / old_a, old_b - new_a / old_a * new_b) == pytest.approx((1.25, 0.6))
     errors, apart = stretch * (THETA - 0.6) / 1.25 + shift - THETA, sums_apart(*used, stretch, shift)
     seen.assert_draws("off", "Linked minus true θ", THETA, errors, 1e-4)
     shown = {
         "Stretch A": stretch,
         "Shift B": shift,
-        "Sums apart, in points": apart,
+        "Totals apart, in marks": apart,
         "Error for someone at θ = 0": errors[200],
     }
     for title, value in shown.items():
         assert_reads(*seen.figure(title), value, slack=1e-5)
-    if hints := re.search(rf"lie {NUMBER} points apart. The closest link has (.*) A and (.*) B", text):
+    if hints := re.search(rf"lie {NUMBER} marks apart. The best link has (.*) A and (.*) B", text):
         assert_reads(hints[1], apart)
         for hint, excess in zip(hints.groups()[1:], closest - (stretch, shift), strict=True):
             assert {"about this": abs(excess) < 0.0251, "a larger": excess > 0, "a smaller": excess < 0}[hint]
-    elif "nobody's θ is off" in text:
+    elif "nobody's level is off" in text:
         assert np.abs(errors).max() < 1e-4
     else:
         size, side = re.search(rf"comes out {NUMBER} too (high|low)", text).groups()

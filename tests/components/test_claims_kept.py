@@ -71,6 +71,16 @@ def test_a_tour_of_the_models_ends_where_it_began(address):
         ("/sum-scores?a=2,2,5", [{"model": "rasch"}, ["items", -1], {"model": "2pl"}], {"a": "2,2"}),
         ("/sum-scores?a=2,2,5", [{"model": "rasch"}, ["items", 1], {"model": "2pl"}], {"a": "2,2,5,1"}),
         ("/sum-scores?model=rasch&kept=a%3D1,2,3,4,5", [], {"b": "0,0,0"}),
+        (
+            "/sum-scores?a=2,3,4,5&b=0,0,1,-1&x=0,0,1,1",
+            [["items", by] for by in (-1, -1, -1, 1, 1, 1)],
+            {"a": "2,3,4,5,1", "b": "0,0,1,-1,0", "x": "0,0,1,1,0", "kept": None},
+        ),
+        (
+            "/invariance?model=2pl&a=2,3,4&b=0,1,2",
+            [["items", -1], ["items", 1]],
+            {"a": "2,3,4", "b": "0,1,2"},
+        ),
         ("/sum-scores?model=rasch&b=0,1", [], {"kept": None}),
         (
             "/sum-scores?model=pcm&x=2,2,0",
@@ -170,8 +180,8 @@ def test_the_last_boundary_cannot_be_joined():
         ("/?steps=-1,0,1&a=0&match=right&view=cross", "Samejima is flat", "×10⁸"),
         ("/?view=cross&right=rasch&steps=1,1,1", "not all are straight", "boundaries bend"),
         ("/?match=right&D=2&a=0.5", "The match has a = 0.72", ""),
-        ("/sum-scores?model=grm&a=0,1&x=1,0", "Nobody answers as A does", "exactly the same"),
-        ("/sum-scores?view=sums&a=0,0", "says the same about θ", "wholly to the right"),
+        ("/sum-scores?model=grm&a=0,1&x=1,0", "Nobody answers as A does", "their answers say exactly"),
+        ("/sum-scores?view=sums&a=0,0", "says the same about a person", "wholly further right"),
         ("/sum-scores?view=sums&model=3pl", "no guessing", "The same items"),
     ],
 )
@@ -184,7 +194,7 @@ def test_a_statement_that_was_false(address, said, unsaid):
 def test_a_narrow_posterior_far_from_every_item_is_drawn_at_its_height():
     # Deep in their tails two normal ogives multiply to a normal curve, with precision 2a².
     values = {"model": "normal", "a": (100, 100), "b": (-1, 1.04), "x": (0, 1), "y": (0, 1)}
-    x, y = Seen("/sum-scores", values).curve("density", "Pattern A")
+    x, y = Seen("/sum-scores", values).curve("density", "Person A")
     assert (x[y.argmax()], y.max()) == pytest.approx((0.02, 100 / np.sqrt(np.pi)), rel=0.02, abs=0.002)
 
 

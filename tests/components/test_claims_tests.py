@@ -70,8 +70,8 @@ def test_the_gaps_between_persons_and_items(values, persons, model, data):
     for k, item in enumerate(items, 1):
         theta = item.dense(-reach, reach)
         seen.assert_draws("probabilities", f"Item {k}", theta, item.q(theta)[:, 0])
-    for symbol, expected in zip("₁₂", gap(np.array(seen["theta"])), strict=True):
-        assert_reads(*seen.figure(f"Gap at θ{symbol}"), expected)
+    for symbol, expected in zip("12", gap(np.array(seen["theta"])), strict=True):
+        assert_reads(*seen.figure(f"Gap, person {symbol}"), expected)
     check_persons(seen)
 
     gaps = np.diff(lines(np.array(seen["theta"])), axis=0)[0]
@@ -94,14 +94,14 @@ def test_the_gaps_between_persons_and_items(values, persons, model, data):
     slopes = np.diff(lines(np.array([-1e10, 0, 1e10])), axis=0) / 1e10
     straight = np.allclose(*slopes, rtol=1e-6, atol=1e-15)
     shape = (
-        "With c above 0"
+        "Guessing bends"
         if not straight
         else "The slopes differ"
         if np.ptp(slopes) > 1e-12
         else "The lines are par"
     )
     assert text.startswith(shape)
-    if found := re.search(r"At θ = b the chances are (.*), not all 0\.5\.", seen.text):
+    if found := re.search(r"above one half\. Here these chances are (.*?\d)\.(?: |$)", seen.text):
         written = re.findall(NUMBER, found[1])
         assert {value_of(x) for x in written} != {0.5}
         for chance, item in zip(written, items, strict=True):
@@ -137,12 +137,12 @@ def test_rating_items(locations, steps, persons, data):
 
         return difference
 
-    assert "With shared steps the curves are one shape, shifted, and never cross." in text
+    assert "With shared steps the curves never cross, so the items keep their order for everyone." in text
     assert not any(sign_changes(theta, between(*pair)(theta), 1e-9) for pair in combinations(shared, 2))
     if found := re.search(r"items (\d) and (\d) change", text):
         assert check_swaps(text, seen, between(*(own[int(k) - 1] for k in found.groups())), theta, 1e-9)
     else:
-        assert text.endswith("they may, though these do not.")
+        assert text.endswith("items may change order, though these do not.")
         assert not any(sign_changes(theta, between(*pair)(theta), 1e-9) for pair in combinations(own, 2))
 
 
@@ -211,30 +211,33 @@ def test_two_patterns(values, data):
     for name, field in zip("AB", "xy", strict=True):
         log_likelihood = sum(each[:, x] for each, x in zip(log_p, seen[field], strict=True))
         density, curves[name], _ = posterior(log_likelihood)
-        check_posterior(seen, "", f"Pattern {name}", density, curves[name])
+        check_posterior(seen, "", f"Person {name}", density, curves[name])
         never = re.match(r"Nobody answers as (.*) does", text)
         assert bool(never and name in never[1]) == np.isinf(log_likelihood).all()
         if np.isfinite(density).all():
             plot = seen.plots["likelihood"]
             shown = np.abs(THETA) <= plot.x.high
-            top = max(seen.curve("likelihood", f"Pattern {name}")[1].max(), 1e-300)
+            top = max(seen.curve("likelihood", f"Person {name}")[1].max(), 1e-300)
             scale = log_likelihood[shown].max() - np.log(top) if "rescaled" in plot.title else 0
             seen.assert_draws(
-                "likelihood", f"Pattern {name}", THETA[shown], np.exp(log_likelihood[shown] - scale), 0.05
+                "likelihood", f"Person {name}", THETA[shown], np.exp(log_likelihood[shown] - scale), 0.05
             )
+    [entries] = re.findall(r"Cautious .* The further right", seen.text)
+    assert ("“none”" in seen.text, "“or”" in seen.text) == (" none" in entries, " or " in entries)
     if never:
         return
     ahead = {"A": (curves["B"] - curves["A"]).max(), "B": (curves["A"] - curves["B"]).max()}
-    if found := re.match(r"([AB]) has the higher sum", text):
+    if found := re.match(r"([AB]) has more marks", text):
         assert sums[found[1]] > min(sums.values())
     elif "cross" not in text:
-        assert text.startswith("The sums are equal") and sums["A"] == sums["B"]
-    if text.endswith("exactly the same about θ."):
+        assert text.startswith("Their marks are equal") and sums["A"] == sums["B"]
+    if text.endswith("exactly the same about their level."):
         assert max(ahead.values()) < 1e-7
-    elif text.startswith("The distribution functions cross"):
+    elif text.startswith("Neither comes out higher throughout"):
         assert min(ahead.values()) > 1e-11
     else:
-        higher = re.search(r"(?:yet ([AB])|and) points to (?:the|a) higher θ\.", text)[1] or text[0]
+        higher = re.search(r"([AB])'s answers point to the higher level\.", text)[1]
+        assert (", and " in text) == text.startswith(higher)
         assert ahead.pop(higher) > 1e-11 and max(ahead.values()) < 1e-6
 
 
@@ -251,10 +254,10 @@ def test_the_verdict_and_its_share(values, data):
     gaps = (found[high][0] - found[low][0] for high, low in pairs)
     wrong, right = np.transpose([(gap.max(), -gap.min()) for gap in gaps])
     weights = np.array([found[high][1] * found[low][1] for high, low in pairs])
-    [verdict], text = seen.figure("Ordinal sufficiency"), seen.text
+    [verdict], text = seen.figure("The rule “more marks, higher level”"), seen.text
     if verdict == "holds":
         assert wrong.max() < 1e-6 and right.min() > 1e-11
-        assert "Every higher sum points to a higher θ." in text
+        assert "more marks always point to a higher level." in text
         return
     if verdict == "fails":
         surely, perhaps = wrong > 1e-6, wrong > 1e-11
@@ -287,7 +290,7 @@ def test_all_sum_scores(values, data):
         with np.errstate(divide="ignore"):
             densities, distributions, _ = zip(*map(posterior, np.log(totals)), strict=True)
         for total, curves in enumerate(zip(densities, distributions, strict=True)):
-            check_posterior(seen, f"{place}-", f"Sum {total}", *curves)
+            check_posterior(seen, f"{place}-", f"Total {total}", *curves)
         gaps = np.nan_to_num(np.diff(distributions, axis=0))
         above, below, answer = (
             gaps.max(axis=1),
@@ -297,15 +300,15 @@ def test_all_sum_scores(values, data):
         assert above.max() < 1e-6 if answer == "yes" else above.max() > 1e-11
         assert answer == "yes" or model in ("gpcm", "grm", "sequential")
     if found := re.fullmatch(
-        rf"Sum \d+ does not lie wholly to the right of sum (\d+): .* by up to {NUMBER}\.", text
+        rf"Persons .* not higher throughout than those with (\d+)\. .* by up to {NUMBER}\.", text
     ):
         size = above[int(found[1])]
         assert_reads(found[2], size, slack=0.03 * size + 1e-4)
-    elif text == "Every sum that can occur says the same about θ.":
+    elif text == "Every total that can occur says the same about a person's level.":
         assert np.abs(gaps).max() < 1e-6
     elif found := re.fullmatch(
-        r"No higher sum lies to the left .* but sums (\d+) and \d+ do not differ\.", text
+        r"No higher total points to lower levels, but totals (\d+) and \d+ do not differ\.", text
     ):
         assert max(above.max(), below[int(found[1])]) < 1e-6
     else:
-        assert text.startswith("Each higher sum") and above.max() < 1e-6 and below.min() > 1e-11
+        assert text.startswith("Each higher total") and above.max() < 1e-6 and below.min() > 1e-11

@@ -48,11 +48,11 @@ def test_a_shipped_lesson_is_sound_and_survives_both_forms(lesson):
         ),
         ("steps-and-disorder", 1, "most likely answer is 1"),
         ("steps-and-disorder", 3, "category 1 is never the most likely"),
-        ("specific-objectivity", 5, "a line bends"),
+        ("specific-objectivity", 5, "Guessing bends a line"),
         ("specific-objectivity", 6, "With their own steps items 1 and 2 change order"),
-        ("is-the-sum-fair", 2, "Every higher sum points to a higher θ"),
-        ("is-the-sum-fair", 5, "yet B points to the higher θ"),
-        ("is-the-sum-fair", 7, "Sum 3 does not lie wholly to the right of sum 2"),
+        ("is-the-sum-fair", 2, "more marks always point to a higher level"),
+        ("is-the-sum-fair", 5, "yet B's answers point to the higher level"),
+        ("is-the-sum-fair", 7, "total of 3 are not higher throughout than those with 2"),
     ],
 )
 def test_the_scene_says_what_its_caption_claims(name, number, said):
@@ -78,6 +78,8 @@ def test_claims_about_numbers_hold():
     assert fact("logits-and-thresholds", 4, "left-moves", after=True) == "They move"
     assert fact("steps-and-disorder", 4, "gap") < 0.05
     assert fact("information-and-targeting", 5, "information") == pytest.approx(4, abs=0.1)
+    before, after = (fact("information-and-targeting", 7, "information", after=x) for x in (False, True))
+    assert after > 2 * before
     assert fact("estimating-theta", 6, "ml-a") == pytest.approx(math.log(4))
     assert fact("estimating-theta", 6, "ml-a", after=True) == pytest.approx(math.log(4))
     assert fact("estimating-theta", 7, "eap-a") < fact("estimating-theta", 7, "wle-a") / 2
@@ -177,7 +179,7 @@ def test_no_axis_changes_between_a_prediction_and_its_answer(name):
         ("/?view=cross", "left-andrich", "", "Predict Andrich threshold 2 under Rasch."),
         ("/invariance", "at-b1", "", "Predict the chance of a right answer on item 1 at θ = b."),
         ("/invariance?view=groups", "gap", "", "Predict B's share right minus A's."),
-        ("/sum-scores", "verdict", "", "Predict whether ordinal sufficiency holds."),
+        ("/sum-scores", "verdict", "", "Predict whether the rule “more marks, higher level” holds."),
         ("/data", "item-rest", "", "Predict the item-rest correlation."),
     ],
 )
@@ -193,6 +195,10 @@ def test_a_link_that_only_names_a_step_leads_to_it_at_once(name):
         assert (shown["path"], shown["goTo"]) == (each.scene.partition("?")[0], "")
         assert (shown["placeInLesson"], "present=1" in shown["query"]) == (f"{number}.0", True)
         assert "Restore it" not in json.dumps(shown["banner"])
+
+
+def test_a_link_may_reveal_a_step_that_has_no_question():
+    assert show("/bank?view=adaptive&lesson=adaptive-testing&step=1&revealed=1")["notice"] == ""
 
 
 @pytest.mark.parametrize("query", ["lesson=rasch-to-4pl&step=3&b=2", "lesson=unknown&step=3", "step=3"])

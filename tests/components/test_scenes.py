@@ -55,13 +55,13 @@ def test_a_preset_is_its_own_link_and_every_slider_sweeps(page, query):
         ("/?view=join&joined=2", "stay put under Samejima"),
         ("/invariance?model=2pl&a=2,0.7&b=0.4,-1", "change order at θ = 1.15"),
         ("/invariance?model=3pl&c=0.25,0", "0.625 and 0.50"),
-        ("/sum-scores?model=rasch&b=-3,2.5&x=1,0&y=0,1", "WLE −1.79 or 1.29 −1.79 or 1.29"),
-        ("/sum-scores?a=0.05,0.05,0.05&x=1,1,0&y=0,0,1", "ML 13.86 −13.86"),
-        ("/sum-scores?a=2,2,4", "both say exactly the same"),
+        ("/sum-scores?model=rasch&b=-3,2.5&x=1,0&y=0,1", "WLE ) −1.79 or 1.29 −1.79 or 1.29"),
+        ("/sum-scores?a=0.05,0.05,0.05&x=1,1,0&y=0,0,1", "ML ) 13.86 −13.86"),
+        ("/sum-scores?a=2,2,4", "their answers say exactly the same"),
         ("/sum-scores?model=grm&b=0,0,0,0,0,0,0", "more than 1,024 response patterns"),
         (
             "/sum-scores?view=sums&model=grm&a=3,0.5&b=-1.5,-0.5&w=1.5,0.25",
-            "Sum 3 does not lie wholly to the right of sum 2",
+            "total of 3 are not higher throughout than those with 2",
         ),
     ],
 )

@@ -19,6 +19,7 @@ from ...plots.plot import Plot
 from ...widgets.controls import action, button, heading, menu, slider, tabs
 from ...widgets.parts import part
 from ...widgets.tables import figure, note, sentence
+from ...widgets.teaching import opening_question
 from ...widgets.words import counted, exact, numbers
 from .sitting import EXAMPLES, Sitting, axis_around, mark_of
 from .trial_view import trial_parts
@@ -52,7 +53,7 @@ def _posterior_plot(scene: Scene, sitting: Sitting, axis: Axis) -> Plot:
     population = test.bank.population
     y = from_zero(now, at_least=1.6 / population.sd, headroom=1.15, steps=(1, 1.6, 2.4, 4, 6, 10))
     value = each(lambda k: f" after {counted(k, 'answer')}" if k else " before any answer", count)
-    plot, grid = Plot("posterior", "Posterior of θ", axis, y, value=value), test.grid[shown]
+    plot, grid = Plot("posterior", "Probable level (posterior)", axis, y, value=value), test.grid[shown]
     plot.area(grid, np.zeros(1), now, "apart-0")
     plot.curve("At the start", grid, start, "faint", "dashed")
     plot.curve("Posterior", grid, now, "apart-0")
@@ -110,11 +111,11 @@ def _said(sitting: Sitting) -> Array:
             if left == 1:
                 return f"{name} comes next, as the only item left."
             return (
-                f"{name} comes next: of the {left:,} items left, none has more information at the"
-                f" estimate of {number(estimate)}."
+                f"{name} comes next: of the {left:,} items left, none tells more about a person at"
+                f" the estimated level, {number(estimate)}."
             )
         if error <= target:
-            reason = f"the standard error is down to the {exact(target)} that was asked for"
+            reason = f"it is precise enough, as the standard error is down to {exact(target)}"
         else:
             reason = "that is its full length" if left else "the bank has no more"
         return f"The test has stopped after {counted(count, 'item')}: {reason}."
@@ -156,7 +157,7 @@ def _answering(scene: Scene, sitting: Sitting) -> list[Node]:
         return [
             slider(scene, "theta"),
             slider(scene, "given"),
-            button("The same θ, with other luck", action("other-luck"), repeats=True),
+            button("The same level, with other luck", action("other-luck"), repeats=True),
         ]
     test, position, count = sitting.test, int(sitting.best[0, 0]), int(sitting.count[0])
     name = test.bank.names[position]
@@ -199,7 +200,7 @@ def _facts(sitting: Sitting) -> dict[str, Fact]:
     best = [names[position] for position in sitting.best[0] if position != NO_ITEM]
     return {
         "estimate": Fact(
-            "The estimate of θ", held(sitting.estimate), told_by=["estimate", "posterior", "choice"]
+            "The estimated level", held(sitting.estimate), told_by=["estimate", "posterior", "choice"]
         ),
         "error": Fact("The standard error of the estimate", held(sitting.error), told_by=["error"]),
         "count": Fact(
@@ -239,9 +240,12 @@ def frame(scene: Scene) -> Frame:
             slider(scene, "length"),
             slider(scene, "target"),
         ],
-        [el("div.columns", one, everyone)],
         [
-            figure("Estimate of θ (EAP)", numbers(sitting.estimate), id="estimate"),
+            opening_question("Does a test measure better if it picks each item for the person?"),
+            el("div.columns", one, everyone),
+        ],
+        [
+            figure("Estimated level (EAP)", numbers(sitting.estimate), id="estimate"),
             figure("Standard error", numbers(sitting.error), id="error"),
             sentence(_said(sitting)),
             compared,

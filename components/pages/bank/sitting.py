@@ -51,7 +51,7 @@ def _targets(values: Values) -> Track:
 
 
 FIELDS: tuple[AnyField, ...] = (
-    Choice("who", "you", {"you": "You", "person": "A person at θ"}, label="Who answers"),
+    Choice("who", "you", {"you": "You", "person": "A simulated person"}, label="Who answers"),
     Wholes("answers", (), (0, 99), LONGEST),
     Wholes("asked", (), (0, _MARKS - 1), LONGEST, display=True),
     Number("theta", 1.5, _persons, symbol="θ", label="true level", limits=(-50, 50)),
@@ -65,7 +65,7 @@ FIELDS: tuple[AnyField, ...] = (
     ),
     Whole("seed", 1, (1, _SEEDS)),
     Count("length", 10, Track(1, LONGEST, 1), symbol="N", label="items at most", limits=(1, LONGEST)),
-    Number("target", 0.0, _targets, symbol="SE", label="to stop at", limits=(0, 12)),
+    Number("target", 0.0, _targets, symbol="SE", label="error to stop at", limits=(0, 12)),
 )
 
 

@@ -22,7 +22,7 @@ _MOST_NAMED = 30
 
 def _precision_plot(found: Trial, axis: Axis) -> Plot:
     y = from_zero(found.adaptive, found.fixed, headroom=1.3)
-    plot = Plot("precision", "Standard error at each true θ", axis, y)
+    plot = Plot("precision", "Standard error at each true level", axis, y)
     plot.curve("Adaptive test", found.theta, found.adaptive, "apart-0")
     plot.curve("Fixed test", found.theta, found.fixed, "apart-1", "main dashed")
     # Each is named on the side that the other leaves free. Where they all but coincide, "fixed" stays above.
@@ -53,12 +53,12 @@ def _exposure_plot(exposure: Array, used: Array) -> Plot:
 
 def _compared(mean_length: float, adaptive: float, fixed: float) -> str:
     whole = int(mean_length)
-    length, rival = counted(whole, "item"), f"A fixed test of {whole}, picked for this population, has"
+    length, rival = counted(whole, "item"), f"A fixed test of {whole}, the same for everyone, has"
     if mean_length % 1:
         length = f"{number(mean_length, 1)} items on average"
         rival = f"Fixed tests of {whole} and {whole + 1}, mixed to the same average, have"
     return (
-        f"Over the population, the adaptive test has a standard error of {number(adaptive)} with {length}."
+        f"Over all persons, the adaptive test has a standard error of {number(adaptive)} with {length}."
         f" {rival} {number(fixed)}."
     )
 
@@ -77,7 +77,7 @@ def trial_parts(scene: Scene, test: AdaptiveTest, axis: Axis) -> tuple[Node, Nod
     idle = el("p.note", each(never, np.arange(len(used))), id="never-used")
     panels = el(
         "div.column",
-        el("div.side-title", el("h2", "The whole population")),
+        el("div.side-title", el("h2", "All persons")),
         _precision_plot(found, axis),
         _exposure_plot(found.exposure, used),
         scrolling("Items that are never used", idle, classes="under-plot"),

@@ -8,7 +8,7 @@ import numpy as np
 from irtcore import Item
 from irtcore.arrays import Array
 from irtcore.items.swaps import dichotomous_swaps
-from irtcore.numerals import number, subscript
+from irtcore.numerals import number
 
 from ...live.nodes import each, el, held
 from ...live.page import Fact, Frame
@@ -17,6 +17,7 @@ from ...plots.axes import PROBABILITY, Axis, around_zero, from_zero
 from ...plots.plot import Plot
 from ...widgets.controls import choice
 from ...widgets.tables import figure, note, sentence
+from ...widgets.teaching import in_technical_terms, opening_question
 from ...widgets.words import brief, listed, numbers
 from ..item_lists import own_value
 from ..item_parts.plots import logit_axis
@@ -30,7 +31,7 @@ def _person_gaps(gaps: Array, colours: list[str]) -> Plot:
     sizes = np.abs(gaps)
     plot = Plot(
         "person-gaps",
-        "Gap between the persons on each item",
+        "The persons' gap, in logits",
         Axis(0.4, len(colours) + 0.6, tuple(range(1, len(colours) + 1)), "item"),
         from_zero(sizes[:, 0], at_least=6, headroom=1.15),
     )
@@ -65,18 +66,20 @@ def _say(
         )
     i, j = first - 1, second - 1
     if places := at_places(swaps, reach):
-        pair = f"change order {places}"
+        pair = f"change order {places}: the easier one becomes the harder"
     elif a[i] == a[j] and (not (bent[i] or bent[j]) or (b[i], c[i]) == (b[j], c[j])):
         pair = "are equally far apart for every person"
     else:
         pair = "never change order, but their gap depends on the person"
-    shape = "With c above 0 a line bends" if any(bent) else "The slopes differ"
+    shape = "Guessing bends a line" if any(bent) else "The slopes differ"
     return f"{shape}. {_on_persons(gaps)}. Items {first} and {second} {pair}."
 
 
 def _at_b(chances: list[float]) -> str:
     texts = list(map(brief, chances))
-    return "" if set(texts) == {"0.50"} else f"At θ = b the chances are {listed(texts)}, not all 0.5."
+    if set(texts) == {"0.50"}:
+        return ""
+    return f"Guessing lifts an item's chance at θ = b above one half. Here these chances are {listed(texts)}."
 
 
 def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
@@ -91,14 +94,12 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
     )
     gap, item_gaps = (x[..., first - 1] - x[..., second - 1] for x in (logits, at_persons))
 
-    chances = plot_with_persons(scene, "probabilities", "Probability of a right answer", PROBABILITY)
+    chances = plot_with_persons(scene, "probabilities", "Chance of a right answer", PROBABILITY)
     reach = chances.x.high
     dotted = np.where(np.abs(theta)[..., None] <= reach, at_persons, np.nan)
-    lines = plot_with_persons(scene, "logits", "The curves in logits", logit_axis(dotted))
+    lines = plot_with_persons(scene, "logits", "The same chances, in logits", logit_axis(dotted))
     gap_axis = around_zero(gap, dotted[..., first - 1] - dotted[..., second - 1], at_least=4)
-    between = plot_with_persons(
-        scene, "item-gap", f"Gap between items {first} and {second}, in logits", gap_axis
-    )
+    between = plot_with_persons(scene, "item-gap", f"Items {first} and {second}: gap in logits", gap_axis)
     for i, colour in enumerate(colours):
         for plot, curve, dots in [
             (chances, curves[i].expected, persons[i].expected),
@@ -172,6 +173,7 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
     return Frame(
         [],
         [
+            opening_question("Is one person equally far ahead of another, whichever item you ask?"),
             el("div.columns.tall", el("div.column", chances), el("div.column", lines)),
             el("div.columns", el("div.column", _person_gaps(gaps, colours)), el("div.column", between)),
         ],
@@ -182,14 +184,20 @@ def frame(scene: Scene, freed: str, colours: list[str]) -> Frame:
                 {f"{i},{j}": f"Items {i} and {j}" for i, j in pairs},
             ),
             el(
-                "div.pair", *(figure(f"Gap at θ{subscript(p + 1)}", numbers(item_gaps[:, p])) for p in (0, 1))
+                "div.pair",
+                *(
+                    figure(f"Gap, person {p}", numbers(item_gaps[:, p - 1]), id=f"gap-at-θ{p}-value")
+                    for p in (1, 2)
+                ),
             ),
             sentence(each(partial(_say, first, second, reach), a, b, c, gaps, swaps)),
             el("p", each(_at_b, middles)),
             beyond_the_plots(scene),
-            note(
+            note("Chances bunch up near 0 and 1. Logits stretch them out, so that gaps can be compared."),
+            in_technical_terms(
                 "Gaps that stay the same, whichever item or person is used, are what Rasch called"
-                " specific objectivity."
+                " specific objectivity.",
+                "With slopes of their own the items follow the 2PL model, and with guessing too the 3PL.",
             ),
         ],
         facts,

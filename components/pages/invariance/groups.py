@@ -18,13 +18,13 @@ COLOURS = palette.unordered(2)
 STEPS = np.array([-1.5, 0.0, 1.5])
 GAP_PARTS = ("shares", "*-means", "gap*", "impact", "dif", "apart")
 """The bars and numbers that give the gap and its parts."""
-_KINDS = {"binary": "2 categories", "rating": "4 categories"}
+_KINDS = {"binary": "Scored 0–1", "rating": "Scored 0–3"}
 FIELDS: tuple[AnyField, ...] = (
     Choice("kind", "binary", _KINDS, label="Item"),
-    Number("mean", -1.0, Track(-2, 2, 0.05), symbol="μ", label="B's mean θ", limits=(-3, 3)),
-    Number("location", 0.0, Track(-2, 2, 0.05), symbol="b", label="location", limits=(-3, 3)),
+    Number("mean", -1.0, Track(-2, 2, 0.05), symbol="μ", label="B's average level", limits=(-3, 3)),
+    Number("location", 0.0, Track(-2, 2, 0.05), symbol="b", label="difficulty", limits=(-3, 3)),
     Number("shift", 0.0, Track(-2, 2, 0.05), symbol="Δb", label="harder for B", limits=(-3, 3)),
-    Number("slope", 1.0, Track(0.2, 3, 0.05), symbol="a", label="slope for B", limits=(0.1, 3)),
+    Number("slope", 1.0, Track(0.2, 3, 0.05), symbol="a", label="slope (for A it is 1)", limits=(0.1, 3)),
     Whole("moved", 2, (1, len(STEPS)), label="The step that moves", spelled_out=True),
     # It stops short of the next step, which a graded item's may not pass.
     Number("move", 0.8, Track(-1.4, 1.4, 0.05), symbol="ΔF", label="harder for B", limits=(-1.45, 1.45)),
@@ -36,9 +36,9 @@ def controls(scene: Scene, *for_steps: Node) -> list[Node]:
         return el("div.item-sliders", *nodes, classes=colour)
 
     return [
-        heading("The persons of group B (in A, μ = 0)"),
+        heading("The persons (A's average is 0)"),
         block(COLOURS[1], slider(scene, "mean")),
-        heading("The item for group B (in A, a = 1)"),
+        heading("The item for group B"),
         block(COLOURS[1], slider(scene, "shift"), slider(scene, "slope"), *for_steps),
         heading("The item for both groups"),
         block("faint", slider(scene, "location")),
@@ -72,9 +72,9 @@ def gap_facts(scores: MeanScores, top: int, prefix: str = "", where: str = "") -
         "mean-a": (f"Group A's {measure}", scores.first),
         "mean-b": (f"Group B's {measure}", scores.second),
         "gap": (f"B's {measure} minus A's", scores.gap),
-        "impact": ("The part of the gap that comes from impact", scores.impact),
-        "dif": ("The part of the gap that comes from DIF", scores.dif),
-        "apart": ("The mean distance between the groups' curves", scores.apart),
+        "impact": ("The part of the gap that comes from the persons", scores.impact),
+        "dif": ("The part of the gap that comes from the item", scores.dif),
+        "apart": ("The average distance between the groups' curves", scores.apart),
     }
     facts = {
         prefix + key: Fact(
@@ -85,5 +85,7 @@ def gap_facts(scores: MeanScores, top: int, prefix: str = "", where: str = "") -
     sides = ["A", "Neither", "B"]
     favoured = sides[1 + int(np.sign(round(held(scores.dif), 2)))]
     return facts | {
-        f"{prefix}favoured": Fact(f"The group that DIF favours{where}", favoured, sides, told_by=GAP_PARTS)
+        f"{prefix}favoured": Fact(
+            f"The group that the item favours{where}", favoured, sides, told_by=GAP_PARTS
+        )
     }

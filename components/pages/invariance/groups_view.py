@@ -12,6 +12,7 @@ from ...live.scene import Scene
 from ...plots.axes import PROBABILITY, Axis, theta_axis
 from ...plots.plot import Plot
 from ...widgets.tables import figure, note, sentence
+from ...widgets.teaching import in_technical_terms, opening_question
 from ...widgets.words import numbers
 from . import groups
 from .groups import COLOURS
@@ -25,12 +26,12 @@ def _on_the_gap(gap: float, impact: float, dif: float) -> str:
     if not gap:
         return "Yet the shares right show no gap."
     if not dif:
-        return "Over all of B that comes to almost nothing, so the gap is impact."
+        return "Over all of B that comes to almost nothing, so the gap comes from the persons."
     if not impact:
         return "That is what makes the gap."
     if impact * dif > 0:
-        return "That widens the gap that impact makes."
-    return "That hides part of the impact." if gap * impact > 0 else "That outweighs the impact."
+        return "That widens the gap that comes from the persons."
+    return f"That {'hides part of' if gap * impact > 0 else 'outweighs'} the gap that comes from the persons."
 
 
 def _say(mean: float, shift: float, slope: float, crossing: float, *gaps: float) -> str:
@@ -38,11 +39,11 @@ def _say(mean: float, shift: float, slope: float, crossing: float, *gaps: float)
         if not mean:
             return "The groups are alike and share one curve, so the item is fair and there is no gap."
         return (
-            "The groups share one curve, so the item is fair. Any gap is all impact:"
-            f" θ is {'higher' if mean > 0 else 'lower'} in B."
+            "The groups share one curve, so the item is fair. Any gap comes from the persons:"
+            f" levels are {'higher' if mean > 0 else 'lower'} in B."
         )
     if slope == 1:
-        how = f"at every θ it is {'harder' if shift > 0 else 'easier'} for B"
+        how = f"at every level it is {'harder' if shift > 0 else 'easier'} for B"
     else:
         below, above = ("harder", "easier") if slope > 1 else ("easier", "harder")
         where = at_places([crossing], _AXIS.high) or "far beyond the plot"
@@ -55,7 +56,7 @@ def frame(scene: Scene) -> Frame:
     scores = mean_scores(*items, mean).rounded(2)
     curves = [item.expected(grid) for item in items]
 
-    chances = Plot("curves", "Chance of a right answer at each θ", _AXIS, PROBABILITY, classes="tall")
+    chances = Plot("curves", "Chance of a right answer at each level", _AXIS, PROBABILITY, classes="tall")
     chances.area(grid, curves[0], curves[1], "faint")
     chances.curve("Group A", grid, curves[0], COLOURS[0])
     chances.curve("Group B", grid, curves[1], COLOURS[1], "main dashed")
@@ -80,19 +81,24 @@ def frame(scene: Scene) -> Frame:
     is_fair = (scene["shift"], scene["slope"]) == (0, 1)
     return Frame(
         groups.controls(scene),
-        [el("div.columns", el("div.column.wide", chances, persons), el("div.column", shares))],
         [
-            figure("Gap in shares right, B − A", numbers(scores.gap), id="gap"),
+            opening_question("When one group does worse, is it the persons, or is the item unfair?"),
+            el("div.columns", el("div.column.wide", chances, persons), el("div.column", shares)),
+        ],
+        [
+            figure("B's share right minus A's", numbers(scores.gap), id="gap"),
             el(
                 "div.pair",
-                figure("From impact", numbers(scores.impact), id="impact"),
-                figure("From DIF", numbers(scores.dif), id="dif"),
+                figure("From persons", numbers(scores.impact), id="impact"),
+                figure("From the item", numbers(scores.dif), id="dif"),
             ),
-            figure("Curves apart, on average in B", numbers(scores.apart), id="apart"),
+            figure("Curves apart, on average", numbers(scores.apart), id="apart"),
             sentence(each(_say, *live)),
-            note(
-                "“B if fair” is B's share on A's curve, so its gap from A is impact. The rest comes from DIF,"
-                " which means different chances at the same θ."
+            note("“B if fair” is the share that B would get right if it had A's curve."),
+            in_technical_terms(
+                "The part of the gap that comes from the persons is called impact. The part from the item is"
+                " differential item functioning (DIF): different chances at the same level.",
+                "The distance between the curves is averaged over the persons of B.",
             ),
         ],
         groups.gap_facts(scores, 1)

@@ -8,7 +8,8 @@ from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...plots import palette
 from ...widgets.controls import choice, heading, presets, slider, tabs, view_bar
-from ..item_lists import ItemLists
+from ...widgets.folds import more
+from ..item_lists import REMOVED, ItemLists
 from ..item_parts.parameters import LOCATIONS, SLOPES
 from . import gaps_view, group_steps_view, groups, groups_view, linking_view, ratings_view, scales_view
 from .persons import track_of
@@ -16,37 +17,38 @@ from .persons import track_of
 TEST = ItemLists(
     {"b": (-1.0, 0.5, 1.5, -2.0, 2.5), "a": (0.7, 2.0, 1.0, 1.4, 0.5), "c": (0.25, 0.1, 0.0, 0.2, 0.15)}, 2, 5
 )
-_FREED = {"rasch": "b", "2pl": "ba", "3pl": "bac"}
+_FREED = {"rasch": "b", "2pl": "ab", "3pl": "cab"}
+"""What each model adds comes first."""
 _OWN_STEPS = [(-2.0, 0.0, 2.0), (-0.4, 0.0, 0.4), (-1.5, 0.5, 1.0), (-1.0, -0.5, 1.5), (-1.0, 0.0, 1.0)]
 _VIEWS = {"gaps": "Right or wrong", "ratings": "Rating items", "groups": "Groups", "scales": "Scales"}
 _OF_ITEMS: tuple[AnyField, ...] = (
     Choice(
         "model",
         "rasch",
-        {"rasch": "Rasch", "2pl": "Free a", "3pl": "Free a and c"},
+        {"rasch": "Rasch", "2pl": "Own slopes", "3pl": "Guessing"},
         label="Model",
         spelled_out=True,
     ),
-    Numbers("theta", (-1.0, 1.0), track_of, symbol="θ", label="person", counts=(2, 2)),
-    Numbers("b", TEST.fillers["b"][:3], LOCATIONS, label="location", counts=(2, 5)),
-    Numbers("a", TEST.fillers["a"][:3], SLOPES, label="discrimination", counts=(2, 5), limits=(-100, 100)),
+    Numbers("theta", (-1.0, 1.0), track_of, symbol="θ", label="level", counts=(2, 2)),
+    Numbers("b", TEST.fillers["b"][:3], LOCATIONS, label="difficulty", counts=(2, 5)),
+    Numbers("a", TEST.fillers["a"][:3], SLOPES, label="slope", counts=(2, 5), limits=(-100, 100)),
     Numbers(
         "c",
         TEST.fillers["c"][:3],
         Track(0, 0.5, 0.01),
-        label="lower asymptote",
+        label="guessing",
         counts=(2, 5),
         limits=(0, 0.99),
     ),
-    Numbers("steps", (-1.0, 0.0, 1.0), LOCATIONS, symbol="F", label="shared", prefix="f", counts=(3, 3)),
+    Numbers("steps", (-1.0, 0.0, 1.0), LOCATIONS, symbol="F", label="shared step", prefix="f", counts=(3, 3)),
     *(
         Numbers(
             f"steps{i}", steps, LOCATIONS, symbol="F", label=f"of item {i}", prefix=f"item{i}f", counts=(3, 3)
         )
         for i, steps in enumerate(_OWN_STEPS, 1)
     ),
-    Wholes("pair", (1, 2), (1, 5), 2, label="Compare", display=True),
-    Whole("item", 1, (1, 5), label="Own steps of", display=True),
+    Wholes("pair", (1, 2), (1, 5), 2, label="The gap between", display=True),
+    Whole("item", 1, (1, 5), label="Own steps (right side) of", display=True),
 )
 _STEP_LISTS = {each.name: each.default for each in _OF_ITEMS if each.name.startswith("steps")}
 _FORMS = Choice("forms", "one", {"one": "Rescale", "two": "Link two forms"}, label="Task")
@@ -57,28 +59,29 @@ FIELDS: tuple[AnyField, ...] = (
     _FORMS,
     *scales_view.FIELDS,
     *linking_view.FIELDS,
+    REMOVED,
 )
 _LINKED = "view=scales&forms=two&by=stocking-lord"
 _PRESETS = {
     "gaps": {
         "Rasch: parallel lines": "view=gaps&model=rasch",
-        "Free a: the items change order": "view=gaps&model=2pl",
-        "Free c: the lines bend": "view=gaps&model=3pl&a=1,1,1&c=0,0.25,0.1&theta=-2,1",
+        "Own slopes: items swap": "view=gaps&model=2pl",
+        "Guessing: the lines bend": "view=gaps&model=3pl&a=1,1,1&c=0,0.25,0.1&theta=-2,1",
     },
-    "ratings": {"Shared steps or own steps": "view=ratings&b=-0.5,0,1"},
+    "ratings": {"Own steps: items swap": "view=ratings&b=-0.2,0,1.5"},
     "groups": {
         "A gap, yet a fair item": "view=groups&mean=-1",
         "Equal groups, unfair item": "view=groups&mean=0&shift=1",
         "No gap, yet an unfair item": "view=groups&mean=1&shift=1",
         "Curves that cross": "view=groups&mean=0&slope=2.5",
-        "One step moves": "view=groups&kind=rating&mean=0&moved=2&move=0.8",
+        "One step moves": "view=groups&kind=rating&mean=0&moved=2&move=1.4",
     },
     "scales": {
         "Stretch and shift": "view=scales&times=1.5&plus=1",
         "Shift alone": "view=scales&times=1&plus=1.5",
         "Not yet linked": "view=scales&forms=two",
-        "Linked by Stocking-Lord": _LINKED,
-        "One anchor has drifted": f"{_LINKED}&drift=-1",
+        "The best link": _LINKED,
+        "One anchor got easier": f"{_LINKED}&drift=-1",
         "That anchor left out": f"{_LINKED}&drift=-1&anchors=steady",
     },
 }
@@ -119,7 +122,7 @@ def carry_over(before: Scene, example: Scene) -> Scene:
     """Both views of items have the same persons and locations, so an example of either sets those."""
     of_the_twin = {"gaps": [*_STEP_LISTS, "item"], "ratings": ["model", "a", "c", "pair"]}
     merged = example.taking(before, [*_of_other_views(example), *of_the_twin.get(example["view"], ())])
-    return TEST.sized(merged, len(merged["b"])) if _is_about_items(merged) else merged
+    return TEST.sized(merged.replace(removed=()), len(merged["b"])) if _is_about_items(merged) else merged
 
 
 def _items_frame(scene: Scene) -> tuple[Frame, Node]:
@@ -129,16 +132,20 @@ def _items_frame(scene: Scene) -> tuple[Frame, Node]:
         item = min(scene["item"], count)
         controls = [
             *TEST.controls(scene, "b", colours),
-            heading("Shared steps (left)"),
-            *(slider(scene, f"f{k}", compact=True) for k in (1, 2, 3)),
-            choice(scene.replace(item=item), "item", {i: f"Item {i} (right)" for i in range(1, count + 1)}),
+            choice(scene.replace(item=item), "item", {i: f"Item {i}" for i in range(1, count + 1)}),
             *(slider(scene, f"item{item}f{k}", compact=True) for k in (1, 2, 3)),
+            more(
+                *(slider(scene, f"f{k}", compact=True) for k in (1, 2, 3)), title="Shared steps (left side)"
+            ),
         ]
         view, option = ratings_view.frame(scene, item, colours), None
     else:
         controls = TEST.controls(scene, _FREED[scene["model"]], colours)
         view, option = gaps_view.frame(scene, _FREED[scene["model"]], colours), tabs(scene, "model")
-    persons = [heading("Two persons"), *(slider(scene, f"theta{p}", compact=True) for p in (1, 2))]
+    persons = [
+        heading("Two persons: their levels θ"),
+        *(slider(scene, f"theta{p}", compact=True) for p in (1, 2)),
+    ]
     return replace(view, controls=[*persons, *controls]), option
 
 

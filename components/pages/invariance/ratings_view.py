@@ -14,6 +14,7 @@ from ...plots.axes import Axis, scores_axis
 from ...plots.plot import column
 from ...widgets.controls import setting
 from ...widgets.tables import figure, note, sentence
+from ...widgets.teaching import in_technical_terms, opening_question
 from ...widgets.words import numbers
 from ..item_lists import own_value
 from .persons import (
@@ -32,12 +33,12 @@ def _column(scene: Scene, model: str, items: list[Item], chosen: int, colours: l
     grid, evaluated = curves_of(scene, items)
     curves = side_by_side([each_one.expected for each_one in evaluated])
     scores = plot_with_persons(
-        scene, f"{model}-expected", "Expected score (IRF)", scores_axis(0, 3), classes="tall"
+        scene, f"{model}-expected", "Average score at each level", scores_axis(0, 3), classes="tall"
     )
     ruler = plot_with_persons(
         scene,
         f"{model}-steps",
-        "Andrich thresholds, b + F",
+        "Each item's three steps",
         Axis(len(items) + 0.5, 0.5, tuple(range(1, len(items) + 1))),
     )
     for i, (item, colour) in enumerate(zip(items, colours, strict=True), 1):
@@ -64,8 +65,8 @@ def _column(scene: Scene, model: str, items: list[Item], chosen: int, colours: l
     add_handles(scene, scores)
     title = el(
         "div.side-title",
-        el("h2", MODELS[model].title),
-        note("One set of steps for all items" if shared else "Each item has steps of its own"),
+        el("h2", "Shared steps" if shared else "Own steps"),
+        note(MODELS[model].title),
     )
     return column(MODELS[model].title, title, scores, ruler)
 
@@ -85,10 +86,12 @@ def frame(scene: Scene, chosen: int, colours: list[str]) -> Frame:
     def say(pair: int, places: list[float]) -> str:
         (i, j), where = pairs[pair], at_places(places, reach)
         found = (
-            f"items {i + 1} and {j + 1} change order {where}" if where else "they may, though these do not"
+            f"items {i + 1} and {j + 1} change order {where}"
+            if where
+            else "items may change order, though these do not"
         )
         return (
-            "With shared steps the curves are one shape, shifted, and never cross."
+            "With shared steps the curves never cross, so the items keep their order for everyone."
             f" With their own steps {found}."
         )
 
@@ -98,12 +101,24 @@ def frame(scene: Scene, chosen: int, colours: list[str]) -> Frame:
     crosses = "yes" if np.isfinite(swaps[0]).any() else "no"
     return Frame(
         [],
-        [el("div.columns", left, right)],
         [
-            figure("Gap between the persons, in logits", numbers(gap)),
-            note("It is the same at every boundary of every item, on both sides: both are Rasch models."),
+            opening_question("Is the same rating item the easiest for everyone?"),
+            el("div.columns", left, right),
+        ],
+        [
             sentence(each(say, named, swaps[np.arange(len(swaps)), 0, named[:, 0]])),
+            note("Each item is scored 0 to 3. At step 1 the scores 0 and 1 are equally likely, and so on."),
+            figure(
+                "Gap between the persons, in logits",
+                numbers(gap),
+                id="gap-between-the-persons-in-logits-value",
+            ),
+            note("It is the same at every step of every item, on both sides."),
             beyond_the_plots(scene),
+            in_technical_terms(
+                "Both sides are Rasch models. The curves are the items' IRFs."
+                " The steps are their Andrich thresholds, which lie at b + F."
+            ),
         ],
         {"own-cross": Fact(asked, crosses, ["yes", "no"], told_by=["pcm-expected"])},
         caption="These rating items have slopes of 1 and no guessing",

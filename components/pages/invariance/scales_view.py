@@ -17,6 +17,7 @@ from ...plots.plot import Plot, column
 from ...widgets.controls import heading, slider
 from ...widgets.parts import part
 from ...widgets.tables import figure, note, sentence, table
+from ...widgets.teaching import in_technical_terms, opening_question
 from ...widgets.words import exact, listed, numbers
 
 _ITEMS = [Item(a=a, b=np.array([[b]])) for a, b in [(1.2, -1.0), (1.8, 0.2), (1.0, 1.5)]]
@@ -25,7 +26,7 @@ _GRID = np.linspace(-6, 6, 121)
 FIELDS: tuple[AnyField, ...] = (
     Number("times", 1.5, Track(0.5, 2, 0.01), symbol="A", label="stretch", limits=(0.5, 2)),
     Number("plus", 1.0, Track(-2, 2, 0.05), symbol="B", label="shift", limits=(-2, 2)),
-    Number("person", 0.5, Track(-2, 2, 0.05), symbol="θ", label="on the old scale", limits=(-2, 2)),
+    Number("person", 0.5, Track(-2, 2, 0.05), symbol="θ", label="level on the old scale", limits=(-2, 2)),
 )
 
 
@@ -36,7 +37,7 @@ def _information(items: list[Item], theta: Array) -> Array:
 def _column(key: str, star: str, formula: Node, items: list[Item], theta: Array, y: Axis) -> Node:
     axis, title = centred(_GRID[-1], f"θ{star}"), f"The {key} scale"
     chances = Plot(f"{key}-curves", "Chance of a right answer", axis, PROBABILITY, classes="tall")
-    information = Plot(f"{key}-information", "Test information", axis, y, classes="short")
+    information = Plot(f"{key}-information", "Precision of the test (information)", axis, y, classes="short")
     for plot in (chances, information):
         if star:
             plot.upright(theta, "ink", "thin")  # A cursor would stay when θ* is asked for.
@@ -64,9 +65,10 @@ def _say(times: float, plus: float) -> str:
     done += [f"{'then ' * (times != 1)}{'raised' if plus > 0 else 'lowered'} by {exact(abs(plus))}"] * (
         plus != 0
     )
-    slopes = "every a stays" if times == 1 else f"every a is divided by {exact(times)}"
+    slopes = "every slope a stays" if times == 1 else f"every slope a is divided by {exact(times)}"
     return (
-        f"θ and every b are {listed(done)}, and {slopes}. So a(θ − b) stays as it was, and no chance changes."
+        f"The person's level θ and every difficulty b are {listed(done)}, and {slopes}."
+        " These changes cancel, so every chance stays as it was."
     )
 
 
@@ -114,20 +116,26 @@ def frame(scene: Scene) -> Frame:
             slider(scene, "person"),
         ],
         [
+            opening_question("Put the levels on a new scale, as from °C to °F. Does any chance change?"),
             el(
                 "div.columns",
                 _column("old", "", note("θ"), _ITEMS, theta, y),
                 _column("new", "*", el("p.note", each(_formula, *link)), items, moved, y),
-            )
+            ),
         ],
         [
-            figure("The person, θ → θ*", each("{} → {}".format, numbers(theta), numbers(moved)), id="person"),
+            figure(
+                "The person's level, old → new",
+                each("{} → {}".format, numbers(theta), numbers(moved)),
+                id="person",
+            ),
             figure("Standard error", each("{} → {}".format, *map(numbers, errors)), id="error"),
             sentence(each(_say, *link)),
             note(
-                "The answers fit both scales equally well, so each fit picks one by convention."
-                " Two fits must be linked before their numbers are compared."
+                "Answers cannot tell the two scales apart, so each analysis picks its own."
+                " Before you compare numbers from two analyses, link their scales."
             ),
+            in_technical_terms("The scale is indeterminate: a chance depends only on a(θ − b)."),
         ],
         facts,
     )

@@ -27,7 +27,7 @@ _IN_A_SENTENCE = {
     r"(Andrich|Thurstone|B's)": r"\1",
     r"Its ": "the ",
     r"Linked minus true θ": "the linked θ minus the true θ",
-    r"Ordinal sufficiency": "whether ordinal sufficiency holds",
+    r"The rule (“.*”)": r"whether the rule \1 holds",
     r"The other boundaries": "what the other boundaries do",
 }
 """How a prompt says the start of a fact's description, where a small first letter is not all it takes."""

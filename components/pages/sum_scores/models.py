@@ -15,7 +15,8 @@ class Option(NamedTuple):
 
     @property
     def sliders(self) -> list[str]:
-        return ["w" if name == "steps" else name for name in MODELS[self.model].parameters]
+        """The slopes come first, since they are what makes a sum unfair."""
+        return sorted("w" if name == "steps" else name for name in MODELS[self.model].parameters)
 
     @property
     def top(self) -> int:
@@ -24,10 +25,10 @@ class Option(NamedTuple):
 
 
 CHOICES = {
-    "rasch": Option("Rasch", "rasch"),
-    "2pl": Option("OPLM or 2PL", "2pl"),
-    "3pl": Option("3PL", "3pl"),
-    "normal": Option("Normal ogive", "2pl", "normal"),
+    "rasch": Option("Equal slopes (Rasch)", "rasch"),
+    "2pl": Option("Own slopes (2PL)", "2pl"),
+    "3pl": Option("Guessing (3PL)", "3pl"),
+    "normal": Option("Own slopes (normal ogive)", "2pl", "normal"),
     "pcm": Option("Partial credit", "pcm"),
     "gpcm": Option("Generalized partial credit", "gpcm"),
     "grm": Option("Graded response", "grm"),

@@ -7,19 +7,17 @@ from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import choice, presets, view_bar
 from ...widgets.tables import note
-from ..item_lists import ItemLists
+from ..item_lists import REMOVED, ItemLists
 from ..item_parts.parameters import LOCATIONS
 from . import patterns_view, sums_view
 from .models import CHOICES, items_of
 
-TEST = ItemLists({"b": (0.0,) * 10, "a": (1.0,) * 10, "c": (0.2,) * 10, "w": (1.0,) * 10}, 2, 10)
+TEST = ItemLists({"b": (0.0,) * 10, "a": (1.0,) * 10, "c": (0.2,) * 10, "w": (1.0,) * 10}, 2, 10, ("x", "y"))
 _COUNTS = (TEST.fewest, TEST.most)
 _RATED = {"x": "x3", "y": "y3"}
 """Where each pattern waits, with its 2s, while the items are right or wrong."""
 FIELDS: tuple[AnyField, ...] = (
-    Choice(
-        "view", "patterns", {"patterns": "Two patterns", "sums": "All sum scores"}, label="View", display=True
-    ),
+    Choice("view", "patterns", {"patterns": "Two persons", "sums": "All totals"}, label="View", display=True),
     Choice(
         "model",
         "2pl",
@@ -27,27 +25,28 @@ FIELDS: tuple[AnyField, ...] = (
         label="Model",
         spelled_out=True,
     ),
-    Numbers("a", (1.0,) * 3, Track(0, 5, 0.05), label="discrimination", limits=(0, 100), counts=_COUNTS),
-    Numbers("b", (0.0,) * 3, LOCATIONS, label="location", limits=(-6, 6), counts=_COUNTS),
-    Numbers("c", (0.2,) * 3, Track(0, 0.5, 0.01), label="lower asymptote", limits=(0, 0.99), counts=_COUNTS),
+    Numbers("a", (1.0,) * 3, Track(0, 5, 0.05), label="slope", limits=(0, 100), counts=_COUNTS),
+    Numbers("b", (0.0,) * 3, LOCATIONS, label="difficulty", limits=(-6, 6), counts=_COUNTS),
+    Numbers("c", (0.2,) * 3, Track(0, 0.5, 0.01), label="guessing", limits=(0, 0.99), counts=_COUNTS),
     Numbers("w", (1.0,) * 3, Track(0.05, 3, 0.05), label="step width", limits=(0.01, 6), counts=_COUNTS),
-    Wholes("x", (1, 1, 0), (0, 2), label="Pattern A"),
-    Wholes("y", (0, 0, 1), (0, 2), label="Pattern B"),
+    Wholes("x", (1, 1, 0), (0, 2), label="Person A"),
+    Wholes("y", (0, 0, 1), (0, 2), label="Person B"),
     *(Wholes(name, (), (0, 2)) for name in _RATED.values()),
+    REMOVED,
 )
 PRESETS = {
     "Slopes 2, 2, 5: unfair": "view=patterns&model=2pl&a=2,2,5",
     "Slopes 2, 4, 3: fair": "view=patterns&model=2pl&a=2,4,3",
     "Slopes 2, 2, 4: a tie": "view=patterns&model=2pl&a=2,2,4",
-    "Rasch: only the sum matters": "view=patterns&model=rasch&b=-1.5,0,1.5&x=1,0,0&y=0,0,1",
-    "A Guttman item and two coins": "view=patterns&model=2pl&a=50,0,0&x=0,1,1&y=1,0,0",
-    "A normal ogive that fails": "view=patterns&model=normal&a=2,2,2&b=-3,0.5,0.5&x=0,1,1&y=1,0,0",
-    "Graded sums out of order": "view=sums&model=grm&a=3,0.5&b=-1.5,-0.5&w=1.5,0.25",
+    "Rasch: only marks matter": "view=patterns&model=rasch&b=-1.5,0,1.5&x=1,0,0&y=0,0,1",
+    "A perfect item, two coins": "view=patterns&model=2pl&a=50,0,0&x=0,1,1&y=1,0,0",
+    "Normal ogive: unfair": "view=patterns&model=normal&a=2,2,2&b=-3,0.5,0.5&x=0,1,1&y=1,0,0",
+    "Totals out of order": "view=sums&model=grm&a=3,0.5&b=-1.5,-0.5&w=1.5,0.25",
 }
 
 
 def unused(scene: Scene) -> set[str]:
-    return set(TEST.fillers) - set(CHOICES[scene["model"]].sliders) | set(_RATED.values())
+    return set(TEST.fillers) - set(CHOICES[scene["model"]].sliders) | {*_RATED.values(), REMOVED.name}
 
 
 def settle(scene: Scene) -> Scene:
@@ -88,10 +87,8 @@ def cycle(scene: Scene, field: str, item: int) -> Scene:
 def frame(scene: Scene) -> Frame:
     option = CHOICES[scene["model"]]
     view = (patterns_view if scene["view"] == "patterns" else sums_view).frame(scene, items_of(scene, option))
-    steps = (
-        note("Each item scores 0, 1 or 2, with steps at b − w and b + w.") if "w" in option.sliders else None
-    )
-    controls = [presets(scene), choice(scene, "model"), steps, *TEST.controls(scene, option.sliders)]
+    marks = note("Each item gives 0, 1 or 2 marks.") if option.top > 1 else None
+    controls = [presets(scene), choice(scene, "model"), marks, *TEST.controls(scene, option.sliders)]
     return replace(view, controls=controls, panels=[view_bar(scene), *view.panels])
 
 

@@ -20,13 +20,16 @@ from ...plots.plot import Plot
 from ...widgets.controls import action, button
 from ...widgets.parts import part
 from ...widgets.tables import note, sentence, table
+from ...widgets.teaching import opening_question
 from ...widgets.terms import explained
+from ...widgets.words import counted
 from .verdict import verdict_of
 from .window import axis_for, within
 
 _NAMES = {"x": "A", "y": "B"}
 _CURVES = ("likelihood", "density", "distribution")
 _PULLS = ["Nearer to 0", "As far from 0", "Further from 0"]
+_GUESSES = {"eap": "Cautious (EAP)", "ml": "Best fit (ML)", "wle": "Corrected (WLE)"}
 _ORDERS = ["A", "B", "Both the same", "Neither: they cross"]
 
 
@@ -34,7 +37,7 @@ def _picker(scene: Scene, field: str, categories: int, colour: str) -> Node:
     pattern = scene[field]
 
     def chip(i: int) -> Node:
-        label = f"Pattern {_NAMES[field]}, item {i + 1}: {pattern[i]}"
+        label = f"Person {_NAMES[field]}, item {i + 1}: {pattern[i]}"
         role = "above" if pattern[i] == categories - 1 else "below" if pattern[i] else ""
         return button(
             pattern[i],
@@ -45,9 +48,12 @@ def _picker(scene: Scene, field: str, categories: int, colour: str) -> Node:
             classes=f"chip content {role}",
         )
 
-    name = el("b.pattern-name", el("span.swatch", classes=colour), f" Pattern {_NAMES[field]}")
+    name = el("b.pattern-name", el("span.swatch", classes=colour), f" Person {_NAMES[field]}")
     return el(
-        "div.row.wrapping", name, *map(chip, range(len(pattern))), el("span.note", f"sum {sum(pattern)}")
+        "div.row.wrapping",
+        name,
+        *map(chip, range(len(pattern))),
+        el("span.note", counted(sum(pattern), "mark")),
     )
 
 
@@ -78,16 +84,30 @@ def _say(sums: list[int], order: str, means: list[float]) -> str:
     higher = "" if sums[0] == sums[1] else "A" if sums[0] > sums[1] else "B"
     if order == _ORDERS[2]:
         return (
-            f"{higher} has the higher sum, yet both say exactly the same about θ."
-            if higher
-            else "The sums are equal, and both say exactly the same about θ."
-        )
+            f"{higher} has more marks, yet" if higher else "Their marks are equal, and"
+        ) + " their answers say exactly the same about their level."
     if order == _ORDERS[3]:
-        return "The distribution functions cross, so neither pattern points wholly to a higher θ."
+        return "Neither comes out higher throughout: their curves for “below θ” cross."
     if not higher:
-        return f"The sums are equal, yet {order} points to a higher θ."
-    return f"{higher} has the higher sum, " + (
-        "and points to the higher θ." if order == higher else f"yet {order} points to the higher θ."
+        return f"Their marks are equal, yet {order}'s answers point to the higher level."
+    joiner = "and" if order == higher else "yet"
+    return f"{higher} has more marks, {joiner} {order}'s answers point to the higher level."
+
+
+def _on_the_estimates(found: list[Estimate]) -> Node:
+    """It explains an entry only while the table has one like it."""
+    is_single = np.hstack(np.broadcast_arrays(*(np.isfinite(x.theta).reshape(-1, 1) for x in found)))
+    is_tied = np.hstack(
+        np.broadcast_arrays(*(np.isfinite(np.reshape(x.tied, (-1, 2))[:, :1]) for x in found))
+    )
+    return el(
+        "div",
+        note("The further right a person's curve lies, the higher that person's level."),
+        note(
+            "“none”: no level fits best. With full marks, say, a higher level always fits better.",
+            hidden=np.asarray((is_single | is_tied).all(axis=1)),
+        ),
+        note("“or”: two levels fit equally well.", hidden=np.asarray(~is_tied.any(axis=1))),
     )
 
 
@@ -104,21 +124,21 @@ def _plots(posteriors: PosteriorCurves, colours: list[str]) -> list[Plot]:
     theta, likelihood, density, distribution = within(
         x, posteriors, posteriors.log_likelihood, posteriors.density, posteriors.distribution
     )
-    title, likelihood = "Likelihood", np.exp(likelihood)
+    title, likelihood = "Chance of the answers (likelihood)", np.exp(likelihood)
     tops = likelihood[0].max(axis=0)
     if tops.min() < max(tops.max() / 30, 1e-4):
-        title = "Likelihood, each rescaled"
+        title = "Chance of the answers, each rescaled"
         _, likelihood = within(x, posteriors, posteriors.relative_likelihood)
     plots = [
         Plot("likelihood", title, x, _likelihood_axis(likelihood)),
-        Plot("density", "Posterior density", x, from_zero(density)),
-        Plot("distribution", "Posterior distribution function", x, PROBABILITY),
+        Plot("density", "Probable levels (posterior)", x, from_zero(density)),
+        Plot("distribution", "Chance that the level is below θ", x, PROBABILITY),
     ]
     for plot, curves, at in zip(
         plots, (likelihood, density, distribution), (None, None, posteriors.mean.T), strict=True
     ):
         for k, name in enumerate(_NAMES.values()):
-            plot.curve(f"Pattern {name}", theta, curves[..., k], colours[k], "main dashed" if k else "main")
+            plot.curve(f"Person {name}", theta, curves[..., k], colours[k], "main dashed" if k else "main")
         plot.label_curves(list(_NAMES.values()), theta, curves, colours, at)
     return plots
 
@@ -158,7 +178,7 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
     sums = [sum(scene[field]) for field in _NAMES]
     rows = (
         [
-            el("span", *explained(method.upper())),
+            el("span", *explained(_GUESSES[method])),
             *(
                 part(f"{method}-{name.lower()}", f"{method.upper()} for {name}", _estimate(found[method]))
                 for name, found in zip(_NAMES.values(), estimates, strict=True)
@@ -169,21 +189,17 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
     verdict, facts = verdict_of(items, not posteriors.is_plain)
     if np.isfinite(posteriors.mean[:, 0]).all():
         facts["higher"] = Fact(
-            "The pattern that points to the higher θ",
+            "Whose answers point to the higher level",
             held_text(order),
             _ORDERS,
             told_by=[*_CURVES, "*-a", "*-b", "verdict", "pairs"],
         )
     for name, found in zip("ab", estimates, strict=True):
         facts |= _facts_of(name, found)
-    how_to_read = note(
-        "A distribution function further to the right means a higher θ."
-        " The population is N(0, 1). ML is none when the likelihood has no peak,"
-        " and two values are peaks of equal height."
-    )
+    how_to_read = _on_the_estimates([found[method] for found in estimates for method in METHODS])
     summary = el(
         "div.stack.beside-plots",
-        part("estimates", "The estimates of θ", table(["Estimate of θ", "A", "B"], rows)),
+        part("estimates", "The estimates of θ", table(["Estimated level", "A", "B"], rows)),
         part("notes", "Further notes", how_to_read),
     )
     pickers = (
@@ -193,13 +209,16 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
     return Frame(
         [],
         [
-            part("patterns", "The two patterns", el("div.stack.beside-plots", *pickers), is_given=True),
+            opening_question("Two persons take the same test. Do more marks always mean a higher level?"),
+            part(
+                "patterns", "The two persons' answers", el("div.stack.beside-plots", *pickers), is_given=True
+            ),
             el("div.columns", *(el("div.column", plot) for plot in plots[:2])),
             el("div.columns", el("div.column", plots[2]), el("div.column", summary)),
         ],
         [sentence(each(partial(_say, sums), order, posteriors.mean.T)), *verdict],
         facts,
         caption="; ".join(
-            f"Pattern {name}: {' '.join(map(str, scene[field]))}" for field, name in _NAMES.items()
+            f"Person {name}: {' '.join(map(str, scene[field]))}" for field, name in _NAMES.items()
         ),
     )

@@ -16,7 +16,7 @@ from ...plots import palette
 from ...plots.axes import PROBABILITY, Axis, from_zero
 from ...plots.plot import Plot, column
 from ...widgets.tables import figure, note, sentence
-from ...widgets.terms import explained
+from ...widgets.teaching import in_technical_terms, opening_question
 from ...widgets.words import significant
 from .models import CHOICES, items_of
 from .window import axis_for, within
@@ -36,8 +36,8 @@ def _column(test: Test, x: Axis, y: Axis) -> Node:
     count = density.shape[-1]
     colours, labelled = palette.ordered(count), slice(None, None, 1 if count <= 11 else 2)
     plots = [
-        Plot(f"{test.place}-density", "Posterior density for each sum", x, y),
-        Plot(f"{test.place}-distribution", "Posterior distribution function", x, PROBABILITY),
+        Plot(f"{test.place}-density", "Levels of the persons with each total", x, y),
+        Plot(f"{test.place}-distribution", "Share of them who are below θ", x, PROBABILITY),
     ]
     # Many curves are drawn thinner and, if that is enough, from every other point, to keep a drag smooth.
     sparse = (
@@ -51,7 +51,7 @@ def _column(test: Test, x: Axis, y: Axis) -> Node:
     ):
         for total, colour in enumerate(colours):
             plot.curve(
-                f"Sum {total}",
+                f"Total {total}",
                 theta[:, thinned],
                 curves[:, thinned, total],
                 colour,
@@ -65,17 +65,15 @@ def _say(above: list[float], below: list[float]) -> str:
     if any(above):
         lower = int(first_largest(above))
         return (
-            f"Sum {lower + 1} does not lie wholly to the right of sum {lower}:"
-            f" its curve rises above that one by up to {significant(max(above))}."
+            f"Persons with a total of {lower + 1} are not higher throughout than those with {lower}."
+            f" A larger share of them is below some θ: larger by up to {significant(max(above))}."
         )
     if not any(below):
-        return "Every sum that can occur says the same about θ."
+        return "Every total that can occur says the same about a person's level."
     if not all(below):
         lower = below.index(0)
-        return (
-            f"No higher sum lies to the left of a lower one, but sums {lower} and {lower + 1} do not differ."
-        )
-    return "Each higher sum has its distribution function wholly to the right of the one before."
+        return f"No higher total points to lower levels, but totals {lower} and {lower + 1} do not differ."
+    return "Each higher total means higher levels: its curve for “below θ” lies wholly further right."
 
 
 def frame(scene: Scene, items: list[Item]) -> Frame:
@@ -83,7 +81,7 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
     tests = [Test("left", option.title, "Your test", items, sum_score_curves(items))]
     if option != rasch:
         plain = items_of(scene, rasch)
-        remark = f"The same locations, with every slope 1{' and no guessing' * ('c' in option.sliders)}"
+        remark = f"The same difficulties, every slope 1{' and no guessing' * ('c' in option.sliders)}"
         tests.append(Test("right", rasch.title, remark, plain, sum_score_curves(plain)))
     x = axis_for(*(test.posteriors for test in tests))
     y = from_zero(*(test.posteriors.density.swapaxes(0, 1) for test in tests))
@@ -92,22 +90,29 @@ def frame(scene: Scene, items: list[Item]) -> Frame:
     ordered = [np.where(above.any(axis=-1), "no", "yes") for above, _ in breaches]
     return Frame(
         [],
-        [el("div.columns", *columns)],
         [
-            el("h3", *explained("Are the sums stochastically ordered?")),
+            opening_question("Group the persons by their total. Is each next group at a higher level?"),
+            el("div.columns", *columns),
+        ],
+        [
+            el("h3", "Are the groups in order?"),
             *(
                 figure(test.title, answer, id=f"ordered-{test.place}")
                 for test, answer in zip(tests, ordered, strict=True)
             ),
             sentence(each(_say, *breaches[0])),
             note(
-                "Sums are always in order for right-or-wrong items whose curves rise, and for the partial"
-                " credit model."
+                "The groups are always in order under the partial credit model, and for right-or-wrong"
+                " items that stronger persons find no harder."
+            ),
+            in_technical_terms(
+                "The plots show the density and the distribution function of the posterior for each sum"
+                " score. Groups that are in order are stochastically ordered."
             ),
         ],
         {
             "ordered": Fact(
-                "Whether the sum scores are stochastically ordered",
+                "Whether the groups with each total are in order",
                 held_text(ordered[0]),
                 ["yes", "no"],
                 told_by=["left-*", "ordered-left"],

@@ -10,28 +10,33 @@ from ...live.page import Fact
 from ...widgets.controls import button, setting
 from ...widgets.parts import part
 from ...widgets.tables import figure, note
+from ...widgets.teaching import in_technical_terms
 from ...widgets.words import percent
 
 _MOST_PATTERNS_LIVE = 32
 """Past this, comparing all pairs at every slider position would delay the drag."""
 _PAIRS_SHOWN = 4
 _WHERE_IT_STANDS = (
-    "The nonparametric Rasch model is monotone homogeneity plus ordinal sufficiency."
-    " Rasch's own model asks more: equal sums must give equal posteriors."
+    "The rule is called ordinal sufficiency. The Rasch model promises more: equal marks also say exactly"
+    " the same about a person.",
+    "A test that keeps the rule, whose answers depend on one level alone, and whose curves never fall,"
+    " follows the nonparametric Rasch model. With whole numbers for slopes, the 2PL is the OPLM.",
+    "The posteriors take the levels of all persons to be normal, with a mean of 0 and an SD of 1.",
 )
+_RULE = "The rule “more marks, higher level”"
 
 
 def _how_often(is_rough: bool, may_cross: bool, verdict: str, share: float) -> str:
     if verdict == "holds":
-        return "Every higher sum points to a higher θ."
+        return "On this test, more marks always point to a higher level."
     outcome = (
-        f"the higher sum points{', at least in part,' * may_cross} to a lower θ"
+        f"the answers with more marks point{', at least in part,' * may_cross} to the lower level"
         if verdict == "fails"
-        else "the sums differ and the evidence does not"
+        else "both sets of answers say the same about the level"
     )
     # Such pairs exist, so a share of 0 is only too small to measure.
     how_often = "about " * (is_rough and share >= 0.001) + percent(max(share, 1e-9))
-    return f"In {how_often} of pairs of persons with different sums, {outcome}."
+    return f"In {how_often} of pairs of persons with different marks, {outcome}."
 
 
 def verdict_of(items: list[Item], is_rough: bool) -> tuple[list[Node], dict[str, Fact]]:
@@ -39,9 +44,9 @@ def verdict_of(items: list[Item], is_rough: bool) -> tuple[list[Node], dict[str,
         found = ordinal_sufficiency(Bank({str(i): item.take((0, 0)) for i, item in enumerate(items)}))
     except InputError as refusal:
         return [
-            figure("Ordinal sufficiency", "not judged"),
+            figure(_RULE, "not judged", id="ordinal-sufficiency-value"),
             el("p.note", str(refusal)),
-            note(_WHERE_IT_STANDS),
+            in_technical_terms(*_WHERE_IT_STANDS),
         ], {}
     say = partial(_how_often, is_rough or found.share_is_simulated, not all(map(has_weighted_score, items)))
     verdict: LiveText = found.verdict
@@ -61,23 +66,20 @@ def verdict_of(items: list[Item], is_rough: bool) -> tuple[list[Node], dict[str,
 
     pairs = el(
         "div.stack.on-release",
+        note("Click such a pair to see it:"),
         *map(show, found.pairs[:_PAIRS_SHOWN]),
         role="group",
         aria_label="The commonest such pairs",
     )
-    facts = {
-        "verdict": Fact(
-            "Ordinal sufficiency", found.verdict, ["holds", "tied", "fails"], told_by=["verdict", "pairs"]
-        )
-    }
+    facts = {"verdict": Fact(_RULE, found.verdict, ["holds", "tied", "fails"], told_by=["verdict", "pairs"])}
     summary = el(
         "div",
-        figure("Ordinal sufficiency", verdict, id="verdict"),
+        figure(_RULE, verdict, id="verdict"),
         el("p", text),
         classes="" if live else "on-release",
     )
     return [
-        part("verdict", "The verdict on ordinal sufficiency", summary),
-        part("pairs", "Pairs of patterns to try", pairs) if found.pairs else None,
-        note(_WHERE_IT_STANDS),
+        part("verdict", "Whether more marks always point higher", summary),
+        part("pairs", "Pairs of answers to try", pairs) if found.pairs else None,
+        in_technical_terms(*_WHERE_IT_STANDS),
     ], facts
