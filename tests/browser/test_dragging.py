@@ -221,8 +221,8 @@ def test_labels_presets_centring_and_reset(user):
 def test_a_reversal_can_be_clicked_to_see_it(user):
     user.open("/sum-scores?a=5,2,2&x=0,0,0&y=0,0,0").press("0 1 1 against 1 0 0")
     assert user.text(".sentence") == "A has more marks, yet B's answers point to the higher level."
-    user.press("Pattern B, item 1: 1")
-    assert user.text(".sentence") == "A has the higher sum, and points to the higher θ."
+    user.press("Person B, item 1: 1")
+    assert user.text(".sentence") == "A has more marks, and A's answers point to the higher level."
 
 
 def test_a_drawn_curve_keeps_to_its_points_though_it_leaves_some_out(user):

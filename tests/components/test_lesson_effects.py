@@ -17,7 +17,7 @@ CHANGES = {
     f"{name} {number}": step
     for name, lesson in LESSONS.items()
     for number, step in enumerate(lesson.steps, 1)
-    if step.question and step.question.change and name != "rasch-against-samejima"
+    if step.question and step.question.change
 }
 
 
