@@ -24,7 +24,7 @@ OWN = "own"
 DRAFTED = "draft"
 """The same, as its author plays it from the editor. Only then may a step show her own bank or data."""
 MOVED = "The text is about the step as it was."
-_ALTERED = "You have changed the example, and the page shows the result. Restore this step, or go on."
+_ALTERED = "You have changed the example, and the page shows the result."
 _NAME_A_STEP = {"lesson", "step", "revealed", "answer", "whole", "present", "embed"}
 
 
@@ -142,10 +142,11 @@ def _question(scene: Scene, staged: Staged, *, is_checked: bool) -> list[Node]:
     ]
 
 
-def words(scene: Scene, staged: Staged, *, is_checked: bool = True) -> Node:
+def words(scene: Scene, staged: Staged, *, is_checked: bool = True, way_back: str = "") -> Node:
     """A step's caption and question. A room takes the answers itself, so that they are not checked here."""
     if staged.is_altered_in(scene):
-        return el("div.words", el("p", _ALTERED, id="altered"), tabIndex=0, aria_live="polite")
+        restore = el("a", "Restore this step", href=way_back) if way_back else None
+        return el("div.words", el("p", f"{_ALTERED} ", restore), tabIndex=0, aria_live="polite")
     caption = staged.step.caption
     if "{" in caption:
         caption = filled(caption, staged.facts_before if staged.is_ready else None)
@@ -189,13 +190,10 @@ def banner(scene: Scene, fragment: str) -> Node:
     onward = playing.neighbour(scene, 1)
     onward_text = "Finish" if onward is None else "Reveal" if onward["revealed"] else "Next"
     status = el("p.note", playing.lesson.title or "Lesson")
-    if has_moved(scene, staged):
-        restore = el("a", "Restore it", href=playing.link(scene, number, revealed=revealed))
-        status = el("p.note", f"{MOVED} ", restore, id="moved")
-    elif staged.is_altered_in(scene):
-        status = el(
-            "p.note", el("a", "Restore this step", href=playing.link(scene, number, revealed=revealed))
-        )
+    is_moved, is_altered = has_moved(scene, staged), staged.is_altered_in(scene)
+    way_back = playing.link(scene, number, revealed=revealed) if is_moved or is_altered else ""
+    if is_moved:
+        status = el("p.note", f"{MOVED} ", el("a", "Restore it", href=way_back), id="moved")
     back = turn_link(
         "‹", -1, playing.neighbour(scene, -1), aria_label="Back", aria_keyshortcuts="ArrowLeft PageUp"
     )
@@ -208,10 +206,10 @@ def banner(scene: Scene, fragment: str) -> Node:
     )
     # A room's followers are left with a single step of the presenter's own lesson.
     is_single = len(steps) == 1
-    has_its_data = staged.is_ready or staged.is_on_own_work or staged.is_altered_in(scene)
+    has_its_data = staged.is_ready or staged.is_on_own_work or is_altered
     return el(
         "section.lesson",
-        words(scene, staged),
+        words(scene, staged, way_back=way_back),
         el(
             "div.steering",
             status,
