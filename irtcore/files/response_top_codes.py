@@ -39,8 +39,8 @@ def _excess(predictions: Array, cells: Array, level: float) -> float:
 
 def out_of_line(columns: Sequence[Column]) -> list[int]:
     """Which of 8 and 9 were given by ordinary persons, clearly below those who gave 7."""
-    few = [column for column in columns if len(column.texts) <= MOST_CATEGORIES]
-    if not any(9 in column.values for column in few):
+    few = [x for x in columns if len(x.texts) <= MOST_CATEGORIES and (5 in x.values or 7 in x.values)]
+    if not all(any(code in column.values for column in few) for code in (8, 9)):
         return []
     rows = some_rows(len(few[0].cells), _ROWS_SAMPLED)
     answers = np.column_stack([column.values[column.cells[rows]] for column in few])
