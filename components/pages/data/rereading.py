@@ -39,4 +39,10 @@ def responses_again(scene: Scene, upload: Upload) -> Responses:
     summary, progress = scene.document(ANALYSIS), stage(upload.report, 0.1, 0.3)
     if summary.source.recipe and not summary.source.answers:
         return simulated.responses_of(summary.source.recipe, progress)
-    return open_responses(source_again(summary, upload), keywords_of(summary), progress)[0]
+    responses = open_responses(source_again(summary, upload), keywords_of(summary), progress)[0]
+    if responses.counts.sum(axis=1).tolist() != list(map(sum, summary.counts)):
+        raise InputError(
+            "An earlier version of IRT Explorer read this file otherwise, so the result would not match"
+            " the page. Press “Columns and answers…”, check them, and fit again. Your choices are kept."
+        )
+    return responses
