@@ -151,13 +151,15 @@ def _listed(table: Table, rows: Sequence[int]) -> str:
 
 def _tell(table: Table, rows: Iterable[int], reading: Reading) -> None:
     labels, filled = table.row_labels, [row for row in rows if _texts(table, row)]
+    # The notes are stored and go into reports, so they only count: a row's label could be a person's ID.
+    reading.note(f"Rows that are no persons, and were left out: {len(filled):,}." * bool(filled))
     if len(filled) > 2:
-        reading.caution(f"Rows {_listed(table, filled)} are no persons, and were left out.")
+        reading.cautions.append(f"Rows {_listed(table, filled)} are no persons, and were left out.")
         return
     for row in filled:
         place = labels.cells[row]
         label = f", {quoted(labels.texts[place])}," if labels.values[place] == np.inf else ""
-        reading.caution(f"Row {labels.row_names[row]}{label} is no person and was left out.")
+        reading.cautions.append(f"Row {labels.row_names[row]}{label} is no person and was left out.")
 
 
 def rows_to_leave_out(table: Table, reading: Reading) -> set[int]:
@@ -171,7 +173,6 @@ def rows_to_leave_out(table: Table, reading: Reading) -> set[int]:
             f"The header is repeated in row {_listed(table, titles)}, which is no person and was left out."
         )
     _tell(table, sorted(found), reading)
-    # The notes go into reports, where a row's number would point to a person.
     reading.note(f"Rows left out on request: {len(dropped):,}." * bool(dropped))
     return {*titles, *found, *dropped}
 
