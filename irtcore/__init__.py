@@ -23,6 +23,8 @@ from .scoring.population import Population
 from .scoring.responses import Responses
 from .scoring.sufficiency import ordinal_sufficiency
 
+__version__ = "0.1.0"
+
 analyse = _taking_frames(_analysis.analyse)
 calibrate = _taking_frames(_calibration.calibrate)
 compare_rest_scores = _taking_frames(_rest_scores.compare_rest_scores)

@@ -14,6 +14,7 @@ from ..markup import html_table
 from ..numerals import number, some
 from ..progress import Progress, quietly, stage
 from ..scoring.responses import Responses
+from ..stats.item_rest import Rests
 from .candidates import Candidates, fit_candidates, fit_quietly
 from .codes import out_of_order, reversed_items, stray_codes
 from .diagnostics import diagnose
@@ -22,7 +23,6 @@ from .fairness_findings import dif_findings
 from .findings import Case, Finding, Weight, blocks, key_change
 from .group_comparison import GroupComparison
 from .item_faults import item_faults
-from .item_rest import Rests
 from .keys import Options, key_findings, options_of, unscored
 from .pairs import dependent_pairs
 from .residuals import structure_of

@@ -7,10 +7,11 @@ import numpy as np
 from ..arrays import Array, some_rows
 from ..numerals import number, quoted, write_number
 from ..scoring.responses import NO_ANSWER, Responses
+from ..stats.item_rest import ByLevel, Rests
 from ..ties import first_largest
 from .findings import Case, Finding, Remedy, Weight, critical_z, dropping, these, worst_first
-from .item_rest import ENOUGH_PERSONS, ByLevel, Rests, deviations_of, related_rests
 from .keys import is_told, proposing
+from .related_rests import ENOUGH_PERSONS, deviations_of, related_rests
 
 _OUT_OF_LINE, _FAR_OUT_OF_LINE = 0.2, 0.5
 """In standard deviations of the rest score."""

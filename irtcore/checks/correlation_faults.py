@@ -6,9 +6,9 @@ import numpy as np
 
 from ..numerals import number
 from ..scoring.responses import Responses
+from ..stats.item_rest import Rests
 from ..ties import rising_order
 from .findings import Case, Finding, critical_z, dropping
-from .item_rest import Rests
 from .review import WEAK
 
 _LOW = 0.2

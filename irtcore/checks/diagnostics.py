@@ -18,8 +18,8 @@ from ..fitting.item_blocks import ItemBlock
 from ..items.item import Item
 from ..progress import Progress, quietly, stage
 from ..scoring.responses import NO_ANSWER
+from ..stats.mean_squares import mean_squares
 from ..ties import falling_order
-from .mean_squares import mean_squares
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,9 +9,10 @@ from ..arrays import Array, some_rows
 from ..numerals import number, some, write_number
 from ..scoring.rare_answers import FEWEST_TO_SHOW
 from ..scoring.responses import NO_ANSWER, Chosen, Responses
+from ..stats.item_rest import ByLevel, Rests
 from ..ties import exceeds, first_largest
 from .findings import Case, Finding, Remedy, Weight, critical_z, key_change, worst_first
-from .item_rest import ENOUGH_PERSONS, ByLevel, Rests, deviations_of, related_rests
+from .related_rests import ENOUGH_PERSONS, deviations_of, related_rests
 
 RARE_OPTION = 0.02
 _ATTRACTS = 0.1

@@ -28,7 +28,7 @@ def population_moves(estimator: Estimator, point: Point) -> Array:
     return (free @ keeping).reshape(*own.shape, -1)
 
 
-def _free_moves(estimator: Estimator, point: Point) -> Array:
+def free_moves(estimator: Estimator, point: Point) -> Array:
     """A column for each free parameter, which says how all the coefficients move with it."""
     size, columns = len(point.coefficients), []
     shared = np.zeros((size, estimator.items[0].ties.shared.shape[1]))
@@ -89,7 +89,7 @@ def _inverted(estimator: Estimator, point: Point, information: Array) -> list[Ar
     for block, places in zip(estimator.blocks, estimator.places, strict=True):
         if block.precision is not None:
             information[places[:, :, None], places[:, None]] += block.precision
-    moves = _free_moves(estimator, point)
+    moves = free_moves(estimator, point)
     information = moves.T @ information @ moves
     is_peak = np.linalg.eigvalsh(information)[0] > 0
     whole = moves @ np.linalg.solve(information, moves.T) if is_peak else np.full((len(moves),) * 2, np.nan)

@@ -1,0 +1,1 @@
+"""Standard statistics, under their standard names."""
