@@ -55,8 +55,13 @@ def test_a_row_of_statistics_is_known_by_its_values_wherever_it_stands(statistic
         with pytest.warns(UserWarning, match=f"Row {place + 2}.* is no person"):
             found = read(table, [*lines[:place], line(label, STATISTICS[statistic](table)), *lines[place:]])
         assert_is_just(table, found)
-        assert "Rows that are no persons, and were left out: 1." in found.notes
-        assert not label or label not in " ".join(found.notes)
+
+
+def test_the_notes_count_such_rows_and_name_none():
+    table = answers(40, 1)
+    notes = read(table, [*lines_of(table), line("Ann", table.mean())]).notes
+    assert "Rows that are no persons, and were left out: 1." in notes
+    assert "Ann" not in " ".join(notes)
 
 
 @pytest.mark.parametrize("is_on_top", [False, True])
