@@ -36,8 +36,8 @@ def _playing(scene: Scene, request: Request) -> Playing | None:
 
 
 def _locked(node: Node) -> Node:
-    """Moving a slider would show the answer."""
-    if not isinstance(node, list):
+    """Moving a slider would show the answer. Choosing which one a phone shows would not."""
+    if not isinstance(node, list) or "slider-picker" in str(node[1].get("className")):
         return node
     tag, props, *children = node
     props = {name: value for name, value in props.items() if name not in ("data-drag", "data-action")}

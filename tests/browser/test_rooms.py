@@ -75,6 +75,7 @@ def test_followers_follow_wander_and_come_back(new_user):
     expect_slider(laptop, "b", "0.30")
     assert laptop.drawing()["paths"] == presenter.drawing()["paths"]
 
+    phone.page.locator(".slider-picker [data-name=a]").tap()
     phone.type("a", "2")
     expect_state(phone, "On your own")
     presenter.type("b", "2")
@@ -97,7 +98,8 @@ def test_followers_follow_wander_and_come_back(new_user):
     presenter.click("End the room")
     expect(phone.notice).to_contain_text("The presenter has ended the room.")
     for follower in (laptop, phone):
-        expect(follower.page.get_by_role("button", name="Share")).to_be_visible()
+        # On a phone it is in the menu.
+        expect(follower.page.get_by_role("button", name="Share", include_hidden=True)).to_be_attached()
         expect(follower.page.locator(".room")).to_have_count(0)
 
 
@@ -273,6 +275,9 @@ def test_an_option_is_shown_as_waiting_until_the_room_refuses_it(new_user):
         presenter.press(step, "link")
     option = phone.page.get_by_role("button", name="It falls")
     expect(option).to_be_visible()
+    phone.page.locator(".slider-picker [data-name=a]").tap()
+    expect(phone.page.locator("#range-a")).to_be_visible()
+    expect(phone.page.locator("#range-a")).to_be_disabled()
     phone.page.route("**/_room", lambda route: route.abort())
     option.tap()
     expect_state(phone, "“It falls” is waiting to be counted")
