@@ -33,5 +33,7 @@ if __name__ == "__main__":
         browser = playwright.chromium.launch(executable_path=chromium_path())
         visitor = User(browser.new_page(viewport={"width": 1280, "height": 720}), server.url)
         take(visitor.open("/"), "opening")
+        visitor.open("/?view=people").type("theta", "0.9")
+        take(visitor, "people")
         take(visitor.open("/bank"), "bank")
         walk_through(visitor)
