@@ -4,18 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from irtcore.arrays import Array
-from irtcore.numerals import write_number
 
-from ..live.fields import Numbers
 from ..live.nodes import Node, el
+from ..live.removed import resized
 from ..live.scene import Scene
 from ..widgets.controls import heading, more_or_fewer, slider
 from ..widgets.folds import more
 from ..widgets.tables import note
 from ..widgets.words import listed
 
-REMOVED = Numbers("removed", (), counts=(0, 60))
-"""The numbers of the items that were removed, the latest first. Pages keep it aside."""
 _MEANINGS = {
     "b": ("difficulty", "higher is harder"),
     "a": ("slope", "how sharply an item tells stronger persons from weaker ones"),
@@ -49,17 +46,13 @@ class ItemLists:
 
     def resize(self, scene: Scene, by: int) -> Scene:
         """An item that is removed and added again has the numbers that it had."""
-        names, count, removed = [*self.fillers, *self.answers], len(scene["b"]), scene[REMOVED.name]
-        if by < 0 and count > self.fewest:
-            last = (
-                (*scene[name], *self.fillers.get(name, ())[len(scene[name]) :])[count - 1] for name in names
-            )
-            return self.sized(scene.replace(removed=(*last, *removed)[: REMOVED.counts[1]]), count - 1)
-        if by > 0 and count < self.most:
-            scene = self.sized(scene.replace(removed=removed[len(names) :]), count + 1)
-            for name, value in zip(names, removed, strict=False):
-                scene = scene.set(name, ",".join(map(write_number, [*scene[name][:count], value])))
-        return scene
+        before = len(scene["b"])
+        count = min(self.most, max(self.fewest, before + by))
+        for name in (*self.fillers, *self.answers):
+            fill = self.fillers.get(name, (0,) * self.most)
+            whole = (*scene[name], *fill[len(scene[name]) :])[:before]
+            scene = resized(scene.replace(**{name: whole}), name, count, fill)
+        return self.sized(scene, count)
 
     def controls(self, scene: Scene, names: Sequence[str], colours: Sequence[str] = ()) -> list[Node]:
         """The sliders of the first list are in view, and those of the others on request."""

@@ -137,7 +137,7 @@ def _tools(key: str, name: str, is_blank: bool, enlarged: bool) -> Element:
 
 
 def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -> Element:
-    x_ticks = bool(plot.x.ticks) and (plot.x_ticks or enlarged)
+    x_ticks = (plot.x_ticks or enlarged) and not plot.foot
     values = crosshair_values(plot) if crosshair else None
     paths, spots = _paths_and_spots(plot)
     grows = any(isinstance(axis.growth, np.ndarray) for axis in (plot.x, plot.y))

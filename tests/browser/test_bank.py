@@ -33,6 +33,7 @@ def test_dropping_shows_its_cost_at_the_cut_and_can_be_undone(user):
     # At θ = b each item gives a² / 4: 1 + 0.25 + 0.25.
     user.open("/bank").upload(mine_csv=THREE)
     assert user.text("#error-at-cut .number") == "0.816"
+    user.page.get_by_text("Adding most at the cut").click()
     assert user.text(".ranking li") == "=1+1 67%"
     user.press("Drop <img src=x onerror=alert(1)>")
     assert (user.text("#error-at-cut .number"), user.text(".sentence")) == (

@@ -16,7 +16,7 @@ def assert_it_fits(user):
         ".map((e) => e.className)"
     )
     assert user.page.locator("html, .panels, .readout, .controls").evaluate_all(clipped) == []
-    assert len({tab.bounding_box()["y"] for tab in user.page.locator(".tabs button").all()}) == 1
+    assert len({tab.bounding_box()["y"] for tab in user.page.locator(".tabs > *").all()}) == 1
 
 
 def test_a_finding_leads_to_the_groups_curves_and_to_what_the_cut_does(user):

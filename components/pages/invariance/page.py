@@ -5,11 +5,12 @@ from dataclasses import replace
 from ...live.fields import AnyField, Choice, Numbers, Track, Whole, Wholes
 from ...live.nodes import Node
 from ...live.page import Frame, Page
+from ...live.removed import REMOVED
 from ...live.scene import Scene
 from ...plots import palette
 from ...widgets.controls import choice, heading, presets, slider, tabs, view_bar
 from ...widgets.folds import more
-from ..item_lists import REMOVED, ItemLists
+from ..item_lists import ItemLists
 from ..item_parts.parameters import LOCATIONS, SLOPES
 from . import gaps_view, group_steps_view, groups, groups_view, linking_view, ratings_view, scales_view
 from .persons import track_of
@@ -122,7 +123,7 @@ def carry_over(before: Scene, example: Scene) -> Scene:
     """Both views of items have the same persons and locations, so an example of either sets those."""
     of_the_twin = {"gaps": [*_STEP_LISTS, "item"], "ratings": ["model", "a", "c", "pair"]}
     merged = example.taking(before, [*_of_other_views(example), *of_the_twin.get(example["view"], ())])
-    return TEST.sized(merged.replace(removed=()), len(merged["b"])) if _is_about_items(merged) else merged
+    return TEST.sized(merged.replace(removed=""), len(merged["b"])) if _is_about_items(merged) else merged
 
 
 def _items_frame(scene: Scene) -> tuple[Frame, Node]:

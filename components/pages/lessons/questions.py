@@ -182,7 +182,8 @@ class Staged(Setting):
             values = f"{written(old)} → {written(old)}"
         else:
             values = _told_apart(old, new)
-        return f"{self.solution.description}: {values}."
+        subject = _in_a_sentence(self.solution.description)
+        return f"{subject[:1].upper()}{subject[1:]}: {values}."
 
     def check(self) -> None:
         self.check_names()

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from ...live.fields import AnyField, Choice, Numbers, Track, Wholes
 from ...live.page import Frame, Page
+from ...live.removed import REMOVED
 from ...live.scene import Scene
 from ...widgets.controls import choice, presets, view_bar
 from ...widgets.tables import note
-from ..item_lists import REMOVED, ItemLists
+from ..item_lists import ItemLists
 from ..item_parts.parameters import LOCATIONS
 from . import patterns_view, sums_view
 from .models import CHOICES, items_of
