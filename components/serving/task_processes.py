@@ -90,6 +90,6 @@ def warm_up(site: str) -> None:
     if sys.platform != "win32":
         from multiprocessing import forkserver
 
-        _processes.set_forkserver_preload([site.partition(":")[0], "bs4", "openpyxl"])
+        _processes.set_forkserver_preload([site.partition(":")[0], "bs4", "xlsxwriter"])
         # After the page that asked has been answered.
         threading.Timer(0.3, forkserver.ensure_running).start()

@@ -43,7 +43,7 @@ _NEVER_IMPORTED = """
     irt_explorer/static/previewing.py irt_explorer/static/slow_example.py irt_explorer/static/*/*
 """
 _READERS = """
-    bs4/* charset_normalizer/* et_xmlfile/* openpyxl/* python_calamine/* soupsieve/* typing_extensions.*
+    bs4/* charset_normalizer/* python_calamine/* soupsieve/* typing_extensions.* xlsxwriter/*
     xml/dom/* xml/etree/*
 """
 """Only tasks need these, so the sliders do not wait for them."""

@@ -43,14 +43,13 @@ IN_PLOTLY = {
 FROM_PIP = {
     "beautifulsoup4": "4.15.0",
     "charset-normalizer": "3.5.3",
-    "et-xmlfile": "2.0.0",
     "msgspec": "0.23.0",
     "numpy": "2.6.0",
-    "openpyxl": "3.1.5",
     "python-calamine": "0.12.0",
     "segno": "1.6.6",
     "soupsieve": "4.1.6",
     "typing-extensions": "4.16.0",
+    "xlsxwriter": "3.3.8",
 }
 _FOR_PYODIDE = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14", "--only-binary=:all:"]
 # pip would otherwise hold the Python that runs it against what the wheels ask for.

@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from numbers import Real
 
 from ..numerals import write_number
 
@@ -34,23 +35,23 @@ def csv_bytes(rows: Iterable[Sequence[object]], semicolons: bool = False) -> byt
     return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark to see UTF-8.
 
 
+class _Exact(float):
+    """XlsxWriter asks for 16 digits, and a float may need 17 to read back as it was."""
+
+    def __format__(self, _: str) -> str:
+        return write_number(self)
+
+
 def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
-    from openpyxl import Workbook  # Slow to import, and seldom needed.
-    from openpyxl.cell import WriteOnlyCell
+    from xlsxwriter import Workbook  # Slow to import, and seldom needed.
 
-    book = Workbook()
-    sheet = book.worksheets[0]
-
-    def cell(value: object) -> object:
-        if value is None:
-            return None
-        # openpyxl would round a float to 16 digits, and take a text that starts with = for a formula.
-        written = WriteOnlyCell(sheet, write_number(value) if isinstance(value, float) else str(value))
-        written.data_type = "s" if isinstance(value, str) else "n"
-        return written
-
-    for row in rows:
-        sheet.append([cell(value) for value in row])
-    content = io.BytesIO()
-    book.save(content)
+    # Otherwise the cells go through temporary files, which stay if the work is cancelled.
+    with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Sheet")
+        for i, row in enumerate(rows):
+            for k, value in enumerate(row):
+                if isinstance(value, str):
+                    sheet.write_string(i, k, value)
+                elif isinstance(value, Real) and math.isfinite(value):
+                    sheet.write_number(i, k, _Exact(value))
     return content.getvalue()

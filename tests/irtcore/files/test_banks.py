@@ -379,3 +379,10 @@ def test_a_doubt_becomes_a_question(text, keyword):
 def test_a_named_model_must_fit_the_numbers():
     with pytest.raises(InputError, match="cannot be a pcm item"):
         read("item,a,b1,b2\nq,1.7,-1,1", model="pcm")
+
+
+def test_a_workbook_is_written_without_any_temporary_file(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "no such folder"))
+    rows = [["item", "b"], ["<r>q</r>", 0.1 + 0.2], ["https://example.org", -1], ["{=A1}", 1e-300]]
+    bank = read_bank(File("bank.xlsx", xlsx_bytes(rows)))
+    assert [[name, item.b] for name, item in bank.items()] == rows[1:]
