@@ -70,7 +70,7 @@ def respelled(
         (text, to), _ = changes.most_common(1)[0]
         alphabet = "" if (text + to).isascii() else " in other letters"
         reading.caution(
-            f"Some answers were read as the option that they look like ({changes.total():,} in all),"
+            f"Some answers were read as the option that they look like,"
             f" such as {quoted(text)}{alphabet} as {quoted(to)}."
         )
     return found
