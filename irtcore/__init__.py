@@ -1,5 +1,6 @@
 """Item response theory: curves, item banks and calibration."""
 
+from . import stats
 from .checks import analysis as _analysis
 from .checks import rest_scores as _rest_scores
 from .checks.analysis import Analysis
@@ -60,5 +61,6 @@ __all__ = [
     "read_responses",
     "scan_triples",
     "simulate_responses",
+    "stats",
     "write_bank",
 ]

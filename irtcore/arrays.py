@@ -81,3 +81,8 @@ def log_total(values: Array, axis: int) -> Array:
 def some_rows(count: int, most: int) -> Array | slice:
     """All rows, or a fixed random choice of them. Taking every k-th could miss booklets dealt in turn."""
     return slice(None) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, False))
+
+
+def ratio(top: ArrayLike, bottom: ArrayLike) -> Array:
+    """top / bottom, and NaN where the bottom is not above 0."""
+    return np.divide(top, np.where(np.greater(bottom, 0), bottom, np.nan))

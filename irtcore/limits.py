@@ -6,3 +6,7 @@ MOST_PERSONS = 1_000_000
 MOST_CELLS = 50_000_000
 MOST_DISTINCT_CELLS = 3_000_000
 MOST_GROUPS = 120
+MOST_MARGINS = 5500
+"""For M2 in one population: the items' categories above the lowest, and the pairs of items."""
+MOST_MARGIN_PRODUCTS = 500_000_000_000
+"""For M2: the square of the margins, times the different sets of items that persons answered."""

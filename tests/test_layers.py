@@ -50,7 +50,8 @@ IMPORTS = {module: set(imported_by(module)) for module in MODULES}
 
 
 def height(module):
-    package, part, *_ = module.split(".")
+    # Like irtcore's own front, that of its statistics lets their functions take DataFrames.
+    package, part, *_ = module.replace("stats.__init__", "__init__").split(".")
     return list(LAYERS).index(package), LAYERS[package].index(part if part in LAYERS[package] else "")
 
 

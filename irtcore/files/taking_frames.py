@@ -22,7 +22,10 @@ class TakesFrames(Protocol[_Rest, _Result]):
     ) -> _Result: ...
 
 
-def taking_frames(function: Callable[Concatenate[Responses, _Rest], _Result]) -> TakesFrames[_Rest, _Result]:
+def taking_frames(
+    function: Callable[Concatenate[Responses, _Rest], _Result], module: str = "irtcore"
+) -> TakesFrames[_Rest, _Result]:
+    """The `function`, as the public `module` offers it."""
     name = function.__name__
 
     @wraps(function)
@@ -39,5 +42,5 @@ def taking_frames(function: Callable[Concatenate[Responses, _Rest], _Result]) ->
             )
         return function(responses, *args, **keywords)
 
-    either.__module__ = "irtcore"  # Where pickle finds it.
+    either.__module__ = module  # Where pickle finds it.
     return either

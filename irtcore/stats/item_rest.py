@@ -38,10 +38,10 @@ class Rests:
         mean = (self._total - deviations) / np.where(answered > 0, answered, np.nan)
         return mean * np.count_nonzero(others) + others @ self.means
 
-    def correlation(self, item: int) -> tuple[float, int]:
-        """Of the item with its rest score, and on how many persons."""
+    def correlation(self, item: int, undefined: float = 0.0) -> tuple[float, int]:
+        """Of the item with its rest score, or else `undefined`; and on how many persons."""
         by_code = ByLevel.of(self._answers[:, item], len(self._codes) - 1, self.without(item))
-        return by_code.correlation(self._codes[:-1]), int(by_code.counts.sum())
+        return by_code.correlation(self._codes[:-1], undefined), int(by_code.counts.sum())
 
 
 class ByLevel(NamedTuple):
@@ -61,14 +61,20 @@ class ByLevel(NamedTuple):
         means = np.bincount(levels, scores, count) / np.where(counts, counts, np.nan)
         return cls(counts, means, float(scores.std()) if len(scores) else 0.0)
 
-    def correlation(self, values: Array) -> float:
-        """With the answers, if they are given these values. It is 0 if either does not vary."""
+    def correlation(self, values: Array, undefined: float = 0.0) -> float:
+        """With the answers, if they are given these values. It is `undefined` if either does not vary."""
         shares = self.counts / max(self.counts.sum(), 1)
         centred = values - shares @ values
         spread = self.sd * np.sqrt(shares @ centred**2)
-        return float(shares * centred @ np.nan_to_num(self.means) / spread) if spread > 1e-9 else 0.0
+        return float(shares * centred @ np.nan_to_num(self.means) / spread) if spread > 1e-9 else undefined
 
     @property
     def point_biserials(self) -> Array:
         """The correlation with giving each answer."""
         return np.array([self.correlation(one) for one in np.eye(len(self.counts))])
+
+
+def item_rest_correlations(responses: Responses) -> Array:
+    """Each item's correlation with the sum of the others. It is NaN if either does not vary."""
+    rests = Rests(responses)
+    return np.array([rests.correlation(i, np.nan)[0] for i in range(len(responses.items))])
