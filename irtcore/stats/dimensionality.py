@@ -47,6 +47,7 @@ def dimensionality(responses: Responses) -> Dimensionality:
 
     The eigenvalues e solve R v = e v, and a component's loadings are v √e. `by_chance` is the 95th
     percentile of each eigenvalue in 40 seeded sets of unrelated answers by as many persons.
+    Items that differ much in difficulty can raise the second eigenvalue above that without a second trait.
     An item that has no correlation with any other is left out, and has NaN for its loadings.
 
     Horn, J. L. (1965). A rationale and test for the number of factors in factor analysis.

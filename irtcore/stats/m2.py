@@ -1,33 +1,45 @@
 """The limited-information statistic M2, which for ratings is C2."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
 from ..fitting.calibration import Fit
+from ..fitting.design import rows_of_each
 from ..fitting.em import Point
 from ..fitting.uncertainty import free_moves
 from ..limits import MOST_MARGIN_PRODUCTS, MOST_MARGINS
+from ..scoring.responses import NO_ANSWER
 from .margins import Margins
 
 _NO_DIRECTION = 1e-11
 """A singular value below this share of the largest is one of 0."""
 
 
-def check_cost(populations: Sequence[Margins]) -> None:
-    """Time grows with the cube of the margins, and with their square for each pattern of missing answers."""
-    if sum(len(own) ** 3 for own in populations) > MOST_MARGINS**3:
+def _check_length(margins: Iterable[int]) -> None:
+    """Time grows with the cube of the number of `margins` in each population."""
+    if sum(count**3 for count in margins) > MOST_MARGINS**3:
         raise InputError(
             f"This test is too long for M2, whose limit is {MOST_MARGINS:,} categories and pairs of items:"
             " about 100 items, or fewer with several groups. srmsr and item_fit have no such limit."
         )
+
+
+def margins_of(fit: Fit) -> list[Margins]:
+    """Those of each population, unless they are past the limits."""
+    # The pairs that one person answered refuse a long test before anything is added up.
+    most = int((fit.grid.data.categories > NO_ANSWER).sum(axis=1).max())
+    _check_length([most * (most + 1) // 2])
+    populations = [Margins(fit, g, persons) for g, persons in enumerate(rows_of_each(fit.grid.members))]
+    _check_length(map(len, populations))
     if sum(len(own.patterns[1]) * len(own) ** 2 for own in populations) > MOST_MARGIN_PRODUCTS:
         raise InputError(
             "These persons left out too many different sets of items for M2 on a test of this length."
             " Fit a sample of them. srmsr and item_fit have no such limit."
         )
+    return populations
 
 
 def _item_derivatives(fit: Fit, point: Point) -> dict[int, tuple[Array, Array]]:

@@ -77,8 +77,10 @@ def _odds_ratio(reference: Array, focal: Array) -> tuple[float, float]:
     if not (ahead and behind):
         return np.inf if ahead else 0.0 if behind else np.nan, np.nan
     odds = ahead / behind
-    both_ways = _spread(focal, reference, odds) / ahead**2 + _spread(reference, focal, 1 / odds) / behind**2
-    return odds, (both_ways / 2) ** 0.5
+    # The formula depends a little on the direction of the categories, so both are averaged.
+    upwards = _spread(focal, reference, odds) / ahead**2
+    downwards = _spread(focal[::-1], reference[::-1], 1 / odds) / behind**2
+    return odds, ((upwards + downwards) / 2) ** 0.5
 
 
 def _chi_square(reference: Array, focal: Array, codes: Array) -> float:

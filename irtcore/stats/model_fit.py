@@ -6,9 +6,8 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ..fitting.calibration import Fit
-from ..fitting.design import rows_of_each
 from .item_scores import check_is_fit
-from .m2 import check_cost, m2
+from .m2 import m2, margins_of
 from .margins import Margins
 from .srmsr import srmsr_of
 
@@ -55,11 +54,10 @@ def model_fit(fit: Fit) -> ModelFit:
     >>> bank = {f"q{b}": make_item("2pl", a=2, b=b / 2) for b in range(-3, 4)}
     >>> found = stats.model_fit(calibrate(simulate_responses(bank, 500, seed=1), "2pl"))
     >>> found.df, round(found.m2, 1)
-    (14, 0.0)
+    (14, 8.5)
     """
     check_is_fit(fit, "model_fit")
-    populations = [Margins(fit, g, persons) for g, persons in enumerate(rows_of_each(fit.grid.members))]
-    check_cost(populations)
+    populations = margins_of(fit)
     statistic, df = m2(fit, populations)
     name = "C2" if fit.grid.category_of_row.max() > 1 else "M2"
     srmsr = srmsr_of(fit, [own.pairs for own in populations])

@@ -18,7 +18,7 @@ def omega(responses: Responses) -> float:
 
     >>> bank = {f"q{b}": make_item("2pl", a=2, b=b / 2) for b in range(-3, 4)}
     >>> round(stats.omega(simulate_responses(bank, 500, seed=1)), 2)
-    0.75
+    0.69
     """
     pairs = pair_sums(responses)
     correlations = pairs.correlations

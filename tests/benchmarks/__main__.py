@@ -17,6 +17,7 @@ from . import (
     reading,
     room,
     site,
+    standard_statistics,
     trust,
     waiting,
 )
@@ -30,6 +31,7 @@ SECTIONS = {
         reading,
         calibration,
         analysis,
+        standard_statistics,
         trust,
         fairness,
         notebook,

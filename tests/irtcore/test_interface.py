@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from functools import cached_property
+from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from irtcore import Bank, JoinedItem, calibrate, make_item, simulate_responses
 from tests.servers import ROOT
 
 PUBLIC = {name: getattr(irtcore, name) for name in irtcore.__all__}
+PUBLIC |= {f"stats.{name}": getattr(irtcore.stats, name) for name in irtcore.stats.__all__}
 
 
 def members(value):
@@ -50,6 +52,11 @@ def test_importing_loads_no_tables_and_no_dashboard():
 
 def test_functions_can_be_sent_to_other_processes():
     assert pickle.loads(pickle.dumps(calibrate)) is calibrate
+    assert pickle.loads(pickle.dumps(irtcore.stats.omega)) is irtcore.stats.omega
+
+
+def test_the_version_is_that_of_the_installed_package():
+    assert irtcore.__version__ == version("irt-explorer")
 
 
 TYPED = """\
