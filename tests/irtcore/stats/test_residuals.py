@@ -27,7 +27,7 @@ def test_person_fit_and_q3_are_mirts(case):
 def test_s_x2_is_mirts(case):
     found, wanted = stats.item_fit(fit_of(case)), R["fits"][case]
     assert_allclose(found["s_x2"], wanted["s_x2"], rtol=5e-3)
-    # mirt takes off a degree of freedom for a parameter that all items share, or under Rasch for the slope.
+    # mirt also takes each item's df down by what all share: the variance of θ, or the one c.
     assert_allclose(found["df"] - (case.split()[1] in ("rasch", "3pl")), wanted["s_x2_df"])
 
 
