@@ -1,6 +1,6 @@
 """Rating items with one shared set of steps (RSM), beside the same items with their own (PCM)."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -43,12 +43,15 @@ def _column(scene: Scene, model: str, items: list[Item], chosen: int, colours: l
     )
     for i, (item, colour) in enumerate(zip(items, colours, strict=True), 1):
         scores.curve(f"Item {i}", grid, curves[..., i - 1], colour)
-        ruler.line(item.locations.min(axis=-1), i, item.locations.max(axis=-1), i, colour, "main")
-        for k, location in enumerate(np.moveaxis(item.locations, -1, 0), 1):
+        # Each step stands a little higher than the last, so that close steps do not cover each other.
+        stairs = list(zip(np.moveaxis(item.locations, -1, 0), (i + 0.3, i, i - 0.3), strict=True))
+        for start, end in pairwise(stairs):
+            ruler.line(*start, *end, colour, "main")
+        for k, (location, height) in enumerate(stairs, 1):
             drag = f"f{k}" if shared else f"item{i}f{k}" if i == chosen else ""
             ruler.badge(
                 location,
-                i,
+                height,
                 k,
                 colour,
                 drag=drag,
