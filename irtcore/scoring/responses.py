@@ -32,6 +32,8 @@ class Chosen(NamedTuple):
     """The options that count as right."""
     picks: Array
     """For each person, a place in `options`, or `NO_ANSWER`."""
+    versions: Sequence[str] = ()
+    """For each option, the version of the test that offered it, if the versions have a key each."""
 
     @property
     def common(self) -> list[str]:
@@ -88,6 +90,18 @@ class Responses:
     """How the items were scored before `to_frame`, if they were read from its table."""
     rare: Collection[str] = ()
     """The meanings of the cells that so few persons gave that they could tell who it was."""
+    identity: Sequence[Column] = ()
+    """The columns that say who each person is, such as her name, number and class."""
+    absent: Array | None = None
+    """Whether each person is marked as absent, if anyone is."""
+    skipped: Mapping[str, Array] = field(default_factory=dict)
+    """By item, whether each person left a blank that counts as wrong."""
+    marks: Mapping[str, Column] = field(default_factory=dict)
+    """The real marks of the items whose codes stand for them in a fit: as bands, or as wrong and right."""
+    full_marks: Mapping[str, float] = field(default_factory=dict)
+    """What the items are worth, as far as the file says."""
+    items_as_read: Sequence[str] = ()
+    """The `items` and the `constant` ones, in the order of the file."""
 
     @classmethod
     def from_categories(cls, categories: Array, codes: Mapping[str, Sequence[float]]) -> "Responses":
@@ -206,13 +220,14 @@ class Responses:
         """
         import pandas as pd
 
-        codes = np.append(self.codes, np.nan)[self.answers]
+        real = self.unbanded
+        codes = np.append(real.codes, np.nan)[real.answers]
         frame = pd.DataFrame(codes, index=self.index, columns=list(self.items), copy=False)
         histories = {
             name: History(
-                self.codes,
+                real.codes,
                 self.turned.get(name),
-                self.labels.get(name, {}),
+                real.labels.get(name, {}),
                 self.recodings.get(name, {}),
                 rule,
             )
@@ -220,6 +235,35 @@ class Responses:
         }
         attach(frame, histories)
         return frame
+
+    @property
+    def has_marks(self) -> bool:
+        """Whether this is a test with a key or with marks, rather than a questionnaire.
+
+        >>> responses.has_marks
+        False
+        """
+        return bool(self.chosen or self.full_marks or self.marks)
+
+    @cached_property
+    def unbanded(self) -> "Responses":
+        """The same responses with the real `marks` as their codes. They are for sums, and not for a fit.
+
+        >>> responses.unbanded.codes
+        [0, 1]
+        """
+        if not self.marks:
+            return self
+        real = {i: self.marks[name] for i, name in enumerate(self.items) if name in self.marks}
+        others = (code for i, own in enumerate(self.used_codes) if i not in real for code in own)
+        codes = sorted({*others, *(as_code(x) for column in real.values() for x in column.tally)})
+        answers = places_among(codes, self.codes).astype(np.min_scalar_type(-len(codes) - 1))[self.answers]
+        for i, column in real.items():
+            places = np.searchsorted(codes, column.values.round(9))[column.cells]
+            answers[:, i] = np.where(self.answers[:, i] == NO_ANSWER, NO_ANSWER, places)
+        labels = {name: own for name, own in self.labels.items() if name not in self.marks}
+        constant = [self.marks.get(column.title, column) for column in self.constant]
+        return replace(self, answers=answers, codes=codes, labels=labels, constant=constant, marks={})
 
     def _column(self, item: int) -> Column:
         texts, values = ["", *self.labels_of(self.items[item], self.codes)], np.append(np.nan, self.codes)
@@ -281,7 +325,9 @@ class Responses:
             name: rule._replace(key=rule.wrong, wrong=rule.key) if name in names else rule
             for name, rule in self.earlier_rules.items()
         }
-        return replace(self._with_codes(recoded), labels=labels, turned=sums, earlier_rules=earlier)
+        marks = {name: own for name, own in self.marks.items() if name not in names}
+        turned_round = self._with_codes(recoded)
+        return replace(turned_round, labels=labels, turned=sums, earlier_rules=earlier, marks=marks)
 
     def _with_codes(self, recoded: Sequence[Sequence[float | None]]) -> "Responses":
         """`recoded` has, for each item, what becomes of each of the `codes`."""
@@ -361,7 +407,7 @@ class Responses:
         names = [self.items[i] for i in places]
         by_item: dict[str, Any] = {
             part: {name: own for name, own in getattr(self, part).items() if name in names}
-            for part in ("labels", "chosen", "turned", "recodings")
+            for part in ("labels", "chosen", "turned", "recodings", "skipped", "marks", "full_marks")
         }
         return replace(self, answers=self.answers[:, places], items=names, constant=(), **by_item)
 

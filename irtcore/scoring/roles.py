@@ -233,6 +233,8 @@ def responses_of(
         chosen=chosen,
         missing=roles.missing,
         rare=rare_answers(items),
+        identity=[titled[roles.id]] if roles.id else [],
+        items_as_read=roles.items,
     )
     if histories:
         responses = restored(responses, histories, reading)
@@ -253,15 +255,16 @@ def responses_of(
 
 def _blanks_as_wrong(responses: Responses, items: list[Column], reading: Reading) -> Responses:
     """Someone who answered nothing was absent, rather than wrong throughout."""
-    answers, count = responses.answers.copy(), 0
+    answers, skipped = responses.answers.copy(), {}
     for i, column in enumerate(items):
         is_blank = column.is_empty & responses.answered
         recoding = responses.recoding_of(column.title)
         left = (x for code in responses.codes if (x := recoding.get(code, code)) is not None)
         answers[is_blank, i] = responses.codes.index(next(left, responses.codes[0]))
-        count += int(is_blank.sum())
+        skipped[column.title] = is_blank
+    count = sum(map(np.count_nonzero, skipped.values()))
     reading.note(f"{count:,} empty cells count as wrong." * bool(count))
-    return replace(responses, answers=answers, blanks_are_wrong=True)
+    return replace(responses, answers=answers, blanks_are_wrong=True, skipped=skipped)
 
 
 def with_persons(responses: Responses, table: Table, ids: Column | None, reading: Reading) -> Responses:
