@@ -52,7 +52,7 @@ def sides_of(seen):
 def check_title(seen, side, item):
     [title], a = seen.find(f"{side}-model"), seen["a"]
     if not item:
-        assert title == "No model: the boundaries are out of order"
+        assert title == "No model: steps out of order"
     elif seen["match"] == side:
         assert title.startswith("Closest match")
     else:

@@ -98,7 +98,7 @@ class ShownItem(Generic[Kind]):
 
     @property
     def model(self: "ShownItem[Item]") -> Array:
-        return np.where(self.impossible, "No model: the boundaries are out of order", model_title(self.item))
+        return np.where(self.impossible, "No model: steps out of order", model_title(self.item))
 
     @cached_property
     def likeliest(self) -> Array:

@@ -66,7 +66,8 @@ def _answer(staged: Staged) -> Node:
         return el("p.warning", str(error))
     if not staged.is_ready or staged.is_on_own_work:
         return el("p.note", "The answer is worked out when the step is played.")
-    return el("p.note", f"The answer, worked out each time: {staged.answer_in_words()}")
+    answer = f"{staged.solution.description}: {staged.before_and_after()}"
+    return el("p.note", f"The answer, worked out each time: {answer}.")
 
 
 def question_form(step_id: int, staged: Staged) -> Node:

@@ -174,16 +174,15 @@ class Staged(Setting):
         old, new = (fact.value for fact in self._asked)
         return not isinstance(old, str) and not isinstance(new, str) and abs(new - old) < 0.01
 
-    def answer_in_words(self) -> str:
+    def before_and_after(self) -> str:
         old, new = (fact.value for fact in self._asked)
         if isinstance(old, str) or isinstance(new, str) or self.options != TRENDS:
-            values = f"{written(old)} → " * (written(old) != written(new)) + written(new)
-        elif self.solution.value == STAYS:
-            values = f"{written(old)} → {written(old)}"
-        else:
-            values = _told_apart(old, new)
+            return f"{written(old)} → " * (written(old) != written(new)) + written(new)
+        return f"{written(old)} → {written(old)}" if self.solution.value == STAYS else _told_apart(old, new)
+
+    def answer_in_words(self) -> str:
         subject = _in_a_sentence(self.solution.description)
-        return f"{subject[:1].upper()}{subject[1:]}: {values}."
+        return f"{subject[:1].upper()}{subject[1:]}: {self.before_and_after()}."
 
     def check(self) -> None:
         self.check_names()
