@@ -86,3 +86,8 @@ def some_rows(count: int, most: int) -> Array | slice:
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Array:
     """top / bottom, and NaN where the bottom is not above 0."""
     return np.divide(top, np.where(np.greater(bottom, 0), bottom, np.nan))
+
+
+def rows_of_each(members: Array, count: int = 0) -> list[Array]:
+    """The persons who have each number, for at least `count` numbers."""
+    return np.split(np.argsort(members, kind="stable"), np.bincount(members, minlength=count).cumsum()[:-1])

@@ -9,13 +9,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..arrays import Array, some_rows
+from ..arrays import Array, rows_of_each, some_rows
 from ..items.models import Model
 from ..items.nominal import NominalItem
+from ..numerals import write_number
 from ..scoring.coding import BLANK
 from ..scoring.likelihood import Likelihoods
 from ..scoring.responses import NO_ANSWER, Responses, places_among
 from ..scoring.stacks import Rule
+from .booklets import answering_rates
 from .design import Design, design_of
 
 _USUAL_CHANCE = 0.2
@@ -55,13 +57,18 @@ class Answers:
         _, rows, places, times = np.unique_all(numbers)
         if len(rows) > 0.7 * len(numbers):
             return None
-        return Patterns(Likelihoods(self.data.categories[rows], sizes), members[rows], times, places)
+        return Patterns(self.data.only(rows), members[rows], times, places)
 
     @cached_property
     def totals(self) -> Array:
         """How many persons chose each category of each item."""
         table = np.zeros((self.data.starts[-1], 1))
-        return self.data.expectation(table, np.ones((1, 1)), np.empty(0, int)).counts[:, 0]
+        return self.data.expectation(table, np.ones((1, 1)), self.design.members).counts[:, 0]
+
+    @cached_property
+    def rates(self) -> Array:
+        """For each population (rows), the share who answered each item."""
+        return answering_rates(self.data.categories, rows_of_each(self.design.members))
 
     @property
     def has_rare_ones(self) -> bool:
@@ -71,24 +78,31 @@ class Answers:
     @cached_property
     def ranks(self) -> Array:
         """For each category of each item, how many of the item's codes lie below its own."""
-        return np.concatenate([np.searchsorted(sorted(set(own)), own) for own in self.codes])
+        return np.array([sum(x < code for x in set(own)) for own in self.codes for code in own])
 
     @cached_property
     def rough_slopes(self) -> Array:
         """From item-rest correlations, so that a reverse-keyed item starts on its own side."""
         sample = self.data.categories[some_rows(len(self.data.categories), 4000)]
-        given, scores = sample > NO_ANSWER, self.ranks[self.data.starts[:-1] + sample]
-        deviations = (scores - (scores * given).sum(axis=0) / given.sum(axis=0).clip(1)) * given
-        rest = deviations.sum(axis=1, keepdims=True) - deviations
-        products, own, others = (
-            np.einsum("ni,ni->i", *pair) for pair in [(deviations, rest), (deviations,) * 2, (rest,) * 2]
-        )
-        r = products / np.sqrt(own * others + 1e-9)
+        given = sample > NO_ANSWER
+        deviations = self.ranks.astype(float).take(self.data.starts[:-1] + sample)
+        deviations -= np.einsum("ni,ni->i", deviations, given) / given.sum(axis=0).clip(1)
+        deviations *= given
+        sums, own = deviations.sum(axis=1), np.einsum("ni,ni->i", deviations, deviations)
+        products = sums @ deviations - own
+        others = sums @ sums - 2 * products - own
+        r = products / np.sqrt(own * others.clip(0) + 1e-9)
         return np.where(r < 0, -1, 1) * (2.5 * np.abs(r)).clip(0.3, 2)
 
 
 def _labels(responses: Responses, codes: list[list[float]]) -> list[list[str]]:
-    return [responses.labels_of(name, own) for name, own in zip(responses.items, codes, strict=True)]
+    plain = dict(zip(responses.codes, map(write_number, responses.codes), strict=True))
+    return [
+        responses.labels_of(name, own)
+        if name in responses.labels or name in responses.recodings
+        else [plain[code] for code in own]
+        for name, own in zip(responses.items, codes, strict=True)
+    ]
 
 
 def _by_own_codes(responses: Responses) -> _Coded:
@@ -144,8 +158,8 @@ def answers_for(responses: Responses, model: Model) -> Answers:
     known = _PREPARED.setdefault(responses, {})
     if coding not in known:
         categories, codes, labels = coding(responses)
-        data = Likelihoods(categories[responses.answered], list(map(len, codes)))
         chances = np.array([_chance(responses, name) for name in responses.items])
         design = next(iter(known.values())).design if known else design_of(responses)
+        data = Likelihoods(categories[responses.answered], list(map(len, codes)), design.members)
         known[coding] = Answers(data, codes, labels, chances, design)
     return known[coding]

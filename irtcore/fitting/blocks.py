@@ -21,6 +21,16 @@ class Curves(NamedTuple):
     """Of `log_p` in each of the p coefficients, of shape (categories, p, rows, nodes)."""
 
 
+class Point(NamedTuple):
+    """Coefficients, with what they give on some nodes."""
+
+    coefficients: Array
+    nodes: Array
+    curves: list[Curves]
+    log_p: Array
+    priors: Array
+
+
 class Ties(NamedTuple):
     """The constraint map. A row's p coefficients move only by `own` @ u + `shared` @ v.
 

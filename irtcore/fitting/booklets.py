@@ -3,8 +3,6 @@
 The persons are split again and again by a block of items that some took and the others never saw.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ..arrays import Array, some_rows
@@ -23,21 +21,24 @@ class _Adaptive(Exception):
     """Answers decided who got which items, so one population is right."""
 
 
-def _blocks(given: Array) -> Iterator[Array]:
-    """Sets of items that tend to be missing together."""
-    rates = given.mean(axis=0)
+def _blocks(given: Array) -> list[Array]:
+    """Sets of items that tend to be missing together, from a table of ones and zeros."""
+    rates = given.sum(axis=0).astype(float) / len(given)
     mixed = np.flatnonzero((rates > 0) & (rates < 1))
     if len(mixed) < _FEWEST_ITEMS:
-        return
-    scaled = ((given[:, mixed] - rates[mixed]) / np.sqrt(rates * (1 - rates))[mixed]).astype(np.float32)
-    correlations, seen = scaled.T @ scaled / len(given), np.zeros(len(mixed), bool)
+        return []
+    given, rates = given.take(mixed, axis=1), rates[mixed]
+    spreads, seen, blocks = np.sqrt(rates * (1 - rates)), np.zeros(len(mixed), bool), []
+    both = (given.T @ given).astype(float) / len(given)
+    correlations = (both - np.outer(rates, rates)) / np.outer(spreads, spreads)
     np.fill_diagonal(correlations, 0)
-    for i, row in enumerate(correlations):
-        close = row > max(0.3, 0.8 * row.max())
-        close[i] = True
-        if not seen[i] and close.sum() >= _FEWEST_ITEMS:
-            seen |= close
-            yield mixed[close]
+    close = correlations > np.maximum(0.3, 0.8 * correlations.max(axis=1, keepdims=True))
+    np.fill_diagonal(close, True)
+    for i in np.flatnonzero(close.sum(axis=1) >= _FEWEST_ITEMS).tolist():
+        if not seen[i]:
+            seen |= close[i]
+            blocks.append(mixed[close[i]])
+    return blocks
 
 
 def _separation(scores: Array, takers: Array) -> float:
@@ -47,13 +48,9 @@ def _separation(scores: Array, takers: Array) -> float:
     return float(np.abs(first - second).sum() / 2)
 
 
-def _is_routed(sample: Array, takers: Array) -> bool:
-    """Whether the items that both sides took, or one of them, tell the sides apart."""
-    given = sample > NO_ANSWER
-    common = (given[takers].mean(axis=0) > 0.7) & (given[~takers].mean(axis=0) > 0.7)
-    if not common.any():
-        return False
-    scores, answered = sample[:, common].clip(0), given[:, common]
+def _is_routed(common: Array, takers: Array) -> bool:
+    """Whether the answers to the items that both sides took, or to one of them, tell the sides apart."""
+    scores, answered = common.clip(0), common > NO_ANSWER
     means = scores.sum(axis=1) / answered.sum(axis=1).clip(1)
     first, second = (
         (scores[side] > 0).sum(axis=0) / answered[side].sum(axis=0) for side in (takers, ~takers)
@@ -64,16 +61,24 @@ def _is_routed(sample: Array, takers: Array) -> bool:
 def _takers(categories: Array) -> Array | None:
     """Who took the block that best splits these persons, if any block was planned."""
     sample = categories[some_rows(len(categories), _SAMPLE)]
-    given, best, found = sample > NO_ANSWER, 0, None
-    for block in _blocks(given):
-        shares = given[:, block].mean(axis=1)
-        takers = shares > 1 / 3
-        fewer = min(takers.sum(), (~takers).sum())
+    # Products count much faster than sums of booleans do, and as exactly.
+    given, best, found = (sample > NO_ANSWER).astype(np.float32), 0, None
+    if not (blocks := _blocks(given)):
+        return None
+    answered = np.array([given.take(block, axis=1) @ np.ones(len(block), np.float32) for block in blocks])
+    sides = 3 * answered > np.array([[len(block)] for block in blocks])
+    by_takers = sides.astype(np.float32) @ given
+    by_others = given.sum(axis=0) - by_takers
+    for block, counts, takers, own, others in zip(blocks, answered, sides, by_takers, by_others, strict=True):
+        many = int(np.count_nonzero(takers))
+        fewer = min(many, rest := len(sample) - many)
         if fewer * len(categories) < FEWEST_PERSONS * len(sample) or fewer < FEWEST_PERSONS / 4:
             continue
-        if fewer >= FEWEST_PERSONS and _is_routed(sample, takers):
+        common = (10 * own > 7 * many) & (10 * others > 7 * rest)
+        if fewer >= FEWEST_PERSONS and common.any() and _is_routed(sample[:, common], takers):
             raise _Adaptive
-        is_clean = (shares[~takers] > 0).sum() < 0.15 * fewer and shares[takers].mean() > 0.7
+        strays = np.count_nonzero(counts) - many
+        is_clean = strays < 0.15 * fewer and 10 * int(own[block].sum()) > 7 * many * len(block)
         if is_clean and fewer * len(block) > best:
             best, found = fewer * len(block), block
     return None if found is None else (categories[:, found] > NO_ANSWER).mean(axis=1) > 1 / 3

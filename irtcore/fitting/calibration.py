@@ -20,7 +20,8 @@ from ..scoring.population import Population
 from ..scoring.responses import Responses
 from ..ties import first_largest
 from .answers import answers_for, rules_for
-from .em import STEEPEST, Estimate, Estimator, Point
+from .blocks import Point
+from .em import STEEPEST, Estimate, Estimator
 from .grid import Grid
 from .head_start import head_start
 from .item_blocks import item_blocks

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, rows_of_each
 from ..limits import MOST_GROUPS
 from ..scoring.responses import NO_ANSWER, Responses
 from .booklets import FEWEST_PERSONS, answering_rates, find_booklets, linked_sets
@@ -22,11 +22,6 @@ class Design(NamedTuple):
     item_scales: Array
     population_scales: Array
     """Likewise, but one population also holds together all the items that it took."""
-
-
-def rows_of_each(members: Array, count: int = 0) -> list[Array]:
-    """The persons who have each number, for at least `count` numbers."""
-    return np.split(np.argsort(members, kind="stable"), np.bincount(members, minlength=count).cumsum()[:-1])
 
 
 def _pooled(members: Array) -> tuple[Array, Array]:

@@ -13,9 +13,10 @@ from ..arrays import Array, some_rows
 from ..progress import Progress
 from ..scoring.likelihood import Expectation, Likelihoods
 from .answers import Answers
-from .blocks import Block, Counted, Curves, climb
+from .blocks import Block, Counted, Point, climb
 from .item_blocks import ItemBlock
 from .populations import Populations
+from .sway import Sway, can_sway
 
 STEEPEST = 25.0
 _TOLERANCE, _SHARPEST = 1e-4, 100.0
@@ -32,16 +33,6 @@ class Estimate(NamedTuple):
     nodes: Array
     steps: int = 0
     converged: bool = False
-
-
-class Point(NamedTuple):
-    """Coefficients, with what they give on some nodes."""
-
-    coefficients: Array
-    nodes: Array
-    curves: list[Curves]
-    log_p: Array
-    priors: Array
 
 
 class Estimator:
@@ -95,8 +86,8 @@ class Estimator:
         """The answers and the populations of at `most` so many persons."""
         if len(self.design.members) <= most:
             return self.data, self.design.members
-        rows, sizes = some_rows(len(self.design.members), most), np.diff(self.data.starts).tolist()
-        return Likelihoods(self.data.categories[rows], sizes), self.design.members[rows]
+        rows = some_rows(len(self.design.members), most)
+        return self.data.only(rows), self.design.members[rows]
 
     def counted(self, point: Point, counts: Array) -> list[Counted]:
         pairs = zip(self.of_items(point.coefficients), point.curves, strict=True)
@@ -112,7 +103,7 @@ class Estimator:
         ]
 
     def cold_start(self) -> Estimate:
-        slopes = self.answers.rough_slopes
+        slopes = self.answers.rough_slopes if self.free_slopes else np.ones(len(self.answers.codes))
         parts = [*(block.start(slopes[block.positions]) for block in self.items), self.populations.start()]
         return Estimate(_joined(parts), np.linspace(-_REACH, _REACH, round(2 * _REACH / _WIDEST_SPACING) + 1))
 
@@ -140,7 +131,7 @@ class Estimator:
         """In the precision that will do after so many `steps`."""
         return point._replace(log_p=point.log_p.astype(np.float32)) if self._noise(steps) else point
 
-    def _em_step(self, point: Point, steps: int) -> tuple[Array, float]:
+    def _em_step(self, point: Point, steps: int, sway: Sway | None) -> tuple[Array, float]:
         """The next coefficients, and the log posterior of these, after so many `steps`."""
         expected, own = self.expectation(self.rounded(point, steps)), self.of_populations(point.coefficients)
         height = expected.log_likelihoods.sum() + np.sum(self.populations.about(own).log_prior(own))
@@ -158,13 +149,16 @@ class Estimator:
             moved.append(block.rescaled(new.coefficients, means[scales], sds[scales]))
             height += np.sum(block.log_prior(block.rescaled(old.coefficients, means[scales], sds[scales])))
         updated = _joined([*moved, own])
+        if sway and self.if_possible(further := sway.lengthened(point, updated), point.nodes[[0, -1]]):
+            updated = further
         # In a small sample, full steps can swing to and fro for ever on an item that the data hardly fix.
         return updated if steps < _FULL_STEPS else (updated + point.coefficients) / 2, float(height)
 
     def refined(self, point: Point) -> Point:
         """With the nodes about as close as the narrowest posterior is wide."""
         nodes, log_p = point.nodes, point.log_p
-        information = (np.exp(log_p) * np.gradient(log_p, nodes[1] - nodes[0], axis=1) ** 2).sum(axis=0)
+        by_row = np.exp(log_p) * np.gradient(log_p, nodes[1] - nodes[0], axis=1) ** 2
+        information = self.data.fullest[:, self.data.item_of_row] @ by_row
         # Of a normal population this is 1 / variance. It also grows with a sharp edge.
         sharpest = ((np.diff(np.log(point.priors), 2) ** 2 * point.priors[:, 1:-1]).sum(axis=1)).max() ** 0.5
         sharpest = min(sharpest / (nodes[1] - nodes[0]) ** 2, _SHARPEST)
@@ -195,10 +189,15 @@ class Estimator:
     def run(self, start: Estimate, max_iterations: int, progress: Progress) -> Estimate:
         """EM, accelerated by SQUAREM (Varadhan & Roland, 2008)."""
         current, nodes, steps, longest, shown = start.coefficients, start.nodes, 0, 4.0, 0.0
+        sway = Sway(self.items, self.populations, self.places) if can_sway(self.answers) else None
         while steps < max_iterations and (point := self.if_possible(current, nodes)):
             nodes = (point := self.refined(point)).nodes
-            first, _ = self._em_step(point, steps)
-            second, reached = self._em_step(self.at(first, nodes), steps)
+            if sway:
+                sway.prepare(point)
+            first, began = self._em_step(point, steps, sway)
+            second, reached = self._em_step(self.at(first, nodes), steps, sway)
+            if sway:
+                sway.heed(began, reached, _SLACK + self._noise(steps))
             steps += 2
             step, bend = first - current, second - 2 * first + current
             stretch = max(1.0, float(np.linalg.norm(step) / (np.linalg.norm(bend) + 1e-300)))
@@ -211,7 +210,7 @@ class Estimator:
             stretch, longest = min(stretch, longest), longest * (4 if stretch >= longest else 1)
             leap, current = current + 2 * stretch * step + stretch**2 * bend, second
             if stretch > 1.1 and (point := self.if_possible(leap, nodes)):
-                (settled, at_leap), steps = self._em_step(point, steps), steps + 1
+                (settled, at_leap), steps = self._em_step(point, steps, sway), steps + 1
                 holds = at_leap >= reached - _SLACK - self._noise(steps - 3)
                 current, longest = (settled, longest) if holds else (second, max(4.0, longest / 4))
         return Estimate(current, nodes, steps)

@@ -10,7 +10,8 @@ import numpy as np
 from ..arrays import Array
 from ..progress import Progress, quietly
 from ..scoring.likelihood import PERSONS_IN_A_PART, Expectation
-from .em import Estimate, Estimator, Point
+from .blocks import Point
+from .em import Estimate, Estimator
 
 FEWEST_PERSONS = 300_000
 _SAMPLE = 2 * PERSONS_IN_A_PART

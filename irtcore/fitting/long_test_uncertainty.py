@@ -11,8 +11,8 @@ from ..arrays import Array
 from ..items.newton import gradient_and_information
 from ..progress import Progress
 from ..scoring.responses import NO_ANSWER
-from .blocks import Counted, shared_directions
-from .em import Estimator, Point
+from .blocks import Counted, Point, shared_directions
+from .em import Estimator
 from .uncertainty import WORKING, complete_information, population_moves
 
 _MOST_CLUSTERS, _PRODUCTS, _PERSONS = 60, 2e10, (2000, 20_000)

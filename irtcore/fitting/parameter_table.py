@@ -5,7 +5,8 @@ import numpy as np
 from ..arrays import Array
 from ..progress import Progress
 from ..scoring.likelihood import Expectation
-from .em import Estimator, Point
+from .blocks import Point
+from .em import Estimator
 from .item_blocks import ItemBlock
 from .long_test_uncertainty import long_test_covariances
 from .uncertainty import cross_product_covariances, exact_covariances

@@ -5,8 +5,8 @@ import numpy as np
 from ..arrays import Array
 from ..progress import Progress
 from ..scoring.responses import NO_ANSWER
-from .blocks import Counted
-from .em import Estimator, Point
+from .blocks import Counted, Point
+from .em import Estimator
 
 _NEGLIGIBLE_WEIGHT, _NUDGE = 1e-7, 1e-5
 _MOST_GRADIENT_CELLS = 60_000_000

@@ -1,18 +1,21 @@
 """Every person's likelihood over a grid of θ, as one matrix product for each block of persons."""
 
+import math
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import cached_property
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, rows_of_each
 from ..threads import in_threads
+from .indicators import VALUES_AT_ONCE, indicators_of
 from .responses import NO_ANSWER
 
-_VALUES_AT_ONCE = 150_000
 PERSONS_IN_A_PART = 12_500
+_FULLEST = 32
 
 
 class Expectation(NamedTuple):
@@ -31,74 +34,107 @@ class Expectation(NamedTuple):
         return self.populations.sum(axis=0)
 
 
-class Likelihoods:
-    """Tables here have one row for each category of each item, in order, and one column for each node."""
+def _normalise(weights: Array) -> Array:
+    """Turn rows of log weights into posteriors in place, and give the log of each row's total."""
+    top = weights.max(axis=1, keepdims=True)
+    weights -= top
+    # Subnormal numbers would slow the next product a hundredfold.
+    np.exp(weights.clip(math.log(np.finfo(weights.dtype).tiny) / 3, 0, out=weights), out=weights)
+    totals = weights.sum(axis=1, keepdims=True)
+    weights *= 1 / totals
+    return (top + np.log(totals, dtype=float))[:, 0]
 
-    def __init__(self, categories: Array, n_categories: Sequence[int]) -> None:
-        self.categories = categories
+
+def _only_one(numbers: Array) -> int | None:
+    return None if np.count_nonzero(numbers - numbers[0]) else int(numbers[0])
+
+
+class Likelihoods:
+    """Tables here have one row for each category of each item, in order, and one column for each node.
+
+    `booklets` numbers the persons who took about the same items, so that no time goes into the others.
+    """
+
+    def __init__(self, categories: Array, n_categories: Sequence[int], booklets: Array | None = None) -> None:
+        self.categories, self.booklets = categories, booklets
         self.starts = np.cumsum([0, *n_categories])
         self.item_of_row = np.repeat(np.arange(len(n_categories)), n_categories)
-        # An item that all answered needs no column for category 0, which halves the work for 0/1 items.
-        self._implied = self.starts[:-1][categories.min(axis=0, initial=0) > NO_ANSWER]
-        self._kept = np.setdiff1d(np.arange(self.starts[-1]), self._implied)
-        owners = self.item_of_row[self._kept]
-        self._indicators = np.empty((len(categories), len(owners) + 1), bool)
-        wanted = (self._kept - self.starts[owners]).astype(np.int8)
-        np.equal(categories.take(owners, axis=1), wanted, out=self._indicators[:, :-1])
-        self._indicators[:, -1] = True  # For what all persons have in common.
+        self._indicators = indicators_of(categories, self.starts, booklets)
+
+    def only(self, persons: Array | slice) -> "Likelihoods":
+        booklets = None if self.booklets is None else self.booklets[persons]
+        return Likelihoods(self.categories[persons], np.diff(self.starts).tolist(), booklets)
 
     @property
     def parts(self) -> list[tuple[slice, "Likelihoods"]]:
         """Runs of persons that are each worth a thread: which they are, and their answers."""
-        count, parts = max(1, -(-len(self.categories) // PERSONS_IN_A_PART)), []
+        count, parts = -(-len(self.categories) // PERSONS_IN_A_PART), []
+        if count < 2:
+            return [(slice(0, len(self.categories)), self)]
         for start, end in pairwise(len(self.categories) * k // count for k in range(count + 1)):
             part, persons = copy(self), slice(start, end)
-            part.categories, part._indicators = self.categories[persons], self._indicators[persons]
+            part.categories = self.categories[persons]
+            part.booklets = None if self.booklets is None else self.booklets[persons]
+            inside = (own.within(persons) for own in self._indicators)
+            part._indicators = [own for own in inside if len(own.values)]
             parts.append((persons, part))
         return parts
+
+    @cached_property
+    def fullest(self) -> Array:
+        """Which items (columns) were answered by a few persons who have the most answers of their booklet."""
+        if self.categories.min(initial=0) > NO_ANSWER:
+            return np.ones((1, self.categories.shape[1]), bool)
+        counts = (self.categories > NO_ANSWER).sum(axis=1)
+        booklets = rows_of_each(np.zeros_like(counts) if self.booklets is None else self.booklets)
+        most = 1 + _FULLEST // len(booklets)
+        chosen = [own[np.argsort(-counts[own], kind="stable")[:most]] for own in booklets]
+        return self.categories[np.concatenate(chosen)] > NO_ANSWER
 
     def rows_of(self, positions: Array, n_categories: int) -> Array:
         """The table rows of some items, of shape (categories, items)."""
         return self.starts[positions] + np.arange(n_categories)[:, None]
 
+    def _steps(self, table: Array) -> Array:
+        """The table as `Indicators` read it."""
+        firsts = table[self.starts[:-1]]
+        steps = table - firsts[self.item_of_row]
+        steps[self.starts[:-1]] = firsts
+        return steps
+
     def blocks(
         self, table: Array, order: Literal["C", "F"] = "C", plus: Array | float = 0.0
     ) -> Iterator[tuple[slice, Array, Array]]:
-        """For each block of persons: which they are, their indicators, and the sum of their rows of
+        """For each block of persons: which they are, their categories, and the sum of their rows of
         `table` and of `plus`, in the table's precision.
         """
-        baseline = np.zeros((len(self.starts) - 1, table.shape[1]), table.dtype)
-        baseline[self.item_of_row[self._implied]] = table[self._implied]
-        terms = np.vstack(
-            [table[self._kept] - baseline[self.item_of_row[self._kept]], baseline.sum(axis=0) + plus]
-        )
-        size = max(64, _VALUES_AT_ONCE // max(terms.shape))
+        steps, first = self._steps(table), self._indicators[0]
+        if isinstance(first.persons, slice):
+            for persons, _, sums in first.totals(steps, plus, order):
+                yield cast(slice, persons), self.categories[persons], sums
+            return
+        size = max(64, VALUES_AT_ONCE // max(table.shape[1], self.categories.shape[1]))
         for start in range(0, len(self.categories), size):
-            persons = slice(start, start + size)
-            indicators = self._indicators[persons].astype(table.dtype)
-            sums = np.empty((len(indicators), table.shape[1]), table.dtype, order=order)
-            yield persons, indicators, np.matmul(indicators, terms, out=sums)
+            run = slice(start, start + size)
+            sums = np.empty((len(self.categories[run]), table.shape[1]), table.dtype, order=order)
+            for booklet in self._indicators:
+                for persons, _, found in booklet.within(run).totals(steps, plus, order):
+                    sums[persons] = found
+            yield run, self.categories[run], sums
 
     def posteriors(
         self, log_p: Array, priors: Array, members: Array
     ) -> Iterator[tuple[slice, Array, Array, Array]]:
-        """For each block of persons: which they are, their indicators, posteriors and log-likelihoods.
+        """For each block of persons: which they are, their categories, posteriors and log-likelihoods.
 
         `priors` has a row of weights for each population, and `members` gives each person's row.
         """
         log_priors = np.log(priors).astype(log_p.dtype, order="F")
-        # Subnormal numbers would slow the next product a hundredfold.
-        floor = np.log(np.finfo(log_p.dtype).tiny) / 3
         # With each node's values side by side, sums over a few nodes are several times faster.
-        for persons, indicators, weights in self.blocks(log_p, "F", log_priors[0] * (len(priors) == 1)):
+        for persons, categories, weights in self.blocks(log_p, "F", log_priors[0] * (len(priors) == 1)):
             if len(priors) > 1:
                 weights += log_priors[members[persons]]
-            top = weights.max(axis=1, keepdims=True)
-            weights -= top
-            np.exp(weights.clip(floor, 0, out=weights), out=weights)
-            totals = weights.sum(axis=1, keepdims=True)
-            weights *= 1 / totals
-            yield persons, indicators, weights, (top + np.log(totals, dtype=float))[:, 0]
+            yield persons, categories, weights, _normalise(weights)
 
     def expectation(
         self, log_p: Array, priors: Array, members: Array, times: Array | None = None
@@ -119,18 +155,30 @@ class Likelihoods:
         return Expectation(counts, populations, np.concatenate(log_likelihoods))
 
     def _expectation(self, log_p: Array, priors: Array, members: Array, times: Array | None) -> Expectation:
-        kept, populations = np.zeros((len(self._kept) + 1, log_p.shape[1])), np.zeros(priors.shape)
-        log_likelihoods, cells = [], np.arange(priors.size).reshape(priors.shape)
-        for persons, indicators, weights, own in self.posteriors(log_p, priors, members):
-            if times is not None:
-                weights *= times[persons, None]
-            kept += indicators.T @ weights
-            if len(priors) > 1:
-                found = np.bincount(cells[members[persons]].ravel(), weights.ravel(), cells.size)
-                populations += found[cells]
-            log_likelihoods.append(own)
-        counts = np.zeros(log_p.shape)
-        counts[self._kept], nodes = kept[:-1], kept[-1:]
-        others = np.add.reduceat(counts, self.starts[:-1])[self.item_of_row[self._implied]]
-        counts[self._implied] = np.maximum(nodes - others, 0)
-        return Expectation(counts, populations if len(priors) > 1 else nodes, np.concatenate(log_likelihoods))
+        steps, log_priors = self._steps(log_p), np.log(priors).astype(log_p.dtype, order="F")
+        counts, populations = np.zeros(log_p.shape), np.zeros(priors.shape)
+        log_likelihoods, cells = np.empty(len(self.categories)), np.arange(priors.size).reshape(priors.shape)
+        for booklet in self._indicators:
+            # The prior of persons from one population is one more thing that they have in common.
+            only = _only_one(members[booklet.persons]) if len(priors) > 1 else 0
+            shared = 0 if only is None else log_priors[only]
+            found = np.zeros((len(booklet.rows) + 1, log_p.shape[1]))
+            for persons, values, weights in booklet.totals(steps, shared, "F"):
+                if only is None:
+                    weights += log_priors[members[persons]]
+                log_likelihoods[persons] = _normalise(weights)
+                if times is not None:
+                    weights *= times[persons, None]
+                found += values.T @ weights
+                if only is None:
+                    populations += np.bincount(cells[members[persons]].ravel(), weights.ravel(), cells.size)[
+                        cells
+                    ]
+            counts[booklet.rows] += found[:-1]
+            counts[booklet.common] += found[-1]
+            if only is not None:
+                populations[only] += found[-1]
+        # So far an item's first row counts all who answered it.
+        firsts = self.starts[:-1]
+        counts[firsts] = np.maximum(2 * counts[firsts] - np.add.reduceat(counts, firsts), 0)
+        return Expectation(counts, populations, log_likelihoods)

@@ -92,8 +92,8 @@ class ManyPersons(Patterns):
         shares = np.exp(log_information - np.where(whole > -np.inf, whole, 0))
         any_departs = informed and any(departs(items) for _, items in self.stacks)
         departures = Departures(self.stacks, len(starts), grid) if any_departs else None
-        for rows, _, log_likelihood in data.blocks(table):
-            categories, own = data.categories[rows], whole
+        for rows, categories, log_likelihood in data.blocks(table):
+            own = whole
             log_likelihood[(categories[:, owners] == empty - starts[owners]).any(axis=1)] = np.nan
             if informed and not (given := categories > NO_ANSWER).all():
                 with np.errstate(divide="ignore"):
@@ -116,12 +116,12 @@ class ManyPersons(Patterns):
         return moved(self.stacks, np.where(used, np.arange(len(used)), -1))
 
     def only(self, rows: Array) -> "ManyPersons":
-        sizes = np.diff(self.data.starts).tolist()
-        return ManyPersons(self.stacks, Likelihoods(self.data.categories[rows], sizes))
+        return ManyPersons(self.stacks, self.data.only(rows))
 
     def most_information(self, grid: Array) -> float:
         parts = cut_to_size(self.stacks, len(grid))
-        return float(np.max(sum(items.information(grid[:, None]).sum(axis=1) for _, items in parts)))
+        taken = self.data.fullest.T
+        return float(np.max(sum(items.information(grid[:, None]) @ taken[own] for own, items in parts)))
 
 
 class ManyTests(Patterns):

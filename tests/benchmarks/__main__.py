@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from . import (
     analysis,
     banks,
+    booklets,
     calibration,
     dragging,
     fairness,
@@ -30,6 +31,7 @@ SECTIONS = {
         banks,
         reading,
         calibration,
+        booklets,
         analysis,
         standard_statistics,
         trust,
