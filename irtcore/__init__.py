@@ -1,9 +1,8 @@
 """Item response theory: curves, item banks and calibration."""
 
+from . import analysis as _analysis
 from . import stats
-from .checks import analysis as _analysis
-from .checks import rest_scores as _rest_scores
-from .checks.analysis import Analysis
+from .analysis import Analysis
 from .checks.diagnostics import diagnose
 from .checks.findings import Finding
 from .errors import ChoiceNeeded, InputError
@@ -23,6 +22,7 @@ from .scoring.bank import Bank
 from .scoring.population import Population
 from .scoring.responses import Responses
 from .scoring.sufficiency import ordinal_sufficiency
+from .stats import rest_scores as _rest_scores
 
 __version__ = "0.1.0"
 

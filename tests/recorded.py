@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from irtcore import Bank, analyse, make_item
-from irtcore.checks.review import findings as review
+from irtcore.checks.review import review
 from irtcore.fitting.calibration import calibrate
 from tests import pilots
 from tests.group_pilots import GroupPilot
@@ -167,7 +167,7 @@ BANKS = {f"bank {seed}": partial(_made_up_bank, seed) for seed in range(60)} | {
 def _line(finding):
     """Items are sorted, since two of them may be all but equally bad."""
     items = " ".join(sorted(finding.items, key=lambda name: int(name[1:])))
-    return f"{finding.weight.name.lower()}, {finding.kind}, {finding.title}: {items}".strip()
+    return f"{finding.severity}, {finding.kind}, {finding.title}: {items}".strip()
 
 
 def outcome(name):

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import orjson
 
-from irtcore.scoring.remembering import Store
+from irtcore.scoring.cache import Cache
 
 from .fingerprints import fingerprint
 from .nodes import to_json
@@ -22,7 +22,7 @@ class Kept(str):
     """The text of a large document that a server holds for a while, so that it is sent and read only once."""
 
     digest: str
-    store: Store
+    store: Cache
     values: dict[str, Any]
     """What it has been read as, by the document's name."""
 
@@ -45,7 +45,7 @@ class Document(Generic[T]):
     """What a link calls it: the name of an example, or `own_name`."""
     version: int = 1
     """The one that is written. `load` takes the earlier ones too."""
-    with_store: Callable[[T, Store], T] = lambda value, store: value
+    with_store: Callable[[T, Cache], T] = lambda value, store: value
     """The same value, with a place to remember what is slow to work out from it."""
     is_exact: bool = False
     """Loading gives back just what was dumped."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from irtcore import Bank, Finding
 from irtcore.arrays import Array
-from irtcore.checks.findings import Case, Weight
-from irtcore.checks.review import locations
+from irtcore.checks.findings import Case
+from irtcore.items.locations import locations
 from irtcore.numerals import number
 
 from ..live.nodes import Node, each, el
@@ -43,7 +43,7 @@ def finding_block(
         el("p.note", f"And {len(finding.cases) - most:,} more.") if len(finding.cases) > most else None,
         el("div.row.wrapping.not-pictured", *tools) if tools else None,
         el("details", el("summary", "The rule"), el("p.note", finding.rule[:1].upper() + finding.rule[1:])),
-        classes="slight" if finding.weight == Weight.NOTE else "",
+        classes="slight" if finding.severity == "note" else "",
         data_kind=finding.kind,
     )
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtrc
 
 from ..fitting.calibration import Fit, fit_model
 from ..items.models import MODELS
 from ..numerals import in_a_sentence
 from ..progress import Progress, stage
 from ..scoring.responses import Responses
+from ..stats.likelihood_ratio import likelihood_ratio
 from ..ties import first_smallest
 from .findings import FALSE_ALARMS
 
@@ -27,7 +27,7 @@ def fit_quietly(
     skewed: bool = False,
     normal: Fit | None = None,
 ) -> Fit:
-    """For those who report `Fit.problem` themselves."""
+    """A fit without the warning, for those who report `Fit.problem` themselves."""
     label = f"Fitting the {in_a_sentence(MODELS[model].title)}"
     progress(0, label)
     return fit_model(
@@ -35,38 +35,35 @@ def fit_quietly(
     )
 
 
-def gain_p(narrow: Fit, wide: Fit) -> float:
-    """Of the likelihood-ratio test."""
-    extra = max(wide.n_parameters - narrow.n_parameters, 1)
-    return float(chdtrc(extra, max(2 * (wide.loglik - narrow.loglik), 0)))
-
-
 @dataclass(frozen=True)
 class Candidates:
+    """The fits among which a model is chosen. `fits.py` says which one serves for what."""
+
     normal: Mapping[str, Fit]
-    """By model, the narrowest first. Of the two 3PLs, it has the one with the lower BIC."""
+    """The fits for a normal θ by model, the narrowest first. Of the two 3PLs, it has the lower in BIC."""
     skewed: Mapping[str, Fit]
     """The same with the shape of θ free, if the responses call for that."""
-    freest: Fit
+    most_flexible: Fit
     """The one in which each item has the most parameters of its own, short of d."""
 
-    def fairest(self, model: str) -> Fit:
-        """A model must not lose for a skewed θ, nor pay for a skew that it does not need."""
+    def best_shape(self, model: str) -> Fit:
+        """The better of a model's fits, so that it neither loses by a skew nor pays for a needless one."""
         return _better(*(own[model] for own in (self.normal, self.skewed) if model in own))
 
     @property
-    def on_equal_terms(self) -> Mapping[str, Fit]:
+    def comparable(self) -> Mapping[str, Fit]:
+        """The fits by model that a test can compare, since all treat the shape of θ alike."""
         return self.skewed or self.normal
 
     @property
-    def equal_slopes(self) -> str:
+    def equal_slopes_model(self) -> str:
         """The Rasch model in which each item has steps of its own."""
         return next(iter(self.normal))
 
     @property
-    def own_slopes(self) -> str:
+    def free_slopes_model(self) -> str:
         """The same with slopes, unless there are too few items for that."""
-        return next((name for name in self.normal if "a" in MODELS[name].parameters), self.equal_slopes)
+        return next((name for name in self.normal if "a" in MODELS[name].parameters), self.equal_slopes_model)
 
 
 def _models_for(responses: Responses) -> list[str]:
@@ -90,7 +87,7 @@ def _better(*fits: Fit) -> Fit:
 
 
 def lowest_bic(fits: Mapping[str, Fit]) -> str:
-    """The name of that fit. Of several that tie, it is the first."""
+    """The name of the fit with the lowest BIC. Of several that tie, it is the first."""
     return list(fits)[first_smallest([fit.bic for fit in fits.values()])]
 
 
@@ -99,7 +96,7 @@ def _has_only_c(model: str) -> bool:
 
 
 def _normal_fits(responses: Responses, progress: Progress) -> tuple[dict[str, Fit], Fit | None]:
-    """And the 3PL in which each item has its own c, if it is fitted."""
+    """The fits for a normal θ, and the 3PL in which each item has its own c, if it is fitted."""
     models, fits, own_c = _models_for(responses), {}, None
     for k, model in enumerate(models):
         own = stage(progress, k / len(models), (k + 1) / len(models))
@@ -123,7 +120,9 @@ def fit_candidates(responses: Responses, progress: Progress, *, minds_skew: bool
     leader = lowest_bic(fits)
     tried = dict.fromkeys([next(iter(fits)), leader] * minds_skew)
     skewed = {name: with_skew(name, fits[name]) for name in tried}
-    if any(fit.converged and gain_p(fits[name], fit) < FALSE_ALARMS for name, fit in skewed.items()):
+    if any(
+        fit.converged and likelihood_ratio(fits[name], fit).p < FALSE_ALARMS for name, fit in skewed.items()
+    ):
         rivals = [name for name in fits if name in skewed or "d" not in MODELS[name].parameters]
         skewed = {name: skewed.get(name) or with_skew(name, fits[name]) for name in rivals}
     else:
@@ -131,7 +130,7 @@ def fit_candidates(responses: Responses, progress: Progress, *, minds_skew: bool
     found = Candidates(fits, skewed, fits[leader])
     if own_c is None:
         sloped = [name for name, fit in fits.items() if fit.model.free_slopes] or [leader]
-        return replace(found, freest=_better(*map(found.fairest, sloped)))
-    best = found.fairest(model := next(filter(_has_only_c, fits)))
-    freest = best if not best.common_c else with_skew(model, own_c) if best.skewed else own_c
-    return replace(found, freest=freest)
+        return replace(found, most_flexible=_better(*map(found.best_shape, sloped)))
+    best = found.best_shape(model := next(filter(_has_only_c, fits)))
+    most_flexible = best if not best.common_c else with_skew(model, own_c) if best.skewed else own_c
+    return replace(found, most_flexible=most_flexible)

@@ -1,15 +1,19 @@
 """What a check reports, and how sure it must be."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import Any, NamedTuple
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple
 
 from scipy.special import ndtri
 
 from ..numerals import quoted
 from ..ties import falling_order
 
+Severity = Literal["blocks", "fault", "note"]
+"""While a finding blocks, nothing can be said of models or items."""
+SEVERITIES: tuple[Severity, ...] = ("blocks", "fault", "note")
+AS_REVERSED = "The item is reversed, so a higher score is a lower answer in the file"
 FALSE_ALARMS = 0.01
 """How often one check may find something in a whole sound test."""
 _CASES_IN_TEXT = 8
@@ -24,32 +28,46 @@ def these(count: int) -> str:
     return {1: "it", 2: "both"}.get(count, f"all {count:,}")
 
 
-class Weight(IntEnum):
-    """The worst comes first."""
+class Tag(StrEnum):
+    """What a finding means for other rules and for the pages, which never ask for its kind or title."""
 
-    BLOCKS = 0
-    """Nothing can be said of models or items until it is mended."""
-    FAULT = 1
-    NOTE = 2
+    NO_TRAIT = "no trait"
+    """While it blocks, the fit's θ stands for nothing."""
+    SEVERAL_TRAITS = "several traits"
+    """The user may take the items as one scale in spite of it."""
+    EXPLAINS_ITEMS = "explains items"
+    """The later rules on single items leave its items alone."""
+    KEY = "key"
+    """It doubts the key of its items."""
+    GUESSING = "guessing"
+    """Weak persons guess at its items."""
+    FLATTENED = "flattened"
+    """Its items look flatter than they are, in a model that gives them no floor of their own."""
+    GROUPS = "groups"
+    """It is about groups, and says nothing against an item within any one of them."""
+    QUOTES_ANSWERS = "quotes answers"
+    """Its words may hold an answer that only a few persons gave."""
+    FROM_ESTIMATES = "from estimates"
+    """On a bank, it gives way to a check of the responses that found no fault."""
 
 
 class Case(NamedTuple):
     name: str
-    """An item's, or "" for the whole test."""
+    """The name of an item, or "" for the whole test."""
     evidence: str
 
 
 def worst_first(rated: Sequence[tuple[float, Case]]) -> list[Case]:
-    """From each case's badness. Those that tie keep their order."""
+    """The cases in the order of their badness. Those that tie keep their order."""
     return [rated[i][1] for i in falling_order([badness for badness, _ in rated])]
 
 
 class Remedy(NamedTuple):
-    """Another way to read the responses."""
+    """Another way to read the responses, or a change to a bank."""
 
     label: str
     change: Mapping[str, Any]
-    """What it adds to the keywords of `read_responses`."""
+    """What it adds to the keywords of `read_responses`. For a bank, it is an edit with its arguments."""
     item: str = ""
     """The case that it belongs to, unless it is for the whole finding."""
     is_a_guess: bool = False
@@ -77,7 +95,7 @@ class Remedy(NamedTuple):
 
 @dataclass(frozen=True)
 class Finding:
-    """Something that needs a look: its `kind`, the `items` that it concerns, and its `text`.
+    """Something that needs a look: its `kind` and `severity`, the `items` that it concerns, and its `text`.
 
     `cases` holds the evidence, and `remedies` what may be done, the most fitting first.
 
@@ -91,12 +109,17 @@ class Finding:
     meaning: str
     """What is wrong and what to do, in plain words."""
     cases: Sequence[Case]
-    """The worst first."""
+    """The worst comes first."""
     rule: str = ""
-    weight: Weight = Weight.FAULT
+    severity: Severity = "fault"
     remedies: Sequence[Remedy] = ()
     sets: Sequence[Sequence[str]] = ()
     """The items that go together: in a scale, a pair or a form. Then there is one case for each set."""
+    leaves_out: Sequence[str] = ()
+    """The items that would bend every fit, and so have no part in the verdict or in the checks on items."""
+    check: str = ""
+    """The name of the rule that made it. Several rules may give one `kind`."""
+    tags: Sequence[Tag] = ()
 
     def __repr__(self) -> str:
         return f"<Finding {self.kind!r}: {self.text}>"
@@ -119,7 +142,7 @@ class Finding:
 
 
 def blocks(findings: Iterable[Finding]) -> bool:
-    return any(each.weight == Weight.BLOCKS for each in findings)
+    return any(each.severity == "blocks" for each in findings)
 
 
 def key_change(key: Mapping[str, Sequence[str]]) -> dict[str, Any]:
@@ -128,5 +151,10 @@ def key_change(key: Mapping[str, Sequence[str]]) -> dict[str, Any]:
 
 
 def dropping(names: Sequence[str]) -> list[Remedy]:
-    """The last resort, so it is offered for one item at a time."""
+    """The remedies that drop these items. That is the last resort, so each drops only one."""
     return [Remedy("Drop", {"ignore": [name]}, name) for name in names]
+
+
+def noting_reversal(cases: Iterable[Case], reversed_items: Collection[str]) -> list[Case]:
+    """The cases of a finding that speaks of higher and lower scores, with a remark on each reversed item."""
+    return [Case(name, text + f". {AS_REVERSED}" * (name in reversed_items)) for name, text in cases]

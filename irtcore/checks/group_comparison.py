@@ -11,17 +11,19 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, finite_array
 from ..errors import InputError
 from ..fitting.booklets import FEWEST_PERSONS
-from ..items.item import Item
 from ..markup import html_table
 from ..numerals import quoted, some
 from ..scoring.bank import Bank
 from ..scoring.decisions import wrong_decisions
+from ..stats.dif_gaps import GroupCurves
 from ..ties import falling_order, first_largest
 
 if TYPE_CHECKING:
     import pandas as pd
 
 TOO_FEW_TO_NAME = f"too small, with fewer than {FEWEST_PERSONS} persons"
+UNEVEN = -1
+"""It stands for the boundary of an item that differs at several."""
 
 
 class Group(NamedTuple):
@@ -31,42 +33,8 @@ class Group(NamedTuple):
     sd: float
 
 
-class GroupCurves(NamedTuple):
-    """One item in all the groups. Arrays have a row for each group."""
-
-    dichotomization: str
-    lowest_score: int
-    c: float
-    d: float
-    lines: Array
-    """The slope and then the intercepts."""
-    answers: Array
-    """How many the group gave; 0 if too few to compare."""
-    in_anchor: Array
-    observed: Array
-    """The mean score in each band of θ; NaN where few persons are."""
-
-    @property
-    def items(self) -> Item:
-        """As a batch of shape (groups, 1)."""
-        lines = self.lines[:, None]
-        items = Item.from_slope_intercept(lines[..., 0], lines[..., 1:], dichotomization=self.dichotomization)
-        return items.replace(c=self.c, d=self.d, lowest_score=self.lowest_score)
-
-    def of_the_others(self, own: Array) -> Array:
-        """From the groups' curves, those that each is held against: the mean of the rest of the anchor."""
-        is_alone = self.in_anchor.sum() - self.in_anchor == 0
-        means = []
-        for weights in (self.answers * self.in_anchor, self.answers):
-            weighted = own.T * weights
-            means.append(
-                (weighted.sum(axis=-1, keepdims=True) - weighted) / (weights.sum() - weights).clip(1)
-            )
-        return np.where(is_alone, means[1], means[0]).T
-
-
 class Differences(NamedTuple):
-    """Between a group (rows) and the others on each item (columns); NaN or False where it was not tested."""
+    """How each group (rows) differs from the others on each item; NaN or False where it was not tested."""
 
     signed: Array
     """What the group's persons gain by its own curve, in score points and on average."""
@@ -81,7 +49,7 @@ class Differences(NamedTuple):
     gains_above: Array
     """Whether the group does better above that θ."""
     boundary: Array
-    """The one that differs, from 1; 0 if none stands out, and −1 if several do."""
+    """The one that differs, from 1; 0 if none stands out, and `UNEVEN` if several do."""
 
 
 class Shifts(NamedTuple):
@@ -116,7 +84,7 @@ class GroupComparison:
     """`Analysis.groups`: the `populations`, the `items`, and what happens `at_the_cut`."""
 
     title: str
-    """Of the column that held the groups."""
+    """The title of the column that held the groups."""
     bank: Bank
     """The test, for all groups together. θ is on its scale."""
     problem: str = ""
@@ -125,7 +93,7 @@ class GroupComparison:
     """For each group that gets no verdict, the reason."""
     groups: Sequence[Group] = ()
     curves: Sequence[GroupCurves] = ()
-    """For each item."""
+    """There is one for each item."""
     band_theta: Array = field(default_factory=lambda: np.empty((0, 0)))
     differences: Differences = field(default_factory=lambda: Differences(*np.empty((8, 0, 0), bool)))
     reaching: Sequence[Array] = ()
@@ -220,7 +188,7 @@ class GroupComparison:
         return total.reshape(theta.shape)
 
     def at_the_cut(self, group: str, cut: ArrayLike) -> AtTheCut:
-        """The shares are NaN if no item was named for the `group`."""
+        """What DIF does to a `group` at a cut. The shares are NaN if no item was named for it."""
         if group not in self.names:
             raise InputError(
                 self.problem or f"{quoted(group)} was not compared. Choose from {some(self.names)}."

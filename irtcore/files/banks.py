@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..checks.review import implausible
+from ..checks.implausible_values import implausible
 from ..errors import InputError
 from ..items.models import ModelItem, model_named
 from ..numerals import parse_number, quoted, some

@@ -9,6 +9,7 @@ from ..quadrature import normal_weights
 from ..ties import first_smallest
 from .adaptive import AdaptiveTest, Sittings
 from .bank import Bank
+from .cache import cached
 
 _Z = np.linspace(-3, 3, 21)
 _COPIES = 30
@@ -64,8 +65,8 @@ def trial(test: AdaptiveTest, length: Array, target: Array) -> Trial:
     theta = bank.population.at(_Z)
     answering, weights = test.persons_at(theta, 0, _COPIES), _WEIGHTS.repeat(_COPIES) / _COPIES
     longest, rounding = int(length.max()), _ROUNDING * bank.population.sd
-    adaptive = bank.recalled(
-        ("adaptive", longest), lambda: test.sit(answering, PERSONS, longest, rounding=rounding)
+    adaptive = cached(
+        bank, ("adaptive", longest), lambda: test.sit(answering, PERSONS, longest, rounding=rounding)
     )
     stops = adaptive.stop(length, target)
     mean_length = (stops @ weights).round(9)
@@ -75,7 +76,7 @@ def trial(test: AdaptiveTest, length: Array, target: Array) -> Trial:
         order = fixed_order(bank, longer.max())
         return test.sit(answering, PERSONS, len(order), order=order)
 
-    fixed = bank.recalled(("fixed", longer.max()), sit_fixed).error.T
+    fixed = cached(bank, ("fixed", longer.max()), sit_fixed).error.T
     gets_longer = (mean_length - shorter)[:, None]
 
     def by_theta(errors: Array) -> Array:

@@ -1,11 +1,11 @@
 """A set of named items, with the same verbs as one item."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,7 +29,6 @@ from .stacks import Rule, Stack, cut_to_size, moved
 if TYPE_CHECKING:
     import pandas as pd
 
-T = TypeVar("T")
 _FEWEST_TO_TELL = 5
 """So few persons often lack a code by chance."""
 _ITEM_TYPES = {model.item_type.__name__: model.item_type for model in MODELS.values()}
@@ -308,27 +307,6 @@ class Bank(Mapping[str, ModelItem]):
         for positions, items in self.stacks:
             values[positions] = of(items)
         return values
-
-    def slow_column(self, of: Callable[[ModelItem], ArrayLike], dtype: type = float) -> Array:
-        """`column`, of type `dtype`, for a slow function `of` the items alone. See `recalled`.
-
-        >>> bank.slow_column(lambda items: items.expected(1)).round(2)
-        array([0.88, 0.5 ])
-        """
-        values: Array = np.empty(len(self), dtype)
-        for positions, items in self.batches(48):
-            values[positions] = of(items)
-        return values
-
-    def recalled(self, question: Hashable, work: Callable[[], T]) -> T:
-        """What `work` gives: arrays that follow from the items and the population, and answer a `question`.
-
-        A bank that a server holds remembers them.
-
-        >>> bank.recalled("slopes", lambda: bank.column(lambda items: items.a))
-        array([1., 2.])
-        """
-        return work()
 
     def by_item(self, theta: ArrayLike, *verbs: str) -> list[Array]:
         """For each of `verbs`, that curve of each item, of shape (*theta.shape, items), in one pass.

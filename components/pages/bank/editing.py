@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from irtcore import MODELS, Bank, InputError, Item, NominalItem
-from irtcore.checks.review import can_be_reversed, has_empty_bottom, reversed_item, without_bottom
 from irtcore.files.entries import LONGEST_NAME, check_count
+from irtcore.items.locations import has_empty_bottom, without_bottom
+from irtcore.items.reversing import can_be_reversed, reversed_item
 from irtcore.limits import MOST_CATEGORIES
 from irtcore.texts import clean
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from irtcore import Bank, Item, NominalItem, Population
 from irtcore.arrays import Array
-from irtcore.checks.review import locations
 from irtcore.items.curves import BaseItem, standard_error
 from irtcore.items.grids import refined, too_coarse
+from irtcore.items.locations import locations
 from irtcore.scoring.decisions import wrong_decisions
 from irtcore.scoring.steep_items import points_for
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from irtcore import Bank, Finding, InputError
 from irtcore.arrays import Array
-from irtcore.checks.findings import Case, these
-from irtcore.checks.review import EMPTY_CATEGORY, can_be_reversed, score_table
+from irtcore.checks.findings import Case
 from irtcore.numerals import number, parse_number, quoted
+from irtcore.scoring.score_table import score_table
 
 from ...live.nodes import Node, each, el
 from ...live.scene import Scene
@@ -22,12 +22,13 @@ _MOST_SCORES = 201
 FARTHEST_CUT = 12
 
 
-def _remedies(finding: Finding, bank: Bank) -> list[Node]:
-    """Dropping is the last resort, so only each item's own row offers it."""
-    if finding.title == EMPTY_CATEGORY:
-        return [button("Remove it", action("remove-empty"), aria_label="Remove it from these items")]
-    names = [name for name in finding.items if finding.kind == "reversed" and can_be_reversed(bank[name])]
-    return [button(f"Reverse {these(len(names))}", action("reverse", names))] * bool(names)
+def _remedies(finding: Finding) -> list[Node]:
+    """A button for each remedy. Dropping is the last resort, so only each item's own row offers it."""
+    return [
+        button(remedy.label, action(edit, *arguments))
+        for remedy in finding.remedies
+        for edit, arguments in remedy.change.items()
+    ]
 
 
 def findings_list(figures: Figures) -> list[Node]:
@@ -53,7 +54,7 @@ def findings_list(figures: Figures) -> list[Node]:
             finding,
             row,
             6,
-            _remedies(finding, figures.bank.current),
+            _remedies(finding),
         )
         for finding in found
     )

@@ -1,7 +1,7 @@
 """Open a file as the bank, or read the same file again with other answers."""
 
 from irtcore import Bank, ChoiceNeeded, InputError
-from irtcore.checks.review import findings
+from irtcore.checks.review import review
 from irtcore.files.bank_reading import BankReading
 from irtcore.files.banks import BANK_MEGABYTES, TEMPLATE
 from irtcore.numerals import some
@@ -48,7 +48,7 @@ def open_files(scene: Scene, upload: Upload, answers: Answers | None = None) -> 
         can_be_helped |= len(reading.sheets) > 1 or not all(is_plain(content) for _, content in upload.files)
         return Outcome(scene, dialog=ask(upload, trial)) if can_be_helped else Outcome(scene, str(problem))
     origin, title = _origin(reading, upload), " + ".join(name for name, _ in upload.files)[:120]
-    worst = next((name for finding in findings(bank) for name, _ in finding.cases), "")
+    worst = next((name for finding in review(bank) for name, _ in finding.cases), "")
     undo = ["Undo brings back the bank that you had changed."] * scene.document(BANK).is_changed
     opened = OpenBank(title, bank, origin, mark=mark_of(upload.key, title, origin.answers))
     return Outcome(
@@ -88,7 +88,7 @@ def correct_model(scene: Scene, upload: Upload, name: str, model: str) -> Outcom
     return correct(scene, upload, answered(answers, "model", name, model))
 
 
-def review(scene: Scene, upload: Upload) -> Outcome:
+def show_reading(scene: Scene, upload: Upload) -> Outcome:
     if not upload.files:
         return explain(scene)
     return preview(scene, upload, "correct", scene.document(BANK).origin.answers)
@@ -142,7 +142,7 @@ ACTIONS: dict[str, Action] = {
 TASKS: dict[str, Action] = {
     "open": open_files,
     "preview": preview,
-    "review": review,
+    "review": show_reading,
     "correct": correct,
     "correct-model": correct_model,
 }

@@ -4,8 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from irtcore.checks.borne_out import borne_out
-from irtcore.checks.review import findings
+from irtcore.checks.review import review
 from irtcore.files.banks import bank_rows
 from irtcore.files.sheets import xlsx_bytes
 from irtcore.numerals import number
@@ -72,7 +71,7 @@ def _summary(figures: Figures, cut: float) -> Node:
 
 def _changes(bank: OpenBank) -> list[Node]:
     reasons = defaultdict(list)
-    for finding in borne_out(findings(bank.original), bank.cleared):
+    for finding in review(bank.original, bank.cleared):
         for name, detail in finding.cases:
             reasons[name].append(f"{finding.title} ({detail})")
 

@@ -9,10 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from irtcore import MODELS, Bank, Finding, InputError, Item, NominalItem, model_of
-from irtcore.checks.borne_out import borne_out
-from irtcore.checks.review import findings
+from irtcore.checks.review import review
 from irtcore.numerals import quoted
-from irtcore.scoring.remembering import RememberingBank, Store
+from irtcore.scoring.cache import Cache, CachedBank
 
 from ...live.documents import Document, Stored, own_name
 from ...live.scene import Scene
@@ -51,12 +50,12 @@ class OpenBank:
     """The user has set it, so reading the file again leaves it alone."""
     mark: str = ""
     """It names the bank in links, whatever is changed later."""
-    store: Store | None = field(default=None, compare=False, repr=False)
+    store: Cache | None = field(default=None, compare=False, repr=False)
     """Where a server lets it keep what is worked out from its items."""
 
     def __post_init__(self) -> None:
-        if self.store and not isinstance(self.original, RememberingBank):
-            vars(self).update(original=RememberingBank(self.original, self.store))
+        if self.store and not isinstance(self.original, CachedBank):
+            vars(self).update(original=CachedBank(self.original, self.store))
 
     def present_name(self, name: str) -> str:
         found = name if name in self.listed else self.renamed.get(name, name)
@@ -75,7 +74,7 @@ class OpenBank:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return borne_out(findings(self.current), self.cleared - set(self.edits))
+        return review(self.current, self.cleared - set(self.edits))
 
     @property
     def cleared(self) -> set[str]:

@@ -8,10 +8,10 @@ import numpy as np
 
 from irtcore import Analysis, Finding
 from irtcore.arrays import Array
-from irtcore.checks.findings import Case, Remedy, Weight, blocks
+from irtcore.checks.findings import Case, Remedy, Tag, blocks
 from irtcore.checks.group_comparison import GroupComparison
-from irtcore.checks.keys import Options
-from irtcore.checks.verdict import Verdict
+from irtcore.checks.model_choice import Verdict
+from irtcore.checks.options import Options
 from irtcore.fitting.design import OTHERS
 from irtcore.fitting.observed import category_means
 
@@ -60,7 +60,7 @@ class Advice:
 
     @classmethod
     def of(cls, found: Analysis, joinings: Sequence[Joining]) -> "Advice":
-        fit, freest, nominal = found.fit, found.candidates.freest, found.fits.get("nominal")
+        fit, flexible, nominal = found.fit, found.candidates.most_flexible, found.fits.get("nominal")
         theta = fit.eap.theta[~np.isnan(fit.eap.theta)].clip(_BIN_EDGES[0], _BIN_EDGES[-1])
         return cls(
             found.findings,
@@ -77,8 +77,8 @@ class Advice:
             {name: own.bic for name, own in found.candidates.skewed.items()},
             found.reliability,
             found.repeats,
-            np.nan_to_num(freest.columns()["c"]).tolist()
-            if freest.converged and freest.model.has_asymptotes
+            np.nan_to_num(flexible.columns()["c"]).tolist()
+            if flexible.converged and flexible.model.has_asymptotes
             else [],
             joinings,
             found.groups,
@@ -91,14 +91,16 @@ class Advice:
     @property
     def has_one_theta(self) -> bool:
         """Otherwise the fit's θ stands for nothing."""
-        return not blocks(each for each in self.findings if each.kind in ("unscored", "unrelated", "traits"))
+        return not blocks(each for each in self.findings if Tag.NO_TRAIT in each.tags)
 
     @property
     def cleared(self) -> list[str]:
         """The items that were checked, and have no fault of their own."""
         if self.reliability is None:
             return []
-        faults = (x for x in self.findings if x.weight == Weight.FAULT and x.kind != "dif" and not x.sets)
+        faults = (
+            x for x in self.findings if x.severity == "fault" and Tag.GROUPS not in x.tags and not x.sets
+        )
         named = {*self.repeats, *(name for each in faults for name in each.items)}
         return [name for name in self.fit.bank if name not in named]
 

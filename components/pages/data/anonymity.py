@@ -10,8 +10,8 @@ from itertools import chain
 import numpy as np
 
 from irtcore import Finding
-from irtcore.checks.findings import Case
-from irtcore.checks.keys import Options
+from irtcore.checks.findings import Case, Tag
+from irtcore.checks.options import Options
 from irtcore.scoring.rare_answers import FEWEST_TO_SHOW
 
 from ...widgets.words import counted
@@ -45,8 +45,8 @@ def _options(options: Options, masks: Masks) -> Options:
 
 
 def _finding(finding: Finding, masks: Masks) -> Finding:
-    """Only those on categories quote answers. A remedy keeps its codes, or it could not be carried out."""
-    if finding.kind != "categories":
+    """The finding without rare answers. A remedy keeps its codes, or it could not be carried out."""
+    if Tag.QUOTES_ANSWERS not in finding.tags:
         return finding
     return replace(
         finding,

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from irtcore import MODELS
-from irtcore.checks.findings import Remedy, key_change
-from irtcore.checks.keys import Options
+from irtcore.checks.findings import Remedy, Tag, key_change
+from irtcore.checks.options import Options
 from irtcore.numerals import as_number, number, write_number
 from irtcore.scoring.answer_scales import written_code
 
@@ -40,7 +40,7 @@ def mean_text(summary: Summary, advice: Advice, index: int) -> str:
 
 
 def _doubts_the_key(advice: Advice, name: str) -> bool:
-    return any(each.kind == "miskeyed" for each in advice.about(name))
+    return any(Tag.KEY in each.tags for each in advice.about(name))
 
 
 def figures(summary: Summary, advice: Advice, index: int) -> Node:

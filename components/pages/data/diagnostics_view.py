@@ -8,10 +8,11 @@ import numpy as np
 
 from irtcore import MODELS
 from irtcore.arrays import Array
-from irtcore.checks.diagnostics import FLAG_RATE, implied_item
-from irtcore.checks.findings import Weight
+from irtcore.checks.diagnostics import FLAG_RATE
+from irtcore.checks.findings import Tag
 from irtcore.limits import MOST_CATEGORIES
 from irtcore.numerals import in_a_sentence, number
+from irtcore.stats.linacre import implied_item
 from irtcore.ties import falling_order
 
 from ...live.nodes import Node, el
@@ -120,16 +121,14 @@ def frame(scene: Scene) -> Frame:
     fit, name, row = summary.fits[summary.models[0]], summary.items[index], summary.diagnostics[index]
     findings, estimates = summary.advice.findings if summary.advice else (), _estimates(summary)
     first, _, others = row["flags"].partition(", ")
-    if "guessing" in others and any(x.kind == "guessing" and name in x.items for x in findings):
+    if "guessing" in others and any(Tag.GUESSING in x.tags and name in x.items for x in findings):
         first = "guessing"  # The fitted 3PL tells it from a weak slope better than one step can.
     text = f"{name} {_FLAGS.get(first, 'shows no sign of departing from the Rasch model')}."
     if others:
         text += (
             " A weak slope, guessing and carelessness look much alike, so this is only the likeliest reading."
         )
-    if grave := [
-        x for x in findings if x.weight == Weight.BLOCKS or (x.kind == "miskeyed" and name in x.items)
-    ]:
+    if grave := [x for x in findings if x.severity == "blocks" or (Tag.KEY in x.tags and name in x.items)]:
         text = f"These checks mislead until this finding is dealt with: {grave[0].title}."
 
     def beside_the_fit(key: str) -> Node:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from irtcore import Finding
-from irtcore.checks.fairness import titled
-from irtcore.checks.findings import Case, Weight
+from irtcore.checks.dif_comparison import titled
+from irtcore.checks.findings import Case, Tag
 from irtcore.numerals import number
 
 from ...live.nodes import Node, el
@@ -49,7 +49,7 @@ def groups_text(advice: Advice) -> str:
 
 def nothing_found(summary: Summary, advice: Advice) -> str:
     """What may be said when no finding is more than a note."""
-    if any(each.weight < Weight.NOTE for each in advice.findings):
+    if any(each.severity != "note" for each in advice.findings):
         return ""
     if advice.fit.problem:
         return "The items could not be checked against a model."
@@ -65,7 +65,7 @@ def nothing_found(summary: Summary, advice: Advice) -> str:
 
 
 def _block(summary: Summary, finding: Finding, chosen: str) -> Node:
-    leads_to = {"view": "groups"} if finding.kind == "dif" else {}
+    leads_to = {"view": "groups"} if Tag.GROUPS in finding.tags else {}
 
     def row(case: Case) -> list[Node]:
         own = [remedy_button(summary, x) for x in finding.remedies if x.item == case.name]
@@ -77,7 +77,7 @@ def _block(summary: Summary, finding: Finding, chosen: str) -> Node:
         for x in finding.remedies
         if not x.item
     ]
-    if finding.kind == "traits" and summary.source.can_be_read_again:
+    if Tag.SEVERAL_TRAITS in finding.tags and summary.source.can_be_read_again:
         label = "Withhold the verdict again" if summary.source.as_one else "Take them as one scale anyway"
         does = action("as-one", not summary.source.as_one)
         tools.append(task_button(label, does, summary.source.files, classes="plain"))

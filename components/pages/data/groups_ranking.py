@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from irtcore.checks.fairness_findings import ends_in_words
 from irtcore.checks.group_comparison import GroupComparison, Shifts
+from irtcore.checks.no_anchor import ends_in_words
 from irtcore.fitting.observed import Z95
 from irtcore.numerals import number, quoted
 

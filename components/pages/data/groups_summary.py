@@ -4,7 +4,8 @@ import numpy as np
 
 from irtcore import Bank
 from irtcore.arrays import Array
-from irtcore.checks.group_comparison import Differences, Group, GroupComparison, GroupCurves, Shifts
+from irtcore.checks.group_comparison import Differences, Group, GroupComparison, Shifts
+from irtcore.stats.dif_gaps import GroupCurves
 
 from ...live.documents import Stored
 

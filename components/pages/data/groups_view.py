@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from irtcore.arrays import Array
-from irtcore.checks.analysis import AS_REVERSED
-from irtcore.checks.fairness import NO_ANCHOR
-from irtcore.checks.fairness_findings import difference_in_words
+from irtcore.checks.dif import difference_in_words
+from irtcore.checks.dif_comparison import NO_ANCHOR
+from irtcore.checks.findings import AS_REVERSED
 from irtcore.checks.group_comparison import GroupComparison
 from irtcore.numerals import number, quoted, some
 from irtcore.ties import falling_order

@@ -4,6 +4,7 @@ from itertools import chain
 
 from irtcore import Item
 from irtcore.arrays import Array
+from irtcore.checks.findings import Tag
 
 from ...live.documents import Document, own_name
 from ...live.page import Outcome
@@ -28,7 +29,7 @@ def chosen_item(scene: Scene) -> int:
     summary = scene.document(ANALYSIS)
     findings = summary.advice.findings if summary.advice else ()
     flagged = (
-        case.name for x in findings if scene["view"] != "groups" or x.kind == "dif" for case in x.cases
+        case.name for x in findings if scene["view"] != "groups" or Tag.GROUPS in x.tags for case in x.cases
     )
     return next((summary.items.index(x) for x in chain([scene["item"]], flagged) if x in summary.items), 0)
 

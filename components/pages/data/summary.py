@@ -12,10 +12,10 @@ import numpy as np
 
 from irtcore import MODELS
 from irtcore.arrays import Array
-from irtcore.checks.rest_scores import Contrast, Scan
 from irtcore.fitting.calibration import NEARLY_COMPLETE
 from irtcore.numerals import quoted
 from irtcore.scoring.answer_scales import turning_sums
+from irtcore.stats.rest_scores import Contrast, Scan
 
 from ...live.documents import Stored
 from ...widgets.files import Answers

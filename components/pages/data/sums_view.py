@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from irtcore.checks.rest_scores import FEWEST_IN_A_GROUP, Contrast
 from irtcore.numerals import number, p_value
+from irtcore.stats.rest_scores import FEWEST_IN_A_GROUP, Contrast
 from irtcore.ties import first_largest
 
 from ...live.nodes import Node, el

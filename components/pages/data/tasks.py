@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from irtcore import InputError, Responses, compare_rest_scores
 from irtcore.checks.findings import Remedy
-from irtcore.checks.keys import likely_key
+from irtcore.checks.key_proposal import likely_key
 from irtcore.columns import Table
 from irtcore.files.cells import File
 from irtcore.files.response_outline import Outline

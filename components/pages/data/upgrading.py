@@ -3,8 +3,10 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from irtcore.checks.fairness import titled
+from irtcore.checks.dif_comparison import titled
+from irtcore.checks.findings import SEVERITIES
 from irtcore.checks.group_comparison import TOO_FEW_TO_NAME
+from irtcore.checks.rules import RULES
 from irtcore.columns import meaning
 from irtcore.scoring.rare_answers import FEWEST_TO_SHOW
 
@@ -14,6 +16,39 @@ from .summary import Summary, load
 
 VERSION = 2
 _RENAMED = {"infit": "predicted_infit", "outfit": "predicted_outfit"}
+
+
+_CHECKS = {
+    "unscored": {"": "unscored-options"},
+    "unrelated": {"": "unrelated-items"},
+    "miskeyed": {"Those who chose": "doubtful-key", "choose the key": "backward-key", "": "falling-curve"},
+    "distractors": {"": "tempting-distractor"},
+    "categories": {
+        "out of line": "stray-code",
+        "out of order": "answers-out-of-order",
+        "Disordered": "disordered-steps",
+        "": "hidden-category",
+    },
+    "traits": {"": "several-traits"},
+    "clusters": {"": "item-clusters"},
+    "reversed": {"": "reversed-items"},
+    "unlinked": {"": "unlinked-forms"},
+    "dependent": {"": "local-dependence"},
+    "misfit": {"": "misfit"},
+    "weak": {"": "weak-slope"},
+    "guessing": {"Heavy": "heavy-guessing", "": "guessed-at"},
+    "off-target": {"": "off-target"},
+    "reliability": {"": "low-reliability"},
+    "dif": {"Too many": "no-anchor", "": "dif"},
+}
+"""Format 1 told its findings apart only by their kind, and then by these words."""
+_TAGS = {rule.name: rule.tags for rule in RULES}
+
+
+def _finding(old: Stored) -> Stored:
+    text, severity = f"{old['title']} {old['meaning']}", SEVERITIES[old.pop("weight")]
+    check = next(name for words, name in _CHECKS[old["kind"]].items() if words in text)
+    return old | {"severity": severity, "check": check, "tags": _TAGS.get(check, ())}
 
 
 def _rare_answers(summary: Summary) -> list[str]:
@@ -42,8 +77,10 @@ def _with_small_groups_marked(summary: Summary) -> Summary:
 
 
 def upgraded(stored: Stored) -> Summary:
-    version, summary = stored["version"], load(stored)
-    if version == VERSION:
-        return summary
+    if stored["version"] == VERSION:
+        return load(stored)
+    if advice := stored.get("advice"):
+        advice["findings"] = list(map(_finding, advice["findings"]))
+    summary = load(stored)
     rows = [{_RENAMED.get(key, key): value for key, value in row.items()} for row in summary.diagnostics]
     return anonymous(replace(_with_small_groups_marked(summary), diagnostics=rows), _rare_answers(summary))

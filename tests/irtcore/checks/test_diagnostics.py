@@ -17,9 +17,9 @@ from irtcore import (
     scan_triples,
     simulate_responses,
 )
-from irtcore.checks.diagnostics import approximations, newton_sums
 from irtcore.fitting.simulation import plant
 from irtcore.quadrature import normal_weights
+from irtcore.stats.linacre import approximations, newton_sums
 from tests.irtcore.fitting.samples import answers, drawn, items_of
 
 

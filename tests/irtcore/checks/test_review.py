@@ -10,7 +10,9 @@ from scipy.special import expit
 from scipy.stats import norm
 
 from irtcore import Bank, make_item
-from irtcore.checks.review import can_be_reversed, findings, reversed_item, score_table
+from irtcore.checks.review import review
+from irtcore.items.reversing import can_be_reversed, reversed_item
+from irtcore.scoring.score_table import score_table
 
 SOUND = {f"q{i}": make_item("2pl", a=1.2, b=b) for i, b in enumerate(np.linspace(-2, 2, 9))}
 
@@ -18,8 +20,8 @@ SOUND = {f"q{i}": make_item("2pl", a=1.2, b=b) for i, b in enumerate(np.linspace
 def test_a_reverse_keyed_item_bends_the_total_and_is_flagged():
     bank = Bank({"first": make_item("2pl", a=1, b=-1), "second": make_item("2pl", a=-1, b=1)})
     assert_allclose(bank.expected([-2, 0, 2]), [1.2215, 1.4621, 1.2215], atol=5e-5)
-    assert "reverse-keyed" in findings(bank)[0].meaning
-    assert findings(bank)[0].cases == [("second", "a = −1.00")]
+    assert "reverse-keyed" in review(bank)[0].meaning
+    assert review(bank)[0].cases == [("second", "a = −1.00")]
     assert np.isnan(score_table(bank, np.array([1.3]))[0]).all()
 
 
@@ -31,12 +33,12 @@ def test_each_planted_fault_is_found_by_its_own_rule_alone():
         "A category that is never the most likely": make_item("grm", steps=[-0.3, 0.3]),
         "Off target": make_item("rasch", b=3),
     }
-    assert findings(Bank(SOUND)) == []
-    found = findings(Bank(SOUND | faults))
+    assert review(Bank(SOUND)) == []
+    found = review(Bank(SOUND | faults))
     assert [(each.title, [name for name, _ in each.cases]) for each in found] == [
         (title, [title]) for title in faults
     ]
-    assert findings(Bank(SOUND).edited({"q4": None}))[0].cases == [("", "θ from −0.50 to 0.50")]
+    assert review(Bank(SOUND).edited({"q4": None}))[0].cases == [("", "θ from −0.50 to 0.50")]
 
 
 def test_equal_rasch_items_have_a_closed_form_score_table():
@@ -70,7 +72,7 @@ def test_editing_keeps_the_order_and_leaves_the_original():
 
 def test_an_item_gets_one_finding_for_one_fault_and_a_steep_one_none():
     items = {"flat": make_item("3pl", a=0.1, b=9, c=0.4), "steep": make_item("2pl", a=5)}
-    assert [(each.kind, each.items) for each in findings(Bank(SOUND | items))] == [("weak", ["flat"])]
+    assert [(each.kind, each.items) for each in review(Bank(SOUND | items))] == [("weak", ["flat"])]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from numpy.testing import assert_allclose
 from scipy.stats import kstest, spearmanr
 
 from irtcore import analyse, calibrate, diagnose, read_responses
-from irtcore.checks.residuals import item_fit, predictions, structure_of
+from irtcore.stats.banded_item_fit import banded_item_fit, predictions
+from irtcore.stats.residual_correlations import residual_correlations
 from tests.pilots import Pilot
 
 DATA = Path(__file__).parents[2] / "data"
@@ -49,7 +50,7 @@ def test_infit_and_outfit_count_only_the_answers_that_were_given():
 
 
 def test_residual_correlations_go_with_q3_and_name_its_closest_pair():
-    structure, (later, earlier) = structure_of(FOUND.fits["2pl"].grid), np.tril_indices(15, -1)
+    structure, (later, earlier) = residual_correlations(FOUND.fits["2pl"].grid), np.tril_indices(15, -1)
     assert spearmanr((structure.residuals / structure.errors)[later, earlier], MIRT["q3"])[0] > 0.8
     (pairs,) = (each for each in FOUND.findings if each.kind == "dependent")
     closest = MIRT["q3"].argmax()
@@ -65,7 +66,9 @@ def test_under_the_rasch_model_an_answer_is_predicted_from_the_rest_score_alone(
 
 def test_sound_items_have_residuals_without_bias_and_p_values_that_are_not_too_small():
     grids = [calibrate(Pilot("grm", 1000, 10, missing=0.2, seed=s).read(), "grm").grid for s in range(10)]
-    z = np.concatenate([(x.residuals / x.errors)[np.triu_indices(10, 1)] for x in map(structure_of, grids)])
+    z = np.concatenate(
+        [(x.residuals / x.errors)[np.triu_indices(10, 1)] for x in map(residual_correlations, grids)]
+    )
     assert abs(z.mean()) < 0.05 and z.std() < 1
-    p = np.concatenate([item_fit(grid).p for grid in grids])
+    p = np.concatenate([banded_item_fit(grid).p for grid in grids])
     assert kstest(p, "uniform", alternative="greater").pvalue > 0.05

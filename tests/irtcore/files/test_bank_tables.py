@@ -9,10 +9,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from irtcore import ChoiceNeeded, InputError, Item, Population, make_item, read_responses
-from irtcore.checks.review import EMPTY_CATEGORY, findings, locations, without_bottom
+from irtcore.checks.review import review
 from irtcore.files.bank_reading import BankReading
 from irtcore.files.banks import bank_from
 from irtcore.files.cells import File
+from irtcore.items.locations import locations, without_bottom
 from tests.irtcore.files.test_banks import only, read
 from tests.servers import ROOT
 
@@ -184,7 +185,7 @@ def test_the_line_above_a_fit_s_parameters_gives_the_variance():
 def test_an_absurd_value_is_pointed_out(text, value):
     with pytest.warns(UserWarning, match=f"{value}, which is implausible"):
         bank = read(text)
-    assert (findings(bank)[0].title, findings(bank)[0].cases) == ("Implausible values", [("q", value)])
+    assert (review(bank)[0].title, review(bank)[0].cases) == ("Implausible values", [("q", value)])
 
 
 @pytest.mark.parametrize(
@@ -227,13 +228,13 @@ def test_the_encoding_can_be_said():
 
 def test_answers_coded_from_1_are_named_as_the_cause():
     bank = read(CODED_FROM_1)
-    assert [each.title for each in findings(bank) if each.cases[0][0]] == [EMPTY_CATEGORY]
+    assert [each.check for each in review(bank) if each.cases[0][0]] == ["empty-category"]
     assert_allclose(bank.column(locations), [0, 0.5])
     theta, mended = np.linspace(-4, 4, 9), without_bottom(bank["calm1"])
     assert_allclose(mended.expected(theta), bank["calm1"].expected(theta))
     assert mended == make_item("pcm", steps=[-1, 1], lowest_score=1)
     unused_middle = read("item,model,b1,b2,b3\nq,pcm,-1,40,-39")
-    assert EMPTY_CATEGORY not in [each.title for each in findings(unused_middle)]
+    assert "empty-category" not in [each.check for each in review(unused_middle)]
 
 
 def workbook(**cells):

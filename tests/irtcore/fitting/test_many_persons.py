@@ -6,9 +6,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import Bank, calibrate, diagnose, make_item, read_responses, simulate_responses, threads
-from irtcore.checks.residuals import item_fit, structure_of
 from irtcore.fitting import head_start
 from irtcore.scoring import likelihood
+from irtcore.stats.banded_item_fit import banded_item_fit
+from irtcore.stats.residual_correlations import residual_correlations
 
 BANK = Bank(
     {f"q{i}": make_item("3pl", a=1 + i % 4 / 3, b=i / 8 - 1.5, c=0.15 + i % 3 / 20) for i in range(24)}
@@ -28,7 +29,14 @@ def all_figures(frame):
     responses = read_responses(frame, group="group")
     fit = calibrate(responses, "rasch", skewed=True)
     checks = diagnose(fit).drop(columns="flags")
-    tables = [fit.parameters(), fit.scores(), checks, item_fit(fit.grid), *structure_of(fit.grid), fit.loglik]
+    tables = [
+        fit.parameters(),
+        fit.scores(),
+        checks,
+        banded_item_fit(fit.grid),
+        *residual_correlations(fit.grid),
+        fit.loglik,
+    ]
     return np.concatenate([np.ravel(each) for each in tables])
 
 

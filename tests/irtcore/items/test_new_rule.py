@@ -15,7 +15,7 @@ USES = """
 import numpy as np, pytest
 from numpy.testing import assert_allclose
 from irtcore import *
-from irtcore.checks.review import findings
+from irtcore.checks.review import review
 from irtcore.files.banks import bank_rows
 from irtcore.files.cells import File
 from irtcore.files.sheets import csv_bytes
@@ -34,7 +34,7 @@ assert_allclose(closest(pcm, "reverse").locations, -closest(turned, "sequential"
 
 bank = Bank({"q": item, "r": item.replace(c=0.1), "s": pcm})
 assert read_bank(File("bank.csv", csv_bytes(bank_rows(bank)))) == bank
-assert "Disordered steps" not in [finding.title for finding in findings(bank)]
+assert "Disordered steps" not in [finding.title for finding in review(bank)]
 assert (model_of(item), Reverse.author) == ("", "Reverse")
 assert Reverse.worked(0, ["0.1", "0.2"], []) == "f(0.1, 0.2)"
 

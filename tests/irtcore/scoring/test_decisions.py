@@ -5,8 +5,8 @@ import pytest
 from scipy import integrate, special, stats
 
 from irtcore import Bank, Population, make_item
-from irtcore.checks.review import score_table
 from irtcore.scoring.decisions import wrong_decisions
+from irtcore.scoring.score_table import score_table
 
 KINDS = [
     lambda a, b: make_item("3pl", a=a, b=b, c=0.2),

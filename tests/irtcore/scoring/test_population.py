@@ -20,7 +20,8 @@ from irtcore import (
     simulate_responses,
     write_bank,
 )
-from irtcore.checks.review import findings, score_table
+from irtcore.checks.review import review
+from irtcore.scoring.score_table import score_table
 
 WIDE = Bank({f"q{b}": make_item("rasch", b=b) for b in range(-2, 3)}, Population(0.5, 2))
 
@@ -38,7 +39,7 @@ def test_a_change_of_scale_changes_no_verdict():
         Population(B, A),
     )
     assert moved.reliability() == pytest.approx(bank.reliability())
-    ours, theirs = ([(f.title, [name for name, _ in f.cases]) for f in findings(x)] for x in (moved, bank))
+    ours, theirs = ([(f.title, [name for name, _ in f.cases]) for f in review(x)] for x in (moved, bank))
     assert (ours, len(ours) > 3) == (theirs, True)
     assert_allclose(score_table(moved, np.arange(8, 30))[0], A * score_table(bank, np.arange(8, 30))[0] + B)
     answers = pd.DataFrame({"Proof 1": [0, 2], "Area 1": [1, 1]})

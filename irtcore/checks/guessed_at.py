@@ -1,0 +1,48 @@
+"""Sound items that look flat because weak persons guess at them."""
+
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+
+from ..fitting.calibration import Fit
+from ..numerals import number
+from . import fits
+from .evidence import Evidence, Stage
+from .findings import Case, Finding, Tag
+from .flat_items import SOUND_SLOPE, flat_cases, has_slopes
+from .floors import floors
+from .rule import Rule
+
+
+def _hard_items(names: Sequence[str], sloped: Fit, flexible: Fit) -> Finding:
+    rows = zip(*itemgetter("a", "b", "c")(flexible.columns()), sloped.columns()["a"], strict=True)
+    of_item = dict(zip(flexible.bank, rows, strict=True))
+    cases = [
+        Case(
+            name,
+            f"a = {number(flat)} if guessing is ignored, but {number(a)} with a c of its own ({number(c)})",
+        )
+        for name in names
+        for a, b, c, flat in [of_item[name]]
+        if a > 0.8 * SOUND_SLOPE and b > -0.5 and a > 1.25 * flat
+    ]
+    return Finding(
+        "guessing",
+        "Guessed at",
+        "Weak persons guess at these items, so they look flatter than they are in any model that ignores"
+        " guessing. They tell the able apart, so keep them.",
+        cases,
+        "the item is flat or misfits under the 2PL, and rises well from its floor under the 3PL.",
+        "note",
+    )
+
+
+def _on_responses(evidence: Evidence) -> Iterator[Finding]:
+    if has_slopes(evidence):
+        found, sloped = floors(evidence), fits.for_slopes(evidence)
+        seeming = {case.name for case in flat_cases(evidence)}.union(found.beyond_doubt)
+        hard = seeming.intersection(found.shown, evidence.unexplained)
+        if names := [name for name in sloped.bank if name in hard]:
+            yield _hard_items(names, sloped, fits.for_own_curves(evidence))
+
+
+RULE = Rule("guessed-at", Stage.ITEMS, _on_responses, tags=[Tag.GUESSING, Tag.FLATTENED])

@@ -1,0 +1,150 @@
+"""Which model? The simplest that the responses do not speak against, if there are enough of them to tell."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..fitting.calibration import runaway_slopes
+from ..fitting.observed import vuong_p
+from ..items.models import MODELS
+from ..numerals import in_a_sentence, number, p_value
+from ..stats.likelihood_ratio import likelihood_ratio
+from ..stats.slope_spread import slope_spread
+from ..ties import exceeds
+from .candidates import Candidates, lowest_bic
+from .findings import FALSE_ALARMS
+
+SLOPES_DIFFER = 0.08
+SLOPES_AGREE = 0.25
+"""Both are standard deviations of the true slopes, as shares of their mean."""
+_CLEAR = 0.05
+_FEWEST_PERSONS = 50
+_MOST_RUNAWAYS = 0.05
+"""The share of the items whose slopes may run off by chance."""
+
+
+class Verdict(NamedTuple):
+    """The name of the model to use, or None, and the same in words."""
+
+    model: str | None
+    headline: str
+    reasons: Sequence[str] = ()
+    """The evidence, and then whatever qualifies it."""
+
+
+def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
+    """Whether they differ, or None if that cannot be told; and the evidence."""
+    equal, own = (
+        candidates.comparable[x] for x in (candidates.equal_slopes_model, candidates.free_slopes_model)
+    )
+    likely, largest, p = slope_spread(equal, own)
+    test = f"likelihood-ratio test{' for a skewed θ' * own.skewed}, {p_value(p)}"
+    if p < FALSE_ALARMS and likely >= SLOPES_DIFFER:
+        # People check these against the table of models, or another program, so they are for a normal θ.
+        usual = candidates.normal[candidates.free_slopes_model].columns()["a"]
+        model = candidates.free_slopes_model.upper()
+        span = f"from {number(usual.min())} to {number(usual.max())} in the {model}"
+        return True, f"The slopes differ, {span} ({test})."
+    if p < FALSE_ALARMS:
+        return False, f"The slopes differ ({test}), but only by about {likely:.0%}, which hardly matters."
+    if largest < SLOPES_AGREE:
+        return False, f"The slopes do not differ by enough to matter ({test})."
+    return (
+        None,
+        f"Equal slopes are not ruled out at the {FALSE_ALARMS:.0%} level ({test}), but neither are slopes"
+        f" that vary by {min(largest, 1):.0%} of their mean.",
+    )
+
+
+def _short(model: str) -> str:
+    return "Rasch model" if model == "rasch" else model.upper()
+
+
+def _bics(candidates: Candidates, first: str, second: str) -> str:
+    fits = ((model, candidates.best_shape(model)) for model in (first, second))
+    each = (f"{fit.bic:,.0f} for the {_short(x)}{' with a skewed θ' * fit.skewed}" for x, fit in fits)
+    return f"BIC {', against '.join(each)}"
+
+
+def _on_the_skew(candidates: Candidates, model: str) -> list[str]:
+    if not (fit := candidates.best_shape(model)).skewed:
+        return []
+    shape = f"skewed ({number(fit.skewness, 1)})" if abs(fit.skewness) > 0.3 else "not quite normal"
+    reasons = [f"The persons' θ is {shape}, and the checks allow for that."]
+    leader = lowest_bic(candidates.normal)
+    if exceeds(candidates.best_shape(leader).bic, fit.bic):
+        reasons.append(f"The {_short(leader)} has a lower BIC only if θ is taken as normal.")
+    return reasons
+
+
+def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
+    """The best model with slopes, whether it clearly beats the one that only adds slopes, and why."""
+    plain = candidates.free_slopes_model
+    others = [x for x in candidates.normal if x != plain and "a" in MODELS[x].parameters]
+    others = [x for x in others if candidates.best_shape(x).converged]
+    if not others:
+        return plain, False, []
+    rival = lowest_bic({name: candidates.best_shape(name) for name in others})
+    first, second = candidates.best_shape(plain), candidates.best_shape(rival)
+    if MODELS[rival].dichotomization != MODELS[plain].dichotomization:
+        first, second = candidates.comparable[plain], candidates.comparable[rival]
+        p, leads = vuong_p(first, second), bool(exceeds(second.loglik, first.loglik))
+        found = (
+            "neither the GRM nor the GPCM fits clearly better"
+            if p >= _CLEAR
+            else "Samejima's GRM fits better than Rasch's side, the GPCM"
+            if leads
+            else "Rasch's side, the GPCM, fits better than Samejima's GRM"
+        )
+        text = f"With free slopes on both sides, {found} (Vuong's test, {p_value(p)})."
+        return rival if leads else plain, leads and p < _CLEAR, [text]
+    if second.bic >= first.bic:
+        return plain, False, []
+    cause = "Weak persons get hard items right, as if by guessing"
+    cause += ", and strong ones slip" * ("d" in MODELS[rival].parameters)
+    text = f"{cause} ({_bics(candidates, rival, plain)})."
+    return (
+        rival,
+        True,
+        [text + " Items with partial credit keep their GPCM curves." * ("steps" in first.model.parameters)],
+    )
+
+
+def _only_ran_off_by_chance(candidates: Candidates) -> bool:
+    """Whether a few slopes are infinite only because their items happen to part few persons perfectly.
+
+    That stands in the way of a model with slopes, but not of Rasch, unless the slopes gain more than chance.
+    """
+    equal, own = (
+        candidates.comparable[x] for x in (candidates.equal_slopes_model, candidates.free_slopes_model)
+    )
+    is_few = 0 < runaway_slopes(own).mean() <= _MOST_RUNAWAYS
+    return is_few and equal.converged and likelihood_ratio(equal, own).p >= FALSE_ALARMS
+
+
+def _model(candidates: Candidates) -> Verdict:
+    first = candidates.normal[candidates.equal_slopes_model]
+    if candidates.free_slopes_model == candidates.equal_slopes_model or len(first.bank) < 3:
+        return Verdict(None, "Too few items to tell which model fits.")
+    if first.n_persons < _FEWEST_PERSONS:
+        return Verdict(None, "Too few persons to tell which model fits.")
+    for name in (candidates.equal_slopes_model, candidates.free_slopes_model):
+        if (problem := candidates.normal[name].problem) and not _only_ran_off_by_chance(candidates):
+            return Verdict(None, "No verdict, since a fit did not converge.", [problem])
+    (differ, slopes), (freer, is_clear, reasons) = _slopes(candidates), _freer(candidates)
+    rasch = lowest_bic(
+        {x: candidates.best_shape(x) for x in candidates.normal if "a" not in MODELS[x].parameters}
+    )
+    if differ or (is_clear and candidates.best_shape(freer).bic < candidates.best_shape(rasch).bic):
+        title = in_a_sentence(candidates.normal[freer].title)
+        return Verdict(freer, f"Use the {title}.", [slopes] * bool(differ) + reasons)
+    if differ is None:
+        return Verdict(None, "Too few persons to tell whether Rasch will do.", [slopes])
+    title = MODELS[rasch].title
+    named = "" if title.startswith("Rasch") else f", as the {title.lower()}"
+    return Verdict(rasch, f"Rasch will do{named}.", [slopes, *reasons])
+
+
+def choose_model(candidates: Candidates) -> Verdict:
+    """The verdict that the fits give, before any finding qualifies it."""
+    model, headline, reasons = _model(candidates)
+    return Verdict(model, headline, [*reasons, *(_on_the_skew(candidates, model) if model else ())])

@@ -1,0 +1,22 @@
+"""Wrong options that attract the able, on items whose key holds."""
+
+from collections.abc import Iterator
+
+from .evidence import Evidence, Stage
+from .findings import Finding, worst_first
+from .options import ATTRACTS, rivals
+from .rule import Rule
+
+
+def _on_responses(evidence: Evidence) -> Iterator[Finding]:
+    yield Finding(
+        "distractors",
+        "A wrong option attracts the able",
+        "The key holds, but able persons are drawn to another option. Check that it is clearly wrong.",
+        worst_first([(x.correlation, x.case) for x in rivals(evidence) if not x.beats_the_key]),
+        f"a wrong option correlates above {ATTRACTS} with the rest score.",
+        "note",
+    )
+
+
+RULE = Rule("tempting-distractor", Stage.STRUCTURE, _on_responses, runs_when_blocked=True)

@@ -1,0 +1,37 @@
+"""Items whose answers have nothing in common."""
+
+from collections.abc import Iterator
+
+from ..stats.marchenko_pastur import eigenvalues_beyond_chance
+from .dimensionality import correlations
+from .evidence import Evidence, Stage
+from .findings import Case, Finding, Tag
+from .rule import Rule
+
+_MARGIN = 1
+"""An eigenvalue must pass the largest by chance by so much."""
+
+
+def _on_responses(evidence: Evidence) -> Iterator[Finding]:
+    structure = correlations(evidence)
+    if (eigenvalues_beyond_chance(structure.correlations, structure) > _MARGIN).any():
+        return
+    yield Finding(
+        "unrelated",
+        "The items show nothing in common",
+        "The answers to one item say no more about the others than chance would. There may be too few"
+        " persons. Otherwise, check that the columns are the items, that options were scored by the right"
+        " key, and that each row is one person.",
+        [Case("", f"A typical pair of items was answered by {structure.persons:,.0f} persons")],
+        "the items' correlations, taken together, are no larger than those of random answers.",
+        "blocks",
+    )
+
+
+RULE = Rule(
+    "unrelated-items",
+    Stage.COMMON_TRAIT,
+    _on_responses,
+    tags=[Tag.NO_TRAIT],
+    obstacle="there are too few persons to tell, or the items have nothing in common",
+)
