@@ -7,8 +7,8 @@ import numpy as np
 from irtcore import Bank, Finding
 from irtcore.arrays import Array
 from irtcore.checks.findings import Case
-from irtcore.items.locations import locations
 from irtcore.numerals import number
+from irtcore.scoring.wright_map import item_places
 
 from ..live.nodes import Node, each, el
 from ..widgets.controls import button, setting
@@ -66,10 +66,16 @@ def wright_map(
     thetas = height * (
         round(population.mean / height) * (not is_still) + _MAP_ROWS // 2 - np.arange(_MAP_ROWS)
     )
+    places = item_places(bank)
     levels, cut_level = (
-        np.rint((thetas[0] - theta) / height).clip(0, _MAP_ROWS - 1)
-        for theta in (bank.column(locations), cut)
+        np.rint(((thetas[0] - theta) / height).round(6)).clip(0, _MAP_ROWS - 1)
+        for theta in (places.theta, cut)
     )
+
+    def mark(entry: int) -> Node:
+        name, k = show(bank.names[places.position[entry]]), places.threshold[entry]
+        return el("span.threshold", name, el("span.note", f" ({k})")) if k else name
+
     persons = shares_between(np.concatenate([[-np.inf], thetas[:0:-1] + height / 2, [np.inf]]))[::-1]
     rows = []
     for level, (theta, share) in enumerate(zip(thetas, persons, strict=True)):
@@ -85,16 +91,12 @@ def wright_map(
         cells = [
             el("td", bar),
             el("th", edge + number(theta, 1), scope="row"),
-            el("td.names", *(show(bank.names[i]) for i in here[:most]), more),
+            el("td.names", *map(mark, here[:most]), more),
         ]
         rows.append(el("tr", *cells, classes=np.where(cut_level == level, "at-cut", "")))
-    head = el(
-        "tr",
-        *(
-            el("th", text, scope="col")
-            for text in ("Persons", "θ", "Items, by location. The tinted row holds the cut.")
-        ),
-    )
+    thresholds = " At (2), half of the persons get past step 2." * bool(places.threshold.any())
+    titles = "Persons", "θ", f"Items.{thresholds} The tinted row holds the cut."
+    head = el("tr", *(el("th", text, scope="col") for text in titles))
     return el("table.wright", el("thead", head), el("tbody", *rows))
 
 

@@ -81,10 +81,12 @@ def test_an_item_s_name_is_in_its_exports(user, path):
     assert all("Mood" in export(user, kind).read_text(encoding="utf-8") for kind in ("SVG", "CSV"))
 
 
-def test_the_csv_of_a_wright_map_has_a_row_for_each_item(user):
+def test_the_csv_of_a_wright_map_has_a_row_for_each_item_and_threshold(user):
     rows = csv_rows(user.open("/bank?view=map"))
     places = {row[5]: row[2] for row in rows[2:] if row[1].startswith("Items")}
-    assert (len(places), places["Area 4"]) == (40, "3.0")
+    # Four of the 40 items are rated, and have nine thresholds. A graded item's lie at b + F.
+    assert (len(places), places["Area 4"]) == (45, "3.0")
+    assert [places[f"Project 1 ({k})"] for k in (1, 2, 3)] == ["−1.5", "0.0", "1.0"]
 
 
 def test_the_csv_has_the_dashed_and_the_pinned_curves(user):
