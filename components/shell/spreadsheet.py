@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from irtcore.numerals import as_number
+from irtcore.numerals import as_number, number
 
 from ..live.nodes import Element, Node
 from ..live.page import Frame
@@ -32,7 +32,8 @@ def _of_plot(plot: Plot) -> Iterator[Entry]:
         points = zip(xs.tolist(), ys.tolist(), strict=True)
         yield from (Entry(plot.name, title, name, round(x, 10), y) for x, y in points if math.isfinite(y))
     for name, height in bars_of(plot).items():
-        yield Entry(plot.name, title, name, y=height)
+        on_screen = "" if float(height).is_integer() else number(height)
+        yield Entry(plot.name, title, name, y=height, text=on_screen)
     for name, text, x in notes_of(plot):
         yield Entry(plot.name, title, name, x, text=text)
     if excuse := sentences(plot.excuse):
