@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..numerals import some
 from ..reading import Reading
 from ..scoring.population import STANDARD, Population
 from .cells import Sheet
@@ -31,6 +32,8 @@ class BankReading(Reading):
     open_models: list[str] = field(default_factory=list)
     """Those of them whose model the file does not tell."""
     worksheets: list[Sheet] = field(default_factory=list)
+    details: dict[str, list[str]] = field(default_factory=dict)
+    """The columns that are kept beside the parameters."""
     stated_D: float | None = None
     """The scaling constant that a title or a note gives."""
 
@@ -38,6 +41,11 @@ class BankReading(Reading):
     def D(self) -> float | None:
         """The scaling constant of all items, if the user or the file's words give one."""
         return self.answers.get("D") or self.stated_D
+
+    def keep(self, details: dict[str, list[str]]) -> None:
+        self.details = details
+        if details:
+            self.note(f"These columns are kept as they are, and change no curve: {some([*details])}.")
 
     def set_population(self, mean: float, sd: float) -> None:
         try:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..scoring.bank_table import RULE_TITLES
 
 ROLES = {
-    "ignore": "Not used",
+    "ignore": "Only kept",
     "item": "Item name",
     "model": "Model",
     "a": "Slope a",
@@ -72,6 +72,8 @@ class Convention:
     """None if it has to be asked for."""
     only: str = ".*"
     """What all its titles match."""
+    lowest_score: int = 0
+    """What people write for the lowest answer to a rating item."""
     by_category: bool = False
     """Category k has the log odds slope k × θ − intercept k against category 0."""
     caveat: str = ""
@@ -85,7 +87,7 @@ PLAIN = Convention("A plain table", ())
 CONVENTIONS = (
     Convention("NAEP or TIMSS", ("naepid|step#dj#",), {"step": "(step#)?dj?#"}, "gpcm", "minus", D=1.7),
     Convention("A table after Muraki", ("dj#|slopeaj",), {"step": "dj?#"}, "gpcm", "minus", D=None),
-    Convention("PROMIS", ("a|slope", "cb#"), {"boundary": "cb#"}, "grm"),
+    Convention("PROMIS", ("a|slope", "cb#"), {"boundary": "cb#"}, "grm", lowest_score=1),
     Convention("ltm, grm()", ("extrmt#",), {"boundary": "extrmt#"}, "grm"),
     Convention("ltm, gpcm()", ("catgr#",), {"boundary": "catgr#"}, "gpcm"),
     Convention("catR, graded", ("betaj#",), {"boundary": "betaj#"}, "grm"),

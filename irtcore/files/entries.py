@@ -197,4 +197,5 @@ def make_bank(found: Iterable[Entry], reading: BankReading) -> Bank:
         {entry.name: entry.labels for entry in entries},
         reading.population,
         {entry.name: entry.rule for entry in entries},
+        reading.details,
     )

@@ -21,6 +21,7 @@ from .entries import (
     from_intercepts,
     from_scores,
 )
+from .own_columns import column_of_names, is_code, kept_columns
 from .table import NAME, Record, find_header, key_of, listed, read_table
 
 _PARAMETER = re.compile(r"(a|ak|b|c|d)\d{0,2}|g|u")
@@ -137,14 +138,21 @@ def coef_table(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
         first = table.records[0]
         reading.set_variance(first.number("means"), first.number(keys[keys.index("means") + 1]))
     own = parameters(table.titles)
-    for new, old in list(own.items()):
-        if not _PARAMETER.fullmatch(new) and all(
-            as_number(r.cells.get(old, "")) is None for r in table.records
-        ):
-            reading.note(f"The column {quoted(table.titles[own.pop(new)])} was not used.")
+    others = [
+        own.pop(new)
+        for new, old in list(own.items())
+        if not _PARAMETER.fullmatch(new)
+        and (is_code(new) or all(as_number(cell) is None for cell in table.filled(old)))
+    ]
+    named = column_of_names(table, others)
+    kept = {key: table.titles[key] for key in (NAME, *others) if key in table.titles and key != named}
+    reading.keep(kept_columns(table, kept, False))
     titles = {new: table.titles[old] for new, old in own.items()}
-    rows = ((r, {new: r.cells[old] for new, old in own.items() if old in r.cells}) for r in table.records)
-    return (_entry(Record(r.name, r.where, cells, titles), reading) for r, cells in rows)
+    rows = ({new: r.cells[old] for new, old in own.items() if old in r.cells} for r in table.records)
+    return (
+        _entry(Record(name, record.where, cells, titles), reading)
+        for name, record, cells in zip(table.as_written(named), table.records, rows, strict=True)
+    )
 
 
 def coef_list(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:

@@ -18,6 +18,7 @@ from .bank_reading import BankReading
 from .bank_titles import PLAIN, Convention, convention_of
 from .cells import Row, Sheet
 from .entries import Arguments, Entry, centred, from_intercepts
+from .own_columns import own_in_export
 from .plain_columns import is_header, with_roles
 from .plain_steps import average_to_b, meaning_of_steps, refuse_fillers, without_fillers
 from .stated_scale import settle_scale
@@ -35,9 +36,10 @@ def plain_table(sheet: Sheet, reading: BankReading) -> Iterator[Entry] | None:
 
 def table_entries(sheet: Sheet, header: Row, reading: BankReading) -> Iterator[Entry]:
     table, models = read_table(sheet, header, reading), _models_by_key()
-    convention = convention_of(bare_keys(table.titles.values()))
+    titles = list(table.titles.values())
+    convention = convention_of(bare_keys(set(titles) - set(own_in_export(titles))))
     reading.program, reading.is_table = convention.program, True
-    table = with_roles(table, convention, reading)
+    table = with_roles(table, convention, reading, sheet.separator)
     if table.titles.keys() & {"population_mean", "population_sd"}:
         _read_population(table, reading)
     elif said := re.search(r"variance of θ[ ,]*(\d+\.\d+)", " ".join(sheet.head[0].cells)):
@@ -60,6 +62,8 @@ def table_entries(sheet: Sheet, header: Row, reading: BankReading) -> Iterator[E
         _question_slopes(table, convention, meaning, reading)
     if convention.D not in (None, 1) and "scaling_D" not in has and not reading.D:
         reading.note(f"The table gives no D. It is {convention.D} in {convention.program}.")
+    if convention.lowest_score and not has & {"lowest_score", "labels"}:
+        reading.note(f"Answers count from {convention.lowest_score}, as is usual in {convention.program}.")
     return (_entry(r, own, meaning, models, convention) for r, own in zip(table.records, steps, strict=True))
 
 
@@ -200,6 +204,8 @@ def _entry(
     total = str(_whole(record, "subtract_from")) if "subtract_from" in cells else ""
     rule = Rule(key, wrong, missing, "wrong" in map(str.lower, blanks), total)
     entry = Entry(record.name, where, arguments, labels=_texts(cells.get("labels", ""), "|;,"), rule=rule)
+    if convention.lowest_score and not entry.labels:
+        arguments.setdefault("lowest_score", convention.lowest_score)
     if (model.item_type is not Item) if model else "slope1" in cells:
         arguments["slopes"], arguments["intercepts"] = record.paired_series("slope", "intercept")
         return entry

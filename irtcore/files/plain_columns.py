@@ -10,6 +10,7 @@ from ..limits import MOST_CATEGORIES
 from ..numerals import as_number, quoted, some, split_numbers
 from .bank_reading import BankReading, SeenColumn
 from .bank_titles import PLAIN, ROLES, SERIES, Convention, convention_of
+from .own_columns import column_of_names, kept_columns, own_in_export
 from .table import NAME, STATISTICS, Record, Table, key_of
 
 _SOUNDS_LIKE_A_PARAMETER = re.compile("discr|slope|guess|diffic|sever|thresh|asympt|dimension|factor")
@@ -34,6 +35,11 @@ def _numbers(table: Table, key: str) -> list[float]:
     return [number for number in map(as_number, table.filled(key)) if number is not None]
 
 
+def _is_worded(table: Table, key: str) -> bool:
+    cells = [record.cells[key] for record in table.records[:50] if key in record.cells]
+    return 2 * sum(any(map(str.isalpha, cell)) and as_number(cell) is None for cell in cells) > len(cells) > 1
+
+
 def _proposed(table: Table, convention: Convention) -> Roles:
     roles = {key: convention.role_of(key.partition("_")[0]) for key in table.titles}
     for key, title in table.titles.items():
@@ -44,7 +50,17 @@ def _proposed(table: Table, convention: Convention) -> Roles:
             roles[key] = ""
         elif roles[key] in ("step", "boundary") and _place(title) == 0:  # A placeholder, if it is all 0.
             roles[key] = "" if any(_numbers(table, key)) else "ignore"
-    return roles | {NAME: "item"} if NAME in roles else roles
+    for key in [key for key in roles if _is_worded(table, key)]:
+        # Such as a Difficulty of "easy" or "hard" beside b, or the options A to D.
+        is_twin = roles[key] in {*"abc"} and any(roles[x] == roles[key] for x in roles if x != key)
+        if is_twin or key.partition("_")[0] == "d":
+            roles[key] = "ignore"
+    own = own_in_export([*table.titles.values()])
+    roles |= {key: "ignore" for key, title in table.titles.items() if title in own}
+    if NAME in roles:
+        roles[NAME] = "ignore"
+    named = column_of_names(table, [key for key, role in roles.items() if not role])
+    return roles | {named: "item"} if named else roles
 
 
 def _said(names: Mapping[str, str], reading: BankReading) -> Roles:
@@ -203,8 +219,8 @@ def _with_keys(table: Table, new: Mapping[str, str]) -> Table:
     return Table(titles, records)
 
 
-def with_roles(table: Table, convention: Convention, reading: BankReading) -> Table:
-    """The columns that are used, under their roles."""
+def with_roles(table: Table, convention: Convention, reading: BankReading, separator: str) -> Table:
+    """The columns that are used, under their roles. The others are kept in the `reading`."""
     titles = list(table.titles.values())
     names = {
         key: title if title and titles.count(title) == 1 else f"column {number}"
@@ -232,9 +248,6 @@ def with_roles(table: Table, convention: Convention, reading: BankReading) -> Ta
             )
             for key in roles
         ]
-    unused = [
-        key for key, role in roles.items() if role == "ignore" and table.titles[key] and table.filled(key)
-    ]
-    if unused:
-        reading.note(f"These columns were not used: {some([names[key] for key in unused])}.")
+    others = {key: names[key] for key, role in roles.items() if role == "ignore"}
+    reading.keep(kept_columns(table, others, separator == ";" and bool(own_in_export(titles))))
     return _with_keys(table, _new_keys(table, roles, said, names))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
@@ -30,6 +30,10 @@ _NAME_TITLES = ("naepid", "item", "name", "itemname", "itemid", "id", "question"
 def key_of(title: str) -> str:
     """A column's title, without case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", title.lower())
+
+
+def is_export(titles: Iterable[str]) -> bool:
+    return {"item", "model", "categories", "lowest_score", "population_sd"}.issubset(titles)
 
 
 def titles_of(row: Row, sheet: Sheet) -> list[str]:
@@ -74,6 +78,13 @@ class Table:
     titles: dict[str, str]
     """By column key."""
     records: list[Record]
+    written: list[dict[str, str]] = field(default_factory=list)
+    """Each record's cells with the marks for nothing still in them, since a topic may be called NA."""
+
+    def as_written(self, key: str) -> list[str]:
+        if self.written:
+            return [cells.get(key, "") for cells in self.written]
+        return [record.name if key == NAME else record.cells.get(key, "") for record in self.records]
 
     def filled(self, key: str) -> list[str]:
         return [record.cells[key] for record in self.records if key in record.cells]
@@ -108,6 +119,8 @@ def _keys(titles: list[str]) -> list[str]:
     keys = bare_keys(titles)
     # Only a first column is a name by having no title.
     named = next((keys.index(key) for key in _NAME_TITLES if key in (keys if key else keys[:1])), None)
+    if is_export(titles):
+        named = titles.index("item")
     for index, key in enumerate(keys):
         if index == named:
             keys[index] = NAME
@@ -311,18 +324,20 @@ def read_table(sheet: Sheet, header: Row, reading: Reading) -> Table:
         table.titles |= {key: title for key, title in columns.items() if is_first or key != NAME}
         keys = list(columns)
         for index, row in enumerate(rows):
-            cells = dict(zip(keys, _fitted(row, keys, sheet), strict=False))
-            name = cells.get(NAME, "")
+            written = dict(zip(keys, _fitted(row, keys, sheet), strict=False))
+            name = written.get(NAME, "")
             cells = {
                 key: cell
-                for key, cell in cells.items()
+                for key, cell in written.items()
                 if not is_missing(cell) and cell not in _NOT_APPLICABLE
             }
             if is_first:
                 table.records.append(Record(name, f"Row {row.number}", cells, table.titles))
+                table.written.append(written)
             elif len(rows) == len(table.records) and name in (table.records[index].name, str(index + 1)):
                 cells.pop(NAME, None)
                 table.records[index].cells.update(cells)
+                table.written[index] = written | table.written[index]
             else:
                 raise InputError(
                     f"Row {row.number} does not continue the table above it. Copy the whole output."

@@ -19,12 +19,15 @@ from ..numerals import label_numbers, write_number
 from ..progress import Progress, quietly
 from ..reading import Reading
 from .answer_scales import turned_label
+from .assembly import best_form, blueprint_for
 from .bank_table import bank_rows, summary_rows
+from .details import Details, details_at, edited_details
 from .new_persons import persons_on
 from .persons import person_scores
 from .population import STANDARD, Population
 from .responses import Responses
 from .stacks import Rule, Stack, cut_to_size, moved
+from .sum_score_table import counting_of, sum_score_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,7 +41,8 @@ class Bank(Mapping[str, ModelItem]):
     """An ordered mapping of names to single items, held in stacks so that its verbs are fast at any size.
 
     Its `population` is that of the persons it is meant for. By default it is that of `items` if they are
-    a bank, and otherwise N(0, 1).
+    a bank, and otherwise N(0, 1). Its `details` are its file's other columns, such as Topic: by title,
+    a text for each item. They go wherever the items go, and take no part in `==`.
 
     >>> bank = Bank({"q1": make_item("rasch", b=-1), "q2": make_item("2pl", a=2, b=1)})
     >>> bank["q2"]
@@ -65,6 +69,7 @@ class Bank(Mapping[str, ModelItem]):
         ]
         self.labels = {name: item.labels for name, item in items.items() if item.labels}
         self.rules: dict[str, Rule] = dict(items.rules) if isinstance(items, Bank) else {}
+        self.details: Details = items.details if isinstance(items, Bank) else {}
 
     @classmethod
     def from_stacks(
@@ -74,8 +79,9 @@ class Bank(Mapping[str, ModelItem]):
         labels: Mapping[str, Sequence[str]],
         population: Population = STANDARD,
         rules: Mapping[str, Rule] | None = None,
+        details: Details | None = None,
     ) -> "Bank":
-        """From the `names` in order, `stacks` at their positions, a `population`, `labels` and `rules`.
+        """From the `names` in order, their `stacks`, a `population`, `labels`, `rules` and `details`.
 
         >>> Bank.from_stacks(["easy", "hard"], bank.stacks, {})
         <Bank of 2 items: easy, hard>
@@ -84,6 +90,7 @@ class Bank(Mapping[str, ModelItem]):
         bank.names, bank.stacks = list(names), list(stacks)
         bank.labels = {name: tuple(texts) for name, texts in labels.items() if texts}
         bank.rules = {name: rules[name] for name in names if any(rules.get(name, ()))} if rules else {}
+        bank.details = details or {}
         return bank
 
     @cached_property
@@ -132,7 +139,7 @@ class Bank(Mapping[str, ModelItem]):
         return html_table(f"A bank of {len(self):,} items", *summary_rows(self), len(self))
 
     def to_frame(self) -> "pd.DataFrame":
-        """The plain table, with a row for each item by its name. `read_bank` reads it back exactly.
+        """The plain table with the owner's own columns, by item. `read_bank` reads it back exactly.
 
         >>> bank.to_frame()[["model", "a", "b"]]  # doctest: +NORMALIZE_WHITESPACE
               model    a    b
@@ -144,6 +151,54 @@ class Bank(Mapping[str, ModelItem]):
 
         header, *rows = bank_rows(self)
         return pd.DataFrame(rows, columns=header).set_index("item")
+
+    def assemble(
+        self,
+        length: int,
+        theta: float | Sequence[float],
+        *,
+        per: str | None = None,
+        least: int = 0,
+        most: int | None = None,
+        keep: Collection[str] = (),
+        avoid: Collection[str] = (),
+    ) -> "Bank":
+        """The `length` items with the most mean information over the range `theta`, or at one θ.
+
+        Of each topic in the column `per`, the form has from `least` to `most` items. It holds the items in
+        `keep`, and none in `avoid`. If no form can, the error says why.
+
+        >>> bank.assemble(1, theta=(0, 2))
+        <Bank of 1 items: q2>
+        """
+        return self.taken(best_form(self, length, theta, blueprint_for(self, per, least, most, keep, avoid)))
+
+    def sum_score_table(self, lowest_code: int | None = None) -> "pd.DataFrame":
+        """For every sum, the `theta` and `se` (the EAP and its SD) of a person of whom only that is known.
+
+        Answers count as the items' `codes`, those of a reversed item after they are turned round.
+        `lowest_code` is what people write for the lowest answer, if the bank does not say.
+
+        >>> bank.sum_score_table()["theta"].round(2).tolist()
+        [-0.72, -0.02, 1.08]
+        """
+        import pandas as pd
+
+        sums, theta, se = sum_score_table(self, counting_of(self, lowest_code))
+        return pd.DataFrame({"theta": theta, "se": se}, pd.Index(sums, name="sum"))
+
+    def taken(self, positions: Array) -> "Bank":
+        """The items at these `positions`, in that order.
+
+        >>> bank.taken(np.array([1, 0]))
+        <Bank of 2 items: q2, q1>
+        """
+        names, places = [self.names[position] for position in positions.tolist()], np.full(len(self), -1)
+        places[positions] = np.arange(len(positions))
+        labels, details = {x: self.labels.get(x, ()) for x in names}, details_at(self.details, positions)
+        return Bank.from_stacks(
+            names, moved(self.stacks, places), labels, self.population, self.rules, details
+        )
 
     def scores(
         self,
@@ -201,7 +256,7 @@ class Bank(Mapping[str, ModelItem]):
         """
         own = self.population
         population = Population(own.mean if mean is None else mean, own.sd if sd is None else sd)
-        return Bank.from_stacks(self.names, self.stacks, self.labels, population, self.rules)
+        return Bank.from_stacks(self.names, self.stacks, self.labels, population, self.rules, self.details)
 
     def edited(self, changes: Mapping[str, ModelItem | None]) -> "Bank":
         """A copy in which `changes` replace or add items by name, or drop them by giving None.
@@ -225,7 +280,9 @@ class Bank(Mapping[str, ModelItem]):
         stacks = moved(new.stacks, places) + moved(self.stacks, moves)
         labels = {name: texts for name, texts in self.labels.items() if name not in changes} | new.labels
         rules = self.rules | changes.rules if isinstance(changes, Bank) else self.rules
-        return Bank.from_stacks([*names, *added], stacks, labels, self.population, rules), moves
+        sources = np.append(np.flatnonzero(stays), np.full(len(added), -1))
+        details = edited_details(self.details, sources, getattr(changes, "details", {}), places)
+        return Bank.from_stacks([*names, *added], stacks, labels, self.population, rules, details), moves
 
     def labelled_as_written(self, turned: Mapping[str, float]) -> "Bank":
         """A copy whose reversed items bear the codes that people write, to score answers as they come.
@@ -242,7 +299,7 @@ class Bank(Mapping[str, ModelItem]):
                 labels[name] = tuple(turned_label(label, turned[name]) for label in labels[name])
             elif float(turned[name]).is_integer():
                 rules[name] = rules.get(name, Rule())._replace(subtract_from=write_number(turned[name]))
-        return Bank.from_stacks(self.names, self.stacks, labels, self.population, rules)
+        return Bank.from_stacks(self.names, self.stacks, labels, self.population, rules, self.details)
 
     def renamed(self, old: str, new: str) -> "Bank":
         """A copy in which the item `old` is called `new`.
@@ -253,7 +310,7 @@ class Bank(Mapping[str, ModelItem]):
         labels = {new if name == old else name: texts for name, texts in self.labels.items()}
         rules = {new if name == old else name: rule for name, rule in self.rules.items()}
         names = [new if name == old else name for name in self]
-        return Bank.from_stacks(names, self.stacks, labels, self.population, rules)
+        return Bank.from_stacks(names, self.stacks, labels, self.population, rules, self.details)
 
     def to_dict(self) -> dict[str, object]:
         """Plain lists and texts, fit for JSON.
@@ -272,6 +329,7 @@ class Bank(Mapping[str, ModelItem]):
             "stacks": stacks,
             "rules": {name: list(rule) for name, rule in self.rules.items()},
             "population": asdict(self.population),
+            "details": self.details,
         }
 
     @classmethod
@@ -287,7 +345,9 @@ class Bank(Mapping[str, ModelItem]):
         ]
         rules = {name: Rule.from_list(rule) for name, rule in stored.get("rules", {}).items()}
         population = Population(**stored.get("population", {}))
-        return cls.from_stacks(stored["names"], stacks, stored["labels"], population, rules)
+        return cls.from_stacks(
+            stored["names"], stacks, stored["labels"], population, rules, stored.get("details")
+        )
 
     def batches(self, points: int = 1) -> Iterator[Stack]:
         """The stacks, cut to a size at which evaluating each item at so many `points` takes little memory.

@@ -13,6 +13,7 @@ from ..items.item import Item
 from ..items.models import general_model, model_of
 from ..markup import SHOWN
 from ..texts import is_missing
+from .details import as_numbers, details_at
 from .stacks import Stacked, moved
 
 Cell = str | float | None
@@ -36,8 +37,8 @@ def bank_rows(bank: Stacked) -> list[list[Cell]]:
     ]
     for row, name in zip(rows, bank.names, strict=True):
         if rule := bank.rules.get(name):
-            texts = [*map(_joined, rule[:3]), "wrong" * rule.blanks_are_wrong, rule.subtract_from]
-            row |= {title: text for title, text in zip(RULE_TITLES, texts, strict=True) if text}
+            parts = [*map(_joined, rule[:3]), "wrong" * rule.blanks_are_wrong, rule.subtract_from]
+            row |= {title: text for title, text in zip(RULE_TITLES, parts, strict=True) if text}
     numbered: dict[str, int] = {}
     for positions, items in bank.stacks:
         named = model_of(items)
@@ -60,7 +61,11 @@ def bank_rows(bank: Stacked) -> list[list[Cell]]:
             cells = np.broadcast_to(column, positions.shape).tolist()
             for position, cell in zip(positions.tolist(), cells, strict=True):
                 rows[position][title] = cell
-    titles = ["item", "model", "categories", "a", "b", "c", "d", "scaling_D", "ogive"]
+    for title, texts in bank.details.items():
+        own: Sequence[Cell] = as_numbers(texts) or texts
+        for row, value in zip(rows, own, strict=True):
+            row[title] = None if value == "" else value
+    titles = ["item", *bank.details, "model", "categories", "a", "b", "c", "d", "scaling_D", "ogive"]
     titles += [f"{family}{k + 1}" for family, count in numbered.items() for k in range(count)]
     titles += ["lowest_score", "labels", *(x for x in RULE_TITLES if any(x in row for row in rows))]
     # In every row, so that it survives sorting, filtering and a DataFrame.
@@ -83,7 +88,8 @@ def summary_rows(bank: Stacked) -> tuple[list[str], list[list[Cell]]]:
     """The header and first rows of the table, without the columns that say nothing about those items."""
     positions = np.arange(len(bank.names))
     stacks = moved(bank.stacks, np.where(positions < SHOWN, positions, -1))
-    table = bank_rows(SimpleNamespace(**vars(bank) | {"names": bank.names[:SHOWN], "stacks": stacks}))
+    first = {"names": bank.names[:SHOWN], "details": details_at(bank.details, positions[:SHOWN])}
+    table = bank_rows(SimpleNamespace(**vars(bank) | first | {"stacks": stacks}))
     telling = {
         str(title): cells
         for title, *cells in zip(*table, strict=True)

@@ -50,7 +50,7 @@ class CachedBank(Bank):
 
     def __init__(self, bank: Bank, cache: Cache) -> None:
         self.names, self.stacks, self.labels = bank.names, bank.stacks, bank.labels
-        self.population, self.rules = bank.population, bank.rules
+        self.population, self.rules, self.details = bank.population, bank.rules, bank.details
         self._cache = cache
         self._edited_from: CachedBank | None = None
         self._now_at = np.arange(len(bank))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from ..arrays import Array
 from ..items.models import ModelItem
+from .details import Details
 from .population import Population
 
 _VALUES_AT_ONCE = 60_000
@@ -44,6 +45,7 @@ class Stacked(Protocol):
     stacks: list[Stack]
     labels: dict[str, tuple[str, ...]]
     rules: dict[str, Rule]
+    details: Details
     population: Population
 
 

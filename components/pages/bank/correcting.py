@@ -6,6 +6,7 @@ import numpy as np
 
 from irtcore import Bank, InputError
 from irtcore.items.models import ModelItem
+from irtcore.scoring.details import details_at
 
 from .state import OpenBank, Origin
 
@@ -33,7 +34,7 @@ def corrected(bank: OpenBank, read: Bank, origin: Origin) -> tuple[OpenBank, lis
     labels = {name: read.labels.get(own, ()) for name, own in zip(names, read, strict=True)}
     rules = {name: read.rules[own] for name, own in zip(names, read, strict=True) if own in read.rules}
     population = old.population if bank.has_own_population else read.population
-    original = Bank.from_stacks(names, read.stacks, labels, population, rules)
+    original = Bank.from_stacks(names, read.stacks, labels, population, rules, read.details)
 
     edits, lost = {}, [name for name in sorted({*bank.dropped, *bank.edits}) if name not in now_called]
     for name, item in bank.edits.items():
@@ -49,5 +50,9 @@ def corrected(bank: OpenBank, read: Bank, origin: Origin) -> tuple[OpenBank, lis
     if len(dropped) == len(original) + len(added):
         raise InputError("Only items that you have dropped would be left. Restore one first.")
     changed = Bank(edits)
-    changed = Bank.from_stacks(changed.names, changed.stacks, changed.labels, rules=bank.edits.rules)
+    sources = np.array([bank.edits.position(name) if name in added else -1 for name in changed], int)
+    details = details_at(bank.edits.details, sources)
+    changed = Bank.from_stacks(
+        changed.names, changed.stacks, changed.labels, rules=bank.edits.rules, details=details
+    )
     return replace(bank, original=original, origin=origin, edits=changed, dropped=dropped), lost
