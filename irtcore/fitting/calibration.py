@@ -1,5 +1,6 @@
 """Fit a model to responses, and score the persons."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,10 +9,10 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError, warn
-from ..items.models import Model, model_named
+from ..items.models import Model, ModelItem, model_named
 from ..markup import html_table
 from ..progress import Progress, quietly
-from ..scoring.bank import Bank, Stack
+from ..scoring.bank import Bank, Stack, as_bank
 from ..scoring.bank_table import scoring_columns, summary_rows
 from ..scoring.likelihood import Expectation
 from ..scoring.patterns import ManyPersons
@@ -19,8 +20,10 @@ from ..scoring.persons import Scores, person_scores
 from ..scoring.population import Population
 from ..scoring.responses import Responses
 from ..ties import first_largest
+from .anchoring import anchored_answers, anchored_blocks, check_all_are_chosen
 from .answers import answers_for, rules_for
 from .blocks import Point
+from .common_items import Common, common_items
 from .em import STEEPEST, Estimate, Estimator
 from .grid import Grid
 from .head_start import head_start
@@ -61,6 +64,7 @@ class Fit:
     skewed: bool
     estimator: Estimator
     estimate: Estimate
+    common: Common | None = None
 
     def __repr__(self) -> str:
         state = "" if self.converged else ", NOT CONVERGED"
@@ -94,6 +98,11 @@ class Fit:
         return self.estimator.answers.codes
 
     @property
+    def anchors(self) -> list[str]:
+        """The items that kept the values of a bank."""
+        return self.common.bank.names if self.common else []
+
+    @property
     def _point(self) -> Point:
         return self.estimator.at(self.estimate.coefficients, self.estimate.nodes)
 
@@ -106,7 +115,8 @@ class Fit:
     def grid(self) -> Grid:
         """The fit as tables over θ, which is what checks on the responses start from."""
         point, members = self._point, self.estimator.design.members
-        return Grid(point.nodes * self.latent_sd, point.log_p, point.priors, members, self.estimator.data)
+        theta = self.latent_mean + self.latent_sd * point.nodes
+        return Grid(theta, point.log_p, point.priors, members, self.estimator.data)
 
     def _moments(self, sizes: Array) -> tuple[float, float, float]:
         """The mean, SD and skewness of θ among so many persons of each population."""
@@ -161,9 +171,26 @@ class Fit:
         return float(np.log(self.n_persons) * self.n_parameters - 2 * self.loglik)
 
     @property
+    def latent_mean(self) -> float:
+        """The mean of θ over all persons: estimated if there are anchors, and otherwise 0."""
+        return self.estimator.scale(self.estimate.coefficients)[0]
+
+    @property
     def latent_sd(self) -> float:
-        """The SD of θ over all persons: estimated if the slopes are fixed, and otherwise 1."""
-        return 1.0 if self.model.free_slopes else max(abs(float(self.estimate.coefficients[0])), 1e-6)
+        """The SD of θ over all persons: estimated with anchors or fixed slopes, and otherwise 1."""
+        return self.estimator.scale(self.estimate.coefficients)[1]
+
+    def latent_errors(self) -> tuple[float, float]:
+        """The standard errors of `latent_mean` and `latent_sd` in a fit with anchors, which count as exact.
+
+        >>> np.round(calibrate(fit.responses, "rasch", anchors=bank).latent_errors(), 1)
+        array([0.1, 0.1])
+        """
+        if not (anchor := self.estimator.anchor):
+            raise InputError("Only a fit with anchors estimates both the mean and the SD of θ.")
+        covariance = covariances(self.estimator, self._point, self.expectation, quietly)[0][0]
+        of_sd, of_mean = (np.sqrt(covariance.diagonal()) / anchor.ruler.slope).tolist()
+        return of_mean, of_sd
 
     @property
     def latent_variance(self) -> float:
@@ -195,21 +222,26 @@ class Fit:
 
         It takes new answers as people give them, so the codes of an item that was reversed run downwards.
         """
-        return self.scored_bank.labelled_as_written(self.responses.turned)
+        shift = self.common.shift if self.common else 0
+        turned = {x: total - 2 * shift for x, total in self.responses.turned.items() if x not in self.anchors}
+        return self.scored_bank.labelled_as_written(turned)
 
     @cached_property
     def scored_bank(self) -> Bank:
         """The same, with the codes that reversed items have in the fit's `responses`."""
         stacks = []
         lowest = np.array([int(min(codes)) for codes in self.codes])
-        for block, own in self.estimator.of_items(self.estimate.coefficients):
-            items, positions = block.items(own), block.positions
+        coefficients = self.estimate.coefficients
+        for block, own in self.estimator.of_items(coefficients):
+            items, positions = block.items(self.estimator.reported(block, own, coefficients)), block.positions
             for score in np.unique(lowest[positions]).tolist():
                 alike = lowest[positions] == score
                 stacks.append(Stack(positions[alike], items.take(alike, lowest_score=score)))
         labels = dict(zip(self.responses.items, self.estimator.answers.labels, strict=True))
         rules = rules_for(self.responses, self.model, self.estimator.answers)
-        return Bank.from_stacks(self.responses.items, stacks, labels, Population(0, self.latent_sd), rules)
+        rules |= self.common.bank.rules if self.common else {}
+        population = Population(self.latent_mean, self.latent_sd)
+        return Bank.from_stacks(self.responses.items, stacks, labels, population, rules)
 
     def reliability(self) -> float:
         """The reliability of the persons' EAP scores, from the items that each of them answered.
@@ -282,6 +314,8 @@ def empirical_reliability(fit: Fit) -> float:
 
 
 def _check_suits(responses: Responses, name: str, model: Model, common_c: bool) -> None:
+    if not responses.items:
+        return
     sizes = list(map(len, responses.used_codes))
     takes_ratings = {"steps", "slopes"} & set(model.parameters) or (model.has_asymptotes and min(sizes) == 2)
     if max(sizes) > 2 and not takes_ratings:
@@ -299,6 +333,7 @@ def calibrate(
     responses: Responses,
     model: str,
     *,
+    anchors: Mapping[str, ModelItem] | None = None,
     common_c: bool = False,
     skewed: bool = False,
     max_iterations: int = 600,
@@ -310,6 +345,9 @@ def calibrate(
     rasch, rsm and pcm have slope 1 and estimate the variance of θ; the others have variance 1. 3pl, 4pl and
     nominal have mild priors. Each group and each booklet gets a mean and a spread of its own.
 
+    The items that a bank of `anchors` has too keep its values, and the others are fitted on its scale, as
+    are the mean and SD of θ. `stats.drift` tells whether the anchors still behave as the bank says.
+
     `common_c` gives all items one c. `skewed` frees the shape of θ's distribution, which is otherwise normal.
     A fit that does not converge in `max_iterations` warns with `NotConverged`, and says why in `problem`.
 
@@ -318,8 +356,12 @@ def calibrate(
     <Bank of 4 items: q-1, q0, q1, q2>
     """
     spec = model_named(model)
-    _check_suits(responses, model, spec, common_c)
-    fit = fit_model(responses, spec, common_c, skewed, None, max_iterations, progress)
+    common = None if anchors is None else common_items(responses, as_bank(anchors))
+    new = responses.only(set(responses.items) - set(common.bank)) if common else responses
+    _check_suits(new, model, spec, common_c)
+    fit = fit_model(responses, spec, common_c, skewed, None, max_iterations, progress, common)
+    if common:
+        check_all_are_chosen(common, fit.grid.data, fit.grid.log_p, fit.expectation.counts)
     if not fit.converged:
         warn(fit.problem, NotConverged)
     return fit
@@ -333,15 +375,23 @@ def fit_model(
     normal: Fit | None = None,
     max_iterations: int = 600,
     progress: Progress = quietly,
+    common: Common | None = None,
 ) -> Fit:
     """`calibrate`, for a model that suits the responses, and without a warning."""
-    answers = answers_for(responses, model)
-    if model.free_slopes and list(map(len, answers.codes)) == [2, 2]:
+    answers = anchored_answers(responses, model, common) if common else answers_for(responses, model)
+    if (
+        model.free_slopes
+        and list(map(len, answers.codes)) == [2, 2]
+        and not (common and len(common.bank) == 2)
+    ):
         raise InputError(
             "Two right-or-wrong items cannot determine two slopes."
             " Fit the Rasch model, or bring a third item."
         )
-    estimator = Estimator(answers, item_blocks(answers, model, common_c), skewed)
+    blocks = (
+        anchored_blocks(answers, model, common_c, common) if common else item_blocks(answers, model, common_c)
+    )
+    estimator = Estimator(answers, blocks, skewed)
     first = estimator.start_from(normal.estimator, normal.estimate) if normal else estimator.cold_start()
     estimate = estimator.run(head_start(estimator, first, progress), max_iterations, progress)
-    return Fit(model, responses, common_c, skewed, estimator, estimate)
+    return Fit(model, responses, common_c, skewed, estimator, estimate, common)

@@ -12,6 +12,7 @@ import numpy as np
 from ..arrays import Array, some_rows
 from ..progress import Progress
 from ..scoring.likelihood import Expectation, Likelihoods
+from .anchor_blocks import Anchored
 from .answers import Answers
 from .blocks import Block, Counted, Point, climb
 from .item_blocks import ItemBlock
@@ -39,6 +40,8 @@ class Estimator:
     def __init__(self, answers: Answers, items: Sequence[ItemBlock], skewed: bool) -> None:
         self.answers, self.data, self.design, self.items = answers, answers.data, answers.design, items
         self.free_slopes, self.skewed = items[0].free_slopes, skewed
+        self.anchor = items[0] if isinstance(items[0], Anchored) else None
+        """Anchors come first, so the first two coefficients then carry this θ to their bank's."""
         self.populations = Populations(self.design, skewed, self.free_slopes)
         self.blocks: list[Block] = [*items, self.populations]
         heights = [*(len(block.positions) for block in items), len(self.populations.sizes)]
@@ -57,6 +60,26 @@ class Estimator:
     def of_items(self, coefficients: Array) -> list[tuple[ItemBlock, Array]]:
         """Each block of items, with its own coefficients."""
         return [(block, coefficients[places]) for block, places in zip(self.items, self.places, strict=False)]
+
+    def scale(self, coefficients: Array) -> tuple[float, float]:
+        """The mean and the SD over all persons of the θ that is reported."""
+        if self.anchor:
+            mean, above = self.anchor.ruler.theta(coefficients[:2], np.arange(2.0)).tolist()
+            return mean, max(above - mean, 1e-6)
+        return 0.0, 1.0 if self.free_slopes else max(abs(float(coefficients[0])), 1e-6)
+
+    def reported(self, block: ItemBlock, own: Array, coefficients: Array) -> Array:
+        """A block's `own` coefficients as its `items` take them, which with anchors is on their scale."""
+        mean, sd = self.scale(coefficients)
+        return block.rescaled(own, -mean / sd, 1 / sd) if self.anchor else own
+
+    def scale_moves(self, block: ItemBlock, own: Array, coefficients: Array) -> Array:
+        """How a block moves against the anchors with each shared parameter, of shape (items, p, shared)."""
+        if not self.anchor or isinstance(block, Anchored):
+            return np.zeros((*own.shape, block.ties.shared.shape[1]))
+        return (
+            block.scale_directions(own).transpose(1, 2, 0) @ self.anchor.ties.shared[::-1] / -coefficients[0]
+        )
 
     def of_populations(self, coefficients: Array) -> Array:
         return coefficients[self.places[-1]]
@@ -110,7 +133,7 @@ class Estimator:
     def start_from(self, normal: "Estimator", estimate: Estimate) -> Estimate:
         """The estimates of the same model for a normal θ. Those of another could lead to a lower peak."""
         cold = self.cold_start()
-        if not estimate.converged:
+        if not estimate.converged or normal.anchor:
             return cold
         populations, theirs = self.populations.start(), normal.of_populations(estimate.coefficients)
         populations[:, : theirs.shape[1]] = theirs
@@ -179,9 +202,10 @@ class Estimator:
         return point if np.isfinite(point.log_p).all() else None
 
     def _upright(self, point: Point) -> Array:
-        """The coefficients or their mirror image, whichever makes the sum score rise with θ."""
+        """The coefficients or their mirror image, whichever makes θ rise with the bank's or with the sum."""
         persons = self.populations.sizes @ point.priors
-        if self.answers.ranks @ np.exp(point.log_p) @ (persons * point.nodes) >= 0:
+        rise = self.answers.ranks @ np.exp(point.log_p) @ (persons * point.nodes)
+        if (point.coefficients[0] if self.anchor else rise) >= 0:
             return point.coefficients
         items = (block.rescaled(own, 0, -1) for block, own in self.of_items(point.coefficients))
         return _joined([*items, self.populations.mirrored(self.of_populations(point.coefficients))])

@@ -73,6 +73,12 @@ class ItemBlock(Block):
 class Ordered(ItemBlock):
     """A slope, then an intercept for each boundary. A slope that all items share is the SD of θ."""
 
+    D = 1.0
+    common_slope = 1.0
+    """What a slope that all items share is on the scale that is reported."""
+    known_steps: Array | None = None
+    """In logits, if a bank has settled the steps that all items share."""
+
     def __init__(self, answers: Answers, positions: Array, model: Model) -> None:
         super().__init__(answers, positions, model)
         self.intercepts, each = slice(1, self.size), np.eye(self.size)
@@ -89,9 +95,12 @@ class Ordered(ItemBlock):
         return Curves(rule.log_categories[:, 0], lambda: log_derivatives(rule, nodes))
 
     def start(self, slopes: Array) -> Array:
+        if self.known_steps is not None:
+            return np.tile([1, *-self.known_steps], (len(slopes), 1))
         counts, rule = self.counts, self.model.rule
         if self.model.shared_steps:
-            pooled = self.answers.totals.reshape(-1, self.size).sum(axis=0) + 0.5
+            sizes = np.diff(self.answers.data.starts)[self.answers.data.item_of_row]
+            pooled = self.answers.totals[sizes == self.size].reshape(-1, self.size).sum(axis=0) + 0.5
             counts = np.broadcast_to(pooled[:, None], counts.shape)
         steps = self.size - 1 if rule.adds_logits else 1
         slopes = slopes / steps**0.5 if self.free_slopes else np.ones(len(slopes))
@@ -99,18 +108,22 @@ class Ordered(ItemBlock):
 
     def _slopes(self, coefficients: Array) -> Array:
         slopes = coefficients[:, 0]
-        return np.where(slopes == 0, 1e-9, slopes) if self.free_slopes else np.ones(len(slopes))
+        return (
+            np.where(slopes == 0, 1e-9, slopes)
+            if self.free_slopes
+            else np.full_like(slopes, self.common_slope)
+        )
 
     def items(self, coefficients: Array) -> Item:
         kind = self.model.dichotomization if self.size > 2 else Adjacent.name
         slopes, intercepts = self._slopes(coefficients), coefficients[:, self.intercepts]
-        return Item.from_slope_intercept(slopes, intercepts, dichotomization=kind)
+        return Item.from_slope_intercept(slopes, intercepts, dichotomization=kind, D=self.D)
 
     def parameters(self, coefficients: Array) -> dict[str, Array]:
         slopes = self._slopes(coefficients)
         boundaries = -coefficients[:, self.intercepts].T / slopes
         named = {f"boundary{k}": own for k, own in enumerate(boundaries, 1)}
-        return {"a": slopes, "b": boundaries.mean(axis=0)} | named
+        return {"a": slopes / self.D, "b": boundaries.mean(axis=0)} | named
 
 
 class Asymptotic(Ordered):
@@ -220,25 +233,29 @@ class Nominal(ItemBlock):
         return {f"{name}{k}": own for name, line in named for k, own in enumerate(line.T)}
 
 
-def _alike(answers: Answers) -> Iterator[Array]:
+def _alike(answers: Answers, without: Array | None) -> Iterator[Array]:
     """The positions of items with one number of categories, cut so that their derivatives stay small."""
     sizes = np.diff(answers.data.starts)
-    for size in np.unique(sizes).tolist():
+    if without is not None:
+        sizes[without] = 0
+    for size in np.unique(sizes[sizes > 0]).tolist():
         positions = np.flatnonzero(sizes == size)
         yield from np.array_split(positions, -(-len(positions) * size**2 // _DERIVATIVES_AT_ONCE))
 
 
-def item_blocks(answers: Answers, model: Model, common_c: bool) -> list[ItemBlock]:
-    """Asymptotes go to the items with two categories."""
+def item_blocks(
+    answers: Answers, model: Model, common_c: bool, without: Array | None = None
+) -> list[ItemBlock]:
+    """For all items `without` those at some positions. Asymptotes go to the items with two categories."""
     blocks: list[ItemBlock] = []
-    for positions in _alike(answers):
+    for positions in _alike(answers, without):
         if model.item_type is NominalItem:
             blocks.append(Nominal(answers, positions, model))
         elif model.has_asymptotes and len(answers.codes[positions[0]]) == 2:
             blocks.append(Asymptotic(answers, positions, model, common_c))
         else:
             blocks.append(Ordered(answers, positions, model))
-    width = max(block.ties.shared.shape[1] for block in blocks)
+    width = max((block.ties.shared.shape[1] for block in blocks), default=0)
     for block in blocks:
         own, shared = block.ties
         block.ties = Ties(own, shared @ np.eye(shared.shape[1], width))

@@ -29,7 +29,7 @@ def _clusters(estimator: Estimator, sample: Array, members: Array) -> Array:
     return clusters if clusters.max() < _MOST_CLUSTERS else scales
 
 
-def _posterior_variances(estimator: Estimator, point: Point, parts: list[Counted]) -> Array:
+def posterior_variances(estimator: Estimator, point: Point, parts: list[Counted]) -> Array:
     """About that of a person at each node, from the information in the items that such persons took."""
     slopes, information = np.gradient(point.log_p, point.nodes, axis=1), np.zeros(len(point.nodes))
     for block, part in zip(estimator.items, parts, strict=False):
@@ -37,9 +37,14 @@ def _posterior_variances(estimator: Estimator, point: Point, parts: list[Counted
     return 1 / (1 + information / parts[-1].counts.sum(axis=(1, 2)).clip(1e-6))
 
 
-def _information_alone(part: Counted, derivatives: Array, nodes: Array, variances: Array) -> Array:
-    """Each item's own block of the information: that if θ were seen, less what θ's error takes away."""
-    if derivatives.shape[1] <= _FEW_COEFFICIENTS:
+def information_alone(
+    part: Counted, derivatives: Array, nodes: Array, variances: Array, expected: bool = False
+) -> Array:
+    """Each item's own block of the information: that if θ were seen, less what θ's error takes away.
+
+    The `expected` information, unlike the observed, is positive however badly the item fits.
+    """
+    if derivatives.shape[1] <= _FEW_COEFFICIENTS and not expected:
         seen = complete_information(part, nodes)
     else:
         seen = gradient_and_information(part.counts, part.curves.log_p, derivatives)[1]
@@ -71,13 +76,13 @@ def long_test_covariances(
             np.tile(n_local + np.arange(n_shared), (len(clusters), 1)),
         ]
     )
-    variances, together, apart = _posterior_variances(estimator, point, parts), *np.zeros((2, size, size))
+    variances, together, apart = posterior_variances(estimator, point, parts), *np.zeros((2, size, size))
     alone, directions = [], []
     for block, part in zip(estimator.items, parts, strict=False):
         derivatives, own, at = part.curves.derivatives(), block.ties.own, places[block.positions]
-        information = _information_alone(part, derivatives, nodes, variances)
+        information = information_alone(part, derivatives, nodes, variances)
         alone.append(own @ np.linalg.inv(own.T @ information @ own) @ own.T)
-        scale = block.scale_directions(part.coefficients)[:local].transpose(1, 2, 0)
+        scale = block.scale_directions(part.coefficients)[:local].transpose(1, 2, 0) * bool(own.size)
         directions.append(ways := np.concatenate([scale, shared_directions(block.ties, information)], axis=2))
         rates[:, block.rows] = np.einsum("kpin,ipw->wkin", derivatives, ways, optimize=True)
         np.add.at(apart, (at[:, :local, None], at[:, None, :local]), scale.mT @ information @ scale)
@@ -107,7 +112,8 @@ def long_test_covariances(
 
     gained = np.linalg.pinv(together, hermitian=True) - np.linalg.pinv(apart, hermitian=True)
     found = []
-    for block, own, ways in zip(estimator.items, alone, directions, strict=True):
+    for block, part, own, ways in zip(estimator.items, parts, alone, directions, strict=False):
         at = places[block.positions]
+        ways[..., local:] += estimator.scale_moves(block, part.coefficients, point.coefficients)
         found.append(own + ways @ gained[at[:, :, None], at[:, None]] @ ways.mT)
     return found

@@ -47,7 +47,7 @@ def bands(fit: Fit) -> Bands:
     nodes, expected = fit.estimate.nodes, fit.expectation
     covered = band_cover(_BAND_EDGES, nodes)
     persons = covered * expected.nodes
-    theta = persons @ nodes / np.maximum(persons.sum(axis=1), 1e-300) * fit.latent_sd
+    theta = persons @ fit.grid.theta / np.maximum(persons.sum(axis=1), 1e-300)
     return Bands(theta, np.split(covered @ expected.counts.T, fit.estimator.data.starts[1:-1], axis=1))
 
 

@@ -1,10 +1,14 @@
 """A fit's item parameters as a table, with standard errors by the delta method."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from ..arrays import Array
 from ..progress import Progress
 from ..scoring.likelihood import Expectation
+from .anchor_blocks import Anchored
 from .blocks import Point
 from .em import Estimator
 from .item_blocks import ItemBlock
@@ -27,15 +31,21 @@ def covariances(estimator: Estimator, point: Point, expected: Expectation, progr
     return way(estimator, point, estimator.all_counted(point, expected), progress)
 
 
-def _errors(block: ItemBlock, coefficients: Array, covariance: Array) -> dict[str, Array]:
+def _parameters(estimator: Estimator, coefficients: Array, block: ItemBlock, own: Array) -> dict[str, Array]:
+    return block.parameters(estimator.reported(block, own, coefficients))
+
+
+def _errors(
+    parameters: Callable[[Array], dict[str, Array]], coefficients: Array, covariance: Array
+) -> dict[str, Array]:
     def values(at: Array) -> Array:
-        return np.array(list(block.parameters(at).values()))
+        return np.array(list(parameters(at).values()))
 
     nudges = _NUDGE * np.eye(coefficients.shape[1])
     jacobian = np.array([values(coefficients + nudge) - values(coefficients - nudge) for nudge in nudges]).T
     variances = (jacobian @ covariance * jacobian).sum(axis=2).T / (2 * _NUDGE) ** 2
     errors = np.sqrt(np.where(variances >= 0, variances, np.nan))
-    return {f"se_{name}": own for name, own in zip(block.parameters(coefficients), errors, strict=True)}
+    return {f"se_{name}": own for name, own in zip(parameters(coefficients), errors, strict=True)}
 
 
 def parameter_table(
@@ -45,8 +55,11 @@ def parameter_table(
     blocks, table = list(estimator.of_items(coefficients)), dict[str, Array]()
     count = sum(len(block.positions) for block, _ in blocks)
     # The widest block first, so that its columns set the order.
-    for i, (block, own) in reversed(list(enumerate(blocks))):
-        errors = _errors(block, own, covariances[i]) if covariances else {}
-        for name, values in (block.parameters(own) | errors).items():
+    for i, (block, own) in sorted(enumerate(blocks), key=lambda each: (-each[1][0].size, -each[0])):
+        parameters = partial(_parameters, estimator, coefficients, block)
+        errors = _errors(parameters, own, covariances[i]) if covariances else {}
+        if isinstance(block, Anchored):
+            errors = {name: np.nan * values for name, values in errors.items()}
+        for name, values in (parameters(own) | errors).items():
             table.setdefault(name, np.full(count, np.nan))[block.positions] = values
     return {name: table[name] for name in sorted(table, key=lambda name: name.startswith("se_"))}

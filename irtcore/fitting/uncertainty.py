@@ -92,6 +92,9 @@ def _inverted(estimator: Estimator, point: Point, information: Array) -> list[Ar
     moves = free_moves(estimator, point)
     information = moves.T @ information @ moves
     is_peak = np.linalg.eigvalsh(information)[0] > 0
+    for (block, own), places in zip(estimator.of_items(point.coefficients), estimator.places, strict=False):
+        further = estimator.scale_moves(block, own, point.coefficients)
+        moves[places, moves.shape[1] - further.shape[2] :] += further
     whole = moves @ np.linalg.solve(information, moves.T) if is_peak else np.full((len(moves),) * 2, np.nan)
     return [whole[places[:, :, None], places[:, None]] for places in estimator.places[:-1]]
 

@@ -80,7 +80,15 @@ def scoring_columns(bank: Stacked) -> dict[str, list[Cell]]:
     counted = (_joined([*map(str, range(x, x + size))]) for x, size in zip(lowest, sizes, strict=True))
     if all(own in (None, usual) for own, usual in zip(table["labels"], counted, strict=True)):
         del table["labels"]
-    titles = ("lowest_score", "labels", "empty_cells", "subtract_from", "population_mean", "population_sd")
+    titles = (
+        "scaling_D",
+        "lowest_score",
+        "labels",
+        "empty_cells",
+        "subtract_from",
+        "population_mean",
+        "population_sd",
+    )
     return {x: table[x] for x in titles if set(table.get(x, ())) - {None, _USUAL.get(x)}}
 
 

@@ -1,7 +1,7 @@
 """Standard statistics, under their standard names. They give numbers, and no advice.
 
 `classical`, `omega`, `dimensionality` and `mantel_haenszel` take responses or a DataFrame.
-`model_fit`, `srmsr`, `item_fit`, `person_fit` and `q3` take a fit.
+`model_fit`, `srmsr`, `item_fit`, `person_fit`, `q3` and `drift` take a fit.
 """
 
 from ..files.taking_frames import taking_frames as _taking_frames
@@ -9,6 +9,7 @@ from .classical import Classical
 from .classical import classical as _classical
 from .dimensionality import Dimensionality
 from .dimensionality import dimensionality as _dimensionality
+from .drift import drift
 from .item_fit import item_fit
 from .mantel_haenszel import mantel_haenszel as _mantel_haenszel
 from .model_fit import ModelFit, model_fit
@@ -28,6 +29,7 @@ __all__ = [
     "ModelFit",
     "classical",
     "dimensionality",
+    "drift",
     "item_fit",
     "mantel_haenszel",
     "model_fit",
