@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 from ..arrays import Array, ratio
 
@@ -33,3 +34,15 @@ def alpha_of(covariances: Array) -> Alpha:
 def spearman_brown(reliability: float, factor: float) -> float:
     """The reliability of a test that is `factor` times as long."""
     return float(ratio(factor * reliability, 1 + (factor - 1) * reliability))
+
+
+def alpha_interval(alpha: float, items: int, persons: int) -> tuple[float, float]:
+    """The 95% confidence interval of alpha, in which log(1 − alpha) is taken to be normal.
+
+    Bonett, D. G. (2002). Sample size requirements for testing and estimating coefficient alpha. Journal of
+    Educational and Behavioral Statistics, 27, 335–340.
+    """
+    if items < 2 or persons < 3:
+        return np.nan, np.nan
+    factor = float(np.exp(ndtri(0.975) * (2 * items / (items - 1) / (persons - 2)) ** 0.5))
+    return 1 - (1 - alpha) * factor, 1 - (1 - alpha) / factor

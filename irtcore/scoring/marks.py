@@ -1,0 +1,55 @@
+"""Each person's total, who passes, and whose marks a change has moved. None of it may be stored."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, ratio
+from ..ties import exceeds, rounded
+from .mark_sheet import MarkSheet
+
+
+class Marks(NamedTuple):
+    """Each has a value for each person. Someone who was absent has NaN for her points and her percent."""
+
+    points: Array
+    possible: Array
+    """The full marks of the questions that she was given."""
+    answered: Array
+
+    @classmethod
+    def of(cls, sheet: MarkSheet) -> "Marks":
+        is_absent = np.where(sheet.absent, np.nan, 0)
+        return cls(
+            rounded(np.nansum(sheet.points, axis=1), 6) + is_absent,
+            rounded(~np.isnan(sheet.points) @ sheet.full_marks, 6) + is_absent,
+            sheet.answered.sum(axis=1),
+        )
+
+    @property
+    def percent(self) -> Array:
+        return 100 * ratio(self.points, self.possible)
+
+    def passes(self, pass_mark: float) -> Array:
+        """Whether each person reaches a `pass_mark`, which is in percent."""
+        return ~np.isnan(self.percent) & ~exceeds(pass_mark, self.percent)
+
+
+class Changes(NamedTuple):
+    """Each says of each person whether it is true of her."""
+
+    rises: Array
+    falls: Array
+    now_passes: Array
+    now_fails: Array
+
+
+def changes(before: Marks, after: Marks, pass_mark: float | None) -> Changes:
+    """Marks are compared in percent, since dropping a question changes what they are out of."""
+    passed, passes = (x.passes(np.inf if pass_mark is None else pass_mark) for x in (before, after))
+    return Changes(
+        exceeds(after.percent, before.percent),
+        exceeds(before.percent, after.percent),
+        passes & ~passed,
+        passed & ~passes,
+    )
