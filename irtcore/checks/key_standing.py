@@ -73,7 +73,8 @@ def _standing(contest: _Contest, log_odds: Array, needed: float) -> KeyStanding:
         return KeyStanding(contest.item, contest.key, "", (right, 0), (np.nan, np.nan), -np.inf, standing)
     size = len(contest.rivals) + 1
     counts = np.bincount(contest.picks[contest.picks > NO_ANSWER], minlength=size)
-    means, rival = ByLevel.of(contest.picks, size, contest.rests).means, 1 + int(first_largest(log_odds[1:size]))
+    means = ByLevel.of(contest.picks, size, contest.rests).means
+    rival = 1 + int(first_largest((log_odds if counts.sum() <= MOST_PERSONS else counts)[1:size]))
     # The mean of a few who chose the key is mostly chance.
     did_better = counts[0] < FEWEST_TO_SHOW or exceeds(means[rival], means[0])
     is_beaten = did_better and exceeds(log_odds[rival], needed)
@@ -100,7 +101,9 @@ def key_standings(responses: Responses) -> list[KeyStanding]:
     if not names:
         return []
     rests, place = Rests(responses), {name: i for i, name in enumerate(responses.items)}
-    contests = [x for name in names for x in _contests(name, responses.chosen[name], rests.without(place.get(name)))]
+    contests = [
+        x for name in names for x in _contests(name, responses.chosen[name], rests.without(place.get(name)))
+    ]
     # An option that nobody chose was offered all the same, if most items have that many.
     usual = max(2, int(np.median([len(x.rivals) for x in contests])) + 1)
     odds = key_log_odds([(x.picks, x.rests, max(len(x.rivals) + 1, usual)) for x in contests])

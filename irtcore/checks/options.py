@@ -14,6 +14,7 @@ from ..ties import exceeds, first_largest
 from .directions import rest_scores
 from .evidence import Evidence, once
 from .findings import Case, critical_z
+from .key_standing import version_of
 
 RARE_OPTION = 0.02
 ATTRACTS = 0.1
@@ -75,7 +76,6 @@ class Rival(NamedTuple):
     """The wrong option of an item that the ablest persons chose."""
 
     option: str
-    key: list[str]
     beats_the_key: bool
     correlation: float
     case: Case
@@ -89,6 +89,7 @@ def rivals(evidence: Evidence) -> Iterator[Rival]:
         if not attracts.any():
             continue
         rival = int(first_largest(np.where(attracts, means, -np.inf)))
+        is_key &= [version_of(x) == version_of(own.names[rival]) for x in own.names]
         key = np.array(own.names)[is_key].tolist()
         option, right = own.names[rival], counts[is_key].sum()
         key_mean = counts[is_key] @ means[is_key] / right if right else -np.inf
@@ -98,4 +99,4 @@ def rivals(evidence: Evidence) -> Iterator[Rival]:
             f" and the key {' or '.join(key)} drew "
         ) + (f"{right:,} with {number(key_mean, 1)}" if right >= FEWEST_TO_SHOW else f"{right or 'nobody'}")
         beats_the_key = bool(exceeds(means[rival], key_mean))
-        yield Rival(option, key, beats_the_key, own.correlations[rival], Case(name, detail))
+        yield Rival(option, beats_the_key, own.correlations[rival], Case(name, detail))

@@ -40,13 +40,27 @@ def _unused_categories(responses: Responses) -> list[str]:
     ]
 
 
+def _why_alike(responses: Responses, names: list[str]) -> list[str]:
+    """Under a key, persons may have the same score and yet have given different answers."""
+    keyed = [name for name in names if name in responses.chosen]
+    unchosen = [x for x in keyed if set(responses.chosen[x].key).isdisjoint(responses.chosen[x].options)]
+    easy, others = [x for x in keyed if x not in unchosen], [x for x in names if x not in keyed]
+    kept = "left out of the models, but not of the marks."
+    texts = [
+        (unchosen, f"Nobody chose the key of {some(unchosen)}, so {they_were(unchosen)} {kept}"),
+        (easy, f"Everyone was right on {some(easy)}, so {they_were(easy)} {kept}"),
+        (others, f"Everyone gave the same answer to {some(others)}, so {they_were(others)} left out."),
+    ]
+    return [text for own, text in texts if own]
+
+
 def usable(responses: Responses, leave_out: Callable[[str], None] = lambda text: None) -> Responses:
     """Leave out the items that tell nothing, and note all that a fit will do with the rest."""
     notes, varied = list(responses.notes), (responses.counts > 0).sum(axis=1) > 1
     if not varied.all():
-        alike = list(compress(responses.items, ~varied))
-        notes.append(f"Everyone gave the same answer to {some(alike)}, so {they_were(alike)} left out.")
-        leave_out(notes[-1])
+        for text in _why_alike(responses, list(compress(responses.items, ~varied))):
+            notes.append(text)
+            leave_out(text)
         responses = replace(
             responses,
             answers=responses.answers[:, varied],

@@ -1,9 +1,9 @@
 """How much better an item's answers fit if another option is the right one: a Bayes factor for each option.
 
-The right option is chosen with a chance that rises with the rest score, from a floor for guessing. The wrong
-ones share what is left, in Dirichlet proportions. The slope, the difficulty and the proportions are integrated
-out. The test's other items tell how hard its items tend to be, and how evenly their wrong options draw, so a
-key that few chose counts for more in an easy test than in a hard one.
+The right option is chosen with a chance that rises with the rest score, from a floor for guessing. The
+wrong ones share what is left, in Dirichlet proportions. The slope, the difficulty and the proportions are
+integrated out. The test's other items tell how hard its items tend to be, and how evenly their wrong options
+draw, so a key that few chose counts for more in an easy test than in a hard one.
 """
 
 from collections.abc import Sequence
@@ -62,5 +62,7 @@ def key_log_odds(items: Sequence[tuple[Array, Array, int]]) -> list[Array]:
         for own in tables
     ]
     of_all = sum(of_items)
-    marginal = (np.logaddexp.reduce(x + of_all - own, axis=1) for x, own in zip(tables, of_items, strict=True))
+    marginal = (
+        np.logaddexp.reduce(x + of_all - own, axis=1) for x, own in zip(tables, of_items, strict=True)
+    )
     return [own - own[0] for own in marginal]
