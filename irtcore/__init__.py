@@ -4,6 +4,7 @@ from . import analysis as _analysis
 from . import stats
 from .analysis import Analysis
 from .checks.diagnostics import diagnose
+from .checks.drift import drifted
 from .checks.findings import Finding
 from .errors import ChoiceNeeded, InputError
 from .files.banks import read_bank, write_bank
@@ -53,6 +54,7 @@ __all__ = [
     "closest",
     "compare_rest_scores",
     "diagnose",
+    "drifted",
     "make_item",
     "model_of",
     "model_title",

@@ -355,15 +355,30 @@ def calibrate(
     >>> calibrate(simulate_responses(bank, 500, seed=1).to_frame(), "2pl").bank
     <Bank of 4 items: q-1, q0, q1, q2>
     """
-    spec = model_named(model)
-    common = None if anchors is None else common_items(responses, as_bank(anchors))
-    new = responses.only(set(responses.items) - set(common.bank)) if common else responses
-    _check_suits(new, model, spec, common_c)
-    fit = fit_model(responses, spec, common_c, skewed, None, max_iterations, progress, common)
-    if common:
-        check_all_are_chosen(common, fit.grid.data, fit.grid.log_p, fit.expectation.counts)
+    if anchors is None:
+        _check_suits(responses, model, spec := model_named(model), common_c)
+        fit = fit_model(responses, spec, common_c, skewed, None, max_iterations, progress)
+    else:
+        fit = anchored_fit(responses, model, as_bank(anchors), common_c, skewed, max_iterations, progress)
     if not fit.converged:
         warn(fit.problem, NotConverged)
+    return fit
+
+
+def anchored_fit(
+    responses: Responses,
+    model: str,
+    anchors: Bank,
+    common_c: bool = False,
+    skewed: bool = False,
+    max_iterations: int = 600,
+    progress: Progress = quietly,
+) -> Fit:
+    """`calibrate` with anchors, and without a warning."""
+    spec, common = model_named(model), common_items(responses, anchors)
+    _check_suits(responses.only(set(responses.items) - set(common.bank)), model, spec, common_c)
+    fit = fit_model(responses, spec, common_c, skewed, None, max_iterations, progress, common)
+    check_all_are_chosen(common, fit.grid.data, fit.grid.log_p, fit.expectation.counts)
     return fit
 
 

@@ -60,6 +60,13 @@ def names_in_bank(responses: Responses, bank: Bank) -> dict[str, str]:
     return {responses.items[i]: bank.names[position] for i, position in matched.items()}
 
 
+def under_names(bank: Bank, names: Mapping[str, str]) -> Bank:
+    """Some of a bank's items, with their rules. `names` has each one's name there by its new one."""
+    rules = {name: bank.rules[theirs] for name, theirs in names.items() if theirs in bank.rules}
+    own = Bank({name: bank[theirs] for name, theirs in names.items()})
+    return Bank.from_stacks(own.names, own.stacks, own.labels, bank.population, rules)
+
+
 def _read(responses: Responses, bank: Bank, lowest_code: int) -> Array:
     """What an item cannot have becomes no answer."""
     reading = Reading({"lowest_code": str(lowest_code), "stray_codes": "missing", "keyed_items": "scores"})
@@ -103,9 +110,7 @@ def _other_categories(responses: Responses, i: int, coding: Coding, lost: Array,
 def common_items(responses: Responses, bank: Bank) -> Common:
     """It raises `ItemsDiffer` if some have other keys or categories than the bank says."""
     names = names_in_bank(responses, bank)
-    rules = {name: bank.rules[theirs] for name, theirs in names.items() if theirs in bank.rules}
-    shared = Bank({name: bank[theirs] for name, theirs in names.items()})
-    shared = Bank.from_stacks(shared.names, shared.stacks, shared.labels, bank.population, rules)
+    shared = under_names(bank, names)
     own, codings = replace(responses.only(names), constant=()), codings_of(shared)
     lowest, given = min(min(coding.codes) for coding in codings), own.answers > NO_ANSWER
 
