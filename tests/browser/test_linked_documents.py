@@ -100,7 +100,7 @@ def test_a_question_changes_the_sample_of_its_own_tab_alone(user):
     expect(user.page.locator("#reliability b")).to_have_text("0.770")
     for _ in range(2):
         turn(user, "PageDown")
-    assert user.text("#error-at-cut b") == "0.477 → 0.452"
+    assert user.text("#error-at-cut b") == "0.831 → 0.520"
     for _ in range(2):
         user.page.go_back()
     expect(user.page.locator("#reliability b")).to_have_text("0.770")

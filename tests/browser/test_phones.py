@@ -40,12 +40,12 @@ def swipe(user, target, across, down, share=0.5):
 def test_the_slider_in_use_and_all_the_plots_are_in_view_together(new_user, address):
     user = new_user(**PHONE).open(address)
     symbols = user.page.locator(".slider-picker [data-name]")
-    for symbol in (symbols.last, symbols.first):
+    for symbol, across in ((symbols.last, 45), (symbols.first, 90)):
         symbol.tap()
         name = symbol.get_attribute("data-name")
         expect(user.page.locator(".slider:visible")).to_have_id(f"slider-{name}")
         track, before = user.page.locator(f"#range-{name}"), user.value(name)
-        lift = swipe(user, track, 45, 0, share=0.02)
+        lift = swipe(user, track, across, 0, share=0.02)
         user.page.wait_for_selector("[data-moving]")
         assert user.page.locator(".panels .area").evaluate_all(COVERED) == []
         lift()

@@ -337,7 +337,7 @@ def test_another_tab_steers_only_once_she_says_so(new_user):
 def test_the_static_site_offers_no_room(new_user):
     visitor = new_user(on="site").open("/")
     visitor.type("b", "1")
-    expect(visitor.page.get_by_role("button", name="Share")).to_be_visible()
+    expect(visitor.page.get_by_role("button", name="Share", exact=True)).to_be_visible()
     expect(visitor.page.locator("[data-room], .room")).to_have_count(0)
 
 
