@@ -2,7 +2,6 @@
 
 from . import analysis as _analysis
 from . import stats
-from .analysis import Analysis
 from .checks.diagnostics import diagnose
 from .checks.drift import drifted
 from .checks.findings import Finding
@@ -19,6 +18,7 @@ from .items.joining import JoinedItem
 from .items.matching import closest
 from .items.models import MODELS, Model, make_item, model_of, model_title
 from .items.nominal import NominalItem
+from .results.analysis import Analysis
 from .scoring.bank import Bank
 from .scoring.population import Population
 from .scoring.responses import Responses

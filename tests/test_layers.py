@@ -11,7 +11,18 @@ from tests.servers import ROOT
 FOLDERS = {"irtcore": "irtcore", "irt_explorer": "components"}
 # Lowest first. "" stands for the modules of the package that are not named.
 LAYERS = {
-    "irtcore": ["", "items", "scoring", "fitting", "stats", "checks", "analysis", "files", "__init__"],
+    "irtcore": [
+        "",
+        "items",
+        "scoring",
+        "fitting",
+        "stats",
+        "checks",
+        "results",
+        "analysis",
+        "files",
+        "__init__",
+    ],
     "irt_explorer": [
         "assets",
         "live",

@@ -12,14 +12,15 @@ import pandas as pd
 
 from irtcore import MODELS, Analysis, Bank, Fit, InputError, Item, NominalItem, Responses, read_responses
 from irtcore.progress import quietly
+from irtcore.scoring.splitting import WHOLE, Scales
 
 from ..live.addresses import link_to
 from ..live.documents import Document, T, mark_of
 from ..live.scene import Scene
 from ..pages.bank.state import BANK, OpenBank, Origin
+from ..pages.data.document import Source
 from ..pages.data.state import ANALYSIS
 from ..pages.data.summarising import summarise
-from ..pages.data.summary import Source
 from ..pages.item_parts.links import item_queries
 from ..server import app_for
 from ..serving.connections import serve
@@ -68,22 +69,26 @@ def _link(thing: object, families: bool) -> str:
         raise InputError(
             "families=True is for one logistic item with ordered categories, at most 11 of them."
         )
+    # A fit has all its items on one scale.
+    scales: Scales = 1 if isinstance(thing, Fit) else None
     if isinstance(thing, Analysis):
-        thing = thing.responses
+        several = {name: scale.items for name, scale in thing.scales.items()}
+        scales, thing = several if len(several) > 1 or WHOLE not in several else 1, thing.responses
     if isinstance(thing, pd.DataFrame):
         thing = read_responses(thing)
     if isinstance(thing, Fit | Responses):
         responses = thing.responses if isinstance(thing, Fit) else thing
-        source = Source(mark=mark_of(responses.answers.tobytes(), list(responses.items)))
-        analysis = summarise(responses, "From your notebook", source, quietly)
-        own = [key for key in analysis.fits if isinstance(thing, Fit) and MODELS[key] == thing.model]
+        source = Source(scales=scales, mark=mark_of(responses.answers.tobytes(), list(responses.items)))
+        summarised = summarise(responses, "From your notebook", source, quietly)
+        models = next(iter(summarised.analysis.scales.values())).models
+        own = [key for key in models if isinstance(thing, Fit) and MODELS[key] == thing.model]
         if isinstance(thing, Responses) or own:
             return link_to(
                 "/data",
                 "embed=1"
                 + "&view=fits" * bool(own)
-                + "".join(f"&{'right' if key == analysis.models[-1] else 'left'}={key}" for key in own),
-                _offer(ANALYSIS, analysis),
+                + "".join(f"&{'right' if key == models[-1] else 'left'}={key}" for key in own),
+                _offer(ANALYSIS, summarised),
             )
         thing = thing.bank  # Data does not show this model.
     if isinstance(thing, list | tuple):

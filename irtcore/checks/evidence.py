@@ -1,6 +1,6 @@
 """What the rules have to go on when they check responses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import wraps
@@ -38,6 +38,10 @@ class Evidence:
     as_one: bool
     """Whether the user wants one scale in spite of several traits."""
     progress: Progress
+    scale: str = ""
+    """The name of the scale that the responses are to, if the test has several."""
+    left_out: Sequence[str] = ()
+    """The items that findings have taken out of the responses, since they would bend every fit."""
     found: list[tuple[Stage, Finding]] = field(default_factory=list)
     cache: dict[object, Any] = field(default_factory=dict)
 

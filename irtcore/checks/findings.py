@@ -35,6 +35,8 @@ class Tag(StrEnum):
     """While it blocks, the fit's θ stands for nothing."""
     SEVERAL_TRAITS = "several traits"
     """The user may take the items as one scale in spite of it."""
+    DIRECTION = "direction"
+    """Its items only run the other way, so a fit with slopes measures as well in spite of it."""
     EXPLAINS_ITEMS = "explains items"
     """The later rules on single items leave its items alone."""
     KEY = "key"
@@ -116,10 +118,12 @@ class Finding:
     sets: Sequence[Sequence[str]] = ()
     """The items that go together: in a scale, a pair or a form. Then there is one case for each set."""
     leaves_out: Sequence[str] = ()
-    """The items that would bend every fit, and so have no part in the verdict or in the checks on items."""
+    """The items that would bend every fit, and so are in none."""
     check: str = ""
     """The name of the rule that made it. Several rules may give one `kind`."""
     tags: Sequence[Tag] = ()
+    scale: str = ""
+    """The name of the scale that it is about, if the test has several."""
 
     def __repr__(self) -> str:
         return f"<Finding {self.kind!r}: {self.text}>"

@@ -1,16 +1,7 @@
 """Which fit serves for what. A rule asks here for the one that it needs, and each is made only once.
 
-| Role | Fit |
-|---|---|
-| `candidates` | every model that suits the items, for a normal θ and if need be for a skewed one |
-| `for_dimensionality` | the most flexible of them, or the GPCM without the codes that are out of line |
-| `for_the_verdict` | the candidates again, without the items that would bend every fit |
-| `reported` | the chosen model on all the items, from which the user's numbers come |
-| `for_items` | the chosen model among those for the verdict |
-| `for_own_curves` | the most flexible among those for the verdict |
-| `for_slopes` | the same, but without a floor |
-| `for_dif` | the most flexible on all the items |
-| `for_options` | the nominal model |
+All are among the `candidates`, except those for options and for responses with a stray code. The numbers
+that the user is given all come from `reported`. The others only serve a rule as evidence.
 """
 
 from ..fitting.calibration import Fit
@@ -37,51 +28,38 @@ def for_dimensionality(evidence: Evidence) -> Fit:
 
 
 def left_out(evidence: Evidence) -> list[str]:
-    """The items that findings keep out of the verdict, unless too few would remain."""
-    names = list(dict.fromkeys(name for _, finding in evidence.found for name in finding.leaves_out))
-    return names if len(evidence.responses.items) - len(names) > 2 else []
-
-
-@once
-def for_the_verdict(evidence: Evidence) -> Candidates:
-    if not (names := left_out(evidence)):
-        return candidates(evidence)
-    others = evidence.responses.only(set(evidence.responses.items) - set(names))
-    return fit_candidates(others, stage(evidence.progress, 0.78, 0.78))
+    return list(evidence.left_out)
 
 
 @once
 def model_choice(evidence: Evidence) -> Verdict:
-    return choose_model(for_the_verdict(evidence))
+    return choose_model(candidates(evidence))
 
 
-def _chosen(evidence: Evidence, among: Candidates) -> Fit:
+@once
+def reported(evidence: Evidence) -> Fit:
     """The fit of the chosen model. Without one, it is the plainest fit with slopes that converged."""
+    among = candidates(evidence)
     model = model_choice(evidence).model if evidence.reaches(Stage.ITEMS) else None
     names = [x for x in (model, among.free_slopes_model, among.equal_slopes_model) if x and x in among.normal]
     return next((fit for fit in map(among.best_shape, names) if fit.converged), among.most_flexible)
 
 
-@once
-def reported(evidence: Evidence) -> Fit:
-    return _chosen(evidence, candidates(evidence))
-
-
-@once
-def for_items(evidence: Evidence) -> Fit:
-    return _chosen(evidence, for_the_verdict(evidence))
+for_items, for_the_verdict = reported, candidates
 
 
 @once
 def for_own_curves(evidence: Evidence) -> Fit:
-    among, chosen = for_the_verdict(evidence), for_items(evidence)
+    """The most flexible fit, in which a curve can follow its item."""
+    among, chosen = candidates(evidence), reported(evidence)
     with_slopes = among.most_flexible, chosen, among.best_shape(among.free_slopes_model)
     return next((fit for fit in with_slopes if fit.converged and fit.model.free_slopes), chosen)
 
 
 @once
 def for_slopes(evidence: Evidence) -> Fit:
-    among, fit = for_the_verdict(evidence), for_own_curves(evidence)
+    """The most flexible fit that has no floor."""
+    among, fit = candidates(evidence), for_own_curves(evidence)
     # The prior of a floor would lend a flat item a slope.
     return among.best_shape(among.free_slopes_model) if fit.model.has_asymptotes else fit
 

@@ -9,7 +9,7 @@ from ..scoring.responses import Responses
 from ..stats.item_rest import Rests
 from .directions import RUNS_BACKWARDS, backward_items
 from .evidence import Evidence, Stage
-from .findings import Finding, Remedy, dropping, these
+from .findings import Finding, Remedy, Tag, dropping, these
 from .key_proposal import is_told, proposing
 from .rule import Rule
 from .stray_code import without_stray_codes
@@ -61,4 +61,10 @@ def _on_responses(evidence: Evidence) -> Iterator[Finding]:
         yield Finding("reversed", "Runs backwards", meaning, cases, RUNS_BACKWARDS, "blocks", remedies)
 
 
-RULE = Rule("reversed-items", Stage.STRUCTURE, _on_responses, obstacle="not all items run the same way")
+RULE = Rule(
+    "reversed-items",
+    Stage.STRUCTURE,
+    _on_responses,
+    tags=[Tag.DIRECTION],
+    obstacle="not all items run the same way",
+)

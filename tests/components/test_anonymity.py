@@ -129,7 +129,7 @@ def test_what_few_persons_gave_is_counted_and_never_named(made, counted):
     kept = json.loads(documents[ANALYSIS.name])
     del kept["source"]["answers"]
     if made is stray_code_as_an_answer:
-        del kept["codes"]
+        del kept["analysis"]["codes"], kept["analysis"]["scales"]["all"]["codes"]
     assert leaks(kept) == []
 
 
@@ -154,11 +154,13 @@ def test_a_notebook_counts_the_smallest_groups_too():
 
 
 def test_the_mean_of_a_few_persons_is_withheld():
-    options = ANALYSIS.read(fitted(written_in_options)[1][ANALYSIS.name]).advice.options["q1"]
+    options = ANALYSIS.read(fitted(written_in_options)[1][ANALYSIS.name]).analysis.options["q1"]
     assert (options.names, options.counts[-1], sum(options.counts)) == ([*"ABCD", "rare"], 4, 300)
-    assert [mean is None for mean in options.rest_means] == [False] * 4 + [True]
-    means = ANALYSIS.read(fitted(stray_code_as_an_answer)[1][ANALYSIS.name]).advice.category_means[0]
-    assert [mean is None for mean in means] == [False] * 5 + [True]
+    assert np.isnan(options.rest_means).tolist() == [False] * 4 + [True]
+    means = (
+        ANALYSIS.read(fitted(stray_code_as_an_answer)[1][ANALYSIS.name]).analysis.scales["all"].category_means
+    )
+    assert np.isnan(means["q1"]).tolist() == [False] * 5 + [True]
 
 
 def test_rare_options_get_one_curve_once_five_persons_share_it():

@@ -243,7 +243,9 @@ def test_a_question_on_simulated_data_waits_for_them_and_is_answered_from_them(m
     page = SITE.pages["/data"]
 
     def with_a_fact(scene, frame=page.frame):
-        return replace(frame(scene), facts={"n": Fact("Persons", scene.document(ANALYSIS).persons)})
+        return replace(
+            frame(scene), facts={"n": Fact("Persons", scene.document(ANALYSIS).analysis.n_persons)}
+        )
 
     monkeypatch.setitem(vars(page), "frame", with_a_fact)
     step = format.Step("/data?data=rasch,none,300,1&view=fits", "Of {n}.", format.Question("How many?", "n"))

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from irt_explorer.live.requests import Request
+from irt_explorer.pages.data.document import Source
 from irt_explorer.pages.data.state import ANALYSIS
 from irt_explorer.pages.data.summarising import summarise
-from irt_explorer.pages.data.summary import Source
 from irt_explorer.site import SITE
 from irtcore.progress import quietly
 from tests.group_pilots import GroupPilot
@@ -61,9 +61,9 @@ def test_the_cut_can_be_dragged(several):
 
 
 def test_nothing_is_kept_of_a_small_group_but_that_there_is_one(several):
-    advice = json.loads(several[ANALYSIS.name])["advice"]
-    groups = advice["groups"]
-    assert advice["populations"].keys() == {"g0", "g1", "g2", "g3", "g4"}
+    scale = json.loads(several[ANALYSIS.name])["analysis"]["scales"]["all"]
+    groups = scale["groups"]
+    assert scale["populations"].keys() == {"g0", "g1", "g2", "g3", "g4"}
     assert "g5" not in several[ANALYSIS.name] and groups["unnamed"] == 1
     assert {len(rows) for curves in groups["curves"] for rows in curves[4:]} == {5}
 

@@ -16,5 +16,5 @@ def test_an_analysis_whose_file_is_now_read_otherwise_gives_no_scores_until_it_i
     refused = run_task("/data", FILES, SCORES, earlier)
     assert (refused["download"], "read this file otherwise" in refused["notice"]) == (None, True)
     refitted = run_task("/data", FILES, ["fit", stored["source"]["answers"]], earlier)["documents"]
-    assert json.loads(refitted["analysis"])["codes"][-1] == 9
+    assert json.loads(refitted["analysis"])["analysis"]["codes"][-1] == 9
     assert run_task("/data", FILES, SCORES, refitted)["download"]

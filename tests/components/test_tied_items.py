@@ -84,4 +84,4 @@ def test_which_way_an_axis_comes_out_does_not_change_how_traits_correlate(monkey
         return way * left, values, way * right
 
     monkeypatch.setattr(np.linalg, "svd", either_way)
-    assert "2 traits" in usual and repr(analyse(responses)) == usual
+    assert "2 scales" in usual and repr(analyse(responses)) == usual

@@ -1,4 +1,4 @@
-"""A summary in which no group, option or code singles a person out.
+"""An analysis in which no group, option or code singles a person out.
 
 Every view, the report and the browser's copy are made from it.
 """
@@ -9,23 +9,25 @@ from itertools import chain
 
 import numpy as np
 
-from irtcore import Finding
+from irtcore import Analysis, Finding
 from irtcore.checks.findings import Case, Tag
 from irtcore.checks.options import Options
+from irtcore.results.estimates import Estimates
+from irtcore.results.scale import Scale
+from irtcore.results.tallies import Tallies
 from irtcore.scoring.rare_answers import FEWEST_TO_SHOW
+from irtcore.stats.classical import Classical
 
 from ...widgets.words import counted
-from .advice import Advice
-from .fit_summary import FitSummary
+from .document import OpenAnalysis
 from .masking import POOLED, Masks
-from .summary import Summary
 
 
-def masks_for(summary: Summary, rare: Iterable[str]) -> Masks:
-    return Masks(rare, summary.codes, chain(*summary.key.values()))
+def masks_for(analysis: Analysis, rare: Iterable[str]) -> Masks:
+    return Masks(rare, analysis.codes, chain(*analysis.key.values()))
 
 
-def _of_enough(means: Sequence[float | None], counts: Sequence[int]) -> list[float]:
+def _of_enough(means: Sequence[float], counts: Sequence[int]) -> list[float]:
     """The mean of a few persons is as good as their own scores."""
     return np.where(np.array(counts) >= FEWEST_TO_SHOW, np.array(means, float), np.nan).tolist()
 
@@ -57,33 +59,52 @@ def _finding(finding: Finding, masks: Masks) -> Finding:
     )
 
 
-def _fit(fit: FitSummary, masks: Masks) -> FitSummary:
-    return replace(fit, bank=masks.in_bank(fit.bank))
+def _estimates(estimates: Estimates, masks: Masks) -> Estimates:
+    return replace(estimates, bank=masks.in_bank(estimates.bank))
 
 
-def _advice(summary: Summary, advice: Advice, masks: Masks) -> Advice:
-    fit, nominal, groups = _fit(advice.fit, masks), advice.nominal, advice.groups
-    means = enumerate(advice.category_means)
+def _classical(tallies: Tallies, masks: Masks) -> Classical:
+    """A sum with a far code in it would spell that code out."""
+    found = tallies.classical
+    if not any(masks.tells(str(code)) for code in tallies.codes):
+        return found
     return replace(
-        advice,
-        fit=fit,
-        findings=[_finding(each, masks) for each in advice.findings],
-        category_means=[_of_enough(own, summary.category_counts(i, len(own))) for i, own in means],
-        options={name: _options(own, masks) for name, own in advice.options.items()},
-        nominal=nominal and replace(nominal, bank=masks.in_options(nominal.bank)),
-        groups=groups and replace(groups.anonymous, bank=fit.bank),
+        found, sum_values=found.sum_values[:0], sum_columns={x: y[:0] for x, y in found.sum_columns.items()}
     )
 
 
-def anonymous(summary: Summary, rare: Iterable[str]) -> Summary:
+def _scale(scale: Scale, masks: Masks) -> Scale:
+    """Its findings are left as they are, since only the answers that have a mask by then are taken out."""
+    estimates, nominal, groups = _estimates(scale.estimates, masks), scale.nominal, scale.groups
+    means = scale.category_means.items()
+    return scale.detached(
+        estimates=estimates,
+        compared={model: _estimates(own, masks) for model, own in scale.compared.items()},
+        classical=_classical(scale, masks),
+        category_means={x: _of_enough(own, scale.category_counts(x, len(own))) for x, own in means},
+        options={name: _options(own, masks) for name, own in scale.options.items()},
+        nominal=nominal and replace(nominal, bank=masks.in_options(nominal.bank)),
+        groups=groups and replace(groups.anonymous, bank=estimates.bank),
+    )
+
+
+def anonymous(opened: OpenAnalysis, rare: Iterable[str]) -> OpenAnalysis:
     """`rare` has the meanings of the answers that few persons gave."""
-    masks = masks_for(summary, rare)
-    fits = {model: _fit(fit, masks) for model, fit in summary.fits.items()}
-    notes = list(map(masks.in_text, summary.notes))
-    advice = summary.advice and _advice(summary, summary.advice, masks)
+    analysis, masks = opened.analysis, masks_for(opened.analysis, rare)
+    scales = {name: _scale(scale, masks) for name, scale in analysis.scales.items()}
+    if any(scale.left_out for scale in scales.values()):
+        masks.cover_all()  # No bank has the answers of such an item, and yet a note may quote them.
+    scales = {
+        name: x.detached(findings=[_finding(y, masks) for y in x.findings]) for name, x in scales.items()
+    }
+    findings, notes = (
+        [_finding(each, masks) for each in analysis.findings],
+        list(map(masks.in_text, opened.notes)),
+    )
     if masks.given:
         notes.append(
             f"Not spelt out, since they could tell who gave them: {counted(len(masks.given), 'rare answer')}."
             f" Fewer than {FEWEST_TO_SHOW} persons gave each."
         )
-    return replace(summary, fits=fits, notes=notes, advice=advice)
+    analysis = analysis.detached(scales=scales, findings=findings, classical=_classical(analysis, masks))
+    return replace(opened, analysis=analysis, notes=notes)

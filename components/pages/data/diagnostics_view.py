@@ -12,6 +12,8 @@ from irtcore.checks.diagnostics import FLAG_RATE
 from irtcore.checks.findings import Tag
 from irtcore.limits import MOST_CATEGORIES
 from irtcore.numerals import in_a_sentence, number
+from irtcore.results.estimates import Estimates
+from irtcore.results.scale import Scale
 from irtcore.stats.linacre import implied_item
 from irtcore.ties import falling_order
 
@@ -22,10 +24,9 @@ from ...plots.plot import Plot
 from ...widgets.tables import figure, note, scrolling, sentence, table
 from ..advising import name_button
 from ..bank.state import short_model
-from .fit_summary import FitSummary
+from .document import OpenAnalysis
 from .plots import observed_score
-from .state import ANALYSIS, chosen_item, fitted
-from .summary import Summary
+from .state import fitted_item
 
 _FLAGS = {
     "steep": "is steeper than the other items",
@@ -47,8 +48,8 @@ def _with_error(row: Mapping[str, Any], key: str, digits: int = 2) -> str:
     return f"{number(row[key], digits)} ± {number(row[f'se_{key}'], digits)}" if key in row else ""
 
 
-def _plot(name: str, fit: FitSummary, index: int, row: Mapping[str, Any]) -> Plot:
-    item, theta, counts = fitted(fit, index)
+def _plot(name: str, fit: Estimates, row: Mapping[str, Any]) -> Plot:
+    item, theta, counts = fit.observed(name)
     plot = observed_score(
         item, theta, counts, "", range(item.lowest_score, item.lowest_score + item.n_categories), "implied"
     )
@@ -69,38 +70,38 @@ def _plot(name: str, fit: FitSummary, index: int, row: Mapping[str, Any]) -> Plo
     return plot
 
 
-def _estimates(summary: Summary) -> dict[str, tuple[str, Array]]:
+def _estimates(scale: Scale) -> dict[str, tuple[str, Array]]:
     """For each of a, c and d, the narrowest model that was fitted with it, and the items' values.
 
     Slopes are put on the scale of the Rasch fit, where the approximations are.
     """
-    found, rasch_sd = {}, summary.fits[summary.models[0]].latent_variance ** 0.5
+    found, rasch_sd = {}, scale.compared[scale.models[0]].latent_variance ** 0.5
     for key in _NAMES:
-        models = (x for x in summary.models if key in MODELS[x].parameters and not summary.fits[x].problem)
+        models = (x for x in scale.models if key in MODELS[x].parameters and not scale.compared[x].problem)
         if model := next(models, None):
-            values = summary.fits[model].bank.column(attrgetter(key))
+            values = scale.compared[model].bank.column(attrgetter(key))
             title = short_model(model)
-            if key == "c" and summary.advice and summary.advice.floors:
+            if key == "c" and scale.floors:
                 values, title = (
-                    np.array(summary.advice.floors),
-                    title + " with its own c" * summary.fits[model].common_c,
+                    np.array(scale.floors),
+                    title + " with its own c" * scale.compared[model].common_c,
                 )
             found[key] = title, values / (rasch_sd if key == "a" else 1)
     return found
 
 
-def explanation(summary: Summary) -> Node:
+def explanation(scale: Scale) -> Node:
     return note(
-        f"The {in_a_sentence(MODELS[summary.models[0]].title)} expects a = 1, c = 0, d = 1. Linacre's"
+        f"The {in_a_sentence(MODELS[scale.models[0]].title)} expects a = 1, c = 0, d = 1. Linacre's"
         " one-step values, ± one standard error, are no estimates: they point the right way and understate."
         f" Fitted slopes are on the same scale. Each check marks {FLAG_RATE:.0%} of Rasch items by chance,"
         " and a mark is no fault: Findings says what needs work."
     )
 
 
-def every_item(summary: Summary, show: Callable[[str], Node]) -> Node:
-    rows, estimates = summary.diagnostics, _estimates(summary)
-    columns: dict[str, list[Node]] = {"Item": list(map(show, summary.items))}
+def every_item(scale: Scale, show: Callable[[str], Node]) -> Node:
+    rows, estimates = scale.rasch_rows, _estimates(scale)
+    columns: dict[str, list[Node]] = {"Item": list(map(show, scale.fitted))}
     for key in (key for key in _NAMES if any(key in row for row in rows)):
         columns[f"{key}, one step"] = [_with_error(row, key) for row in rows]
         if key in estimates:
@@ -116,10 +117,10 @@ def every_item(summary: Summary, show: Callable[[str], Node]) -> Node:
     return table(list(columns), ([own[i] for own in columns.values()] for i in worst_first), "diagnostics")
 
 
-def frame(scene: Scene) -> Frame:
-    summary, index = scene.document(ANALYSIS), chosen_item(scene)
-    fit, name, row = summary.fits[summary.models[0]], summary.items[index], summary.diagnostics[index]
-    findings, estimates = summary.advice.findings if summary.advice else (), _estimates(summary)
+def frame(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
+    index = scale.fitted.index(fitted_item(scene))
+    fit, name, row = scale.compared[scale.models[0]], scale.fitted[index], scale.rasch_rows[index]
+    findings, estimates = scale.findings, _estimates(scale)
     first, _, others = row["flags"].partition(", ")
     if "guessing" in others and any(Tag.GUESSING in x.tags and name in x.items for x in findings):
         first = "guessing"  # The fitted 3PL tells it from a weak slope better than one step can.
@@ -145,12 +146,12 @@ def frame(scene: Scene) -> Frame:
         [],
         [
             el("p.warning", fit.problem) if fit.problem else None,
-            _plot(name, fit, index, row),
+            _plot(name, fit, row),
             scrolling(
                 "Diagnostics of every item",
-                every_item(summary, lambda x: name_button(x, name)),
+                every_item(scale, lambda x: name_button(x, name)),
                 classes="fills",
             ),
         ],
-        [sentence(text), *(beside_the_fit(key) for key in _NAMES if key in row), explanation(summary)],
+        [sentence(text), *(beside_the_fit(key) for key in _NAMES if key in row), explanation(scale)],
     )

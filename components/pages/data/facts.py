@@ -2,24 +2,23 @@
 
 import numpy as np
 
+from irtcore.results.scale import Scale
 from irtcore.ties import first_largest
 
 from ...live.page import Fact
-from .advice import Advice
-from .summary import Summary
 
 _LISTS = ("findings", "every-item")
 
 
-def facts_of(summary: Summary, advice: Advice, index: int) -> dict[str, Fact]:
+def facts_of(scale: Scale, name: str) -> dict[str, Fact]:
     figures, answers = ["item-figures", *_LISTS], ["its-answers", *_LISTS]
     facts = {
-        "mean": Fact("The item's share right, or its mean", advice.means[index], told_by=figures),
+        "mean": Fact("The item's share right, or its mean", scale.means[name], told_by=figures),
         "item-rest": Fact(
-            "Its item-rest correlation", advice.item_rest[index], bounds=(-1, 1), told_by=figures
+            "Its item-rest correlation", scale.item_rest[name], bounds=(-1, 1), told_by=figures
         ),
     }
-    if not (options := advice.options.get(summary.items[index])):
+    if not (options := scale.options.get(name)):
         return facts
     best = int(first_largest(options.rest_means))
     holds = "yes" if options.remarks[best] == "key" else "no"

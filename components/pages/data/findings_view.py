@@ -1,137 +1,175 @@
 """The verdict and the findings, or else every item, beside the card of one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from irtcore import Finding
+from irtcore import Analysis, Finding
 from irtcore.checks.dif_comparison import titled
 from irtcore.checks.findings import Case, Tag
+from irtcore.checks.scales_note import scale_title
 from irtcore.numerals import number
+from irtcore.results.scale import Scale
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
 from ...live.scene import Scene
-from ...widgets.controls import action
+from ...widgets.controls import action, button, setting
 from ...widgets.files import task_button
 from ...widgets.tables import scrolling, sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import listed
 from ..advising import finding_block, name_button
-from .advice import Advice
-from .card import card, is_right_or_wrong, mean_text
+from .card import card, mean_text
+from .document import OpenAnalysis
 from .facts import facts_of
 from .remedies import remedy_button
+from .scales_view import correlations_table, scales_table
 from .state import chosen_item
-from .summary import Summary
 
 _MOST_CASES = 12
 
 
-def verdict(advice: Advice) -> list[Node]:
-    reliability = f"The scores have a reliability of {number(advice.reliability or 0)}."
+def verdict(result: Analysis | Scale) -> list[Node]:
+    reliability = f"The scores have a reliability of {number(result.reliability or 0)}."
     return [
-        el("div.verdict", sentence(advice.verdict.headline)),
-        el("p", *explained(reliability), id="reliability") if advice.reliability is not None else None,
+        el("div.verdict", sentence(result.verdict.headline)),
+        el("p", *explained(reliability), id="reliability") if result.reliability is not None else None,
     ]
 
 
-def groups_text(advice: Advice) -> str:
-    if not advice.populations or advice.is_blocked:
+def groups_text(scale: Scale) -> str:
+    if not scale.populations or scale.is_blocked:
         return ""
-    if advice.groups and (advice.groups.groups or advice.groups.shifts):
+    if scale.groups and (scale.groups.groups or scale.groups.shifts):
         return "Each group has its own θ, so that unequal groups do not bias the items. See Groups."
-    title = advice.groups.title if advice.groups else ""
+    title = scale.groups.title if scale.groups else ""
     each = (
         f"{titled(title, name)} (mean {number(mean)}, SD {number(sd)})"
-        for name, (mean, sd) in advice.populations.items()
+        for name, (mean, sd) in scale.populations.items()
     )
     return f"So that unequal groups do not bias the items, each group has its own θ: {listed(each, most=6)}."
 
 
-def nothing_found(summary: Summary, advice: Advice) -> str:
+def nothing_found(scale: Scale) -> str:
     """What may be said when no finding is more than a note."""
-    if any(each.severity != "note" for each in advice.findings):
+    if any(each.severity != "note" for each in scale.findings):
         return ""
-    if advice.fit.problem:
+    if scale.estimates.problem:
         return "The items could not be checked against a model."
     # Two traits take three items each to show.
-    traits = ", the number of traits," * (len(summary.items) > 5)
+    traits = ", the number of traits," * (len(scale.items) > 5)
     text = f"No fault was found in the scoring{traits} or any item."
-    if summary.persons < 300:
-        text += f" With {summary.persons:,} persons, only gross faults would show."
-    groups = advice.groups
+    if scale.n_persons < 300:
+        text += f" With {scale.n_persons:,} persons, only gross faults would show."
+    groups = scale.groups
     if groups and (groups.problem or groups.without_a_verdict or groups.differences.is_open.any()):
         text += " The data cannot tell whether every item is fair to every group: see Groups."
     return text
 
 
-def _block(summary: Summary, finding: Finding, chosen: str) -> Node:
+def _block(opened: OpenAnalysis, finding: Finding, chosen: str) -> Node:
     leads_to = {"view": "groups"} if Tag.GROUPS in finding.tags else {}
 
     def row(case: Case) -> list[Node]:
-        own = [remedy_button(summary, x) for x in finding.remedies if x.item == case.name]
-        name = name_button(case.name, chosen, **leads_to) if case.name in summary.items else case.name
+        own = [remedy_button(opened, x) for x in finding.remedies if x.item == case.name]
+        name = name_button(case.name, chosen, **leads_to) if case.name in opened.analysis.names else case.name
         return [name, el("div.evidence", el("span", *explained(case.evidence)), *own)]
 
     tools = [
-        remedy_button(summary, x, classes="primary" * (len(finding.remedies) == 1))
+        remedy_button(opened, x, classes="primary" * (len(finding.remedies) == 1))
         for x in finding.remedies
         if not x.item
     ]
-    if Tag.SEVERAL_TRAITS in finding.tags and summary.source.can_be_read_again:
-        label = "Withhold the verdict again" if summary.source.as_one else "Take them as one scale anyway"
-        does = action("as-one", not summary.source.as_one)
-        tools.append(task_button(label, does, summary.source.files, classes="plain"))
-    return finding_block(finding, row, _MOST_CASES, tools)
+    if Tag.SEVERAL_TRAITS in finding.tags and opened.source.can_be_read_again and not finding.scale:
+        is_one = not opened.has_several_scales
+        label = "Give each scale its own score" if is_one else "Take them as one scale anyway"
+        tools.append(
+            task_button(label, action("scales", "" if is_one else "1"), opened.source.files, classes="plain")
+        )
+    return finding_block(with_its_scale(finding), row, _MOST_CASES, tools)
 
 
-def _findings(summary: Summary, advice: Advice, chosen: str) -> list[Node]:
-    reasons = " ".join([*advice.verdict.reasons, groups_text(advice)]).strip()
+def with_its_scale(finding: Finding) -> Finding:
+    return (
+        replace(finding, title=f"{scale_title(finding.scale)}: {finding.title}") if finding.scale else finding
+    )
+
+
+def _of_the_scales(analysis: Analysis, chosen: Scale) -> list[Node]:
+    def show(scale: Scale) -> Node:
+        does = setting(item=scale.fitted[0])
+        return button(scale.name, does, classes="plain name content", aria_current=scale is chosen)
+
+    return [
+        scales_table(analysis, show),
+        el("details", el("summary", "How the scales go together"), *correlations_table(analysis)),
+    ]
+
+
+def _findings(opened: OpenAnalysis, scale: Scale, chosen: str) -> list[Node]:
+    analysis, several = opened.analysis, opened.has_several_scales
+    reasons = " ".join(
+        [*[scale.verdict.headline] * several, *scale.verdict.reasons, groups_text(scale)]
+    ).strip()
+    why = el("summary", f"The model of {scale.title}" if several else "Why")
+    is_clear = all(map(nothing_found, analysis.scales.values()))
     example = task_button(
         "Try a test with planted faults", action("example", "choice,none,1000,1"), opens=True
     )
     return [
-        *verdict(advice),
-        el("details", el("summary", "Why"), el("p", *explained(reasons)), open=not advice.findings)
-        if reasons
-        else None,
-        el("p.all-clear", text) if (text := nothing_found(summary, advice)) else None,
-        *(_block(summary, finding, chosen) for finding in advice.findings),
-        el("div.row.not-pictured", example) if summary.source.example and not advice.findings else None,
+        *verdict(analysis),
+        *(_of_the_scales(analysis, scale) if several else ()),
+        el("details", why, el("p", *explained(reasons)), open=not analysis.findings) if reasons else None,
+        el("p.all-clear", nothing_found(scale)) if is_clear else None,
+        *(_block(opened, finding, chosen) for finding in analysis.findings),
+        el("div.row.not-pictured", example) if opened.source.example and not analysis.findings else None,
     ]
 
 
-def items_table(summary: Summary, advice: Advice, show: Callable[[str], Node]) -> Node:
+def items_table(analysis: Analysis, show: Callable[[str], Node]) -> Node:
     def remarks(name: str) -> str:
-        own = advice.options.get(name)
+        own = analysis.options.get(name)
         rare = (
             [x for x, text in zip(own.names, own.remarks, strict=True) if text == "hardly chosen"]
             if own
             else []
         )
         return "; ".join(
-            [*(x.title for x in advice.about(name)), *[f"Hardly anyone chose {listed(rare)}"] * bool(rare)]
+            [*(x.title for x in analysis.about(name)), *[f"Hardly anyone chose {listed(rare)}"] * bool(rare)]
         )
 
-    are_marked = all(is_right_or_wrong(summary, i) for i in range(len(summary.items)))
+    header = [
+        "Item",
+        "Right" if all(map(analysis.is_right_or_wrong, analysis.names)) else "Mean",
+        "Item-rest",
+    ]
+    scales = {
+        name: [x.name] * (len(analysis.scales) > 1) for x in analysis.scales.values() for name in x.items
+    }
     rows = (
-        [show(name), mean_text(summary, advice, i), number(advice.item_rest[i]), remarks(name)]
-        for i, name in enumerate(summary.items)
+        [
+            show(name),
+            mean_text(analysis, name),
+            number(analysis.item_rest[name]),
+            *scales[name],
+            remarks(name),
+        ]
+        for name in analysis.names
     )
-    return table(["Item", "Right" if are_marked else "Mean", "Item-rest", "Remarks"], rows, "every-item")
+    return table([*header, *["Scale"] * (len(analysis.scales) > 1), "Remarks"], rows, "every-item")
 
 
-def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
-    index = chosen_item(scene)
-    chosen = summary.items[index]
+def frame(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
+    chosen = chosen_item(scene)
     if scene["view"] == "findings":
         left = scrolling(
-            "Findings", el("div.stack.padded", *_findings(summary, advice, chosen)), classes="fills"
+            "Findings", el("div.stack.padded", *_findings(opened, scale, chosen)), classes="fills"
         )
     else:
-        every = items_table(summary, advice, lambda name: name_button(name, chosen))
+        every = items_table(opened.analysis, lambda name: name_button(name, chosen))
         left = scrolling("Every item", every, classes="fills")
     return Frame(
         [],
-        [el("div.columns", el("div.column", left), card(summary, advice, index))],
-        facts=facts_of(summary, advice, index),
+        [el("div.columns", el("div.column", left), card(opened, scale, chosen))],
+        facts=facts_of(scale, chosen),
     )

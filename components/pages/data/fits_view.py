@@ -5,6 +5,7 @@ import numpy as np
 from irtcore import MODELS
 from irtcore.fitting.observed import boundary_counts
 from irtcore.numerals import number
+from irtcore.results.scale import Scale
 from irtcore.ties import first_smallest
 
 from ...live.nodes import Node, el
@@ -17,25 +18,27 @@ from ...widgets.terms import explained
 from ...widgets.words import listed
 from ..bank.state import short_model
 from . import results
+from .document import OpenAnalysis
 from .plots import observed_boundaries, observed_categories, words_of
-from .state import ANALYSIS, chosen_item, fitted
-from .summary import Summary
+from .state import fitted_item
 
 
-def _column(scene: Scene, analysis: Summary, place: str, model: str) -> Node:
-    fit, index = analysis.fits[model], chosen_item(scene)
-    item, theta, counts = fitted(fit, index)
+def _column(scene: Scene, opened: OpenAnalysis, scale: Scale, place: str, model: str) -> Node:
+    fit, name = scale.compared[model], fitted_item(scene)
+    item, theta, counts = fit.observed(name)
     kind = MODELS[model].dichotomization if scene["kind"] == "own" else scene["kind"]
     categories = observed_categories(f"{place}-categories", "ICRFs, fitted and observed", item, theta, counts)
     boundaries = observed_boundaries(f"{place}-boundaries", kind, item, theta, counts)
-    used = boundary_counts(np.array(analysis.category_counts(index, item.n_categories)), kind)[1]
+    used = boundary_counts(np.array(scale.category_counts(name, item.n_categories)), kind)[1]
     keys = [key for key in "abcd" if key in "ab" or key in MODELS[model].parameters]
     values = (f"{key} = {number(float(getattr(item, key)))}" for key in keys)
     return column(
         MODELS[model].title,
         el(
             "div.side-title",
-            choose(scene.replace(**{place: model}), place, {key: MODELS[key].title for key in analysis.fits}),
+            choose(
+                scene.replace(**{place: model}), place, {key: MODELS[key].title for key in scale.compared}
+            ),
             el(
                 "p.note",
                 f"{', '.join(values)}; variance of θ {number(fit.latent_variance)}",
@@ -50,16 +53,15 @@ def _column(scene: Scene, analysis: Summary, place: str, model: str) -> Node:
             "Answers per boundary: " + " · ".join(map(str, used)),
             id=f"{place}-used",
         ),
-        el("div.row.wrapping.beside-plots", *results.buttons(analysis, model)),
+        el("div.row.wrapping.beside-plots", *results.buttons(opened, model)),
     )
 
 
-def comparison(summary: Summary) -> list[Node]:
-    fits, advice = summary.fits, summary.advice
-    is_judged = advice is not None and not advice.is_blocked
+def comparison(scale: Scale) -> list[Node]:
+    fits, is_judged = scale.compared, not scale.is_blocked
 
     def name(key: str) -> Node:
-        return el("b" if advice and key == advice.verdict.model else "span", short_model(key))
+        return el("b" if key == scale.best else "span", short_model(key))
 
     def loglik(value: float) -> str:
         return number(value, 1) if value > -1e5 else f"−{-value:.0f}"
@@ -68,7 +70,7 @@ def comparison(summary: Summary) -> list[Node]:
     qualities = (
         [name(key), loglik(fit.loglik), *[number(fit.reliability)] * is_judged] for key, fit in fits.items()
     )
-    skewed = [f"{short_model(key)} {bic:.0f}" for key, bic in (advice.skewed_bics if advice else {}).items()]
+    skewed = [f"{short_model(key)} {bic:.0f}" for key, bic in scale.skewed_bics.items()]
     plain = next((fit.loglik for key, fit in fits.items() if MODELS[key].free_slopes), -np.inf)
     held_back = [short_model(x) for x, fit in fits.items() if MODELS[x].has_asymptotes and fit.loglik < plain]
     return [
@@ -88,27 +90,24 @@ def comparison(summary: Summary) -> list[Node]:
     ]
 
 
-def frame(scene: Scene) -> Frame:
-    analysis = scene.document(ANALYSIS)
-    fits, advice = analysis.fits, analysis.advice
-    fixed, free = ([key for key in analysis.models if MODELS[key].free_slopes == on] for on in (False, True))
+def frame(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
+    fits = scale.compared
+    fixed, free = ([key for key in scale.models if MODELS[key].free_slopes == on] for on in (False, True))
     usual = {
-        place: advice.model
-        if advice and advice.model in own
-        else own[first_smallest([fits[key].bic for key in own])]
+        place: scale.model if scale.model in own else own[first_smallest([fits[key].bic for key in own])]
         for place, own in [("left", fixed), ("right", free or fixed)]
     }
     columns = (
-        _column(scene, analysis, place, scene[place] if scene[place] in fits else model)
+        _column(scene, opened, scale, place, scene[place] if scene[place] in fits else model)
         for place, model in usual.items()
     )
-    headline, reasons = advice.verdict[1:] if advice else ("No verdict yet: see Findings.", ())
+    headline, reasons = scale.verdict.headline, scale.verdict.reasons
     return Frame(
         [],
         [el("div.columns", *columns)],
         [
             sentence(headline),
-            *comparison(analysis),
+            *comparison(scale),
             *(el("p", *explained(text)) for text in reasons),
             note("Dots are the observed shares in bands of θ, with 95% intervals."),
         ],

@@ -11,6 +11,7 @@ from irtcore.checks.dif_comparison import NO_ANCHOR
 from irtcore.checks.findings import AS_REVERSED
 from irtcore.checks.group_comparison import GroupComparison
 from irtcore.numerals import number, quoted, some
+from irtcore.results.scale import Scale
 from irtcore.ties import falling_order
 
 from ...live.nodes import LiveText, Node, each, el
@@ -24,9 +25,8 @@ from ...widgets.tables import note, scrolling, sentence, table
 from ...widgets.words import counted, percent
 from ..advising import name_button
 from . import groups_plots, groups_ranking
-from .advice import Advice
-from .state import chosen_item
-from .summary import COUNTING_STEPS, Summary
+from .document import COUNTING_STEPS, OpenAnalysis
+from .state import fitted_item
 
 _FEW_PERSONS, _MOST_IN_A_REPORT = 200, 20
 
@@ -122,34 +122,38 @@ def _concerned(found: GroupComparison, name: str) -> list[int]:
     return [found.names.index(name)] * len(found.bank) if name in found.names else found.worst.tolist()
 
 
-def _without_groups(summary: Summary) -> Frame:
+def _without_groups(opened: OpenAnalysis) -> Frame:
     text = (
         "No column of groups was chosen. To see whether the items work alike in two or more groups, open a"
         " file with a column such as country or gender, and choose Group above that column."
     )
-    choose = task_button("Choose the column…", action("preview"), summary.source.files)
+    choose = task_button("Choose the column…", action("preview"), opened.source.files)
     example = task_button(
         "Try an example with two groups", action("example", "groups,none,1000,1"), opens=True
     )
     return Frame(
         [],
-        [el("div.fills.waiting", el("p", text), el("div.bar", choose if summary.source.files else example))],
+        [el("div.fills.waiting", el("p", text), el("div.bar", choose if opened.source.files else example))],
     )
 
 
-def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
-    if not (found := advice.groups):
-        return _without_groups(summary)
+def frame(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
+    if not (found := scale.groups):
+        return _without_groups(opened)
     if found.problem and found.shifts:
         others = {name: reason for name, reason in found.left_out.items() if reason != NO_ANCHOR}
         cautions = _cautions(replace(found, left_out=others))
-        return groups_ranking.frame(scene, found, summary.items[chosen_item(scene)], cautions)
+        return groups_ranking.frame(scene, found, fitted_item(scene), cautions)
     if found.problem:
-        way_out = button("See the findings", setting(view="findings")) if advice.is_blocked else None
+        way_out = button("See the findings", setting(view="findings")) if scale.is_blocked else None
         texts = el("p", found.problem), *map(note, _cautions(found))
         return Frame([], [el("div.fills.waiting", *texts, way_out)])
-    item, cut, groups = chosen_item(scene), scene.live("cut"), _concerned(found, scene["group"])
-    chosen, group = summary.items[item], groups[item]
+    item, cut, groups = (
+        scale.fitted.index(fitted_item(scene)),
+        scene.live("cut"),
+        _concerned(found, scene["group"]),
+    )
+    chosen, group = scale.fitted[item], groups[item]
     plots: list[Node] = [*_plots(found, group, item)] or [
         el("div.fills.waiting", note("No curves to compare."))
     ]
@@ -174,9 +178,9 @@ def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
         ],
         [
             sentence(_say(found, group, item)),
-            note(f"{AS_REVERSED}.") if chosen in summary.turned else None,
+            note(f"{AS_REVERSED}.") if chosen in scale.turned else None,
             el("p", _at_the_cut(found, group, cut), id="at-the-cut"),
-            note(COUNTING_STEPS) if summary.points_a_step != 1 else None,
+            note(COUNTING_STEPS) if scale.points_a_step != 1 else None,
             scrolling("Groups", *map(note, _cautions(found)), _populations(found), classes="fills"),
             note(
                 "A gap in mean θ is impact, which fair items show too."

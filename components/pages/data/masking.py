@@ -51,6 +51,11 @@ class Masks:
             return answer
         return self.given.setdefault(meaning(answer), f"{_MASK} {len(self.given) + 1}")
 
+    def cover_all(self) -> None:
+        """Give every answer that tells its mask."""
+        for answer in sorted(self._rare):
+            self._mask(answer)
+
     def _labels(self, labels: Sequence[str]) -> list[str]:
         """A joined category has several answers in its label."""
         whole = map(self._mask, labels)

@@ -24,14 +24,23 @@ from ...widgets.files import (
 from ...widgets.words import counted
 from ..bank.state import BANK
 from ..item_parts.plots import KINDS
-from . import diagnostics_view, findings_view, fits_view, groups_view, persons_view, results, sums_view
+from . import (
+    diagnostics_view,
+    findings_view,
+    fits_view,
+    groups_view,
+    persons_view,
+    results,
+    scales_view,
+    sums_view,
+)
+from .document import OpenAnalysis
 from .earlier_work import offer_if_alike
 from .preview import revise
-from .remedies import scale_buttons, what_was_done
+from .remedies import what_was_done
 from .report import report
 from .simulated import FAULTS, SOURCES
-from .state import ANALYSIS, chosen_item, reconcile
-from .summary import Summary
+from .state import ANALYSIS, chosen_item, chosen_scale, reconcile
 from .tasks import TASKS
 
 _ACCEPTS = accepting("open", RESPONSE_MEGABYTES)
@@ -45,12 +54,14 @@ _VIEWS = {
     "diagnostics": "Rasch diagnostics",
     "sums": "Is the sum fair?",
 }
-_OF_THE_FITS = {"fits": fits_view.frame, "diagnostics": diagnostics_view.frame, "sums": sums_view.frame}
-_OF_THE_ADVICE = {
+_FRAMES = {
     "findings": findings_view.frame,
     "items": findings_view.frame,
     "persons": persons_view.frame,
     "groups": groups_view.frame,
+    "fits": fits_view.frame,
+    "diagnostics": diagnostics_view.frame,
+    "sums": sums_view.frame,
 }
 FIELDS: tuple[AnyField, ...] = (
     Choice("view", "findings", _VIEWS, label="View", display=True),
@@ -92,8 +103,8 @@ def paste(scene: Scene) -> Outcome:
     )
 
 
-def _controls(scene: Scene, analysis: Summary, own: Sequence[Node]) -> list[Node]:
-    name = analysis.items[chosen_item(scene)]
+def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[Node]:
+    analysis, name, scale = opened.analysis, chosen_item(scene), chosen_scale(scene)
     sources = {
         key: title
         for key, title in SOURCES.items()
@@ -116,73 +127,64 @@ def _controls(scene: Scene, analysis: Summary, own: Sequence[Node]) -> list[Node
         ),
     ]
     # Under Models, each of the two fits has its own.
-    has_results = analysis.advice and not analysis.advice.is_blocked and scene["view"] != "fits"
-    of_the_fit = results.buttons(analysis) if has_results else []
-    reopen = task_button("Columns and answers…", action("preview"), analysis.source.files, classes="plain")
+    has_results = not all(x.is_blocked for x in analysis.scales.values()) and scene["view"] != "fits"
+    of_the_fit = results.buttons(opened) if has_results else []
+    reopen = task_button("Columns and answers…", action("preview"), opened.source.files, classes="plain")
     return [
         el("div.row", file_button("Open a file…", _ACCEPTS), button("Paste…", action("paste"))),
         unreadable_formats(),
         el(
             "div.source",
-            el("b", analysis.title, id="data-title"),
+            el("b", opened.title, id="data-title"),
             el(
                 "p.note",
-                f"{counted(analysis.persons, 'person')}, {counted(len(analysis.items), 'item')}",
+                f"{counted(analysis.n_persons, 'person')}, {counted(len(analysis.names), 'item')}",
             ),
         ),
-        el("div.bar", button("What was done to it", action("notes"), classes="plain")),
-        el("div.bar", reopen) if analysis.source.files else None,
+        el(
+            "div.bar",
+            button("What was done to it", action("notes"), classes="plain"),
+            scales_view.edit_button("Scales…"),
+        ),
+        el("div.bar", reopen) if opened.source.files else None,
         history_buttons(ANALYSIS),
         el("p.note", "Nothing leaves this browser." if IN_BROWSER else "The server keeps no answers."),
-        scale_buttons(analysis),
-        choice(scene.replace(item=name), "item", {each: each for each in analysis.items}),
-        el("div.row.wrapping.results", _REPORT, *of_the_fit) if analysis.advice else None,
+        scales_view.scale_picker(opened, scale),
+        choice(scene.replace(item=name), "item", {each: each for each in analysis.names}),
+        el("div.row.wrapping.results", _REPORT, *of_the_fit),
         *own,
         el(
             "details",
             el("summary", "Or simulate"),
             el("div.stack", *simulating),
-            open=not analysis.source.files or scene["source"] == "item",
+            open=not opened.source.files or scene["source"] == "item",
         ),
     ]
 
 
-def _view(scene: Scene, analysis: Summary) -> Frame:
-    if scene["view"] in _OF_THE_FITS:
-        return _OF_THE_FITS[scene["view"]](scene)
-    if analysis.advice:
-        return _OF_THE_ADVICE[scene["view"]](scene, analysis, analysis.advice)
-    text = "This fit was made by an earlier version, which had no findings. Its models are under Models."
-    again = (
-        task_button("Analyse it now", action("amend", {}))
-        if analysis.source.recipe
-        else el("p", "Open its file again to get them. All that you did to it is kept.")
-    )
-    return Frame([], [el("div.fills.waiting", el("p", text), again)])
-
-
 def frame(scene: Scene) -> Frame:
-    analysis = scene.document(ANALYSIS)
-    if scene["data"] not in ("", ANALYSIS.link_name(analysis)):
-        instead = button(f"Show “{analysis.title}” instead", setting(data=""), classes="long")
+    opened = scene.document(ANALYSIS)
+    if scene["data"] not in ("", ANALYSIS.link_name(opened)):
+        instead = button(f"Show “{opened.title}” instead", setting(data=""), classes="long")
         return Frame(
             [], [el("div.fills.waiting", el("p", "The data of this link have yet to be simulated."), instead)]
         )
-    view = _view(scene, analysis)
-    is_rated = "grm" in analysis.fits and scene["view"] == "fits"
+    scale = chosen_scale(scene)
+    view = _FRAMES[scene["view"]](scene, opened, scale)
+    is_rated = "grm" in scale.compared and scene["view"] == "fits"
     bar = view_bar(
         scene,
         choice(scene, "kind", classes="inline") if is_rated else None,
-        hidden=() if analysis.advice and analysis.advice.groups else ["groups"],
+        hidden=() if scale.groups else ["groups"],
         folded=("fits", "diagnostics", "sums"),
     )
     return replace(
         view,
-        controls=_controls(scene, analysis, view.controls),
+        controls=_controls(scene, opened, view.controls),
         panels=[bar, *view.panels],
         downloads=[el("h3", "All the findings and cards, for colleagues"), el("div.row", _REPORT)],
-        caption=f"{analysis.full_title}, {counted(analysis.persons, 'person')};"
-        f" {analysis.items[chosen_item(scene)]}; D = 1",
+        caption=f"{opened.title_of(scale)}, {counted(scale.n_persons, 'person')};"
+        f" {chosen_item(scene)}; D = 1",
         idle_fields={"cut"} - set(sliders_of(view)),
     )
 
@@ -193,6 +195,8 @@ PAGE = Page(
     FIELDS,
     frame,
     actions={
+        "edit-scales": scales_view.edit,
+        "rename-scale": scales_view.rename,
         "notes": what_was_done,
         "offer-choices": offer_if_alike,
         "paste": paste,

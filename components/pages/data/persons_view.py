@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from irtcore.arrays import Array
 from irtcore.numerals import number
+from irtcore.results.scale import Scale
 from irtcore.scoring.decisions import wrong_decisions
 
 from ...live.nodes import Node, each, el
@@ -11,32 +12,29 @@ from ...live.page import Frame
 from ...live.scene import Scene
 from ...widgets.controls import button, setting, slider
 from ...widgets.tables import figure, note, scrolling
-from ...widgets.words import listed, percent
+from ...widgets.words import percent
 from ..advising import decisions_in_words, wright_map
-from .advice import Advice
-from .summary import COUNTING_STEPS, Summary
+from .document import COUNTING_STEPS, OpenAnalysis
 
 
-def why_not(advice: Advice) -> str:
-    if advice.is_blocked:
-        return f"The persons cannot be placed on one scale yet. {advice.verdict.headline}"
-    if advice.repeats:
-        return f"Drop {listed(advice.repeats)} first: an item that repeats another would count twice."
-    return advice.fit.problem
+def why_not(scale: Scale) -> str:
+    if scale.is_blocked:
+        return f"The persons cannot be placed on one scale yet. {scale.verdict.headline}"
+    return "" if scale.has_scores else scale.estimates.problem or "Deal with the findings first."
 
 
-def persons_map(advice: Advice, cut: Array, show: Callable[[str], Node]) -> Node:
-    return wright_map(advice.fit.bank, cut, show, 24, advice.shares_between)
+def persons_map(scale: Scale, cut: Array, show: Callable[[str], Node]) -> Node:
+    return wright_map(scale.estimates.bank, cut, show, 24, scale.shares_between)
 
 
-def at_the_cut(summary: Summary, advice: Advice, cut: Array) -> list[Node]:
-    found = wrong_decisions(advice.fit.bank, cut[:, 0])
-    step, marks = summary.points_a_step, found.pass_mark
+def at_the_cut(scale: Scale, cut: Array) -> list[Node]:
+    found = wrong_decisions(scale.estimates.bank, cut[:, 0])
+    step, marks = scale.points_a_step, found.pass_mark
     if step:
         lowest = sum(
-            summary.category_codes(i, x.n_categories)[0] for i, x in enumerate(advice.fit.bank.values())
+            scale.category_codes(name, x.n_categories)[0] for name, x in scale.estimates.bank.items()
         )
-        marks = lowest + step * (marks - advice.fit.bank.score_range[0])
+        marks = lowest + step * (marks - scale.estimates.bank.score_range[0])
     shown = found.passed_wrongly, found.failed_wrongly, marks
     return [
         el("p", decisions_in_words(*(x[:, None] for x in shown)), id="wrong-decisions"),
@@ -44,15 +42,15 @@ def at_the_cut(summary: Summary, advice: Advice, cut: Array) -> list[Node]:
         note(
             "A decision is wrong if the person's true θ lies on the other side of the cut. These figures are"
             " for a normal population with the mean and spread of your persons"
-            + ", in which everyone answers all the items" * summary.is_partial
+            + ", in which everyone answers all the items" * scale.is_partial
             + "."
             + f" {COUNTING_STEPS}" * (not step)
         ),
     ]
 
 
-def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
-    if reason := why_not(advice):
+def frame(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
+    if reason := why_not(scale):
         way_out = button("See the findings", setting(view="findings"))
         return Frame([], [el("div.fills.waiting", el("p", reason), way_out)])
     cut = scene.live("cut")
@@ -63,11 +61,11 @@ def frame(scene: Scene, summary: Summary, advice: Advice) -> Frame:
     return Frame(
         [slider(scene, "cut")],
         [
-            scrolling("Wright map", persons_map(advice, cut, show), classes="fills"),
+            scrolling("Wright map", persons_map(scale, cut, show), classes="fills"),
             note("The bars count your persons by their EAP scores, which spread less than their true θ."),
         ],
         [
-            figure("Reliability", number(advice.fit.reliability)),
-            *at_the_cut(summary, advice, cut),
+            figure("Reliability", number(scale.estimates.reliability)),
+            *at_the_cut(scale, cut),
         ],
     )

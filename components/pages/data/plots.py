@@ -9,6 +9,7 @@ from irtcore.arrays import Array
 from irtcore.fitting.observed import boundary_proportions, category_proportions
 from irtcore.items.curves import BaseItem
 from irtcore.numerals import as_number
+from irtcore.results.estimates import Estimates
 from irtcore.scoring.rare_answers import FEWEST_TO_SHOW
 
 from ...live.nodes import Node, el
@@ -17,7 +18,6 @@ from ...plots.axes import PROBABILITY, Axis, theta_axis
 from ...plots.plot import Plot
 from ..item_parts import plots
 from ..item_parts.shown_item import still
-from .fit_summary import FitSummary
 from .masking import POOLED, is_masked
 
 _ROOM_FOR_WORDS = 24
@@ -94,8 +94,8 @@ def observed_score(
     return plot
 
 
-def observed_options(fit: FitSummary, index: int, key: Sequence[str]) -> Plot:
-    item = fit.bank[fit.bank.names[index]]
+def observed_options(fit: Estimates, title: str, key: Sequence[str]) -> Plot:
+    item, index = fit.bank[title], fit.bank.names.index(title)
     drawn_as = [POOLED if is_masked(label) else label for label in item.labels]
     # The curve of a few persons would tell their θ.
     is_shown = fit.bands[index][:, np.equal(drawn_as, POOLED)].sum() >= FEWEST_TO_SHOW

@@ -10,8 +10,8 @@ from ...live.page import Upload
 from ...live.scene import Scene
 from ...widgets.files import Answers
 from . import simulated
+from .document import OpenAnalysis
 from .state import ANALYSIS
-from .summary import Summary
 
 
 def one_file(upload: Upload) -> File:
@@ -24,23 +24,23 @@ def one_file(upload: Upload) -> File:
     return File(*upload.files[0])
 
 
-def source_again(summary: Summary, upload: Upload) -> File | Table:
-    recipe = summary.source.recipe
+def source_again(opened: OpenAnalysis, upload: Upload) -> File | Table:
+    recipe = opened.source.recipe
     return simulated.table_of(recipe, stage(upload.report, 0, 0.1)) if recipe else one_file(upload)
 
 
-def keywords_of(summary: Summary) -> Answers:
+def keywords_of(opened: OpenAnalysis) -> Answers:
     """Those that read the file, or the simulated table, as it was read for this analysis."""
-    recipe = summary.source.recipe
-    return {**(simulated.keywords_of(recipe, summary.items) if recipe else {}), **summary.keywords}
+    recipe = opened.source.recipe
+    return {**(simulated.keywords_of(recipe, opened.analysis.names) if recipe else {}), **opened.keywords}
 
 
 def responses_again(scene: Scene, upload: Upload) -> Responses:
-    summary, progress = scene.document(ANALYSIS), stage(upload.report, 0.1, 0.3)
-    if summary.source.recipe and not summary.source.answers:
-        return simulated.responses_of(summary.source.recipe, progress)
-    responses = open_responses(source_again(summary, upload), keywords_of(summary), progress)[0]
-    if responses.counts.sum(axis=1).tolist() != list(map(sum, summary.counts)):
+    opened, progress = scene.document(ANALYSIS), stage(upload.report, 0.1, 0.3)
+    if opened.source.recipe and not opened.source.answers:
+        return simulated.responses_of(opened.source.recipe, progress)
+    responses = open_responses(source_again(opened, upload), keywords_of(opened), progress)[0]
+    if responses.counts.sum(axis=1).tolist() != list(map(sum, opened.analysis.counts)):
         raise InputError(
             "An earlier version of IRT Explorer read this file otherwise, so the result would not match"
             " the page. Press “Columns and answers…”, check them, and fit again. Your choices are kept."

@@ -3,14 +3,19 @@
 from functools import partial
 
 from irtcore.checks.candidates import fit_quietly
+from irtcore.checks.findings import Tag
 from irtcore.fitting.calibration import Fit, scores_of
 from irtcore.numerals import number
 from irtcore.progress import Progress, stage
+from irtcore.results.estimates import Estimates
+from irtcore.results.scale import Scale
 from irtcore.scoring.bank_table import bank_rows
+from irtcore.scoring.responses import Responses
+from irtcore.scoring.splitting import part_of
 
 from ...live.documents import mark_of
 from ...live.nodes import Node
-from ...live.page import Outcome, Upload
+from ...live.page import Download, Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action, button
 from ...widgets.files import task_button
@@ -18,31 +23,34 @@ from ...widgets.words import listed
 from ..bank.scoring import Columns, all_scores, table_download
 from ..bank.state import BANK, OpenBank, Origin, short_model
 from .anonymity import masks_for
-from .fit_summary import FitSummary
+from .document import OpenAnalysis
 from .masking import Masks
 from .rereading import responses_again
-from .state import ANALYSIS
-from .summary import Summary
+from .state import ANALYSIS, chosen_scale
 
 
-def _shown(summary: Summary, model: str) -> tuple[str, FitSummary]:
-    """Without a model, the fit that the items were judged under."""
-    if not model and summary.advice:
-        return summary.advice.model, summary.advice.fit
-    return model, summary.fits[model]
+def _shown(scale: Scale, model: str) -> tuple[str, Estimates]:
+    """Without a model, the reported fit."""
+    return (model, scale.compared[model]) if model in scale.compared else (scale.model, scale.estimates)
 
 
-def _caution(summary: Summary) -> str:
-    advice = summary.advice
-    return f"Not to be relied on: {advice.findings[0].title}." if advice and advice.is_blocked else ""
+def _caution(scale: Scale) -> str:
+    return f"Not to be relied on: {scale.findings[0].title}." if scale.is_blocked else ""
 
 
-def buttons(summary: Summary, model: str = "") -> list[Node]:
+def fit_again(responses: Responses, scale: Scale, progress: Progress, model: str = "") -> Fit:
+    """The scale's reported fit, or that of a `model`, from the responses to the whole test."""
+    model, shown = _shown(scale, model)
+    own = responses if list(responses.items) == scale.fitted else part_of(responses, scale.fitted)
+    return fit_quietly(own, model, progress, common_c=shown.common_c, skewed=shown.skewed)
+
+
+def buttons(opened: OpenAnalysis, model: str = "") -> list[Node]:
     downloads = (
         task_button(
             f"↓ {what.title()}",
             action("download", what, model),
-            summary.source.files,
+            opened.source.files,
             title=f"Download the {what}",
         )
         for what in ("parameters", "scores")
@@ -58,40 +66,76 @@ def _parameters(fit: Fit, masks: Masks, progress: Progress) -> Columns:
     return plain | {x: own.tolist() for x, own in estimates.items() if x.startswith(("se_", "boundary"))}
 
 
-def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
-    summary = scene.document(ANALYSIS)
-    model, shown = _shown(summary, model)
-    responses, progress = responses_again(scene, upload), stage(upload.report, 0.3, 0.5)
-    fit = fit_quietly(responses, model, progress, common_c=shown.common_c, skewed=shown.skewed)
-    if what == "parameters":
-        table = _parameters(fit, masks_for(summary, responses.rare), stage(upload.report, 0.5, 1))
-    else:
-        table = all_scores(fit.responses, partial(scores_of, fit), stage(upload.report, 0.5, 1))
+def _about(fit: Fit, scale: Scale, source: str = "") -> str:
     heading = f"{fit.title}, D = 1, variance of θ {fit.latent_variance:.4f}."
-    source = f"Fitted to {summary.full_title}."
-    heading = " ".join(filter(None, [heading, source, fit.problem, _caution(summary)]))
-    name = summary.file_name(f"{model}-{what}.csv")
-    return Outcome(scene, download=table_download(name, heading, table, summary.source.separator))
+    without = f"Without {listed(scale.left_out)}." if scale.left_out else ""
+    return " ".join(filter(None, [heading, source, without, fit.problem, _caution(scale)]))
+
+
+def _scores_on_all(opened: OpenAnalysis, responses: Responses, progress: Progress) -> Download:
+    """One file for all the scales, in which each column ends with its scale's name."""
+    scales, table, texts = (
+        opened.analysis.scales,
+        dict([responses.first_column]),
+        [f"Fitted to {opened.full_title}."],
+    )
+    for k, (name, scale) in enumerate(scales.items()):
+        if scale.is_blocked:
+            texts.append(f"{scale.title} has no scores yet: {scale.findings[0].title}.")
+            continue
+        own = stage(progress, k / len(scales), (k + 1) / len(scales))
+        fit = fit_again(responses, scale, stage(own, 0, 0.4))
+        _, *columns = all_scores(responses, partial(scores_of, fit), stage(own, 0.4, 1)).items()
+        table |= {f"{title}_{name}": list(cells) for title, cells in columns}
+        texts.append(f"{scale.title}: {_about(fit, scale)}")
+    return table_download(opened.file_name("scores.csv"), " ".join(texts), table, opened.source.separator)
+
+
+def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
+    opened, scale, responses = scene.document(ANALYSIS), chosen_scale(scene), responses_again(scene, upload)
+    if what == "scores" and opened.has_several_scales and not model:
+        return Outcome(scene, download=_scores_on_all(opened, responses, stage(upload.report, 0.3, 1)))
+    fit, progress = (
+        fit_again(responses, scale, stage(upload.report, 0.3, 0.5), model),
+        stage(upload.report, 0.5, 1),
+    )
+    if what == "parameters":
+        table = _parameters(fit, masks_for(opened.analysis, responses.rare), progress)
+    else:
+        table = all_scores(fit.responses, partial(scores_of, fit), progress)
+    heading = _about(fit, scale, f"Fitted to {opened.title_of(scale)}.")
+    name = opened.file_name(f"{_shown(scale, model)[0]}-{what}.csv", scale)
+    return Outcome(scene, download=table_download(name, heading, table, opened.source.separator))
+
+
+def _cleared(scale: Scale) -> list[str]:
+    """The items that were checked, and have no fault of their own."""
+    faults = (x for x in scale.findings if x.severity == "fault" and Tag.GROUPS not in x.tags and not x.sets)
+    named = {name for each in faults for name in each.items}
+    return [name for name in scale.fitted if name not in named] if scale.has_scores else []
 
 
 def to_bank(scene: Scene, model: str) -> Outcome:
-    analysis = scene.document(ANALYSIS)
-    model, fit = _shown(analysis, model)
-    notes = list(filter(None, [fit.problem, _caution(analysis)]))
-    if turned := [name for name in analysis.items if name in analysis.turned]:
+    opened, scale = scene.document(ANALYSIS), chosen_scale(scene)
+    model, fit = _shown(scale, model)
+    notes = list(filter(None, [fit.problem, _caution(scale)]))
+    if scale.left_out:
+        notes.append(f"Left out of the fit, and so of this bank: {listed(scale.left_out)}.")
+    if turned := [name for name in scale.fitted if name in scale.turned]:
         notes.append(
             f"Reversed for the fit: {listed(turned)}. Score persons takes their answers as people give them."
         )
-    if analysis.is_partial and not _caution(analysis):
+    if scale.is_partial and not _caution(scale):
         theirs = number(fit.reliability)
         notes.append(
             f"The reliability here is for all the items. Your persons answered fewer, and got {theirs}."
         )
-    cleared = analysis.advice.cleared if analysis.advice else []
-    origin = Origin(f"Fitted to {analysis.persons:,} persons", notes, cleared=cleared)
-    items = fit.bank.labelled_as_written(analysis.turned)
-    mark = mark_of(ANALYSIS.link_name(analysis), analysis.keywords, model)
-    bank = OpenBank(f"{short_model(model)} fit of {analysis.full_title}", items, origin, mark=mark)
+    origin = Origin(f"Fitted to {scale.n_persons:,} persons", notes, cleared=_cleared(scale))
+    items = fit.bank.labelled_as_written(scale.turned)
+    mark = mark_of(
+        ANALYSIS.link_name(opened), opened.keywords, model, *[scale.fitted] * opened.has_several_scales
+    )
+    bank = OpenBank(f"{short_model(model)} fit of {opened.title_of(scale)}", items, origin, mark=mark)
     return Outcome(
         scene.open(BANK, bank),
         " ".join([*origin.notes, "Undo brings back the bank that was open."]),

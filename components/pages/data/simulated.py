@@ -38,8 +38,9 @@ from ..bank.state import BANK
 from ..item import page as item_page
 from ..item_parts.shown_item import disorder
 from . import choice_example, groups_example
+from .document import Comparison, OpenAnalysis, Recipe, Source
 from .summarising import summarise
-from .summary import Comparison, Recipe, Source, Summary, load
+from .upgrading import load
 
 SOURCES = {
     "choice": "Example: multiple choice",
@@ -166,7 +167,7 @@ def responses_of(recipe: Recipe, progress: Progress) -> Responses:
 
 def _simulate(
     recipe: Recipe, name: str, title: str, notes: list[str], progress: Progress
-) -> tuple[Summary, Responses]:
+) -> tuple[OpenAnalysis, Responses]:
     responses = responses_of(recipe, stage(progress, 0, 0.15))
     source = Source(recipe=recipe, example=name, mark=mark_of(name or asdict(recipe)))
     rest = stage(progress, 0.15, 1)
@@ -175,7 +176,7 @@ def _simulate(
     return replace(analysis, notes=[" ".join([how, *notes]), *analysis.notes]), responses
 
 
-def _fill(order: Order, bank: Bank, progress: Progress) -> Summary:
+def _fill(order: Order, bank: Bank, progress: Progress) -> OpenAnalysis:
     notes = ["The true model is Samejima's graded response model."] * (order[:2] == Order()[:2])
     notes += [choice_example.NOTE] * (order.source == "choice")
     notes += [groups_example.NOTE] * (has_groups := order.source == "groups")
@@ -190,12 +191,12 @@ def _fill(order: Order, bank: Bank, progress: Progress) -> Summary:
     return _simulate(recipe, order.name, title[0].upper() + title[1:], notes, progress)[0]
 
 
-def from_form(scene: Scene, progress: Progress) -> Summary:
+def from_form(scene: Scene, progress: Progress) -> OpenAnalysis:
     order = Order.of(scene)
     return _fill(order, _bank_of(scene, order), progress)
 
 
-def named(scene: Scene, name: str, progress: Progress) -> Summary:
+def named(scene: Scene, name: str, progress: Progress) -> OpenAnalysis:
     """The example that a link names. Its parts have the limits of the form's fields."""
     if name == ENTRANCE_TEST:
         return entrance_test(progress)
@@ -212,11 +213,11 @@ def named(scene: Scene, name: str, progress: Progress) -> Summary:
 
 
 @cache
-def example() -> Summary:
+def example() -> OpenAnalysis:
     return _fill(Order(), _ratings(), quietly)
 
 
-def entrance_test(progress: Progress) -> Summary:
+def entrance_test(progress: Progress) -> OpenAnalysis:
     """The design of Zwitser and Maris (2013), whose own data are not public."""
     if IN_BROWSER:
         return load(json.loads(READY_MADE.read_bytes()))
@@ -239,4 +240,6 @@ def entrance_test(progress: Progress) -> Summary:
         )
         for triple in _ENTRANCE_TEST_TRIPLES
     ]
-    return replace(analysis, contrasts=contrasts)
+    return replace(
+        analysis, trials={x: replace(own, contrasts=contrasts) for x, own in analysis.trials.items()}
+    )

@@ -2,43 +2,47 @@
 
 from itertools import chain
 
-from irtcore import Item
-from irtcore.arrays import Array
 from irtcore.checks.findings import Tag
+from irtcore.results.scale import Scale
+from irtcore.results.storing import to_plain
 
 from ...live.documents import Document, own_name
 from ...live.page import Outcome
 from ...live.reconciling import reconciled
 from ...live.scene import Scene
-from . import simulated, summary, upgrading
-from .fit_summary import FitSummary
+from . import simulated, upgrading
 
 ANALYSIS = Document(
     "analysis",
-    upgrading.upgraded,
-    summary.dump,
+    upgrading.load,
+    to_plain,
     simulated.example,
-    lambda analysis: analysis.title,
-    lambda analysis: analysis.source.example or own_name(analysis.source.mark, analysis.title),
+    lambda opened: opened.title,
+    lambda opened: opened.source.example or own_name(opened.source.mark, opened.title),
     upgrading.VERSION,
 )
 
 
-def chosen_item(scene: Scene) -> int:
+def chosen_item(scene: Scene) -> str:
     """Until the user chooses, the one that needs a look the most."""
-    summary = scene.document(ANALYSIS)
-    findings = summary.advice.findings if summary.advice else ()
+    analysis, is_on_groups = scene.document(ANALYSIS).analysis, scene["view"] == "groups"
     flagged = (
-        case.name for x in findings if scene["view"] != "groups" or Tag.GROUPS in x.tags for case in x.cases
+        case.name for x in analysis.findings if not is_on_groups or Tag.GROUPS in x.tags for case in x.cases
     )
-    return next((summary.items.index(x) for x in chain([scene["item"]], flagged) if x in summary.items), 0)
+    return next(x for x in chain([scene["item"]], flagged, analysis.names) if x in analysis.names)
 
 
-def fitted(fit: FitSummary, index: int) -> tuple[Item, Array, Array]:
-    """One item of a stored fit, and its bands' θ and counts."""
-    item = fit.bank[fit.bank.names[index]]
-    assert isinstance(item, Item)
-    return item, fit.theta, fit.bands[index]
+def chosen_scale(scene: Scene) -> Scale:
+    """The scale of the chosen item. On the page, every item has one."""
+    scale = scene.document(ANALYSIS).analysis.scale_of(chosen_item(scene))
+    assert scale
+    return scale
+
+
+def fitted_item(scene: Scene) -> str:
+    """The chosen item, or the first of its scale if it was left out of the fit."""
+    name, fitted = chosen_item(scene), chosen_scale(scene).fitted
+    return name if name in fitted else fitted[0]
 
 
 def reconcile(scene: Scene, followed: bool) -> Outcome:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from irtcore.numerals import number, p_value
+from irtcore.results.scale import Scale
 from irtcore.stats.rest_scores import FEWEST_IN_A_GROUP, Contrast
 from irtcore.ties import first_largest
 
@@ -18,35 +19,35 @@ from ...plots.plot import Plot
 from ...widgets.controls import action, button, menu, more_or_fewer
 from ...widgets.files import task_button
 from ...widgets.tables import figure, note, scrolling, sentence, table
-from .state import ANALYSIS
-from .summary import Comparison, Summary
+from .document import Comparison, OpenAnalysis, Trials
+from .state import ANALYSIS, chosen_scale
 
 MOST_IN_A_SUBSET = 5
 _LEVEL = 0.05
 Picked = tuple[tuple[str, ...], tuple[int, ...], tuple[int, ...]]
 
 
-def _known(analysis: Summary) -> list[Contrast]:
-    return [each.contrast for each in (*analysis.contrasts, *(analysis.scan.worst if analysis.scan else ()))]
+def _known(trials: Trials) -> list[Contrast]:
+    return [*(each.contrast for each in trials.contrasts), *(trials.scan.worst if trials.scan else ())]
 
 
-def _labels(analysis: Summary, name: str) -> Sequence[str]:
-    return analysis.fits[analysis.models[-1]].bank.labels[name]
+def _labels(scale: Scale, name: str) -> Sequence[str]:
+    return scale.compared[scale.models[-1]].bank.labels[name]
 
 
 def _picked(scene: Scene) -> Picked:
-    analysis = scene.document(ANALYSIS)
+    scale = chosen_scale(scene)
     names, x, y = scene["subset"], scene["x"], scene["y"]
-    if 0 < len(names) == len(x) == len(y) and set(names) <= set(analysis.items):
+    if 0 < len(names) == len(x) == len(y) and set(names) <= set(scale.fitted):
         x, y = (
-            tuple(min(k, len(_labels(analysis, name)) - 1) for name, k in zip(names, own, strict=True))
+            tuple(min(k, len(_labels(scale, name)) - 1) for name, k in zip(names, own, strict=True))
             for own in (x, y)
         )
         return names, x, y
-    if known := _known(analysis):
+    if known := _known(scene.document(ANALYSIS).trials[scale.name]):
         return known[0][:3]
-    count = min(3, len(analysis.items) - 1)
-    return tuple(analysis.items[:count]), (1, 1, 0)[:count], (0, 0, 1)[:count]
+    count = min(3, len(scale.fitted) - 1)
+    return tuple(scale.fitted[:count]), (1, 1, 0)[:count], (0, 0, 1)[:count]
 
 
 def show(scene: Scene, names: list[str], x: list[int], y: list[int]) -> Scene:
@@ -61,14 +62,14 @@ def pick(scene: Scene, row: int, column: int, value: str) -> Scene:
 
 def resize(scene: Scene, by: int) -> Scene:
     names, x, y = _picked(scene)
-    spare = [name for name in scene.document(ANALYSIS).items if name not in names]
+    spare = [name for name in chosen_scale(scene).fitted if name not in names]
     count = max(1, min(MOST_IN_A_SUBSET, len(names) + min(by, len(spare) - 1)))
     return show(scene, [*names, *spare][:count], [*x, 0][:count], [*y, 0][:count])
 
 
-def _picker(analysis: Summary, picked: Picked, colours: list[str]) -> Node:
-    names, most = picked[0], min(MOST_IN_A_SUBSET, len(analysis.items) - 1)
-    options = {name: name for name in analysis.items}
+def _picker(scale: Scale, picked: Picked, colours: list[str]) -> Node:
+    names, most = picked[0], min(MOST_IN_A_SUBSET, len(scale.fitted) - 1)
+    options = {name: name for name in scale.fitted}
     head: list[Node] = [el("span.row", *more_or_fewer("item", "subset", len(names), 1, most))]
     head += [
         menu(options, name, f"Item {i + 1} of the subset", data_action=action("pick", 0, i))
@@ -79,7 +80,7 @@ def _picker(analysis: Summary, picked: Picked, colours: list[str]) -> Node:
             el("span", el("span.swatch", classes=colour), f" Pattern {letter}"),
             *(
                 menu(
-                    dict(enumerate(_labels(analysis, name))),
+                    dict(enumerate(_labels(scale, name))),
                     k,
                     f"Pattern {letter}, answer {i + 1}",
                     data_action=action("pick", row, i),
@@ -119,8 +120,8 @@ def _plot(found: Contrast, colours: list[str]) -> Plot:
     return plot
 
 
-def _list(analysis: Summary) -> list[Node]:
-    scanned, files = analysis.scan, analysis.source.files
+def _list(trials: Trials, files: str) -> list[Node]:
+    scanned = trials.scan
 
     def row(stored: Comparison, corrected: str) -> list[Node]:
         found = stored.contrast
@@ -129,20 +130,18 @@ def _list(analysis: Summary) -> list[Node]:
         )
         return [name, number(found.d_minus, 4), p_value(found.p), corrected]
 
-    rows = [row(stored, "") for stored in analysis.contrasts]
+    rows = [row(stored, "") for stored in trials.contrasts]
     if scanned is None:
         title = el("div.row", task_button("Scan every triple of items", action("scan"), files))
     else:
-        rows += [row(stored, p_value(scanned.corrected(stored.contrast))) for stored in scanned.worst]
-        broken = any(scanned.corrected(stored.contrast) < _LEVEL for stored in scanned.worst)
+        rows += [row(Comparison(each), p_value(scanned.corrected(each))) for each in scanned.worst]
+        broken = any(scanned.corrected(each) < _LEVEL for each in scanned.worst)
         verdict = (
             "the worst break ordinal sufficiency"
             if broken
             else "none breaks ordinal sufficiency by more than chance"
         )
-        title = el(
-            "h3", scanned.refusal or f"{scanned.tested:,} comparisons on triples: {verdict}", id="scan"
-        )
+        title = el("h3", trials.refusal or f"{scanned.tested:,} comparisons on triples: {verdict}", id="scan")
     return [
         title,
         scrolling(
@@ -155,9 +154,9 @@ def _list(analysis: Summary) -> list[Node]:
     ]
 
 
-def frame(scene: Scene) -> Frame:
-    analysis, picked, colours = scene.document(ANALYSIS), _picked(scene), palette.unordered(2)
-    found = next((each for each in _known(analysis) if each[:3] == picked), None)
+def frame(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
+    trials, picked, colours = opened.trials[scale.name], _picked(scene), palette.unordered(2)
+    found = next((each for each in _known(trials) if each[:3] == picked), None)
     readout = [
         note(
             "If the sum score is fair (ordinal sufficiency), persons with the higher sum on these items have"
@@ -168,7 +167,7 @@ def frame(scene: Scene) -> Frame:
         test = task_button(
             "Compare these patterns",
             action("compare", *picked),
-            analysis.source.files,
+            opened.source.files,
             classes="primary",
         )
         middle: Node = el(
@@ -176,8 +175,8 @@ def frame(scene: Scene) -> Frame:
         )
     else:
         middle = _plot(found, colours)
-        is_scanned = analysis.scan and any(stored.contrast[:3] == picked for stored in analysis.scan.worst)
-        p = analysis.scan.corrected(found) if analysis.scan and is_scanned else found.p
+        is_scanned = trials.scan and any(each[:3] == picked for each in trials.scan.worst)
+        p = trials.scan.corrected(found) if trials.scan and is_scanned else found.p
         verdict = (
             "yet its persons score lower on the rest. Ordinal sufficiency is rejected"
             if p < _LEVEL
@@ -196,6 +195,6 @@ def frame(scene: Scene) -> Frame:
         ]
     return Frame(
         [],
-        [_picker(analysis, picked, colours), middle, *_list(analysis)],
+        [_picker(scale, picked, colours), middle, *_list(trials, opened.source.files)],
         [*readout, note("Only persons who answered every item are counted.")],
     )

@@ -15,6 +15,7 @@ from irtcore.numerals import quoted
 from irtcore.progress import stage
 from irtcore.reading import Reading
 from irtcore.scoring.roles import responses_of
+from irtcore.scoring.splitting import Scales, part_of
 from irtcore.texts import clean
 
 from ...live.documents import mark_of
@@ -23,17 +24,18 @@ from ...live.page import Action, Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.files import Answers
 from . import simulated
+from .document import Comparison, OpenAnalysis, Source, Trials
 from .draft import ROW_KEYWORDS, Draft, of_the_file, with_all_rows
 from .earlier_work import offer_choices
 from .preview import preview_dialog, refusal_dialog
 from .rereading import keywords_of, one_file, responses_again, source_again
 from .results import download
-from .state import ANALYSIS
-from .summarising import scan, summarise
-from .summary import Comparison, Source, Summary
+from .scales_view import with_item_moved
+from .state import ANALYSIS, chosen_scale
+from .summarising import scanned, summarise
 
 
-def _opened(scene: Scene, analysis: Summary) -> Outcome:
+def _opened(scene: Scene, analysis: OpenAnalysis) -> Outcome:
     return Outcome(scene.open(ANALYSIS, analysis), " ".join(analysis.notes[:4]))
 
 
@@ -60,9 +62,9 @@ def _scored(table: Table, outline: Outline, reading: Reading) -> tuple[Responses
     return responses_of(table, roles, reading), unjoined
 
 
-def _carried_on(earlier: Summary, source: Source, responses: Responses) -> Source:
+def _carried_on(earlier: OpenAnalysis, source: Source, responses: Responses) -> Source:
     """What outlasts another reading of the same responses."""
-    first = {**earlier.key, **earlier.source.former_keys}
+    first = {**earlier.analysis.key, **earlier.source.former_keys}
     former = {
         name: key
         for name, key in first.items()
@@ -72,7 +74,7 @@ def _carried_on(earlier: Summary, source: Source, responses: Responses) -> Sourc
             else name in earlier.source.former_keys
         )
     }
-    as_one = earlier.source.as_one and set(responses.items) <= set(earlier.items)
+    as_one = earlier.source.as_one and set(responses.items) <= set(earlier.analysis.names)
     return replace(
         source, scales=earlier.source.scales, as_one=as_one, former_keys=former, mark=earlier.source.mark
     )
@@ -171,7 +173,7 @@ def open_file(scene: Scene, upload: Upload) -> Outcome:
     title, offer = _title(one_file(upload)), None
     if scene.stored.get(ANALYSIS.name):
         earlier = scene.document(ANALYSIS)
-        if earlier.source.files == upload.key and not earlier.advice:
+        if earlier.source.files == upload.key and earlier.is_outdated:
             return fit(scene, upload, earlier.keywords, is_confirmed=False)
         if earlier.source.files == upload.key:
             same = replace(earlier, title=title)
@@ -192,32 +194,21 @@ def _refit(scene: Scene, upload: Upload, answers: Answers) -> Outcome:
     reading = Reading(answers)
     responses, unjoined = _scored(*open_table(source_again(earlier, upload), reading), reading)
     source = _carried_on(earlier, replace(earlier.source, answers=answers, example=""), responses)
-    summary = summarise(responses, earlier.title, source, stage(upload.report, 0.2, 1), unjoined=unjoined)
+    opened = summarise(responses, earlier.title, source, stage(upload.report, 0.2, 1), unjoined=unjoined)
     origin = [text for text in earlier.notes if text.startswith(simulated.ORIGIN)]
-    return Outcome(_afresh(scene).write(ANALYSIS, replace(summary, notes=[*origin, *summary.notes])))
+    return Outcome(_afresh(scene).write(ANALYSIS, replace(opened, notes=[*origin, *opened.notes])))
 
 
 def amend(scene: Scene, upload: Upload, change: Answers, is_a_guess: bool = False, item: str = "") -> Outcome:
     """Take a remedy. It adds to whatever has been done by now. The `item` that it mends stays in view."""
     scene = scene.replace(item=item) if item and "ignore" not in change else scene
-    summary = scene.document(ANALYSIS)
-    answers = Remedy("", change).added_to(keywords_of(summary))
-    findings = summary.advice.findings if summary.advice else ()
+    opened = scene.document(ANALYSIS)
+    answers = Remedy("", change).added_to(keywords_of(opened))
     if is_a_guess:
         answers["proposed"] = change["key"] | dict.fromkeys(change.get("ignore", ()), "")
-    if is_a_guess and summary.source.files:
+    if is_a_guess and opened.source.files:
         # The preview asks for the keys that the answers do not tell, so those items stay.
-        return preview(scene, upload, answers | {"ignore": summary.keywords.get("ignore", [])})
-    scales = {
-        x.label.removeprefix("Fit "): x.change["items"]
-        for each in findings
-        for x in each.remedies
-        if "items" in x.change
-    }
-    if scales and "items" in change:
-        scene = scene.write(
-            ANALYSIS, replace(summary, source=replace(summary.source, scales=scales, as_one=False))
-        )
+        return preview(scene, upload, answers | {"ignore": opened.keywords.get("ignore", [])})
     return _refit(scene, upload, answers)
 
 
@@ -240,23 +231,41 @@ def part_again(scene: Scene, upload: Upload, item: str) -> Outcome:
     return _refit(scene, upload, {**answers, "recode": left})
 
 
-def take_as_one(scene: Scene, upload: Upload, as_one: bool) -> Outcome:
-    summary = scene.document(ANALYSIS)
-    scene = scene.write(ANALYSIS, replace(summary, source=replace(summary.source, as_one=as_one)))
-    return _refit(scene, upload, keywords_of(summary))
+def _with_scales(scene: Scene, upload: Upload, scales: Scales, as_one: bool = False) -> Outcome:
+    opened = scene.document(ANALYSIS)
+    source = replace(opened.source, scales=scales, as_one=as_one)
+    return _refit(scene.write(ANALYSIS, replace(opened, source=source)), upload, keywords_of(opened))
+
+
+def count_scales(scene: Scene, upload: Upload, count: str) -> Outcome:
+    """Without a count, the scales are found."""
+    return _with_scales(scene, upload, int(count) if count not in ("", "1") else None, count == "1")
+
+
+def move_item(scene: Scene, upload: Upload, item: str, to: str) -> Outcome:
+    return _with_scales(scene.replace(item=item), upload, with_item_moved(scene.document(ANALYSIS), item, to))
+
+
+def _tried(scene: Scene, trials: Trials) -> Scene:
+    opened = scene.document(ANALYSIS)
+    return scene.write(ANALYSIS, replace(opened, trials={**opened.trials, chosen_scale(scene).name: trials}))
+
+
+def _to_try(scene: Scene, upload: Upload) -> tuple[Trials, Responses]:
+    scale = chosen_scale(scene)
+    return scene.document(ANALYSIS).trials[scale.name], part_of(responses_again(scene, upload), scale.fitted)
 
 
 def scan_all(scene: Scene, upload: Upload) -> Scene:
-    found = scan(responses_again(scene, upload), stage(upload.report, 0.3, 1))
-    return scene.write(ANALYSIS, replace(scene.document(ANALYSIS), scan=found))
+    return _tried(scene, scanned(*_to_try(scene, upload), stage(upload.report, 0.3, 1)))
 
 
 def compare(scene: Scene, upload: Upload, items: list[str], first: list[int], second: list[int]) -> Scene:
-    analysis = scene.document(ANALYSIS)
-    found = compare_rest_scores(responses_again(scene, upload), items, first, second)
-    named, own = ([each for each in analysis.contrasts if bool(each.label) == on] for on in (True, False))
-    compared = replace(analysis, contrasts=[*named, *own[-2:], Comparison(found)])
-    return scene.write(ANALYSIS, compared).replace(subset=found.items, x=found.higher, y=found.lower)
+    trials, responses = _to_try(scene, upload)
+    found = compare_rest_scores(responses, items, first, second)
+    named, own = ([each for each in trials.contrasts if bool(each.label) == on] for on in (True, False))
+    scene = _tried(scene, replace(trials, contrasts=[*named, *own[-2:], Comparison(found)]))
+    return scene.replace(subset=found.items, x=found.higher, y=found.lower)
 
 
 TASKS: dict[str, Action] = {
@@ -272,7 +281,8 @@ TASKS: dict[str, Action] = {
     "amend": amend,
     "take-back": take_back,
     "part": part_again,
-    "as-one": take_as_one,
+    "scales": count_scales,
+    "move": move_item,
     "simulate": lambda scene, upload: _opened(_afresh(scene), simulated.from_form(scene, upload.report)),
     "example": lambda scene, upload, name: _opened(scene, simulated.named(scene, name, upload.report)),
     "entrance-test": lambda scene, upload: _opened(

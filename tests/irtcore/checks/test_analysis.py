@@ -71,15 +71,15 @@ def test_a_small_sample_never_lets_unequal_slopes_pass_for_rasch():
         (pilots.unscored, "choice"),
         (pilots.reversed_item, "grm"),
         (pilots.dont_know, "pcm"),
-        (pilots.two_traits, "2pl"),
     ],
 )
 def test_a_grave_finding_withholds_the_verdict_until_its_remedy_is_taken(fault, format):
     pilot = Pilot(format, 1000, 16)
     responses, kind, _ = fault(pilot)
     found = analyse(responses)
-    assert (found.best, found.reliability, list(kinds(found))) == (None, None, [kind])
+    assert (found.best, list(kinds(found))) == (None, [kind])
     after = mended(pilot, found.findings[0])
+    assert found.reliability == (pytest.approx(after.reliability, abs=0.005) if kind == "reversed" else None)
     assert (after.best is not None, alarms(after)) == (True, [])
 
 
@@ -131,9 +131,10 @@ def test_five_scales_are_named_with_the_reversed_items_of_each():
     pilot.theta = 0.5 * pilot.theta + 0.87 * np.repeat([pilot.trait() for _ in range(5)], 5, axis=0).T
     answers = pilot.answers()
     answers[:, [0, 8, 9]] = 6 - answers[:, [0, 8, 9]]
-    traits, backwards = analyse(pilot.read(answers)).findings
-    assert traits.sets == [pilot.names[k : k + 5] for k in range(0, 25, 5)]
-    assert (traits.remedies[1].label, set(backwards.items)) == ("Fit scale W", {"V1", "W4", "W5"})
+    found = analyse(pilot.read(answers))
+    assert [x.items for x in found.scales.values()] == [pilot.names[k : k + 5] for k in range(0, 25, 5)]
+    backwards = {x.scale: set(x.items) for x in found.findings if x.kind == "reversed"}
+    assert backwards == {"V": {"V1"}, "W": {"W4", "W5"}}
 
 
 @pytest.mark.parametrize("extras", [[range(4)], [range(k, k + 4) for k in range(0, 24, 4)]])
@@ -274,9 +275,7 @@ def test_a_small_unrelated_scale_is_a_trait_which_can_be_overruled():
     pilot = Pilot("grm", 600, 25)
     pilot.theta[:, 20:] = pilot.trait()[:, None]
     responses = pilot.read()
-    assert [(each.kind, each.sets[1]) for each in analyse(responses).findings] == [
-        ("traits", pilot.names[20:])
-    ]
+    assert [x.items for x in analyse(responses).scales.values()] == [pilot.names[:20], pilot.names[20:]]
     overruled = analyse(responses, as_one=True)
     assert overruled.best and "on request" in " ".join(overruled.verdict.reasons)
 
@@ -316,7 +315,8 @@ def test_a_random_draw_of_items_still_shows_how_many_traits_there_are(slope, tra
     if traits == 2:
         pilot.theta[:, ::2] = pilot.trait()[:, None]
     found = analyse(drawn_at_random(pilot, 16))
-    assert [x.kind for x in found.findings if x.kind in {"unrelated", *pilots.ALARMS}] == expected
+    of_the_test = [x.kind for x in found.findings if not x.scale]
+    assert [kind for kind in of_the_test if kind in {"unrelated", *pilots.ALARMS}] == expected
 
 
 def test_the_reliability_of_a_fit_counts_only_the_items_that_each_person_answered():

@@ -1,0 +1,135 @@
+"""What the browser keeps: the analysis without its persons, and where its responses came from."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import NamedTuple
+
+from irtcore import Analysis
+from irtcore.numerals import quoted
+from irtcore.results.scale import Scale
+from irtcore.scoring.splitting import Scales
+from irtcore.stats.rest_scores import Contrast, Scan
+
+from ...live.documents import Stored
+from ...widgets.files import Answers
+from .draft import about_the_key
+
+COUNTING_STEPS = "Scores here count one point for each step up an item's answers."
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that it takes to simulate the same responses again."""
+
+    bank: Stored
+    persons: int
+    seed: int
+    sd: float
+    mean: float = 0.0
+    key: Mapping[str, str] = field(default_factory=dict)
+    """If the items' categories are options."""
+    has_groups: bool = False
+    """Those of the example."""
+
+
+@dataclass(frozen=True)
+class Source:
+    files: str = ""
+    """The key under which the tab holds the file, if there is one."""
+    answers: Answers = field(default_factory=dict)
+    separator: str = ""
+    recipe: Recipe | None = None
+    example: str = ""
+    """How a link names these responses, if anyone can simulate them from that."""
+    scales: Scales = None
+    """As `analyse` takes them, once the user has said how many there are, named one or moved an item."""
+    as_one: bool = False
+    """Whether the user wants one scale in spite of several traits."""
+    former_keys: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Of the items whose key has been changed since the first fit."""
+    part: str = ""
+    """The first and the last item, if they were picked from a file with several scales."""
+    mark: str = ""
+    """It names the responses in links, however they are read later."""
+
+    @property
+    def can_be_read_again(self) -> bool:
+        return bool(self.files or self.recipe)
+
+
+class Comparison(NamedTuple):
+    contrast: Contrast
+    label: str = ""
+    """An example's comparisons have one, and stay in the list."""
+
+
+class Joining(NamedTuple):
+    """One model, without the user's joins and with them."""
+
+    model: str
+    reliabilities: Sequence[float]
+    slopes: Mapping[str, Sequence[float]]
+    """Of the joined items."""
+
+
+@dataclass(frozen=True)
+class Trials:
+    """What the page has tried on a scale, beyond its analysis."""
+
+    scan: Scan | None = None
+    refusal: str = ""
+    """Why the scan tested nothing."""
+    contrasts: Sequence[Comparison] = ()
+    joinings: Sequence[Joining] = ()
+
+
+@dataclass(frozen=True)
+class OpenAnalysis:
+    title: str
+    source: Source
+    analysis: Analysis
+    notes: Sequence[str]
+    trials: Mapping[str, Trials]
+    """By the name of the scale."""
+    is_outdated: bool = False
+    """An earlier release made it, so it lacks some results until its responses are analysed again."""
+
+    @property
+    def has_several_scales(self) -> bool:
+        return len(self.analysis.scales) > 1
+
+    @property
+    def key_changes(self) -> list[str]:
+        now = self.analysis.key
+        return [
+            f"The key of {quoted(name)} was changed from {' or '.join(key)} to {' or '.join(now[name])}."
+            for name, key in self.source.former_keys.items()
+            if name in now
+        ]
+
+    @property
+    def all_notes(self) -> list[str]:
+        about = about_the_key(self.source.answers, self.analysis.key)
+        return [*filter(None, [about]), *self.key_changes, *self.notes]
+
+    @property
+    def full_title(self) -> str:
+        return ", ".join(filter(None, [self.title, self.source.part]))
+
+    def title_of(self, scale: Scale) -> str:
+        return self.full_title + f", scale {scale.name}" * self.has_several_scales
+
+    def file_name(self, ending: str, scale: Scale | None = None) -> str:
+        """Each file and each of its scales gets a name of its own."""
+        own = f"scale {scale.name}" if scale and self.has_several_scales else ""
+        parts = PurePath(self.title).stem, self.source.part, own
+        return "-".join([*(word for part in parts for word in re.findall(r"\w+", part[:50])), ending])
+
+    @property
+    def keywords(self) -> Answers:
+        """Those that read the file as it was read for this analysis, even if it named no items."""
+        answers = self.source.answers
+        items = [*self.analysis.names, *answers.get("ignore", ())]
+        return answers if answers.get("long") else {"items": items, **answers}

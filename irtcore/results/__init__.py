@@ -1,0 +1,1 @@
+"""What `analyse` gives. All of it but the persons can be stored."""

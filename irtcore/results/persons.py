@@ -1,0 +1,42 @@
+"""Each person's results on the scales. None of this is ever stored."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Array, ratio
+from ..scoring.mark_sheet import MarkSheet
+from ..stats.pairwise import PairSums
+from ..stats.person_fit import person_fit_columns
+from ..stats.tables import Columns
+from .scale import Scale
+
+
+def marks_on(sheet: MarkSheet, items: Sequence[str]) -> Columns:
+    """How many of the `items` each person answered, her sum, and its percent of the most possible."""
+    is_own = np.isin(sheet.items, items)
+    points = sheet.points[:, is_own]
+    possible = ~np.isnan(points) @ sheet.full_marks[is_own]
+    sums = np.where(np.isnan(points).all(axis=1), np.nan, np.nansum(points, axis=1).round(9))
+    return {
+        "answered": sheet.answered[:, is_own].sum(axis=1),
+        "sum": sums,
+        "percent": 100 * ratio(sums, possible),
+    }
+
+
+def scores_on(scale: Scale) -> Columns:
+    """Each person's EAP score, its standard error and her lz. They are NaN if the scale has no scores."""
+    if not scale.has_scores:
+        return {name: np.full(len(scale.responses.answers), np.nan) for name in ("theta", "se", "lz")}
+    return {"theta": scale.fit.eap.theta, "se": scale.fit.eap.se, "lz": person_fit_columns(scale.fit)["lz"]}
+
+
+def score_correlations(scales: Sequence[Scale]) -> Array:
+    """The correlations of the scales' EAP scores, each from the persons who have both."""
+    scores = np.column_stack([scale.fit.eap.theta for scale in scales])
+    scores[:, [not (scale.has_one_theta and scale.fit.converged) for scale in scales]] = np.nan
+    given = ~np.isnan(scores)
+    found = PairSums.of([(scores, given)], len(scales)).correlations
+    np.fill_diagonal(found, 1)
+    return found
