@@ -29,8 +29,13 @@ def name_button(name: str, chosen: str, **others: str) -> Node:
 
 
 def finding_block(
-    finding: Finding, row: Callable[[Case], Sequence[Node]], most: int, tools: Sequence[Node] = ()
+    finding: Finding,
+    row: Callable[[Case], Sequence[Node]],
+    most: int,
+    tools: Sequence[Node] = (),
+    rest: Node = None,
 ) -> Node:
+    """`rest` leads to the cases after the first `most`. Without it, they are only counted."""
     rows = [
         el("tr", *(el("td", cell) for cell in (row(case) if case.name else [case.evidence])))
         for case in finding.cases[:most]
@@ -40,7 +45,7 @@ def finding_block(
         el("h3", finding.title),
         el("p", *explained(finding.meaning)),
         el("table.prose", el("tbody", *rows)),
-        el("p.note", f"And {len(finding.cases) - most:,} more.") if len(finding.cases) > most else None,
+        rest or (el("p.note", f"And {len(finding.cases) - most:,} more.") if finding.cases[most:] else None),
         el("div.row.wrapping.not-pictured", *tools) if tools else None,
         el("details", el("summary", "The rule"), el("p.note", finding.rule[:1].upper() + finding.rule[1:])),
         classes="slight" if finding.severity == "note" else "",

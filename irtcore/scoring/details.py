@@ -1,6 +1,7 @@
 """What an owner knows of a bank's items beside their parameters, such as a topic or the wording."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -39,6 +40,17 @@ def edited_details(details: Details, sources: Array, new: Details, places: Array
         for place, cell in zip(places.tolist(), cells, strict=True):
             column[place] = cell or column[place]
     return edited
+
+
+def with_texts(details: Details, texts: Mapping[int, Mapping[str, str]], count: int) -> Details:
+    """For `count` items, with other `texts` for those at some positions, also under new titles."""
+    changed = {
+        title: list(details.get(title, [""] * count)) for title in dict.fromkeys(chain(*texts.values()))
+    }
+    for position, own in texts.items():
+        for title, text in own.items():
+            changed[title][position] = text
+    return {**details, **changed}
 
 
 def groups_in(cells: Sequence[str]) -> tuple[list[str], Array]:

@@ -14,7 +14,7 @@ from ..numerals import JOINER, label_numbers
 from ..quadrature import normal_weights
 from .answer_scales import as_code
 from .posteriors import with_score_added
-from .stacks import Stacked, cut_to_size
+from .stacks import Stack, Stacked, cut_to_size
 
 MOST_SUMS = 2000
 _REACH = 8
@@ -131,3 +131,21 @@ def sum_score_table(bank: Stacked, counting: Counting) -> SumScoreTable:
     return SumScoreTable(
         [as_code(lowest + unit * k) for k in np.flatnonzero(can_occur).tolist()], mean, error
     )
+
+
+def open_lowest_score(bank: Stacked) -> int | None:
+    """The lowest score that the rating items share, if neither labels nor a fit say what people write."""
+    rated = [stack for stack in bank.stacks if stack.items.n_categories > 2]
+    names = [bank.names[position] for positions, _ in rated for position in positions.tolist()]
+    labels = {label for own in set(map(bank.labels.get, names)) for label in own or ()}
+    lowest = {items.lowest_score for _, items in rated}
+    is_told = any(map(label_numbers, labels)) or any(rule.subtract_from for rule in bank.rules.values())
+    return lowest.pop() if len(lowest) == 1 and not is_told else None
+
+
+def counted_from(stacks: Sequence[Stack], lowest_score: int) -> list[Stack]:
+    """With that lowest score for every rating item."""
+    return [
+        Stack(positions, items.replace(lowest_score=lowest_score) if items.n_categories > 2 else items)
+        for positions, items in stacks
+    ]

@@ -21,20 +21,16 @@ from ...widgets.parts import part
 from ...widgets.tables import figure, note, sentence
 from ...widgets.teaching import opening_question
 from ...widgets.words import counted, exact, numbers
+from .own_words import shortened
 from .sitting import EXAMPLES, Sitting, axis_around, mark_of
 from .trial_view import trial_parts
 
 _LISTED = 5
 
 
-def _short(name: str, most: int = 24) -> str:
-    """Names often differ only at their ends."""
-    return name if len(name) <= most else f"{name[: most - 6]}…{name[-5:]}"
-
-
 def _answers_of(item: ModelItem) -> list[str]:
     if item.labels:
-        return list(map(_short, item.labels))
+        return [shortened(label, sorted(item.labels)) for label in item.labels]
     return (
         ["Wrong", "Right"] if isinstance(item, Item) and item.codes == (0, 1) else list(map(str, item.codes))
     )
@@ -98,7 +94,9 @@ def _choice_plot(sitting: Sitting, axis: Axis) -> Plot:
     plot.dot(theta, here)
     across = axis.at(axis.fraction(grid[first_largest(curves[0], scale=0)]).clip(0.25, 0.75))
     top = np.maximum(curves[0].max(axis=1, keepdims=True), here)
-    plot.text(across, top, each(lambda position: _short(test.bank.names[position]), best[:, 0]), dy=-0.9)
+    plot.text(
+        across, top, each(lambda position: sitting.short_name(test.bank.names[position]), best[:, 0]), dy=-0.9
+    )
     return plot
 
 
@@ -106,7 +104,7 @@ def _said(sitting: Sitting) -> Array:
     names = sitting.test.bank.names
 
     def say(count: int, is_over: bool, position: int, estimate: float, error: float, target: float) -> str:
-        name, left = f"“{_short(names[position])}”", len(names) - count
+        name, left = f"“{sitting.short_name(names[position])}”", len(names) - count
         if not is_over:
             if left == 1:
                 return f"{name} comes next, as the only item left."
@@ -142,7 +140,10 @@ def _history(sitting: Sitting) -> Node:
         position, answer = items[persons, k], answers[persons, k]
         return el(
             "li",
-            el("span.name", each(lambda k, i: f"{k + 1}. {_short(test.bank.names[i], 12)}", k, position)),
+            el(
+                "span.name",
+                each(lambda k, i: f"{k + 1}. {sitting.short_name(test.bank.names[i], 12)}", k, position),
+            ),
             el("b.name", each(lambda i, x: _answers_of(test.item(i))[x], position, answer)),
             hidden=sitting.count < back,
         )
@@ -171,7 +172,7 @@ def _answering(scene: Scene, sitting: Sitting) -> list[Node]:
         for k, text in enumerate(_answers_of(test.item(position)))
     )
     asking = [
-        el("b.name", f"{count + 1}. {_short(name)}"),
+        el("b.name", f"{count + 1}. {sitting.short_name(name)}"),
         el("div.row.wrapping", *answers, role="group", aria_label="Your answer"),
     ]
     if sitting.is_outdated:

@@ -55,4 +55,6 @@ def corrected(bank: OpenBank, read: Bank, origin: Origin) -> tuple[OpenBank, lis
     changed = Bank.from_stacks(
         changed.names, changed.stacks, changed.labels, rules=bank.edits.rules, details=details
     )
-    return replace(bank, original=original, origin=origin, edits=changed, dropped=dropped), lost
+    described = {now_called[name]: texts for name, texts in bank.described.items() if name in now_called}
+    now = replace(bank, original=original, origin=origin, edits=changed, dropped=dropped, described=described)
+    return now.counted(), lost

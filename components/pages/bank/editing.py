@@ -159,6 +159,7 @@ def rename(scene: Scene, old: str, text: str) -> Scene:
         original=bank.original.renamed(old, new),
         edits=bank.edits.renamed(old, new),
         dropped=dropped,
+        described={new if name == old else name: texts for name, texts in bank.described.items()},
     )
     return scene.write(BANK, renamed).replace(item=new)
 

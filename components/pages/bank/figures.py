@@ -22,9 +22,10 @@ from ...widgets.words import significant
 from ..advising import decisions_in_words
 from ..item_parts import plots
 from ..item_parts.shown_item import ShownItem, still
+from .own_words import shortened
 from .state import BANK, OpenBank, chosen_name
 
-_Z = np.linspace(-5, 5, 101)
+POPULATION_GRID = np.linspace(-5, 5, 101)
 """Reliability is averaged over so many standard deviations from the population's mean."""
 _VERBS = ("information", "expected")
 
@@ -64,7 +65,7 @@ class Totals:
 
     @property
     def reliability(self) -> Array:
-        return self.population.eap_reliability(_Z, self.over_population)
+        return self.population.eap_reliability(POPULATION_GRID, self.over_population)
 
 
 class Figures:
@@ -75,7 +76,7 @@ class Figures:
         self.name, self.cut = chosen_name(scene), scene.live("cut")
         item, self.population = self.bank.listed[self.name], self.bank.original.population
         self.axis = axis_for(scene["cut"], self.population.mean, self.population.sd)
-        self._persons = self.population.at(_Z).round(10)
+        self._persons = self.population.at(POPULATION_GRID).round(10)
         live = {key: scene.live(key) for key in item.arguments if key in scene.values}
         reading: ShownItem[Item | NominalItem]
         if isinstance(item, Item):
@@ -215,7 +216,7 @@ class Figures:
             plot = Plot("items", "Expected score of the ticked items", self.axis, y)
             for name, curve, colour in zip([self.name, *also], curves, colours, strict=True):
                 plot.curve(name, self.grid, curve, colour)
-            names = [name if len(name) < 11 else f"{name[:5]}…{name[-4:]}" for name in [self.name, *also]]
+            names = [shortened(name, sorted([self.name, *also]), 11) for name in [self.name, *also]]
             plot.label_curves(
                 names,
                 self.grid,
@@ -238,7 +239,3 @@ def item_plot(name: str, reading: ShownItem[BaseItem]) -> Plot:
 
 def still_item_plot(name: str, item: Item | NominalItem) -> Plot:
     return item_plot(name, still(item, theta_axis(held(locations(item)))))
-
-
-def names_in(bank: Bank, names: tuple[str, ...], but: str) -> list[str]:
-    return [name for name in dict.fromkeys(names) if name in bank and name != but][:4]

@@ -1,24 +1,25 @@
-"""The bank as lists: findings, and the table from sum score to θ."""
+"""The bank as lists: findings, and the cut as a sum score."""
 
 import numpy as np
 
-from irtcore import Bank, Finding, InputError
-from irtcore.arrays import Array
+from irtcore import Finding, InputError
 from irtcore.checks.findings import Case
-from irtcore.numerals import number, parse_number, quoted
+from irtcore.numerals import parse_number, quoted
 from irtcore.scoring.score_table import score_table
 
 from ...live.nodes import Node, each, el
 from ...live.scene import Scene
-from ...widgets.controls import action, button
-from ...widgets.tables import table
-from ...widgets.words import counted, percent, significant
+from ...widgets.controls import action, button, setting
+from ...widgets.words import counted, percent
 from ..advising import finding_block, name_button
+from .choosing import FINDING, table_button
 from .editing import drop_button
 from .figures import Figures
+from .own_words import about, leading_columns
 from .state import BANK
 
-_MOST_SCORES = 201
+_FOLDED, _UNFOLDED = 6, 100
+_DROPPED_SHOWN = 12
 FARTHEST_CUT = 12
 
 
@@ -31,13 +32,28 @@ def _remedies(finding: Finding) -> list[Node]:
     ]
 
 
-def findings_list(figures: Figures) -> list[Node]:
+def _rest(finding: Finding, is_unfolded: bool) -> Node:
+    """The way to the cases that are not shown."""
+    count = len(finding.cases)
+    in_the_table = table_button(f"List all {count:,} under Items", FINDING + finding.title)
+    if count > _FOLDED and not is_unfolded:
+        return button(
+            f"And {count - _FOLDED:,} more", setting(unfolded=finding.title), classes="plain content"
+        )
+    return el("div.row.wrapping", in_the_table) if is_unfolded and finding.items else None
+
+
+def findings_list(figures: Figures, unfolded: str) -> list[Node]:
+    listed = figures.bank.listed
+    titles = leading_columns(listed.details)
+
     def row(case: Case) -> list[Node]:
         name, detail = case
+        words = about(listed, listed.position(name), titles)
         cost = each(lambda share: percent(share) if share == share else "", figures.share(name))
         return [
             name_button(name, figures.name),
-            detail,
+            el("div", detail, el("p.note", words) if words else None),
             el("span.note", cost, title="Its share of the information at the cut"),
             drop_button(name, False),
         ]
@@ -53,41 +69,26 @@ def findings_list(figures: Figures) -> list[Node]:
         finding_block(
             finding,
             row,
-            6,
+            _UNFOLDED if finding.title == unfolded else _FOLDED,
             _remedies(finding),
+            _rest(finding, finding.title == unfolded),
         )
         for finding in found
     )
     dropped = sorted(figures.bank.dropped)
-    undo_rows = (el("div.heading", el("span", name), drop_button(name, True)) for name in dropped[:12])
+    undo_rows = (
+        el("div.heading", el("span", name), drop_button(name, True)) for name in dropped[:_DROPPED_SHOWN]
+    )
+    others = table_button("List them all under Items", "dropped") if dropped[_DROPPED_SHOWN:] else None
     return [
         el("h2", title),
         el("p.note", "Worst first. The percentage is the information that dropping an item costs at the cut.")
         if needing
         else None,
         *blocks,
-        el("div.finding.stack", el("b", f"{counted(len(dropped), 'item')} dropped"), *undo_rows)
+        el("div.finding.stack", el("b", f"{counted(len(dropped), 'item')} dropped"), *undo_rows, others)
         if dropped
         else None,
-    ]
-
-
-def scores_table(bank: Bank, sum_at_cut: Array) -> list[Node]:
-    lowest, highest = bank.score_range
-    spacing = -((lowest - highest - 1) // _MOST_SCORES)
-    scores = np.arange(lowest, highest + 1, spacing)
-    rows = (
-        [str(score), number(theta), significant(error)]
-        for score, theta, error in zip(scores.tolist(), *score_table(bank, scores), strict=True)
-    )
-    tints = [np.where(np.abs(sum_at_cut - score) <= spacing / 2, "at-cut", "") for score in scores]
-    return [
-        el(
-            "p.note",
-            "θ is where the sum is the expected one; the tinted row holds the cut."
-            " A dash marks a sum that no single θ gives, such as one below chance.",
-        ),
-        table(["Sum score", "θ", "Standard error"], rows, row_classes=tints),
     ]
 
 

@@ -15,6 +15,7 @@ from ...widgets.dialog import dialog
 from ...widgets.files import Answers, accepting, is_plain, paste_dialog, task_button
 from ...widgets.tables import scrolling
 from ...widgets.words import counted
+from . import choosing
 from .attempts import answered, attempt
 from .correcting import corrected
 from .preview import ask, curve, preview
@@ -52,7 +53,7 @@ def open_files(scene: Scene, upload: Upload, answers: Answers | None = None) -> 
     undo = ["Undo brings back the bank that you had changed."] * scene.document(BANK).is_changed
     opened = OpenBank(title, bank, origin, mark=mark_of(upload.key, title, origin.answers))
     return Outcome(
-        scene.open(BANK, opened).replace(item=worst, also=(), page=1),
+        scene.open(BANK, opened).replace(item=worst).without(choosing.FIELDS),
         " ".join([f"Opened {_summary(bank, origin)}", *origin.notes, *undo]),
     )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from irtcore.arrays import Array
 from irtcore.numerals import number
 
-from ...live.fields import AnyField, Choice, Labels, Number, Text, Whole, flag
+from ...live.fields import AnyField, Choice, Number, Text
 from ...live.nodes import Node, Prop, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
@@ -14,23 +14,40 @@ from ...widgets.files import file_button, recent_button, undo_button
 from ...widgets.folds import dropdown, more
 from ...widgets.parts import part
 from ...widgets.tables import figure, scrolling, sentence
-from ...widgets.words import counted, exact, numbers, percent, significant
+from ...widgets.words import counted, exact, listed, numbers, percent, significant
 from ..advising import name_button, wright_map
 from ..item_parts.parameters import track_of
-from . import adaptive_view, editing, linking, lists, opening, report, scoring, sitting, table
+from . import (
+    adaptive_view,
+    choosing,
+    describing,
+    editing,
+    form_view,
+    linking,
+    lists,
+    opening,
+    report,
+    scoring,
+    sitting,
+    sums,
+    table,
+    wishes,
+)
 from .facts import facts_of
-from .figures import Figures, axis_for, names_in
+from .figures import Figures, axis_for
 from .state import BANK
 
 _VIEWS = {
     "review": "Findings",
     "items": "Items",
+    "form": "Build a form",
     "test": "Test and scores",
     "map": "Wright map",
     "adaptive": "Adaptive test",
 }
 _RANKED = 6
-_FOLDED = ("test", "map", "adaptive")
+_DRAWN_TOO = 4
+_FOLDED = ("form", "test", "map", "adaptive")
 FIELDS: tuple[AnyField, ...] = (
     Choice("view", "review", _VIEWS, label="View", display=True),
     Number(
@@ -42,20 +59,19 @@ FIELDS: tuple[AnyField, ...] = (
         limits=(-lists.FARTHEST_CUT, lists.FARTHEST_CUT),
     ),
     Text("item", "", 120),
-    Labels("also", (), 120),
-    Choice("sort", "file", table.COLUMNS, display=True),
-    flag("descending"),
-    Whole("page", 1, (1, 9999), display=True),
-    Text("find", "", 120, display=True),
+    *table.FIELDS,
+    *choosing.FIELDS,
     linking.FIELD,
     *editing.FIELDS,
     *editing.POPULATION,
     *sitting.FIELDS,
+    *wishes.FIELDS,
 )
 
 
 def _panels(scene: Scene, figures: Figures) -> list[Node]:
-    bank, also = figures.bank.current, names_in(figures.bank.listed, scene["also"], figures.name)
+    bank, ticked = figures.bank.current, choosing.ticked(scene)
+    also = [name for name in ticked if name != figures.name][-_DRAWN_TOO:]
 
     # Lists are worked out for the bank as it is held, so a drag of the chosen item outdates them.
     lags = " on-release" * (figures.reading.item.shape[0] > 1)
@@ -72,14 +88,17 @@ def _panels(scene: Scene, figures: Figures) -> list[Node]:
     if scene["view"] == "review":
         return beside(
             "Findings",
-            lists.findings_list(figures),
+            lists.findings_list(figures, scene["unfolded"]),
             figures.item_plot(also),
             figures.test_plot("information"),
         )
     if scene["view"] == "test":
         return beside(
             "From sum score to θ",
-            lists.scores_table(bank, figures.after.value("expected")),
+            [
+                sums.counting_menu(figures.bank.listed),
+                *sums.sums_table(bank, figures.after.value("expected")),
+            ],
             *map(figures.test_plot, ("expected", "information", "error")),
         )
     if scene["view"] == "map":
@@ -93,7 +112,7 @@ def _panels(scene: Scene, figures: Figures) -> list[Node]:
         )
         return [scrolling("Wright map", names, classes=f"fills{lags}")]
     plots = (el("div.column", plot) for plot in (figures.item_plot(also), figures.test_plot("information")))
-    return [*table.items_table(scene, figures, also, lags), el("div.columns", *plots)]
+    return [*table.items_table(scene, figures, ticked, lags), el("div.columns", *plots)]
 
 
 def _ranking(figures: Figures) -> Node:
@@ -163,13 +182,17 @@ def frame(scene: Scene) -> Frame:
             "div.source",
             el("b", bank.title, id="bank-title"),
             el("p.note", described),
+            el("p.note.wrong", f"No item is left on {listed(lost, 'or', 5)}.", id="lost-topics")
+            if (lost := bank.lost_topics)
+            else None,
         ),
     ]
-    if scene["view"] == "adaptive":
-        view = adaptive_view.frame(scene)
+    if scene["view"] in ("adaptive", "form"):
+        is_form = scene["view"] == "form"
+        view = (form_view if is_form else adaptive_view).frame(scene)
         return replace(
             view,
-            controls=[*view.controls, heading("The bank"), *source],
+            controls=[*source, *view.controls] if is_form else [*view.controls, heading("The bank"), *source],
             panels=[view_bar(scene, folded=_FOLDED), *view.panels],
             caption=f"{bank.title}, {described}. The population has {bank.current.population}",
         )
@@ -187,6 +210,7 @@ def frame(scene: Scene) -> Frame:
                 "More",
                 button("Score persons…", action("offer-scoring")),
                 button("Add an item…", action("offer")),
+                button("Topic and wording…", action("offer-describing")),
                 opening.account_button(bank),
                 recent_button(BANK),
                 button("Template", action("template")),
@@ -208,14 +232,20 @@ def frame(scene: Scene) -> Frame:
         _readout(scene, figures),
         facts_of(figures),
         caption=f"θ is the cut, and the parameters are those of {figures.name}. {bank.title}, {described}",
-        downloads=[el("h3", "The bank as a table, or its review to print"), el("div.row", *report.BUTTONS)],
+        downloads=[
+            el("h3", "The bank as a table, or its review to print"),
+            el("div.row.wrapping", *report.BUTTONS),
+        ],
     )
 
 
 def _unused(scene: Scene) -> set[str]:
+    of_sitting, of_form, of_item = ({each.name for each in x.FIELDS} for x in (sitting, wishes, editing))
     if scene["view"] == "adaptive":
-        return sitting.unused(scene) | {"cut", *(each.name for each in editing.FIELDS)}
-    return editing.unused(scene) | {each.name for each in sitting.FIELDS}
+        return sitting.unused(scene) | of_form | of_item | {"cut"}
+    if scene["view"] == "form":
+        return of_sitting | of_item | {"cut"}
+    return editing.unused(scene) | of_sitting | of_form
 
 
 PAGE = Page(
@@ -223,23 +253,27 @@ PAGE = Page(
     "Bank",
     FIELDS,
     frame,
-    settle=lambda scene: sitting.settle(editing.settle(scene)),
+    settle=lambda scene: wishes.settle(sitting.settle(editing.settle(scene))),
     unused=_unused,
     on_change=lambda before, after, name: sitting.on_change(
-        before, editing.on_change(before, after, name), name
+        before, editing.on_change(before, wishes.on_change(after, name), name), name
     ),
     actions=opening.ACTIONS
     | sitting.ACTIONS
     | editing.ACTIONS
+    | choosing.ACTIONS
+    | describing.ACTIONS
+    | wishes.ACTIONS
+    | sums.ACTIONS
     | {
-        "tick": table.tick,
         "sort": table.sort_by,
         "leaf": table.leaf,
         "cut-at-sum": lists.cut_at_sum,
         "report": report.report,
         "offer-scoring": scoring.offer,
     },
-    tasks=opening.TASKS | {"save": report.save, "score": scoring.score},
+    tasks=opening.TASKS
+    | {"save": report.save, "save-form": wishes.save, "save-sums": sums.save, "score": scoring.score},
     documents=[BANK],
     reconcile=linking.reconcile,
 )

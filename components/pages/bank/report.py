@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from irtcore.checks.findings import Case
 from irtcore.checks.review import review
 from irtcore.files.banks import bank_rows
 from irtcore.files.sheets import xlsx_bytes
@@ -19,9 +20,10 @@ from ...widgets.tables import table
 from ...widgets.words import counted, percent, significant
 from ..advising import finding_block, wright_map
 from .figures import Figures, still_item_plot
-from .lists import scores_table
 from .opening import account
+from .own_words import about, leading_columns
 from .state import BANK, OpenBank, model_name, models_and_scale
+from .sums import BUTTON, sums_table
 from .table import parameter_text
 
 _MOST_ROWS = 500
@@ -30,6 +32,7 @@ _KEYS = ("a", "b", "c", "d", "steps")
 BUTTONS = [
     task_button("CSV", action("save", "csv")),
     task_button("xlsx", action("save", "xlsx")),
+    BUTTON,
     button("Report", action("report")),
 ]
 
@@ -100,16 +103,24 @@ def report(scene: Scene) -> Outcome:
     def share(name: str) -> str:
         return percent(held(figures.share(name)))
 
+    details, titles = bank.current.details, leading_columns(bank.current.details)
+
+    def case_row(case: Case) -> list[Node]:
+        words = about(bank.current, bank.current.position(case.name), titles)
+        evidence = el("div", case.evidence, el("p.note", words) if words else None)
+        return [case.name, evidence, f"{share(case.name)} of the information at the cut"]
+
     flagged = list(dict.fromkeys(name for finding in found for name, _ in finding.cases if name))
     items = [(name, bank.current[name]) for name in bank.current.names[:_MOST_ROWS]]
     rows = (
         [
             name,
+            *(cells[position] for cells in details.values()),
             model_name(item),
             *(parameter_text(item, key) for key in _KEYS),
             share(name),
         ]
-        for name, item in items
+        for position, (name, item) in enumerate(items)
     )
     tree = el(
         "article.report",
@@ -127,14 +138,7 @@ def report(scene: Scene) -> Outcome:
             *(plotly_graph(figures.test_plot(verb)) for verb in ("information", "error", "expected")),
         ),
         el("h2", "Findings, worst first" if found else "No item breaks a rule"),
-        *(
-            finding_block(
-                each,
-                lambda case: [*case, f"{share(case.name)} of the information at the cut"],
-                100,
-            )
-            for each in found
-        ),
+        *(finding_block(each, case_row, len(each.cases)) for each in found),
         el(
             "div.gallery",
             *(plotly_graph(still_item_plot(name, bank.current[name])) for name in flagged[:_MOST_PLOTS]),
@@ -148,9 +152,9 @@ def report(scene: Scene) -> Outcome:
             bank.current.population.shares_between,
         ),
         el("h2", "Items" if len(bank.current) <= _MOST_ROWS else f"The first {_MOST_ROWS} items"),
-        table(["Item", "Model", *_KEYS, "Share at the cut"], rows),
+        table(["Item", *details, "Model", *_KEYS, "Share at the cut"], rows, "prose" * bool(details)),
         el("h2", "From sum score to θ"),
-        *scores_table(bank.current, figures.after.value("expected")),
+        *sums_table(bank.current, figures.after.value("expected")),
         el("h2", "How the bank was read"),
         *account(bank),
     )

@@ -6,7 +6,8 @@ import numpy as np
 
 from irtcore import Bank, make_item
 
-_TOPICS = ("Fractions", "Angles", "Graphs", "Ratio", "Area", "Chance")
+_TOPICS = {"Fractions": "Number", "Angles": "Geometry", "Graphs": "Statistics", "Ratio": "Number"}
+_TOPICS |= {"Area": "Geometry", "Chance": "Statistics", "Proof": "Reasoning", "Project": "Reasoning"}
 _MARKS = ["No marks", "Some marks", "Full marks"]
 
 
@@ -16,7 +17,7 @@ def sample_bank() -> Bank:
     items = {}
     for i, b in enumerate(random.permutation(np.linspace(-2.1, 2.1, 36)).round(2)):
         a, c = random.uniform([0.9, 0.1], [2.1, 0.25]).round(2)
-        items[f"{_TOPICS[i // 6]} {i % 6 + 1}"] = make_item(
+        items[f"{list(_TOPICS)[i // 6]} {i % 6 + 1}"] = make_item(
             "3pl", a=a, b=b, c=c if i % 3 else 0, labels=["Wrong", "Right"]
         )
     for name, fault in {
@@ -32,4 +33,6 @@ def sample_bank() -> Bank:
         "grm", a=1.8, b=-0.2, steps=[-1.3, 0, 1.3], labels=["Poor", "Fair", "Good", "Excellent"]
     )
     items["Project 2"] = make_item("grm", a=1.2, b=0.1, steps=[-0.3, 0.3], labels=_MARKS)
-    return Bank(items)
+    bank = Bank(items)
+    bank.details = {"Topic": [_TOPICS[name.split()[0]] for name in items]}
+    return bank

@@ -40,7 +40,7 @@ def axis_around(population: Population, must_show: float) -> Axis:
     return Axis(ticks[0], ticks[-1], ticks, "θ")
 
 
-def _persons(values: Values) -> Track:
+def levels(values: Values) -> Track:
     unit = _unit(values["sd"])
     middle = round(values["mean"] / unit) * unit
     return Track(round(middle - 3 * unit, 9), round(middle + 3 * unit, 9), round(unit / 10, 9))
@@ -54,7 +54,7 @@ FIELDS: tuple[AnyField, ...] = (
     Choice("who", "you", {"you": "You", "person": "A simulated person"}, label="Who answers"),
     Wholes("answers", (), (0, 99), LONGEST),
     Wholes("asked", (), (0, _MARKS - 1), LONGEST, display=True),
-    Number("theta", 1.5, _persons, symbol="θ", label="true level", limits=(-50, 50)),
+    Number("theta", 1.5, levels, symbol="θ", label="true level", limits=(-50, 50)),
     Count(
         "given",
         LONGEST,
@@ -100,7 +100,7 @@ def on_change(before: Scene, scene: Scene, name: str) -> Scene:
     if name == "length" and before["given"] == before["length"] and scene["who"] == "person":
         return scene.replace(given=scene["length"])
     if name == "who":
-        low, high, _ = _persons(scene.values)
+        low, high, _ = levels(scene.values)
         return scene.replace(theta=min(max(scene["theta"], low), high))
     return scene
 
@@ -110,6 +110,7 @@ class Sitting:
 
     def __init__(self, scene: Scene) -> None:
         self.test = test = AdaptiveTest(scene.document(BANK).current)
+        self.short_name = scene.document(BANK).short_name
         self.length, self.target = scene.live("length")[:, 0], scene.live("target")[:, 0]
         self.all: Sittings
         self.is_outdated = False

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
@@ -12,13 +13,17 @@ from irtcore import MODELS, Bank, Finding, InputError, Item, NominalItem, model_
 from irtcore.checks.review import review
 from irtcore.numerals import quoted
 from irtcore.scoring.cache import Cache, CachedBank
+from irtcore.scoring.details import with_texts
+from irtcore.scoring.sum_score_table import counted_from
 
 from ...live.documents import Document, Stored, own_name
 from ...live.scene import Scene
 from ...widgets.files import Answers, Choices
 from ...widgets.words import listed
+from .own_words import shortened, sounds_like_a_topic, topic_columns
 from .sample import sample_bank
 
+_SAMPLE = "Sample bank (simulated)"
 _VARIANCE_NOTE = re.compile(r"The fitted variance of θ is ([\d.]+); the review takes it as 1\.")
 """A fit's bank that was stored without a population has it only in this note."""
 
@@ -50,6 +55,10 @@ class OpenBank:
     """The user has set it, so reading the file again leaves it alone."""
     mark: str = ""
     """It names the bank in links, whatever is changed later."""
+    described: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By item and by title, what the user has typed in the owner's columns."""
+    counts_from: int | None = None
+    """What people write for the lowest rating, if the user has said so."""
     store: Cache | None = field(default=None, compare=False, repr=False)
     """Where a server lets it keep what is worked out from its items."""
 
@@ -57,20 +66,60 @@ class OpenBank:
         if self.store and not isinstance(self.original, CachedBank):
             vars(self).update(original=CachedBank(self.original, self.store))
 
+    def counted(self) -> "OpenBank":
+        """With all its rating items counted as `counts_from` says."""
+        if (lowest := self.counts_from) is None:
+            return self
+        original, edits = (
+            Bank.from_stacks(
+                x.names, counted_from(x.stacks, lowest), x.labels, x.population, x.rules, x.details
+            )
+            for x in (self.original, self.edits)
+        )
+        return replace(self, original=original, edits=edits)
+
+    def now_called(self, name: str) -> str:
+        return name if name in self.listed else self.renamed.get(name, name)
+
     def present_name(self, name: str) -> str:
-        found = name if name in self.listed else self.renamed.get(name, name)
-        if found not in self.listed:
+        if (found := self.now_called(name)) not in self.listed:
             raise InputError(f"The item {quoted(name)} is no longer in this bank, so nothing was changed.")
         return found
 
     @cached_property
     def listed(self) -> Bank:
         """With edits and additions, and with the dropped items still there."""
-        return self.original.edited(self.edits)
+        listed = self.original.edited(self.edits)
+        if texts := {listed.position(name): own for name, own in self.described.items() if name in listed}:
+            listed = copy(listed)
+            listed.details = with_texts(listed.details, texts, len(listed))
+        return listed
 
     @cached_property
     def current(self) -> Bank:
+        if 2 * len(self.dropped) > len(self.listed):  # The rest is sooner worked out afresh.
+            return self.listed.taken(np.flatnonzero([name not in self.dropped for name in self.listed]))
         return self.listed.edited(dict.fromkeys(self.dropped))
+
+    @cached_property
+    def topics(self) -> dict[str, list[str]]:
+        return topic_columns(self.listed.details)
+
+    @property
+    def lost_topics(self) -> list[str]:
+        """Those of which every item has been dropped."""
+        title = (
+            next((title for title in self.topics if sounds_like_a_topic(title)), "") if self.dropped else ""
+        )
+        left = {topic.casefold() for topic in set(self.current.details.get(title, ()))}
+        return [topic for topic in self.topics.get(title, ()) if topic.casefold() not in left]
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self.listed)
+
+    def short_name(self, name: str, most: int = 24) -> str:
+        return name if len(name) <= most else shortened(name, self._in_order, most)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -120,6 +169,8 @@ def _dump(bank: OpenBank) -> Stored:
         "renamed": bank.renamed,
         "has_own_population": bank.has_own_population,
         "mark": bank.mark,
+        "described": bank.described,
+        "counts_from": bank.counts_from,
     }
 
 
@@ -128,6 +179,13 @@ def _load(stored: Stored) -> OpenBank:
     if origin.notes and (said := _VARIANCE_NOTE.fullmatch(origin.notes[0])):
         original = original.with_population(sd=max(float(said[1]) ** 0.5, 0.01))
         origin = replace(origin, notes=origin.notes[1:])
+    if "details" not in stored["original"] and (stored["title"], len(original)) == (
+        _SAMPLE,
+        len(sample_bank()),
+    ):
+        original.details = (
+            {} if origin.files else sample_bank().details
+        )  # It was stored before it had topics.
     return OpenBank(
         stored["title"],
         original,
@@ -137,19 +195,22 @@ def _load(stored: Stored) -> OpenBank:
         stored.get("renamed", {}),
         stored.get("has_own_population", False),
         stored.get("mark", ""),
+        stored.get("described", {}),
+        stored.get("counts_from"),
     )
 
 
 def sample() -> OpenBank:
     return OpenBank(
-        "Sample bank (simulated)",
+        _SAMPLE,
         sample_bank(),
         Origin("Made-up items", ["Some faults were planted in it."]),
     )
 
 
 def _link_name(bank: OpenBank) -> str:
-    is_touched = bank.is_changed or bank.has_own_population or bank.renamed
+    has_own_words = bank.renamed or bank.described or bank.counts_from is not None
+    is_touched = bank.is_changed or bank.has_own_population or has_own_words
     is_sample = not bank.mark and bank.title == sample().title
     return "sample" if is_sample and not is_touched else own_name(bank.mark, bank.title)
 

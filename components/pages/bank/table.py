@@ -1,24 +1,27 @@
 """The table of items: sortable, editable, and a page at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from irtcore import MODELS, Bank, Item, NominalItem, model_of
 from irtcore.files.entries import FAMILIES
-from irtcore.numerals import number
+from irtcore.numerals import as_number, number
 from irtcore.ties import rising_order
 
+from ...live.fields import Choice, Text, flag
 from ...live.nodes import Node, Prop, el, held
 from ...live.scene import Scene
 from ...widgets.controls import action, button, menu
 from ...widgets.tables import scrolling
 from ...widgets.words import percent
 from ..advising import name_button
+from . import choosing
 from .editing import drop_button, editable
-from .figures import Figures, names_in
-from .state import BANK, chosen_name, model_name, short_model
+from .figures import Figures
+from .own_words import cut_short, leading_columns
+from .state import BANK, model_name, short_model
 
 COLUMNS = {
     "file": "No.",
@@ -32,22 +35,34 @@ COLUMNS = {
     "cut": "At the cut",
 }
 _ROWS = 25
+FIELDS = (
+    Choice("sort", "file", COLUMNS | {"own": "A column of the owner's"}, display=True),
+    Text("by", "", 200, display=True),
+    flag("descending"),
+)
+
+
+def _sortable(cells: Sequence[str]) -> ArrayLike:
+    numbers = [as_number(cell) if cell else np.nan for cell in cells]
+    return (
+        np.array([cell.casefold() for cell in cells], object) if None in numbers else np.array(numbers, float)
+    )
 
 
 def _order(scene: Scene, bank: Bank) -> list[int]:
     key = scene["sort"]
     others: dict[str, Callable[[], ArrayLike]] = {
         "file": lambda: np.arange(len(bank)),
-        "name": lambda: [name.casefold() for name in bank],
+        "name": lambda: _sortable(bank.names),
+        "own": lambda: _sortable(bank.details.get(scene["by"], bank.names)),
         "model": lambda: bank.column(model_of, object),
         "steps": lambda: bank.column(lambda items: items.n_categories),
         "cut": lambda: bank.item_information(scene["cut"]),
     }
     values = np.asarray(others[key]() if key in others else bank.column(lambda x: getattr(x, key, np.nan)))
     rising = rising_order(values, scale=0) if values.dtype == float else values.argsort(kind="stable")
-    order = rising[:: -1 if scene["descending"] else 1].tolist()
-    wanted = scene["find"].casefold().strip()
-    return [i for i in order if wanted in bank.names[i].casefold()] if wanted else order
+    order = rising[:: -1 if scene["descending"] else 1]
+    return order[choosing.found(scene)[order]].tolist()
 
 
 def parameter_text(item: Item | NominalItem, key: str) -> str:
@@ -56,13 +71,18 @@ def parameter_text(item: Item | NominalItem, key: str) -> str:
     return ", ".join(map(number, item.steps)) if key == "steps" else number(getattr(item, key))
 
 
-def _row(scene: Scene, figures: Figures, position: int, also: list[str]) -> Node:
+def _own_cell(text: str) -> Node:
+    return el("td.own", cut_short(text), classes="long" * (len(text) > 16))
+
+
+def _row(figures: Figures, position: int, also: list[str], own: tuple[list[str], list[str]]) -> Node:
+    """`own` are the owner's columns that come before the parameters, and those after them."""
     name = figures.bank.listed.names[position]
     item, dropped = figures.bank.listed[name], name in figures.bank.dropped
     model: Node = model_name(item)
     if isinstance(item, Item) and item.n_categories > 2:
-        own = next(key for key in FAMILIES if MODELS[key].dichotomization == item.dichotomization)
-        options = {key: model_name(item) if key == own else short_model(key) for key in FAMILIES}
+        family = next(key for key in FAMILIES if MODELS[key].dichotomization == item.dichotomization)
+        options = {key: model_name(item) if key == family else short_model(key) for key in FAMILIES}
         origin = figures.bank.origin
         # Where the file left the model open, saying which it is corrects the reading, and is no edit.
         does: dict[str, Prop] = (
@@ -70,33 +90,38 @@ def _row(scene: Scene, figures: Figures, position: int, also: list[str]) -> Node
             if "model" in origin.choices and name in figures.bank.original
             else {"data_action": action("cell", name, "model")}
         )
-        model = menu(options, own, f"Model of {name}", **does)
-    ticked = name in also or name == figures.name
+        model = menu(options, family, f"Model of {name}", **does)
+    ticked = name in also
     tick = button(
         "✓" if ticked else "",
         action("tick", name),
         aria_pressed=ticked,
-        aria_label=f"Draw {name} too",
+        aria_label=f"Tick {name}",
         classes="small",
-        disabled=name == figures.name,
+        title="To draw it too, or to keep or drop many at once",
     )
     boxes = (
-        el("input.quiet", value=text, data_action=action("cell", name, key), aria_label=f"{key} of {name}")
+        el(
+            "input.quiet",
+            classes=key * (key == "steps"),
+            value=text,
+            data_action=action("cell", name, key),
+            aria_label=f"{key} of {name}",
+        )
         if (text := parameter_text(item, key))
         else None
         for key in ("a", "b", "c", "d", "steps")
     )
-    cells = [
-        model,
-        *boxes,
-        None if dropped else el("span.on-release", percent(held(figures.share(name)))),
-        drop_button(name, dropped),
-    ]
+    share = None if dropped else el("span.on-release", percent(held(figures.share(name))))
+    before, after = ([_own_cell(figures.bank.listed.details[x][position]) for x in titles] for titles in own)
     return el(
         "tr",
         el("td", tick, f" {position + 1}"),
         el("th", name_button(name, figures.name), scope="row"),
-        *(el("td", cell) for cell in cells),
+        *before,
+        *(el("td", cell) for cell in (model, *boxes, share)),
+        *after,
+        el("td", drop_button(name, dropped)),
         key=name,
         classes="dropped" if dropped else "edited" if name in figures.bank.edits else "",
     )
@@ -111,29 +136,29 @@ def items_table(scene: Scene, figures: Figures, also: list[str], classes: str) -
     last = _last_page(order)
     page = min(scene["page"], last)
 
-    def title(key: str) -> Node:
-        sorted_by, down = key == scene["sort"], scene["descending"]
-        label = COLUMNS[key] + (" ↓" if down else " ↑") * sorted_by
+    details = figures.bank.listed.details
+    leading = leading_columns(details)
+    own = leading, [title for title in details if title not in leading]
+
+    def title(key: str, by: str = "") -> Node:
+        sorted_by, down = (key, by) == (scene["sort"], scene["by"]), scene["descending"]
+        label = (by or COLUMNS[key]) + (" ↓" if down else " ↑") * sorted_by
         hint = "Its share of the information at the cut" if key == "cut" else None
         return el(
             "th",
-            button(label, action("sort", key), repeats=True, classes="plain content", title=hint),
+            button(label, action("sort", key, by), repeats=True, classes="plain content", title=hint),
             scope="col",
             aria_sort=("descending" if down else "ascending") if sorted_by else None,
         )
 
-    rows = (_row(scene, figures, position, also) for position in order[(page - 1) * _ROWS : page * _ROWS])
-    grid = el("table.items.prose", el("thead", el("tr", *map(title, COLUMNS), el("td"))), el("tbody", *rows))
+    rows = (_row(figures, position, also, own) for position in order[(page - 1) * _ROWS : page * _ROWS])
+    usual, (before, after) = list(map(title, COLUMNS)), ([title("own", x) for x in titles] for titles in own)
+    head = el("tr", *usual[:2], *before, *usual[2:], *after, el("td"))
+    grid = el("table.items.prose", el("thead", head), el("tbody", *rows))
+    nothing = None if order else el("p.padded", "No item fits. Empty the search, or list all items.")
     pager = el(
-        "div.row",
-        el(
-            "input",
-            value=scene["find"],
-            data_set="find",
-            classes="" if scene["find"] else "not-pictured",
-            placeholder="Find by name",
-            aria_label="Find by name",
-        ),
+        "div.row.item-tools",
+        *choosing.tools(scene),
         button(
             "‹",
             action("leaf", -1),
@@ -152,7 +177,7 @@ def items_table(scene: Scene, figures: Figures, also: list[str], classes: str) -
             classes="small",
         ),
     )
-    return [scrolling("Items", grid, classes=f"fills twice{classes}"), pager]
+    return [pager, scrolling("Items", grid, nothing, classes=f"fills twice{classes}")]
 
 
 def leaf(scene: Scene, by: int) -> Scene:
@@ -160,14 +185,6 @@ def leaf(scene: Scene, by: int) -> Scene:
     return scene.replace(page=min(last, max(1, min(scene["page"], last) + by)))
 
 
-def sort_by(scene: Scene, key: str) -> Scene:
-    turned = scene["sort"] == key and not scene["descending"]
-    return scene.set("sort", key).replace(descending=int(turned), page=1)
-
-
-def tick(scene: Scene, name: str) -> Scene:
-    name = scene.document(BANK).present_name(name)
-    also = names_in(scene.document(BANK).listed, scene["also"], chosen_name(scene))
-    return scene.replace(
-        also=tuple(other for other in also if other != name) if name in also else (*also[-3:], name)
-    )
+def sort_by(scene: Scene, key: str, by: str = "") -> Scene:
+    turned = (scene["sort"], scene["by"]) == (key, by) and not scene["descending"]
+    return scene.set("sort", key).set("by", by).replace(descending=int(turned), page=1)

@@ -1,0 +1,75 @@
+"""The owner's own words for the items: names that can be told apart, topics, and wording."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from irtcore import Bank
+from irtcore.numerals import as_number
+from irtcore.scoring.details import Details, groups_in
+
+_TOPIC = re.compile(
+    "topic|them[ae]|domain|strand|content|scale|subject|area|unit|chapter|skill", re.IGNORECASE
+)
+_MOST_TOPICS = 200
+_LONGEST_TOPIC = 80
+_LONGEST_SHOWN = 240
+_SAMPLED = 50
+
+
+def sounds_like_a_topic(title: str) -> bool:
+    return bool(_TOPIC.search(title))
+
+
+def _is_worded(cells: Sequence[str]) -> bool:
+    return any(cell and as_number(cell) is None for cell in cells[:_SAMPLED])
+
+
+def topic_columns(details: Details) -> dict[str, list[str]]:
+    """The columns that put the items into groups, the likeliest first, each with its groups."""
+    found = {}
+    for title in sorted(details, key=lambda x: (not sounds_like_a_topic(x), not _is_worded(details[x]))):
+        different = set(cells := details[title]) - {""}
+        if 0 < len(different) <= _MOST_TOPICS and max(map(len, different)) <= _LONGEST_TOPIC:
+            topics, topic_of = groups_in(cells)
+            if sounds_like_a_topic(title) or 2 <= len(topics) <= (topic_of >= 0).sum() / 2:
+                found[title] = topics
+    return found
+
+
+def leading_columns(details: Details) -> list[str]:
+    """The few that say what an item is about: a topic, and the longest texts, which are its wording."""
+    worded = [title for title, cells in details.items() if _is_worded(cells)]
+    topic = [title for title in details if sounds_like_a_topic(title)][:1]
+    worded.sort(key=lambda title: -sum(map(len, details[title][:_SAMPLED])))
+    leading = list(dict.fromkeys([*topic, *worded]))[:2]
+    return [title for title in details if title in leading]
+
+
+def cut_short(text: str) -> str:
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[: _LONGEST_SHOWN - 1]}…"
+
+
+def about(bank: Bank, position: int, titles: Sequence[str]) -> str:
+    """What these columns say of an item."""
+    return " · ".join(cut_short(text) for title in titles if (text := bank.details[title][position]))
+
+
+def _shared_start(one: str, other: str) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((place for place, (x, y) in pairs if x != y), min(len(one), len(other)))
+
+
+def shortened(name: str, in_order: Sequence[str], most: int = 24) -> str:
+    """At most so long, and showing where it parts from the nearest of the sorted names `in_order`."""
+    if len(name) <= most:
+        return name
+    place = bisect_left(in_order, name)
+    rivals = [other for other in in_order[max(place - 1, 0) : place + 2] if other != name]
+    shared = max((_shared_start(name, other) for other in rivals), default=0)
+    if shared < most - 1:
+        return f"{name[: most - 1]}…"
+    head = name[: most // 3].rstrip()
+    room = most - len(head) - 1
+    start = min(max(name.rfind(" ", 0, shared + 1) + 1, shared - room // 2), len(name) - room)
+    return f"{head}…{name[start:] if len(name) - start <= room else name[start : start + room - 1] + '…'}"
