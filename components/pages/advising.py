@@ -1,6 +1,6 @@
 """How Bank and Data show a finding, a Wright map, and the wrong decisions at a cut."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -34,18 +34,29 @@ def finding_block(
     most: int,
     tools: Sequence[Node] = (),
     rest: Node = None,
+    about: Callable[[str], str] = lambda name: "",
 ) -> Node:
-    """`rest` leads to the cases after the first `most`. Without it, they are only counted."""
-    rows = [
-        el("tr", *(el("td", cell) for cell in (row(case) if case.name else [case.evidence])))
-        for case in finding.cases[:most]
-    ]
+    """The cases after the first `most` are folded away, unless `rest` leads to them.
+
+    What is known `about` an item, such as its wording, stands below its row.
+    """
+
+    def rows(case: Case) -> Iterator[Node]:
+        yield el("tr", *(el("td", cell) for cell in (row(case) if case.name else [case.evidence])))
+        if words := case.name and about(case.name):
+            yield el("tr", el("td.note.about", words, colSpan=4))
+
+    def listing(cases: Sequence[Case]) -> Node:
+        return el("table.prose", el("tbody", *(x for case in cases for x in rows(case))))
+
+    if not rest and (others := finding.cases[most:]):
+        rest = el("details", el("summary", f"And {len(others):,} more"), listing(others))
     return el(
         "div.finding",
         el("h3", finding.title),
         el("p", *explained(finding.meaning)),
-        el("table.prose", el("tbody", *rows)),
-        rest or (el("p.note", f"And {len(finding.cases) - most:,} more.") if finding.cases[most:] else None),
+        listing(finding.cases[:most]),
+        rest,
         el("div.row.wrapping.not-pictured", *tools) if tools else None,
         el("details", el("summary", "The rule"), el("p.note", finding.rule[:1].upper() + finding.rule[1:])),
         classes="slight" if finding.severity == "note" else "",

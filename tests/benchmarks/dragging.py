@@ -36,6 +36,10 @@ OTHERS = [
         (f"/bank, adaptive test, slider {name}", "/bank?view=adaptive&who=person&length=30", f"#range-{name}")
         for name in ("theta", "given", "length")
     ),
+    *(
+        (f"/bank, form, slider {name}", "/bank?view=form", f"#range-{name}")
+        for name in ("size", "low", "high")
+    ),
 ]
 
 
@@ -61,3 +65,6 @@ def run(folder):
             drag(*case)
         for name in ("cut", "b"):
             drag(f"/bank, 500 items, slider {name}", "/bank", f"#range-{name}", upload=bank_file(folder, 500))
+        for name in ("size", "high"):
+            address, file = "/bank?view=form", bank_file(folder, 500)
+            drag(f"/bank, form of 500 items, slider {name}", address, f"#range-{name}", upload=file)

@@ -16,7 +16,7 @@ IN_VIEW = """(all) => all.filter((control) => {
 }).map((control) => control.getBoundingClientRect().y)"""
 FIRST_VISITS = ["/", "/?view=people", "/?view=back", "/?view=cross", "/?view=join", "/item"]
 FIRST_VISITS += [view for view in VIEWS if view.startswith(("/invariance?view", "/sum-scores"))]
-FIRST_VISITS += ["/invariance", "/bank", "/data", "/lessons"]
+FIRST_VISITS += ["/invariance", "/bank", "/bank?view=form", "/data", "/lessons"]
 
 
 @pytest.mark.parametrize("address", usually(FIRST_VISITS, "/", "/?view=people", "/bank"))

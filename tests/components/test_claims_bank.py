@@ -85,14 +85,20 @@ def test_wrong_passes_and_fails_are_those_of_all_patterns(items, tenths, data):
 
 
 @given(ITEMS)
-def test_each_sum_score_is_expected_at_the_theta_beside_it(items):
+def test_each_sum_has_the_mean_level_of_the_persons_who_get_it(items):
     text = show("/bank?view=test", documents=opened(items))["text"].replace("−", "-")
-    rows = re.findall(r" (\d) (-?\d\.\d\d|–) \S+", text.partition("Sum score θ")[2].partition("Test char")[0])
-    assert len(rows) == len(items) + 1
-    for score, theta in rows:
-        if theta != "–":
-            nearby = sum(item.p(float(theta) + np.linspace(-0.008, 0.008, 9))[:, 1] for item in items)
-            assert nearby.min() - 1e-6 <= int(score) <= nearby.max() + 1e-6
+    table = text.partition("T-score 0 ")[2].partition("Test char")[0]
+    rows = np.array(f"0 {table}".split()[: 4 * len(items) + 4], float).reshape(-1, 4)
+    theta, joint = np.linspace(-9, 9, 9001), np.zeros((len(items) + 1, 9001))
+    chances = [item.p(theta).T for item in items]
+    for pattern in product((0, 1), repeat=len(items)):
+        each = [p[x] for p, x in zip(chances, pattern, strict=True)]
+        joint[sum(pattern)] += np.prod(each, axis=0) * norm.pdf(theta)
+    for total, (row, weights) in enumerate(zip(rows, joint, strict=True)):
+        mean = np.average(theta, weights=weights)
+        error = np.average((theta - mean) ** 2, weights=weights) ** 0.5
+        assert row[:3] == pytest.approx([total, mean, error], abs=0.0051)
+        assert row[3] == pytest.approx(50 + 10 * mean, abs=0.051)
 
 
 @pytest.mark.parametrize(("mean", "sd"), [(0, 1), (1.5, 2), (-0.5, 0.4)])

@@ -202,7 +202,7 @@ class Figures:
     def item_plot(self, also: list[str]) -> Plot:
         """The chosen item's categories or, if others are ticked too, all their expected scores."""
         if not also:
-            plot = item_plot(self.name, self.reading)
+            plot = item_plot(self.bank.short_name(self.name, 32), self.reading)
         else:
             others = [self.bank.listed[name] for name in also]
             curves = [

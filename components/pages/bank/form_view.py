@@ -27,7 +27,7 @@ from ...widgets.teaching import opening_question
 from ...widgets.words import counted, listed, numbers, percent, significant
 from . import sums
 from .figures import POPULATION_GRID
-from .own_words import about, leading_columns
+from .own_words import Headline
 from .sitting import axis_around
 from .state import BANK
 from .wishes import Wishes, range_in_words, wishes_of
@@ -58,13 +58,16 @@ def _bounds(scene: Scene, wishes: Wishes) -> list[Node]:
 
 
 def _own_choices(bank: Bank, wishes: Wishes) -> list[Node]:
-    box = el(
-        "input",
-        value="",
-        list="item-names",
-        data_action=action("wish-for"),
-        placeholder="An item that must be in",
-        aria_label="An item that must be in",
+    boxes = (
+        el(
+            "input",
+            value="",
+            list="item-names",
+            data_action=action("wish-for", kind),
+            placeholder=f"{words}…",
+            aria_label=words,
+        )
+        for kind, words in (("keep", "With this item"), ("avoid", "Without this item"))
     )
     names = bank.names if len(bank) <= _MOST_SUGGESTED else []
     wished = (
@@ -77,12 +80,12 @@ def _own_choices(bank: Bank, wishes: Wishes) -> list[Node]:
         for word, own in (("With", wishes.keep), ("Without", wishes.avoid))
         for name in own
     )
-    return [box, el("datalist", *(el("option", value=name) for name in names), id="item-names"), *wished]
+    return [*boxes, el("datalist", *(el("option", value=name) for name in names), id="item-names"), *wished]
 
 
 def _items(scene: Scene, forms: Forms, wishes: Wishes, obstacles: Array) -> Node:
     bank = forms.bank
-    titles = list(dict.fromkeys([*filter(None, [wishes.per]), *leading_columns(bank.details)]))
+    headline = Headline(bank)
     faults = {
         name: x.title for x in scene.document(BANK).findings if x.severity != "note" for name in x.items
     }
@@ -92,7 +95,8 @@ def _items(scene: Scene, forms: Forms, wishes: Wishes, obstacles: Array) -> Node
         return lambda positions: each(known, positions)
 
     name = of_item(str)
-    words = of_item(lambda name: about(bank, bank.position(name), titles))
+    topic = of_item(lambda name: headline.text(wishes.per or headline.topic, name))
+    words = of_item(lambda name: headline.text(headline.wording, name))
     fault = of_item(lambda name: faults.get(name, ""))
     is_kept = of_item(lambda name: name in wishes.keep)
     keep = of_item(lambda name: action("wish", name, "" if name in wishes.keep else "keep"))
@@ -106,15 +110,9 @@ def _items(scene: Scene, forms: Forms, wishes: Wishes, obstacles: Array) -> Node
             button("Keep", keep(shown), aria_pressed=is_kept(shown), aria_label=keep_label(shown)),
             button("Leave out", avoid(shown), aria_label=avoid_label(shown)),
         )
-        text = el(
-            "div",
-            el("b", name(shown)),
-            " ",
-            el("span.note", words(shown)),
-            " ",
-            el("span.wrong", fault(shown)),
-        )
-        return el("li", el("div.row", text, *tools), hidden=positions < 0)
+        text = el("div", el("b", name(shown)), " ", el("span.note", topic(shown)))
+        below = el("p.note", words(shown), " ", el("span.wrong", fault(shown)))
+        return el("li", el("div.row", text, *tools), below, hidden=positions < 0)
 
     rows = (row(positions) for positions in forms.positions.T if positions.max() >= 0)
     why_not = el("p.warning", obstacles, hidden=obstacles == "", id="no-form")
@@ -126,24 +124,22 @@ def _plots(forms: Forms, free: Forms | None, low: Array, high: Array) -> list[Pl
     axis = axis_around(population, max(held(low), held(high), key=lambda x: abs(x - population.mean)))
     grid = points_for(axis.grid, [forms.items])
     own, other = forms.information(grid), (free or forms).information(grid)
-    information = Plot("information", "Information of the form", axis, from_zero(own, other))
-    if free:
-        rival = np.where(exceeds(free.mean_information, forms.mean_information, scale=0), other, np.nan)
-        rival = np.where(np.isnan(own), other, rival)
-        information.curve("Without the bounds", grid, rival, "faint", "dashed")
-        information.name_curve("without bounds", grid, rival, np.nan_to_num(own))
-    information.curve("The form", grid, own)
-    errors = standard_error(own)
-    error = Plot(
-        "error", "Standard error", axis, error_axis(standard_error(np.where(np.isnan(own), other, own)))
-    )
-    error.curve("Standard error", grid, errors)
+    has_none = forms.positions[:, :1] < 0
+    # Where no form meets the bounds, the one without them is all that there is to see.
+    differs = has_none | exceeds((free or forms).mean_information, forms.mean_information, scale=0)
+    rival, seen = np.where(differs, other, np.nan), np.where(has_none, other, own)
+    key = np.where(differs & ~np.isnan(other[:, :1]), " (dashed: without the bounds)", "")
+    information = Plot("information", "Information", axis, from_zero(own, other), value=key)
+    error = Plot("error", "Standard error", axis, error_axis(standard_error(np.nan_to_num(seen))))
     ends = np.hstack(np.broadcast_arrays(low, high))
-    for plot in (information, error):
+    for plot, curves in ((information, (own, rival)), (error, (standard_error(own), standard_error(rival)))):
         plot.area(ends, np.zeros(2), plot.y.at([[1, 1]]), "apart-0")
         plot.upright(low, "apart-0")
         plot.upright(high, "apart-0")
-        plot.cover(forms.positions[:, :1] < 0, el("p", "No form meets all of this."))
+        if free:
+            plot.curve("Without the bounds", grid, curves[1], "faint", "dashed")
+        plot.curve("The form", grid, curves[0])
+        plot.cover(np.isnan(seen[:, :1]), el("p", "No form meets all of this."))
     return [information, error]
 
 

@@ -15,7 +15,7 @@ from ..advising import finding_block, name_button
 from .choosing import FINDING, table_button
 from .editing import drop_button
 from .figures import Figures
-from .own_words import about, leading_columns
+from .own_words import Headline
 from .state import BANK
 
 _FOLDED, _UNFOLDED = 6, 100
@@ -44,16 +44,12 @@ def _rest(finding: Finding, is_unfolded: bool) -> Node:
 
 
 def findings_list(figures: Figures, unfolded: str) -> list[Node]:
-    listed = figures.bank.listed
-    titles = leading_columns(listed.details)
-
     def row(case: Case) -> list[Node]:
         name, detail = case
-        words = about(listed, listed.position(name), titles)
         cost = each(lambda share: percent(share) if share == share else "", figures.share(name))
         return [
             name_button(name, figures.name),
-            el("div", detail, el("p.note", words) if words else None),
+            detail,
             el("span.note", cost, title="Its share of the information at the cut"),
             drop_button(name, False),
         ]
@@ -72,6 +68,7 @@ def findings_list(figures: Figures, unfolded: str) -> list[Node]:
             _UNFOLDED if finding.title == unfolded else _FOLDED,
             _remedies(finding),
             _rest(finding, finding.title == unfolded),
+            Headline(figures.bank.listed).about,
         )
         for finding in found
     )

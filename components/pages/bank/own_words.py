@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import islice
+from statistics import fmean
 
 from irtcore import Bank
 from irtcore.numerals import as_number
@@ -11,9 +13,12 @@ from irtcore.scoring.details import Details, groups_in
 _TOPIC = re.compile(
     "topic|them[ae]|domain|strand|content|scale|subject|area|unit|chapter|skill", re.IGNORECASE
 )
+_WORDING = re.compile(r"wording|\b(stem|text|prompt|question)$", re.IGNORECASE)
 _MOST_TOPICS = 200
 _LONGEST_TOPIC = 80
 _LONGEST_SHOWN = 240
+_LONGEST_LABEL = 16
+"""Texts that are longer on average are wording."""
 _SAMPLED = 50
 
 
@@ -37,22 +42,34 @@ def topic_columns(details: Details) -> dict[str, list[str]]:
     return found
 
 
-def leading_columns(details: Details) -> list[str]:
-    """The few that say what an item is about: a topic, and the longest texts, which are its wording."""
-    worded = [title for title, cells in details.items() if _is_worded(cells)]
-    topic = [title for title in details if sounds_like_a_topic(title)][:1]
-    worded.sort(key=lambda title: -sum(map(len, details[title][:_SAMPLED])))
-    leading = list(dict.fromkeys([*topic, *worded]))[:2]
-    return [title for title in details if title in leading]
-
-
 def cut_short(text: str) -> str:
     return text if len(text) <= _LONGEST_SHOWN else f"{text[: _LONGEST_SHOWN - 1]}…"
 
 
-def about(bank: Bank, position: int, titles: Sequence[str]) -> str:
-    """What these columns say of an item."""
-    return " · ".join(cut_short(text) for title in titles if (text := bank.details[title][position]))
+class Headline:
+    """The columns that say what an item is about, and so are shown wherever it is."""
+
+    def __init__(self, bank: Bank) -> None:
+        self.bank = bank
+        samples = {title: [*islice(filter(None, cells), _SAMPLED)] for title, cells in bank.details.items()}
+        lengths = {title: fmean(map(len, cells)) for title, cells in samples.items() if _is_worded(cells)}
+        wordings = [
+            title
+            for title, length in lengths.items()
+            if _WORDING.search(title) or (length > _LONGEST_LABEL and not sounds_like_a_topic(title))
+        ]
+        self.wording = max(wordings, key=lambda x: (bool(_WORDING.search(x)), lengths[x]), default="")
+        """Its title, or ""."""
+        self.topic = next(
+            (x for x in (*filter(sounds_like_a_topic, samples), *lengths) if x != self.wording), ""
+        )
+        """The same. Failing a topic, it is the first other column of words."""
+
+    def text(self, title: str, name: str) -> str:
+        return cut_short(self.bank.details[title][self.bank.position(name)]) if title else ""
+
+    def about(self, name: str) -> str:
+        return " · ".join(filter(None, (self.text(title, name) for title in (self.topic, self.wording))))
 
 
 def _shared_start(one: str, other: str) -> int:

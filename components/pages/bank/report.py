@@ -21,7 +21,7 @@ from ...widgets.words import counted, percent, significant
 from ..advising import finding_block, wright_map
 from .figures import Figures, still_item_plot
 from .opening import account
-from .own_words import about, leading_columns
+from .own_words import Headline
 from .state import BANK, OpenBank, model_name, models_and_scale
 from .sums import BUTTON, sums_table
 from .table import parameter_text
@@ -103,12 +103,10 @@ def report(scene: Scene) -> Outcome:
     def share(name: str) -> str:
         return percent(held(figures.share(name)))
 
-    details, titles = bank.current.details, leading_columns(bank.current.details)
+    details, about = bank.current.details, Headline(bank.current).about
 
     def case_row(case: Case) -> list[Node]:
-        words = about(bank.current, bank.current.position(case.name), titles)
-        evidence = el("div", case.evidence, el("p.note", words) if words else None)
-        return [case.name, evidence, f"{share(case.name)} of the information at the cut"]
+        return [*case, f"{share(case.name)} of the information at the cut"]
 
     flagged = list(dict.fromkeys(name for finding in found for name, _ in finding.cases if name))
     items = [(name, bank.current[name]) for name in bank.current.names[:_MOST_ROWS]]
@@ -138,7 +136,7 @@ def report(scene: Scene) -> Outcome:
             *(plotly_graph(figures.test_plot(verb)) for verb in ("information", "error", "expected")),
         ),
         el("h2", "Findings, worst first" if found else "No item breaks a rule"),
-        *(finding_block(each, case_row, len(each.cases)) for each in found),
+        *(finding_block(each, case_row, len(each.cases), about=about) for each in found),
         el(
             "div.gallery",
             *(plotly_graph(still_item_plot(name, bank.current[name])) for name in flagged[:_MOST_PLOTS]),

@@ -9,7 +9,7 @@ from irtcore.arrays import Array
 from irtcore.numerals import number, some, write_number
 from irtcore.scoring.score_table import score_table
 from irtcore.scoring.sum_score_table import Counting, counting_of, open_lowest_score, sum_score_table
-from irtcore.ties import rounded
+from irtcore.ties import exceeds, rounded
 
 from ...live.nodes import Node, el
 from ...live.page import Action, Download, Outcome, Upload
@@ -24,6 +24,7 @@ from .wishes import form_of
 
 BUTTON = button("From sum to θ…", action("offer-sums"))
 _MOST_SHOWN = 201
+_FALLS = " Some higher sums have a lower θ, as happens with a negative slope or with unordered options."
 
 
 def how_to_count(counting: Counting) -> str:
@@ -38,8 +39,9 @@ def how_to_count(counting: Counting) -> str:
 
 
 def counting_menu(bank: Bank, does: str = "count-from") -> Node:
-    """It is there for rating items whose labels do not say what people write."""
-    if (lowest := open_lowest_score(bank)) is None:
+    """It is there for a test of mostly ratings, whose labels do not say what people write."""
+    rated = sum(len(positions) for positions, items in bank.stacks if items.n_categories > 2)
+    if 2 * rated < len(bank) or (lowest := open_lowest_score(bank)) is None:
         return None
     options = menu(
         {x: str(x) for x in sorted({0, 1, lowest})}, lowest, "Lowest rating", data_action=action(does)
@@ -84,10 +86,13 @@ def sums_table(bank: Bank, sum_at_cut: Array | None = None) -> list[Node]:
     tints = []
     if sum_at_cut is not None and len(found.sums) == highest - lowest + 1:
         tints = [np.where(np.abs(sum_at_cut - x) <= 0.5, "at-cut", "") for x in range(lowest, highest + 1)]
+    falls = exceeds(found.theta[:-1], found.theta[1:]).any()
     return [
         note(
             f"{how_to_count(counting)} θ is the mean level of the persons with that sum, and the T-score is"
             f" 50 + 10 θ.{' The tinted sum is the one expected at the cut.' * bool(tints)}"
+            + _FALLS
+            * bool(falls)
         ),
         table(["Sum score", "θ", "Standard error", "T-score"], rows, row_classes=tints),
     ]
@@ -100,14 +105,10 @@ def _test(scene: Scene) -> Bank:
 def offer(scene: Scene) -> Outcome:
     test = _test(scene)
     words, *rows = sums_table(test) or [note("This table is too long to show here.")]
+    is_open = open_lowest_score(scene.document(BANK).listed) is not None
     tools = el(
         "div.heading.wrapping",
-        el(
-            "div",
-            counting_menu(scene.document(BANK).listed, "count-from-in-dialog")
-            if open_lowest_score(test) is not None
-            else None,
-        ),
+        el("div", counting_menu(test, "count-from-in-dialog") if is_open else None),
         task_button("Save as CSV", action("save-sums"), classes="primary"),
     )
     return Outcome(scene, dialog=dialog("From sum to θ", words, tools, *(scrolling("Sums", x) for x in rows)))

@@ -1,6 +1,6 @@
 """The table of items: sortable, editable, and a page at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,7 +20,7 @@ from ..advising import name_button
 from . import choosing
 from .editing import drop_button, editable
 from .figures import Figures
-from .own_words import cut_short, leading_columns
+from .own_words import Headline, cut_short
 from .state import BANK, model_name, short_model
 
 COLUMNS = {
@@ -136,9 +136,9 @@ def items_table(scene: Scene, figures: Figures, also: list[str], classes: str) -
     last = _last_page(order)
     page = min(scene["page"], last)
 
-    details = figures.bank.listed.details
-    leading = leading_columns(details)
-    own = leading, [title for title in details if title not in leading]
+    bank, headline = figures.bank.listed, Headline(figures.bank.listed)
+    others = [title for title in bank.details if title not in (headline.topic, headline.wording)]
+    own = [headline.topic] * bool(headline.topic), others
 
     def title(key: str, by: str = "") -> Node:
         sorted_by, down = (key, by) == (scene["sort"], scene["by"]), scene["descending"]
@@ -151,7 +151,13 @@ def items_table(scene: Scene, figures: Figures, also: list[str], classes: str) -
             aria_sort=("descending" if down else "ascending") if sorted_by else None,
         )
 
-    rows = (_row(figures, position, also, own) for position in order[(page - 1) * _ROWS : page * _ROWS])
+    def rows_of(position: int) -> Iterator[Node]:
+        yield _row(figures, position, also, own)
+        if words := headline.text(headline.wording, name := bank.names[position]):
+            cell = el("td", el("p.note", words), colSpan=len(COLUMNS) + sum(map(len, own)))
+            yield el("tr.wording-row", cell, el("td"), key=f"{name}\nwording")
+
+    rows = (row for position in order[(page - 1) * _ROWS : page * _ROWS] for row in rows_of(position))
     usual, (before, after) = list(map(title, COLUMNS)), ([title("own", x) for x in titles] for titles in own)
     head = el("tr", *usual[:2], *before, *usual[2:], *after, el("td"))
     grid = el("table.items.prose", el("thead", head), el("tbody", *rows))

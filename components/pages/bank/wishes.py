@@ -109,7 +109,7 @@ def wish(scene: Scene, name: str, kind: str) -> Scene:
     return scene
 
 
-def wish_for(scene: Scene, text: str) -> Scene:
+def wish_for(scene: Scene, kind: str, text: str) -> Scene:
     bank, text = scene.document(BANK).current, text.strip()
     if not text:
         return scene
@@ -121,7 +121,7 @@ def wish_for(scene: Scene, text: str) -> Scene:
     if names[1:] and not all(name in text for name in names):
         raise InputError(f"{quoted(text)} fits {some(names)}. Give the name of one.")
     for name in names:
-        scene = wish(scene, name, "keep")
+        scene = wish(scene, name, kind)
     return scene
 
 
