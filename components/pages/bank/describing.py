@@ -35,6 +35,7 @@ def offer(scene: Scene) -> Outcome:
                 rows=min(1 + len(text) // 60, 5),
                 maxLength=max(_LONGEST, len(text)),
                 data_action=action("describe", name, title),
+                data_saves=True,
             ),
             key=title,
         )
