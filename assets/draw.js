@@ -95,6 +95,7 @@
       const values = { ...placed };
       for (const [name, value] of props) values[name] = at(value, row);
       const content = children.map((child) => at(child, row));
+      if (values["data-rows"] && irt.rows) return createElement(irt.rows.Place, values, ...content);
       return createElement(isField ? Field : tag, isField ? { ...values, tag } : values, ...content);
     };
     return props.some(([, value]) => isLive(value)) || children.some(isLive) ? build : build(0);

@@ -65,6 +65,8 @@ class Outcome:
 
     From a task that opens files, the name is their title, and the browser looks for earlier work on them.
     """
+    rows: Node = None
+    """From a task: what fills a place for persons' rows (widgets/rows.py)."""
 
 
 class Upload(NamedTuple):

@@ -38,6 +38,6 @@ def carry_out(
     send(
         line_of(
             result=effects(outcome, request)
-            | {"changes": changes, "filesKey": upload.key, "wants": outcome.wants}
+            | {"changes": changes, "filesKey": upload.key, "wants": outcome.wants, "rows": outcome.rows}
         )
     )

@@ -1,0 +1,60 @@
+"""The marks as a file: who each person is, her points, and one θ with its error."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from irtcore.arrays import Array
+from irtcore.numerals import write_number
+from irtcore.progress import stage
+from irtcore.ties import rounded
+
+from ...live.nodes import Node, Prop
+from ...live.page import Outcome, Upload
+from ...live.scene import Scene
+from ...widgets.controls import action
+from ...widgets.files import task_button
+from ..bank.scoring import table_download
+from .marking import Marking, ScaleScores, marking, scale_scores, what_changed
+from .state import ANALYSIS
+from .summary import Summary
+
+
+def marks_button(opened: Summary, **props: Prop) -> Node:
+    return task_button("↓ Marks", action("download-marks"), opened.source.files, title="Download the marks", **props)
+
+
+def _cells(values: Array, digits: int = 6) -> list[float]:
+    """Whole numbers are written without a decimal point."""
+    return [int(x) if x.is_integer() else x for x in rounded(values, digits).tolist()]
+
+
+def _columns(found: Marking, scales: Sequence[ScaleScores]) -> dict[str, Sequence[object]]:
+    marks, before = found.marks, found.before
+    table: dict[str, Sequence[object]] = {
+        "points": _cells(marks.points),
+        "out_of": _cells(marks.possible),
+        "percent": _cells(marks.percent, 2),
+        "answered": marks.answered.tolist(),
+    }
+    if found.pass_mark is not None:
+        results = np.select([found.sheet.absent, marks.passes(found.pass_mark)], ["absent", "pass"], "fail")
+        table["result"] = results.tolist()
+    if before:
+        table |= {"points_before": _cells(before.points), "percent_before": _cells(before.percent, 2)}
+    for name, points, theta, se in scales:
+        table |= {f"points_{name}": _cells(points)} if name else {}
+        if theta is not None and se is not None:
+            ending = f"_{name}" * bool(name)
+            table |= {f"eap_theta{ending}": _cells(theta, 5), f"eap_se{ending}": _cells(se, 5)}
+    who = {title + " (in the file)" * (title in table): x for title, x in found.sheet.identity.items()}
+    return {**who, **table}
+
+
+def download(scene: Scene, upload: Upload) -> Outcome:
+    opened, found = scene.document(ANALYSIS), marking(scene, upload)
+    table = _columns(found, scale_scores(opened, found, stage(upload.report, 0.5, 1)))
+    passing = "" if found.pass_mark is None else f"The pass mark is {write_number(found.pass_mark)}%."
+    heading = " ".join(filter(None, [f"Marks of {opened.full_title}.", what_changed(opened), passing]))
+    name = opened.file_name("marks.csv")
+    return Outcome(scene, download=table_download(name, heading, table, opened.source.separator))

@@ -1,0 +1,162 @@
+"""The table of marks, and the sentences on who passes and whose marks have changed. Only the tab holds them."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from irtcore.arrays import Array
+from irtcore.checks.class_results import is_marked
+from irtcore.numerals import number, quoted, write_number
+from irtcore.progress import stage
+from irtcore.ties import rounded
+
+from ...live.nodes import Node, el
+from ...live.page import Outcome, Upload
+from ...live.scene import Scene
+from ...widgets.controls import button, setting
+from ...widgets.tables import note, scrolling, sentence
+from ...widgets.terms import explained
+from ...widgets.words import counted, listed
+from .marking import Marking, ScaleScores, marking, scale_scores
+from .state import ANALYSIS
+
+ROWS = 500
+"""So many are drawn at a time."""
+_MOST_CELLS_TO_FIT = 1_000_000
+"""For more answers, θ would hold the table up, and is left to the download."""
+
+
+def points_text(points: float) -> str:
+    return write_number(float(rounded(points, 2))).replace("-", "−")
+
+
+def _count(who: Array, verb: str, ending: str = "s") -> str:
+    """Such as "3 pass", "1 passes" or "nobody passes"."""
+    count = int(who.sum())
+    return f"{f'{count:,}' if count else 'nobody'} {verb}{ending * (count < 2)}"
+
+
+def _overview(found: Marking) -> str:
+    marks, present = found.marks, ~found.sheet.absent
+    text = f"The mean is {number(np.nanmean(marks.points), 1)}"
+    if is_out_of_one := np.ptp(marks.possible[present]) == 0:
+        text += f" of {points_text(possible := marks.possible[present][0])}"
+    text += f" points, or {number(np.nanmean(marks.percent), 0)}%."
+    if found.pass_mark is None:
+        return text
+    passes = marks.passes(found.pass_mark)
+    needed = f", which is {points_text(possible * found.pass_mark / 100)} points" if is_out_of_one else ""
+    outcome = f"{_count(passes, 'pass', 'es')} and {_count(present & ~passes, 'fail')}"
+    return f"{text} At {write_number(found.pass_mark)}%{needed}, {outcome}."
+
+
+def _effect(found: Marking) -> str:
+    moved = found.changes
+    if not (moved.rises | moved.falls).any():
+        return "No mark changes."
+    text = f"So {_count(moved.rises, 'gain')} and {_count(moved.falls, 'lose')}."
+    if found.pass_mark is None:
+        return text
+    if not (moved.now_passes | moved.now_fails).any():
+        return f"{text} The same persons pass."
+    return f"{text} Of these, {_count(moved.now_passes, 'now pass', 'es')} and {_count(moved.now_fails, 'now fail')}."
+
+
+def effect(scene: Scene, upload: Upload) -> Outcome:
+    return Outcome(scene, rows=el("p", _effect(marking(scene, upload))))
+
+
+def _results(found: Marking, pass_mark: float) -> Array:
+    moved, passes = found.changes, found.marks.passes(pass_mark)
+    kinds = [found.sheet.absent, moved.now_passes, moved.now_fails, passes]
+    return np.select(kinds, ["", "now passes", "now fails", "passes"], "fails")
+
+
+def _columns(found: Marking, scales: Sequence[ScaleScores], rows: Array) -> Iterator[tuple[str, str, list[str]]]:
+    """The title, the class and the cells of each."""
+    marks, moved, absent = found.marks, found.changes, found.sheet.absent
+
+    def cells(write: Callable[[int], str], otherwise: str = "") -> list[str]:
+        return [otherwise if absent[i] else write(i) for i in rows.tolist()]
+
+    for title, names in found.sheet.identity.items():
+        yield title, "who", [names[i] for i in rows.tolist()]
+    # The sum over a questionnaire's several scales means nothing.
+    if len(scales) < 2 or is_marked(found.responses) or found.pass_mark is not None:
+        percent = marks.percent
+        yield "Points", "points", cells(lambda i: f"{points_text(marks.points[i])} / {points_text(marks.possible[i])}", "absent")
+        yield "Percent", "", cells(lambda i: f"{number(percent[i], 1)}%")
+    if before := found.before:
+        arrows = np.select([moved.rises, moved.falls], ["↑", "↓"], "")
+        was = [f"{arrows[i]} from {points_text(before.points[i])} / {points_text(before.possible[i])}" for i in rows]
+        yield "Change", "change", [text * bool(arrows[i]) for text, i in zip(was, rows, strict=True)]
+    if found.pass_mark is not None:
+        yield "Result", "result", _results(found, found.pass_mark)[rows].tolist()
+    yield "Answered", "minor", cells(lambda i: f"{marks.answered[i]:,}")
+    for name, points, theta, se in scales:
+        if name:
+            yield name, "", ["" if np.isnan(x) else points_text(x) for x in points[rows]]
+        if theta is not None and se is not None:
+            pairs = zip(theta[rows], se[rows], strict=True)
+            yield "θ ± standard error", "minor theta", ["" if np.isnan(x) else f"{number(x, 1)} ± {number(e, 1)}" for x, e in pairs]
+
+
+def _table(found: Marking, scales: Sequence[ScaleScores], rows: Array) -> Node:
+    columns, moved = list(_columns(found, scales, rows)), found.changes
+    crosses = moved.now_passes | moved.now_fails
+    head = (
+        el("th", *([title] if kind == "who" else explained(title)), scope="col", classes=kind)
+        for title, kind, _ in columns
+    )
+    body = (
+        el("tr", *(el("td", own[k], classes=kind) for _, kind, own in columns), classes="crosses" * bool(crosses[row]))
+        for k, row in enumerate(rows)
+    )
+    return el("table.marks", el("thead", el("tr", *head)), el("tbody", *body))
+
+
+def _pages(first: int, count: int) -> Node:
+    if count <= ROWS:
+        return None
+    last = min(first + ROWS, count)
+    return el(
+        "div.row",
+        el("span.note", f"{first + 1:,} to {last:,} of {count:,}"),
+        button("Earlier", setting(row=max(first - ROWS, 0)), disabled=not first),
+        button("Later", setting(row=last), disabled=last == count),
+    )
+
+
+def _notes(found: Marking, has_theta: bool) -> str:
+    sheet, responses = found.sheet, found.responses
+    blanks, gaps = ~np.isnan(sheet.points) & ~sheet.answered, np.isnan(sheet.points[~sheet.absent])
+    stated = {*responses.full_marks, *responses.chosen}
+    guessed = [quoted(x) for x, top in zip(sheet.items, sheet.full_marks, strict=True) if x not in stated and top != 1]
+    texts = [
+        (sheet.absent.any(), f"No answer, and so no mark: {counted(int(sheet.absent.sum()), 'person')}."),
+        (blanks.any(), "A blank counts as wrong."),
+        (gaps.any(), "Each mark is out of the questions that count for that person, which some blanks do not."),
+        (guessed, f"The file gives no full marks for {listed(guessed, most=3)}, so the top score stands for them."),
+        (not has_theta, "The download also has θ."),
+    ]
+    return " ".join(text for applies, text in texts if applies)
+
+
+def marks(scene: Scene, upload: Upload) -> Outcome:
+    opened, found = scene.document(ANALYSIS), marking(scene, upload)
+    has_theta = found.responses.answers.size <= _MOST_CELLS_TO_FIT
+    scales = scale_scores(opened, found, stage(upload.report, 0.5, 1)) if has_theta else []
+    moved = found.changes
+    chosen = {"changed": moved.rises | moved.falls, "crossed": moved.now_passes | moved.now_fails}
+    is_chosen = chosen.get(scene["who"]) if found.before else None
+    rows = np.arange(len(found.sheet.absent)) if is_chosen is None else np.flatnonzero(is_chosen)
+    first = scene["row"] if scene["row"] < len(rows) else 0
+    tree = el(
+        "div.marking",
+        el("p", _effect(found), id="effect") if found.before else None,
+        sentence(_overview(found)),
+        scrolling("Marks", _table(found, scales, rows[first : first + ROWS]), classes="fills"),
+        _pages(first, len(rows)),
+        note(text) if (text := _notes(found, has_theta)) else None,
+    )
+    return Outcome(scene, rows=tree)

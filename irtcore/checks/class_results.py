@@ -1,0 +1,93 @@
+"""What the answers of one class can support: hard questions, the standing of the keys, and rough reliability."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import ratio
+from ..scoring.mark_sheet import mark_sheet
+from ..scoring.marks import Marks
+from ..scoring.responses import Responses
+from ..stats.alpha import alpha_interval
+from ..stats.classical import classical
+from ..ties import rising_order
+from .key_standing import key_standings
+
+FEWEST_FOR_CURVES = 100
+"""Fewer persons are a class. They fill too few bands of θ to check a curve against."""
+_Z = 1.96
+
+
+class Question(NamedTuple):
+    name: str
+    full_marks: float
+    mean: float
+    blanks: int
+    standing: str
+    """Of its key, or "" if it has none."""
+
+    @property
+    def share(self) -> float:
+        """Of its full marks, which for a right-or-wrong question is the share who were right."""
+        return float(ratio(self.mean, self.full_marks))
+
+
+@dataclass(frozen=True)
+class ClassResults:
+    """It holds sums over the class, and no person's row."""
+
+    persons: int
+    is_marked: bool
+    """Whether it is a test, and not a questionnaire."""
+    questions: Sequence[Question]
+    """In the order of the file, with those that all answered alike."""
+    mean: float
+    possible: float
+    """The points that a person could get, on average."""
+    alpha: float
+    alpha_range: Sequence[float]
+    """Its 95% interval."""
+    margin: float
+    """A person's points lie within this of her true score 19 times in 20."""
+
+    @property
+    def hardest_first(self) -> list[Question]:
+        return [self.questions[i] for i in rising_order([x.share for x in self.questions])]
+
+    @property
+    def share_margin(self) -> float:
+        """How far the share right of a middling question may lie from that among all such persons."""
+        return _Z * 0.5 / self.persons**0.5
+
+
+def is_marked(responses: Responses) -> bool:
+    """Whether the answers are marks, which a table of 0 and 1 is taken for."""
+    return responses.has_marks or list(responses.codes) == [0, 1]
+
+
+def class_results(responses: Responses) -> ClassResults | None:
+    """None if there are enough persons for the models to lead."""
+    if (persons := int(responses.answered.sum())) >= FEWEST_FOR_CURVES:
+        return None
+    sheet, found = mark_sheet(responses), classical(responses.unbanded)
+    marks, given = Marks.of(sheet), ~np.isnan(sheet.points)
+    # The worst version of a question stands for it.
+    by_gravity = sorted(key_standings(responses), key=lambda x: ("holds", "open", "doubtful").index(x.standing))
+    standings = {x.item: x.standing for x in by_gravity}
+    means = ratio(np.nansum(sheet.points, axis=0), given.sum(axis=0))
+    blanks = (given & ~sheet.answered).sum(axis=0)
+    columns = zip(sheet.items, sheet.full_marks.tolist(), means.tolist(), blanks.tolist(), strict=True)
+    alpha = found.alpha_as_answered
+    return ClassResults(
+        persons,
+        is_marked(responses),
+        [Question(*own, standings.get(own[0], "")) for own in columns],
+        float(np.nanmean(marks.points)),
+        float(np.nanmean(marks.possible)),
+        alpha,
+        alpha_interval(alpha, len(responses.items), persons),
+        # The error of a sum grows with the root of the number of answers.
+        _Z * found.sem * float(given[~sheet.absent].mean()) ** 0.5,
+    )
