@@ -9,7 +9,7 @@ from irtcore.columns import Column
 
 from .choice_example import OPTIONS
 
-NAME, TITLE, PUPILS, SEED, ID = "class", "A class's exam", 28, 1, "Pupil"
+NAME, TITLE, PUPILS, SEED, ID = "class", "A class's exam", 29, 10, "Pupil"
 _RIGHT = "CADBBCBDACADBCA"
 _DIFFICULTIES = [-2.0, -1.3, -0.9, -1.6, -0.2, -1.0, -0.7, 0.2, -1.2, -0.4, 0.9, -0.6, 0.0, -1.4, 0.4]
 KEY = {f"Q{i}": option for i, option in enumerate(_RIGHT, 1)} | {"Q7": "A"}

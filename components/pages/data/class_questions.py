@@ -55,7 +55,7 @@ def _table(opened: Summary, results: ClassResults, choices: Choices) -> Node:
     )
     first = "Hardest first" if results.is_marked else "Lowest first"
     share_of = "Right" if all(x.standing or x.full_marks == 1 for x in questions) else "Of the top"
-    header = [first, share_of, "How many chose each" if choices else ""]
+    header = [first, share_of, "How many chose each (key framed)" if choices else ""]
     return table(header, rows, "questions", ("doubtful" * (x.standing == "doubtful") for x in questions))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from irtcore.checks.class_results import ClassResults
 from irtcore.numerals import number
-from irtcore.ties import exceeds
+from irtcore.ties import exceeds, rounded
 
 from ...live.nodes import Node, el
 from ...live.page import Frame
@@ -26,8 +26,7 @@ def _persons(results: ClassResults) -> str:
 
 
 def _headline(results: ClassResults) -> str:
-    text = f"{_persons(results)} got {number(results.mean, 1)} of {points_text(results.possible)} points on average."
-    return text
+    return f"{_persons(results)} got {number(results.mean, 1)} of {points_text(results.possible)} points on average."
 
 
 def keys_text(results: ClassResults) -> str:
@@ -55,10 +54,12 @@ def reliability_text(results: ClassResults) -> str:
     low, high = results.alpha_range
     if not exceeds(results.alpha, 0) or not exceeds(1, results.alpha) or low != low:
         return f"These {_persons(results)} give no estimate of the reliability, so how sure one mark is cannot be told."
-    mark, margin = round(results.mean), number(results.margin, int(results.margin < 2))
+    digits = int(results.margin < 2)
+    mark, margin = (float(rounded(x, digits)) for x in (results.mean, results.margin))
+    least, most = points_text(max(mark - margin, min(mark, 0))), points_text(min(mark + margin, results.possible))
     return (
-        f"One mark is good to about ±{margin} points: someone with {mark} could well get that much more or less on"
-        f" other questions of this kind. The reliability (alpha) is {number(results.alpha)}, and with"
+        f"One mark is good to about ±{points_text(margin)} points. Someone with {points_text(mark)} might really be"
+        f" worth anything from {least} to {most}. The reliability (alpha) is {number(results.alpha)}, and with"
         f" {_persons(results)} it could be anywhere from {number(max(low, 0))} to {number(high)}."
     )
 

@@ -16,8 +16,8 @@ from ...live.scene import Scene
 from ...widgets.controls import button, setting
 from ...widgets.tables import note, scrolling, sentence
 from ...widgets.terms import explained
-from ...widgets.words import counted, listed
-from .marking import Marking, ScaleScores, marking, scale_scores
+from ...widgets.words import listed
+from .marking import Marking, ScaleScores, marking, scale_scores, what_changed
 from .state import ANALYSIS
 
 ROWS = 500
@@ -84,12 +84,17 @@ def _columns(found: Marking, scales: Sequence[ScaleScores], rows: Array) -> Iter
     # The sum over a questionnaire's several scales means nothing.
     if len(scales) < 2 or is_marked(found.responses) or found.pass_mark is not None:
         percent = marks.percent
-        yield "Points", "points", cells(lambda i: f"{points_text(marks.points[i])} / {points_text(marks.possible[i])}", "absent")
+        yield "Points", "points", cells(lambda i: f"{points_text(marks.points[i])}/{points_text(marks.possible[i])}", "absent")
         yield "Percent", "", cells(lambda i: f"{number(percent[i], 1)}%")
     if before := found.before:
         arrows = np.select([moved.rises, moved.falls], ["↑", "↓"], "")
-        was = [f"{arrows[i]} from {points_text(before.points[i])} / {points_text(before.possible[i])}" for i in rows]
-        yield "Change", "change", [text * bool(arrows[i]) for text, i in zip(was, rows, strict=True)]
+        is_out_of_other = np.nan_to_num(before.possible - marks.possible).any()
+
+        def was(i: int) -> str:
+            out_of = f"/{points_text(before.possible[i])}" * bool(is_out_of_other)
+            return f"{points_text(before.points[i])}{out_of} {arrows[i]}" * bool(arrows[i])
+
+        yield "Was", "change", cells(was)
     if found.pass_mark is not None:
         yield "Result", "result", _results(found, found.pass_mark)[rows].tolist()
     yield "Answered", "minor", cells(lambda i: f"{marks.answered[i]:,}")
@@ -133,7 +138,7 @@ def _notes(found: Marking, has_theta: bool) -> str:
     stated = {*responses.full_marks, *responses.chosen}
     guessed = [quoted(x) for x, top in zip(sheet.items, sheet.full_marks, strict=True) if x not in stated and top != 1]
     texts = [
-        (sheet.absent.any(), f"No answer, and so no mark: {counted(int(sheet.absent.sum()), 'person')}."),
+        (sheet.absent.any(), "Someone without any answer is absent, and gets no mark."),
         (blanks.any(), "A blank counts as wrong."),
         (gaps.any(), "Each mark is out of the questions that count for that person, which some blanks do not."),
         (guessed, f"The file gives no full marks for {listed(guessed, most=3)}, so the top score stands for them."),
@@ -153,7 +158,7 @@ def marks(scene: Scene, upload: Upload) -> Outcome:
     first = scene["row"] if scene["row"] < len(rows) else 0
     tree = el(
         "div.marking",
-        el("p", _effect(found), id="effect") if found.before else None,
+        el("p.all-clear", f"{what_changed(opened)} {_effect(found)}", id="changed") if found.before else None,
         sentence(_overview(found)),
         scrolling("Marks", _table(found, scales, rows[first : first + ROWS]), classes="fills"),
         _pages(first, len(rows)),

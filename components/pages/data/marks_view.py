@@ -63,7 +63,6 @@ def frame(scene: Scene, opened: Summary, doubted: list[str]) -> Frame:
     """`doubted` names the items whose keys are in doubt."""
     typed = FIELDS[0].write(scene["pass"])
     box = el("input.box", value=typed, data_set="pass", inputMode="decimal", aria_label="Pass mark in percent")
-    changed = what_changed(opened)
     who = {key: text for key, text in _WHO.items() if key != "crossed" or typed or scene["who"] == key}
     return Frame(
         [],
@@ -71,13 +70,12 @@ def frame(scene: Scene, opened: Summary, doubted: list[str]) -> Frame:
             el(
                 "div.row.wrapping.marks-tools.not-pictured",
                 el("label.labelled.inline", el("span", "Pass mark"), box, "%"),
-                choice(scene, "who", who, classes="inline") if changed else None,
+                choice(scene, "who", who, classes="inline") if what_changed(opened) else None,
                 marks_button(opened, classes="primary"),
             ),
             el("p.warning", f"Before you hand these back, check the key of {listed(doubted)} under Findings.")
             if doubted
             else None,
-            el("p.padded", changed, id="changed") if changed else None,
             rows_of_the_file(opened, "marks", [scene[x.name] for x in FIELDS], _without_the_file(opened), classes="fills not-pictured"),
         ],
     )
