@@ -26,4 +26,6 @@ class Exam:
 
     @property
     def file(self):
-        return pd.concat([pd.DataFrame([{"Name": "Key", "Number": "", **KEY}]), self.table]).to_csv(index=False)
+        return pd.concat([pd.DataFrame([{"Name": "Key", "Number": "", **KEY}]), self.table]).to_csv(
+            index=False
+        )

@@ -14,7 +14,15 @@ def take(user, name):
 
 def walk_through(user, look=take):
     """The steps of docs/pilot-test.md."""
-    user.open("/data").upload(pilot_csv=(ROOT / "docs/pilot.csv").read_bytes())
+    user.open("/data").press("Try a class of 28")
+    user.finish()
+    look(user, "class")
+    user.press("Key B: Q7")
+    user.finish()
+    user.press("Marks")
+    user.fill("Pass mark in percent", "60")
+    look(user, "marks")
+    user.upload(pilot_csv=(ROOT / "docs/pilot.csv").read_bytes())
     look(user, "preview")
     user.fit()
     look(user, "data")

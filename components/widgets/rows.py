@@ -10,4 +10,6 @@ def rows_place(task: str, files: str, made_of: object, *instead: Node, classes: 
     What stands there `instead` is all that a tab without the files gets, and all that an export does.
     """
     stamp = mark_of(files, made_of)
-    return el("div.rows", *instead, data_rows=task, data_files=files, data_stamp=stamp, key=task, classes=classes)
+    return el(
+        "div.rows", *instead, data_rows=task, data_files=files, data_stamp=stamp, key=task, classes=classes
+    )

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array, ratio
+from ..arrays import Array
 from ..scoring.mark_sheet import MarkSheet
+from ..scoring.marks import Marks
 from ..stats.pairwise import PairSums
 from ..stats.person_fit import person_fit_columns
 from ..stats.tables import Columns
@@ -14,15 +15,8 @@ from .scale import Scale
 
 def marks_on(sheet: MarkSheet, items: Sequence[str]) -> Columns:
     """How many of the `items` each person answered, her sum, and its percent of the most possible."""
-    is_own = np.isin(sheet.items, items)
-    points = sheet.points[:, is_own]
-    possible = ~np.isnan(points) @ sheet.full_marks[is_own]
-    sums = np.where(np.isnan(points).all(axis=1), np.nan, np.nansum(points, axis=1).round(9))
-    return {
-        "answered": sheet.answered[:, is_own].sum(axis=1),
-        "sum": sums,
-        "percent": 100 * ratio(sums, possible),
-    }
+    marks = Marks.of(sheet, items)
+    return {"answered": marks.answered, "sum": marks.points, "percent": marks.percent}
 
 
 def scores_on(scale: Scale) -> Columns:

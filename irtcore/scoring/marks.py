@@ -1,5 +1,6 @@
 """Each person's total, who passes, and whose marks a change has moved. None of it may be stored."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +19,15 @@ class Marks(NamedTuple):
     answered: Array
 
     @classmethod
-    def of(cls, sheet: MarkSheet) -> "Marks":
-        is_absent = np.where(sheet.absent, np.nan, 0)
+    def of(cls, sheet: MarkSheet, items: Sequence[str] | None = None) -> "Marks":
+        """The marks on some `items`, or on all."""
+        own = slice(None) if items is None else np.isin(sheet.items, items)
+        points = sheet.points[:, own]
+        is_absent = np.where(np.isnan(points).all(axis=1), np.nan, 0)
         return cls(
-            rounded(np.nansum(sheet.points, axis=1), 6) + is_absent,
-            rounded(~np.isnan(sheet.points) @ sheet.full_marks, 6) + is_absent,
-            sheet.answered.sum(axis=1),
+            rounded(np.nansum(points, axis=1), 9) + is_absent,
+            rounded(~np.isnan(points) @ sheet.full_marks[own], 9) + is_absent,
+            sheet.answered[:, own].sum(axis=1),
         )
 
     @property

@@ -184,6 +184,7 @@ def test_a_bank_reverses_an_item_and_never_offers_to_drop_all(user):
 def test_the_walk_through_of_the_docs_shows_what_they_say(user):
     seen = {}
     walk_through(user, lambda user, name: seen.update({name: user.text("body")}))
+    assert "Check the key" in seen["class"] and "±3 points" in seen["class"] and "now passes" in seen["marks"]
     assert "20 items in 600 rows" in seen["preview"]
     assert "Check the key" in seen["data"] and "Check the key" not in seen["weak-item"]
     assert "Weak slope" in seen["report"] and "Item 16" in seen["report"].partition("Each item")[2][:120]

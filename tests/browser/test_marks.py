@@ -13,7 +13,8 @@ ALL_THAT_IS_STORED = """async () => {
     const found = [{ ...localStorage }, { ...sessionStorage }, history.state, location.href];
     for (const { name } of await indexedDB.databases()) {
         const base = await done(indexedDB.open(name));
-        for (const store of base.objectStoreNames) found.push(await done(base.transaction(store).objectStore(store).getAll()));
+        for (const store of base.objectStoreNames)
+            found.push(await done(base.transaction(store).objectStore(store).getAll()));
     }
     return JSON.stringify(found);
 }"""

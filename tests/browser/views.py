@@ -31,7 +31,10 @@ VIEWS = [
     "/bank?view=form&size=3&most=2&keep=Area 4&avoid=Proof 1",
     "/bank?view=adaptive&answers=2,1,0,1,1,0",
     "/bank?view=adaptive&who=person&length=25&target=0.44",
-    *(f"/data?view={view}" for view in ("findings", "items", "persons", "fits", "diagnostics", "sums")),
+    *(
+        f"/data?view={view}"
+        for view in ("findings", "items", "marks", "persons", "fits", "diagnostics", "sums")
+    ),
     "/lessons",
 ]
 

@@ -21,7 +21,9 @@ class Teacher:
 
     def do(self, *action, query=""):
         lines = []
-        carry_out(SITE, Request("/data", query, action=action, documents=self.documents), self.files, lines.append)
+        carry_out(
+            SITE, Request("/data", query, action=action, documents=self.documents), self.files, lines.append
+        )
         result = json.loads(lines[-1])["result"]
         assert result["notice"] != FAULT
         self.documents |= result["documents"]
@@ -49,7 +51,9 @@ def test_the_download_has_each_pupil_in_the_order_of_the_file():
     assert marks[["Name", "Number"]].equals(exam.table[["Name", "Number"]])
     pd.testing.assert_series_equal(marks["points"], exam.points(), check_names=False)
     assert marks["answered"].tolist() == exam.table[list(KEY)].notna().sum(axis=1).tolist()
-    assert marks["result"].tolist() == ["absent" if x != x else "pass" if x >= 9 else "fail" for x in exam.points()]
+    assert marks["result"].tolist() == [
+        "absent" if x != x else "pass" if x >= 9 else "fail" for x in exam.points()
+    ]
     assert marks.groupby("points")["eap_theta"].nunique().max() == 1
 
 
@@ -92,7 +96,9 @@ def test_no_name_is_in_a_document_a_frame_a_link_or_a_report():
     teacher.do("rekey", "Q7", "B")
     assert "Pupil03" in teacher.rows()
     kept = [teacher.documents, show("/data", documents=teacher.documents, action=["report"])]
-    kept += [teacher.sees(f"view={view}&pass=50") for view in ("findings", "marks", "items", "persons", "fits")]
+    kept += [
+        teacher.sees(f"view={view}&pass=50") for view in ("findings", "marks", "items", "persons", "fits")
+    ]
     assert "Pupil0" not in json.dumps(kept) and "00703" not in json.dumps(kept)
 
 

@@ -21,6 +21,9 @@ files = [("ratings.csv", Path("tests/data/ratings.csv").read_bytes())]
 kept = run_task("/data", files, ["fit", {}])["documents"]
 for what in ("parameters", "scores"):
     assert run_task("/data", files, ["download", what, ""], kept)["download"]
+assert run_task("/data", files, ["download-marks"], kept)["download"]
+of_a_class = run_task("/data", [], ["a-class"])["documents"]
+assert "Hardest first" in show("/data", documents=of_a_class)["text"]
 bank = show("/data", documents=kept, action=["to-bank", ""])["documents"]
 assert run_task("/bank", files, ["score"], bank)["download"]
 assert "pandas" not in sys.modules

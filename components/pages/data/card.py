@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from irtcore import MODELS
 from irtcore.checks.findings import Remedy, Tag, key_change
+from irtcore.checks.key_standing import keyed_with
 from irtcore.checks.options import Options
 from irtcore.numerals import as_number, number, write_number
+from irtcore.results.class_results import FEWEST_FOR_CURVES
 from irtcore.results.scale import Scale
 from irtcore.results.tallies import Tallies
 from irtcore.scoring.answer_scales import written_code
@@ -39,9 +41,23 @@ def _doubts_the_key(scale: Scale, name: str) -> bool:
     return any(Tag.KEY in each.tags for each in scale.about(name))
 
 
+def _is_a_class(scale: Scale) -> bool:
+    return scale.n_persons < FEWEST_FOR_CURVES
+
+
+def _why_no_curves(scale: Scale, name: str) -> str:
+    if _is_a_class(scale):
+        return f"{scale.n_persons} persons are too few to show an item's curve."
+    return _LEFT_OUT if name in scale.left_out else _NO_CURVES
+
+
 def figures(scale: Scale, name: str) -> Node:
     parameters = []
-    if name in scale.fitted and not scale.is_blocked and not _doubts_the_key(scale, name):
+    if (
+        name in scale.fitted
+        and not (scale.is_blocked or _is_a_class(scale))
+        and not _doubts_the_key(scale, name)
+    ):
         item = scale.estimates.observed(name)[0]
         keys = (
             x for x in ("abcd" if item.n_categories == 2 else "ab") if x in MODELS[scale.model].parameters
@@ -56,7 +72,7 @@ def figures(scale: Scale, name: str) -> Node:
 
 
 def plots_of(scale: Scale, name: str) -> list[Plot]:
-    if name in scale.left_out:
+    if name in scale.left_out or _is_a_class(scale):
         return []
     # Equal slopes cannot show an item that runs backwards.
     if not scale.has_one_theta or (scale.is_blocked and not MODELS[scale.model].free_slopes):
@@ -82,7 +98,7 @@ def _options_table(opened: OpenAnalysis, name: str, options: Options, can_rekey:
     def remark(option: str, text: str) -> Node:
         if text != "attracts the able" or not can_rekey:
             return el("b", text.capitalize())
-        rekey = rekeying(opened, "Make key", name, [option])
+        rekey = rekeying(opened, "Make key", name, keyed_with(opened.analysis.key[name], option))
         offer = remedy_button(opened, rekey, classes="plain", aria_label=f"Make {option} the key")
         return el("span.remark", el("b", text.capitalize()), offer)
 
@@ -194,8 +210,6 @@ def card(opened: OpenAnalysis, scale: Scale, name: str) -> Node:
         el("div.row.card-scale", moving) if (moving := mover(opened, scale, name)) else None,
         part("item-figures", "The item's figures", figures(scale, name)),
         *plots,
-        None
-        if plots
-        else el("div.fills.waiting", el("p.note", _LEFT_OUT if name in scale.left_out else _NO_CURVES)),
+        None if plots else el("div.fills.waiting", el("p.note", _why_no_curves(scale, name))),
         scrolling("Its answers", *details(opened, scale, name), classes="card-details"),
     )

@@ -5,7 +5,9 @@ from functools import cache
 import numpy as np
 
 from irtcore import Bank, NominalItem
+from irtcore.arrays import Array
 from irtcore.columns import Column
+from irtcore.scoring.responses import NO_ANSWER
 
 from .choice_example import OPTIONS
 
@@ -28,10 +30,13 @@ def bank() -> Bank:
     return Bank(items)
 
 
-def as_handed_in(answers: np.ndarray) -> tuple[np.ndarray, Column]:
-    """The drawn answers with their blanks, and the column that names the pupils."""
-    answers, rows = answers.copy(), np.arange(1, len(answers) + 1)
-    answers[_ABSENT] = -1
+def with_blanks(drawn: Array) -> Array:
+    answers = drawn.copy()
+    answers[_ABSENT] = NO_ANSWER
     for row, count in _UNREACHED.items():
-        answers[row, -count:] = -1
-    return answers, Column.of(ID, rows - 1, [f"P{row:02}" for row in rows], rows)
+        answers[row, -count:] = NO_ANSWER
+    return answers
+
+
+def pupils(rows: Array) -> Column:
+    return Column.of(ID, rows - 1, [f"P{row:02}" for row in rows], rows)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from irtcore import Responses
-from irtcore.checks.class_results import ClassResults, Question
 from irtcore.checks.findings import Remedy, key_change
 from irtcore.checks.key_standing import keyed_with
 from irtcore.numerals import number
+from irtcore.results.class_results import ClassResults, Question
 
 from ...live.nodes import Node, el
 from ...live.page import Outcome, Upload
@@ -14,13 +14,13 @@ from ...live.scene import Scene
 from ...widgets.controls import action, choose, menu
 from ...widgets.tables import scrolling, table
 from ...widgets.words import percent
+from .document import OpenAnalysis
 from .marks_rows import points_text
 from .marks_view import rows_of_the_file
 from .masking import POOLED
 from .remedies import remedy_button
 from .rereading import responses_again
 from .state import ANALYSIS
-from .summary import Summary
 from .tasks import amend
 
 Choices = Mapping[str, Mapping[str, int]]
@@ -33,7 +33,12 @@ def _chose(question: Question, counts: Mapping[str, int], key: Sequence[str]) ->
     kept = sorted(counts, key=lambda x: (x not in key, -counts[x]))[:_MOST_OPTIONS]
     others = sum(count for x, count in counts.items() if x not in kept)
     options = (
-        el("span.option", el("span", x, title=x), el("b", count), classes="key" if x in key else "unchosen" * (not count))
+        el(
+            "span.option",
+            el("span", x, title=x),
+            el("b", count),
+            classes="key" if x in key else "unchosen" * (not count),
+        )
         for x, count in counts.items()
         if x in kept
     )
@@ -43,14 +48,18 @@ def _chose(question: Question, counts: Mapping[str, int], key: Sequence[str]) ->
     return el("div.chose", *options, el("span.note", ", ".join(rest)) if rest else None)
 
 
-def _table(opened: Summary, results: ClassResults, choices: Choices) -> Node:
+def _table(opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Node:
     def share(question: Question) -> Node:
         filled = percent(min(max(question.share, 0), 1))
         return el("span.share-bar", percent(question.share), style={"--share": filled})
 
     questions = results.hardest_first
     rows = (
-        [el("span", x.name, title=x.name), share(x), _chose(x, choices.get(x.name, {}), opened.key.get(x.name, ()))]
+        [
+            el("span", x.name, title=x.name),
+            share(x),
+            _chose(x, choices.get(x.name, {}), opened.analysis.key.get(x.name, ())),
+        ]
         for x in questions
     )
     first = "Hardest first" if results.is_marked else "Lowest first"
@@ -59,8 +68,8 @@ def _table(opened: Summary, results: ClassResults, choices: Choices) -> Node:
     return table(header, rows, "questions", ("doubtful" * (x.standing == "doubtful") for x in questions))
 
 
-def _key_menu(opened: Summary, name: str, options: Sequence[str]) -> Node:
-    key = opened.key[name]
+def _key_menu(opened: OpenAnalysis, name: str, options: Sequence[str]) -> Node:
+    key = opened.analysis.key[name]
     others = [x for x in options if x not in key and x != POOLED]
     keys = [key, *(keyed_with(key, x) for x in [*key, *others]), *([*key, x] for x in others)]
     titles = {"|".join(sorted(each)): "Key " + " or ".join(sorted(each)) for each in keys}
@@ -68,11 +77,11 @@ def _key_menu(opened: Summary, name: str, options: Sequence[str]) -> Node:
     return menu(titles, "|".join(sorted(key)), label, data_task=does, data_files=opened.source.files)
 
 
-def _tools(scene: Scene, opened: Summary, results: ClassResults, choices: Choices) -> Node:
+def _tools(scene: Scene, opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Node:
     names = [x.name for x in results.questions]
     doubted = (x.name for x in results.questions if x.standing == "doubtful")
     name = scene["item"] if scene["item"] in names else next(doubted, results.hardest_first[0].name)
-    drop = Remedy("Drop it", {"ignore": [name]} | key_change(opened.key), name)
+    drop = Remedy("Drop it", {"ignore": [name]} | key_change(opened.analysis.key), name)
     return el(
         "div.row.question-tools.not-pictured",
         el("span.note", "Change"),
@@ -82,7 +91,7 @@ def _tools(scene: Scene, opened: Summary, results: ClassResults, choices: Choice
     )
 
 
-def _content(scene: Scene, opened: Summary, results: ClassResults, choices: Choices) -> Node:
+def _content(scene: Scene, opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Node:
     return el(
         "div.marking",
         scrolling("Questions", _table(opened, results, choices), classes="fills"),
@@ -90,9 +99,11 @@ def _content(scene: Scene, opened: Summary, results: ClassResults, choices: Choi
     )
 
 
-def questions(scene: Scene, opened: Summary, results: ClassResults) -> Node:
+def questions(scene: Scene, opened: OpenAnalysis, results: ClassResults) -> Node:
     """Rare answers in words are not stored, so the tab spells them out from the file while it has that."""
-    choices = {name: dict(zip(own.names, own.counts, strict=True)) for name, own in opened.advice.options.items()}
+    choices = {
+        name: dict(zip(own.names, own.counts, strict=True)) for name, own in opened.analysis.options.items()
+    }
     stored = _content(scene, opened, results, choices)
     if not any(POOLED in own for own in choices.values()):
         return stored
@@ -109,8 +120,10 @@ def _choices(responses: Responses) -> Choices:
 def spelt_out(scene: Scene, upload: Upload) -> Outcome:
     opened = scene.document(ANALYSIS)
     assert opened.of_a_class
-    return Outcome(scene, rows=_content(scene, opened, opened.of_a_class, _choices(responses_again(scene, upload))))
+    return Outcome(
+        scene, rows=_content(scene, opened, opened.of_a_class, _choices(responses_again(scene, upload)))
+    )
 
 
 def rekey(scene: Scene, upload: Upload, name: str, key: str) -> Outcome:
-    return amend(scene, upload, key_change({**scene.document(ANALYSIS).key, name: [key]}), item=name)
+    return amend(scene, upload, key_change({**scene.document(ANALYSIS).analysis.key, name: [key]}), item=name)

@@ -1,9 +1,11 @@
 """What a class can support: which keys to check, which questions were hard, and how sure one mark is."""
 
-from collections.abc import Sequence
-
-from irtcore.checks.class_results import ClassResults
+from irtcore import Finding
+from irtcore.checks.evidence import Stage
+from irtcore.checks.findings import Tag
+from irtcore.checks.rules import RULES
 from irtcore.numerals import number
+from irtcore.results.class_results import ClassResults
 from irtcore.ties import exceeds, rounded
 
 from ...live.nodes import Node, el
@@ -15,10 +17,11 @@ from ...widgets.tables import scrolling, sentence
 from ...widgets.terms import explained
 from ...widgets.words import counted, listed, percent
 from .class_questions import questions
+from .document import OpenAnalysis
+from .findings_view import block
 from .marking import what_changed
 from .marks_rows import points_text
 from .marks_view import rows_of_the_file
-from .summary import Summary
 
 
 def _persons(results: ClassResults) -> str:
@@ -26,7 +29,8 @@ def _persons(results: ClassResults) -> str:
 
 
 def _headline(results: ClassResults) -> str:
-    return f"{_persons(results)} got {number(results.mean, 1)} of {points_text(results.possible)} points on average."
+    mean, possible = number(results.mean, 1), points_text(results.possible)
+    return f"{_persons(results)} got {mean} of {possible} points on average."
 
 
 def keys_text(results: ClassResults) -> str:
@@ -40,10 +44,10 @@ def keys_text(results: ClassResults) -> str:
             "The file has marks and not the answers that were chosen, so a wrong key would look like a hard"
             " question. Read the hardest ones again."
         )
+    theirs = "that key" if len(unsure) == 1 else "those keys"
     texts = [
         (held, f"The answers speak for the key on {counted(len(held), 'question')}."),
-        (unsure, f"On {listed(unsure, most=12)} they cannot tell, so check {'that key' if len(unsure) == 1 else 'those keys'} yourself."
-         if held else f"The answers cannot tell whether the key is right on {listed(unsure, most=12)}."),
+        (unsure, f"The class is too small to tell on {listed(unsure, most=12)}, so check {theirs} yourself."),
         (unkeyed, f"No key could be checked on {listed(unkeyed)}."),
     ]
     return " ".join(text for names, text in texts if names)
@@ -52,35 +56,47 @@ def keys_text(results: ClassResults) -> str:
 def reliability_text(results: ClassResults) -> str:
     """Alpha with its margin, and what that means for one person."""
     low, high = results.alpha_range
-    if not exceeds(results.alpha, 0) or not exceeds(1, results.alpha) or low != low:
-        return f"These {_persons(results)} give no estimate of the reliability, so how sure one mark is cannot be told."
+    if not exceeds(results.alpha, 0) or not exceeds(high, low):
+        return "These answers give no estimate of the reliability, so nobody can say how sure one mark is."
     digits = int(results.margin < 2)
     mark, margin = (float(rounded(x, digits)) for x in (results.mean, results.margin))
-    least, most = points_text(max(mark - margin, min(mark, 0))), points_text(min(mark + margin, results.possible))
+    least, most = max(mark - margin, min(mark, 0)), min(mark + margin, results.possible)
     return (
-        f"One mark is good to about ±{points_text(margin)} points. Someone with {points_text(mark)} might really be"
-        f" worth anything from {least} to {most}. The reliability (alpha) is {number(results.alpha)}, and with"
-        f" {_persons(results)} it could be anywhere from {number(max(low, 0))} to {number(high)}."
+        f"One mark is good to about ±{points_text(margin)} points. Someone with {points_text(mark)} might"
+        f" get anything from {points_text(least)} to {points_text(most)} on average over many such tests."
+        f" The reliability (alpha) is {number(results.alpha)}, and with {_persons(results)} it could be"
+        f" anywhere from {number(max(low, 0))} to {number(high)}."
     )
 
 
 def caution(results: ClassResults) -> str:
     """It stands above whatever comes from a model."""
+    low, high = (percent(min(max(0.5 + side * results.share_margin, 0), 1)) for side in (-1, 1))
     return (
-        f"With {_persons(results)}, all that comes from a model is rough. An item that half of them got right"
-        f" could be one for {percent(max(0.5 - results.share_margin, 0))} to"
-        f" {percent(min(0.5 + results.share_margin, 1))} of others like them, and models cannot be told apart."
+        f"With {_persons(results)}, all that comes from a model is rough. Where half of them gave an answer,"
+        f" {low} to {high} of others like them would. Slopes and cuts are less sure still."
     )
 
 
-def _changes(scene: Scene, opened: Summary) -> Node:
+def _changes(scene: Scene, opened: OpenAnalysis) -> Node:
     if not (changed := what_changed(opened)):
         return None
-    return el("div.all-clear", el("p", changed), rows_of_the_file(opened, "effect", scene["pass"]), id="changed")
+    return el(
+        "div.all-clear", el("p", changed), rows_of_the_file(opened, "effect", scene["pass"]), id="changed"
+    )
 
 
-def frame(scene: Scene, opened: Summary, results: ClassResults, first: Sequence[Node], second: Sequence[Node]) -> Frame:
-    """The findings that need no model come `first`, and those that do come `second`, with the verdict."""
+def _needs_no_model(finding: Finding) -> bool:
+    is_early = any(rule.name == finding.check and rule.stage <= Stage.STRUCTURE for rule in RULES)
+    return is_early and Tag.SEVERAL_TRAITS not in finding.tags
+
+
+def frame(scene: Scene, opened: OpenAnalysis, results: ClassResults) -> Frame:
+    findings = opened.analysis.findings
+    first, second = (
+        [block(opened, x, "") for x in findings if _needs_no_model(x) == own] for own in (True, False)
+    )
+    verdict = el("p", *explained(opened.analysis.verdict.headline))
     words = el(
         "div.stack.padded",
         el("div.verdict", sentence(_headline(results))),
@@ -89,7 +105,13 @@ def frame(scene: Scene, opened: Summary, results: ClassResults, first: Sequence[
         el("p", keys_text(results), id="keys"),
         el("p", *explained(reliability_text(results)), id="reliability"),
         el("div.row.not-pictured", button("See the marks", setting(view="marks"), classes="primary")),
-        more(el("p", caution(results)), *second, title="What the models add"),
+        more(
+            el("p", caution(results)),
+            verdict,
+            *second,
+            title="What the models add",
+            hint=counted(len(second), "finding") * bool(second),
+        ),
     )
     return Frame(
         [],

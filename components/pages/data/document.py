@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from irtcore import Analysis
 from irtcore.numerals import quoted
+from irtcore.results.class_results import ClassResults
 from irtcore.results.scale import Scale
 from irtcore.scoring.splitting import Scales
 from irtcore.stats.rest_scores import Contrast, Scan
@@ -32,6 +33,8 @@ class Recipe:
     """If the items' categories are options."""
     has_groups: bool = False
     """Those of the example."""
+    is_a_class: bool = False
+    """The example's pupils have IDs, and leave some blanks."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,8 @@ class OpenAnalysis:
     """By the name of the scale."""
     is_outdated: bool = False
     """An earlier release made it, so it lacks some results until its responses are analysed again."""
+    of_a_class: ClassResults | None = None
+    """What the page leads with, if the persons are too few for the models to lead."""
 
     @property
     def has_several_scales(self) -> bool:

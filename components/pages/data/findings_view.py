@@ -8,6 +8,7 @@ from irtcore.checks.dif_comparison import titled
 from irtcore.checks.findings import Case, Tag
 from irtcore.checks.scales_note import scale_title
 from irtcore.numerals import number
+from irtcore.results.class_results import FEWEST_FOR_CURVES
 from irtcore.results.scale import Scale
 
 from ...live.nodes import Node, el
@@ -54,6 +55,8 @@ def nothing_found(scale: Scale) -> str:
     """What may be said when no finding is more than a note."""
     if any(each.severity != "note" for each in scale.findings):
         return ""
+    if scale.n_persons < FEWEST_FOR_CURVES:
+        return f"No fault showed, but {scale.n_persons} persons are too few to rule one out."
     if scale.estimates.problem:
         return "The items could not be checked against a model."
     # Two traits take three items each to show.
@@ -67,7 +70,7 @@ def nothing_found(scale: Scale) -> str:
     return text
 
 
-def _block(opened: OpenAnalysis, finding: Finding, chosen: str) -> Node:
+def block(opened: OpenAnalysis, finding: Finding, chosen: str) -> Node:
     leads_to = {"view": "groups"} if Tag.GROUPS in finding.tags else {}
 
     def row(case: Case) -> list[Node]:
@@ -121,7 +124,7 @@ def _findings(opened: OpenAnalysis, scale: Scale, chosen: str) -> list[Node]:
         *(_of_the_scales(analysis, scale) if several else ()),
         el("details", why, el("p", *explained(reasons)), open=not analysis.findings) if reasons else None,
         el("p.all-clear", nothing_found(scale)) if is_clear else None,
-        *(_block(opened, finding, chosen) for finding in analysis.findings),
+        *(block(opened, finding, chosen) for finding in analysis.findings),
         el("div.row.not-pictured", example) if opened.source.example and not analysis.findings else None,
     ]
 

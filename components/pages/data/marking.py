@@ -1,4 +1,4 @@
-"""The marks behind the open analysis, worked out from its file. They go only to the tab, or into a download."""
+"""The marks behind the open analysis, from its file. They go only to the tab, or into a download."""
 
 from typing import NamedTuple
 
@@ -14,9 +14,10 @@ from irtcore.scoring.marks import Changes, Marks, changes
 from ...live.page import Upload
 from ...live.scene import Scene
 from ...widgets.words import listed
+from .document import OpenAnalysis
 from .rereading import keywords_of, responses_again, source_again
+from .results import fit_again
 from .state import ANALYSIS
-from .summary import Summary
 
 
 class ScaleScores(NamedTuple):
@@ -42,20 +43,20 @@ class Marking(NamedTuple):
         return changes(self.before or self.marks, self.marks, self.pass_mark)
 
 
-def dropped(opened: Summary) -> list[str]:
+def dropped(opened: OpenAnalysis) -> list[str]:
     """The questions that were dropped since the first fit. One for which no key was found never counted."""
     answers = opened.source.answers
     return [name for name in answers.get("ignore", ()) if answers.get("proposed", {}).get(name) != ""]
 
 
-def what_changed(opened: Summary) -> str:
+def what_changed(opened: OpenAnalysis) -> str:
     """The changes that move marks, in sentences. It is empty if there are none."""
     names = list(map(quoted, dropped(opened)))
     gone = [f"{listed(names)} {'was' if len(names) == 1 else 'were'} dropped."] * bool(names)
     return " ".join([*opened.key_changes, *gone])
 
 
-def _before(opened: Summary, upload: Upload) -> Marks:
+def _before(opened: OpenAnalysis, upload: Upload) -> Marks:
     keywords = Remedy("", key_change(opened.source.former_keys)).added_to(keywords_of(opened))
     keywords["ignore"] = [name for name in keywords.get("ignore", ()) if name not in dropped(opened)]
     first = open_responses(source_again(opened, upload), keywords, stage(upload.report, 0.3, 0.5))[0]
@@ -68,7 +69,18 @@ def marking(scene: Scene, upload: Upload) -> Marking:
     return Marking(responses, sheet, Marks.of(sheet), before, scene["pass"])
 
 
-def scale_scores(opened: Summary, found: Marking, progress: Progress) -> list[ScaleScores]:
-    from irtcore.checks.candidates import fit_quietly
-    eap = fit_quietly(found.responses, opened.advice.model, progress).eap
-    return [ScaleScores("", found.marks.points, eap.theta, eap.se)]
+def scale_scores(opened: OpenAnalysis, found: Marking, progress: Progress | None) -> list[ScaleScores]:
+    """Without `progress`, nothing is fitted and there is no θ."""
+    scales, scores = opened.analysis.scales, []
+    for k, (name, scale) in enumerate(scales.items()):
+        theta, se = None, None
+        if progress and scale.has_scores:
+            # One class cannot tell the items' slopes, so the same points get the same θ.
+            model = scale.models[0] if opened.of_a_class else ""
+            eap = fit_again(
+                found.responses, scale, stage(progress, k / len(scales), (k + 1) / len(scales)), model
+            ).eap
+            theta, se = eap.theta, eap.se
+        points = Marks.of(found.sheet, scale.items).points
+        scores.append(ScaleScores(name * opened.has_several_scales, points, theta, se))
+    return scores

@@ -9,19 +9,21 @@ from irtcore.numerals import write_number
 from irtcore.progress import stage
 from irtcore.ties import rounded
 
-from ...live.nodes import Node, Prop
+from ...live.nodes import Node
 from ...live.page import Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action
 from ...widgets.files import task_button
 from ..bank.scoring import table_download
+from .document import OpenAnalysis
 from .marking import Marking, ScaleScores, marking, scale_scores, what_changed
 from .state import ANALYSIS
-from .summary import Summary
 
 
-def marks_button(opened: Summary, **props: Prop) -> Node:
-    return task_button("↓ Marks", action("download-marks"), opened.source.files, title="Download the marks", **props)
+def marks_button(opened: OpenAnalysis, classes: str = "") -> Node:
+    return task_button(
+        "↓ Marks", action("download-marks"), opened.source.files, title="Download the marks", classes=classes
+    )
 
 
 def _cells(values: Array, digits: int = 6) -> list[float]:
@@ -55,6 +57,13 @@ def download(scene: Scene, upload: Upload) -> Outcome:
     opened, found = scene.document(ANALYSIS), marking(scene, upload)
     table = _columns(found, scale_scores(opened, found, stage(upload.report, 0.5, 1)))
     passing = "" if found.pass_mark is None else f"The pass mark is {write_number(found.pass_mark)}%."
-    heading = " ".join(filter(None, [f"Marks of {opened.full_title}.", what_changed(opened), passing]))
+    waiting = (
+        f"{x.title if opened.has_several_scales else 'The test'} has no θ yet. {x.verdict.headline}"
+        for x in opened.analysis.scales.values()
+        if not x.has_scores
+    )
+    heading = " ".join(
+        filter(None, [f"Marks of {opened.full_title}.", what_changed(opened), passing, *waiting])
+    )
     name = opened.file_name("marks.csv")
     return Outcome(scene, download=table_download(name, heading, table, opened.source.separator))

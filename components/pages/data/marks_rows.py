@@ -1,13 +1,13 @@
-"""The table of marks, and the sentences on who passes and whose marks have changed. Only the tab holds them."""
+"""The table of marks, with who passes and whose marks have changed. Only the tab holds it."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from irtcore.arrays import Array
-from irtcore.checks.class_results import is_marked
 from irtcore.numerals import number, quoted, write_number
 from irtcore.progress import stage
+from irtcore.results.class_results import is_marked
 from irtcore.ties import rounded
 
 from ...live.nodes import Node, el
@@ -38,10 +38,10 @@ def _count(who: Array, verb: str, ending: str = "s") -> str:
 
 def _overview(found: Marking) -> str:
     marks, present = found.marks, ~found.sheet.absent
-    text = f"The mean is {number(np.nanmean(marks.points), 1)}"
+    text = f"The mean is {number(float(np.nanmean(marks.points)), 1)}"
     if is_out_of_one := np.ptp(marks.possible[present]) == 0:
         text += f" of {points_text(possible := marks.possible[present][0])}"
-    text += f" points, or {number(np.nanmean(marks.percent), 0)}%."
+    text += f" points, or {number(float(np.nanmean(marks.percent)), 0)}%."
     if found.pass_mark is None:
         return text
     passes = marks.passes(found.pass_mark)
@@ -59,7 +59,8 @@ def _effect(found: Marking) -> str:
         return text
     if not (moved.now_passes | moved.now_fails).any():
         return f"{text} The same persons pass."
-    return f"{text} Of these, {_count(moved.now_passes, 'now pass', 'es')} and {_count(moved.now_fails, 'now fail')}."
+    up, down = _count(moved.now_passes, "now pass", "es"), _count(moved.now_fails, "now fail")
+    return f"{text} Of these, {up} and {down}."
 
 
 def effect(scene: Scene, upload: Upload) -> Outcome:
@@ -72,7 +73,9 @@ def _results(found: Marking, pass_mark: float) -> Array:
     return np.select(kinds, ["", "now passes", "now fails", "passes"], "fails")
 
 
-def _columns(found: Marking, scales: Sequence[ScaleScores], rows: Array) -> Iterator[tuple[str, str, list[str]]]:
+def _columns(
+    found: Marking, scales: Sequence[ScaleScores], rows: Array
+) -> Iterator[tuple[str, str, list[str]]]:
     """The title, the class and the cells of each."""
     marks, moved, absent = found.marks, found.changes, found.sheet.absent
 
@@ -84,7 +87,11 @@ def _columns(found: Marking, scales: Sequence[ScaleScores], rows: Array) -> Iter
     # The sum over a questionnaire's several scales means nothing.
     if len(scales) < 2 or is_marked(found.responses) or found.pass_mark is not None:
         percent = marks.percent
-        yield "Points", "points", cells(lambda i: f"{points_text(marks.points[i])}/{points_text(marks.possible[i])}", "absent")
+        yield (
+            "Points",
+            "points",
+            cells(lambda i: f"{points_text(marks.points[i])}/{points_text(marks.possible[i])}", "absent"),
+        )
         yield "Percent", "", cells(lambda i: f"{number(percent[i], 1)}%")
     if before := found.before:
         arrows = np.select([moved.rises, moved.falls], ["↑", "↓"], "")
@@ -103,7 +110,11 @@ def _columns(found: Marking, scales: Sequence[ScaleScores], rows: Array) -> Iter
             yield name, "", ["" if np.isnan(x) else points_text(x) for x in points[rows]]
         if theta is not None and se is not None:
             pairs = zip(theta[rows], se[rows], strict=True)
-            yield "θ ± standard error", "minor theta", ["" if np.isnan(x) else f"{number(x, 1)} ± {number(e, 1)}" for x, e in pairs]
+            yield (
+                "θ ± standard error",
+                "minor theta",
+                ["" if np.isnan(x) else f"{number(x, 1)} ± {number(e, 1)}" for x, e in pairs],
+            )
 
 
 def _table(found: Marking, scales: Sequence[ScaleScores], rows: Array) -> Node:
@@ -114,7 +125,11 @@ def _table(found: Marking, scales: Sequence[ScaleScores], rows: Array) -> Node:
         for title, kind, _ in columns
     )
     body = (
-        el("tr", *(el("td", own[k], classes=kind) for _, kind, own in columns), classes="crosses" * bool(crosses[row]))
+        el(
+            "tr",
+            *(el("td", own[k], classes=kind) for _, kind, own in columns),
+            classes="crosses" * bool(crosses[row]),
+        )
         for k, row in enumerate(rows)
     )
     return el("table.marks", el("thead", el("tr", *head)), el("tbody", *body))
@@ -136,12 +151,22 @@ def _notes(found: Marking, has_theta: bool) -> str:
     sheet, responses = found.sheet, found.responses
     blanks, gaps = ~np.isnan(sheet.points) & ~sheet.answered, np.isnan(sheet.points[~sheet.absent])
     stated = {*responses.full_marks, *responses.chosen}
-    guessed = [quoted(x) for x, top in zip(sheet.items, sheet.full_marks, strict=True) if x not in stated and top != 1]
+    guessed = [
+        quoted(x)
+        for x, top in zip(sheet.items, sheet.full_marks, strict=True)
+        if x not in stated and top != 1
+    ]
     texts = [
         (sheet.absent.any(), "Someone without any answer is absent, and gets no mark."),
         (blanks.any(), "A blank counts as wrong."),
-        (gaps.any(), "Each mark is out of the questions that count for that person, which some blanks do not."),
-        (guessed, f"The file gives no full marks for {listed(guessed, most=3)}, so the top score stands for them."),
+        (
+            gaps.any(),
+            "Each mark is out of the questions that count for that person, which some blanks do not.",
+        ),
+        (
+            guessed,
+            f"The file gives no full marks for {listed(guessed, most=3)}, so the top score stands for them.",
+        ),
         (not has_theta, "The download also has θ."),
     ]
     return " ".join(text for applies, text in texts if applies)
@@ -150,7 +175,7 @@ def _notes(found: Marking, has_theta: bool) -> str:
 def marks(scene: Scene, upload: Upload) -> Outcome:
     opened, found = scene.document(ANALYSIS), marking(scene, upload)
     has_theta = found.responses.answers.size <= _MOST_CELLS_TO_FIT
-    scales = scale_scores(opened, found, stage(upload.report, 0.5, 1)) if has_theta else []
+    scales = scale_scores(opened, found, stage(upload.report, 0.5, 1) if has_theta else None)
     moved = found.changes
     chosen = {"changed": moved.rises | moved.falls, "crossed": moved.now_passes | moved.now_fails}
     is_chosen = chosen.get(scene["who"]) if found.before else None

@@ -3,8 +3,10 @@
 from dataclasses import asdict, dataclass
 
 from irtcore import InputError
+from irtcore.checks.findings import Tag
 from irtcore.files.responses import RESPONSE_MEGABYTES
 from irtcore.numerals import parse_number, write_number
+from irtcore.results.scale import Scale
 
 from ...live.fields import AnyField, Choice, Field, Whole
 from ...live.nodes import Node, el
@@ -14,9 +16,9 @@ from ...widgets.controls import choice
 from ...widgets.files import accepting, file_button
 from ...widgets.rows import rows_place
 from ...widgets.words import listed
+from .document import OpenAnalysis
 from .marking import what_changed
 from .marks_download import marks_button
-from .summary import Summary
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +44,14 @@ FIELDS: tuple[AnyField, ...] = (
 )
 
 
-def rows_of_the_file(opened: Summary, task: str, settings: object, *instead: Node, classes: str = "") -> Node:
+def rows_of_the_file(
+    opened: OpenAnalysis, task: str, settings: object, *instead: Node, classes: str = ""
+) -> Node:
     """A place for what a task makes of the open file. It depends on the scene only through `settings`."""
     return rows_place(task, opened.source.files, [asdict(opened.source), settings], *instead, classes=classes)
 
 
-def _without_the_file(opened: Summary) -> Node:
+def _without_the_file(opened: OpenAnalysis) -> Node:
     return el(
         "div.stack.without-file",
         el(
@@ -59,10 +63,12 @@ def _without_the_file(opened: Summary) -> Node:
     )
 
 
-def frame(scene: Scene, opened: Summary, doubted: list[str]) -> Frame:
-    """`doubted` names the items whose keys are in doubt."""
+def frame(scene: Scene, opened: OpenAnalysis, _: Scale) -> Frame:
+    doubted = [name for each in opened.analysis.findings if Tag.KEY in each.tags for name in each.items]
     typed = FIELDS[0].write(scene["pass"])
-    box = el("input.box", value=typed, data_set="pass", inputMode="decimal", aria_label="Pass mark in percent")
+    box = el(
+        "input.box", value=typed, data_set="pass", inputMode="decimal", aria_label="Pass mark in percent"
+    )
     who = {key: text for key, text in _WHO.items() if key != "crossed" or typed or scene["who"] == key}
     return Frame(
         [],
@@ -76,6 +82,12 @@ def frame(scene: Scene, opened: Summary, doubted: list[str]) -> Frame:
             el("p.warning", f"Before you hand these back, check the key of {listed(doubted)} under Findings.")
             if doubted
             else None,
-            rows_of_the_file(opened, "marks", [scene[x.name] for x in FIELDS], _without_the_file(opened), classes="fills not-pictured"),
+            rows_of_the_file(
+                opened,
+                "marks",
+                [scene[x.name] for x in FIELDS],
+                _without_the_file(opened),
+                classes="fills not-pictured",
+            ),
         ],
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from irtcore.files.responses import RESPONSE_MEGABYTES
 from irtcore.limits import MOST_CATEGORIES
+from irtcore.results.scale import Scale
 
 from ...live.fields import LONGEST_LINK, AnyField, Choice, Labels, Number, Text, Track, Whole, Wholes
 from ...live.hosting import IN_BROWSER
@@ -25,10 +26,16 @@ from ...widgets.words import counted
 from ..bank.state import BANK
 from ..item_parts.plots import KINDS
 from . import (
+    class_example,
+    class_questions,
+    class_view,
     diagnostics_view,
     findings_view,
     fits_view,
     groups_view,
+    marks_download,
+    marks_rows,
+    marks_view,
     persons_view,
     results,
     scales_view,
@@ -48,6 +55,7 @@ _REPORT = button("↓ Report", action("report"), title="One file with all of thi
 _VIEWS = {
     "findings": "Findings",
     "items": "Items",
+    "marks": "Marks",
     "persons": "Persons",
     "groups": "Groups",
     "fits": "Models",
@@ -57,6 +65,7 @@ _VIEWS = {
 _FRAMES = {
     "findings": findings_view.frame,
     "items": findings_view.frame,
+    "marks": marks_view.frame,
     "persons": persons_view.frame,
     "groups": groups_view.frame,
     "fits": fits_view.frame,
@@ -83,6 +92,7 @@ FIELDS: tuple[AnyField, ...] = (
     Choice("fault", "none", FAULTS, label="Plant", display=True),
     Whole("persons", 1000, (20, 200_000), label="Persons", display=True),
     Whole("seed", 1, (0, 999_999), label="Seed", display=True),
+    *marks_view.FIELDS,
     Text("from", "", LONGEST_LINK // 4, display=True),
     Text("data", "", LONGEST_LINK // 3, display=True),
 )
@@ -129,10 +139,15 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
     # Under Models, each of the two fits has its own.
     has_results = not all(x.is_blocked for x in analysis.scales.values()) and scene["view"] != "fits"
     of_the_fit = results.buttons(opened) if has_results else []
+    marks = marks_download.marks_button(opened) if scene["view"] != "marks" else None
+    has_no_card = scene["view"] == "marks" or (scene["view"] == "findings" and opened.of_a_class)
+    a_class = task_button("Try a class of 28", action("a-class"), opens=True, classes="plain")
+    is_for_a_newcomer = not opened.source.files and opened.source.example != class_example.NAME
     reopen = task_button("Columns and answers…", action("preview"), opened.source.files, classes="plain")
     return [
         el("div.row", file_button("Open a file…", _ACCEPTS), button("Paste…", action("paste"))),
         unreadable_formats(),
+        el("div.bar", a_class) if is_for_a_newcomer else None,
         el(
             "div.source",
             el("b", opened.title, id="data-title"),
@@ -150,8 +165,10 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
         history_buttons(ANALYSIS),
         el("p.note", "Nothing leaves this browser." if IN_BROWSER else "The server keeps no answers."),
         scales_view.scale_picker(opened, scale),
-        choice(scene.replace(item=name), "item", {each: each for each in analysis.names}),
-        el("div.row.wrapping.results", _REPORT, *of_the_fit),
+        None
+        if has_no_card
+        else choice(scene.replace(item=name), "item", {each: each for each in analysis.names}),
+        el("div.row.wrapping.results", _REPORT, marks, *of_the_fit),
         *own,
         el(
             "details",
@@ -162,6 +179,16 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
     ]
 
 
+def _view(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
+    """For one class, what needs no model comes first, and the rest comes with a caution."""
+    if opened.of_a_class and scene["view"] == "findings":
+        return class_view.frame(scene, opened, opened.of_a_class)
+    view = _FRAMES[scene["view"]](scene, opened, scale)
+    if not opened.of_a_class or scene["view"] in ("items", "marks"):
+        return view
+    return replace(view, panels=[el("p.all-clear", class_view.caution(opened.of_a_class)), *view.panels])
+
+
 def frame(scene: Scene) -> Frame:
     opened = scene.document(ANALYSIS)
     if scene["data"] not in ("", ANALYSIS.link_name(opened)):
@@ -170,13 +197,13 @@ def frame(scene: Scene) -> Frame:
             [], [el("div.fills.waiting", el("p", "The data of this link have yet to be simulated."), instead)]
         )
     scale = chosen_scale(scene)
-    view = _FRAMES[scene["view"]](scene, opened, scale)
+    view = _view(scene, opened, scale)
     is_rated = "grm" in scale.compared and scene["view"] == "fits"
     bar = view_bar(
         scene,
         choice(scene, "kind", classes="inline") if is_rated else None,
         hidden=() if scale.groups else ["groups"],
-        folded=("fits", "diagnostics", "sums"),
+        folded=("persons", "fits", "diagnostics", "sums"),
     )
     return replace(
         view,
@@ -207,7 +234,14 @@ PAGE = Page(
         "show": sums_view.show,
         "subset": sums_view.resize,
     },
-    tasks=TASKS,
+    tasks={
+        **TASKS,
+        "marks": marks_rows.marks,
+        "effect": marks_rows.effect,
+        "download-marks": marks_download.download,
+        "choices": class_questions.spelt_out,
+        "rekey": class_questions.rekey,
+    },
     documents=[ANALYSIS],
     reconcile=reconcile,
     migrate=migrate,

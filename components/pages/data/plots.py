@@ -1,6 +1,7 @@
 """An item's fitted curves, with the observed shares on them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from irtcore.arrays import Array
 from irtcore.fitting.observed import boundary_proportions, category_proportions
 from irtcore.items.curves import BaseItem
 from irtcore.numerals import as_number
+from irtcore.results.class_results import FEWEST_FOR_CURVES
 from irtcore.results.estimates import Estimates
 from irtcore.scoring.rare_answers import FEWEST_TO_SHOW
 
 from ...live.nodes import Node, el
 from ...plots import palette
 from ...plots.axes import PROBABILITY, Axis, theta_axis
+from ...plots.marks import Line
 from ...plots.plot import Plot
 from ..item_parts import plots
 from ..item_parts.shown_item import still
@@ -39,6 +42,15 @@ def words_of(item: Item) -> Node:
     return el("p.note.beside-plots", " · ".join(pairs)) if pairs else None
 
 
+def _as_sure_as(counts: Array, plot: Plot) -> Plot:
+    """The curves of a single class are dashed, since a few dots cannot bear them out."""
+    if counts.sum() < FEWEST_FOR_CURVES:
+        plot.marks[:] = [
+            replace(x, style="dashed") if isinstance(x, Line) and x.style == "main" else x for x in plot.marks
+        ]
+    return plot
+
+
 def observed_categories(name: str, title: str, item: BaseItem, theta: Array, counts: Array) -> Plot:
     """`counts` holds the persons by band, whose θ are given, and by category."""
     shown, colours = still(item, theta_axis(*theta)), palette.ordered(item.n_categories)
@@ -49,7 +61,7 @@ def observed_categories(name: str, title: str, item: BaseItem, theta: Array, cou
     shares = category_proportions(counts).by_column()
     for own, colour, (share, *interval) in zip(names, colours, shares, strict=True):
         plot.observed(f"P({own})", theta, share, colour, interval)
-    return plot
+    return _as_sure_as(counts, plot)
 
 
 def observed_boundaries(name: str, kind: str, item: Item, theta: Array, counts: Array) -> Plot:
@@ -62,7 +74,7 @@ def observed_boundaries(name: str, kind: str, item: Item, theta: Array, counts: 
         plot.curve(f"Boundary {k}", shown.grid, curves[..., k - 1], colours[k - 1])
         plot.observed(f"Boundary {k}", theta, share, colours[k - 1], interval)
     plot.label_curves(range(1, item.n_categories), shown.grid, curves, colours, item.thresholds(kind))
-    return plot
+    return _as_sure_as(counts, plot)
 
 
 def observed_score(

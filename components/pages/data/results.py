@@ -7,6 +7,7 @@ from irtcore.checks.findings import Tag
 from irtcore.fitting.calibration import Fit, scores_of
 from irtcore.numerals import number
 from irtcore.progress import Progress, stage
+from irtcore.results.class_results import FEWEST_FOR_CURVES
 from irtcore.results.estimates import Estimates
 from irtcore.results.scale import Scale
 from irtcore.scoring.bank_table import bank_rows
@@ -15,7 +16,7 @@ from irtcore.scoring.splitting import part_of
 
 from ...live.documents import mark_of
 from ...live.nodes import Node
-from ...live.page import Download, Outcome, Upload
+from ...live.page import Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action, button
 from ...widgets.files import task_button
@@ -46,6 +47,7 @@ def fit_again(responses: Responses, scale: Scale, progress: Progress, model: str
 
 
 def buttons(opened: OpenAnalysis, model: str = "") -> list[Node]:
+    """The reported fit has no scores of its own here, since they come with the marks."""
     downloads = (
         task_button(
             f"↓ {what.title()}",
@@ -53,7 +55,7 @@ def buttons(opened: OpenAnalysis, model: str = "") -> list[Node]:
             opened.source.files,
             title=f"Download the {what}",
         )
-        for what in ("parameters", "scores")
+        for what in ["parameters", *["scores"] * bool(model)]
     )
     return [button("Open as bank", action("to-bank", model)), *downloads]
 
@@ -72,29 +74,8 @@ def _about(fit: Fit, scale: Scale, source: str = "") -> str:
     return " ".join(filter(None, [heading, source, without, fit.problem, _caution(scale)]))
 
 
-def _scores_on_all(opened: OpenAnalysis, responses: Responses, progress: Progress) -> Download:
-    """One file for all the scales, in which each column ends with its scale's name."""
-    scales, table, texts = (
-        opened.analysis.scales,
-        dict([responses.first_column]),
-        [f"Fitted to {opened.full_title}."],
-    )
-    for k, (name, scale) in enumerate(scales.items()):
-        if scale.is_blocked:
-            texts.append(f"{scale.title} has no scores yet: {scale.findings[0].title}.")
-            continue
-        own = stage(progress, k / len(scales), (k + 1) / len(scales))
-        fit = fit_again(responses, scale, stage(own, 0, 0.4))
-        _, *columns = all_scores(responses, partial(scores_of, fit), stage(own, 0.4, 1)).items()
-        table |= {f"{title}_{name}": list(cells) for title, cells in columns}
-        texts.append(f"{scale.title}: {_about(fit, scale)}")
-    return table_download(opened.file_name("scores.csv"), " ".join(texts), table, opened.source.separator)
-
-
 def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
     opened, scale, responses = scene.document(ANALYSIS), chosen_scale(scene), responses_again(scene, upload)
-    if what == "scores" and opened.has_several_scales and not model:
-        return Outcome(scene, download=_scores_on_all(opened, responses, stage(upload.report, 0.3, 1)))
     fit, progress = (
         fit_again(responses, scale, stage(upload.report, 0.3, 0.5), model),
         stage(upload.report, 0.5, 1),
@@ -112,7 +93,11 @@ def _cleared(scale: Scale) -> list[str]:
     """The items that were checked, and have no fault of their own."""
     faults = (x for x in scale.findings if x.severity == "fault" and Tag.GROUPS not in x.tags and not x.sets)
     named = {name for each in faults for name in each.items}
-    return [name for name in scale.fitted if name not in named] if scale.has_scores else []
+    return (
+        [name for name in scale.fitted if name not in named]
+        if scale.has_scores and scale.n_persons >= FEWEST_FOR_CURVES
+        else []
+    )
 
 
 def to_bank(scene: Scene, model: str) -> Outcome:

@@ -37,7 +37,7 @@ from ...widgets.words import listed
 from ..bank.state import BANK
 from ..item import page as item_page
 from ..item_parts.shown_item import disorder
-from . import choice_example, groups_example
+from . import choice_example, class_example, groups_example
 from .document import Comparison, OpenAnalysis, Recipe, Source
 from .summarising import summarise
 from .upgrading import load
@@ -143,9 +143,11 @@ def table_of(recipe: Recipe, progress: Progress) -> Table:
     responses = _drawn(recipe, progress)
     rows = np.arange(1, recipe.persons + 1)
     written = [choice_example.OPTIONS[int(x)] if recipe.key else write_number(x) for x in responses.codes]
-    columns = [
-        Column.of(name, answers, [*written, ""], rows)
-        for name, answers in zip(responses.items, responses.answers.T, strict=True)
+    answers = class_example.with_blanks(responses.answers) if recipe.is_a_class else responses.answers
+    columns = [class_example.pupils(rows)] if recipe.is_a_class else []
+    columns += [
+        Column.of(name, own, [*written, ""], rows)
+        for name, own in zip(responses.items, answers.T, strict=True)
     ]
     if groups := responses.groups:
         columns.append(Column.of(groups.title, groups.members, groups.names, rows))
@@ -155,6 +157,7 @@ def table_of(recipe: Recipe, progress: Progress) -> Table:
 def keywords_of(recipe: Recipe, items: Sequence[str]) -> Answers:
     """All columns but the groups' are items, and all codes are answers."""
     others = {"key": dict(recipe.key), "group": groups_example.COLUMN * recipe.has_groups}
+    others |= {"id": class_example.ID, "blanks": "wrong"} if recipe.is_a_class else {}
     return {"items": list(items), "stray_codes": "answers"} | {name: x for name, x in others.items() if x}
 
 
@@ -200,6 +203,8 @@ def named(scene: Scene, name: str, progress: Progress) -> OpenAnalysis:
     """The example that a link names. Its parts have the limits of the form's fields."""
     if name == ENTRANCE_TEST:
         return entrance_test(progress)
+    if name == class_example.NAME:
+        return _a_class(progress)
     try:
         for key, text in zip_longest(
             ("source", "fault", "persons", "seed", "from"), name.split(",", 4), fillvalue=""
@@ -215,6 +220,12 @@ def named(scene: Scene, name: str, progress: Progress) -> OpenAnalysis:
 @cache
 def example() -> OpenAnalysis:
     return _fill(Order(), _ratings(), quietly)
+
+
+def _a_class(progress: Progress) -> OpenAnalysis:
+    bank, key = class_example.bank().to_dict(), class_example.KEY
+    recipe = Recipe(bank, class_example.PUPILS, class_example.SEED, 1.0, key=key, is_a_class=True)
+    return _simulate(recipe, class_example.NAME, class_example.TITLE, [class_example.NOTE], progress)[0]
 
 
 def entrance_test(progress: Progress) -> OpenAnalysis:

@@ -7,6 +7,7 @@ from irtcore import InputError, analyse, scan_triples
 from irtcore.checks.candidates import fit_quietly
 from irtcore.fitting.calibration import empirical_reliability
 from irtcore.progress import Progress, stage
+from irtcore.results.class_results import class_results
 from irtcore.results.scale import Scale
 from irtcore.scoring.responses import Responses
 from irtcore.scoring.splitting import FEWEST_IN_A_SCALE, FEWEST_TO_FIND, part_of
@@ -99,5 +100,8 @@ def summarise(
         if always_scan or len(responses.answers) * len(scale.fitted) ** 3 < _QUICK_SCAN:
             trials[name] = scanned(trials[name], scale.fit.responses, stage(own, 0.4, 1))
     return anonymous(
-        OpenAnalysis(title, source, found.detached(scales=scales), notes, trials), responses.rare
+        OpenAnalysis(
+            title, source, found.detached(scales=scales), notes, trials, of_a_class=class_results(responses)
+        ),
+        responses.rare,
     )

@@ -23,7 +23,7 @@ from ...live.fields import printable
 from ...live.page import Action, Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.files import Answers
-from . import simulated
+from . import class_example, simulated
 from .document import Comparison, OpenAnalysis, Source, Trials
 from .draft import ROW_KEYWORDS, Draft, of_the_file, with_all_rows
 from .earlier_work import offer_choices
@@ -285,6 +285,11 @@ TASKS: dict[str, Action] = {
     "move": move_item,
     "simulate": lambda scene, upload: _opened(_afresh(scene), simulated.from_form(scene, upload.report)),
     "example": lambda scene, upload, name: _opened(scene, simulated.named(scene, name, upload.report)),
+    "a-class": lambda scene, upload: (
+        _afresh(scene)
+        .replace(view="findings", item="")
+        .open(ANALYSIS, simulated.named(scene, class_example.NAME, upload.report))
+    ),
     "entrance-test": lambda scene, upload: _opened(
         _afresh(scene).replace(view="sums"), simulated.entrance_test(upload.report)
     ),

@@ -1,4 +1,4 @@
-"""What the answers of one class can support: hard questions, the standing of the keys, and rough reliability."""
+"""What one class can support: hard questions, the standing of the keys, and a rough reliability."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import ratio
+from ..checks.key_standing import key_standings
 from ..scoring.mark_sheet import mark_sheet
 from ..scoring.marks import Marks
 from ..scoring.responses import Responses
 from ..stats.alpha import alpha_interval
 from ..stats.classical import classical
 from ..ties import rising_order
-from .key_standing import key_standings
 
 FEWEST_FOR_CURVES = 100
 """Fewer persons are a class. They fill too few bands of θ to check a curve against."""
@@ -74,7 +74,9 @@ def class_results(responses: Responses) -> ClassResults | None:
     sheet, found = mark_sheet(responses), classical(responses.unbanded)
     marks, given = Marks.of(sheet), ~np.isnan(sheet.points)
     # The worst version of a question stands for it.
-    by_gravity = sorted(key_standings(responses), key=lambda x: ("holds", "open", "doubtful").index(x.standing))
+    by_gravity = sorted(
+        key_standings(responses), key=lambda x: ("holds", "open", "doubtful").index(x.standing)
+    )
     standings = {x.item: x.standing for x in by_gravity}
     means = ratio(np.nansum(sheet.points, axis=0), given.sum(axis=0))
     blanks = (given & ~sheet.answered).sum(axis=0)
