@@ -176,7 +176,7 @@ def run(folder):
             times = {"upload and analysis": seconds(lambda path=path: upload(page, path), 1)}
             times |= {
                 name[2:].lower(): seconds(lambda name=name: export(page, name), 1)
-                for name in ("↓ Parameters", "↓ Scores")
+                for name in ("↓ Parameters", "↓ Marks")
             }
             report(
                 f"/data, {persons:,} × {items} ratings",

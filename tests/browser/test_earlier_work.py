@@ -37,7 +37,7 @@ def test_a_file_that_is_opened_again_has_its_key_and_remedies(user):
     assert user.text(".source") == "pilot.csv 599 persons, 20 items"
     user.choose("Item", "Item 7")
     assert "A ✓" in user.text("#plot-options")
-    assert len(pd.read_csv(user.download("↓ Scores"), skiprows=1)) == 599
+    assert len(pd.read_csv(user.download("↓ Marks"), skiprows=1)) == 599
     stored = user.page.evaluate(STORED)
     assert "Item 7" in stored and [name for name in PILOT["ID"][1:] if name in stored] == []
 

@@ -115,6 +115,6 @@ def test_a_file_is_fitted_and_outlasts_a_reload(fox):
     fox.shows("is read")
     fox.press("Fit")
     fox.shows("400 persons")
-    assert len(fox.download("↓ Scores", "csv").read_text(encoding="utf-8").splitlines()) == 402
+    assert len(fox.download("↓ Marks", "csv").read_text(encoding="utf-8").splitlines()) == 402
     fox.driver.refresh()
     assert fox.shows("ratings.csv")

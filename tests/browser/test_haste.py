@@ -92,7 +92,7 @@ def test_a_download_does_not_stop_an_upload(user):
     user.open("/data").page.route("**/_task", lambda route: waiting.append(route), times=1)
     waiting = []
     user.choose_files(ratings_csv=RATINGS)
-    assert len(user.download("↓ Scores").read_bytes().splitlines()) == 1002
+    assert len(user.download("↓ Marks").read_bytes().splitlines()) == 1002
     waiting[0].continue_()
     user.fit()
     expect(user.page.locator("#data-title")).to_have_text("ratings.csv")

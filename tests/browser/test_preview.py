@@ -34,7 +34,7 @@ def sums_of_right_answers(user):
     """Under the Rasch model, θ ranks the persons as their sums do."""
     user.press("Models")
     with user.page.expect_download() as started:
-        user.click("↓ Scores")
+        user.click("↓ Marks")
     return pd.read_csv(started.value.path(), skiprows=1)["eap_theta"].rank(method="dense").tolist()
 
 
@@ -106,7 +106,7 @@ def test_the_order_of_words_is_corrected_once_and_they_label_the_categories(user
         user.press(step)
     user.fit()
     assert GRM in under_models(user)
-    assert user.download("↓ Scores").read_text("utf-8-sig").splitlines()[1].startswith("row,")
+    assert user.download("↓ Marks").read_text("utf-8-sig").splitlines()[1].startswith("row,")
     user.press("Is the sum fair?")
     assert user.text("[aria-label='Pattern A, answer 1']").split() == words
 
@@ -121,7 +121,7 @@ def test_garbled_names_are_mended_and_the_choices_stay(user):
     expect(user.page.locator(".preview")).to_contain_text("Иванов 0")
     user.fit()
     assert "5 items" in user.text(".source")
-    assert pd.read_csv(user.download("↓ Scores"), skiprows=1)["person"][399] == "Иванов 399"
+    assert pd.read_csv(user.download("↓ Marks"), skiprows=1)["person"][399] == "Иванов 399"
 
 
 def test_a_long_table_and_a_cancel_that_costs_no_choice(user):
@@ -244,12 +244,12 @@ def test_a_new_file_opens_on_its_findings_and_each_scale_is_saved_under_its_own_
     user.fit()
     expect(user.page.get_by_role("button", name="Findings")).to_have_attribute("aria-pressed", "true")
     assert saved_as("↓ Report") == "three-N1-to-N6-item-analysis.html"
-    scores = user.page.get_by_role("button", name="↓ Scores")
+    scores = user.page.get_by_role("button", name="↓ Marks")
     place = scores.bounding_box()
     for view in ("Persons", "Rasch diagnostics", "Is the sum fair?"):
         user.press(view)
         assert scores.bounding_box() == place
-    assert re.fullmatch(r"three-N1-to-N6-\w+-scores\.csv", saved_as("↓ Scores"))
+    assert re.fullmatch(r"three-N1-to-N6-\w+-scores\.csv", saved_as("↓ Marks"))
 
 
 def test_it_says_why_columns_that_are_titled_like_the_items_are_left_out(user):

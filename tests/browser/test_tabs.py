@@ -103,7 +103,7 @@ def test_what_the_first_release_stored_opens_and_can_be_brought_back(user):
 
 
 def first_score(user):
-    return pd.read_csv(user.download("↓ Scores"), skiprows=1)["eap_theta"][0]
+    return pd.read_csv(user.download("↓ Marks"), skiprows=1)["eap_theta"][0]
 
 
 def reverse(user, item):

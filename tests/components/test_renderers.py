@@ -17,7 +17,7 @@ from irt_explorer.shell.drawing import plots_of, shown_frame
 from irt_explorer.site import SITE
 from tests.browser.views import VIEWS
 
-WITHOUT_PLOTS = ("/lessons", "/bank?view=map", "/data?view=persons")
+WITHOUT_PLOTS = ("/lessons", "/bank?view=map", "/data?view=persons", "/data?view=marks")
 
 
 def elements(node):
