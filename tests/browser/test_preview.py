@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 from pathlib import Path
 
 import numpy as np
@@ -121,7 +120,7 @@ def test_garbled_names_are_mended_and_the_choices_stay(user):
     expect(user.page.locator(".preview")).to_contain_text("Иванов 0")
     user.fit()
     assert "5 items" in user.text(".source")
-    assert pd.read_csv(user.download("↓ Marks"), skiprows=1)["person"][399] == "Иванов 399"
+    assert pd.read_csv(user.download("↓ Marks"), skiprows=1).iloc[399, 0] == "Иванов 399"
 
 
 def test_a_long_table_and_a_cancel_that_costs_no_choice(user):
@@ -249,7 +248,7 @@ def test_a_new_file_opens_on_its_findings_and_each_scale_is_saved_under_its_own_
     for view in ("Persons", "Rasch diagnostics", "Is the sum fair?"):
         user.press(view)
         assert scores.bounding_box() == place
-    assert re.fullmatch(r"three-N1-to-N6-\w+-scores\.csv", saved_as("↓ Marks"))
+    assert saved_as("↓ Marks") == "three-N1-to-N6-marks.csv"
 
 
 def test_it_says_why_columns_that_are_titled_like_the_items_are_left_out(user):

@@ -105,6 +105,7 @@ def test_responses_are_fitted_amended_and_scored(page):
     for job in (
         ("/data", ["download", "parameters", ""], files, kept),
         ("/data", ["download", "scores", ""], files, kept),
+        ("/data", ["download-marks"], files, kept),
         ("/bank", ["score"], files, bank),
     ):
         theirs, ours = done_alike(page, *job)
