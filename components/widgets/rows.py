@@ -1,10 +1,10 @@
 """A place for persons' rows, which only the tab may hold. Its other half is assets/rows.js."""
 
 from ..live.documents import mark_of
-from ..live.nodes import Node, el
+from ..live.nodes import Element, Node, el
 
 
-def rows_place(task: str, files: str, made_of: object, *instead: Node, classes: str = "") -> Node:
+def rows_place(task: str, files: str, made_of: object, *instead: Node, classes: str = "") -> Element:
     """The browser fills it with the `rows` of a task on the `files`, and again whenever `made_of` changes.
 
     What stands there `instead` is all that a tab without the files gets, and all that an export does.

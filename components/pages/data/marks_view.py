@@ -14,6 +14,7 @@ from ...live.page import Frame
 from ...live.scene import Scene
 from ...widgets.controls import choice
 from ...widgets.files import accepting, file_button
+from ...widgets.parts import part
 from ...widgets.rows import rows_place
 from ...widgets.words import listed
 from .document import OpenAnalysis
@@ -70,6 +71,10 @@ def frame(scene: Scene, opened: OpenAnalysis, _: Scale) -> Frame:
         "input.box", value=typed, data_set="pass", inputMode="decimal", aria_label="Pass mark in percent"
     )
     who = {key: text for key, text in _WHO.items() if key != "crossed" or typed or scene["who"] == key}
+    settings = [scene[each.name] for each in FIELDS]
+    marks = rows_of_the_file(
+        opened, "marks", settings, _without_the_file(opened), classes="fills not-pictured"
+    )
     return Frame(
         [],
         [
@@ -82,12 +87,6 @@ def frame(scene: Scene, opened: OpenAnalysis, _: Scale) -> Frame:
             el("p.warning", f"Before you hand these back, check the key of {listed(doubted)} under Findings.")
             if doubted
             else None,
-            rows_of_the_file(
-                opened,
-                "marks",
-                [scene[x.name] for x in FIELDS],
-                _without_the_file(opened),
-                classes="fills not-pictured",
-            ),
+            part("marks", "The marks", marks),
         ],
     )

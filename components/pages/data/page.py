@@ -26,7 +26,6 @@ from ...widgets.words import counted
 from ..bank.state import BANK
 from ..item_parts.plots import KINDS
 from . import (
-    class_example,
     class_questions,
     class_view,
     diagnostics_view,
@@ -142,7 +141,7 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
     marks = marks_download.marks_button(opened) if scene["view"] != "marks" else None
     has_no_card = scene["view"] == "marks" or (scene["view"] == "findings" and opened.of_a_class)
     a_class = task_button("Try a class of 28", action("a-class"), opens=True, classes="plain")
-    is_for_a_newcomer = not opened.source.files and opened.source.example != class_example.NAME
+    is_for_a_newcomer = not opened.source.files and not opened.of_a_class
     reopen = task_button("Columns and answers…", action("preview"), opened.source.files, classes="plain")
     return [
         el("div.row", file_button("Open a file…", _ACCEPTS), button("Paste…", action("paste"))),
@@ -168,7 +167,7 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
         None
         if has_no_card
         else choice(scene.replace(item=name), "item", {each: each for each in analysis.names}),
-        el("div.row.wrapping.results", _REPORT, marks, *of_the_fit),
+        el("div.row.wrapping.results", _REPORT, *of_the_fit, marks),
         *own,
         el(
             "details",
