@@ -21,13 +21,13 @@ class _Adaptive(Exception):
     """Answers decided who got which items, so one population is right."""
 
 
-def _blocks(given: Array) -> list[Array]:
-    """Sets of items that tend to be missing together, from a table of ones and zeros."""
-    rates = given.sum(axis=0).astype(float) / len(given)
+def _blocks(given: Array, totals: Array) -> list[Array]:
+    """Sets of items that tend to be missing together, from a table of ones and zeros and its column sums."""
+    rates = totals.astype(float) / len(given)
     mixed = np.flatnonzero((rates > 0) & (rates < 1))
     if len(mixed) < _FEWEST_ITEMS:
         return []
-    given, rates = given.take(mixed, axis=1), rates[mixed]
+    given, rates = given if len(mixed) == len(rates) else given.take(mixed, axis=1), rates[mixed]
     spreads, seen, blocks = np.sqrt(rates * (1 - rates)), np.zeros(len(mixed), bool), []
     both = (given.T @ given).astype(float) / len(given)
     correlations = (both - np.outer(rates, rates)) / np.outer(spreads, spreads)
@@ -63,12 +63,15 @@ def _takers(categories: Array) -> Array | None:
     sample = categories[some_rows(len(categories), _SAMPLE)]
     # Products count much faster than sums of booleans do, and as exactly.
     given, best, found = (sample > NO_ANSWER).astype(np.float32), 0, None
-    if not (blocks := _blocks(given)):
+    if not (blocks := _blocks(given, totals := np.ones(len(given), np.float32) @ given)):
         return None
-    answered = np.array([given.take(block, axis=1) @ np.ones(len(block), np.float32) for block in blocks])
+    belongs = np.zeros((len(blocks), len(totals)), np.float32)
+    for row, block in zip(belongs, blocks, strict=True):
+        row[block] = 1
+    answered = belongs @ given.T
     sides = 3 * answered > np.array([[len(block)] for block in blocks])
     by_takers = sides.astype(np.float32) @ given
-    by_others = given.sum(axis=0) - by_takers
+    by_others = totals - by_takers
     for block, counts, takers, own, others in zip(blocks, answered, sides, by_takers, by_others, strict=True):
         many = int(np.count_nonzero(takers))
         fewer = min(many, rest := len(sample) - many)
@@ -88,8 +91,9 @@ def _split(categories: Array) -> list[Array]:
     waiting = [np.arange(len(categories))]
     done: list[Array] = []
     while waiting:
-        persons = waiting.pop()
-        takers = _takers(categories[persons]) if len(waiting) + len(done) + 1 < MOST_GROUPS else None
+        own = categories[persons := waiting.pop()]
+        own = own.compress(own.max(axis=0) > NO_ANSWER, axis=1)
+        takers = _takers(own) if len(waiting) + len(done) + 1 < MOST_GROUPS else None
         if takers is None or takers.all() or not takers.any():
             done.append(persons)
         else:
@@ -154,7 +158,7 @@ def find_booklets(categories: Array) -> Array:
 
 def answering_rates(categories: Array, parts: list[Array]) -> Array:
     """For each part of the persons (rows), the share who answered each item."""
-    return np.array([(categories[persons] > NO_ANSWER).mean(axis=0) for persons in parts])
+    return np.array([(categories[x] > NO_ANSWER).sum(axis=0, dtype=np.int32) / len(x) for x in parts])
 
 
 def linked_sets(taken: Array) -> Array:

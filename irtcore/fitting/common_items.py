@@ -99,7 +99,10 @@ def _other_categories(responses: Responses, i: int, coding: Coding, lost: Array,
         if name in responses.chosen:
             return f"Some chose an option that is none of the bank's, which are {some(coding.labels)}."
         known = some(coding.labels) if coding.words else coding.written(shift)
-        return f"It has the answer {some(strays)} here, but only {known} in the bank."
+        # What few have written could tell who it was.
+        common = [x for x in strays if meaning(x) not in responses.rare]
+        found = f"the answer {some(common)}" if common else "a further answer from a few persons"
+        return f"It has {found} here, but only {known} in the bank."
     for code, to in responses.recoding_of(name).items():
         pair = [code, code if to is None else to]
         if len({coding.by_code.get(x - shift) for x in pair} - {None}) > 1:

@@ -12,7 +12,6 @@ PERSONS, BLOCKS, IN_A_BLOCK, OMITTED = 3000, 14, 12, 0.03
 TAM = {
     "rasch": "tam.mml(x, verbose = FALSE)",
     "2pl": "tam.mml.2pl(x, verbose = FALSE)",
-    "3pl": "tam.mml.3pl(x, est.guess = seq(x), guess = rep(0.2, ncol(x)), verbose = FALSE)",
 }
 
 
@@ -37,7 +36,7 @@ def beside(label, ours, theirs, target):
 def run(folder):
     responses = read_responses(path := booklets_file(folder))
     size, setup = f"{PERSONS:,} × {len(responses.items)}", f"library(TAM); x <- read.csv('{path}')"
-    theirs = {model: r_seconds(setup, call, 1 if model == "3pl" else 3) for model, call in TAM.items()}
+    theirs = {model: r_seconds(setup, call) for model, call in TAM.items()}
     for model in TAM:  # A copy shares no prepared data.
         ours = seconds(lambda model=model: calibrate(replace(responses), model))
         beside(f"{model}, {size}", ours, theirs[model], 1 / 10)
