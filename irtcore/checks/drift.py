@@ -11,6 +11,8 @@ from ..ties import exceeds, falling_order
 LEVEL = 0.01
 SMALLEST_GAP = 0.05
 """Of an item's range. In a large sample any gap is significant, and a smaller one hardly moves the scale."""
+_LINK_ERROR = 0.01
+"""Likewise, for what is left of the anchors' gaps in their mean."""
 
 
 def drifted_places(drift: Drift) -> list[int]:
@@ -20,8 +22,8 @@ def drifted_places(drift: Drift) -> list[int]:
 
 
 def is_rough(drift: Drift) -> bool:
-    """Whether most anchors lie far from their values, so that none stands out and the link is in doubt."""
-    return bool(exceeds(np.median(drift.rmsd), SMALLEST_GAP))
+    """Whether most anchors lie far from their values, and are too few for that to even out."""
+    return bool(exceeds(np.median(drift.rmsd), max(SMALLEST_GAP, _LINK_ERROR * len(drift.rmsd) ** 0.5)))
 
 
 def drifted(fit: Fit) -> list[str]:

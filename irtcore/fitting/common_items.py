@@ -52,10 +52,11 @@ def names_in_bank(responses: Responses, bank: Bank) -> dict[str, str]:
     """For each item of the responses that the bank has too, its name there."""
     try:
         matched = match_names(responses.items, bank.names, Reading({}))
-    except InputError as error:
+    except InputError:
         raise InputError(
             "These responses have no item in common with the bank, so nothing puts them on its scale."
-            f" Items are matched by name. {error}"
+            f" Items are matched by name. The responses have {some(responses.items)}, and the bank has"
+            f" {some(bank.names) or 'none'}."
         ) from None
     return {responses.items[i]: bank.names[position] for i, position in matched.items()}
 

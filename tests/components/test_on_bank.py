@@ -72,7 +72,7 @@ def test_the_drifted_item_is_freed_and_the_new_ones_are_added():
     visit = Visit(frame := next_year(), opened)
     assert "q3 has drifted" in visit.text and "Drifted: higher scores now" in visit.text
     visit.press("Free the drifted item")
-    assert "None of the 8 held items" in visit.text
+    assert "No held item stands out" in visit.text
     reply = visit.press("Add 6 new items to the bank")
     assert reply["goTo"] == "./bank" and not reply["copies"]["bank"]["isNew"]
     bank, expected = visit.bank, calibrate(frame, "2pl", anchors=opened.current.edited({"q3": None})).bank
@@ -106,7 +106,7 @@ def test_nothing_is_added_to_a_bank_that_has_changed_since():
 
 def test_a_dropped_item_is_neither_held_nor_added():
     visit = Visit(next_year(), replace(bank_of({x: TRUE[x] for x in OLD}), dropped=frozenset({"q3"})))
-    assert "the bank has dropped them: q3" in visit.text and "None of the 8 held items" in visit.text
+    assert "the bank has dropped them: q3" in visit.text and "No held item stands out" in visit.text
     visit.press("Add 6 new items to the bank")
     assert "q3" not in visit.bank
 
@@ -116,14 +116,17 @@ def test_it_says_why_nothing_can_be_held():
     text = Visit(frame, bank_of({"other": graded})).text
     assert "no item in common" in text and "“other”" in text and "Last year" in text
     text = Visit(frame, bank_of(dict.fromkeys(OLD, graded))).text
-    assert "None of the common items can keep" in text and "Nobody gave the answer “2”" in text
+    assert "No common item can keep" in text and "Nobody gave the answer “2”" in text
     assert "It takes 4 to tell" in Visit(frame, bank_of({"q1": TRUE["q1"]})).text
 
 
 def test_an_item_with_another_key_is_not_held_and_new_ones_bring_theirs():
     scores = next_year(q3=TRUE["q3"])
     wrong = np.random.default_rng(1).choice(["B", "C", "D"], scores.shape)
-    chosen, key = pd.DataFrame(np.where(scores, "A", wrong), columns=scores.columns), dict.fromkeys(scores, "A")
+    chosen, key = (
+        pd.DataFrame(np.where(scores, "A", wrong), columns=scores.columns),
+        dict.fromkeys(scores, "A"),
+    )
     last = chosen[OLD[1:]].assign(q2=chosen["q2"].replace({"A": "B", "B": "A"}))
     bank = calibrate(read_responses(last, key=dict.fromkeys(last, "A") | {"q2": "B"}), "2pl").bank
     visit = Visit(chosen, OpenBank("Last year", bank, Origin("")), key=key)
@@ -133,7 +136,9 @@ def test_an_item_with_another_key_is_not_held_and_new_ones_bring_theirs():
 
 
 def test_a_freed_item_stays_reversed_as_the_bank_has_it():
-    items = {f"r{i}": make_item("grm", a=1.6, b=i / 8, steps=[-1, 0, 1], labels=[1, 2, 3, 4]) for i in range(8)}
+    items = {
+        f"r{i}": make_item("grm", a=1.6, b=i / 8, steps=[-1, 0, 1], labels=[1, 2, 3, 4]) for i in range(8)
+    }
     written = simulate_responses(items, 800, seed=1).to_frame().astype(int).assign(r1=lambda x: 5 - x["r1"])
     written.attrs.clear()
     bank = calibrate(read_responses(written.iloc[:, :6], reverse=["r1"]), "grm").bank
@@ -141,5 +146,10 @@ def test_a_freed_item_stays_reversed_as_the_bank_has_it():
     assert visit.control("Model")["value"] == "grm"
     visit.press("Free r1")
     visit.press("Add, and update 1 freed item")
-    assert visit.bank["r1"].labels == ("4", "3", "2", "1") and visit.bank["r1"].a == pytest.approx(1.6, abs=0.3)
-    assert np.corrcoef(visit.bank.scores(written)["theta"], bank.scores(written.iloc[:, :6])["theta"])[0, 1] > 0.9
+    assert visit.bank["r1"].labels == ("4", "3", "2", "1") and visit.bank["r1"].a == pytest.approx(
+        1.6, abs=0.3
+    )
+    assert (
+        np.corrcoef(visit.bank.scores(written)["theta"], bank.scores(written.iloc[:, :6])["theta"])[0, 1]
+        > 0.9
+    )

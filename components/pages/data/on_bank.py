@@ -30,7 +30,11 @@ from .state import ANALYSIS
 
 def _fitting(opened: OpenAnalysis, *arguments: object) -> dict[str, str]:
     """The props of a control that starts `fit_on_bank`. A menu adds its own value as the last argument."""
-    return {"data_task": action("on-bank", *arguments), "data_files": opened.source.files, "data_with": BANK.name}
+    return {
+        "data_task": action("on-bank", *arguments),
+        "data_files": opened.source.files,
+        "data_with": BANK.name,
+    }
 
 
 def offer(opened: OpenAnalysis) -> Node:
@@ -60,7 +64,9 @@ def _adding(growth: Growth, fitted: Bank, bank: Bank, is_primary: bool) -> list[
 
     updating = f"update {counted(len(changed), 'freed item')}"
     return [
-        adding(f"Add {counted(len(new), 'new item')} to the bank", Bank({}), "primary" * is_primary) if new else None,
+        adding(f"Add {counted(len(new), 'new item')} to the bank", Bank({}), "primary" * is_primary)
+        if new
+        else None,
         adding(f"Add, and {updating}" if new else updating.capitalize(), changed) if changed else None,
     ]
 
@@ -73,7 +79,7 @@ def fit_on_bank(scene: Scene, upload: Upload, freed: Sequence[str] = (), model: 
         names = [x for x in scale.items if x not in bank.dropped and (x in scale.fitted or x in bank.current)]
         growth = grown(part_of(responses, names), bank.current, freed, model, stage(upload.report, 0.3, 0.6))
     except ItemsDiffer as error:
-        why = "None of the common items can keep the bank's values, so nothing ties these responses to its scale."
+        why = "No common item can keep the bank's values, so nothing ties these responses to its scale."
         return Outcome(scene, dialog=refusal(bank, why, error.reasons))
     except InputError as error:
         return Outcome(scene, dialog=refusal(bank, str(error), {}))
@@ -81,7 +87,9 @@ def fit_on_bank(scene: Scene, upload: Upload, freed: Sequence[str] = (), model: 
     left_out = [x for x in scale.items if x not in names]
     cautions = [
         fit.problem,
-        f"A bank has one scale, so only the items of scale {scale.name} are fitted." * opened.has_several_scales,
+        f"Not to be relied on: {scale.findings[0].title}." if scale.is_blocked else "",
+        f"A bank has one scale, so only the items of scale {scale.name} are fitted."
+        * opened.has_several_scales,
         f"Left out, for a finding or because the bank has dropped them: {listed(left_out)}." * bool(left_out),
     ]
     faults = (x for x in reversed(scale.findings) if x.severity != "note")
@@ -104,9 +112,13 @@ def grow_bank(scene: Scene, held: Sequence[str], state: str, new: Stored, change
     opened, added, updated = scene.document(BANK), Bank.from_dict(new), Bank.from_dict(changed)
     is_taken = any(name in opened.listed and opened.listed[name] != added[name] for name in added)
     if is_taken or _state_of(opened.current, held) != state:
-        raise InputError("The open bank has changed since this fit, so nothing was added. Press “Add to bank…” again.")
+        raise InputError(
+            "The open bank has changed since this fit, so nothing was added. Press “Add to bank…” again."
+        )
     check_count(len({*opened.listed, *added}))
     done: Mapping[str, Bank] = {"Added": added, "Updated": updated}
-    told = [f"{verb} {counted(len(own), 'item')}: {listed(own, most=4)}." for verb, own in done.items() if own]
+    told = [
+        f"{verb} {counted(len(own), 'item')}: {listed(own, most=4)}." for verb, own in done.items() if own
+    ]
     grown_bank = replace(opened, edits=opened.edits.edited(added).edited(updated))
     return Outcome(scene.write(BANK, grown_bank), " ".join([*told, "Undo takes that back."]), go_to="./bank")

@@ -1,6 +1,6 @@
 """New responses on the open bank's scale: which common items have drifted, and the new items to add."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -27,14 +27,18 @@ class Again(Protocol):
         """The props of a control that fits again with these items free. A menu chooses the model too."""
 
 
-
 def refusal(bank: OpenBank, why: str, reasons: Mapping[str, str]) -> Node:
     rows = [[name, text] for name, text in reasons.items()]
     return dialog(
         TITLE,
         el("p", why),
         scrolling("Items that differ", table(["Item", "What differs"], rows, "anchors")) if rows else None,
-        el("p.note", f"The open bank is “{bank.title}”. ", el("a", "Open another on Bank", href="./bank"), "."),
+        el(
+            "p.note",
+            f"The open bank is “{bank.title}”. ",
+            el("a", "Open another on Bank", href="./bank"),
+            ".",
+        ),
     )
 
 
@@ -57,11 +61,11 @@ def _on_drift(growth: Growth, drift: Drift, drifted: Sequence[str]) -> str:
             f" It takes {FEWEST_ANCHORS} to tell whether one has changed since the bank was made."
         )
     rough = (
-        " Most of the held items lie far from the bank's values, because a sample is small or many have changed."
-        " So the scale is only roughly the bank's."
+        " Most of the held items lie far from the bank's values, because a sample is small or many have"
+        " changed. So the scale is only roughly the bank's."
     ) * is_rough(drift)
     if not drifted:
-        return f"None of the {len(held):,} held items stands out as changed.{rough}"
+        return f"No held item stands out as changed.{rough}"
     one = len(drifted) == 1
     return (
         f"{listed(drifted, most=5)} {'has' if one else 'have'} drifted: equally able persons no longer answer"
@@ -70,23 +74,39 @@ def _on_drift(growth: Growth, drift: Drift, drifted: Sequence[str]) -> str:
     )
 
 
-def _common_rows(growth: Growth, drift: Drift, again: Again) -> Iterator[tuple[str, list[Node]]]:
-    """The class and the cells of each row. What needs a look comes first."""
+def _common_table(growth: Growth, drift: Drift, again: Again) -> Node:
+    """What needs a look comes first."""
     held, drifted = growth.fit.anchors, drifted_places(drift)
+
+    def row(name: str, *cells: Node, classes: str = "") -> Node:
+        return el("tr", el("th", name, scope="row"), *cells, classes=classes)
 
     def switch(label: str, name: str, freed: Sequence[str]) -> Node:
         return el("button", label, type="button", aria_label=f"{label} {name}", **again(freed))
 
-    def of_anchor(i: int, state: str) -> list[Node]:
-        means = ["" if np.isnan(own[i]) else _points(own[i]) for own in (drift.expected, drift.found)]
-        return [held[i], *means, state, switch("Free", held[i], [*growth.freed, held[i]]) if held[1:] else ""]
+    def of_anchor(i: int) -> Node:
+        cells: list[Node] = [
+            "" if np.isnan(own[i]) else _points(own[i]) for own in (drift.expected, drift.found)
+        ]
+        cells.append(_change(drift, i) if i in drifted else "Held")
+        cells.append(switch("Free", held[i], [*growth.freed, held[i]]) if len(held) > 1 else None)
+        return row(held[i], *(el("td", cell) for cell in cells), classes="drifted" * (i in drifted))
 
-    yield from (("drifted", of_anchor(i, _change(drift, i))) for i in drifted)
-    yield from (("drifted", [name, "", "", f"Not held. {why}", ""]) for name, why in growth.differing.items())
-    for name in growth.freed:
-        yield "", [name, "", "", "Freed: fitted afresh", switch("Hold", name, sorted({*growth.freed} - {name}))]
-    rest = (i for i in falling_order(drift.rmsd).tolist() if i not in drifted)
-    yield from (("", of_anchor(i, "Held")) for i in rest)
+    def of_freed(name: str) -> Node:
+        holding = switch("Hold", name, [x for x in growth.freed if x != name])
+        return row(name, el("td", "Freed, and fitted afresh", colSpan=3), el("td", holding))
+
+    differing = (
+        row(name, el("td", f"Not held. {why}", colSpan=4), classes="drifted")
+        for name, why in growth.differing.items()
+    )
+    rest = (of_anchor(i) for i in falling_order(drift.rmsd).tolist() if i not in drifted)
+    titles = (el("th", title, scope="col") for title in ("Item", "Bank expects", "Found"))
+    return el(
+        "table.anchors",
+        el("thead", el("tr", *titles, el("td", colSpan=2))),
+        el("tbody", *map(of_anchor, drifted), *differing, *map(of_freed, growth.freed), *rest),
+    )
 
 
 def _fitted_table(growth: Growth, columns: Mapping[str, Array], remarks: Mapping[str, str]) -> Node:
@@ -118,17 +138,22 @@ def result(
     """`remarks` are on single items, and `adding` has the buttons that change the bank."""
     fit, theirs = growth.fit, bank.current.population
     drifted = [fit.anchors[i] for i in drifted_places(drift)]
-    classes, rows = zip(*_common_rows(growth, drift, again), strict=True)
     common = [
-        el("div.heading", el("h3", counted(len(rows), "common item"))),
-        scrolling("Common items", table(["Item", "Bank expects", "Found", "", ""], rows, "anchors", classes)),
+        el("div.heading", el("h3", counted(len(growth.in_bank), "common item"))),
+        scrolling("Common items", _common_table(growth, drift, again)),
         note("Both are these persons' mean score, from 0% for the lowest to 100% for the highest."),
     ]
-    models = menu({x: short_model(x) for x in growth.models}, growth.model, "Model", **again(growth.freed, is_menu=True))
+    models = menu(
+        {x: short_model(x) for x in growth.models}, growth.model, "Model", **again(growth.freed, is_menu=True)
+    )
     new = [el("h3", "No new items"), note("The bank has all of these items already.")]
     if growth.new or growth.freed:
         new = [
-            el("div.heading", el("h3", counted(len(growth.new), "new item")), labelled("Model", models, classes="inline")),
+            el(
+                "div.heading",
+                el("h3", counted(len(growth.new), "new item")),
+                labelled("Model", models, classes="inline"),
+            ),
             scrolling("New items", _fitted_table(growth, columns, remarks)),
             note("Each value is on the bank's scale, ± its standard error."),
         ]
@@ -143,9 +168,9 @@ def result(
             el(
                 "p",
                 f"{counted(len(fit.anchors), 'item')} kept the values of “{bank.title}”. On its scale these"
-                f" persons have {fit.bank.population}, where the bank's own have {theirs}.",
+                f" persons average {number(fit.latent_mean)}, and the bank's own {number(theirs.mean)}.",
             ),
-            el("p.verdict", _on_drift(growth, drift, drifted)),
+            el("p.gist", _on_drift(growth, drift, drifted)),
             *(el("p.warning", text) for text in cautions),
             el("div.sides", el("section", *common), el("section", *new)),
         ),

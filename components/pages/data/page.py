@@ -35,6 +35,7 @@ from . import (
     marks_download,
     marks_rows,
     marks_view,
+    on_bank,
     persons_view,
     results,
     scales_view,
@@ -137,7 +138,7 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
     ]
     # Under Models, each of the two fits has its own.
     has_results = not all(x.is_blocked for x in analysis.scales.values()) and scene["view"] != "fits"
-    of_the_fit = results.buttons(opened) if has_results else []
+    of_the_fit = [*results.buttons(opened), on_bank.offer(opened)] if has_results else []
     marks = marks_download.marks_button(opened) if scene["view"] != "marks" else None
     has_no_card = scene["view"] == "marks" or (scene["view"] == "findings" and opened.of_a_class)
     a_class = task_button("Try a class of 28", action("a-class"), opens=True, classes="plain")
@@ -228,6 +229,7 @@ PAGE = Page(
         "paste": paste,
         "report": report,
         "revise": revise,
+        "grow-bank": on_bank.grow_bank,
         "to-bank": results.to_bank,
         "pick": sums_view.pick,
         "show": sums_view.show,

@@ -27,6 +27,7 @@ from . import class_example, simulated
 from .document import Comparison, OpenAnalysis, Source, Trials
 from .draft import ROW_KEYWORDS, Draft, of_the_file, with_all_rows
 from .earlier_work import offer_choices
+from .on_bank import fit_on_bank
 from .preview import preview_dialog, refusal_dialog
 from .rereading import keywords_of, one_file, responses_again, source_again
 from .results import download
@@ -296,4 +297,5 @@ TASKS: dict[str, Action] = {
     "scan": scan_all,
     "compare": compare,
     "download": download,
+    "on-bank": fit_on_bank,
 }
