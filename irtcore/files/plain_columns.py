@@ -52,7 +52,8 @@ def _proposed(table: Table, convention: Convention) -> Roles:
             roles[key] = "" if any(_numbers(table, key)) else "ignore"
     for key in [key for key in roles if _is_worded(table, key)]:
         # Such as a Difficulty of "easy" or "hard" beside b, or the options A to D.
-        is_twin = roles[key] in {*"abc"} and any(roles[x] == roles[key] for x in roles if x != key)
+        rivals = {roles[key], *(("step", "boundary") if roles[key] == "b" else ())}
+        is_twin = roles[key] in {*"abc"} and any(roles[x] in rivals for x in roles if x != key)
         if is_twin or key.partition("_")[0] == "d":
             roles[key] = "ignore"
     own = own_in_export([*table.titles.values()])

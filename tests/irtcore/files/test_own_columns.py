@@ -65,6 +65,7 @@ LONG = "How often did you " + "really " * 20
         ("Code,Topic,a1,d,g,u\n12,Area,1,0,0,1\n7,Ratio,2,1,0,1", ["12", "7"], ["Topic"]),
         (",item,,a,b\n1,x,hard,1,0\n2,y,,2,1", ["x", "y"], ["column 3"]),
         ("item,Difficulty,b\nx,easy,0\ny,hard,1", ["x", "y"], ["Difficulty"]),
+        ("item,Measure,a,cb1,cb2\nx,Pain,1,0,1\ny,Sleep,2,1,2", ["x", "y"], ["Measure"]),
         ("item,A,D,a,b\nx,Oslo,Rome,1,0\ny,red,blue,2,1", ["x", "y"], ["A (own)", "D (own)"]),
     ],
 )
