@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from ..scoring.bank_table import RULE_TITLES
-from ..scoring.details import as_numbers
+from ..scoring.details import as_numbers, sounds_like_a_topic
 from .entries import LONGEST_NAME
 from .table import NAME, STATISTICS, Table, is_export, key_of
 
@@ -49,8 +49,11 @@ def column_of_names(table: Table, unknown: Collection[str]) -> str:
         is_short = max(map(len, table.as_written(NAME)), default=0) <= LONGEST_NAME
         # A name that is repeated under such a title is a slip, which the owner should hear of.
         is_meant = re.search("item|name|id$|^$", key_of(table.titles[NAME]))
-        if can_name(NAME) or (is_short and is_meant):
+        is_topic = not is_meant and sounds_like_a_topic(table.titles[NAME])
+        if (can_name(NAME) and not is_topic) or (is_short and is_meant):
             return NAME
+        if is_topic and not can_name(NAME):
+            usual = ""
     first = next(iter(table.titles))
     is_first_a_code = first in unknown and all(map(str.isdecimal, table.as_written(first)))
     codes = [key for titled in (_CODE, _NUMBER) for key in unknown if titled.fullmatch(key)]

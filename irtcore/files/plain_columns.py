@@ -15,6 +15,7 @@ from .table import NAME, STATISTICS, Record, Table, key_of
 
 _SOUNDS_LIKE_A_PARAMETER = re.compile("discr|slope|guess|diffic|sever|thresh|asympt|dimension|factor")
 _DECIMAL = re.compile(r"[-−+]?(\d*[.,]\d|\d+ ?%)")
+_NUMBERED_TOPIC = re.compile("topic|chapter|section|standard|objective|grade")
 _LISTS = ("steps", "thresholds", "categoryparameters", "boundaries", "slopes", "intercepts")
 _USUAL_SCALES = (1, 1.7, 1.702)
 _D_OPTIONS = {"intercept": "d is an intercept: b = −d / a", "asymptote": "d is the upper asymptote"}
@@ -143,6 +144,7 @@ def _question_unknown(table: Table, roles: Roles, names: Mapping[str, str], read
         key
         for key in unknown
         if not STATISTICS.search(key_of(table.titles[key]))
+        and not (_is_worded(table, key) or _NUMBERED_TOPIC.fullmatch(key))
         and (cells := table.filled(key))
         and (_SOUNDS_LIKE_A_PARAMETER.search(key) or any(map(_DECIMAL.match, cells[:50])))
     ]

@@ -16,7 +16,8 @@ from .cells import Row, Sheet
 from .entries import MOST_ITEMS, cell_number, check_count
 
 NAME = "name"
-_STARTS_AS_NUMBER = re.compile(r"[\[(]?[-−+]?[.,]?\d[\d.,]*($|[\s;|eE\])-])")
+# A year may be the title of a column, such as one that says which items were used in it.
+_STARTS_AS_NUMBER = re.compile(r"(?!20\d\d$)[\[(]?[-−+]?[.,]?\d[\d.,]*($|[\s;|eE\])-])")
 STATISTICS = re.compile(
     r"^se([a-z]|\w*\d)?$|^se(step|tau|slope|diff|discr)|error|fit|mn?sq|zstd|pvalue|^p$|ptbis|biserial|^n$|count$"
 )

@@ -1,5 +1,6 @@
 """What an owner knows of a bank's items beside their parameters, such as a topic or the wording."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
@@ -11,6 +12,14 @@ from ..numerals import as_number, quoted, some, write_number
 
 Details = Mapping[str, Sequence[str]]
 """By a column's title, a text for each item in the bank's order."""
+_TOPIC = re.compile(
+    r"topic|them[ae]|domain|strand|content|scale|subject|area|unit|chapter|skill|objective|^standard$",
+    re.IGNORECASE,
+)
+
+
+def sounds_like_a_topic(title: str) -> bool:
+    return bool(_TOPIC.search(title))
 
 
 def details_of(details: Details, title: str) -> Sequence[str]:

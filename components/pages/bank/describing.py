@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from irtcore.scoring.details import sounds_like_a_topic
 from irtcore.texts import clean
 
 from ...live.nodes import el
@@ -10,7 +11,6 @@ from ...live.scene import Scene
 from ...widgets.controls import action, labelled
 from ...widgets.dialog import dialog
 from ...widgets.tables import scrolling
-from .own_words import sounds_like_a_topic
 from .state import BANK, chosen_name
 
 _LONGEST = 10_000

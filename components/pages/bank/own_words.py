@@ -8,11 +8,8 @@ from statistics import fmean
 
 from irtcore import Bank
 from irtcore.numerals import as_number
-from irtcore.scoring.details import Details, groups_in
+from irtcore.scoring.details import Details, groups_in, sounds_like_a_topic
 
-_TOPIC = re.compile(
-    "topic|them[ae]|domain|strand|content|scale|subject|area|unit|chapter|skill", re.IGNORECASE
-)
 _WORDING = re.compile(r"wording|\b(stem|text|prompt|question)$", re.IGNORECASE)
 _MOST_TOPICS = 200
 _LONGEST_TOPIC = 80
@@ -20,10 +17,6 @@ _LONGEST_SHOWN = 240
 _LONGEST_LABEL = 16
 """Texts that are longer on average are wording."""
 _SAMPLED = 50
-
-
-def sounds_like_a_topic(title: str) -> bool:
-    return bool(_TOPIC.search(title))
 
 
 def _is_worded(cells: Sequence[str]) -> bool:

@@ -13,14 +13,14 @@ from irtcore import MODELS, Bank, Finding, InputError, Item, NominalItem, model_
 from irtcore.checks.review import review
 from irtcore.numerals import quoted
 from irtcore.scoring.cache import Cache, CachedBank
-from irtcore.scoring.details import with_texts
+from irtcore.scoring.details import sounds_like_a_topic, with_texts
 from irtcore.scoring.sum_score_table import counted_from
 
 from ...live.documents import Document, Stored, own_name
 from ...live.scene import Scene
 from ...widgets.files import Answers, Choices
 from ...widgets.words import listed
-from .own_words import shortened, sounds_like_a_topic, topic_columns
+from .own_words import shortened, topic_columns
 from .sample import sample_bank
 
 _SAMPLE = "Sample bank (simulated)"

@@ -9,6 +9,7 @@ from irtcore.files.banks import bank_rows
 from irtcore.files.sheets import xlsx_bytes
 from irtcore.numerals import quoted, some
 from irtcore.scoring.assembly import Blueprint, best_form, blueprint_for
+from irtcore.scoring.details import sounds_like_a_topic
 
 from ...live.documents import mark_of
 from ...live.fields import AnyField, Count, Labels, Number, Text, Track, Values, Whole, WholeOrNone
@@ -16,7 +17,6 @@ from ...live.page import Action, Download, Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.words import counted, exact
 from .choosing import searched, with_names
-from .own_words import sounds_like_a_topic
 from .sitting import levels
 from .state import BANK, OpenBank, Origin
 

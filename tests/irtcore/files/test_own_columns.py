@@ -66,6 +66,14 @@ LONG = "How often did you " + "really " * 20
         (",item,,a,b\n1,x,hard,1,0\n2,y,,2,1", ["x", "y"], ["column 3"]),
         ("item,Difficulty,b\nx,easy,0\ny,hard,1", ["x", "y"], ["Difficulty"]),
         ("item,Measure,a,cb1,cb2\nx,Pain,1,0,1\ny,Sleep,2,1,2", ["x", "y"], ["Measure"]),
+        ("Topic,a,b\nArea,1,0\nArea,2,1", ["Item 1", "Item 2"], ["Topic"]),
+        ("Topic,a,b\nArea,1,0\nRatio,2,1", ["Area", "Ratio"], []),
+        ("Topic,Code,a,b\nArea,12,1,0\nRatio,7,2,1", ["12", "7"], ["Topic"]),
+        (
+            "item,Dimension,Standard,2024,b\nx,Mood,7.1,yes,0\ny,Pain,7.2,,1",
+            ["x", "y"],
+            ["Dimension", "Standard", "2024"],
+        ),
         ("item,A,D,a,b\nx,Oslo,Rome,1,0\ny,red,blue,2,1", ["x", "y"], ["A (own)", "D (own)"]),
     ],
 )
