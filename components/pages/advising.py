@@ -44,7 +44,7 @@ def finding_block(
     def rows(case: Case) -> Iterator[Node]:
         yield el("tr", *(el("td", cell) for cell in (row(case) if case.name else [case.evidence])))
         if words := case.name and about(case.name):
-            yield el("tr", el("td.note.about", words, colSpan=4))
+            yield el("tr", el("td.note.about", words, colSpan=4), data_of=case.name, data_column="About")
 
     def listing(cases: Sequence[Case]) -> Node:
         return el("table.prose", el("tbody", *(x for case in cases for x in rows(case))))

@@ -47,6 +47,9 @@ def _of_table(table: Element) -> Iterator[Entry]:
         yield Entry("text", text=" | ".join(filter(None, heads)))
     for row in parts["tbody"]:
         cells = row[2:]
+        if whose := prop(row, "data-of"):  # A line below that row, such as an item's wording.
+            yield Entry("table", prop(row, "data-column"), whose, text=words(row))
+            continue
         naming = next((cell for cell in cells if cell[0] == "th"), cells[0])
         name = words(naming)
         for head, cell in zip([*heads, *[""] * len(cells)], cells, strict=False):

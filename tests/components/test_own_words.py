@@ -73,6 +73,11 @@ def test_every_flagged_item_is_reached_with_its_wording(documents):
     assert {words, "How often did thing 29 happen?", "P01"} <= set(texts(report))
 
 
+def test_the_numbers_of_the_view_are_exported_with_the_wording(documents):
+    saved = show("/bank?view=items", action=["export-csv"], documents=documents)["download"]["content"]
+    assert b"table,Wording,503,,,How often did thing 3 happen?" in base64.b64decode(saved)
+
+
 def test_a_search_ends_with_its_bank_and_not_with_an_edit(documents):
     asked = "/bank?view=items&bank=sample&find=Area&only=flagged&also=Area 1"
     assert "find=Area" in show(asked, action=["drop", ["Area 1"]])["query"]

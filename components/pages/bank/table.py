@@ -155,7 +155,14 @@ def items_table(scene: Scene, figures: Figures, also: list[str], classes: str) -
         yield _row(figures, position, also, own)
         if words := headline.text(headline.wording, name := bank.names[position]):
             cell = el("td", el("p.note", words), colSpan=len(COLUMNS) + sum(map(len, own)))
-            yield el("tr.wording-row", cell, el("td"), key=f"{name}\nwording")
+            yield el(
+                "tr.wording-row",
+                cell,
+                el("td"),
+                key=f"{name}\nwording",
+                data_of=name,
+                data_column=headline.wording,
+            )
 
     rows = (row for position in order[(page - 1) * _ROWS : page * _ROWS] for row in rows_of(position))
     usual, (before, after) = list(map(title, COLUMNS)), ([title("own", x) for x in titles] for titles in own)
