@@ -44,8 +44,8 @@ def _on_responses(evidence: Evidence) -> Iterator[Finding]:
             [*((x.log_odds, _case(x)) for x in by_item.values()), *((x.correlation, x.case) for x in beaten)]
         ),
         f"nobody chose the key; or a wrong option correlates above {ATTRACTS} with the rest score, and has"
-        f" the higher mean; or, among up to {MOST_PERSONS} persons, the answers are {ODDS_PER_ITEM} times the"
-        " number of items as likely if that option is right.",
+        f" the higher mean; or, among up to {MOST_PERSONS} persons, the answers fit that option far better"
+        f" than the key, by a Bayes factor of {ODDS_PER_ITEM} for each item of the test.",
         remedies=[
             Remedy(label, key_change({name: key}), name)
             for name, option in better.items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +11,17 @@ from ..arrays import ratio
 from ..checks.key_standing import key_standings
 from ..scoring.mark_sheet import mark_sheet
 from ..scoring.marks import Marks
-from ..scoring.responses import Responses
+from ..scoring.responses import NO_ANSWER, Chosen, Responses
 from ..stats.alpha import alpha_interval
 from ..stats.classical import classical
-from ..ties import rising_order
+from ..ties import exceeds, rising_order
 
 FEWEST_FOR_CURVES = 100
 """Fewer persons are a class. They fill too few bands of θ to check a curve against."""
 _Z = 1.96
+_BACKWARD = -0.15
+"""An item-rest correlation that a sound question seldom falls below, even in one class."""
+_ABOVE_GUESSING = 0.05
 
 
 class Question(NamedTuple):
@@ -26,7 +30,7 @@ class Question(NamedTuple):
     mean: float
     blanks: int
     standing: str
-    """Of its key, or "" if it has none."""
+    """Of its key. Without a key it is "backward" if it runs against the other questions, and else ""."""
 
     @property
     def share(self) -> float:
@@ -51,6 +55,8 @@ class ClassResults:
     """Its 95% interval."""
     margin: float
     """A person's points lie within this of her true score 19 times in 20."""
+    is_like_guessing: bool
+    """Whether the keys were chosen hardly more often than any option, as when the whole key is shifted."""
 
     @property
     def hardest_first(self) -> list[Question]:
@@ -67,6 +73,13 @@ def is_marked(responses: Responses) -> bool:
     return responses.has_marks or list(responses.codes) == [0, 1]
 
 
+def _is_like_guessing(keyed: Sequence[Chosen]) -> bool:
+    right = sum(np.isin(x.picks, np.flatnonzero(np.isin(x.options, x.key))).sum() for x in keyed)
+    answers = [(x.picks > NO_ANSWER).sum() for x in keyed]
+    by_chance = sum(n * len(x.key) / len({*x.options, *x.key}) for n, x in zip(answers, keyed, strict=True))
+    return len(keyed) > 4 and bool(exceeds(by_chance + _ABOVE_GUESSING * sum(answers), right))
+
+
 def class_results(responses: Responses) -> ClassResults | None:
     """None if there are enough persons for the models to lead."""
     if (persons := int(responses.answered.sum())) >= FEWEST_FOR_CURVES:
@@ -77,7 +90,9 @@ def class_results(responses: Responses) -> ClassResults | None:
     by_gravity = sorted(
         key_standings(responses), key=lambda x: ("holds", "open", "doubtful").index(x.standing)
     )
-    standings = {x.item: x.standing for x in by_gravity}
+    is_backward = exceeds(_BACKWARD, found.item_columns["item_rest"])
+    standings = dict.fromkeys(compress(found.names, is_backward), "backward")
+    standings |= {x.item: x.standing for x in by_gravity}
     means = ratio(np.nansum(sheet.points, axis=0), given.sum(axis=0))
     blanks = (given & ~sheet.answered).sum(axis=0)
     columns = zip(sheet.items, sheet.full_marks.tolist(), means.tolist(), blanks.tolist(), strict=True)
@@ -92,4 +107,5 @@ def class_results(responses: Responses) -> ClassResults | None:
         alpha_interval(alpha, len(responses.items), persons),
         # The error of a sum grows with the root of the number of answers.
         _Z * found.sem * float(given[~sheet.absent].mean()) ** 0.5,
+        _is_like_guessing(list(responses.chosen.values())),
     )

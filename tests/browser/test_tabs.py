@@ -102,8 +102,8 @@ def test_what_the_first_release_stored_opens_and_can_be_brought_back(user):
     assert case["shows"] in user.text("#error-at-cut")
 
 
-def first_score(user):
-    return pd.read_csv(user.download("↓ Marks"), skiprows=1)["eap_theta"][0]
+def first_score(user, button="↓ Marks"):
+    return pd.read_csv(user.download(button), skiprows=1)["eap_theta"][0]
 
 
 def reverse(user, item):
@@ -127,14 +127,14 @@ def test_the_same_file_keeps_what_was_done_to_it_and_a_changed_one_is_asked_abou
     user.finish()
     reverse(user, "Item_3")
     user.press("Models")  # Findings offers no scores while an item runs backwards.
-    before = first_score(user)
+    before = first_score(user, "↓ Scores")
     user.reload().upload(ratings_csv=RATINGS)
-    assert first_score(user) == before
+    assert first_score(user, "↓ Scores") == before
     user.upload(ratings_csv=RATINGS + b"\n")
     assert "Reversed: Item_3. Left out: Item_1." in user.text("dialog")
     user.press("Do the same to this file")
     user.finish()
-    assert first_score(user) == before
+    assert first_score(user, "↓ Scores") == before
     user.press("What was done to it")
     user.press("Take back Item_1")
     user.finish()

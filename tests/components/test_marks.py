@@ -15,9 +15,10 @@ from tests.showing import assert_sound, show, texts
 
 
 class Teacher:
-    def __init__(self, table):
+    def __init__(self, table, answers=None):
         self.files, self.documents = [("exam.csv", table.to_csv(index=False).encode())], {}
-        self.do("fit", {"items": list(KEY), "key": KEY, "blanks": "wrong", "id": "Name"})
+        usual = {"items": list(KEY), "key": KEY, "blanks": "wrong", "id": "Name"}
+        self.do("fit", usual if answers is None else answers)
 
     def do(self, *action, query=""):
         lines = []
@@ -131,3 +132,20 @@ def test_a_large_file_has_its_marks_a_page_at_a_time():
 def test_a_pass_mark_that_is_no_percent_is_refused(typed):
     reply = show("/data?view=marks&pass=50", changes={"pass": typed})
     assert "not used" in reply["notice"] and "pass=50" in reply["query"]
+
+
+def test_a_key_that_is_shifted_by_a_question_is_suspected_as_a_whole():
+    teacher = Teacher(Exam().table)
+    assert "blind guessing" not in teacher.sees()["text"]
+    teacher.do("amend", {"key": dict(zip(KEY, [*list(KEY.values())[1:], "A"], strict=True))})
+    text = teacher.sees()["text"]
+    assert "blind guessing" in text and "speak for the key" not in text
+
+
+def test_a_file_of_marks_alone_is_not_reassured_and_its_backward_question_is_named():
+    exam = Exam()
+    right = pd.DataFrame({name: exam.table[name] == key for name, key in (KEY | {"Q7": "B"}).items()})
+    right["Q7"] = ~right["Q7"]
+    text = Teacher(right.astype(int), {}).sees()["text"]
+    assert "a wrong key would look like a hard question" in text
+    assert "On Q7, those with more points on the rest got fewer" in text

@@ -13,7 +13,6 @@ from ...live.page import Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action, choose, menu
 from ...widgets.tables import scrolling, table
-from ...widgets.words import percent
 from .document import OpenAnalysis
 from .marks_rows import points_text
 from .marks_view import rows_of_the_file
@@ -50,8 +49,8 @@ def _chose(question: Question, counts: Mapping[str, int], key: Sequence[str]) ->
 
 def _table(opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Node:
     def share(question: Question) -> Node:
-        filled = percent(min(max(question.share, 0), 1))
-        return el("span.share-bar", percent(question.share), style={"--share": filled})
+        filled = f"{number(100 * max(question.share, 0), 0)}%"
+        return el("span.share-bar", f"{number(100 * question.share, 0)}%", style={"--share": filled})
 
     questions = results.hardest_first
     rows = (
@@ -63,7 +62,7 @@ def _table(opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Nod
         for x in questions
     )
     first = "Hardest first" if results.is_marked else "Lowest first"
-    share_of = "Right" if all(x.standing or x.full_marks == 1 for x in questions) else "Of the top"
+    share_of = "Right" if all(x.name in choices or x.full_marks == 1 for x in questions) else "Of the top"
     header = [first, share_of, "How many chose each (key framed)" if choices else ""]
     return table(header, rows, "questions", ("doubtful" * (x.standing == "doubtful") for x in questions))
 

@@ -6,6 +6,8 @@ from irtcore.checks.findings import Tag
 from irtcore.checks.rules import RULES
 from irtcore.numerals import number
 from irtcore.results.class_results import ClassResults
+from irtcore.results.scale import Scale
+from irtcore.stats.alpha import alpha_interval
 from irtcore.ties import exceeds, rounded
 
 from ...live.nodes import Node, el
@@ -15,7 +17,7 @@ from ...widgets.controls import button, setting
 from ...widgets.folds import more
 from ...widgets.tables import scrolling, sentence
 from ...widgets.terms import explained
-from ...widgets.words import counted, listed, percent
+from ...widgets.words import counted, listed
 from .class_questions import questions
 from .document import OpenAnalysis
 from .findings_view import block
@@ -23,34 +25,66 @@ from .marking import what_changed
 from .marks_rows import points_text
 from .marks_view import rows_of_the_file
 
+_LIKE_GUESSING = (
+    "That is hardly better than blind guessing. Check the whole key under “Columns and answers…”: it may be"
+    " shifted by a question, or belong to another version."
+)
+
 
 def _persons(results: ClassResults) -> str:
     return counted(results.persons, "pupil" if results.is_marked else "person")
 
 
-def _headline(results: ClassResults) -> str:
+def _has_one_sum(opened: OpenAnalysis, results: ClassResults) -> bool:
+    """A test's marks are added up in any case, but not a questionnaire's several scales."""
+    return results.is_marked or not opened.has_several_scales
+
+
+def _headline(opened: OpenAnalysis, results: ClassResults) -> str:
+    if not _has_one_sum(opened, results):
+        return f"The answers of {_persons(results)} fall into {len(opened.analysis.scales)} scales."
     mean, possible = number(results.mean, 1), points_text(results.possible)
     return f"{_persons(results)} got {mean} of {possible} points on average."
 
 
 def keys_text(results: ClassResults) -> str:
     """What the answers say of the keys that are not in doubt, and what they could not have shown."""
-    held, unsure = ([x.name for x in results.questions if x.standing == own] for own in ("holds", "open"))
-    unkeyed = [x.name for x in results.questions if not x.standing]
-    if not results.is_marked:
-        return f"With {_persons(results)}, a poor item can easily go unnoticed."
-    if len(unkeyed) == len(results.questions):
-        return (
-            "The file has marks and not the answers that were chosen, so a wrong key would look like a hard"
-            " question. Read the hardest ones again."
-        )
-    theirs = "that key" if len(unsure) == 1 else "those keys"
+    held, unsure, backward, plain = (
+        [x.name for x in results.questions if x.standing == own] for own in ("holds", "open", "backward", "")
+    )
+    unkeyed, theirs = [*backward, *plain], "that key" if len(unsure) == 1 else "those keys"
+    has_no_key = len(unkeyed) == len(results.questions)
+    cause = "it was marked wrongly" if results.is_marked else "it needs reversing, under Items"
     texts = [
         (held, f"The answers speak for the key on {counted(len(held), 'question')}."),
-        (unsure, f"The class is too small to tell on {listed(unsure, most=12)}, so check {theirs} yourself."),
-        (unkeyed, f"No key could be checked on {listed(unkeyed)}."),
+        (
+            unsure,
+            f"They cannot tell on {listed(unsure, most=12)}, so check {theirs} yourself."
+            if held
+            else "The answers cannot bear out any key, so check them all yourself.",
+        ),
+        (unkeyed and not has_no_key, f"No key could be checked on {listed(unkeyed)}."),
+        (
+            has_no_key and results.is_marked,
+            "With only marks to go on, a wrong key would look like a hard question. Reread the hardest.",
+        ),
+        (not results.is_marked, f"With {_persons(results)}, a poor item can easily go unnoticed."),
+        (
+            backward,
+            f"On {listed(backward)}, those with more points on the rest got fewer. That may be chance, or"
+            f" a sign that {cause}.",
+        ),
     ]
-    return " ".join(text for names, text in texts if names)
+    return " ".join(text for applies, text in texts if applies)
+
+
+def _of_each_scale(opened: OpenAnalysis) -> str:
+    def text(scale: Scale) -> str:
+        low, high = alpha_interval(scale.alpha, len(scale.items), scale.n_persons)
+        return f"{scale.title} {number(scale.alpha)} ({number(low)} to {number(high)})"
+
+    each = "; ".join(map(text, opened.analysis.scales.values()))
+    return f"The reliability (alpha) of each sum, and the range in which it could lie: {each}."
 
 
 def reliability_text(results: ClassResults) -> str:
@@ -71,10 +105,10 @@ def reliability_text(results: ClassResults) -> str:
 
 def caution(results: ClassResults) -> str:
     """It stands above whatever comes from a model."""
-    low, high = (percent(min(max(0.5 + side * results.share_margin, 0), 1)) for side in (-1, 1))
+    low, high = (number(min(max(50 + side * 100 * results.share_margin, 0), 100), 0) for side in (-1, 1))
     return (
         f"With {_persons(results)}, all that comes from a model is rough. Where half of them gave an answer,"
-        f" {low} to {high} of others like them would. Slopes and cuts are less sure still."
+        f" {low}% to {high}% of others like them would. Slopes and cuts are less sure still."
     )
 
 
@@ -87,7 +121,9 @@ def _changes(scene: Scene, opened: OpenAnalysis) -> Node:
 
 
 def _needs_no_model(finding: Finding) -> bool:
-    is_early = any(rule.name == finding.check and rule.stage <= Stage.STRUCTURE for rule in RULES)
+    """That the items show nothing in common says little in a class, whose reliability tells it better."""
+    stages = Stage.SCORING, Stage.STRUCTURE
+    is_early = any(rule.name == finding.check and rule.stage in stages for rule in RULES)
     return is_early and Tag.SEVERAL_TRAITS not in finding.tags
 
 
@@ -96,14 +132,16 @@ def frame(scene: Scene, opened: OpenAnalysis, results: ClassResults) -> Frame:
     first, second = (
         [block(opened, x, "") for x in findings if _needs_no_model(x) == own] for own in (True, False)
     )
+    reliability = reliability_text(results) if _has_one_sum(opened, results) else _of_each_scale(opened)
     verdict = el("p", *explained(opened.analysis.verdict.headline))
     words = el(
         "div.stack.padded",
-        el("div.verdict", sentence(_headline(results))),
+        el("div.verdict", sentence(_headline(opened, results))),
+        el("p.warning", _LIKE_GUESSING) if results.is_like_guessing else None,
         *first,
         _changes(scene, opened),
         el("p", keys_text(results), id="keys"),
-        el("p", *explained(reliability_text(results)), id="reliability"),
+        el("p", *explained(reliability), id="reliability"),
         el("div.row.not-pictured", button("See the marks", setting(view="marks"), classes="primary")),
         more(
             el("p", caution(results)),

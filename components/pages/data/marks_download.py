@@ -46,9 +46,10 @@ def _columns(found: Marking, scales: Sequence[ScaleScores]) -> dict[str, Sequenc
         table |= {"points_before": _cells(before.points), "percent_before": _cells(before.percent, 2)}
     for name, points, theta, se in scales:
         table |= {f"points_{name}": _cells(points)} if name else {}
-        if theta is not None and se is not None:
-            ending = f"_{name}" * bool(name)
-            table |= {f"eap_theta{ending}": _cells(theta, 5), f"eap_se{ending}": _cells(se, 5)}
+        for title, values in (("eap_theta", theta), ("eap_se", se)):
+            table[title + f"_{name}" * bool(name)] = (
+                [""] * len(points) if values is None else _cells(values, 5)
+            )
     who = {title + " (in the file)" * (title in table): x for title, x in found.sheet.identity.items()}
     return {**who, **table}
 
