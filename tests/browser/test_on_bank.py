@@ -18,7 +18,7 @@ def test_a_bank_grows_and_undo_takes_that_back(user):
     user.click("Free the drifted item")
     expect(user.page.locator("dialog .gist")).to_contain_text("No held item", timeout=120_000)
     user.reach("Add 6 new items to the bank").dblclick()
-    user.page.wait_for_url("**/bank*")
+    user.page.wait_for_url(lambda url: "/bank" in url)
     source = user.reload().page.locator(".source")
     expect(source).to_contain_text("16 items")
     user.press("Undo")
