@@ -1,120 +1,122 @@
-"""The traits that the items measure: clusters of items, and how closely their traits go together."""
+"""Whether the clusters of items are several scales, or one scale with extras."""
 
-from collections.abc import Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from ..numerals import number
-from ..progress import stage
-from ..stats.item_clusters import ClusterCorrelations, main_axis, partition, principal_axes
-from ..stats.marchenko_pastur import eigenvalues_beyond_chance
-from ..stats.residual_correlations import ResidualCorrelations, residual_correlations
-from ..ties import first_largest
-from . import fits
+from .clustering import MOST_TRAITS, Clusters, clusters_along, dimensions_of, is_a_trait, judge_of
 from .evidence import Evidence, once
-from .findings import Case, Finding, Remedy, Severity, critical_z
+from .item_pairs import correlations, is_a_test
+from .minor_clusters import is_unreached, is_weak
+from .stems import by_stem
+from .testlets import without_testlets
 
-ONE_TRAIT = 0.7
-"""Traits that correlate so much, once measurement error is allowed for, count as one."""
-MAIN_SHARE = 0.8
-"""If one trait holds so much of the items, or of the true sum's variance, the rest are minor extras."""
-_RELATED = 0.4
-"""A small cluster that correlates less than this with the main one is no extra, but another test."""
-_FEWEST_ITEMS, _MOST_TRAITS = 3, 15
+MAIN_SHARE, _SHARE_OF_POLES = 0.8, 2 / 3
+"""If what the clusters share is so much of the true sum's variance, they are one scale. Less will do for
+clusters that are worded in opposite ways, since wording alone sets items apart."""
+_LED = ((0.9, 0.5), (0.96, 0.4))
+"""So they are if the largest one's trait explains such a share of it, and all correlate so much with that."""
+_UNRELATED = 0.25
+"""A cluster that correlates less than this with the largest is another test, whatever the others share."""
+_FACETS, _PURE = 0.5, 0.9
+"""Scales that correlate so much, and whose items lie less purely along them, may be facets of fewer."""
+_SAME = 0.8
+"""Scales that the names tell apart are joined only if they correlate so much."""
+_MOST = 0.8
+"""The share of some items that stands for all of them."""
 
 
 class Traits(NamedTuple):
-    clusters: list[Array]
-    """The positions of each trait's items, in the order of the test."""
-    correlations: Array
-
-    @property
-    def are_several_scales(self) -> bool:
-        """Whether they are more than one trait with minor extras, or with most of its variance in common."""
-        if len(self.clusters) < 2:
-            return False
-        sizes, between = np.array(list(map(len, self.clusters))), np.abs(self.correlations)
-        main, shared = int(sizes.argmax()), between[np.triu_indices(len(sizes), 1)].mean()
-        is_general = shared * sizes.sum() ** 2 >= MAIN_SHARE * sizes @ between @ sizes
-        return not (
-            is_general or (sizes[main] >= MAIN_SHARE * sizes.sum() and between[main].min() >= _RELATED)
-        )
-
-    @property
-    def span(self) -> str:
-        """The range of their correlations, in words."""
-        others = self.correlations[np.triu_indices(len(self.clusters), 1)]
-        return " to ".join(dict.fromkeys([number(others.min()), number(others.max())]))
+    clusters: Clusters
+    """Together they hold all the items."""
+    are_several_scales: bool = False
+    weak: Array = np.zeros(0, int)
+    """The positions of a few items that go together only loosely, and not with the rest."""
+    unreached: Array = np.zeros(0, int)
+    """The positions of items that go together because time ran out."""
 
 
-@once
-def correlations(evidence: Evidence) -> ResidualCorrelations:
-    progress = stage(evidence.progress, 0.74, 0.78, "Looking for several traits")
-    return residual_correlations(fits.for_dimensionality(evidence).grid, progress)
+def _are_poles(evidence: Evidence, clusters: Clusters) -> bool:
+    """Whether, as the answers were given, some clusters run one way and the others the opposite way."""
+    responses = evidence.responses
+    is_down = (correlations(evidence).loadings < 0) ^ np.isin(responses.items, list(responses.turned))
+    shares = np.array([is_down[own].mean() for own in clusters.members])
+    is_pure = np.maximum(shares, 1 - shares) >= _MOST
+    return bool(is_pure.all() and 1 - _MOST <= is_down.mean() <= _MOST)
 
 
-def _dimensions(structure: ResidualCorrelations) -> int:
-    of_some_size = int((np.linalg.eigvalsh(structure.residuals) > 0.15).sum())
-    # A fit has taken some chance out of its residuals, and any clusters must pass further tests.
-    more = min(int((eigenvalues_beyond_chance(structure.residuals, structure) > -0.3).sum()), of_some_size)
-    return min(1 + more, len(structure.loadings) // _FEWEST_ITEMS, _MOST_TRAITS)
+def _are_several(evidence: Evidence, clusters: Clusters) -> bool:
+    if len(sizes := clusters.sizes) < 2:
+        return False
+    between = np.abs(clusters.correlations)
+    with_main, total = between[sizes.argmax()], sizes @ between @ sizes
+    shared = between[np.triu_indices(len(sizes), 1)].mean() * sizes.sum() ** 2
+    enough = _SHARE_OF_POLES if _are_poles(evidence, clusters) else MAIN_SHARE
+    is_general = shared >= enough * total and with_main.min() >= _UNRELATED
+    led = (with_main @ sizes) ** 2 / total
+    return not (is_general or any(led >= share and with_main.min() >= r for share, r in _LED))
 
 
-def _is_a_trait(judge: ClusterCorrelations, own: Array) -> bool:
-    within, error = judge.within(own)
-    return len(own) >= _FEWEST_ITEMS and within > max(0.04, critical_z(len(judge.loadings) ** 2) * error)
+def _sorted_out(evidence: Evidence, clusters: Clusters) -> Traits:
+    """Clusters that are no traits have no say in whether there are several, and join those that are."""
+    responses, none = evidence.responses, np.zeros(0, int)
+    may_be_timed = len(clusters.members) > 1 and is_a_test(responses)
+    late = [own for own in clusters.members if may_be_timed and is_unreached(responses, clusters, own)]
+    weak = [own for own in clusters.members if is_weak(clusters, own) and not any(own is x for x in late)]
+    traits = clusters.only([own for own in clusters.members if not any(own is x for x in late + weak)])
+    return Traits(
+        traits.taking_in(late + weak),
+        _are_several(evidence, traits),
+        *(np.sort(np.concatenate([none, *own])) for own in (weak, late)),
+    )
+
+
+def _backward(clusters: Clusters) -> int:
+    return sum(int((clusters.judge.weights(own) < 0).sum()) for own in clusters.members)
+
+
+def _by_the_answers(evidence: Evidence) -> Traits:
+    structure = without_testlets(evidence)
+    dimensions = dimensions_of(structure, int(evidence.responses.answered.sum()))
+    finest = _sorted_out(evidence, clusters_along(structure, dimensions))
+    backward = _backward(finest.clusters)
+    for fewer in range(dimensions, 1, -1):
+        found = finest if fewer == dimensions else _sorted_out(evidence, clusters_along(structure, fewer))
+        if not found.are_several_scales:
+            break
+        # Where the items all run one way, a join that turns some round has mixed two scales up.
+        is_mixed_up = _backward(found.clusters) > backward and backward < len(structure.loadings) / 10
+        closest = np.abs(np.triu(found.clusters.correlations, 1)).max()
+        if not is_mixed_up and (closest < _FACETS or found.clusters.purity > _PURE):
+            return found
+    return finest
+
+
+def by_the_names(evidence: Evidence) -> Clusters | None:
+    """The clusters that the stems of the names propose, if most items are in one that is a trait."""
+    items, structure = evidence.responses.items, without_testlets(evidence)
+    if not 1 < len(groups := by_stem(items).values()) <= MOST_TRAITS:
+        return None
+    judge = judge_of(structure, min(len(groups), len(items) // 2))
+    sound = [own for own in map(np.array, groups) if is_a_trait(judge, own, len(groups))]
+    if len(sound) < 2 or sum(map(len, sound)) < _MOST * len(items):
+        return None
+    return Clusters(sound, judge).completed()
+
+
+def _agree(named: Clusters, found: Clusters) -> bool:
+    """Whether no group of names is spread evenly over the clusters that the answers show."""
+    return all(max(np.isin(own, x).mean() for x in found.members) > 0.5 for own in named.members)
 
 
 @once
 def traits(evidence: Evidence) -> Traits:
-    structure = correlations(evidence)
-    everything = Traits([np.arange(len(structure.loadings))], np.ones((1, 1)))
-    if (dimensions := _dimensions(structure)) < 2:
-        return everything
-    loadings = principal_axes(structure.correlations, dimensions)
-    judge, clusters = ClusterCorrelations(structure, loadings), partition(loadings, dimensions)
-    while True:
-        scales = sorted((own for own in clusters if _is_a_trait(judge, own)), key=min)
-        if len(scales) < 2:
-            return everything
-        if len(scales) < len(clusters):
-            axes = np.array([main_axis(loadings[own]) for own in scales])
-            nearest = first_largest(np.abs(loadings @ axes.T))
-            for k, own in enumerate(scales):
-                nearest[own] = k
-            clusters = [np.flatnonzero(nearest == k) for k in range(len(scales))]
-            continue
-        between = np.eye(len(scales))
-        for j, k in combinations(range(len(scales)), 2):
-            between[j, k] = between[k, j] = judge.between(scales[j], scales[k])
-        j, k = divmod(int(first_largest(np.triu(np.abs(between), 1).ravel())), len(scales))
-        if abs(between[j, k]) < ONE_TRAIT:
-            return Traits(scales, between)
-        clusters = [np.union1d(scales[j], scales[k]), *(x for i, x in enumerate(scales) if i not in (j, k))]
-
-
-def _titles(sets: Sequence[Sequence[str]]) -> list[str]:
-    """The stems of the items' names, if they tell the scales apart."""
-    every = [{name.rstrip("0123456789 _.-") for name in names} for names in sets]
-    stems = [min(own) if len(own) == 1 else "" for own in every]
-    are_telling = all(stems) and len(set(stems)) == len(stems) and max(map(len, stems)) <= 20
-    return [f"scale {stem if are_telling else k}" for k, stem in enumerate(stems, 1)]
-
-
-def traits_finding(evidence: Evidence, kind: str, title: str, meaning: str, severity: Severity) -> Finding:
-    """A finding that lists the items of each trait, and offers to fit it."""
-    sets = [[evidence.responses.items[i] for i in own] for own in traits(evidence).clusters]
-    titled = dict(zip(_titles(sets), sets, strict=True))
-    return Finding(
-        kind,
-        title,
-        meaning,
-        [Case("", f"{x[0].upper()}{x[1:]}: {', '.join(names)}") for x, names in titled.items()],
-        f"clusters of {_FEWEST_ITEMS} or more items measure traits that correlate below {ONE_TRAIT}.",
-        severity,
-        [Remedy(f"Fit {x}", {"items": names}) for x, names in titled.items()],
-        sets,
-    )
+    found, named = _by_the_answers(evidence), by_the_names(evidence)
+    if named is None or len(found.unreached) or (len(found.clusters.members) < 2 and not len(found.weak)):
+        return found
+    distinct = named.joined(_SAME, either_way=False)
+    if _are_several(evidence, distinct):
+        return Traits(distinct, are_several_scales=True)
+    is_named = len(distinct.members) > 1 and _agree(named, found.clusters)
+    return Traits(distinct) if found.are_several_scales and is_named else found

@@ -6,12 +6,15 @@ from ..arrays import Array
 from ..numerals import number
 from ..scoring.responses import Responses
 from ..stats.item_rest import Rests
-from .dimensionality import correlations, traits
+from .dimensionality import traits
 from .evidence import Evidence, Stage, once
 from .findings import Case, critical_z, worst_first
+from .item_pairs import correlations
 from .stray_code import without_stray_codes
 
 _BACKWARDS = -0.1
+_AS_STRONG = 1 / 3
+"""A lone item that has less than this share of the usual correlation is weak, and reversing is no cure."""
 RUNS_BACKWARDS = f"its correlation with the rest score is below {number(_BACKWARDS, 1)}."
 
 
@@ -26,11 +29,22 @@ def _goes_with_the_rest(responses: Responses, weights: Array, cluster: Array, z:
     return bool(products.sum() > z * np.linalg.norm(products))
 
 
+def _clearly_backward(responses: Responses, weights: Array, z: float) -> list[tuple[float, str]]:
+    """Those with a negative weight whose correlation with the rest bears that out, each with it."""
+    rests, places = Rests(responses, weights), np.flatnonzero(weights)
+    r, persons = np.transpose([rests.correlation(i) for i in places.tolist()])
+    is_sure = (weights[places] < 0) & (-r * np.sqrt(persons) > z)
+    is_clear = is_sure & (r < min(_BACKWARDS, -_AS_STRONG * np.median(np.abs(r))))
+    # Where several items are plainly worded the other way round, a weak one may be so too.
+    is_found = is_sure if is_clear.sum() > 1 else is_clear
+    return [(r[k], responses.items[places[k]]) for k in np.flatnonzero(is_found)]
+
+
 def _scales(evidence: Evidence) -> list[Array]:
     """The positions of the items that are held against each other."""
     found = traits(evidence)
     is_split = found.are_several_scales and not evidence.as_one
-    return found.clusters if is_split else [np.arange(len(evidence.responses.items))]
+    return found.clusters.members if is_split else [np.arange(len(evidence.responses.items))]
 
 
 @once
@@ -41,7 +55,8 @@ def backward_items(evidence: Evidence) -> list[Case]:
         correlations(evidence).correlations,
         _scales(evidence),
     )
-    joined = traits(evidence).clusters if traits(evidence).are_several_scales and evidence.as_one else []
+    is_joined = traits(evidence).are_several_scales and evidence.as_one
+    joined = traits(evidence).clusters.members if is_joined else []
     found, z = [], critical_z(len(between))
     for scale in scales:
         signs = np.where(np.linalg.eigh(between[np.ix_(scale, scale)])[1][:, -1] < 0, -1, 1)
@@ -52,11 +67,7 @@ def backward_items(evidence: Evidence) -> list[Case]:
             if weights[own].sum() < 0 and not _goes_with_the_rest(responses, weights, own, z):
                 weights[own] *= -1
         if (weights < 0).any():
-            rests = Rests(responses, weights)
-            for i in np.flatnonzero(weights < 0).tolist():
-                r, persons = rests.correlation(i)
-                if r < _BACKWARDS and -r * np.sqrt(persons) > z:
-                    found.append((r, responses.items[i]))
+            found += _clearly_backward(responses, weights, z)
     rest = "the rest of its scale" if len(scales) > 1 else "the other items"
     return worst_first([(-r, Case(name, f"correlates {number(r)} with {rest}")) for r, name in found])
 

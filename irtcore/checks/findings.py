@@ -77,15 +77,23 @@ class Remedy(NamedTuple):
 
     def added_to(self, keywords: Mapping[str, Any]) -> dict[str, Any]:
         """The `keywords` that the responses were read with, and the remedy."""
-        merged = dict(keywords)
-        for name, value in self.change.items():
+        merged, sums = dict(keywords), keywords.get("sums") or {}
+
+        def in_the_file(names: Sequence[str]) -> list[str]:
+            return [part for x in names for part in sums.get(x, [x])]
+
+        for name, asked in self.change.items():
             old = keywords.get(name)
+            value: Any = in_the_file(asked) if name in ("reverse", "ignore", "items") else asked
             if name in ("reverse", "ignore", "missing"):
                 old = [old] if isinstance(old, str | int | float) else list(old or ())
                 twice = [x for x in value if x in old and name == "reverse"]
                 value = [x for x in dict.fromkeys([*old, *value]) if x not in twice]
             elif name == "recode" and old:
                 value = {**old, **{item: {**old.get(item, {}), **new} for item, new in value.items()}}
+            elif name == "sums" and old:
+                taken_in = {x for own in value.values() for x in own if x in old}
+                value = {x: in_the_file(own) for x, own in {**old, **value}.items() if x not in taken_in}
             elif name == "key":
                 value = {
                     **(old if isinstance(old, Mapping) else {"": "row"} if old == "row" else {}),
@@ -157,6 +165,12 @@ def key_change(key: Mapping[str, Sequence[str]]) -> dict[str, Any]:
 def dropping(names: Sequence[str]) -> list[Remedy]:
     """The remedies that drop these items. That is the last resort, so each drops only one."""
     return [Remedy("Drop", {"ignore": [name]}, name) for name in names]
+
+
+def summing(sets: Sequence[Sequence[str]]) -> Remedy:
+    """The remedy that makes one item of each set, by adding up its items' scores."""
+    sums = {f"{own[0]}{' to ' if own[2:] else ' + '}{own[-1]}": list(own) for own in sets}
+    return Remedy("Sum each into one item" if sets[1:] else "Sum them into one item", {"sums": sums})
 
 
 def noting_reversal(cases: Iterable[Case], reversed_items: Collection[str]) -> list[Case]:

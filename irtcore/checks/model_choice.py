@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..fitting.calibration import runaway_slopes
+import numpy as np
+
+from ..fitting.calibration import Fit, runaway_slopes
 from ..fitting.observed import vuong_p
 from ..items.models import MODELS
 from ..numerals import in_a_sentence, number, p_value
@@ -17,7 +19,12 @@ SLOPES_DIFFER = 0.08
 SLOPES_AGREE = 0.25
 """Both are standard deviations of the true slopes, as shares of their mean."""
 _CLEAR = 0.05
-_FEWEST_PERSONS = 50
+_PAYS = 2.5
+"""The χ² that each slope must gain. Below 2, estimating slopes adds more error than it removes."""
+_FEWEST_PERSONS, _A_CLASS = 50, 100
+"""Up to the second, slopes that differ widely may not show, so Rasch is not chosen for want of more."""
+_SOME_ASYMPTOTE = 0.05
+"""A usual c, or 1 − d, below this bends the curves a little, and is no guessing or slipping."""
 _MOST_RUNAWAYS = 0.05
 """The share of the items whose slopes may run off by chance."""
 
@@ -29,6 +36,8 @@ class Verdict(NamedTuple):
     headline: str
     reasons: Sequence[str] = ()
     """The evidence, and then whatever qualifies it."""
+    on_sums: str = ""
+    """The answer to another question: can the marks just be added up?"""
 
 
 def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
@@ -39,6 +48,12 @@ def _slopes(candidates: Candidates) -> tuple[bool | None, str]:
     likely, largest, p = slope_spread(equal, own)
     test = f"likelihood-ratio test{' for a skewed θ' * own.skewed}, {p_value(p)}"
     if p < FALSE_ALARMS and likely >= SLOPES_DIFFER:
+        chi_square, df, _ = likelihood_ratio(equal, own)
+        if chi_square < _PAYS * df and equal.bic < own.bic:
+            return (
+                None,
+                f"The slopes seem to differ ({test}), but these answers are too few to estimate each well.",
+            )
         # People check these against the table of models, or another program, so they are for a normal θ.
         usual = candidates.normal[candidates.free_slopes_model].columns()["a"]
         model = candidates.free_slopes_model.upper()
@@ -76,11 +91,19 @@ def _on_the_skew(candidates: Candidates, model: str) -> list[str]:
     return reasons
 
 
+def _has_its_asymptotes(fit: Fit) -> bool:
+    """Whether the last asymptote that the model adds, if any, is of some size on a third of the items."""
+    columns = fit.columns()
+    sizes = [np.abs(columns[x] - none) for x, none in [("c", 0), ("d", 1)] if x in fit.model.parameters]
+    return all(np.nanquantile(own, 2 / 3) >= _SOME_ASYMPTOTE for own in sizes[-1:])
+
+
 def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
     """The best model with slopes, whether it clearly beats the one that only adds slopes, and why."""
     plain = candidates.free_slopes_model
     others = [x for x in candidates.normal if x != plain and "a" in MODELS[x].parameters]
     others = [x for x in others if candidates.best_shape(x).converged]
+    others = [x for x in others if _has_its_asymptotes(candidates.best_shape(x))]
     if not others:
         return plain, False, []
     rival = lowest_bic({name: candidates.best_shape(name) for name in others})
@@ -137,14 +160,19 @@ def _model(candidates: Candidates) -> Verdict:
     if differ or (is_clear and candidates.best_shape(freer).bic < candidates.best_shape(rasch).bic):
         title = in_a_sentence(candidates.normal[freer].title)
         return Verdict(freer, f"Use the {title}.", [slopes] * bool(differ) + reasons)
-    if differ is None:
-        return Verdict(None, "Too few persons to tell whether Rasch will do.", [slopes])
     title = MODELS[rasch].title
     named = "" if title.startswith("Rasch") else f", as the {title.lower()}"
+    is_safer = candidates.best_shape(rasch).bic < candidates.best_shape(freer).bic
+    if differ is None and is_safer and first.n_persons > _A_CLASS:
+        bics = _bics(candidates, rasch, freer)
+        doubt = f"So the simpler model is the safer, until more have answered ({bics})."
+        return Verdict(rasch, f"Rasch will do for these {first.n_persons:,} persons{named}.", [slopes, doubt])
+    if differ is None:
+        return Verdict(None, "Too few persons to tell whether Rasch will do.", [slopes])
     return Verdict(rasch, f"Rasch will do{named}.", [slopes, *reasons])
 
 
 def choose_model(candidates: Candidates) -> Verdict:
     """The verdict that the fits give, before any finding qualifies it."""
-    model, headline, reasons = _model(candidates)
+    model, headline, reasons, _ = _model(candidates)
     return Verdict(model, headline, [*reasons, *(_on_the_skew(candidates, model) if model else ())])

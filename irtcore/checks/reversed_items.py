@@ -1,6 +1,7 @@
 """Scored items that run against most of their scale."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from .findings import Finding, Remedy, Tag, dropping, these
 from .key_proposal import is_told, proposing
 from .rule import Rule
 from .stray_code import without_stray_codes
+
+_FEW = 0.1
+"""Up to this share of the items, or one, the others give the results by themselves."""
 
 
 def _about_reversing(responses: Responses, names: list[str], others: int) -> tuple[str, list[Remedy]]:
@@ -58,13 +62,16 @@ def _on_responses(evidence: Evidence) -> Iterator[Finding]:
     if cases := [case for case in backward if case.name not in responses.chosen]:
         names = [case.name for case in cases]
         meaning, remedies = _about_reversing(responses, names, len(responses.items) - len(backward))
-        yield Finding("reversed", "Runs backwards", meaning, cases, RUNS_BACKWARDS, "blocks", remedies)
+        found = Finding("reversed", "Runs backwards", meaning, cases, RUNS_BACKWARDS, "blocks", remedies)
+        others = len(responses.items) - len(names)
+        is_few = others > 2 and len(names) <= max(1, _FEW * len(responses.items))
+        yield replace(found, severity="fault", leaves_out=names) if is_few else found
 
 
 RULE = Rule(
     "reversed-items",
     Stage.STRUCTURE,
     _on_responses,
-    tags=[Tag.DIRECTION],
+    tags=[Tag.DIRECTION, Tag.EXPLAINS_ITEMS],
     obstacle="not all items run the same way",
 )

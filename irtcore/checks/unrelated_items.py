@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ..stats.marchenko_pastur import eigenvalues_beyond_chance
-from .dimensionality import correlations
 from .evidence import Evidence, Stage
 from .findings import Case, Finding, Tag
+from .item_pairs import correlations
 from .rule import Rule
 
 _MARGIN = 1

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..numerals import some
 from . import fits
+from .adding_up import TOO_FEW, on_adding_up
 from .evidence import Evidence, Stage
 from .findings import Finding
 from .model_choice import Verdict
@@ -16,15 +17,19 @@ def verdict_on(evidence: Evidence, found: Sequence[tuple[Rule, Finding]]) -> Ver
         rule.obstacle or x.title[:1].lower() + x.title[1:] for rule, x in found if x.severity == "blocks"
     ]
     if obstacles:
-        return Verdict(None, f"No verdict yet: {', and '.join(dict.fromkeys(obstacles))}.")
-    model, headline, reasons = fits.model_choice(evidence)
+        why = ", and ".join(dict.fromkeys(obstacles))
+        return Verdict(None, f"No verdict yet: {why}.", on_sums=f"Not yet: {why}.")
+    model, headline, reasons, _ = fits.model_choice(evidence)
     reasons = list(reasons)
     if left_out := fits.left_out(evidence):
-        reasons.append(f"This and the reliability leave out what repeats another item: {some(left_out)}.")
+        reasons.append(f"This and the reliability leave out {some(left_out)}.")
     faults = [(rule, x) for rule, x in found if x.severity == "fault" and rule.stage < Stage.ITEMS]
     names = [name for rule, x in faults if not (rule.caveat or rule.assumption) for name in x.items]
     if model and names:
         reasons.append(f"This may change once you have dealt with {some(list(dict.fromkeys(names)))}.")
     reasons += [rule.caveat for rule, _ in faults if rule.caveat]
     reasons += [rule.assumption for rule, _ in faults if rule.assumption and model]
-    return Verdict(model, headline, reasons)
+    on_sums = on_adding_up(fits.for_items(evidence), fits.for_slopes(evidence)) if model else TOO_FEW
+    if left_out:
+        on_sums += f" This is without {some(left_out)}."
+    return Verdict(model, headline, reasons, on_sums)

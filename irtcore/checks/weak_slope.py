@@ -6,18 +6,24 @@ import numpy as np
 
 from ..numerals import number
 from ..scoring.responses import Responses
-from ..stats.item_rest import Rests
 from ..ties import rising_order
 from . import fits
 from .bank_evidence import BankEvidence
 from .evidence import Evidence, Stage
-from .findings import Case, Finding, Remedy, Tag, critical_z, dropping
-from .flat_items import WEAK_SLOPE, flat_cases, has_slopes, is_flat, marked_items, slope_cases
+from .findings import Case, Finding, Remedy, Tag, dropping
+from .flat_items import (
+    LOW_CORRELATION,
+    WEAK_SLOPE,
+    correlates_less,
+    flat_cases,
+    has_slopes,
+    is_flat,
+    marked_items,
+    slope_cases,
+)
 from .floors import floors
 from .negative_slope import is_negative
 from .rule import Rule
-
-_LOW_CORRELATION = 0.2
 
 
 def _finding(cases: Sequence[Case], hints: str, rule: str, remedies: Sequence[Remedy] = ()) -> Finding:
@@ -33,11 +39,7 @@ def _below(limit: float) -> str:
 
 
 def _by_correlation(responses: Responses, items: Collection[str]) -> list[Case]:
-    rests, names = Rests(responses), responses.items
-    r, persons = np.transpose([rests.correlation(i) for i in range(len(names))])
-    fisher = np.arctanh(r.clip(-0.999, 0.999))
-    z = (np.median(fisher) - fisher) * np.sqrt(np.maximum(persons - 3, 0))
-    is_weak = (r < _LOW_CORRELATION) & (z > critical_z(len(names)))
+    (r, is_weak), names = correlates_less(responses), responses.items
     return [
         Case(names[i], f"item-rest {number(r[i])}, against {number(np.median(r))} for the middle item")
         for i in rising_order(r).tolist()
@@ -57,7 +59,7 @@ def _on_responses(evidence: Evidence) -> Iterator[Finding]:
         cases, hints = _by_correlation(responses, evidence.unexplained), ""
         rule = (
             f"slopes could not be fitted, and its correlation with the other items is below"
-            f" {_LOW_CORRELATION}, and clearly below the median item's."
+            f" {LOW_CORRELATION}, and clearly below the median item's."
         )
     yield _finding(cases, hints, rule, dropping([case.name for case in cases]))
 

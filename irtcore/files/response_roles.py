@@ -30,7 +30,7 @@ def roles_of(outline: Outline, reading: Reading) -> Roles:
     missing += {code: None for x in items for code, label in x.labels.items() if meaning(label) in named}
     reverse = titles_for(reading, "reverse", [*outline.columns, *candidates(outline, roles)])
     titles = tuple(x.title for x in items)
-    recode = recodings_of(reading, titles)
+    recode = recodings_of(reading, (*titles, *reading.texts("sums")))
     roles = replace(roles, items=titles, reverse=tuple(x for x in reverse if x in titles), recode=recode)
     roles = with_key(outline, [without(x, missing) for x in items], roles, reading)
     roles = with_missing(outline, items, replace(roles, missing=tuple(missing)), reading)

@@ -45,6 +45,7 @@ def read_responses(
     ignore: str | Collection[str | int] = (),
     reverse: str | Collection[str | int] = (),
     recode: Mapping[str, Mapping[Any, float | None]] | None = None,
+    sums: Mapping[str, Sequence[str]] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     odd_columns: str | None = None,
@@ -60,6 +61,7 @@ def read_responses(
     `key` gives the right options, as a list, by item, or as "row" if the table has them. `order` lists
     worded answers, the lowest first. `missing` lists codes that mean no answer, and `blanks` is "missing"
     or "wrong". `recode={"q1": {3: 2, 6: None}}` joins 3 into 2 on that item, and takes its 6 for no answer.
+    `sums={"Text 1": ["q1", "q2"]}` adds those items up into one, as for a testlet.
     `sheet` names a worksheet, and `encoding` that of the text. `drop_rows` names rows that are no persons,
     and `keep_rows` those that are, however they look: by their numbers in the file, or a DataFrame's index.
 

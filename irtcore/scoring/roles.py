@@ -18,6 +18,7 @@ from .options import respelled, tell_of_non_options
 from .rare_answers import rare_answers
 from .responses import NO_ANSWER, Chosen, Groups, Responses
 from .restoring import restored
+from .summing import with_sums
 from .usable import usable
 
 
@@ -250,7 +251,8 @@ def responses_of(
         responses = _blanks_as_wrong(responses, items, reading)
     if roles.group:
         responses = replace(responses, groups=_groups(titled[roles.group], reading))
-    return usable(with_persons(responses, table, titled.get(roles.id), reading), reading.cautions.append)
+    responses = with_persons(responses, table, titled.get(roles.id), reading)
+    return usable(with_sums(responses, reading, roles.recode), reading.cautions.append)
 
 
 def _blanks_as_wrong(responses: Responses, items: list[Column], reading: Reading) -> Responses:

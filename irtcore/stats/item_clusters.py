@@ -42,7 +42,7 @@ class ClusterCorrelations:
     def __init__(self, structure: ResidualCorrelations, loadings: Array) -> None:
         self.structure, self.loadings, self.correlations = structure, loadings, structure.correlations
 
-    def _weights(self, own: Array) -> Array:
+    def weights(self, own: Array) -> Array:
         """Items that run backwards count with their sign, and those with hardly any loading not at all."""
         along = self.loadings[own] @ main_axis(self.loadings[own])
         # An axis may come out pointing either way, so most items set its direction, or else the first.
@@ -51,7 +51,7 @@ class ClusterCorrelations:
 
     def _mean(self, first: Array, second: Array) -> tuple[float, float]:
         """The mean correlation of two clusters' items, and its standard error if all were independent."""
-        weights, cells = np.outer(self._weights(first), self._weights(second)), np.ix_(first, second)
+        weights, cells = np.outer(self.weights(first), self.weights(second)), np.ix_(first, second)
         errors = self.structure.errors[cells]
         used = (weights != 0) & np.isfinite(errors) & (first[:, None] != second)
         values, errors = (weights * self.correlations[cells])[used], errors[used]

@@ -26,3 +26,16 @@ def partial_correlations(correlations: Array, errors: Array) -> tuple[Array, Arr
     unique = np.sqrt((1 - explained) * (1 - explained.T))
     partial = (c - own * own.T / norm) / unique
     return partial.clip(-1, 1), errors / unique * (1 + (odds + odds.T) / others)
+
+
+def partial_correlations_within(correlations: Array, loadings: Array, own: Array) -> Array:
+    """The correlations at equal θ of the items at these places, whose loadings come from the others alone."""
+    c = correlations - np.diag(np.diag(correlations))
+    w = loadings.copy()
+    w[own] = 0
+    sums = c @ w
+    # With one factor, each sum is its item's loading × Σ w_k loading_k, over the other items k.
+    w_squared = w @ w
+    norm = (w @ sums) * w_squared**2 / max(w_squared**2 - (w**4).sum(), 1e-12)
+    along = (sums[own] / np.sqrt(max(norm, 1e-12))).clip(-0.95, 0.95)
+    return (c[np.ix_(own, own)] - np.outer(along, along)) / np.sqrt(np.outer(1 - along**2, 1 - along**2))

@@ -16,7 +16,7 @@ class ResidualCorrelations(NamedTuple):
     """The items' correlations, without what comes merely from their differing in difficulty."""
 
     loadings: Array
-    """Each item's correlation with θ."""
+    """Each item's correlation with the score that θ predicts for it. It is negative if that score falls."""
     residuals: Array
     """What θ does not explain of the correlation of each pair. It is 0 on the diagonal."""
     errors: Array
@@ -27,6 +27,8 @@ class ResidualCorrelations(NamedTuple):
     """The pairs that count only together with others, since a random draw of items gave each few persons."""
     answered: float
     """How many items a person answered, on average."""
+    pairs: Array
+    """How many answered each two items."""
 
     @property
     def correlations(self) -> Array:
@@ -71,7 +73,6 @@ def residual_correlations(grid: Grid, progress: Progress = quietly) -> ResidualC
     sums = grid.total(lambda part: _pair_sums(part, mean, variance), progress, "")
     covariance, noise, pairs = sums["covariance"], sums["noise"], sums["pairs"]
     nodes = sums["nodes"] / sums["nodes"].sum()
-    z = (theta - nodes @ theta) / np.sqrt(nodes @ (theta - nodes @ theta) ** 2 + 1e-300)
     sd = np.sqrt((variance + mean**2) @ nodes - (mean @ nodes) ** 2)
     scale = np.maximum(pairs, 1) * np.outer(sd, sd)
     is_seen, is_thin = _usable_pairs(pairs)
@@ -80,4 +81,7 @@ def residual_correlations(grid: Grid, progress: Progress = quietly) -> ResidualC
     errors[is_thin] = pairs[is_thin] ** -0.5
     np.fill_diagonal(residuals, 0)
     persons, answered = float(np.median(pairs[is_seen])), float(np.trace(pairs)) / len(grid.members)
-    return ResidualCorrelations(mean @ (nodes * z) / sd, residuals, errors, persons, is_thin, answered)
+    # A skewed θ bends every curve, and a straight line through it would miss much of what θ explains.
+    explained = np.sqrt((mean - (mean @ nodes)[:, None]) ** 2 @ nodes) / sd
+    loadings = np.copysign(explained, mean @ (nodes * theta) - (mean @ nodes) * (nodes @ theta))
+    return ResidualCorrelations(loadings, residuals, errors, persons, is_thin, answered, pairs)

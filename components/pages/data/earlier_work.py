@@ -16,6 +16,7 @@ LISTS = {
     "ignore": "Left out",
     "missing": "Read as no answer",
     "recode": "With codes joined or read as no answer",
+    "sums": "Summed into one item",
 }
 """The answers that list items or codes, and what is done to those."""
 

@@ -58,7 +58,9 @@ def _scored(table: Table, outline: Outline, reading: Reading) -> tuple[Responses
     roles = roles_of(outline, reading)
     dropped = {name: {x: to for x, to in own.items() if to is None} for name, own in roles.recode.items()}
     unjoined = (
-        None if dropped == roles.recode else responses_of(table, replace(roles, recode=dropped), Reading({}))
+        None
+        if dropped == roles.recode
+        else responses_of(table, replace(roles, recode=dropped), Reading(reading.answers))
     )
     return responses_of(table, roles, reading), unjoined
 
@@ -218,7 +220,9 @@ def take_back(scene: Scene, upload: Upload, keyword: str, entry: str | float) ->
     answers = keywords_of(scene.document(ANALYSIS))
     done = answers.get(keyword, [])
     left = (
-        {x: done[x] for x in done if x != entry} if keyword == "recode" else [x for x in done if x != entry]
+        {x: done[x] for x in done if x != entry}
+        if isinstance(done, dict)
+        else [x for x in done if x != entry]
     )
     return _refit(scene, upload, {**answers, keyword: left})
 

@@ -69,7 +69,6 @@ def test_a_small_sample_never_lets_unequal_slopes_pass_for_rasch():
     ("fault", "format"),
     [
         (pilots.unscored, "choice"),
-        (pilots.reversed_item, "grm"),
         (pilots.dont_know, "pcm"),
     ],
 )
@@ -282,7 +281,7 @@ def test_a_small_unrelated_scale_is_a_trait_which_can_be_overruled():
 
 def test_taken_as_one_scale_a_cluster_that_runs_backwards_is_to_be_reversed():
     pilot = Pilot("grm", 800, 14)
-    pilot.theta[:, 8:] = -(0.55 * pilot.theta[:, 0] + 0.83 * pilot.trait())[:, None]
+    pilot.theta[:, 8:] = -(0.4 * pilot.theta[:, 0] + 0.92 * pilot.trait())[:, None]
     responses = pilot.read()
     assert kinds(analyse(responses)).keys() == {"traits"}
     found = analyse(responses, as_one=True)

@@ -1,0 +1,53 @@
+"""Can the marks just be added up? That is a question apart from which model describes the items."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..fitting.calibration import Fit, empirical_reliability
+from ..numerals import number
+from ..scoring.responses import NO_ANSWER
+from ..stats.sum_agreement import changed_by_chance, shares_of_marks, sum_agreement
+
+_AS_GOOD, _ROUGHLY = 0.95, 0.9
+"""Both are rank correlations of the sum with θ."""
+_INCOMPLETE = 0.05
+"""With a larger share of the answers missing, sums are not comparable, and percentages stand in for them."""
+TOO_FEW = "Yes, for want of anything better: these answers cannot show that other weights would be fairer."
+
+
+def _in_100(share: float) -> str:
+    return "nobody" if not share else "under 1 in 100" if share < 0.01 else f"{100 * share:.0f} in 100"
+
+
+def _answer(r: float) -> str:
+    return "Yes" if round(r, 2) >= _AS_GOOD else "Roughly" if round(r, 2) >= _ROUGHLY else "Better not"
+
+
+def _closeness(fit: Fit, shares: Array, scores: str) -> str:
+    r, changed = sum_agreement(shares, fit.eap.theta)
+    closely = number(r) if round(r, 2) < 1 else "over 0.99"
+    return (
+        f"follows {scores} at a rank correlation of {closely}. With a cut in the middle, {_in_100(changed)}"
+        f" would change sides by those scores; chance alone would move"
+        f" {_in_100(changed_by_chance(empirical_reliability(fit)))} on a second test."
+    )
+
+
+def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
+    """The answer in whole sentences, given the fit of the chosen model, and one in which slopes are free."""
+    responses = fit.responses
+    shares = shares_of_marks(responses.unbanded)
+    if not fit.converged or np.nanmin(shares) == np.nanmax(shares):
+        return TOO_FEW
+    r, changed = sum_agreement(shares, fit.eap.theta)
+    best = _closeness(fit, shares, "the model’s scores")
+    if (responses.answers[responses.answered] == NO_ANSWER).mean() > _INCOMPLETE:
+        percentage = f"As a percentage of the items answered: {_answer(r).lower()}."
+        return f"Not as they are, since many answers are missing. {percentage} That {best}"
+    if changed or r < 0.9999:
+        return f"{_answer(r)}. The sum {best}"
+    # That holds for any Rasch fit, so it is no evidence by itself.
+    same = "Yes. The sum puts the persons in the same order as the model’s scores do."
+    if with_slopes is fit or not with_slopes.converged:
+        return same
+    return f"{same} It {_closeness(with_slopes, shares, 'scores that weight each item by its own slope')}"
