@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from .arrays import Array
 from .checks import fits
+from .checks.adding_up import on_several_sums
 from .checks.evidence import Evidence, Stage
 from .checks.findings import SEVERITIES, Finding, key_change
 from .checks.model_choice import Verdict
@@ -77,6 +78,7 @@ def _gathered(scales: Mapping[str, Scale], true_correlations: Array) -> tuple[li
         models.pop() if len(models) == 1 else None,
         f"These items make {len(scales)} scales, and each gets a score of its own.",
         [f"{scale.title}: {scale.verdict.headline}" for scale in scales.values()],
+        on_several_sums({scale.title: scale.verdict.on_sums for scale in scales.values()}),
     )
 
 
@@ -112,7 +114,7 @@ def analyse(
     >>> bank = {f"q{i}": make_item("grm", a=1.5, steps=[-1, 0, 1]) for i in range(6)}
     >>> found = analyse(simulate_responses(bank, 500, seed=1).reversed(["q2"]))
     >>> found.best, [(finding.kind, finding.items) for finding in found.findings]
-    (None, [('reversed', ['q2'])])
+    ('grm', [('reversed', ['q2'])])
     """
     wanted, progress = checked_scales(scales, responses, as_one), _never_backwards(progress)
     key = key_change({name: chosen.key for name, chosen in responses.chosen.items()})

@@ -1,5 +1,7 @@
 """Can the marks just be added up? That is a question apart from which model describes the items."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ..arrays import Array
@@ -51,3 +53,10 @@ def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
     if with_slopes is fit or not with_slopes.converged:
         return same
     return f"{same} It {_closeness(with_slopes, shares, 'scores that weight each item by its own slope')}"
+
+
+def on_several_sums(answers: Mapping[str, str]) -> str:
+    """The answer for a test of several scales, from each one's by its title."""
+    doubts = [f"{title}: {text}" for title, text in answers.items() if not text.startswith("Yes")]
+    others = ["Within each of the others, yes."] * (0 < len(doubts) < len(answers))
+    return " ".join(["Not across the scales.", *(doubts or ["Within each one, yes."]), *others])

@@ -27,10 +27,6 @@ def for_dimensionality(evidence: Evidence) -> Fit:
     return fit_quietly(mended, "gpcm", stage(evidence.progress, 0.7, 0.74))
 
 
-def left_out(evidence: Evidence) -> list[str]:
-    return list(evidence.left_out)
-
-
 @once
 def model_choice(evidence: Evidence) -> Verdict:
     return choose_model(candidates(evidence))
@@ -43,9 +39,6 @@ def reported(evidence: Evidence) -> Fit:
     model = model_choice(evidence).model if evidence.reaches(Stage.ITEMS) else None
     names = [x for x in (model, among.free_slopes_model, among.equal_slopes_model) if x and x in among.normal]
     return next((fit for fit in map(among.best_shape, names) if fit.converged), among.most_flexible)
-
-
-for_items, for_the_verdict = reported, candidates
 
 
 @once

@@ -46,7 +46,7 @@ def correlates_less(responses: Responses) -> tuple[Array, Array]:
 
 def flat_cases(evidence: Evidence) -> list[Case]:
     """The unexplained items whose fitted slope is flat, and below a sound one by more than chance."""
-    fitted, chosen = estimates(evidence)[fits.for_slopes(evidence)], fits.for_items(evidence)
+    fitted, chosen = estimates(evidence)[fits.for_slopes(evidence)], fits.reported(evidence)
     r, is_less = correlates_less(fitted.fit.responses)
     # Among few persons a slope's error is wide, while a correlation of nothing may be beyond doubt.
     counts = fitted.fit.responses.counts

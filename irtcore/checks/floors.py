@@ -42,7 +42,7 @@ def _guessable(flexible: Fit, is_supported: Array) -> set[str]:
 @once
 def floors(evidence: Evidence) -> Floors:
     chosen, flexible, sloped = (
-        fits.for_items(evidence),
+        fits.reported(evidence),
         fits.for_own_curves(evidence),
         fits.for_slopes(evidence),
     )

@@ -48,7 +48,7 @@ def _is_significant(fitted: FitEvidence, i: int) -> bool:
 
 
 def _on_responses(evidence: Evidence) -> Iterator[Finding]:
-    chosen, items = fits.for_items(evidence), evidence.unexplained
+    chosen, items = fits.reported(evidence), evidence.unexplained
     fitted = estimates(evidence)[fits.for_own_curves(evidence) if chosen.common_c else chosen]
     if chosen.common_c:
         items &= set(compress(chosen.bank, 2 * gains_over(evidence, chosen) > fitted.z**2))

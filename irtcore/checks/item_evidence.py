@@ -10,7 +10,7 @@ from .evidence import Evidence, once
 
 
 def _distinct_fits(evidence: Evidence) -> list[Fit]:
-    roles = fits.for_items, fits.for_own_curves, fits.for_slopes
+    roles = fits.reported, fits.for_own_curves, fits.for_slopes
     return list(dict.fromkeys(role(evidence) for role in roles))
 
 

@@ -13,7 +13,7 @@ LOW_RELIABILITY = 0.6
 
 
 def _on_responses(evidence: Evidence) -> Iterator[Finding]:
-    reliability = empirical_reliability(fits.for_items(evidence))
+    reliability = empirical_reliability(fits.reported(evidence))
     if round(reliability, 2) >= LOW_RELIABILITY:
         return
     yield Finding(

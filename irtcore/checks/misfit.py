@@ -23,8 +23,8 @@ def is_off_its_curve(found: BandedItemFit) -> Array:
 
 
 def _on_responses(evidence: Evidence) -> Iterator[Finding]:
-    under, names = item_fits(evidence), fits.for_items(evidence).bank.names
-    chosen, own = under[fits.for_items(evidence)], under[fits.for_own_curves(evidence)]
+    under, names = item_fits(evidence), fits.reported(evidence).bank.names
+    chosen, own = under[fits.reported(evidence)], under[fits.for_own_curves(evidence)]
     # A steep or flat item is no misfit, so an item must also misfit with parameters of its own.
     is_misfit, gaps = is_off_its_curve(chosen) & is_off_its_curve(own), np.maximum(chosen.gap, own.gap)
     # A curve that rises and falls again looks flat. That singles it out, so its p counts alone.

@@ -52,7 +52,7 @@ def _is_significant(fitted: FitEvidence, i: int) -> bool:
 
 
 def _on_responses(evidence: Evidence) -> Iterator[Finding]:
-    chosen, items = fits.for_items(evidence), evidence.unexplained
+    chosen, items = fits.reported(evidence), evidence.unexplained
     if chosen.common_c or not chosen.model.has_asymptotes:
         # A curve that guessing has flattened has its middle far from where the item works.
         items -= evidence.items_with(Tag.FLATTENED)

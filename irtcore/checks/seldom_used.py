@@ -60,7 +60,7 @@ def seldom_used(
     evidence: Evidence, finding_on: Callable[[BankEvidence, Array], Finding]
 ) -> Iterator[Finding]:
     """A rule's finding on the unexplained items that have a category which is seldom used beyond doubt."""
-    chosen = fits.for_items(evidence)
+    chosen = fits.reported(evidence)
     # Steps that all items share say nothing of any one of them.
     fitted = estimates(evidence)[fits.for_slopes(evidence) if chosen.model.shared_steps else chosen]
     is_sure = fitted.confirmed(

@@ -1,37 +1,37 @@
-"""A test whose items make several scales."""
+"""Items that are taken as one scale, although they measure several traits."""
 
 from collections.abc import Iterator
 
 from .dimensionality import traits
 from .evidence import Evidence, Stage
-from .findings import Case, Finding, Remedy, Tag
+from .findings import Case, Finding, Tag
 from .item_clusters import RULE_OF_CLUSTERS
 from .rule import Rule
 from .scales import named
 
 
 def _on_responses(evidence: Evidence) -> Iterator[Finding]:
-    if (found := traits(evidence)).are_several_scales:
-        sets = named(evidence.responses.items, found.clusters.members)
-        yield Finding(
-            "traits",
-            f"These items measure {len(sets)} traits, not one",
-            f"The traits correlate {found.clusters.span}, so no one score, reliability or model holds for"
-            " all the items. Fit each scale by itself. If the scales differ only in how they are worded"
-            " or laid out, the cause may instead be careless answers or the format.",
-            [Case("", f"Scale {title}: {', '.join(names)}") for title, names in sets.items()],
-            f"{RULE_OF_CLUSTERS}.",
-            "fault" if evidence.as_one else "blocks",
-            [Remedy(f"Fit scale {title}", {"items": names}) for title, names in sets.items()],
-            list(sets.values()),
-        )
+    if not (found := traits(evidence)).are_several_scales:
+        return
+    sets, is_part = named(evidence.responses.items, found.clusters.members), bool(evidence.scale)
+    yield Finding(
+        "clusters" if is_part else "traits",
+        f"This scale has {len(sets)} parts"
+        if is_part
+        else f"These items measure {len(sets)} traits, not one",
+        f"Their traits correlate {found.clusters.span}, so one score mixes them, and its reliability is"
+        " overstated. Give each a scale of its own, unless they differ only in their wording or layout.",
+        [Case("", f"{'Part' if is_part else 'Scale'} {x}: {', '.join(names)}") for x, names in sets.items()],
+        f"{RULE_OF_CLUSTERS}.",
+        "note" if is_part else "fault",
+        sets=list(sets.values()),
+    )
 
 
 RULE = Rule(
     "several-traits",
     Stage.STRUCTURE,
     _on_responses,
-    tags=[Tag.NO_TRAIT, Tag.SEVERAL_TRAITS],
-    obstacle="the items measure several traits",
+    tags=[Tag.SEVERAL_TRAITS],
     caveat="The items were taken as one scale on request, although they measure several traits.",
 )

@@ -21,7 +21,7 @@ def verdict_on(evidence: Evidence, found: Sequence[tuple[Rule, Finding]]) -> Ver
         return Verdict(None, f"No verdict yet: {why}.", on_sums=f"Not yet: {why}.")
     model, headline, reasons, _ = fits.model_choice(evidence)
     reasons = list(reasons)
-    if left_out := fits.left_out(evidence):
+    if left_out := evidence.left_out:
         reasons.append(f"This and the reliability leave out {some(left_out)}.")
     faults = [(rule, x) for rule, x in found if x.severity == "fault" and rule.stage < Stage.ITEMS]
     names = [name for rule, x in faults if not (rule.caveat or rule.assumption) for name in x.items]
@@ -29,7 +29,7 @@ def verdict_on(evidence: Evidence, found: Sequence[tuple[Rule, Finding]]) -> Ver
         reasons.append(f"This may change once you have dealt with {some(list(dict.fromkeys(names)))}.")
     reasons += [rule.caveat for rule, _ in faults if rule.caveat]
     reasons += [rule.assumption for rule, _ in faults if rule.assumption and model]
-    on_sums = on_adding_up(fits.for_items(evidence), fits.for_slopes(evidence)) if model else TOO_FEW
+    on_sums = on_adding_up(fits.reported(evidence), fits.for_slopes(evidence)) if model else TOO_FEW
     if left_out:
         on_sums += f" This is without {some(left_out)}."
     return Verdict(model, headline, reasons, on_sums)

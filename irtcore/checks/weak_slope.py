@@ -48,7 +48,7 @@ def _by_correlation(responses: Responses, items: Collection[str]) -> list[Case]:
 
 
 def _on_responses(evidence: Evidence) -> Iterator[Finding]:
-    responses = fits.for_items(evidence).responses
+    responses = fits.reported(evidence).responses
     if has_slopes(evidence):
         cases = [case for case in flat_cases(evidence) if case.name not in floors(evidence).guessed]
         names, rule = {case.name for case in cases}, f"the slope {_below(WEAK_SLOPE)}"

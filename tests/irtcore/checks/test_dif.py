@@ -194,7 +194,7 @@ def test_a_category_that_one_group_alone_uses():
 def test_nothing_is_said_of_groups_while_a_finding_blocks():
     pilot = GroupPilot("grm", items=8)
     pilot.shift([0])
-    found = analyse(pilot.read().reversed(["q2"]))
+    found = analyse(pilot.read().reversed(["q2", "q3"]))
     assert not has_dif(found) and "one scale" in found.groups.problem
 
 
