@@ -32,10 +32,10 @@ def _hidden_in(items: ModelItem) -> Array | str:
 class BankEvidence(ItemParameters):
     """A bank's parameters, which are taken as given."""
 
-    def __init__(self, bank: Bank, cleared: Collection[str] = ()) -> None:
-        """The `cleared` items are those in which a check of the responses found no fault."""
+    def __init__(self, bank: Bank, checked: Collection[str] = ()) -> None:
+        """The `checked` items were checked against responses, which overrules their estimates."""
         super().__init__(bank)
-        self.cleared = cleared
+        self.checked = checked
 
     @cached_property
     def hidden_categories(self) -> Array:

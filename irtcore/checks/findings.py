@@ -50,7 +50,7 @@ class Tag(StrEnum):
     QUOTES_ANSWERS = "quotes answers"
     """Its words may hold an answer that only a few persons gave."""
     FROM_ESTIMATES = "from estimates"
-    """On a bank, it gives way to a check of the responses that found no fault."""
+    """On a bank, it gives way to a check of the responses, even if the population has been changed since."""
 
 
 class Case(NamedTuple):

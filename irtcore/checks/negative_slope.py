@@ -20,7 +20,7 @@ def is_negative(evidence: BankEvidence) -> Array:
 
 def _on_bank(evidence: BankEvidence) -> Iterator[Finding]:
     bank, cases = evidence.bank, slope_cases(evidence, is_negative(evidence))
-    names = [name for name, _ in cases if name not in evidence.cleared and can_be_reversed(bank[name])]
+    names = [name for name, _ in cases if name not in evidence.checked and can_be_reversed(bank[name])]
     yield Finding(
         "reversed",
         "Negative slope",

@@ -8,6 +8,7 @@ import numpy as np
 
 from irtcore import Bank, InputError
 from irtcore.arrays import Array
+from irtcore.checks.checked_items import owners_details
 from irtcore.scoring.details import groups_in
 
 from ...live.fields import AnyField, Labels, Text, Whole
@@ -52,7 +53,10 @@ def searched(bank: Bank, text: str) -> Array:
             return _among(bank, names)
     if not (wanted := " ".join(text.casefold().split())):
         return np.ones(len(bank), bool)
-    rows = ["\n".join(cells).casefold() for cells in zip(bank.names, *bank.details.values(), strict=True)]
+    rows = [
+        "\n".join(cells).casefold()
+        for cells in zip(bank.names, *owners_details(bank.details).values(), strict=True)
+    ]
     as_typed = np.array([wanted in row for row in rows])
     return as_typed if as_typed.any() else np.array([all(x in row for x in wanted.split()) for row in rows])
 

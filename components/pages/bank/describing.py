@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from irtcore.checks.checked_items import owners_details
 from irtcore.scoring.details import sounds_like_a_topic
 from irtcore.texts import clean
 
@@ -19,7 +20,7 @@ _LONGEST = 10_000
 def _texts(scene: Scene, name: str) -> dict[str, str]:
     """Any bank can be given topics, and one with nothing else wording too."""
     bank = scene.document(BANK).listed
-    texts = {title: cells[bank.position(name)] for title, cells in bank.details.items()}
+    texts = {title: cells[bank.position(name)] for title, cells in owners_details(bank.details).items()}
     topic = {} if any(map(sounds_like_a_topic, texts)) else {"Topic": ""}
     return topic | texts | ({} if texts.keys() - {"Topic"} else {"Wording": ""})
 

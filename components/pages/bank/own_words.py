@@ -7,6 +7,7 @@ from itertools import islice
 from statistics import fmean
 
 from irtcore import Bank
+from irtcore.checks.checked_items import owners_details
 from irtcore.numerals import as_number
 from irtcore.scoring.details import Details, groups_in, sounds_like_a_topic
 
@@ -44,7 +45,10 @@ class Headline:
 
     def __init__(self, bank: Bank) -> None:
         self.bank = bank
-        samples = {title: [*islice(filter(None, cells), _SAMPLED)] for title, cells in bank.details.items()}
+        samples = {
+            title: [*islice(filter(None, cells), _SAMPLED)]
+            for title, cells in owners_details(bank.details).items()
+        }
         lengths = {title: fmean(map(len, cells)) for title, cells in samples.items() if _is_worded(cells)}
         wordings = [
             title

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from irtcore.checks.checked_items import owners_details
 from irtcore.checks.findings import Case
 from irtcore.checks.review import review
 from irtcore.files.banks import bank_rows
@@ -74,7 +75,7 @@ def _summary(figures: Figures, cut: float) -> Node:
 
 def _changes(bank: OpenBank) -> list[Node]:
     reasons = defaultdict(list)
-    for finding in review(bank.original, bank.cleared):
+    for finding in review(bank.original):
         for name, detail in finding.cases:
             reasons[name].append(f"{finding.title} ({detail})")
 
@@ -103,7 +104,7 @@ def report(scene: Scene) -> Outcome:
     def share(name: str) -> str:
         return percent(held(figures.share(name)))
 
-    details, about = bank.current.details, Headline(bank.current).about
+    details, about = owners_details(bank.current.details), Headline(bank.current).about
 
     def case_row(case: Case) -> list[Node]:
         return [*case, f"{share(case.name)} of the information at the cut"]

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from irtcore import MODELS, Bank, Finding, InputError, Item, NominalItem, model_of
+from irtcore.checks.checked_items import owners_details, without_faults
 from irtcore.checks.review import review
 from irtcore.numerals import quoted
 from irtcore.scoring.cache import Cache, CachedBank
@@ -38,8 +39,6 @@ class Origin:
     answers: Answers = field(default_factory=dict)
     files: str = ""
     """The key under which the browser keeps them."""
-    cleared: Sequence[str] = ()
-    """For a fit, the items in which the check of the responses found no fault."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ class OpenBank:
 
     @cached_property
     def topics(self) -> dict[str, list[str]]:
-        return topic_columns(self.listed.details)
+        return topic_columns(owners_details(self.listed.details))
 
     @property
     def lost_topics(self) -> list[str]:
@@ -123,11 +122,7 @@ class OpenBank:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return review(self.current, self.cleared - set(self.edits))
-
-    @property
-    def cleared(self) -> set[str]:
-        return {self.renamed.get(name, name) for name in self.origin.cleared}
+        return review(self.current)
 
     @cached_property
     def kinds(self) -> str:
@@ -175,7 +170,10 @@ def _dump(bank: OpenBank) -> Stored:
 
 
 def _load(stored: Stored) -> OpenBank:
+    cleared = [stored.get("renamed", {}).get(name, name) for name in stored["origin"].pop("cleared", ())]
     original, origin = Bank.from_dict(stored["original"]), Origin(**stored["origin"])
+    if cleared:  # A fit's bank was stored with only the names of its sound items.
+        original = without_faults(original, cleared)
     if origin.notes and (said := _VARIANCE_NOTE.fullmatch(origin.notes[0])):
         original = original.with_population(sd=max(float(said[1]) ** 0.5, 0.01))
         origin = replace(origin, notes=origin.notes[1:])

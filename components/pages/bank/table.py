@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from irtcore import MODELS, Bank, Item, NominalItem, model_of
+from irtcore.checks.checked_items import owners_details
 from irtcore.files.entries import FAMILIES
 from irtcore.numerals import as_number, number
 from irtcore.ties import rising_order
@@ -137,7 +138,9 @@ def items_table(scene: Scene, figures: Figures, also: list[str], classes: str) -
     page = min(scene["page"], last)
 
     bank, headline = figures.bank.listed, Headline(figures.bank.listed)
-    others = [title for title in bank.details if title not in (headline.topic, headline.wording)]
+    others = [
+        title for title in owners_details(bank.details) if title not in (headline.topic, headline.wording)
+    ]
     own = [headline.topic] * bool(headline.topic), others
 
     def title(key: str, by: str = "") -> Node:

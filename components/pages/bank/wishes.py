@@ -136,9 +136,7 @@ def open_as_bank(scene: Scene) -> Scene | Outcome:
         return scene
     source, form = scene.document(BANK), form_of(scene)
     chosen = f"The best {counted(len(form), 'item')} {range_in_words(scene['low'], scene['high'])}."
-    origin = Origin(
-        source.title, [chosen], cleared=sorted(source.cleared.intersection(form) - {*source.edits})
-    )
+    origin = Origin(source.title, [chosen])
     opened = OpenBank(f"Form from {source.title}"[:120], form, origin, mark=mark_of(form.to_dict()))
     return Outcome(
         scene.open(BANK, opened).replace(view="items", item=""),

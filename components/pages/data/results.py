@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from irtcore import Bank
 from irtcore.checks.candidates import fit_quietly
-from irtcore.checks.findings import Tag
+from irtcore.checks.checked_items import with_findings
 from irtcore.fitting.calibration import Fit, scores_of
 from irtcore.numerals import number
 from irtcore.progress import Progress, stage
-from irtcore.results.class_results import FEWEST_FOR_CURVES
 from irtcore.results.estimates import Estimates
 from irtcore.results.scale import Scale
 from irtcore.scoring.bank_table import bank_rows
@@ -60,9 +60,15 @@ def buttons(opened: OpenAnalysis, model: str = "") -> list[Node]:
     return [button("Open as bank", action("to-bank", model)), *downloads]
 
 
-def _parameters(fit: Fit, masks: Masks, progress: Progress) -> Columns:
+def _as_a_bank(fitted: Bank, scale: Scale) -> Bank:
+    """The items as people answer them, with what was found of each, so that Bank says the same."""
+    bank = fitted.labelled_as_written(scale.turned)
+    return with_findings(bank, scale.findings) if scale.has_scores else bank
+
+
+def _parameters(fit: Fit, scale: Scale, masks: Masks, progress: Progress) -> Columns:
     """The table that Bank reads back, and then the boundaries and the standard errors."""
-    rows = bank_rows(masks.in_bank(fit.scored_bank).labelled_as_written(fit.responses.turned))
+    rows = bank_rows(_as_a_bank(masks.in_bank(fit.scored_bank), scale))
     plain = {str(title): cells for title, *cells in zip(*rows, strict=True)}
     estimates = fit.columns(standard_errors=True, progress=progress)
     return plain | {x: own.tolist() for x, own in estimates.items() if x.startswith(("se_", "boundary"))}
@@ -81,23 +87,12 @@ def download(scene: Scene, upload: Upload, what: str, model: str) -> Outcome:
         stage(upload.report, 0.5, 1),
     )
     if what == "parameters":
-        table = _parameters(fit, masks_for(opened.analysis, responses.rare), progress)
+        table = _parameters(fit, scale, masks_for(opened.analysis, responses.rare), progress)
     else:
         table = all_scores(fit.responses, partial(scores_of, fit), progress)
     heading = _about(fit, scale, f"Fitted to {opened.title_of(scale)}.")
     name = opened.file_name(f"{_shown(scale, model)[0]}-{what}.csv", scale)
     return Outcome(scene, download=table_download(name, heading, table, opened.source.separator))
-
-
-def _cleared(scale: Scale) -> list[str]:
-    """The items that were checked, and have no fault of their own."""
-    faults = (x for x in scale.findings if x.severity == "fault" and Tag.GROUPS not in x.tags and not x.sets)
-    named = {name for each in faults for name in each.items}
-    return (
-        [name for name in scale.fitted if name not in named]
-        if scale.has_scores and scale.n_persons >= FEWEST_FOR_CURVES
-        else []
-    )
 
 
 def to_bank(scene: Scene, model: str) -> Outcome:
@@ -115,8 +110,8 @@ def to_bank(scene: Scene, model: str) -> Outcome:
         notes.append(
             f"The reliability here is for all the items. Your persons answered fewer, and got {theirs}."
         )
-    origin = Origin(f"Fitted to {scale.n_persons:,} persons", notes, cleared=_cleared(scale))
-    items = fit.bank.labelled_as_written(scale.turned)
+    origin = Origin(f"Fitted to {scale.n_persons:,} persons", notes)
+    items = _as_a_bank(fit.bank, scale)
     mark = mark_of(
         ANALYSIS.link_name(opened), opened.keywords, model, *[scale.fitted] * opened.has_several_scales
     )
