@@ -118,6 +118,13 @@ class Fit:
         theta = self.latent_mean + self.latent_sd * point.nodes
         return Grid(theta, point.log_p, point.priors, members, self.estimator.data)
 
+    def _covariances(self, progress: Progress) -> list[Array]:
+        """They are worked out once, as a cached property would be if it could report `progress`."""
+        if "_known" not in vars(self):
+            vars(self)["_known"] = covariances(self.estimator, self._point, self.expectation, progress)
+        known: list[Array] = vars(self)["_known"]
+        return known
+
     def _moments(self, sizes: Array) -> tuple[float, float, float]:
         """The mean, SD and skewness of θ among so many persons of each population."""
         theta, weights = self.grid.theta, sizes @ self.grid.priors / sizes.sum()
@@ -188,7 +195,7 @@ class Fit:
         """
         if not (anchor := self.estimator.anchor):
             raise InputError("Only a fit with anchors estimates both the mean and the SD of θ.")
-        covariance = covariances(self.estimator, self._point, self.expectation, quietly)[0][0]
+        covariance = self._covariances(quietly)[0][0]
         of_sd, of_mean = (np.sqrt(covariance.diagonal()) / anchor.ruler.slope).tolist()
         return of_mean, of_sd
 
@@ -274,9 +281,7 @@ class Fit:
         >>> list(fit.columns())
         ['a', 'b', 'boundary1']
         """
-        found = (
-            covariances(self.estimator, self._point, self.expectation, progress) if standard_errors else None
-        )
+        found = self._covariances(progress) if standard_errors else None
         return parameter_table(self.estimator, self.estimate.coefficients, found)
 
     def scores(self, method: str = "eap", progress: Progress = quietly) -> "pd.DataFrame":

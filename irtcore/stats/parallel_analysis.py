@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, rows_of_each
+from ..fitting.booklets import find_booklets
 from .pairwise import PairSums
 
 _DRAWS, _QUANTILE = 40, 0.95
@@ -10,10 +11,20 @@ _MOST_PRODUCTS = 100_000_000
 """Persons × items², up to which incomplete answers are drawn one by one."""
 
 
-def _drawn_by_person(given: Array, random: np.random.Generator) -> Array:
-    values = np.zeros(given.shape)
-    values[given] = random.standard_normal(np.count_nonzero(given))
-    return PairSums.of([(values, given)], given.shape[1]).correlations
+def _by_booklet(given: Array) -> list[tuple[Array, Array]]:
+    """For each booklet: its items, and which of them each of its persons answered."""
+    parts = (given[persons] for persons in rows_of_each(find_booklets(given.astype(np.int8) - 1)))
+    return [(np.flatnonzero(own.any(axis=0)), own[:, own.any(axis=0)]) for own in parts]
+
+
+def _drawn_by_person(booklets: list[tuple[Array, Array]], count: int, random: np.random.Generator) -> Array:
+    """The correlations of a `count` of items."""
+    sums = np.zeros((len(PairSums._fields), count, count))
+    for items, given in booklets:
+        values = np.zeros(given.shape)
+        values[given] = random.standard_normal(np.count_nonzero(given))
+        sums[:, items[:, None], items] += PairSums.of([(values, given)], len(items))
+    return PairSums(*sums).correlations
 
 
 def _drawn_at_once(count: int, persons: Array, random: np.random.Generator) -> Array:
@@ -35,8 +46,12 @@ def chance_eigenvalues(given: Array, persons: Array, is_known: Array) -> Array:
     """
     random, found = np.random.default_rng(0), []
     by_person = given.size * given.shape[1] <= _MOST_PRODUCTS and not given.all()
+    booklets = _by_booklet(given) if by_person else []
     for _ in range(_DRAWS):
-        drawn = _drawn_by_person(given, random) if by_person else _drawn_at_once(len(given), persons, random)
+        if by_person:
+            drawn = _drawn_by_person(booklets, len(persons), random)
+        else:
+            drawn = _drawn_at_once(len(given), persons, random)
         drawn = np.where(is_known, np.nan_to_num(drawn), 0)
         np.fill_diagonal(drawn, 1)
         found.append(np.linalg.eigvalsh(drawn)[::-1])

@@ -123,7 +123,10 @@ def test_the_errors_for_large_tests_are_near_the_exact_ones(model, monkeypatch):
     monkeypatch.setattr(parameter_table, "_MOST_EXACT_WORK", 0)
     for most in (500, 0):
         monkeypatch.setattr(parameter_table, "_MOST_CROSSED", most)
-        np.testing.assert_allclose([*fit.columns(True)["se_b"], *fit.latent_errors()], exact, rtol=0.12)
+        fit = replace(fit)  # A copy has not worked them out yet.
+        quick = [*fit.columns(True)["se_b"], *fit.latent_errors()]
+        assert quick[-1] != exact[-1]
+        np.testing.assert_allclose(quick, exact, rtol=0.12)
 
 
 def two_forms():

@@ -1,5 +1,7 @@
 """The quick ways to standard errors against the exact one, and that against repeated samples."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -34,7 +36,7 @@ def test_the_quick_ways_are_near_the_exact(
     exact = fit.parameters(standard_errors=True)
     monkeypatch.setattr(parameter_table, "_MOST_EXACT_WORK", 0)
     monkeypatch.setattr(parameter_table, "_MOST_CROSSED", most_crossed)
-    quick = fit.parameters(standard_errors=True)
+    quick = replace(fit).parameters(standard_errors=True)  # A copy has not worked them out yet.
     assert not quick.equals(exact)
     assert_allclose(quick, exact, rtol=error, equal_nan=False)
 
