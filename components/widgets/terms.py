@@ -67,6 +67,16 @@ _MEANINGS = {name.lower(): meaning for name, meaning in TERMS.items()}
 _PATTERN = re.compile(rf"\b({'|'.join(sorted(TERMS, key=len, reverse=True))})s?(?!\w)", re.IGNORECASE)
 
 
+def term(text: str, meaning: str) -> Node:
+    return el("span.term", text, tabIndex=0, role="term", aria_description=meaning)
+
+
+def terms_in(text: str) -> dict[str, str]:
+    """The terms that a text uses, with their meanings."""
+    used = {match[1].lower() for match in _PATTERN.finditer(text)}
+    return {name: meaning for name, meaning in TERMS.items() if name.lower() in used}
+
+
 def explained(text: str) -> list[Node]:
     """The text, with the first use of each term made into one that explains itself."""
     parts: list[Node] = []
@@ -75,8 +85,6 @@ def explained(text: str) -> list[Node]:
         name = match[1].lower()
         if name in _MEANINGS and name not in seen:
             seen.add(name)
-            meaning = _MEANINGS[name]
-            term = el("span.term", match[0], tabIndex=0, role="term", aria_description=meaning)
-            parts += [text[end : match.start()], term]
+            parts += [text[end : match.start()], term(match[0], _MEANINGS[name])]
             end = match.end()
     return [*parts, text[end:]]

@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 
 from ..numerals import write_number
@@ -42,16 +42,24 @@ class _Exact(float):
         return write_number(self)
 
 
-def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+def workbook_bytes(sheets: Mapping[str, Iterable[Sequence[object]]]) -> bytes:
+    """An xlsx file with the rows of each sheet, whose first row stays in view."""
     from xlsxwriter import Workbook  # Slow to import, and seldom needed.
 
     # Otherwise the cells go through temporary files, which stay if the work is cancelled.
     with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
-        sheet = book.add_worksheet("Sheet")
-        for i, row in enumerate(rows):
-            for k, value in enumerate(row):
-                if isinstance(value, str):
-                    sheet.write_string(i, k, value)
-                elif isinstance(value, Real) and math.isfinite(value):
-                    sheet.write_number(i, k, _Exact(value))
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            sheet.set_column("A:AZ", 14)
+            for i, row in enumerate(rows):
+                for k, value in enumerate(row):
+                    if isinstance(value, str):
+                        sheet.write_string(i, k, value)
+                    elif isinstance(value, Real) and math.isfinite(value):
+                        sheet.write_number(i, k, _Exact(value))
     return content.getvalue()
+
+
+def xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    return workbook_bytes({"Sheet": rows})
