@@ -18,10 +18,12 @@ from ..markup import html_table
 from ..numerals import some
 from ..scoring.mark_sheet import mark_sheet
 from ..scoring.responses import Responses
+from ..stats.dimensionality import Dimensionality, dimensionality
 from ..stats.tables import Columns, frame_of
 from .persons import marks_on, score_correlations, scores_on
 from .scale import Scale
 from .storing import stored
+from .tables import tables_of
 from .tallies import Tallies
 
 if TYPE_CHECKING:
@@ -71,6 +73,11 @@ class Analysis(Tallies):
         np.fill_diagonal(found, 1)
         return found
 
+    @stored
+    def dimensionality(self) -> Dimensionality | None:
+        """The eigenvalues and loadings of all the items together, if they make several scales."""
+        return dimensionality(self.responses) if len(self.scales) > 1 else None
+
     @cached_property
     def options(self) -> Mapping[str, Options]:
         """For each multiple-choice item, who chose what."""
@@ -99,6 +106,17 @@ class Analysis(Tallies):
             findings=[", ".join(dict.fromkeys(x for x, own in kinds if name in own)) for name in self.names],
             scale=[scale.name if scale else "" for scale in map(self.scale_of, self.names)],
         )
+
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        """The tables of the report by name, with all the standard statistics.
+
+        >>> bank = {f"q{i}": make_item("rasch", b=i / 5 - 1) for i in range(12)}
+        >>> list(analyse(simulate_responses(bank, 1000, seed=1)).tables())
+        ['reliability', 'fit', 'items', 'models', 'eigenvalues', 'q3', 'sums']
+        """
+        import pandas as pd
+
+        return {name: pd.DataFrame(x.rows, columns=x.keys) for name, x in tables_of(self).items()}
 
     @cached_property
     def diagnostics(self) -> "pd.DataFrame":

@@ -46,7 +46,7 @@ class Masks:
         is_stock = is_missing(said) or _SAYS_NOTHING.fullmatch(said) or NO_OPINION.fullmatch(said)
         return not is_stock and (code is None or not low <= code <= high)
 
-    def _mask(self, answer: str) -> str:
+    def mask(self, answer: str) -> str:
         if not self.tells(answer):
             return answer
         return self.given.setdefault(meaning(answer), f"{_MASK} {len(self.given) + 1}")
@@ -54,12 +54,12 @@ class Masks:
     def cover_all(self) -> None:
         """Give every answer that tells its mask."""
         for answer in sorted(self._rare):
-            self._mask(answer)
+            self.mask(answer)
 
     def _labels(self, labels: Sequence[str]) -> list[str]:
         """A joined category has several answers in its label."""
-        whole = map(self._mask, labels)
-        return [JOINER.join(map(self._mask, label.split(JOINER))) for label in whole]
+        whole = map(self.mask, labels)
+        return [JOINER.join(map(self.mask, label.split(JOINER))) for label in whole]
 
     def in_options(self, bank: Bank) -> Bank:
         """For a bank that is only drawn."""
@@ -74,7 +74,7 @@ class Masks:
             if masked != list(own) and _keeps_codes(own, masked, bank[name].lowest_score):
                 labels[name] = masked
         for name, rule in bank.rules.items():
-            rules[name] = rule._replace(missing=tuple(x for x in rule.missing if self._mask(x) == x))
+            rules[name] = rule._replace(missing=tuple(x for x in rule.missing if self.mask(x) == x))
         return Bank.from_stacks(bank.names, bank.stacks, labels, bank.population, rules)
 
     def in_text(self, text: str) -> str:

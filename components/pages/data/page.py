@@ -39,6 +39,7 @@ from . import (
     persons_view,
     results,
     scales_view,
+    statistics_tables,
     sums_view,
 )
 from .document import OpenAnalysis
@@ -51,7 +52,6 @@ from .state import ANALYSIS, chosen_item, chosen_scale, reconcile
 from .tasks import TASKS
 
 _ACCEPTS = accepting("open", RESPONSE_MEGABYTES)
-_REPORT = button("↓ Report", action("report"), title="One file with all of this, for colleagues")
 _VIEWS = {
     "findings": "Findings",
     "items": "Items",
@@ -168,7 +168,7 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
         None
         if has_no_card
         else choice(scene.replace(item=name), "item", {each: each for each in analysis.names}),
-        el("div.row.wrapping.results", _REPORT, *of_the_fit, marks),
+        el("div.row.wrapping.results", statistics_tables.REPORT, *of_the_fit, marks),
         *own,
         el(
             "details",
@@ -202,6 +202,7 @@ def frame(scene: Scene) -> Frame:
     bar = view_bar(
         scene,
         choice(scene, "kind", classes="inline") if is_rated else None,
+        statistics_tables.BUTTON if scene["view"] in ("findings", "items") else None,
         hidden=() if scale.groups else ["groups"],
         folded=("persons", "fits", "diagnostics", "sums"),
     )
@@ -209,7 +210,10 @@ def frame(scene: Scene) -> Frame:
         view,
         controls=_controls(scene, opened, view.controls),
         panels=[bar, *view.panels],
-        downloads=[el("h3", "All the findings and cards, for colleagues"), el("div.row", _REPORT)],
+        downloads=[
+            el("h3", "The whole analysis, to hand in"),
+            el("div.row", statistics_tables.REPORT, statistics_tables.WORKBOOK),
+        ],
         caption=f"{opened.title_of(scale)}, {counted(scale.n_persons, 'person')};"
         f" {chosen_item(scene)}; D = 1",
         idle_fields={"cut"} - set(sliders_of(view)),
@@ -230,6 +234,7 @@ PAGE = Page(
         "report": report,
         "revise": revise,
         "grow-bank": on_bank.grow_bank,
+        "statistics": statistics_tables.statistics,
         "to-bank": results.to_bank,
         "pick": sums_view.pick,
         "show": sums_view.show,
@@ -242,6 +247,7 @@ PAGE = Page(
         "download-marks": marks_download.download,
         "choices": class_questions.spelt_out,
         "rekey": class_questions.rekey,
+        "workbook": statistics_tables.workbook,
     },
     documents=[ANALYSIS],
     reconcile=reconcile,
