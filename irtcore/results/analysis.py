@@ -23,7 +23,7 @@ from ..stats.tables import Columns, frame_of
 from .persons import marks_on, score_correlations, scores_on
 from .scale import Scale
 from .storing import stored
-from .tables import tables_of
+from .tables import Table, tables_of
 from .tallies import Tallies
 
 if TYPE_CHECKING:
@@ -107,6 +107,11 @@ class Analysis(Tallies):
             scale=[scale.name if scale else "" for scale in map(self.scale_of, self.names)],
         )
 
+    @cached_property
+    def report_tables(self) -> Mapping[str, Table]:
+        """The `tables` as rows, for which pandas is not needed."""
+        return tables_of(self.scales, (self.correlations, self.true_correlations), self.dimensionality)
+
     def tables(self) -> dict[str, "pd.DataFrame"]:
         """The tables of the report by name, with all the standard statistics.
 
@@ -116,7 +121,7 @@ class Analysis(Tallies):
         """
         import pandas as pd
 
-        return {name: pd.DataFrame(x.rows, columns=x.keys) for name, x in tables_of(self).items()}
+        return {name: pd.DataFrame(x.rows, columns=x.keys) for name, x in self.report_tables.items()}
 
     @cached_property
     def diagnostics(self) -> "pd.DataFrame":

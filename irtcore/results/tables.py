@@ -1,20 +1,18 @@
 """An analysis as the tables that a reviewer expects. None of them has a row for a person."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Array
 from ..items.models import MODELS
 from ..stats.dimensionality import Dimensionality
 from ..stats.tables import Columns
 from ..ties import exceeds
 from .scale import Scale
 from .sum_bands import sum_bands
-
-if TYPE_CHECKING:
-    from .analysis import Analysis
 
 Cell = str | float
 Row = dict[str, Cell]
@@ -41,7 +39,7 @@ def _free_parameters(scale: Scale) -> Columns:
     columns = scale.statistics.parameters
     idle = ["a"] * (not MODELS[scale.model].free_slopes) + ["boundary1"] * ("boundary2" not in columns)
     keys = [key for key in columns if not key.startswith("se_") and key not in idle]
-    return {own: columns[own] for key in keys for own in (key, f"se_{key}")}
+    return {own: columns[own] for key in keys for own in (key, f"se_{key}") if own in columns}
 
 
 def _loadings(found: Dimensionality | None) -> Columns:
@@ -136,15 +134,15 @@ def _sums(scale: Scale) -> Iterator[Row]:
         }
 
 
-def _correlations(analysis: "Analysis") -> list[Row]:
+def _correlations(names: Iterable[str], correlations: Array, true_correlations: Array) -> list[Row]:
     return [
         {
             "scale": first,
             "other_scale": second,
-            "correlation": analysis.correlations.item(i, k),
-            "true_correlation": analysis.true_correlations.item(i, k),
+            "correlation": correlations.item(i, k),
+            "true_correlation": true_correlations.item(i, k),
         }
-        for (i, first), (k, second) in combinations(enumerate(analysis.scales), 2)
+        for (i, first), (k, second) in combinations(enumerate(names), 2)
     ]
 
 
@@ -172,9 +170,10 @@ def _table(title: str, rows: Sequence[Row], notes: Sequence[str] = ()) -> Table:
     return Table(title, [key for key in keys if key in used], filled, notes)
 
 
-def tables_of(analysis: "Analysis") -> dict[str, Table]:
+def tables_of(
+    scales: Mapping[str, Scale], correlations: tuple[Array, Array], of_all_items: Dimensionality | None
+) -> dict[str, Table]:
     """The tables by a short name. One that has neither rows nor a reason for that is left out."""
-    scales = analysis.scales
 
     def by_scale(title: str, rows: Callable[[Scale], Iterator[Row]], *needs: str) -> Table:
         named = (
@@ -185,10 +184,10 @@ def tables_of(analysis: "Analysis") -> dict[str, Table]:
     has_groups = any(scale.groups for scale in scales.values())
     tables = {
         "reliability": by_scale("Sums and reliability", _reliability),
-        "correlations": _table("Correlations of the scales", _correlations(analysis)),
+        "correlations": _table("Correlations of the scales", _correlations(scales, *correlations)),
         "test_eigenvalues": _table(
             "Eigenvalues of the whole test",
-            list(_largest_eigenvalues(analysis.dimensionality, len(scales) + _MOST_EIGENVALUES)),
+            list(_largest_eigenvalues(of_all_items, len(scales) + _MOST_EIGENVALUES)),
         ),
         "fit": by_scale("Fit of the model", _fit, "model_fit", "person_fit"),
         "items": by_scale("Items", _items, "parameters", "item_fit"),

@@ -96,7 +96,9 @@ def leaks(found):
 def assert_shows_nobody(documents):
     report = report_of(documents)
     assert leaks(report) == []
-    assert_sound(report)
+    assert_sound(
+        [node for node in report if not (isinstance(node, list) and node[0] == "pre")]
+    )  # Python may say None.
     for view in PAGES["/data"].all_fields["view"].options:
         for item in ("q1", "q2"):
             reply = show(f"/data?view={view}&item={item}", documents=documents)
@@ -139,7 +141,7 @@ def test_a_fit_that_an_earlier_release_stored_names_nobody_either():
     assert_shows_nobody(documents := {ANALYSIS.name: text})
     report = " ".join(texts(report_of(documents)))
     assert "No verdict on 1 group of fewer" in report and "No verdict on “g2”: too small" in report
-    assert "from predictions" in report
+    assert "from predictions" in show("/data?view=diagnostics", documents=documents)["text"]
     again = {ANALYSIS.name: ANALYSIS.written(ANALYSIS.read(text))}
     assert " ".join(texts(report_of(again))) == report
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from irtcore.numerals import number
 from irtcore.results.scale import Scale
-from irtcore.results.tables import Table, tables_of
+from irtcore.results.tables import Table
 
 from ...live.nodes import Node, el
 from ...live.page import Download, Outcome
@@ -22,10 +22,7 @@ from .state import ANALYSIS
 from .statistics_tables import meanings, shown
 
 _MOST_CARDS = 60
-_THETA = (
-    "θ (theta) is a person's level on whatever the items measure. The average person has 0, and nearly all"
-    " lie between −3 and 3."
-)
+_THETA = "θ (theta) is a person's level on whatever the items measure. The average person has 0."
 _MODEL_TERMS = {
     "slope": "How sharply an item tells persons of nearby levels apart. It is also called a, or"
     " discrimination.",
@@ -109,13 +106,13 @@ def _glossary(text: str) -> Node:
 
 def report(scene: Scene) -> Outcome:
     opened = scene.document(ANALYSIS)
-    analysis, tables = opened.analysis, tables_of(opened.analysis)
+    analysis, tables = opened.analysis, dict(opened.analysis.report_tables)
     scales = {f" of {x.title}" if opened.has_several_scales else "": x for x in analysis.scales.values()}
     parts = [
         el("h1", f"Item analysis of {opened.full_title}"),
         el("section", el("h2", "Summary"), *summary(opened), id="summary"),
         *(el("p.warning", text) for text in opened.key_changes),
-        el("h2", "Findings, worst first" if analysis.findings else "Results"),
+        el("h2", "Findings and items"),
         el("p.note", f"{_THETA} The last section explains the other terms."),
         *(finding_block(findings_view.with_its_scale(x), list, len(x.cases)) for x in analysis.findings),
         *_table(tables.pop("items")),

@@ -64,10 +64,8 @@ def summary(opened: OpenAnalysis) -> list[Node]:
     analysis, scales = opened.analysis, opened.analysis.scales
     # A class's reliability is too rough to be given without its margin.
     of_a_class = opened.of_a_class if len(scales) == 1 else None
-    opening = (
-        f"{counted(analysis.n_persons, 'person')} answered {counted(len(analysis.names), 'item')}, or"
-        " questions."
-    )
+    items = counted(len(analysis.names), "item (question)", "items (questions)")
+    opening = f"{counted(analysis.n_persons, 'person')} answered {items}."
     if len(scales) > 1:
         opening += (
             f" The items measure {len(scales)} different things. Each such scale needs a score of its own."

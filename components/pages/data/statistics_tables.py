@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from irtcore.files.sheets import workbook_bytes
 from irtcore.numerals import NOTHING, number
 from irtcore.results.headings import ERROR_OF, heading_of
-from irtcore.results.tables import Row, Table, tables_of
+from irtcore.results.tables import Row, Table
 
 from ...live.nodes import Node, el
 from ...live.page import Download, Outcome, Upload
@@ -79,7 +79,7 @@ def shown(table: Table, most: int | None = None) -> list[Node]:
 def statistics(scene: Scene) -> Outcome:
     sections = (
         el("section", el("h3", table.title), *shown(table, _MOST_ON_SCREEN))
-        for table in tables_of(scene.document(ANALYSIS).analysis).values()
+        for table in scene.document(ANALYSIS).analysis.report_tables.values()
     )
     hint = el("span.note", "Point at a column's title for its meaning. Standard errors are in brackets.")
     return Outcome(
@@ -105,7 +105,7 @@ def _about(opened: OpenAnalysis, tables: list[Table]) -> Iterator[list[str]]:
 def workbook(scene: Scene, upload: Upload) -> Outcome:
     upload.report(0.2, "Writing the workbook")
     opened = scene.document(ANALYSIS)
-    tables = list(tables_of(opened.analysis).values())
+    tables = list(opened.analysis.report_tables.values())
     sheets: dict[str, list[Sequence[object]]] = {
         table.title: [
             [heading_of(key).title for key in table.keys],
