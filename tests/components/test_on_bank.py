@@ -153,3 +153,14 @@ def test_a_freed_item_stays_reversed_as_the_bank_has_it():
         np.corrcoef(visit.bank.scores(written)["theta"], bank.scores(written.iloc[:, :6])["theta"])[0, 1]
         > 0.9
     )
+
+
+def test_it_says_when_the_answers_count_from_one_and_the_bank_from_zero():
+    items = {f"r{i}": make_item("grm", a=1.6, b=i / 8, steps=[-1, 0, 1]) for i in range(8)}
+    scores = simulate_responses(items, 500, seed=1).to_frame().astype(int)
+    bank = bank_of(dict(list(items.items())[:5]))
+    assert "count from" not in Visit(scores, bank).text
+    visit = Visit(scores + 1, bank)
+    assert "These answers count from 1 and the bank from 0." in visit.text
+    visit.press("Add 3 new items to the bank")
+    assert {item.codes for item in visit.bank.values()} == {(0, 1, 2, 3)}

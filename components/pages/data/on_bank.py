@@ -85,7 +85,10 @@ def fit_on_bank(scene: Scene, upload: Upload, freed: Sequence[str] = (), model: 
         return Outcome(scene, dialog=refusal(bank, str(error), {}))
     fit, drift = growth.fit, drift_of(growth.fit)
     left_out = [x for x in scale.items if x not in names]
+    shift = fit.common.shift if fit.common else 0
     cautions = [
+        f"These answers count from {int(shift > 0)} and the bank from {int(shift < 0)}."
+        " The new items will count as the bank does." * bool(shift),
         fit.problem,
         f"Not to be relied on: {scale.findings[0].title}." if scale.is_blocked else "",
         f"A bank has one scale, so only the items of scale {scale.name} are fitted."
