@@ -134,7 +134,7 @@ def test_quick_edits_all_count_on_a_slow_line(user):
     user.page.locator("#slider-f1 .box").fill("-2")
     user.page.get_by_role("button", name="Add one category").dblclick()
     user.settle()
-    assert user.query["steps"] == "-2,0.14,1.23,1.73,2.23"
+    assert user.query["steps"] == "-2,-0.93,0.14,0.69,1.23"
 
 
 def test_the_keyboard_moves_a_slider_and_keeps_its_focus(user):

@@ -59,7 +59,7 @@ def test_the_opening_page_shows_at_once_and_what_is_done_meanwhile_counts(user):
         user.page.locator("#range-b").fill("1")
         user.page.locator("#slider-a .box").fill("2")
         user.click("Add one category")
-    assert [user.query[name] for name in ("b", "a", "steps")] == ["1", "2", "-1.37,0.14,1.23,1.73"]
+    assert [user.query[name] for name in ("b", "a", "steps")] == ["1", "2", "-1.37,-0.62,0.14,1.23"]
 
 
 def test_the_header_opens_each_page_at_once(user):

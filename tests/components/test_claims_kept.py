@@ -60,7 +60,7 @@ def test_a_tour_of_the_models_ends_where_it_began(address):
         ),
         ("/?steps=0&labels=Wrong,Right", [["categories", 1]], {"labels": None}),
         ("/?steps=0&labels=Wrong,Right", [["categories", 1], ["categories", -1]], {"labels": "Wrong,Right"}),
-        (f"/?{SCALE}", [["categories", 1]], {"labels": "Never,Rarely,Often,Always"}),
+        (f"/?{SCALE}", [["categories", 1]], {"labels": "Never,Rarely,,Often,Always"}),
         (
             f"/?{SCALE}",
             [["categories", by] for by in (-1, -1, 1, 1)],

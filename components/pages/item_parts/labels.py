@@ -2,7 +2,7 @@
 
 from irtcore.items.curves import score_of_first_label
 
-from ...live.fields import AnyField, Labels, WholeOrNone
+from ...live.fields import AnyField, Labels, WholeOrNone, Wholes
 from ...live.removed import REMOVED
 from ...live.scene import Scene
 
@@ -12,8 +12,10 @@ FIRST = WholeOrNone("first", None, (-99, 99), label="Lowest score")
 """Until it is set, the labels decide."""
 SET_ASIDE = {count: Labels(f"labels{count}", (), 80) for count in range(2, MOST_SLIDER_CATEGORIES + 1)}
 """The labels that the item had with another number of categories."""
-FIELDS: tuple[AnyField, ...] = (FIRST, LABELS, *SET_ASIDE.values(), REMOVED)
-UNUSED = {REMOVED.name, *(field.name for field in SET_ASIDE.values())}
+ADDED = Wholes("added", (), (0, MOST_SLIDER_CATEGORIES))
+"""For the first step, the second and so on: how many steps lay above it when it was added."""
+FIELDS: tuple[AnyField, ...] = (FIRST, LABELS, *SET_ASIDE.values(), REMOVED, ADDED)
+UNUSED = {REMOVED.name, ADDED.name, *(field.name for field in SET_ASIDE.values())}
 
 
 def labels_of(scene: Scene, count: int) -> list[str]:

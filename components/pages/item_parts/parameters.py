@@ -4,18 +4,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from irtcore import InputError, Item
+from irtcore import Item
 from irtcore.numerals import number, write_number
 
 from ...live.fields import Name, Number, Numbers, Track, Values
 from ...live.nodes import Node, each, el
 from ...live.page import Action
-from ...live.removed import former, remembered, resized
+from ...live.removed import former, remembered
 from ...live.scene import Scene
 from ...plots.axes import Axis, theta_axis
 from ...widgets.controls import action, button, choose, heading, more_or_fewer, setting, slider
 from ...widgets.parts import part
-from .labels import MOST_SLIDER_CATEGORIES, recounted, relabel, scores_of
+from .labels import MOST_SLIDER_CATEGORIES, relabel, scores_of
+from .resizing import resize
 
 LOCATIONS = Track(-3, 3, 0.05)
 SLOPES = Track(0.1, 3, 0.05)
@@ -123,21 +124,6 @@ def step_controls(scene: Scene) -> list[Node]:
         placeholder,
         *(slider(scene, f"f{k}", f"from {scores[k - 1]} to {scores[k]}") for k in range(1, len(scores))),
     ]
-
-
-def resize(scene: Scene, by: int) -> Scene:
-    """Add or remove the last category. The other steps keep their values, and so does one that returns."""
-    steps = scene["steps"]
-    count = max(1, len(steps) + by)
-    if count >= MOST_SLIDER_CATEGORIES:
-        raise InputError(f"An item here has at most {MOST_SLIDER_CATEGORIES} categories.")
-    direction, old = -1 if scene.in_use["a"] < 0 else 1, former(scene, "steps")
-    furthest = max(step * direction for step in steps)
-    if len(old) > len(steps) and old[: len(steps)] != steps and old[len(steps)] * direction < furthest:
-        scene = remembered(scene, steps=())  # Another step has since moved past it.
-    added = round(direction * (furthest + (1 if furthest < 1 else 0.5 if furthest < 3 else 0.25)), 10)
-    scene = resized(scene, "steps", count, (*steps, STEPS.parse_one(write_number(added))) if by > 0 else ())
-    return recounted(scene, len(steps) + 1, count + 1)
 
 
 def centre(scene: Scene) -> Scene:
