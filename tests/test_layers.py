@@ -16,6 +16,7 @@ LAYERS = {
         "items",
         "scoring",
         "fitting",
+        "planning",
         "stats",
         "checks",
         "results",

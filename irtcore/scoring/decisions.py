@@ -52,18 +52,23 @@ def _between_nodes(values: Array) -> Array:
     return np.interp(_MIDDLES, _NODES, values) - along * (1 - along) / 2 * bend
 
 
+def reaching_by_cumulants(points: Array, mean: Array, variance: Array, third: Array) -> Array:
+    """The chance of so many points or more, by Edgeworth's series to the third cumulant."""
+    sd = np.sqrt(np.maximum(variance, 1e-6))
+    z = (mean - points + 0.5) / sd
+    skew = third / sd**3 * (z**2 - 1) * np.exp(-(z**2) / 2) / (6 * np.sqrt(2 * np.pi))
+    return np.where(points > 0, (ndtr(z) + skew).clip(0, 1), 1)
+
+
+def pass_mark(expected: Array) -> Array:
+    """The lowest sum that reaches the one expected at the cut."""
+    return np.ceil(expected - _ROUNDING).astype(int)
+
+
 def _approximated(bank: Bank) -> Reaching:
-    """Edgeworth's series, to the third cumulant."""
     mean, variance, third = map(_between_nodes, bank.cumulants(bank.population.at(_NODES)).T)
     mean -= bank.score_range[0]
-    sd = np.sqrt(np.maximum(variance, 1e-6))
-
-    def reaching(points: Array) -> Array:
-        z = (mean - points + 0.5) / sd
-        skew = third / sd**3 * (z**2 - 1) * np.exp(-(z**2) / 2) / (6 * np.sqrt(2 * np.pi))
-        return np.where(points > 0, (ndtr(z) + skew).clip(0, 1), 1)
-
-    return reaching
+    return lambda points: reaching_by_cumulants(points, mean, variance, third)
 
 
 def wrong_decisions(
@@ -83,7 +88,7 @@ def wrong_decisions(
     lowest, highest = bank.score_range
     expected = bank.expected(cut) if expected is None else expected
     own = 0 if varied is None else varied.expected(cut[..., None])[..., 0]
-    mark = np.ceil(expected + own - _ROUNDING).astype(int)
+    mark = pass_mark(expected + own)
     reaching = (_counted if highest - lowest <= _MOST_COUNTED else _approximated)(bank)
     needed = mark[..., None] - lowest
     if varied is None:
