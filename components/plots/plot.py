@@ -119,11 +119,12 @@ class Plot(Widget):
         x, (low, high) = _rows(x), np.broadcast_arrays(_rows(low), _rows(high))
         self.marks.insert(0, Area(np.hstack([x, x[:, ::-1]]), np.hstack([low, high[:, ::-1]]), colour, ""))
 
-    def bar(self, name: str, x: float, height: Array, colour: str) -> None:
-        """One of a few bars that stand 1 apart, with its height written on it."""
+    def bar(self, name: str, x: float, height: Array, colour: str, text: Array | None = None) -> None:
+        """One of a few bars that stand 1 apart, with its height or a `text` written on it."""
         self.area(x + np.array([-0.3, 0.3]), np.zeros(2), height, colour)
         self.line(x - 0.3, height, x + 0.3, height, colour, "main")
-        top = BarHeight(_spot(x), _spot(height), "ink", name, numbers(height), (0, -0.8), "middle", False)
+        text = numbers(height) if text is None else text
+        top = BarHeight(_spot(x), _spot(height), "ink", name, text, (0, -0.8), "middle", False)
         self.marks.append(top)
 
     def ranked_bars(self, name: str, ranks: Array, last: int, heights: Array, colour: str) -> None:

@@ -33,6 +33,17 @@ OTHERS = [
     ("/sum-scores", "/sum-scores", "#range-a2"),
     ("/sum-scores, all sums", "/sum-scores?view=sums&model=grm", "#range-a2"),
     *(
+        (f"/plan, {title}, slider {name}", f"/plan?{query}", f"#range-{name}")
+        for title, query, names in [
+            ("answers", "view=answers", ("categories", "b")),
+            ("options", "kind=choice", ("options", "items")),
+            ("reliability", "view=items", ("reliability", "items", "a")),
+            ("pass mark", "view=items&kind=choice&items=40&goal=decisions", ("wrong", "able", "b")),
+            ("pilot", "view=pilot&items=40&seed=1", ("persons", "margin", "a")),
+        ]
+        for name in names
+    ),
+    *(
         (f"/bank, adaptive test, slider {name}", "/bank?view=adaptive&who=person&length=30", f"#range-{name}")
         for name in ("theta", "given", "length")
     ),

@@ -15,7 +15,7 @@ IN_VIEW = """(all) => all.filter((control) => {
     return isShown && control.contains(above);
 }).map((control) => control.getBoundingClientRect().y)"""
 FIRST_VISITS = ["/", "/?view=people", "/?view=back", "/?view=cross", "/?view=join", "/item"]
-FIRST_VISITS += [view for view in VIEWS if view.startswith(("/invariance?view", "/sum-scores"))]
+FIRST_VISITS += [view for view in VIEWS if view.startswith(("/invariance?view", "/sum-scores", "/plan"))]
 FIRST_VISITS += ["/invariance", "/bank", "/bank?view=form", "/data", "/lessons"]
 
 

@@ -11,11 +11,13 @@ from irt_explorer.live.requests import Request
 from irt_explorer.shell.focusing import sliders_of
 from irt_explorer.shell.parts import can_be_hidden, can_be_shown
 from irt_explorer.site import PAGES, SITE
+from tests.browser.views import VIEWS
 from tests.showing import show, texts
 
 EXAMPLES = [
     f"{path}?{query}" for path in ("/invariance", "/sum-scores") for query in PAGES[path].presets.values()
 ]
+PLANS = [view for view in VIEWS if view.startswith("/plan")]
 JARGON = (
     r"sufficien|stochastic|nonparametric|homogene|objectivity|distribution function|density|impact|\bDIF\b"
     r"|Stocking|Andrich|\bIRF\b|asymptote|discrimination|N\(0, 1\)|Guttman|OPLM"
@@ -30,7 +32,7 @@ def unfolded(node):
     return None if node[0] == "details" else [*node[:2], *map(unfolded, node[2:])]
 
 
-@pytest.mark.parametrize("address", [*EXAMPLES, "/bank?view=adaptive"])
+@pytest.mark.parametrize("address", [*EXAMPLES, "/bank?view=adaptive", *PLANS])
 def test_a_view_asks_one_question_and_shows_no_jargon(address):
     frame = show(address)["frame"]
     assert len(re.findall(r'"opening-question "}, "[^"]+\?"', json.dumps(frame))) == 1
