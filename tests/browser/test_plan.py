@@ -1,5 +1,7 @@
 """An item writer plans a test, simulates its pilot and opens it on Bank."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -20,7 +22,7 @@ def test_a_plan_goes_from_its_answers_to_a_pilot_and_on_to_bank(user):
     drawn = user.drawing()
     assert (user.query["seed"], user.reload().drawing()) == ("1", drawn)
     user.click("Open this test on Bank")
-    user.page.wait_for_url("**/bank*")
+    user.page.wait_for_url(re.compile("/bank"))
     expect(user.page.locator("main")).to_contain_text(f"Planned test: {needed} items with 7 answers")
     expect(user.page.locator(".readout")).to_contain_text(reliability)
 
