@@ -155,7 +155,7 @@ def test_the_cut_moves_the_pass_mark_and_the_report_holds_all_of_it(user, tmp_pa
     for part in (
         after,
         "Check the key",
-        "Hardly anyone chose D",
+        "Hardly chosen",
         "S-X²",
         "BIC",
         "Four faults are planted",

@@ -79,7 +79,7 @@ def summary(opened: OpenAnalysis) -> list[Node]:
                 "How precise are the results?",
                 reliability_text(of_a_class) if of_a_class else _precision(scale),
             ),
-            _answer("Can the marks just be added up?", getattr(scale.verdict, "on_sums", "")),
+            _answer("Can the marks just be added up?", scale.verdict.on_sums),
             _answer("Which model describes the items?", _model(scale)),
         ]
     return nodes
