@@ -95,7 +95,7 @@ def _persons_and_groups(scale: Scale, of: str, cut: float) -> list[Node]:
 
 def _why_this_model(scale: Scale, of: str) -> Node:
     texts = [scale.verdict.headline, *scale.verdict.reasons, findings_view.groups_text(scale)]
-    return el("p", el("b", f"The choice of a model{of}. "), " ".join(filter(None, texts)))
+    return el("p", el("b", f"The model{of}. "), " ".join(filter(None, texts)))
 
 
 def _glossary(text: str) -> Node:

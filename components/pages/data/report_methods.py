@@ -62,11 +62,11 @@ def _fit(scale: Scale) -> str:
     role = "the one that was chosen" if scale.best == scale.model else "although the data settle no choice"
     shape = "follow a sinh-arcsinh distribution, which may be skewed" if fit.skewed else "be normal"
     fixed = "variance 1" if model.free_slopes else f"an estimated variance of {fit.latent_variance:.2f}"
+    fitted = f"The {compared} {'was' if len(scale.models) == 1 else 'were'} fitted."
+    if not scale.statistics.parameters:
+        return f"{fitted} No estimates are reported."
     sentences = [
-        f"The {compared} {'was' if len(scale.models) == 1 else 'were'} fitted.",
-        f"Estimates are those of the {in_a_sentence(model.title)}, {role}."
-        if scale.statistics.parameters
-        else "No estimates are reported.",
+        f"{fitted} Estimates are those of the {in_a_sentence(model.title)}, {role}.",
         "All its items share one c." * fit.common_c,
         "Its parameters had weak normal priors." * model.has_asymptotes,
         f"θ was taken to {shape}, with mean 0 and {fixed}.",

@@ -20,6 +20,7 @@ from .report_methods import methods
 from .state import ANALYSIS
 
 _MOST_ON_SCREEN = 300
+_FINDINGS = "findings"
 BUTTON = button("Statistics", action("statistics"), title="Alpha, omega, fit and the other standard figures")
 REPORT = button("↓ Report", action("report"), title="One file with all of this, to hand in")
 WORKBOOK = task_button("↓ Workbook", action("workbook"), title="The report's tables, for a spreadsheet")
@@ -41,6 +42,13 @@ def _cell(key: str, row: Row) -> Node:
     )
 
 
+def _lines(row: Row, keys: Sequence[str]) -> list[Node]:
+    """An item's findings are too long for a column, and stand below its numbers."""
+    findings = row.get(_FINDINGS)
+    below = el("tr", el("td.text.findings", findings, colSpan=len(keys))) if findings else None
+    return [el("tr", *(_cell(key, row) for key in keys)), below]
+
+
 def meanings(table: Table) -> dict[str, str]:
     """What its columns mean. Columns with one meaning, such as the steps, share an entry."""
     titles: dict[str, list[str]] = {}
@@ -56,7 +64,7 @@ def meanings(table: Table) -> dict[str, str]:
 
 
 def shown(table: Table, most: int | None = None) -> list[Node]:
-    headings = {key: heading_of(key) for key in table.keys if not key.startswith(ERROR_OF)}
+    headings = {key: heading_of(key) for key in table.keys if not key.startswith((ERROR_OF, _FINDINGS))}
     head = (
         el(
             "th",
@@ -66,7 +74,7 @@ def shown(table: Table, most: int | None = None) -> list[Node]:
         )
         for x in headings.values()
     )
-    body = (el("tr", *(_cell(key, row) for key in headings)) for row in table.rows[:most])
+    body = (line for row in table.rows[:most] for line in _lines(row, list(headings)))
     hidden = len(table.rows) - len(table.rows[:most])
     whole = el("table.statistics", el("thead", el("tr", *head)), el("tbody", *body))
     return [
