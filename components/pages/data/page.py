@@ -22,6 +22,7 @@ from ...widgets.files import (
     task_button,
     unreadable_formats,
 )
+from ...widgets.folds import dropdown
 from ...widgets.words import counted
 from ..bank.state import BANK
 from ..item_parts.plots import KINDS
@@ -168,7 +169,8 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
         None
         if has_no_card
         else choice(scene.replace(item=name), "item", {each: each for each in analysis.names}),
-        el("div.row.wrapping.results", statistics_tables.REPORT, *of_the_fit, marks),
+        el("div.row.results", statistics_tables.REPORT, marks),
+        el("div.row", dropdown("Keep the fitted items", *of_the_fit)) if of_the_fit else None,
         *own,
         el(
             "details",
