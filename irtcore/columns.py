@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -54,6 +54,19 @@ def in_order_of_appearance(values: Array) -> tuple[Array, Array]:
     return np.argsort(order).astype(np.min_scalar_type(len(order)))[places], distinct[order]
 
 
+class Marking(NamedTuple):
+    """What a file says of how a question was marked."""
+
+    full: float | None
+    """What it is worth. A question that is worth 0 is no part of the test."""
+    key: tuple[str, ...] = ()
+    """The right options, if the column holds options. Otherwise it holds the marks."""
+    points: Array | None = None
+    """For each place in a column of options, the marks that it got."""
+    versions: Sequence[str] = ()
+    """For each such place, the version of the test, if the versions have a key each."""
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     title: str
@@ -67,6 +80,7 @@ class Column:
     """What its codes stand for, if the file says so."""
     declared_missing: int | None = None
     """The place of the cells whose code the file declares as missing."""
+    marking: Marking | None = None
 
     @classmethod
     def of(cls, title: str, codes: Array, written: Sequence[str], row_names: Array) -> "Column":

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from .errors import InputError
+from .names import shortened, told_apart
 from .ties import CLOSE, off_halves
 
 JOINER = " + "
@@ -80,12 +81,17 @@ def in_a_sentence(title: str) -> str:
 
 def quoted(text: str) -> str:
     """Someone's text, shortened to fit in a message."""
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+    return f"“{shortened(text, 40)}”"
+
+
+def every(names: Sequence[str]) -> str:
+    """All of someone's names, for a message that must hide none, as on the columns that are left out."""
+    return ", ".join(map(quoted, told_apart(names, 40)))
 
 
 def some(names: Sequence[str]) -> str:
     """The first few of someone's names, for a message."""
-    return ", ".join(map(quoted, names[:5])) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+    return every(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
 
 
 def they_were(names: Sequence[str]) -> str:

@@ -7,7 +7,11 @@ from typing import Any
 from .errors import ChoiceNeeded, InputError, warn
 from .texts import clean
 
-BLANKS = {"missing": "they mean no answer", "wrong": "they count as wrong"}
+BLANKS = {
+    "missing": "they mean no answer",
+    "wrong": "they count as wrong",
+    "if_given": "they count as wrong, if the question was given",
+}
 Keywords = Mapping[str, Any]
 """A reader's keywords by name, as the user has answered them so far."""
 
@@ -44,9 +48,12 @@ class Reading:
         is_option = isinstance(given, str) and keyword in ("long", "order")
         return list(map(clean, str(given).split("|") if is_option else self.listed(keyword)))
 
-    def blanks_are_wrong(self, usually: bool = False) -> bool:
-        answer = self.answers.get("blanks")
-        return self.choose("blanks", BLANKS, "What do empty cells mean?") == "wrong" if answer else usually
+    def blanks(self, usually: str) -> str:
+        return (
+            self.choose("blanks", BLANKS, "What do empty cells mean?")
+            if self.answers.get("blanks")
+            else usually
+        )
 
     def warn(self) -> None:
         for text in self.cautions:

@@ -15,7 +15,6 @@ from .dialog import dialog
 
 Answers = Mapping[str, Any]
 """What the user has said about how to read a file, by the reader's keyword."""
-BLANKS = {"missing": "are skipped", "wrong": "count as wrong"}
 Choices = Mapping[str, tuple[str, Mapping[str, str]]]
 """For each keyword that a reading depended on, the option taken and all the options."""
 

@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
@@ -86,6 +86,10 @@ class Sheet:
     """By column, which rows held a code that the file declares as missing."""
     uncalculated: Mapping[int, str] = field(default_factory=dict)
     """By column, counted from 0, the first cell that has a formula and no value."""
+    lines: Callable[[], Iterator[str]] | None = None
+    """Those of a text file, as they were written."""
+    titles: Sequence[str] = ()
+    """The columns' titles, if no row holds them."""
 
     def rows(self, after: int = 0) -> Iterator[Row]:
         """The rows that are not empty, with their cells as they were written."""
@@ -159,14 +163,15 @@ def _sheets(source: Source, megabytes: int, encoding: str | None) -> list[Sheet]
     text = _decoded(content, encoding)
     encoded = text.encode(errors="replace")
     length = max(encoded.count(b"\n"), encoded.count(b"\r"))
+    lines = partial(_lines, encoded)
     sheets = [
-        Sheet(name, partial(_separated, encoded, separator), separator=separator, length=length)
+        Sheet(name, partial(_separated, encoded, separator), separator=separator, length=length, lines=lines)
         for separator in _SEPARATORS
     ]
     ranked = sorted(((*_regularity(sheet), sheet) for sheet in sheets), key=lambda found: -found[0])
     # If the likeliest separator meets a fault, reading says so. Any other is simply the wrong one.
     likely = [sheet for rank, (score, sound, sheet) in enumerate(ranked) if score and (sound or not rank)]
-    return [*likely, Sheet(name, partial(_spaced, encoded), is_console=True, length=length)]
+    return [*likely, Sheet(name, partial(_spaced, encoded), is_console=True, length=length, lines=lines)]
 
 
 def _of_frame(name: str, frame: "pd.DataFrame") -> Sheet:

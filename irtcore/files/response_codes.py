@@ -10,11 +10,15 @@ from ..frames import text_of
 from ..limits import MOST_CATEGORIES
 from ..numerals import parse_number, quoted, some, write_number
 from ..reading import Reading
+from ..scoring.absences import ABSENT
 from ..scoring.answer_scales import Recoding, as_code
-from ..scoring.roles import Roles, right_options
+from ..scoring.column_roles import Roles
+from ..scoring.item_scores import right_options
+from ..scoring.real_marks import is_a_mark
 from ..texts import is_missing
 from . import response_guesses as guesses
 from .entries import LONGEST_LABEL
+from .response_marks import strays_among_marks
 from .response_outline import Outline, Profile
 
 _CODE_OPTIONS = {"missing": "they mean no answer", "answers": "they are real answers"}
@@ -79,8 +83,11 @@ def _named(item: Profile, roles: Roles, reading: Reading) -> list[str]:
 def _strays(outline: Outline, items: list[Profile], roles: Roles, reading: Reading) -> list[str]:
     """Numbers that stand apart from the scale, and words such as "Don't know" that the order leaves out."""
     ordered = set(map(meaning, reading.texts("order")))
+    items = [x for x in items if not x.own_key]
     numeric = [x for x in items if not x.is_worded and not ordered >= set(map(meaning, x.answers))]
-    strays = list(map(write_number, guesses.stray_codes(numeric, outline.out_of_line)))
+    marked, rated = ([x for x in numeric if (x.title in roles.marked) == on] for on in (True, False))
+    codes = [*guesses.stray_codes(rated, outline.out_of_line), *strays_among_marks(marked)]
+    strays = list(map(write_number, codes))
     for x in items:
         is_keyed, named = x.title in (roles.key or {}), _named(x, roles, reading)
         strays += [word for word in x.words if is_missing(word) and word not in named]
@@ -96,6 +103,20 @@ def _strays(outline: Outline, items: list[Profile], roles: Roles, reading: Readi
     return strays if reading.assume("stray_codes", _CODE_OPTIONS, question, "missing") == "missing" else []
 
 
+def _absences(items: list[Profile], roles: Roles, reading: Reading) -> tuple[str, ...]:
+    """The words such as "absent" among numbers or letters. Among other words they may be answers."""
+    ordered = set(map(meaning, reading.texts("order")))
+    found = Counter(word for x in items for word in x.words if ABSENT.fullmatch(word))
+    plain = [x for x in items if all(len(word) < 3 or word in found for word in x.words) or not x.is_worded]
+    is_a_test = roles.key is not None and len(items) > 2
+    return tuple(
+        word
+        for word, times in found.items()
+        if meaning(word) not in ordered
+        and (any(word in x.answers for x in plain) or (is_a_test and 2 * times > len(items)))
+    )
+
+
 def with_missing(outline: Outline, items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     """With all that means no answer, and the marks that are answers after all."""
     # With one answer in each row, every item has the outline of the same column.
@@ -103,6 +124,8 @@ def with_missing(outline: Outline, items: list[Profile], roles: Roles, reading: 
     doubtful = {x.title: x.doubtful_marks for x in items if x.is_worded or x.title in (roles.key or {})}
     columns = [x.with_answers(doubtful.get(x.title, ())) for x in columns]
     recoded = {name: tuple(map(str, own)) for name, own in roles.recode.items() if not roles.long}
+    absences = _absences(items, roles, reading)
+    given += tuple(x for x in absences if x not in given)
     missing = (
         *given,
         *_strays(outline, [without(x, given + recoded.get(x.title, ())) for x in columns], roles, reading),
@@ -110,10 +133,11 @@ def with_missing(outline: Outline, items: list[Profile], roles: Roles, reading: 
     marks = {x.title: {*doubtful.get(x.title, ())} - {*missing} | {*_named(x, roles, reading)} for x in items}
     gone, dropped = set(map(meaning, missing)), Counter[str]()
     for x in columns:
-        dropped.update({text: n for text, n in x.answers.items() if meaning(text) in gone - marks[x.title]})
+        own = gone - marks[x.title] - {write_number(n) for n in x.numbers if is_a_mark(n, x.full_marks)}
+        dropped.update({text: n for text, n in x.answers.items() if meaning(text) in own})
     if dropped:
         reading.note(f"Read as no answer: {', '.join(sorted(dropped)[:8])} ({dropped.total():,} cells).")
-    return replace(roles, missing=missing, marks=marks)
+    return replace(roles, missing=missing, marks=marks, absences=absences)
 
 
 def recodings_of(reading: Reading, items: Collection[str]) -> dict[str, Recoding]:

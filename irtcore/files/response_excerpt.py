@@ -3,7 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ..columns import Table
+import numpy as np
+
+from ..columns import Column, Table
+from ..numerals import write_number
 from ..reading import Reading
 from .response_rows import places_of
 
@@ -21,18 +24,47 @@ class ShownRow:
     """How many rows lie between it and the one that is shown before it."""
 
 
-def excerpt_of(whole: Table, left_out: Collection[int], key_name: str, reading: Reading) -> list[ShownRow]:
-    """The first and the last rows, the key, those that the user has named, and some that are left out."""
+def _cell(column: Column, row: int) -> str:
+    """An option is shown with its marks."""
+    place, points = column.cells[row], column.marking and column.marking.points
+    text = column.texts[place][:60]
+    if points is None or np.isnan(points[place]):
+        return text
+    return f"{text.partition(' (version ')[0][:12] or '–'} · {write_number(points[place])}"
+
+
+def excerpt_of(
+    whole: Table, persons: Table, left_out: Collection[int], key_row: int | None, reading: Reading
+) -> list[ShownRow]:
+    """The first and the last rows, the keys, those that the user has named, and some that are left out.
+
+    The `whole` table is as the file has it, and that of the `persons` has one column for each question.
+    """
     rows, names = range(len(whole.index)), whole.columns[0].row_names
-    named = [*reading.texts("drop_rows"), *reading.texts("keep_rows"), *filter(None, [key_name])]
+    kept = np.delete(np.arange(len(rows)), sorted(left_out))
+    keys = [] if key_row is None else [int(kept[key_row])]
+    if len(kept) > len(persons.index):
+        is_person = np.isin(names[kept], persons.columns[0].row_names)
+        kept, keys = kept[is_person], kept[~is_person].tolist()
     found = sorted(left_out)
     found[_MOST_UNASKED // 2 : -_MOST_UNASKED // 2] = []
-    shown = sorted({*rows[:_FIRST], *rows[-_LAST:], *found, *places_of(whole, named)})
+    named = places_of(whole, [*reading.texts("drop_rows"), *reading.texts("keep_rows")])
+    shown = sorted({*rows[:_FIRST], *rows[-_LAST:], *found, *keys, *named})
+    written = {column.title: column for column in whole.columns}
+
+    def cells(row: int) -> list[str]:
+        place = int(np.searchsorted(kept, row))
+        if row in kept[place : place + 1]:
+            return [_cell(column, place) for column in persons.columns]
+        is_alike = len(whole.columns) == len(persons.columns)
+        own = whole.columns if is_alike else [written.get(column.title) for column in persons.columns]
+        return [_cell(column, row) if column else "" for column in own]
+
     return [
         ShownRow(
             str(names[row]),
-            [column.texts[column.cells[row]][:60] for column in whole.columns],
-            "out" if row in left_out else "key" if str(names[row]) == key_name else "person",
+            cells(row),
+            "out" if row in left_out else "key" if row in keys else "person",
             row - before - 1,
         )
         for before, row in zip([-1, *shown], shown, strict=False)

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise, takewhile
 
 from ..columns import cell_value, meaning
 from ..limits import MOST_CATEGORIES
+from ..scoring.absences import ABSENT
 from ..scoring.answer_scales import step_of
 from .response_header import ID_TITLE
 from .response_outline import Profile, stem_of
@@ -21,6 +22,12 @@ _GROUP = (
 _BACKGROUND = re.compile(
     f"{_GROUP}|age|grade|year|education|income|wave|booklet|form|weight|total|sum|score|alter|summe|edad"
     "|leeftijd|geslacht"
+)
+_QUALIFIER = re.compile(
+    "is|at|in|of|f|m|r|years|yrs|cat|category|code|band|level|range|pupil|student|child|type|n[or]"
+)
+_BOOKKEEPING = re.compile(
+    r".+___\w+|.+\(choice=.*\)|.+_complete|complete\?|redcap_.+|attempts?|label [a-z]", re.IGNORECASE
 )
 _COUNT = re.compile("freq|frequency|counts?|n|obs|observed|anzahl|häufigkeit")
 _DATE = re.compile(r"\d+[-./]\d+[-./]\d+|.*\d:\d\d")
@@ -104,15 +111,33 @@ def _usual_codes(columns: Sequence[Profile]) -> list[float]:
     return sorted(code for code, times in uses.items() if 2 * times >= len(columns)) or sorted(uses) or [0]
 
 
+def _background_words(column: Profile) -> list[bool]:
+    """For each word of a short title, whether it is such as age. A long title is an item's wording."""
+    words = [x.lower() for x in re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+", column.title.partition("(")[0])]
+    told = [bool(_BACKGROUND.fullmatch(word)) for word in words if not _QUALIFIER.fullmatch(word)]
+    return told * (len(words) <= 2)
+
+
 def _has_background_title(column: Profile) -> bool:
-    """A long title is more likely an item's wording, such as "I like my school"."""
-    words = re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+", column.title.partition("(")[0])
-    is_named = len(words) <= 2 and any(_BACKGROUND.fullmatch(word.lower()) for word in words)
-    return is_named or bool(ID_TITLE.fullmatch(key_of(column.written_title)))
+    """It is such as age or AgeGroup, and not such as AgeUnderestim."""
+    words = _background_words(column)
+    return (bool(words) and all(words)) or bool(ID_TITLE.fullmatch(key_of(column.written_title)))
+
+
+def _is_bookkeeping(column: Profile) -> bool:
+    """It is one box of a list to tick, or says whether a form is complete, or numbers an attempt."""
+    return bool(_BOOKKEEPING.fullmatch(column.written_title))
 
 
 def likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profile]]:
     """The items, and the columns of numbers that do not look like them."""
+    others = [x for x in columns if not _is_bookkeeping(x)]
+    if len(others) < len(columns) and len(items := _likely_items(others)[0]) > 2:
+        return items, [x for x in columns if x.filled and not x.is_worded and x not in items]
+    return _likely_items(columns)
+
+
+def _likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profile]]:
     stems = {x.title: re.sub(r"\d+", "#", stem_of(x.title)) for x in columns}
     sizes = Counter(filter(None, stems.values()))
     alike = {title for title, stem in stems.items() if sizes[stem] > 1}
@@ -129,8 +154,14 @@ def likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profil
         is_unlike |= (
             any(map(_is_fraction, x.numbers)) and not any(map(_is_fraction, usual)) and x.different < 3
         )
+        # A word such as age counts against a column only with its values, or among numbered items.
+        is_like = not outside and 2 * x.different > len(usual)
+        is_in_a_scale = x.title in alike and (sizes[stems[x.title]] > 2 or not _has_background_title(x))
+        sounds_odd = _has_background_title(x) or (
+            any(_background_words(x)) and (not is_like or len(alike) >= 0.8 * len(numeric))
+        )
         return (
-            (titles_tell and _has_background_title(x))
+            (titles_tell and sounds_odd and not (is_like and is_in_a_scale))
             or x.different > MOST_CATEGORIES
             or x.is_sum
             or (2 * outside > x.filled and usual[0] not in x.numbers)
@@ -144,7 +175,11 @@ def likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profil
     few = [x for x in few if x.title in alike or (x.different > 1 and not _has_background_title(x))]
     uses = Counter(word for x in few for word in set(map(meaning, x.words)))
     worded = {x.title for x in few if 2 * sum(uses[meaning(word)] > 1 for word in x.words) >= len(x.words)}
-    worded |= {x.title for x in few if x.title in alike and max(map(len, x.words)) == 1}
+    worded |= {
+        x.title
+        for x in few
+        if x.title in alike and all(len(word) == 1 or ABSENT.fullmatch(word) for word in x.words)
+    }
     if len(worded) < 2 and len(kept) < max(2, len(few) / 2):  # A quiz whose options are written out.
         worded = kept | {x.title for x in few if 2 * x.different <= x.filled}
     kept = worded | (kept & alike) if len(worded) > max(1, len(kept)) else kept | (worded & alike)
@@ -161,7 +196,7 @@ def likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profil
 def _before_the_numbered(titles: Sequence[str], alike: set[str]) -> set[str]:
     """Such as "migrant" before Q1 to Q20. Those after them are as likely to be an essay or a bonus."""
     leading = set(takewhile(lambda title: not re.search(r"\d", title), titles))
-    return leading if len(alike.intersection(titles)) >= max(5, 0.8 * len(titles)) else set()
+    return leading - alike if len(alike.intersection(titles)) >= max(5, 0.8 * len(titles)) else set()
 
 
 def _is_fraction(code: float) -> bool:
@@ -170,7 +205,9 @@ def _is_fraction(code: float) -> bool:
 
 def are_options(items: Sequence[Profile]) -> bool:
     """Letters, or texts that differ from item to item. The words of a rating scale recur."""
-    uses = Counter(meaning(word) for x in items if x.is_worded for word in x.words)
+    uses = Counter(
+        meaning(word) for x in items if x.is_worded for word in x.words if not ABSENT.fullmatch(word)
+    )
     return bool(uses) and (max(map(len, uses)) == 1 or 2 * sum(n == 1 for n in uses.values()) > len(uses) > 5)
 
 

@@ -10,13 +10,25 @@ import numpy as np
 
 from ..columns import cell_value
 from ..reading import Reading
+from ..scoring.absences import ABSENT
 from .cells import Row, Sheet
 from .table import key_of
 
 _PERSON = "person|subject|respondent|response|participant|stud(ent)?|pupil|candidate|case|user"
-ID_TITLE = re.compile(f"({_PERSON})?(id|nr|no|number|name)?|id({_PERSON})")
+ID_TITLE = re.compile(f"({_PERSON}|record)?(id|nr|no|number|name)?(?<!^record)|id({_PERSON})|sid")
+PERSONAL_TITLE = re.compile(
+    f"({_PERSON})?((first|last|given|family|full|sur|fore|user|vor|nach)name|e?mail(add?ress|adresse)?|login)"
+    "|(sis|sisuser|sislogin|custom|external|zipgrade|orgdefined|study|school|exam)(id|ref)|idnumber|label[a-z]"
+    "|matrikel(nummer|nr)|nom|prénom|nombre|apellidos?|naam|voornaam|achternaam"
+)
+"""Of other columns that say who a person is."""
+OCCASION_TITLE = re.compile("(redcap)?(event(name)?|repeatinstrument)|visit|wave|occasion|timepoint|session")
 KEY_LABEL = re.compile(
     "(answer|scoring)?keys?|(correct|right)(answers?|responses?)?|answers|ключ|solutions?|lösung(en)?"
+)
+KEY_OF_A_VERSION = re.compile(
+    rf"(?:{KEY_LABEL.pattern})(?:version|form|v)?(?P<after>[a-z]?|\d+)"
+    r"|(?:version|form|v)(?P<before>[a-z]|\d+)(?:answer)?key"
 )
 FIRST_ROW = {"names": "it holds the items' names", "answers": "it holds a person's answers"}
 
@@ -78,7 +90,12 @@ def _is_header(first: Row, below: list[Row], reading: Reading) -> bool:
 
 def _is_subtitle(row: Row, below: list[Row]) -> bool:
     """Survey tools put the questions' wording, or the parts of a question, under their names."""
-    if KEY_LABEL.fullmatch(key_of(row.cells[0])) or np.isfinite(list(map(cell_value, row.cells))).any():
+    if any(map(ABSENT.fullmatch, row.cells[1:])):
+        return False
+    if (
+        KEY_OF_A_VERSION.fullmatch(key_of(row.cells[0]))
+        or np.isfinite(list(map(cell_value, row.cells))).any()
+    ):
         return False
     is_varied = not row.cells[0] or 2 * len(set(row.cells)) > len(row.cells) + 1
     return is_varied and _holds_titles(row, below)
@@ -88,6 +105,8 @@ def header_of(
     sheet: Sheet, reading: Reading, items: Collection[str] = (), words: Collection[str] = ()
 ) -> Header:
     """A bank knows its `items`, and so their row; and a row with one of its `words` is a person."""
+    if sheet.titles:
+        return Header(list(sheet.titles), 0)
     head, named = sheet.head, names_in(sheet, items)
     width = max(len(row.cells) for row in head)
     has_names = any([*map(cell_value, row.cells)] == [np.inf] * width for row in head[:5])

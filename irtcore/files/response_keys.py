@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from ..errors import ChoiceNeeded, InputError
 from ..frames import text_of
-from ..numerals import some, they_were
+from ..numerals import quoted, some, they_were
 from ..reading import Reading
+from ..scoring.column_roles import Roles
+from ..scoring.item_scores import right_options
 from ..scoring.options import is_chosen
-from ..scoring.roles import Roles, right_options
 from ..texts import clean, is_missing
 from . import response_guesses as guesses
 from .response_columns import are_numbered, candidates
@@ -51,8 +52,22 @@ def _is_option(key: str, item: Profile) -> bool:
     return not is_missing(key.strip("?")) or (is_written_out and key in (*item.marks, *item.answers))
 
 
+def on_one_key_for_all(roles: Roles, items: Sequence[Profile]) -> str:
+    """What must be said if the table has several versions, and no key for each."""
+    text = (
+        f"{quoted(roles.version)} names several versions, and all are scored by one key. If each has its own,"
+        " add a row labelled Key for each to the file, with its version in that column."
+    )
+    return text * bool(roles.version and roles.key and not any(x.own_key for x in items))
+
+
 def with_key(outline: Outline, items: list[Profile], roles: Roles, reading: Reading) -> Roles:
     given, row = reading.answers.get("key"), outline.key_row
+    in_file = {x.title: x.own_key for x in items if x.own_key}
+    if in_file and (
+        given is None or isinstance(given, Mapping) or (isinstance(given, str) and given in ("none", "row"))
+    ):
+        given = in_file | {name: x for name, x in (given if isinstance(given, Mapping) else {}).items() if x}
     if given is None and row is not None and not roles.long:
         is_evident = any(x.is_worded for x in items) or all(x.key == "1" and x.different < 3 for x in items)
         question = "One row is labelled as a key."
@@ -96,17 +111,29 @@ def with_key(outline: Outline, items: list[Profile], roles: Roles, reading: Read
             reading.caution(
                 f"No row is labelled as the key, so the first, row {outline.row_names[0]}, was taken."
             )
-    key = {x.title: own for x in items if _is_option(own := clean(key.get(x.title, "")), x)}
+    key = {
+        x.title: own
+        for x in items
+        if _is_option(own := clean(key.get(x.title, "")), x) or own == x.own_key > ""
+    }
     keyed = [x.with_answers(x.marks) for x in items if x.title in key]
     unchosen = [x.title for x in keyed if not is_chosen(right_options(key[x.title], x.answers), x.answers)]
-    if not key or 2 * len(unchosen) > len(key):
+    if not key or (2 * len(unchosen) > len(key) and key != in_file):
         problem = (
             f"Nobody gave the key's answer to {some(unchosen)}. Write the key as the answers are written."
         )
         reading.object_to(problem if key else "Give the right answer to each item.")
     elif unchosen:
         reading.caution(f"Nobody gave the key's answer to {some(unchosen)}. Check the key there.")
-    if key and (unkeyed := [x.title for x in items if x.title not in key]):
+    if key and (unkeyed := [x.title for x in items if x.title not in key and not x.full_marks]):
         reading.caution(f"The key has no answer for {some(unkeyed)}, so {they_were(unkeyed)} read as scores.")
-    reading.note(f"{len(key):,} items were scored by the key: 1 for right, 0 for wrong.")
+    is_weighted = any(x.full_marks not in (None, 1) for x in keyed)
+    marks = (
+        "the fit takes each as right or wrong, whatever it is worth"
+        if is_weighted
+        else "1 for right, 0 for wrong"
+    )
+    reading.note(f"{len(key):,} items were scored by the key: {marks}.")
+    if told := on_one_key_for_all(replace(roles, key=key), items):
+        reading.caution(told)
     return replace(roles, key=key, key_row=row)

@@ -6,18 +6,21 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
 from ..columns import Column, Table, cell_value
 from ..limits import MOST_ITEMS_FITTED
 from ..numerals import quoted, write_number
+from ..scoring.attempts import person_of_each_row
 from ..texts import may_be_an_answer
 from .response_excerpt import ShownRow
-from .response_header import KEY_LABEL
+from .response_header import ID_TITLE, KEY_LABEL, OCCASION_TITLE, PERSONAL_TITLE
 from .response_top_codes import out_of_line
 from .table import key_of
 
+_SAYS_WHO = re.compile("|".join(x.pattern for x in (ID_TITLE, PERSONAL_TITLE, OCCASION_TITLE)))
 _FIRST_ROWS = 7
 _ROWS_SAMPLED = 500
 
@@ -43,6 +46,11 @@ class Profile:
     names: list[str]
     """Its cells as written, if there are few and the `answers` are not just those: 7.10 names no item 7.1."""
     is_sum: bool = False
+    is_summed: bool = False
+    """Another column adds it up with its neighbours."""
+    full_marks: float | None = None
+    own_key: str = ""
+    """The right options, if the file gives them with this column. A bar stands between several."""
 
     @cached_property
     def doubtful_marks(self) -> list[str]:
@@ -92,6 +100,8 @@ class Outline:
     out_of_line: list[int]
     """Those of the codes 8 and 9 that were given by ordinary persons, and so are no top of a scale."""
     excerpt: list[ShownRow] = field(default_factory=list)
+    together: list[tuple[Sequence[str], int]] = field(default_factory=list)
+    """Some sets of columns that may name a person together, each with how many persons it names."""
 
 
 def stem_of(title: str) -> str:
@@ -100,18 +110,23 @@ def stem_of(title: str) -> str:
     return (found[1] or found[2] or found[3] or "#") if found else ""
 
 
-def _sums(columns: Sequence[Column]) -> list[bool]:
-    """Which columns add up a run of others, as totals and subtotals do."""
+def _sums(columns: Sequence[Column]) -> tuple[list[bool], list[bool]]:
+    """Which columns add up a run of others, as totals and subtotals do; and which are in such a run."""
     sample = np.array([column.values[column.cells[:_ROWS_SAMPLED]] for column in columns])
     sample = np.round(np.where(np.abs(sample) < 1e4, sample, 0) * 100).astype(np.int64)
     # Equal columns have equal weighted sums, and others hardly ever.
     marks = sample @ np.random.default_rng(0).integers(1, 2**20, sample.shape[1])
     edges, tops = np.unique(np.append(0, np.cumsum(marks))), sample.max(axis=1)
     usual_top, times = np.median(tops), Counter(marks.tolist())
-    return [
+    are_sums = [
         bool(top > usual_top and np.isin(edges + mark, edges).sum() > times[mark] and sample.shape[1] > 7)
         for mark, top in zip(marks.tolist(), tops, strict=True)
     ]
+    running, are_summed = np.append(0, np.cumsum(marks)), np.zeros(len(columns), bool)
+    for total in np.flatnonzero(are_sums).tolist():
+        for start, end in np.argwhere(running[:, None] + marks[total] == running).tolist():
+            are_summed[start:end] |= not start <= total < end
+    return are_sums, are_summed.tolist()
 
 
 def _profile(column: Column, title: str, most: int, key_row: int) -> Profile:
@@ -142,13 +157,15 @@ def _profile(column: Column, title: str, most: int, key_row: int) -> Profile:
         rare,
         marks,
         names * (names != [*answers]),
+        full_marks=column.marking.full if column.marking else None,
+        own_key="|".join(column.marking.key) if column.marking else "",
     )
 
 
 def _long(table: Table, profiles: list[Profile]) -> list[str]:
     """Two columns whose values recur, and never together; and after them the answers."""
     rows, stems = len(table.index), [stem for x in profiles if (stem := stem_of(x.title))]
-    if rows < 12 or len(profiles) > 8 or len(stems) > len(set(stems)):
+    if any(x.full_marks for x in profiles) or rows < 12 or len(profiles) > 8 or len(stems) > len(set(stems)):
         return []
     recurring = [i for i, x in enumerate(profiles) if 1 < x.different <= x.filled / 2]
     for who, what in ((i, j) for i in recurring for j in recurring if i < j < len(profiles) - 1):
@@ -196,8 +213,16 @@ def _key_row(table: Table) -> int | None:
     return None
 
 
-def outline_of(table: Table) -> tuple[Table, Outline]:
-    """The table with a title of its own for each column, and its outline."""
+def _together(columns: Sequence[Column], ids: Sequence[str]) -> list[tuple[Sequence[str], int]]:
+    """The `ids`, and each pair of the columns whose titles say who or when, unless one tells all apart."""
+    recurring = [x for x in columns if x.title in ids or _SAYS_WHO.fullmatch(key_of(x.title))]
+    recurring = [x for x in recurring if 1 < len(x.used) < len(x.cells)]
+    sets = [*combinations(recurring[:8], 2), tuple(x for x in recurring if x.title in ids)]
+    return [([x.title for x in own], len(np.unique(person_of_each_row(own)))) for own in sets if len(own) > 1]
+
+
+def outline_of(table: Table, ids: Sequence[str] = ()) -> tuple[Table, Outline]:
+    """The table with a title of its own for each column, and its outline. The user has named the `ids`."""
     rows, titles = len(table.index), list[str]()
     for number, column in enumerate(table.columns, 1):
         title = column.title or f"Column {number}"
@@ -207,9 +232,10 @@ def outline_of(table: Table) -> tuple[Table, Outline]:
     key_row = _key_row(table)
     most = MOST_ITEMS_FITTED if len(titles) <= 60 else 64
     profiles = [
-        replace(_profile(column, title, most, key_row or 0), is_sum=is_sum)
-        for column, title, is_sum in zip(table.columns, titles, _sums(table.columns), strict=True)
+        replace(_profile(column, title, most, key_row or 0), is_sum=is_sum, is_summed=is_summed)
+        for column, title, is_sum, is_summed in zip(table.columns, titles, *_sums(table.columns), strict=True)
     ]
+    columns = [replace(column, title=title) for column, title in zip(table.columns, titles, strict=True)]
     row_names = list(map(str, table.columns[0].row_names[:_FIRST_ROWS]))
     outline = Outline(
         profiles,
@@ -220,6 +246,6 @@ def outline_of(table: Table) -> tuple[Table, Outline]:
         _long(table, profiles),
         _patterns(table, profiles),
         out_of_line(table.columns),
+        together=_together(columns, ids),
     )
-    columns = [replace(column, title=title) for column, title in zip(table.columns, titles, strict=True)]
     return replace(table, columns=columns), outline

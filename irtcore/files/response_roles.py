@@ -9,11 +9,13 @@ from ..columns import meaning
 from ..limits import MOST_CATEGORIES, MOST_ITEMS_FITTED
 from ..numerals import quoted
 from ..reading import Reading
-from ..scoring.roles import Roles
+from ..scoring.column_roles import Roles
 from .response_codes import recodings_of, with_missing, with_order, without
 from .response_columns import candidates, items_of, layout_of, titles_for
 from .response_keys import with_key
+from .response_marks import likely_questions, with_own_scales
 from .response_outline import Outline
+from .response_persons import with_identity
 
 
 def roles_of(outline: Outline, reading: Reading) -> Roles:
@@ -22,17 +24,30 @@ def roles_of(outline: Outline, reading: Reading) -> Roles:
     if not 2 <= len(items) <= MOST_ITEMS_FITTED:
         problem = f"A test here has 2 to {MOST_ITEMS_FITTED} items, and this one has {len(items):,}."
         reading.object_to(f"{problem} Say which columns are the items.")
-    if many := next((x for x in items if x.different > 2 * MOST_CATEGORIES), None):
+    titles = tuple(x.title for x in items)
+    roles = with_identity(outline, replace(roles, items=titles), reading)
+    questions = [x for x in items if x.full_marks] or likely_questions(
+        [x for x in outline.columns if x.title in titles]
+    )
+    marked = {x.title for x in (*questions, *with_own_scales(items)) if not x.is_worded}
+    if many := next((x for x in items if x.different > 2 * MOST_CATEGORIES and x.title not in marked), None):
         problem = f"{quoted(many.title)} holds {many.different:,} different values, too many for an item."
         reading.object_to(f"{problem} Leave it out.")
     missing = reading.texts("missing")
     named = set(map(meaning, missing))
     missing += {code: None for x in items for code, label in x.labels.items() if meaning(label) in named}
     reverse = titles_for(reading, "reverse", [*outline.columns, *candidates(outline, roles)])
-    titles = tuple(x.title for x in items)
     recode = recodings_of(reading, (*titles, *reading.texts("sums")))
-    roles = replace(roles, items=titles, reverse=tuple(x for x in reverse if x in titles), recode=recode)
+    roles = replace(
+        roles,
+        marked=tuple(x for x in titles if x in marked),
+        reverse=tuple(x for x in reverse if x in titles),
+        recode=recode,
+    )
     roles = with_key(outline, [without(x, missing) for x in items], roles, reading)
+    roles = replace(roles, marked=tuple(x for x in roles.marked if x not in (roles.key or {})))
     roles = with_missing(outline, items, replace(roles, missing=tuple(missing)), reading)
     left = [without(x, roles.missing).with_answers(roles.marks.get(x.title, ())) for x in items]
-    return with_order(left, replace(roles, blanks_are_wrong=reading.blanks_are_wrong()), reading)
+    is_a_test = roles.key is not None or len(questions) > 1
+    roles = replace(roles, is_a_test=is_a_test, blanks=reading.blanks("if_given" if is_a_test else "missing"))
+    return with_order(left, roles, reading)

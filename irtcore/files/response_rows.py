@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..columns import Column, Table
+from ..columns import Column, Marking, Table
 from ..errors import InputError
 from ..numerals import quoted, some
 from ..reading import Reading
-from .response_header import KEY_LABEL
+from ..scoring.absences import ABSENT
+from .response_header import KEY_OF_A_VERSION
 from .response_statistics import rows_of_statistics
 from .table import key_of
 
-_LIMITS = re.compile("max(imum)?(points|score|marks?)|maximum|points|outof|(overall|group|class)average")
+_FULL_MARKS = re.compile(
+    "(max(imum)?|possible|full)(points|score|marks?|punkte)|maximum|(points|marks)(possible|available)?|outof"
+)
+_LIMITS = re.compile(f"{_FULL_MARKS.pattern}|(overall|group|class)average")
 _SUMMARIES = re.compile("total|sum|summe|mean|average|mittelwert")
 _ON_THE_SCALE = re.compile("min(imum)?|max|median|mode|range|n?missing|omitted|blanks?|n|count|sd")
 """The labels of statistics whose values a person could have too."""
@@ -74,12 +79,17 @@ def _repeated_titles(table: Table) -> list[int]:
     return [] if repeated <= answers else rows
 
 
+def _has_no_words(columns: Sequence[Column], row: int) -> bool:
+    """A remark in brackets, such as (read only), is none."""
+    return all(x.values[x.cells[row]] != np.inf or x.texts[x.cells[row]][0] == "(" for x in columns)
+
+
 def _labelled_summaries(table: Table) -> list[int]:
     """Sum is a surname too, and Average an answer. Such a row goes only if its numbers are nobody else's."""
     first = table.row_labels
     others = [column for column in table.columns if column is not first]
     limits, suspects = first.rows_with([_LIMITS, _SUMMARIES], key_of)
-    rows = [row for row in limits if all(x.values[x.cells[row]] != np.inf for x in others)]
+    rows = [row for row in limits if _has_no_words(others, row)]
     if suspects:
         foreign, filled = np.zeros((2, len(suspects)), int)
         for column in others:
@@ -100,7 +110,13 @@ def _holds_units(table: Table) -> bool:
     """Whether the first row has only dashes, or words such as "points" above numbers, and names nobody."""
     texts, first = _texts(table, 0), table.row_labels
     words = {x: text for x, text in texts.items() if key_of(text) and not np.isnan(x.values[x.cells[0]])}
-    if len(texts) < 2 or table.names or any(KEY_LABEL.fullmatch(key_of(text)) for text in words.values()):
+    if (
+        len(texts) < 2
+        or table.names
+        or any(KEY_OF_A_VERSION.fullmatch(key_of(text)) for text in words.values())
+    ):
+        return False
+    if any(map(ABSENT.fullmatch, texts.values())):
         return False
     if words:
         return len(words) > 1 and all(len(text) > 1 and _is_only_word(x, 0) for x, text in words.items())
@@ -178,6 +194,21 @@ def rows_to_leave_out(table: Table, reading: Reading) -> set[int]:
 
 
 def persons_of(table: Table, left_out: Collection[int]) -> Table:
+    """The other rows. One of full marks among those that are left out says what each question is worth."""
     if len(left_out) == len(table.index):
         raise InputError("The table has no persons.")
-    return table.without(sorted(left_out))
+    stated = (
+        x for x in sorted(left_out) if _FULL_MARKS.fullmatch(label := _label(table, x)) or label == "max"
+    )
+    row, persons = next(stated, None), table.without(sorted(left_out))
+    if row is None:
+        return persons
+    worths = [float(x.values[x.cells[row]]) for x in table.columns]
+    # Among statistics, the maximum is the highest answer that was given.
+    if _label(table, row).startswith("max") and any(_label(table, x).startswith("min") for x in left_out):
+        return persons
+    columns = [
+        replace(column, marking=Marking(worth)) if 0 < worth < np.inf else column
+        for column, worth in zip(persons.columns, worths, strict=True)
+    ]
+    return replace(persons, columns=columns)

@@ -14,6 +14,7 @@ from ..arrays import Array
 from ..columns import Column, Table, check_size
 from ..errors import InputError
 from ..frames import columns_of_frame, index_has_names, is_frame, title_of
+from ..names import shared_starts, told_apart
 from ..progress import Progress
 from ..reading import Reading
 from ..texts import clean
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CELLS_IN_A_REPORT = 300_000
+_LONGEST_TITLE = 5000
 _ROWS_AT_ONCE = 200
 """Rows that are kept for longer make the garbage collector take as long as the reading."""
 
@@ -80,7 +82,7 @@ class _Cells:
 
     def column(self, title: str, row_names: Array) -> Column:
         places = np.asarray(self.places).astype(np.min_scalar_type(len(self.written)))
-        return Column.of_distinct(title_of(title)[:LONGEST_NAME], places, ["", *self.written], row_names)
+        return Column.of_distinct(title_of(title)[:_LONGEST_TITLE], places, ["", *self.written], row_names)
 
 
 def _of_cells(sheet: Sheet, header: Header, progress: Progress) -> Table:
@@ -125,7 +127,7 @@ def _of_frame(frame: "pd.DataFrame", sheet: Sheet, is_the_users: bool, reading: 
         labels = {code: clean(label)[:LONGEST_LABEL] for code, label in given.items()}
         if column.title in sheet.declared_missing:
             column = column.with_declared_missing(sheet.declared_missing[column.title])
-        column = replace(column, title=column.title[:LONGEST_NAME], labels=labels)
+        column = replace(column, title=column.title[:_LONGEST_TITLE], labels=labels)
         if isinstance(kind, pd.CategoricalDtype) and kind.ordered and np.inf in column.values and is_open:
             column = _in_order(column, list(map(str, kind.categories)))
         columns.append(column)
@@ -142,8 +144,21 @@ def _refuse_uncalculated(table: Table, sheet: Sheet, reading: Reading, items: Co
     for place, cell in sheet.uncalculated.items():
         title = "".join(column.title for column in table.columns[place : place + 1]) or f"Column {place + 1}"
         is_needed = not named or title.casefold() in named or title in roles
-        if is_needed and title not in reading.texts("ignore"):
+        if is_needed and title[:LONGEST_NAME] not in reading.texts("ignore"):
             raise InputError(never_calculated(cell))
+
+
+def with_short_titles(table: Table) -> Table:
+    """A long title loses its end, unless that is what tells it from the others."""
+    titles = [column.title for column in table.columns]
+    if max(map(len, titles)) <= LONGEST_NAME:
+        return table
+    shared = shared_starts(titles)
+    columns = [
+        replace(x, title=short if shared[x.title] > LONGEST_NAME - 30 else x.title[:LONGEST_NAME].strip())
+        for x, short in zip(table.columns, told_apart(titles, LONGEST_NAME), strict=True)
+    ]
+    return replace(table, columns=columns)
 
 
 def table_of(

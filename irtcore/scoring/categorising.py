@@ -17,6 +17,7 @@ from ..limits import MOST_CATEGORIES
 from ..numerals import as_number, quoted, some
 from ..reading import Reading
 from .answer_scales import turned_label, turning_sums
+from .blanks import not_given
 from .coding import STRAY, Coding
 from .keyed_answers import hold_options, scores_by_key
 from .misreadings import expected_count, log_odds
@@ -219,9 +220,13 @@ def categories_of(
 
     np.maximum(categories, NO_ANSWER, out=categories)
     is_present = categories.max(axis=0) > NO_ANSWER  # The others were absent, rather than wrong throughout.
-    for row, (column, coding) in zip(categories, pairs, strict=True):
-        if reading.blanks_are_wrong(coding.rule.blanks_are_wrong):
-            is_blank = column.is_empty & (row == NO_ANSWER) & is_present
-            row[is_blank] = 0
-            reading.note("Empty cells count as wrong." * bool(is_blank.any()))
+    rules = [reading.blanks("wrong" if coding.rule.blanks_are_wrong else "missing") for _, coding in pairs]
+    if set(rules) != {"missing"}:
+        blank = np.array([column.is_empty for column, _ in pairs]) & (categories == NO_ANSWER) & is_present
+        if "if_given" in rules:
+            blank[:, is_present] &= ~not_given(blank[:, is_present].T).T
+        for row, is_blank, rule, (_, coding) in zip(categories, blank, rules, pairs, strict=True):
+            if rule != "missing":
+                row[is_blank] = coding.category_of_a_blank
+                reading.note("Empty cells count as wrong." * bool(is_blank.any()))
     return np.ascontiguousarray(categories.T)

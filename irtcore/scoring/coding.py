@@ -13,6 +13,7 @@ from ..items.item import Item
 from ..numerals import JOINER, as_number, label_numbers
 from ..texts import clean, folded
 from .answer_scales import as_code, turned_label
+from .banding import limits_of
 from .responses import NO_ANSWER
 from .stacks import Rule, Stacked
 
@@ -67,6 +68,22 @@ class Coding:
         return {as_code(x): k for label, k in self._parts if (x := as_number(label)) is not None}
 
     @cached_property
+    def bands(self) -> list[tuple[float, float]]:
+        """The lowest and the highest mark of each category, if it was fitted to bands of marks."""
+        return limits_of(self.labels) if self.is_ordered else []
+
+    def band_of(self, mark: float) -> int:
+        """The nearest, since a new person may have a mark that nobody had in the fit."""
+        return int(np.argmin([max(low - mark, mark - high) for low, high in self.bands]))
+
+    @property
+    def category_of_a_blank(self) -> int:
+        """Where it counts as wrong. It gets no marks, which is more than a penalty."""
+        if self.bands:
+            return self.band_of(0)
+        return self.by_number.get(0, 0) if self.is_ordered and not self.is_reversed else 0
+
+    @cached_property
     def by_code(self) -> dict[float, int]:
         """Joined words do not tell which codes they had, so such an item takes only its words."""
         is_joined = self.is_ordered and any(JOINER in label for label in self.labels)
@@ -96,7 +113,7 @@ class Coding:
 
     def numbers_in(self, column: Column) -> dict[float, int]:
         """How often each code occurs, apart from the cells that are read by their label."""
-        if self.has_marks or not self.by_code:
+        if self.has_marks or self.bands or not self.by_code:
             return {}
         places = [x for x in column.used if folded(column.texts[x]) in self.by_word]
         labelled = set(column.values[places].tolist())
@@ -112,6 +129,10 @@ class Coding:
         by_number = {code + shift: k for code, k in self.by_code.items()}
         if self.has_marks or any(text in self.by_word and value == np.inf for text, value in cells.values()):
             by_number = self.by_number  # Beside "1-2" and "4+", a 3 is a label too.
+        if self.bands:
+            low, high = self.bands[0][0], self.bands[-1][1]
+            marks = (x for _, x in cells.values() if min(low, -high) <= x <= 2 * high)
+            by_number = {x: self.band_of(x) for x in marks}
         unanswered, found = {"", *map(meaning, self.rule.missing)}, {}
         for place, (text, value) in cells.items():
             said = {meaning(text), meaning(column.answer(place))}

@@ -36,7 +36,7 @@ def _full_marks(responses: Responses, item: str, points: Array) -> float:
     return top if share_a_top and (best != 1 or top == 1) else best or 1
 
 
-def _identity(responses: Responses) -> dict[str, list[str]]:
+def identity_of(responses: Responses) -> dict[str, list[str]]:
     if not responses.identity:
         title, names = responses.first_column
         return {title: list(map(str, names))}
@@ -54,4 +54,4 @@ def mark_sheet(responses: Responses) -> MarkSheet:
         if name in real.skipped:
             answered[:, i] &= ~real.skipped[name]
     full_marks = np.array([_full_marks(real, *own) for own in zip(items, points.T, strict=True)], float)
-    return MarkSheet(items, points, full_marks, answered, np.isnan(points).all(axis=1), _identity(real))
+    return MarkSheet(items, points, full_marks, answered, np.isnan(points).all(axis=1), identity_of(real))

@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..columns import Column, cell_value, check_different
 from ..errors import InputError
 from ..frames import columns_of_frame, is_frame, titles_of_frame
-from ..numerals import some
+from ..numerals import every, some
 from ..reading import Reading
 from ..texts import clean
 from .categorising import categories_of
@@ -18,19 +18,25 @@ from .coding import BLANK, Coding, codings_of
 from .history import histories_of
 from .likelihood import Likelihoods
 from .patterns import ManyPersons
+from .real_marks import as_right_or_wrong
 from .responses import NO_ANSWER, Chosen, Responses
 from .stacks import Stacked, moved
 
 
-def match_names(titles: Sequence[str], names: Sequence[str], reading: Reading) -> dict[int, int]:
-    """For each column that is named after an item, that item's position. The others are noted."""
+def match_names(
+    titles: Sequence[str], names: Sequence[str], reading: Reading, wanted: int | None = None
+) -> dict[int, int]:
+    """For each of the first `wanted` columns that is named after an item, that item's position.
+
+    The others are noted.
+    """
     position_of = {clean(str(name)): position for position, name in enumerate(names)}
     # Letter case counts only where it tells two items, or two columns, apart.
     times = Counter(text.casefold() for text in [*position_of, *titles])
     alike = {
         name.casefold(): position for name, position in position_of.items() if times[name.casefold()] == 2
     }
-    found = (position_of.get(title, alike.get(title.casefold())) for title in titles)
+    found = (position_of.get(title, alike.get(title.casefold())) for title in titles[:wanted])
     matched = {i: position for i, position in enumerate(found) if position is not None}
     if not matched:
         raise InputError(
@@ -42,7 +48,7 @@ def match_names(titles: Sequence[str], names: Sequence[str], reading: Reading) -
     present = set(matched.values())
     absent = [name for name, position in position_of.items() if position not in present]
     notes = [
-        f"These columns are no items of the bank and were left out: {some(strangers)}." * bool(strangers),
+        f"These columns are no items of the bank and were left out: {every(strangers)}." * bool(strangers),
         f"These items have no column and count as not given: {some(absent)}." * bool(absent),
     ]
     if all(notes):  # Either is usual by itself. Together they may be a misspelt name.
@@ -75,22 +81,30 @@ def _columns_by_item(
         histories = histories_of(responses)
         for position, column in columns.items():
             if history := histories.get(column.title):
+                if history.rule.key and not column.tally.keys() <= {0, 1}:
+                    columns[position] = as_right_or_wrong(column, column.values)
                 codings[position] = _once_read(codings[position], is_scored=bool(history.rule.key))
         return columns, {name: x.turned for name, x in histories.items() if x.turned is not None}
     if not isinstance(responses, Responses):
         raise InputError(
             f"scores takes a DataFrame or what read_responses gives, not a {type(responses).__name__}."
         )
-    every = responses.columns
-    matched = match_names([column.title for column in every], names, reading)
+    # A bank that was fitted to other persons has other bands.
+    real = (
+        {x.title: x for x in responses.unbanded.columns if x.title not in responses.chosen}
+        if responses.marks
+        else {}
+    )
+    own = [real.get(column.title, column) for column in responses.columns]
+    matched = match_names([column.title for column in own], names, reading)
     for i, position in matched.items():
-        coding, chosen = codings[position], responses.chosen.get(every[i].title)
+        coding, chosen = codings[position], responses.chosen.get(own[i].title)
         if chosen and not coding.is_ordered and not set(coding.labels).isdisjoint(chosen.options):
-            every[i] = _as_chosen(every[i], chosen, BLANK in coding.labels)
+            own[i] = _as_chosen(own[i], chosen, BLANK in coding.labels)
     scored = {*responses.chosen, *(name for name, rule in responses.earlier_rules.items() if rule.key)}
     for position, (name, coding) in enumerate(zip(names, codings, strict=True)):
         codings[position] = _once_read(coding, is_scored=name in scored)
-    return {position: every[i] for i, position in matched.items()}, responses.turned
+    return {position: own[i] for i, position in matched.items()}, responses.turned
 
 
 def persons_on(bank: Stacked, responses: object, reading: Reading) -> tuple[ManyPersons, Array]:

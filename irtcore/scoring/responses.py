@@ -92,8 +92,8 @@ class Responses:
     """The meanings of the cells that so few persons gave that they could tell who it was."""
     identity: Sequence[Column] = ()
     """The columns that say who each person is, such as her name, number and class."""
-    absent: Array | None = None
-    """Whether each person is marked as absent, if anyone is."""
+    ids: Sequence[str] = ()
+    """The titles of those among them that make up `persons`."""
     skipped: Mapping[str, Array] = field(default_factory=dict)
     """By item, whether each person left a blank that counts as wrong."""
     marks: Mapping[str, Column] = field(default_factory=dict)
@@ -138,6 +138,9 @@ class Responses:
 
         if isinstance(self.row_labels, pd.Index):
             return self.row_labels
+        if len(self.ids) > 1:
+            levels = {x.title: np.array(x.texts, object)[x.cells] for x in self.identity}
+            return pd.MultiIndex.from_arrays([levels[title] for title in self.ids], names=list(self.ids))
         title, names = self.first_column
         return pd.Index(names, name=title)
 

@@ -21,6 +21,8 @@ def _unused_categories(responses: Responses) -> list[str]:
     scale = [code for code in scale if code not in gone]
     skipped: dict[tuple[str, bool], list[str]] = {}
     for name, used in zip(responses.items, responses.used_codes, strict=True):
+        if name in responses.full_marks or name in responses.marks:  # It has a scale of its own.
+            continue
         if len(used) == 2 and used[0] == codes[0] == 0:  # Wrong or right, whatever the marks.
             continue
         top = codes[-1] if share_a_top and len(used) > 2 else used[-1]
@@ -69,7 +71,7 @@ def usable(responses: Responses, leave_out: Callable[[str], None] = lambda text:
         )
     if len(responses.items) < 2:
         raise InputError("Fewer than two items got differing answers, so there is nothing to fit.")
-    if not set(responses.items) <= set(responses.chosen):
+    if not set(responses.items) <= {*responses.chosen, *responses.full_marks}:
         low, high = responses.codes[0], responses.codes[-1]
         notes.append(f"The codes run from {low} to {high}; a higher code is a higher answer.")
     notes += _unused_categories(responses)

@@ -72,6 +72,7 @@ def classical(responses: Responses) -> Classical:
     >>> round(found.alpha, 2), found.items["item_rest"].round(2).tolist()
     (0.75, [0.52, 0.71, 0.52])
     """
+    responses = responses.unbanded
     counts = responses.counts
     answers, varies = counts.sum(axis=1), (counts > 0).sum(axis=1) > 1
     alpha = alpha_of(pair_sums(responses).covariances[np.ix_(varies, varies)])

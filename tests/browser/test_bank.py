@@ -103,7 +103,7 @@ def test_unknown_columns_and_mixed_models_are_said_beside_a_curve(user):
     user.open("/bank?view=items").slow_line(150)
     user.upload(own_csv="Имя;Наклон;П1;П2\nДуб;2;-1;0,5\nВяз;1;1;-1\n".encode("cp1251"))
     expect(user.page.get_by_role("button", name="Use this reading")).to_be_disabled()
-    user.choose("Alphabet", "Cyrillic")
+    user.choose("Text encoding", "Cyrillic")
     for column, role in [("Наклон", "Slope a"), ("П1", "Boundary"), ("П2", "Boundary")]:
         user.choose(f"Column {column}", role)
     user.page.get_by_text("The model of each rating item").click()
@@ -187,6 +187,8 @@ def test_new_persons_are_scored_on_the_bank_as_it_is_now(user):
     user.press("Drop u")
     user.press("Score persons…")
     user.upload(class_csv="Name;u;t;s;r;q\n=A;0;1;2;2;2\nB;1;;;1;2\n")
+    user.press("Score")
+    user.finish()
     with user.page.expect_download() as started:
         user.page.locator("dialog .long").first.click()
     scores = pd.read_csv(started.value.path(), skiprows=1, sep=";", decimal=",", index_col=0)
@@ -201,6 +203,8 @@ def test_answers_that_may_be_misread_are_asked_about_before_scoring(user):
     user.open("/bank").upload(bank_csv=file("keyed_bank"))
     user.press("Score persons…")
     user.upload(class_csv=file("options_with_brackets").replace(b"S004,B),,", b"S004,B),X,"))
+    user.press("Score")
+    user.finish()
     assert "“X”, which is no option" in user.text("dialog")
     scores = pd.read_csv(user.download("They mean no answer"), skiprows=1)["eap_theta"]
     assert [scores.min(), scores.max()] == pytest.approx([-1.80, 2.15], abs=0.005)
@@ -209,6 +213,8 @@ def test_answers_that_may_be_misread_are_asked_about_before_scoring(user):
     for answer, theta in [("They are reversed already", 2.58), ("They are as people gave them", 1.04)]:
         user.press("Score persons…")
         user.upload(class_csv=file("reversed_already"))
+        user.press("Score")
+        user.finish()
         assert pd.read_csv(user.download(answer), skiprows=1)["eap_theta"][0] == pytest.approx(
             theta, abs=0.005
         )

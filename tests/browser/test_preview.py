@@ -160,10 +160,45 @@ def test_an_analysis_that_named_no_items_is_refitted_with_its_own(user):
 def test_persons_are_scored_on_a_bank_in_the_chosen_encoding(user):
     user.open("/bank").upload(bank_csv="item,b\nq1,0\nq2,1")
     user.press("Score persons…")
+    user.upload(class_csv="name,q1,q2\nИванов,1,0\n".encode("cp1251"))
     user.choose("Text encoding", "Cyrillic")
-    with user.page.expect_download() as started:
-        user.choose_files(class_csv="name,q1,q2\nИванов,1,0\n".encode("cp1251"))
-    assert pd.read_csv(started.value.path(), skiprows=1)["person"].tolist() == ["Иванов"]
+    expect(user.page.locator(".preview")).to_contain_text("Иванов")
+    assert pd.read_csv(user.download("Score"), skiprows=1)["person"].tolist() == ["Иванов"]
+
+
+def test_persons_are_scored_under_the_ids_that_the_user_chooses(user):
+    user.open("/bank").upload(bank_csv="item,b\nq1,0\nq2,1")
+    user.press("Score persons…")
+    user.upload(class_csv="school,seat,q1,q2\nNorth,4,1,0\nNorth,2,absent,\nNorth,9,1,9\nNorth,5,0,0\n")
+    assert "Left out: school" in user.text("#as-read")
+    user.choose("Role of seat", "ID")
+    user.choose("Role of school", "ID")
+    user.press("9")
+    user.press("Leave out row 5")
+    user.finish()
+    scores = pd.read_csv(user.download("Score"), skiprows=1)
+    assert scores[["school", "seat"]].values.tolist() == [["North", 4], ["North", 2], ["North", 9]]
+    assert scores["eap_theta"].isna().tolist() == [False, True, False]
+
+
+def test_an_exam_s_export_is_fitted_as_it_is_and_its_attempts_are_chosen(user):
+    user.open("/data").upload(quiz_csv=(SAMPLES / "canvas_all_attempts.csv").read_bytes())
+    assert "10 items in 173 rows of 120 persons; each one's first attempt counts" in user.text("#as-read")
+    user.choose("Of a person's attempts, count", "the last")
+    assert Axe().run(user.page).violations_count == 0
+    user.fit()
+    file = pd.read_csv(SAMPLES / "canvas_all_attempts.csv").drop_duplicates("id")  # The newest comes first.
+    marks = pd.read_csv(user.download("↓ Marks"), skiprows=1)
+    assert marks[["name", "id", "points"]].values.tolist() == file[["name", "id", "score"]].values.tolist()
+
+
+def test_the_positions_of_a_scanner_s_answers_are_corrected(user):
+    user.open("/data").upload(scan_dat=(SAMPLES / "winsteps_strings.dat").read_bytes())
+    assert "12 items in 120 rows" in user.text("#as-read")
+    user.fill("The answers are the characters", "8 to 17")
+    expect(user.page.locator("#as-read")).to_contain_text("10 items in 120 rows")
+    user.fit()
+    assert "10 items" in user.text(".source")
 
 
 def workbook(**sheets):
@@ -179,7 +214,10 @@ def test_persons_are_scored_from_the_chosen_sheet(user):
     user.press("Score persons…")
     classes = {title: pd.DataFrame({"name": [title], "q1": [1], "q2": [0]}) for title in ("Spring", "Autumn")}
     user.upload(class_xlsx=workbook(**classes))
-    assert pd.read_csv(user.download("The sheet “Autumn”"), skiprows=1)["person"].tolist() == ["Autumn"]
+    assert "Several sheets have items of the bank" in user.text("#as-read")
+    user.choose("Sheet", "Autumn")
+    expect(user.page.locator(".cells")).to_contain_text("Autumn")
+    assert pd.read_csv(user.download("Score"), skiprows=1)["person"].tolist() == ["Autumn"]
 
 
 def test_a_refused_file_is_read_in_another_encoding_or_on_another_sheet(user):

@@ -270,10 +270,10 @@ PAGE = Page(
         "leaf": table.leaf,
         "cut-at-sum": lists.cut_at_sum,
         "report": report.report,
-        "offer-scoring": scoring.offer,
+        **scoring.ACTIONS,
     },
     tasks=opening.TASKS
-    | {"save": report.save, "save-form": wishes.save, "save-sums": sums.save, "score": scoring.score},
+    | {"save": report.save, "save-form": wishes.save, "save-sums": sums.save, **scoring.TASKS},
     documents=[BANK],
     reconcile=linking.reconcile,
 )

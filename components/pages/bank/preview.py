@@ -8,7 +8,6 @@ import numpy as np
 from irtcore import Bank, ChoiceNeeded
 from irtcore.files.bank_reading import BankReading
 from irtcore.files.bank_titles import ROLES
-from irtcore.files.cells import ENCODINGS
 from irtcore.files.entries import FAMILIES
 from irtcore.limits import MOST_CATEGORIES
 
@@ -19,6 +18,7 @@ from ...plots.svg import svg_figure
 from ...widgets.controls import action, button, labelled, menu
 from ...widgets.dialog import dialog
 from ...widgets.files import Answers, is_plain, task_button
+from ...widgets.previews import cells_table, file_menus, plain_cells, title_cells
 from ...widgets.tables import scrolling
 from ...widgets.words import counted
 from .attempts import ABOUT_CURVES, DETECTED, Trial, answered, attempt, completed, most_moved
@@ -98,13 +98,13 @@ class _Form:
             )
             for number, x in enumerate(columns, shown.start + 1)
         )
-        titles = (el("th", x.title, scope="col", title=x.title) for x in columns)
-        rows = (
-            el("tr", *(el("td", x.cells[i], classes="note" * (x.role == "ignore")) for x in columns))
+        classes = ["role-out" if x.role == "ignore" else "role-item" * bool(x.role) for x in columns]
+        head = el("tr", *menus), el("tr", *title_cells([x.title for x in columns], classes))
+        rows = [
+            el("tr", *plain_cells([x.cells[i] for x in columns], classes))
             for i in range(len(columns[0].cells))
-        )
-        grid = el("table.prose", el("tbody", el("tr", *menus), el("tr", *titles), *rows))
-        return [turning, scrolling("What each column is", grid, classes="bank-columns")]
+        ]
+        return [turning, cells_table("What each column is", head, rows, "bank-columns")]
 
     def settings(self, complete: BankReading) -> list[Node]:
         """`complete` has met every question, even those after one that is still open."""
@@ -135,15 +135,14 @@ class _Form:
         ]
         scale = f"{reading.answers.get('D') or 0:g}"
         nodes.append(labelled("Scaling constant", self.menu(_SCALES, scale, "Scaling constant", "D")))
-        if len(reading.sheets) > 1:
-            sheet = reading.answers.get("sheet") or reading.sheet
-            nodes.append(
-                labelled("Sheet", self.menu({x: x for x in reading.sheets}, sheet, "Sheet", "sheet"))
-            )
-        encoding = reading.answers.get("encoding") or DETECTED
-        if encoding != DETECTED or not all(is_plain(content) for _, content in self.upload.files):
-            alphabets = {DETECTED: "As it seems to be"} | ENCODINGS
-            nodes.append(labelled("Alphabet", self.menu(alphabets, encoding, "Alphabet", "encoding")))
+        nodes += file_menus(
+            lambda label, keyword, own, value: labelled(label, self.menu(own, value, label, keyword)),
+            reading.answers,
+            reading.sheets,
+            reading.sheet,
+            not all(is_plain(content) for _, content in self.upload.files),
+            DETECTED,
+        )
         return [el("div.bank-settings", *nodes), self._each_item(each)]
 
     def _each_item(self, models: Mapping[str, str]) -> Node:

@@ -1,6 +1,6 @@
 """A file of responses before it is fitted. The browser holds it in memory only, since it shows persons."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -10,16 +10,24 @@ from irtcore.files.response_excerpt import ShownRow
 from irtcore.files.response_guesses import likely_group
 from irtcore.files.response_outline import Outline, Profile, stem_of
 from irtcore.files.response_roles import candidates, roles_of
+from irtcore.files.responses_for_banks import roles_for
+from irtcore.names import told_apart
 from irtcore.numerals import some
 from irtcore.reading import Reading
-from irtcore.scoring.roles import Roles
+from irtcore.scoring.column_roles import Roles
 
 from ...live.documents import Stored
 from ...widgets.files import Answers
 
 ROW_KEYWORDS = ("drop_rows", "keep_rows")
-_OF_THE_FILE = ("sheet", "encoding", "first_row", *ROW_KEYWORDS)
+LAYOUT_KEYWORDS = ("sheet", "encoding", "first_row", "characters", "question_columns")
+_OF_THE_FILE = (*LAYOUT_KEYWORDS, *ROW_KEYWORDS)
 """The keywords that decide which cells the table has. It takes the file itself to change them."""
+_ACCEPTED = ("key", "stray_codes", "first_row", "repeats", "characters", "sheet")
+_TAKEN = {
+    "first_row": " It is taken for titles.",
+    "characters": " Check that, since the ID may run into them.",
+}
 
 
 def of_the_file(answers: Answers) -> dict[str, Any]:
@@ -47,6 +55,8 @@ class Proposal:
     outline: Outline
     roles: Roles
     reading: Reading
+    known: Sequence[str] | None = None
+    """The columns that are named after the items of a bank, if the persons are to be scored on one."""
 
     @cached_property
     def candidates(self) -> list[Profile]:
@@ -80,7 +90,7 @@ class Proposal:
         """Which items these are, if a whole scale of the table is left out."""
         items = self.roles.items
         is_part = any(set(titles).isdisjoint(items) for titles in self.scales.values())
-        return f"{items[0][:20]} to {items[-1][:20]}" if is_part and len(self.scales) > 1 else ""
+        return " to ".join(told_apart([items[0], items[-1]], 20)) if is_part and len(self.scales) > 1 else ""
 
     @property
     def problem(self) -> str:
@@ -103,17 +113,21 @@ class Proposal:
         """The answers, with the role of every column spelt out."""
         roles, answers = self.roles, self.reading.answers
         items = [*roles.items, *answers.get("ignore", ())]
-        spelt = {"id": roles.id, "group": roles.group, "counts": roles.counts, "long": list(roles.long)}
+        spelt = {
+            "id": list(roles.identity),
+            "group": roles.group,
+            "counts": roles.counts,
+            "long": list(roles.long),
+        }
         return {**answers, **spelt, "items": answers.get("items") if roles.long else items}
 
     @property
     def settled(self) -> Answers:
         """The answers once the user has accepted it."""
         order = {"order": list(self.roles.order)} if self.roles.order else {}
-        assumed = {
-            key: x for key, x in self.reading.assumed.items() if key in ("key", "stray_codes", "first_row")
-        }
-        return {**self.columns, **assumed, **order}
+        assumed = {key: x for key, x in self.reading.assumed.items() if key in _ACCEPTED}
+        blanks = {"blanks": self.roles.blanks} if self.roles.blanks != "missing" else {}
+        return {**self.columns, **assumed, **order, **blanks}
 
 
 @dataclass(frozen=True)
@@ -128,12 +142,23 @@ class Draft:
     first_row: str
     """How it was read, unless the file names its columns itself."""
     has_encoding: bool
+    characters: str = ""
+    """The positions of the answers in a line, such as 6-17, if the file is read so or might be."""
+    question_columns: str = ""
+    """How they were read, if each question has several."""
+    known: list[str] | None = None
+    """As a `Proposal` has them."""
 
     @classmethod
-    def of(cls, title: str, files: str, outline: Outline, reading: Reading) -> "Draft":
+    def of(
+        cls, title: str, files: str, outline: Outline, reading: Reading, known: list[str] | None = None
+    ) -> "Draft":
         remarks = [
-            f"{x.question} It is taken for titles." for x in reading.doubts if isinstance(x, ChoiceNeeded)
+            x.question + _TAKEN.get(x.keyword, "") for x in reading.doubts if isinstance(x, ChoiceNeeded)
         ]
+        is_bare = bool(reading.answers.get("characters")) or (
+            not (reading.sheets or reading.separator) and len(outline.columns) < 4
+        )
         remarks += reading.cautions
         first_row = reading.choices.get("first_row", ("", {}))[0]
         return cls(
@@ -145,6 +170,9 @@ class Draft:
             reading.assumed,
             first_row,
             not reading.sheets,
+            reading.choices.get("characters", ("none" * is_bare, {}))[0],
+            reading.choices.get("question_columns", ("", {}))[0],
+            known,
         )
 
     @classmethod
@@ -160,6 +188,8 @@ class Draft:
 
     def proposal(self, answers: Answers) -> Proposal:
         reading = Reading(answers, assumed=dict(self.assumed))
+        if self.known is not None:
+            return Proposal(self.outline, roles_for(self.outline, self.known, reading), reading, self.known)
         return Proposal(self.outline, roles_of(self.outline, reading), reading)
 
     def takes(self, answers: Answers) -> bool:
@@ -176,8 +206,10 @@ class Draft:
 
     def afresh(self, answers: Answers) -> Answers:
         fresh = of_the_file(answers)
+        if self.known is not None:
+            return fresh
         if not self.takes(fresh):
             fresh["long"] = []
         found = self.proposal(fresh)
-        taken = {*found.roles.items, *found.roles.long, found.roles.id}
+        taken = {*found.roles.items, *found.roles.long, *found.roles.ids}
         return fresh | {"group": likely_group(x for x in self.outline.columns if x.title not in taken)}

@@ -1,22 +1,30 @@
 """The preview's controls for what the answers mean: their key, their order, and which are no answer."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
 from irtcore.columns import cell_value, meaning
+from irtcore.files.response_marks import strays_among_marks
 from irtcore.files.response_outline import Profile
+from irtcore.names import shortened
+from irtcore.numerals import write_number
 from irtcore.texts import is_missing
 
 from ...live.nodes import Node, el
 from ...widgets.controls import action, menu
-from ...widgets.files import BLANKS
 from .draft import Proposal, about_the_key
-from .preview_controls import choice, short, step_button
+from .preview_controls import choice, step_button
 
 _MOST_CODES = 16
 _MOST_OPTIONS = 32
+_BLANKS = {
+    "missing": "are skipped",
+    "if_given": "count as wrong, if the question was given",
+    "wrong": "all count as wrong",
+}
 _KINDS = {
     "scores": "scores or ratings",
     "words": "words, from low to high",
@@ -30,11 +38,19 @@ def _in_order(answers: Mapping[str, int]) -> list[str]:
     )
 
 
+def _in_brief(key: str) -> str:
+    """The keys of several versions, as "1: B, 2: D"."""
+    parts = [
+        found.group(2, 1) for x in key.split("|") if (found := re.fullmatch(r"(.*) \(version (.*)\)", x))
+    ]
+    return ", ".join(f"{version}: {option}" for version, option in sorted(parts)) or key
+
+
 def key_menu(found: Proposal, column: Profile) -> Node:
     right = (found.roles.key or {}).get(column.title, "")
     given = _in_order(column.with_answers(column.doubtful_marks).answers)[:_MOST_OPTIONS]
     right = next((option for option in given if meaning(option) == meaning(right)), right)
-    options = {option: short(option, 40) for option in [*given, right]} | {"": "?"}
+    options = {x: shortened(_in_brief(x), 40) for x in [*given, right]} | {"": "?"}
     label = f"Right answer to {column.title}"
     return menu(options, right, label, data_revises=action("right", column.title))
 
@@ -82,7 +98,7 @@ def _order(found: Proposal) -> Node:
     words = (
         el(
             "span.word",
-            el("b", short(word, 30), title=word),
+            el("b", shortened(word, 30), title=word),
             step_button(
                 "⇄", "swap", word, after, classes="small", aria_label=f"Swap {word} and {after}", title="Swap"
             )
@@ -112,6 +128,9 @@ def _codes(found: Proposal) -> Node:
             for code in codes
             if uses[meaning(code)] > 1 or len(code) < 3 or meaning(code) in missing or is_missing(code)
         ]
+    if all(x.full_marks for x in found.items):  # The file says what the marks are.
+        strays = set(map(write_number, strays_among_marks(found.items)))
+        codes = [code for code in codes if meaning(code) in missing or code in strays]
     if len(codes) > _MOST_CODES:
         offered = {*codes[:3], *codes[-3:], *(text for text, _ in counts.most_common(8))}
         offered |= {word for x in found.items if not x.is_worded for word in x.words[:3]}
@@ -136,6 +155,16 @@ def _codes(found: Proposal) -> Node:
     )
 
 
+def _blanks(found: Proposal) -> Node:
+    options, value = _BLANKS, found.roles.blanks
+    if found.known is not None:
+        options, value = (
+            {"": "count as in the bank's own fit"} | _BLANKS,
+            found.reading.answers.get("blanks") or "",
+        )
+    return choice("Empty cells", options, value, data_revises=action("set", "blanks"))
+
+
 def meanings(found: Proposal) -> list[Node]:
     roles = found.roles
     kind = "options" if roles.key is not None else "words" if roles.order else "scores"
@@ -147,14 +176,15 @@ def meanings(found: Proposal) -> list[Node]:
         else "words"
     )
     kinds = {key: text for key, text in _KINDS.items() if key == kind or key != unfit}
-    blanks = "wrong" if roles.blanks_are_wrong else "missing"
+    is_settled = found.known is not None or any(x.full_marks for x in found.items)
+    is_settled &= kind == "scores" or all(x.own_key or not x.is_worded for x in found.items)
     return [
         el(
             "div.row.wrapping.spaced",
-            choice("The answers are", kinds, kind, data_revises=action("kind")),
-            choice("Empty cells", BLANKS, blanks, data_revises=action("set", "blanks")),
+            None if is_settled else choice("The answers are", kinds, kind, data_revises=action("kind")),
+            _blanks(found),
         ),
-        *([_key(found), _guessed(found)] if kind == "options" else []),
+        *([_key(found), _guessed(found)] if kind == "options" and not is_settled else []),
         _order(found) if roles.order else None,
         _codes(found),
     ]

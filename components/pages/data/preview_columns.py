@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 
+from irtcore.names import told_apart
+
 from ...live.nodes import Node, el
 from ...widgets.controls import action, menu
 from .draft import Proposal
-from .preview_controls import choice, short, step_button
+from .preview_controls import choice, step_button
 from .revising import LONG_ROLES, ROLES, role_of
 
 _MOST_SCALE_BUTTONS = 6
 
 
 def _scale_name(titles: list[str]) -> str:
-    return f"{short(titles[0], 14)} to {short(titles[-1], 14)}"
+    return " to ".join(told_apart([titles[0], titles[-1]], 18))
 
 
 def _scales(found: Proposal) -> Node:
@@ -37,7 +39,9 @@ def _span(found: Proposal) -> Node:
 
     def end(label: str, at: str) -> Node:
         # Without a value, a menu keeps what the user picked when the preview is drawn again.
-        options = (el("option", short(title, 40), value=title) for title in titles)
+        options = (
+            el("option", x, value=title) for title, x in zip(titles, told_apart(titles, 40), strict=True)
+        )
         return el("select", *options, defaultValue=at, aria_label=label, data_part=True)
 
     return el(
@@ -54,7 +58,9 @@ def _span(found: Proposal) -> Node:
 
 def role_menu(found: Proposal, title: str, stems: Mapping[str, str]) -> Node:
     options = dict(LONG_ROLES if found.roles.long else ROLES)
-    if (stem := stems.get(title)) and not found.roles.long:
+    if found.known is not None:
+        options = {key: ROLES[key] for key in ("item", "id", "out") if key != "item" or title in found.known}
+    elif (stem := stems.get(title)) and not found.roles.long:
         name = _scale_name(found.scales[stem])
         options |= {f"item {stem}": f"Items: {name}", f"out {stem}": f"Leave out: {name}"}
     return menu(options, role_of(found, title), f"Role of {title}", data_revises=action("role", title))

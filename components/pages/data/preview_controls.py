@@ -6,10 +6,6 @@ from ...live.nodes import Node, Prop, el
 from ...widgets.controls import action, labelled, menu
 
 
-def short(text: str, most: int = 24) -> str:
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
-
-
 def step_button(label: str, step: str, *arguments: object, **props: Prop) -> Node:
     return el("button", label, type="button", data_revises=action(step, *arguments), **props)
 

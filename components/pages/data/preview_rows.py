@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from irtcore.files.response_excerpt import ShownRow
+from irtcore.files.response_outline import Profile
 
 from ...live.nodes import Node, Prop, el
 from ...widgets.controls import action
-from ...widgets.tables import scrolling
+from ...widgets.previews import cells_table, plain_cells, title_cells
 from ...widgets.words import counted
 from .draft import Proposal
 from .preview_answers import key_menu
 from .preview_columns import role_menu
-from .preview_controls import short
 from .revising import role_of
 
 
@@ -46,27 +46,30 @@ def _gap(skipped: int, columns: int, has_box: bool) -> Node:
     return el("tr.skipped", el("th", "⋮", scope="row"), el("td", el("div", *parts), colSpan=columns))
 
 
+def _is_keyed(found: Proposal, column: Profile) -> bool:
+    """Beside keys that the file gives, a column of marks takes none."""
+    has_own = any(x.own_key for x in found.items)
+    return column.title in found.roles.items and (bool(column.own_key) or not (has_own and column.full_marks))
+
+
 def rows_table(found: Proposal) -> Node:
     columns, roles, excerpt = found.outline.columns, found.roles, found.outline.excerpt
     stems = {title: stem for stem, titles in found.scales.items() for title in titles}
     classes = [f"role-{role_of(found, column.title)}".replace("answer", "item") for column in columns]
 
     def row(name: Node, cells: Sequence[Node], **props: Prop) -> Node:
-        own = (el("td", cell, classes=role) for cell, role in zip(cells, classes, strict=True))
-        return el("tr", el("th", name, scope="row"), *own, **props)
+        return el("tr", el("th", name, scope="row"), *plain_cells(cells, classes), **props)
 
-    titles = (
-        el("th", el("span", short(x.title, 44)), title=x.title, scope="col", classes=role)
-        for x, role in zip(columns, classes, strict=True)
-    )
+    titles = title_cells([column.title for column in columns], classes)
     head = [row("Role", [role_menu(found, x.title, stems) for x in columns]), el("tr", el("td"), *titles)]
     if roles.key is not None and not roles.long:
-        head.append(row("Key", [key_menu(found, x) if x.title in roles.items else "" for x in columns]))
+        head.append(row("Key", [key_menu(found, x) if _is_keyed(found, x) else "" for x in columns]))
     body, first_gap = list[Node](), next((x for x in excerpt if x.skipped), None)
     for shown in excerpt:
         if shown.skipped:
             body.append(_gap(shown.skipped, len(columns), shown is first_gap))
-        role = "out" if shown.role == "out" else "key" if shown.name == found.key_row_name else "person"
+        is_key = shown.name == found.key_row_name or (shown.role == "key" and found.outline.key_row is None)
+        role = "out" if shown.role == "out" else "key" if is_key else "person"
         own = replace(shown, role=role)
         body.append(row(_row_button(own), own.cells, classes=f"row-{role}"))
-    return scrolling("Some rows", el("table", el("thead", *head), el("tbody", *body)), classes="cells")
+    return cells_table("Some rows", head, body)

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 
 from irtcore import ChoiceNeeded
+from irtcore.files.response_keys import on_one_key_for_all
 from irtcore.files.response_outline import stem_of
+from irtcore.files.response_persons import persons_in
+from irtcore.names import told_apart
+from irtcore.numerals import quoted, write_number
+from irtcore.scoring.banding import bands_of
 
 from ...live.nodes import Node, el
 from ...widgets.words import counted, listed
 from .draft import Draft, Proposal
-from .preview_controls import short
 from .revising import ROLES, role_of
 
 _TO_CHECK = {
@@ -20,19 +24,49 @@ _TO_CHECK = {
 
 def _some(titles: Sequence[str]) -> str:
     """The last ones too, since totals and background mostly stand there."""
-    shown = list(map(short, titles))
+    shown = told_apart(titles, 24)
     return listed(shown) if len(shown) < 6 else f"{', '.join(shown[:2])}, …, {listed(shown[-2:])}"
+
+
+def _all(titles: Sequence[str]) -> str:
+    return listed(told_apart(titles, 24), most=len(titles))
+
+
+def _on_persons(found: Proposal) -> str:
+    roles, rows = found.roles, found.outline.rows - (found.roles.key_row is not None)
+    persons = persons_in(found.outline, roles.person) - (roles.key_row is not None)
+    if persons == rows:
+        return counted(rows, "row")
+    counts = "every row counts" if roles.repeats == "all" else f"each one's {roles.repeats} attempt counts"
+    return f"{counted(rows, 'row')} of {counted(persons, 'person')}; {counts}"
+
+
+def _on_marks(found: Proposal) -> list[str]:
+    roles = found.roles
+    banded = [
+        x.title
+        for x in found.items
+        if x.title in roles.marked and (x.different > 11 or bands_of(x.numbers)[0])
+    ]
+    worths = [x.full_marks or float(x.title in (roles.key or {})) for x in found.items]
+    is_stated = all(worths) and any(x.full_marks for x in found.items)
+    return [
+        f"The test is out of {write_number(round(sum(worths), 2))}." * is_stated,
+        f"The marks of {_some(banded)} are put into bands for the fit only." * bool(banded),
+        f"Whoever is marked {quoted(''.join(roles.absences[:1]))} gets no score." * bool(roles.absences),
+        on_one_key_for_all(roles, found.items),
+    ]
 
 
 def _on_look_alikes(draft: Draft, found: Proposal) -> str:
     """Why it is proposed to leave out columns that are titled like the items."""
-    if found.reading.answers.get("items") is not None or found.roles.long:
+    if found.reading.answers.get("items") is not None or found.roles.long or found.known is not None:
         return ""
     stems = set(map(stem_of, found.roles.items)) - {""}
     left = [
         x.title
         for x in draft.outline.columns
-        if x.filled and stem_of(x.title) in stems and role_of(found, x.title) == "out"
+        if x.filled and x.full_marks != 0 and stem_of(x.title) in stems and role_of(found, x.title) == "out"
     ]
     text = f"The answers in {_some(left)} are unlike the items'. To keep such a column, choose Item above it."
     return text * bool(left)
@@ -40,16 +74,14 @@ def _on_look_alikes(draft: Draft, found: Proposal) -> str:
 
 def as_read(draft: Draft, found: Proposal) -> list[Node]:
     roles, outline = found.roles, draft.outline
-    rows = counted(outline.rows - (roles.key_row is not None), "row")
-    parts = [f"{counted(len(roles.items), 'item')} in {rows}."]
+    parts = [f"{counted(len(roles.items), 'item')} in {_on_persons(found)}."]
     parts += [f"Items: {_some(roles.items)}."] * bool(roles.items)
-    parts += [
-        f"{ROLES[role]}: {short(x)}." for role in ("id", "group", "counts") if (x := getattr(roles, role))
-    ]
+    parts += [f"ID: {_all(roles.identity)}."] * bool(roles.identity)
+    parts += [f"{ROLES[role]}: {_all([x])}." for role in ("group", "counts") if (x := getattr(roles, role))]
     if left := [x.title for x in outline.columns if role_of(found, x.title) == "out"]:
-        parts.append(f"Left out: {_some(left)}.")
-    remarks = [*draft.remarks]
-    if roles.key is None and not roles.order:
+        parts.append(f"Left out: {_all(left)}.")
+    remarks = [*draft.remarks, *_on_marks(found)]
+    if roles.key is None and not (roles.order or roles.is_a_test) and found.known is None:
         remarks.append("A higher number counts as a higher score.")
     remarks.append(_on_look_alikes(draft, found))
     for doubt in found.reading.doubts:
@@ -58,8 +90,11 @@ def as_read(draft: Draft, found: Proposal) -> list[Node]:
             remarks.append(_TO_CHECK.get(doubt.keyword, struck))
             if doubt.keyword == "counts" and (others := [*doubt.options][1:]):
                 remarks.append(f"{_some(others)} may be counts too, but only one column can be the Count.")
-    if roles.key and (unkeyed := [short(x) for x in roles.items if x not in (*roles.key, *roles.worded)]):
-        remarks.append(f"No key for {listed(unkeyed, most=4)}, so the numbers there are read as scores.")
+    scored = {*(roles.key or ()), *roles.worded, *(x.title for x in found.items if x.full_marks)}
+    if roles.key and (unkeyed := [x for x in roles.items if x not in scored]):
+        remarks.append(
+            f"No key for {listed(told_apart(unkeyed, 24), most=4)}, so the numbers there are read as scores."
+        )
     said = found.problem or " ".join(filter(None, remarks))
     if any(
         isinstance(x, ChoiceNeeded) and (x.keyword, x.question) == ("key", said) for x in found.reading.doubts

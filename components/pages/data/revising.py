@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from irtcore import InputError
 from irtcore.columns import meaning
 from irtcore.files.response_keys import key_by_item, key_options
+from irtcore.files.response_persons import tells_attempts_apart
 
 from ...widgets.files import Answers
 from .draft import Proposal, of_the_file
@@ -16,7 +17,10 @@ _LONG = ("id", "name", "answer")
 
 def role_of(found: Proposal, title: str) -> str:
     roles = found.roles
-    single = {roles.id: "id", roles.group: "group", roles.counts: "counts"}
+    single = dict.fromkeys((*roles.identity, *roles.ids), "id") | {
+        roles.group: "group",
+        roles.counts: "counts",
+    }
     single |= dict(zip(roles.long, _LONG, strict=False))
     return single.get(title, "item" if title in roles.items and not roles.long else "out")
 
@@ -24,10 +28,11 @@ def role_of(found: Proposal, title: str) -> str:
 def _with_items(found: Proposal, items: Collection[str], changed: Collection[str]) -> Answers:
     """An item that was left out after a fit stays listed as such, until it is given a role here."""
     ignored = [title for title in found.reading.answers.get("ignore", ()) if title not in changed]
-    freed = {key: "" for key in ("id", "group", "counts") if found.columns[key] in changed}
+    freed = {key: "" for key in ("group", "counts") if found.columns[key] in changed}
+    ids = {"id": [title for title in found.roles.identity if title not in changed]}
     return {
         **found.columns,
-        **({} if found.roles.long else freed),
+        **({} if found.roles.long else freed | ids),
         "items": [*items, *ignored],
         "ignore": ignored,
     }
@@ -36,6 +41,8 @@ def _with_items(found: Proposal, items: Collection[str], changed: Collection[str
 def _assign(found: Proposal, titles: Collection[str], role: str) -> Answers:
     kept = [title for title in found.roles.items if title not in titles]
     answers = _with_items(found, [*kept, *titles] if role == "item" else kept, titles)
+    if role == "id":
+        return {**answers, "id": [*answers["id"], *titles]}
     return answers if role in ("item", "out") else {**answers, role: next(iter(titles))}
 
 
@@ -52,6 +59,7 @@ def _long_role(found: Proposal, title: str, role: str) -> Answers:
     return {
         **answers,
         "long": long,
+        "id": None,
         "group": group,
         "items": None,
         "ignore": [],
@@ -124,7 +132,16 @@ def swap(found: Proposal, first: str, second: str) -> Answers:
 def no_answer(found: Proposal, code: str, is_missing: bool) -> Answers:
     """The user has now seen the codes, so the rest are answers."""
     others = [each for each in found.roles.missing if meaning(each) != meaning(code)]
-    return {**found.reading.answers, "missing": others + [code] * is_missing, "stray_codes": "answers"}
+    seen = {"stray_codes": "answers"} if found.known is None else {}
+    return {**found.reading.answers, "missing": others + [code] * is_missing, **seen}
+
+
+def repeats(found: Proposal, chosen: str) -> Answers:
+    """The number of an attempt names no person once only one attempt counts."""
+    answers = {**found.reading.answers, "repeats": chosen}
+    if isinstance(ids := answers.get("id"), list) and chosen != "all":
+        answers["id"] = [title for title in ids if not tells_attempts_apart(title)]
+    return answers
 
 
 STEPS: dict[str, Callable[..., Answers]] = {
@@ -136,6 +153,7 @@ STEPS: dict[str, Callable[..., Answers]] = {
     "key": typed_key,
     "right": right_answer,
     "swap": swap,
+    "repeats": repeats,
     "turn": lambda found: _reordered(found, found.roles.order[::-1]),
     "missing": no_answer,
     "set": lambda found, keyword, value: {**found.reading.answers, keyword: value},

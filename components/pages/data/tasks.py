@@ -9,14 +9,12 @@ from irtcore.columns import Table
 from irtcore.files.cells import File
 from irtcore.files.response_outline import Outline
 from irtcore.files.response_roles import roles_of
-from irtcore.files.response_rows import row_called
 from irtcore.files.responses import open_table
 from irtcore.numerals import quoted
 from irtcore.progress import stage
 from irtcore.reading import Reading
 from irtcore.scoring.roles import responses_of
 from irtcore.scoring.splitting import Scales, part_of
-from irtcore.texts import clean
 
 from ...live.documents import mark_of
 from ...live.fields import printable
@@ -25,10 +23,11 @@ from ...live.scene import Scene
 from ...widgets.files import Answers
 from . import class_example, simulated
 from .document import Comparison, OpenAnalysis, Source, Trials
-from .draft import ROW_KEYWORDS, Draft, of_the_file, with_all_rows
+from .draft import Draft
 from .earlier_work import offer_choices
 from .on_bank import fit_on_bank
-from .preview import preview_dialog, refusal_dialog
+from .preview import preview_dialog
+from .preview_tasks import Previewing
 from .rereading import keywords_of, one_file, responses_again, source_again
 from .results import download
 from .scales_view import with_item_moved
@@ -83,49 +82,12 @@ def _carried_on(earlier: OpenAnalysis, source: Source, responses: Responses) -> 
     )
 
 
+_PREVIEW = Previewing(lambda scene, upload, reading: _read(upload, reading, 1)[:2])
+
+
 def preview(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
     """Without answers, it shows how the open analysis was read."""
-    answers = scene.document(ANALYSIS).keywords if answers is None else answers
-    draft = _read(upload, Reading(answers), 1)[1]
-    return Outcome(scene, dialog=preview_dialog(draft, draft.starting_from(answers)))
-
-
-def first_look(scene: Scene, upload: Upload, answers: Answers, keyword: str = "", value: str = "") -> Outcome:
-    """A file that is refused may yet be read on another sheet, or in another encoding."""
-    reading = Reading({**answers, keyword: value or None} if keyword else answers)
-    try:
-        draft = _read(upload, reading, 1)[1]
-    except InputError as refusal:
-        if offer := refusal_dialog(upload, reading, refusal):
-            return Outcome(scene, dialog=offer)
-        raise
-    return Outcome(scene, dialog=preview_dialog(draft, draft.afresh(reading.answers)))
-
-
-def reread(scene: Scene, upload: Upload, answers: Answers, keyword: str, value: str) -> Outcome:
-    """With another sheet, encoding or first row. What was chosen stays, if its columns are still there."""
-    kept = answers if keyword == "encoding" else with_all_rows(answers)
-    return preview(scene, upload, {**kept, keyword: value or None})
-
-
-def start_afresh(scene: Scene, upload: Upload, answers: Answers) -> Outcome:
-    return preview(scene, upload, of_the_file(with_all_rows(answers)))
-
-
-def type_row(scene: Scene, upload: Upload, answers: Answers, typed: str) -> Outcome:
-    """Leave out the row with this number or ID."""
-    text = clean(typed)
-    if not text or text in answers.get("drop_rows", ()):
-        return preview(scene, upload, answers)
-    name = row_called(_read(upload, Reading(answers), 0.5)[0], text)
-    return set_row(scene, upload, answers, True, name)
-
-
-def set_row(scene: Scene, upload: Upload, answers: Answers, is_out: bool, name: str) -> Outcome:
-    """Leave a row out, or take it back."""
-    rows = {keyword: [x for x in answers.get(keyword, ()) if x != name] for keyword in ROW_KEYWORDS}
-    rows["drop_rows" if is_out else "keep_rows"].append(name)
-    return preview(scene, upload, {**answers, **rows})
+    return _PREVIEW.show(scene, upload, scene.document(ANALYSIS).keywords if answers is None else answers)
 
 
 def propose_key(scene: Scene, upload: Upload, answers: Answers) -> Outcome:
@@ -184,7 +146,7 @@ def open_file(scene: Scene, upload: Upload) -> Outcome:
                 scene.write(ANALYSIS, same), "This file was open already. All that you did to it still holds."
             )
         offer = offer_choices(scene, upload.key) if earlier.title == title else None
-    first = offer if offer and offer.dialog else first_look(scene, upload, {})
+    first = offer if offer and offer.dialog else _PREVIEW.first_look(scene, upload, {})
     return replace(first, wants=(ANALYSIS.name, title))
 
 
@@ -276,11 +238,7 @@ def compare(scene: Scene, upload: Upload, items: list[str], first: list[int], se
 TASKS: dict[str, Action] = {
     "open": open_file,
     "preview": preview,
-    "first-look": first_look,
-    "reread": reread,
-    "afresh": start_afresh,
-    "row": set_row,
-    "typed-row": type_row,
+    **_PREVIEW.tasks,
     "propose-key": propose_key,
     "fit": fit,
     "amend": amend,

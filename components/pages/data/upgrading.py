@@ -26,6 +26,8 @@ from .anonymity import anonymous
 from .document import OpenAnalysis
 
 VERSION = 2
+_READ_THEN = {"blanks": "missing", "repeats": "all", "question_columns": "apart"}
+"""How format 1 read a file, where its keywords say nothing."""
 _RENAMED = {"infit": "predicted_infit", "outfit": "predicted_outfit"}
 
 
@@ -226,6 +228,8 @@ def load(stored: Stored) -> OpenAnalysis:
     if stored["version"] == VERSION:
         return from_plain(OpenAnalysis, stored)
     source = stored["source"] | {"scales": None, "part": _part(stored) or stored["source"].get("part", "")}
+    if source.get("files"):
+        source["answers"] = _READ_THEN | source["answers"]
     parts = {"source": source, "analysis": _analysis(stored), "trials": {WHOLE: _trials(stored)}}
     opened = replace(from_plain(OpenAnalysis, stored | parts), is_outdated=True)
     return anonymous(opened, _rare_answers(opened.analysis))

@@ -14,7 +14,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import InputError, calibrate, read_responses
 from irtcore.files.cells import File
-from irtcore.files.responses import open_responses_for, open_table
+from irtcore.files.responses import open_table
+from irtcore.files.responses_for_banks import open_responses_for
 from irtcore.reading import Reading
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

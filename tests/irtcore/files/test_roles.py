@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import ChoiceNeeded, InputError, calibrate, read_responses
 from irtcore.files.cells import File
-from irtcore.files.responses import open_responses_for
+from irtcore.files.responses_for_banks import open_responses_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 DATA = Path(__file__).parents[2] / "data"
@@ -78,7 +78,7 @@ def test_a_key_row_is_found_at_the_top_or_the_foot(place, column):
 def test_the_options_the_key_and_the_groups_are_kept():
     frame = OPTIONS.assign(land=["JP", "AU", None, "AU", "JP"] * 10)
     frame.loc[3, "x"] = None
-    found = read_responses(frame, key=["B", "D|a", "A", "C"], group="land")
+    found = read_responses(frame, key=["B", "D|a", "A", "C"], group="land", blanks="missing")
     chosen = found.chosen["x"]
     assert (chosen.options, chosen.key) == (list("ABCD"), ["D", "A"])
     assert [[*chosen.options, ""][pick] for pick in chosen.picks] == frame["x"].fillna("").tolist()

@@ -57,7 +57,9 @@ def test_another_option_is_asked_about(options):
 def test_a_mark_among_letters_or_numbers_is_an_empty_cell_and_no_key(mark):
     table = CHOSEN.assign(essay=[0, 1, 2] * 10).astype(object)
     table.iloc[0, [0, 4]] = mark
-    found = read_responses(saved(table), items=list(table), key=[*KEY.values(), mark]).to_frame()
+    found = read_responses(
+        saved(table), items=list(table), key=[*KEY.values(), mark], blanks="missing"
+    ).to_frame()
     assert (found.isna().sum().tolist(), found["essay"].max()) == ([1, 0, 0, 0, 1], 2)
 
 

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import Bank, ChoiceNeeded, calibrate, make_item, read_bank, read_responses, simulate_responses
-from irtcore.files.responses import open_responses_for
+from irtcore.files.responses_for_banks import open_responses_for
 from tests.servers import ROOT
 
 FILES = ROOT / "tests/data/files/scoring"
@@ -49,9 +49,11 @@ def test_look_alikes_are_the_options_for_a_bank_and_for_a_key(options):
         with pytest.warns(UserWarning, match="look like"):
             assert_allclose(KEYED.scores(table), WANTED)
         with pytest.warns(UserWarning, match="look like"):
-            assert_array_equal(read_responses(table, key=KEY).to_frame(), RIGHT)
+            assert_array_equal(read_responses(table, key=KEY, blanks="missing").to_frame(), RIGHT)
     with pytest.warns(UserWarning, match="look like"):
-        assert_array_equal(read_responses(LETTERS, key=spelt(pd.Series(KEY), options)).to_frame(), RIGHT)
+        assert_array_equal(
+            read_responses(LETTERS, key=spelt(pd.Series(KEY), options), blanks="missing").to_frame(), RIGHT
+        )
 
 
 @pytest.mark.filterwarnings("ignore:Some answers were read")
@@ -60,7 +62,7 @@ def test_the_third_cyrillic_letter_is_no_b():
     with pytest.raises(ChoiceNeeded, match="“В”") as asked:
         KEYED.scores(cyrillic)
     assert asked.value.keyword == "unknown_options"
-    responses = read_responses(cyrillic, key=spelt(pd.Series(KEY), "АБВГ"))
+    responses = read_responses(cyrillic, key=spelt(pd.Series(KEY), "АБВГ"), blanks="missing")
     assert_array_equal(responses.to_frame(), RIGHT)
     bank = calibrate(responses, "rasch").bank
     assert_allclose(bank.scores(cyrillic), bank.scores(RIGHT))
@@ -77,7 +79,7 @@ def test_an_answer_that_is_no_option_is_asked_about(answer):
         for scores in in_both_ways(KEYED, table, unknown_options=meant):
             assert_allclose(scores(), KEYED.scores(scored))
     with pytest.warns(UserWarning, match=r"“Item 1” are none of the options A, B, C, D \(1 in all\)"):
-        assert_array_equal(read_responses(table, key=KEY).to_frame(), wrong)
+        assert_array_equal(read_responses(table, key=KEY, blanks="missing").to_frame(), wrong)
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -85,7 +87,7 @@ def test_a_bank_knows_the_written_options_of_its_fit_but_no_single_person_s_word
     cities = ["Rome", "Oslo", "Bern", "Riga"]
     table = spelt(pd.concat([LETTERS] * 5, ignore_index=True), cities)
     table.iloc[0, 0] = "Ann does not know"
-    fit = calibrate(read_responses(table, key=spelt(pd.Series(KEY), cities)), "rasch")
+    fit = calibrate(read_responses(table, key=spelt(pd.Series(KEY), cities), blanks="missing"), "rasch")
     assert "Ann" not in fit.bank.to_frame().to_csv()
     assert_allclose(fit.bank.scores(table[1:]), fit.scores()[1:])
     with pytest.warns(UserWarning, match="count as wrong: “Ann does not know”"):

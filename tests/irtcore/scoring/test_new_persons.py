@@ -22,7 +22,7 @@ from irtcore import (
     write_bank,
 )
 from irtcore.files.cells import File
-from irtcore.files.responses import open_responses_for
+from irtcore.files.responses_for_banks import open_responses_for
 from irtcore.files.sheets import xlsx_bytes
 from irtcore.scoring.persons import METHODS, pattern_estimates
 from tests.irtcore.scoring.textbook import posterior_moments, random_item, top_of
