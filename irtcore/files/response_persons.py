@@ -101,9 +101,12 @@ def with_identity(outline: Outline, roles: Roles, reading: Reading, asks: bool =
     )
     if asks or reading.answers.get("repeats"):
         roles = _with_repeats(outline, roles, occasions, reading)
+    named = [title for title in roles.person if not tells_attempts_apart(title)]
+    if named and (persons := persons_in(outline, named)) < outline.rows == persons_in(outline, roles.person):
+        reading.note(f"{persons:,} persons have {outline.rows:,} rows, and each row counts as a person.")
     shown = {*ids, *(x.title for x in personal)}
     if is_open and shown:
-        shown |= {x.title for x in others if _CLASS.fullmatch(key_of(x.title)) and x.title != roles.group}
+        shown |= {x.title for x in others if _CLASS.fullmatch(key_of(x.title))}
         if roles.repeats == "all" and persons_in(outline, roles.person) < outline.rows:
             shown |= {x.title for x in others if tells_attempts_apart(x.title) and x.different > 1}
     return replace(roles, identity=tuple(x.title for x in outline.columns if x.title in shown))

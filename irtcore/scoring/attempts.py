@@ -84,3 +84,18 @@ def rows_that_count(
     by = quoted(order.title) if order and not np.isnan(times).all() else "the order of the rows"
     reading.note(f"{found}. Only each person's {repeats} attempt counts, going by {by}.")
     return np.sort(ranked[np.unique(persons[ranked], return_index=True)[1]])
+
+
+def for_all_her_rows(column: Column, ids: Column) -> Column:
+    """What only one of a person's rows says, such as her group at enrolment, holds for the others too."""
+    is_empty = np.array([not text for text in column.texts])[column.cells]
+    if not is_empty.any() or len(ids.used) == len(ids.cells):
+        return column
+    persons = np.unique(person_of_each_row([ids]), return_inverse=True)[1]
+    said = np.full(len(persons), -1)
+    said[persons[~is_empty]] = column.cells[~is_empty]
+    if (said[persons] != column.cells)[~is_empty].any():
+        return column
+    return replace(
+        column, cells=np.where(said[persons] < 0, column.cells, said[persons]).astype(column.cells.dtype)
+    )

@@ -13,7 +13,7 @@ from ..numerals import every, quoted, some
 from ..reading import Reading
 from ..texts import folded, is_missing, resembles
 from .absences import without_the_absent
-from .attempts import rows_that_count
+from .attempts import for_all_her_rows, rows_that_count
 from .blanks import skipped_items
 from .column_roles import Roles
 from .history import History
@@ -55,6 +55,9 @@ def of_persons(table: Table, roles: Roles, reading: Reading) -> Table:
         return repeated(table, titled[roles.counts])
     if not roles.person:
         return table
+    if roles.group and roles.group != roles.person[0]:
+        group = for_all_her_rows(titled[roles.group], titled[roles.person[0]])
+        table = replace(table, columns=[group if x.title == roles.group else x for x in table.columns])
     answered = ~np.logical_and.reduce([titled[name].is_empty for name in roles.items])
     ids = [titled[title] for title in roles.person]
     rows = rows_that_count(ids, answered, titled.get(roles.attempts_by), roles.repeats, reading)

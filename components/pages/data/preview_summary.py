@@ -8,6 +8,7 @@ from irtcore.files.response_outline import stem_of
 from irtcore.files.response_persons import persons_in
 from irtcore.names import told_apart
 from irtcore.numerals import quoted, write_number
+from irtcore.scoring.attempts import are_many
 from irtcore.scoring.banding import bands_of
 
 from ...live.nodes import Node, el
@@ -29,13 +30,13 @@ def _some(titles: Sequence[str]) -> str:
 
 
 def _all(titles: Sequence[str]) -> str:
-    return listed(told_apart(titles, 24), most=len(titles))
+    return listed(told_apart(titles, 32), most=len(titles))
 
 
 def _on_persons(found: Proposal) -> str:
     roles, rows = found.roles, found.outline.rows - (found.roles.key_row is not None)
     persons = persons_in(found.outline, roles.person) - (roles.key_row is not None)
-    if persons == rows:
+    if persons == rows or (roles.repeats == "all" and not are_many(rows - persons, persons)):
         return counted(rows, "row")
     counts = "every row counts" if roles.repeats == "all" else f"each one's {roles.repeats} attempt counts"
     return f"{counted(rows, 'row')} of {counted(persons, 'person')}; {counts}"
@@ -84,6 +85,10 @@ def as_read(draft: Draft, found: Proposal) -> list[Node]:
     if roles.key is None and not (roles.order or roles.is_a_test) and found.known is None:
         remarks.append("A higher number counts as a higher score.")
     remarks.append(_on_look_alikes(draft, found))
+    if (twice := outline.rows - persons_in(outline, roles.person)) and not are_many(
+        twice, outline.rows - twice
+    ):
+        remarks.append("Some rows have the same ID.")
     for doubt in found.reading.doubts:
         if isinstance(doubt, ChoiceNeeded) and not found.problem:
             struck = f"{doubt.question} They are struck out." * (doubt.keyword == "stray_codes")

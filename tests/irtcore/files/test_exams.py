@@ -11,6 +11,7 @@ from irtcore.scoring.mark_sheet import mark_sheet
 
 from . import exports
 from .exports import IDS, KEY, LETTERS, NAMES, POINTS, PUPILS, QUESTIONS, RIGHT, WORTH, saved
+from .test_roles import DATA
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 WITH_POINTS = [
@@ -164,6 +165,12 @@ def test_several_columns_make_one_id():
     assert responses.to_frame().loc[(IDS[1], "after")].tolist() == RIGHT[1].tolist()
     with pytest.raises(ChoiceNeeded, match="repeats="):
         read_responses(visits, id="record", odd_columns="drop")
+
+
+def test_a_group_that_is_given_at_enrolment_holds_for_each_visit():
+    file = DATA / "files/responses/redcap_longitudinal.csv"
+    groups = read_responses(file, odd_columns="drop", repeats="last", group="sex").groups
+    assert_array_equal(groups.members, pd.read_csv(file)["sex"].dropna())
 
 
 def long_questions(pupils, seed=0, worth=(2, 3, 3, 5, 10, 35, 30)):

@@ -20,6 +20,16 @@ def test_a_shortened_name_keeps_the_part_that_tells_it_apart(title, most):
     assert all(part in name for part, name in zip(parts, short, strict=True))
 
 
+def test_two_grids_with_the_same_rows_keep_apart():
+    titles = [
+        f"{FILLER}how was {x} for you in each of these ways? [{y}]" for x in ("Latin", "Greek") for y in "abc"
+    ]
+    names = read_responses(RATINGS.set_axis(titles, axis=1)).items
+    assert [(name[:5], name[-3:]) for name in names] == [
+        (x, f"[{y}]") for x in ("Latin", "Greek") for y in "abc"
+    ]
+
+
 @pytest.mark.parametrize(
     "titles",
     [
