@@ -113,10 +113,8 @@ def items_of(outline: Outline, roles: Roles, reading: Reading) -> list[Profile]:
         if isinstance(key := reading.answers.get("key"), Mapping):
             items = [x for x in columns if x in items or x.title in map(str, key)]
             odd = [x for x in odd if x not in items]
-        totals = [x for x in odd if x.is_sum] * bool(likely_questions(columns))
         is_in_doubt = any(
-            x.different > 1 and not (stated or x in totals or is_personal(x) or guesses.is_row_number(x))
-            for x in odd
+            x.different > 1 and not (stated or is_personal(x) or guesses.is_row_number(x)) for x in odd
         ) or reading.answers.get("odd_columns")
         question = f"These columns do not look like items: {every([x.title for x in odd])}."
         if odd and is_in_doubt and reading.assume("odd_columns", _COLUMN_OPTIONS, question, "drop") == "keep":

@@ -101,8 +101,8 @@ def with_identity(outline: Outline, roles: Roles, reading: Reading, asks: bool =
     )
     if asks or reading.answers.get("repeats"):
         roles = _with_repeats(outline, roles, occasions, reading)
-    named = [title for title in roles.person if not tells_attempts_apart(title)]
-    if named and (persons := persons_in(outline, named)) < outline.rows == persons_in(outline, roles.person):
+    who = [title for title in roles.person if not tells_attempts_apart(title)]
+    if who and (persons := persons_in(outline, who)) < outline.rows == persons_in(outline, roles.person):
         reading.note(f"{persons:,} persons have {outline.rows:,} rows, and each row counts as a person.")
     shown = {*ids, *(x.title for x in personal)}
     if is_open and shown:

@@ -190,7 +190,7 @@ def test_marks_keep_their_real_values_and_are_banded_for_the_fit(pupils, how):
         rows = [["Name", *titles, "Total"], *[["Max points", *worth, sum(worth)]] * (how == "row")]
         rows += [[f"P{i:03}", *own, own.sum()] for i, own in enumerate(marks)]
         with pytest.warns(UserWarning, match="For the fit only"):
-            responses = read_responses(saved(rows))
+            responses = read_responses(saved(rows), odd_columns="drop" if how == "total" else None)
         assert_array_equal(responses.to_frame(), marks)
         assert max(map(len, responses.used_codes)) <= 11
         assert mark_sheet(responses).full_marks.tolist() == (
