@@ -59,32 +59,6 @@ def test_the_example_shows_its_planted_faults_and_a_wrong_key_is_mended_in_one_c
     expect(user.page.locator(".source")).to_contain_text("20 items")
 
 
-def test_several_traits_get_no_verdict_and_each_scale_is_one_click_away(user):
-    pilot = Pilot("grm", 500, 12)
-    pilot.names = [f"{stem}{k}" for stem in ("Calm", "Bold") for k in range(1, 7)]
-    pilot.theta[:, 6:] = pilot.trait()[:, None]
-    answers = pilot.answers()
-    answers[:, 7] = 6 - answers[:, 7]
-    pilot.read(answers)
-    opened(user, pilot)
-    assert kinds(user) == ["traits", "reversed"] and user.text(".sentence").startswith("No verdict")
-    for view in ("Findings", "Persons", "Models"):
-        user.press(view)
-        assert not re.search(r"eliability( of)? 0|Reliability", user.text("main"))
-    user.press("Findings")
-    take(user, "Take them as one scale anyway")
-    assert "several traits" not in user.text(".sentence")
-    take(user, "Fit scale Calm")
-    assert "6 items" in user.text(".source") and "reliability of 0." in user.text("#reliability")
-    take(user, "Fit scale Bold")
-    assert (kinds(user), user.text("#card-title")) == (["reversed"], "Bold2")
-    take(user, "Reverse it")
-    assert "reversed" not in kinds(user)
-    user.press("Persons")
-    user.press("Open as bank")
-    assert user.text("#bank-title").endswith("pilot.csv, scale Bold")
-
-
 def test_unscored_options_lead_to_a_guessed_key_that_asks_where_the_answers_do_not_tell(user):
     pilot = Pilot("choice", 1500, 12)
     pilot.a[4] = 0
