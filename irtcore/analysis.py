@@ -18,7 +18,7 @@ from .progress import Progress, quietly, stage
 from .results.analysis import Analysis
 from .results.scale import Scale
 from .scoring.responses import Responses
-from .scoring.splitting import WHOLE, Scales, checked_scales, part_of
+from .scoring.splitting import WHOLE, Scales, checked_scales, part_of, with_keyed_alike
 
 Found = list[tuple[Rule, Finding]]
 _SEARCH = 0.4
@@ -47,7 +47,7 @@ def _without_left_out(evidence: Evidence) -> Evidence:
     others = [name for name in evidence.responses.items if name not in names]
     if not names or len(others) < 3:
         return evidence
-    responses = part_of(evidence.responses, others, keeps_constant=True)
+    responses = part_of(evidence.responses, [*others, *(x.title for x in evidence.responses.constant)])
     return replace(evidence, responses=responses, left_out=names, found=list(evidence.found), cache={})
 
 
@@ -128,7 +128,7 @@ def analyse(
             scale = _scale(WHOLE, whole, found, key)
             return Analysis(responses, {WHOLE: scale}, scale.findings, scale.verdict)
     results, share = {}, (1 - start) / len(sets)
-    for k, (name, items) in enumerate(sets.items()):
+    for k, (name, items) in enumerate(with_keyed_alike(sets, responses).items()):
         own = stage(progress, start + k * share, start + (k + 1) * share)
         evidence = Evidence(part_of(responses, items), True, own, scale=name if len(sets) > 1 else "")
         results[name] = _scale(name, evidence, _first_rules(evidence), key)

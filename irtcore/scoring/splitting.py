@@ -30,7 +30,7 @@ def _checked_items(name: str, items: Sequence[str], responses: Responses) -> lis
         raise InputError(f"The scale {quoted(name)} names what is not among the items: {some(strangers)}.")
     if len(own := [x for x in responses.items if x in named]) < FEWEST_IN_A_SCALE:
         raise InputError(f"The scale {quoted(name)} needs at least two items that got differing answers.")
-    return own
+    return [*own, *dict.fromkeys(x for x in named if x not in responses.items)]
 
 
 def checked_scales(scales: Scales, responses: Responses, as_one: bool) -> Scales:
@@ -58,16 +58,29 @@ def checked_scales(scales: Scales, responses: Responses, as_one: bool) -> Scales
     return checked
 
 
-def part_of(responses: Responses, items: Collection[str], *, keeps_constant: bool = False) -> Responses:
-    """The responses to some `items`, with only the codes that these got."""
-    part = responses.only(items)
-    if keeps_constant:
-        alike = {column.title for column in responses.constant}
-        by_item: dict[str, Any] = {
-            name: {**getattr(part, name), **{x: y for x, y in getattr(responses, name).items() if x in alike}}
-            for name in ("chosen", "marks", "full_marks")
-        }
-        part = replace(part, constant=responses.constant, **by_item)
+def with_keyed_alike(sets: Mapping[str, Sequence[str]], responses: Responses) -> dict[str, list[str]]:
+    """The scales, and the keyed items that all got right or all got wrong.
+
+    The answers cannot place such an item, but its key must be checked. So it goes with the item before it.
+    """
+    scale_of = {item: name for name, own in sets.items() for item in own}
+    found, last = {name: list(own) for name, own in sets.items()}, next(iter(sets))
+    for item in responses.items_as_read:
+        last = scale_of.get(item, last)
+        if item in responses.chosen and item not in scale_of and item not in responses.items:
+            found[last].append(item)
+    return found
+
+
+def part_of(responses: Responses, items: Collection[str]) -> Responses:
+    """The responses to some `items`, with only the codes that these got. They may name `constant` ones."""
+    constant = [column for column in responses.constant if column.title in items]
+    alike = {column.title for column in constant}
+    by_item: dict[str, Any] = {
+        part: {name: own for name, own in getattr(responses, part).items() if name in items}
+        for part in ("chosen", "marks", "full_marks", "skipped")
+    }
+    part = replace(responses.only(set(items) - alike), constant=constant, **by_item)
     if (is_used := part.counts.sum(axis=0) > 0).all():
         return part
     places = np.append(is_used.cumsum() - 1, NO_ANSWER).astype(part.answers.dtype)

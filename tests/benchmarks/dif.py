@@ -5,7 +5,7 @@ import numpy as np
 from irtcore import analyse, read_responses
 from tests.group_pilots import GroupPilot, has_dif, unfair
 
-from .fairness_ceiling import best_tests, mantel_haenszel
+from .dif_ceiling import best_tests, mantel_haenszel
 from .measuring import NO_R, r_seconds, report, seconds
 
 TESTS = [
