@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from functools import wraps
 from typing import Any, TypeVar
 
-from ..progress import Progress
+from ..progress import Progress, quietly
 from ..scoring.responses import Responses
 from .findings import Finding, Tag, blocks
 
@@ -45,6 +45,10 @@ class Evidence:
     found: list[tuple[Stage, Finding]] = field(default_factory=list)
     cache: dict[object, Any] = field(default_factory=dict)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """An analysis can be pickled, but whoever listened to its progress cannot."""
+        return vars(self) | {"progress": quietly}
+
     def reaches(self, stage: Stage) -> bool:
         """Whether no finding of an earlier stage blocks."""
         return not blocks(finding for own, finding in self.found if own < stage)
@@ -64,8 +68,8 @@ def once(work: Callable[[Evidence], T]) -> Callable[[Evidence], T]:
 
     @wraps(work)
     def cached(evidence: Evidence) -> T:
-        if work not in evidence.cache:
-            evidence.cache[work] = work(evidence)
-        return evidence.cache[work]
+        if cached not in evidence.cache:
+            evidence.cache[cached] = work(evidence)
+        return evidence.cache[cached]
 
     return cached

@@ -17,8 +17,8 @@ def two_scales():
 
 
 def sizes(user):
-    rows = user.page.locator(".scales-table tbody tr").all_inner_texts()
-    return {name: int(count) for name, count, *_ in map(str.split, rows)}
+    cells = (user.page.locator(f".scales-table tbody {x}").all_inner_texts() for x in ("th", "th + td"))
+    return {name: int(count) for name, count in zip(*cells, strict=True)}
 
 
 def take(user, name):

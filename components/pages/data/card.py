@@ -206,8 +206,12 @@ def card(opened: OpenAnalysis, scale: Scale, name: str) -> Node:
         plots[0].x_ticks, plots[1].classes = False, "taller"
     return el(
         "div.column.item-card",
-        el("div.heading", el("h2", name + ", reversed" * is_turned, id="card-title"), *tools),
-        el("div.row.card-scale", moving) if (moving := mover(opened, scale, name)) else None,
+        el(
+            "div.heading",
+            el("h2", name + ", reversed" * is_turned, id="card-title"),
+            mover(opened, scale, name),
+            *tools,
+        ),
         part("item-figures", "The item's figures", figures(scale, name)),
         *plots,
         None if plots else el("div.fills.waiting", el("p.note", _why_no_curves(scale, name))),

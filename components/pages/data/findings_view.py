@@ -14,7 +14,7 @@ from irtcore.results.scale import Scale
 from ...live.nodes import Node, el
 from ...live.page import Frame
 from ...live.scene import Scene
-from ...widgets.controls import action, button, setting
+from ...widgets.controls import action
 from ...widgets.files import task_button
 from ...widgets.tables import scrolling, sentence, table
 from ...widgets.terms import explained
@@ -24,7 +24,7 @@ from .card import card, mean_text
 from .document import OpenAnalysis
 from .facts import facts_of
 from .remedies import remedy_button
-from .scales_view import correlations_table, scales_table
+from .scales_view import overview
 from .state import chosen_item
 
 _MOST_CASES = 12
@@ -98,17 +98,6 @@ def with_its_scale(finding: Finding) -> Finding:
     )
 
 
-def _of_the_scales(analysis: Analysis, chosen: Scale) -> list[Node]:
-    def show(scale: Scale) -> Node:
-        does = setting(item=scale.fitted[0])
-        return button(scale.name, does, classes="plain name content", aria_current=scale is chosen)
-
-    return [
-        scales_table(analysis, show),
-        el("details", el("summary", "How the scales go together"), *correlations_table(analysis)),
-    ]
-
-
 def _findings(opened: OpenAnalysis, scale: Scale, chosen: str) -> list[Node]:
     analysis, several = opened.analysis, opened.has_several_scales
     reasons = " ".join(
@@ -121,7 +110,7 @@ def _findings(opened: OpenAnalysis, scale: Scale, chosen: str) -> list[Node]:
     )
     return [
         *verdict(analysis),
-        *(_of_the_scales(analysis, scale) if several else ()),
+        *(overview(opened, scale) if several else ()),
         el("details", why, el("p", *explained(reasons)), open=not analysis.findings) if reasons else None,
         el("p.all-clear", nothing_found(scale)) if is_clear else None,
         *(block(opened, finding, chosen) for finding in analysis.findings),

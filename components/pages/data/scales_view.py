@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from irtcore import Analysis, InputError
 from irtcore.analysis import renamed
-from irtcore.checks.findings import Remedy
+from irtcore.checks.findings import Remedy, Tag
 from irtcore.numerals import number, quoted
 from irtcore.results.scale import Scale
 from irtcore.scoring.splitting import FEWEST_IN_A_SCALE, FEWEST_TO_FIND
@@ -15,7 +15,7 @@ from ...live.fields import printable
 from ...live.nodes import Node, el
 from ...live.page import Outcome
 from ...live.scene import Scene
-from ...widgets.controls import action, button, labelled, menu
+from ...widgets.controls import action, button, labelled, menu, setting
 from ...widgets.dialog import dialog
 from ...widgets.tables import note, scrolling, table
 from ...widgets.words import listed
@@ -55,11 +55,37 @@ def correlations_table(analysis: Analysis) -> list[Node]:
     ]
 
 
+def _backward(scale: Scale) -> list[str]:
+    return [name for finding in scale.findings if Tag.DIRECTION in finding.tags for name in finding.items]
+
+
+def _reversing_all(opened: OpenAnalysis) -> list[Node]:
+    backward = [own for own in map(_backward, opened.analysis.scales.values()) if own]
+    names = [name for own in backward for name in own]
+    remedy = Remedy(f"Reverse all {len(names)} items, in {len(backward)} scales", {"reverse": names})
+    return [
+        note("Alpha is too low where items still run backwards.") if backward else None,
+        el("div.row.not-pictured", remedy_button(opened, remedy)) if backward[1:] else None,
+    ]
+
+
+def overview(opened: OpenAnalysis, chosen: Scale) -> list[Node]:
+    def show(scale: Scale) -> Node:
+        does = setting(item=scale.fitted[0])
+        return button(scale.title, does, classes="plain name content", aria_current=scale is chosen)
+
+    return [
+        scales_table(opened.analysis, show),
+        *_reversing_all(opened),
+        el("details", el("summary", "How the scales go together"), *correlations_table(opened.analysis)),
+    ]
+
+
 def scale_picker(opened: OpenAnalysis, chosen: Scale) -> Node:
     """The chosen item says which scale is in view, so this chooses a scale's first item."""
     if not opened.has_several_scales:
         return None
-    options = {scale.fitted[0]: scale.name for scale in opened.analysis.scales.values()}
+    options = {scale.fitted[0]: scale.title for scale in opened.analysis.scales.values()}
     return labelled("Scale", menu(options, chosen.fitted[0], "Scale", data_set="item"))
 
 
@@ -87,14 +113,19 @@ def mover(opened: OpenAnalysis, scale: Scale, item: str) -> Node:
     if not opened.has_several_scales:
         return None
     if not opened.source.can_be_read_again:
-        return note(scale.title)
+        return el("span.note", scale.title)
     options = {
         name: f"In {own.title}" if own is scale else f"Move to {own.title}"
         for name, own in opened.analysis.scales.items()
     }
     does, files = action("move", item), opened.source.files
     return menu(
-        options, scale.name, f"The scale of {item}", data_task=does, data_files=files, classes="not-pictured"
+        options,
+        scale.name,
+        f"The scale of {item}",
+        data_task=does,
+        data_files=files,
+        classes="mover not-pictured",
     )
 
 
@@ -121,12 +152,14 @@ def rename(scene: Scene, old: str, typed: str) -> Outcome:
 def _high_end(scale: Scale) -> str:
     if scale.key:
         return f"A high score means right answers to {listed(scale.items, most=8)}."
+    backward = _backward(scale)
     sides = (
-        f"{side} answers to {listed(own, most=8)}"
-        for side, is_turned in (("high", False), ("low", True))
-        if (own := [name for name in scale.items if (name in scale.turned) == is_turned])
+        f"{side} answers to {listed(own, most=6)}"
+        for side, is_low in (("high", False), ("low", True))
+        if (own := [name for name in scale.items if ((name in scale.turned) != (name in backward)) == is_low])
     )
-    return f"A high score means {', and '.join(sides)}."
+    start = "Once its backward items are reversed, a" if backward else "A"
+    return f"{start} high score means {', and '.join(sides)}."
 
 
 def _row(opened: OpenAnalysis, scale: Scale) -> Node:
@@ -137,11 +170,9 @@ def _row(opened: OpenAnalysis, scale: Scale) -> Node:
         Remedy("Make the other end high", {"reverse": scale.items}),
         aria_label=f"Make the other end of {scale.title} high",
     )
+    named = labelled("Name", name, classes="inline") if opened.has_several_scales else None
     return el(
-        "div.stack.scale-row",
-        name if opened.has_several_scales else None,
-        el("p", _high_end(scale)),
-        el("div.row", turn) if not scale.key else None,
+        "div.scale-row", el("div.row.wrapping", named, None if scale.key else turn), el("p", _high_end(scale))
     )
 
 

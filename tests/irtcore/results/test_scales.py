@@ -61,7 +61,7 @@ def test_the_corrected_correlation_is_that_of_the_true_traits(pilot, found):
 def test_what_belongs_to_one_scale_is_not_given_for_several(found):
     assert found.reliability is None
     with pytest.raises(InputError, match=r"found.scales\['Calm'\].fit, or .* as_one=True"):
-        found.fit
+        _ = found.fit
 
 
 def test_the_users_scales_are_taken_as_given_and_other_items_keep_their_classical_results(pilot):
@@ -100,7 +100,10 @@ def test_a_scale_of_marks_and_one_of_ratings_each_keep_their_own_codes():
     marks, ratings = Pilot("2pl", 600, 8, seed=1), Pilot("grm", 600, 6, seed=2)
     ratings.names = CALM
     marks.read(), ratings.read()
-    found = analyse(marks.table.join(ratings.table), scales={"Quiz": marks.names, "Calm": CALM})
+    found = analyse(
+        read_responses(marks.table.join(ratings.table), items=[*marks.names, *CALM], stray_codes="answers"),
+        scales={"Quiz": marks.names, "Calm": CALM},
+    )
     assert [x.codes for x in found.scales.values()] == [[0, 1], [1, 2, 3, 4, 5]]
     assert_allclose(found.persons["percent_Quiz"], marks.table.mean(axis=1) * 100)
 
