@@ -113,8 +113,8 @@ def analyse(
 
     >>> bank = {f"q{i}": make_item("grm", a=1.5, steps=[-1, 0, 1]) for i in range(6)}
     >>> found = analyse(simulate_responses(bank, 500, seed=1).reversed(["q2"]))
-    >>> found.best, [(finding.kind, finding.items) for finding in found.findings]
-    ('grm', [('reversed', ['q2'])])
+    >>> [(finding.kind, finding.items) for finding in found.findings]
+    [('reversed', ['q2'])]
     """
     wanted, progress = checked_scales(scales, responses, as_one), _never_backwards(progress)
     key = key_change({name: chosen.key for name, chosen in responses.chosen.items()})

@@ -18,11 +18,11 @@ def scales_note(scales: Mapping[str, Sequence[str]], true_correlations: Array) -
     between = true_correlations[np.triu_indices(len(scales), 1)]
     between = between[~np.isnan(between)]
     ends = dict.fromkeys(map(number, (between.min(), between.max()) if between.size else ()))
-    span = f"Without measurement error they would correlate {' to '.join(ends)}. " if ends else ""
+    span = f"Without measurement error, the scales would correlate {' to '.join(ends)}. " if ends else ""
     return Finding(
         "traits",
         "The items of each scale",
-        f"{span}If the scales differ only in how they are worded or laid out, the cause may be careless"
+        f"{span}If they differ only in how they are worded or laid out, the cause may be careless"
         " answers or the format, and one score will serve better.",
         [Case("", f"{scale_title(name)}: {', '.join(items)}") for name, items in scales.items()],
         "the answers show several traits, or you have said which scales there are.",

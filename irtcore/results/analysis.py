@@ -57,7 +57,11 @@ class Analysis(Tallies):
         return html_table(self.verdict.headline, header, rows, len(rows), self.verdict.reasons)
 
     def scale_of(self, item: str) -> Scale | None:
-        """The scale that an `item` belongs to, if there is one."""
+        """The scale that an `item` belongs to, if there is one.
+
+        >>> found.scale_of("q1").name
+        'all'
+        """
         return next((x for x in self.scales.values() if item in x.items), None)
 
     @stored
@@ -87,7 +91,7 @@ class Analysis(Tallies):
     def item_rest(self) -> dict[str, float]:
         """Each item's correlation with the rest of its scale, or of the test if it is in no scale."""
         within = {name: r for scale in self.scales.values() for name, r in scale.item_rest.items()}
-        return self.classical_column("item_rest") | within
+        return self._classical_column("item_rest") | within
 
     def _by_item(self, tables: Sequence["pd.DataFrame"]) -> "pd.DataFrame":
         import pandas as pd  # Slow to import, and only tables need it.

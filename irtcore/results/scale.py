@@ -76,7 +76,7 @@ class Scale(Tallies):
     @cached_property
     def item_rest(self) -> dict[str, float]:
         """Each item's correlation with the rest of the scale."""
-        return self.classical_column("item_rest")
+        return self._classical_column("item_rest")
 
     @property
     def alpha(self) -> float:

@@ -23,17 +23,20 @@ class stored(cached_property[T]):
 class Result:
     """Its annotated attributes and its `stored` properties outlast the responses that they came from."""
 
-    @classmethod
-    def of(cls, **parts: object) -> Self:
-        """The result that has these parts, and no responses."""
-        result = object.__new__(cls)
-        vars(result).update(parts)
-        return result
-
     def detached(self, **changes: object) -> Self:
-        """A copy without the responses, in which every part is worked out or is one of the `changes`."""
+        """A copy without the responses, in which every part is worked out or is one of the `changes`.
+
+        >>> hasattr(found.detached(), "responses")
+        False
+        """
         kept = {name: getattr(self, name) for name in _parts(type(self)) if name not in changes}
-        return self.of(**kept, **changes)
+        return _of_parts(type(self), kept | changes)
+
+
+def _of_parts(kind: type[T], parts: Mapping[str, object]) -> T:
+    result = object.__new__(kind)
+    vars(result).update(parts)
+    return result
 
 
 def _parts(kind: type) -> dict[str, Any]:
@@ -74,7 +77,7 @@ def _instance(kind: Any, plain: Any) -> Any:
     if issubclass(kind, tuple):
         return kind(*map(from_plain, parts.values(), plain))
     if issubclass(kind, Result):
-        return kind.of(**{name: from_plain(hint, plain.get(name)) for name, hint in parts.items()})
+        return _of_parts(kind, {name: from_plain(hint, plain.get(name)) for name, hint in parts.items()})
     return kind(**{name: from_plain(hint, plain[name]) for name, hint in parts.items() if name in plain})
 
 

@@ -34,7 +34,11 @@ class Tallies(Result):
         return blocks(self.findings)
 
     def about(self, item: str) -> list[Finding]:
-        """The findings that single an `item` out."""
+        """The findings that single an `item` out.
+
+        >>> found.about("q1")
+        []
+        """
         return [x for x in self.findings if item in x.items and any(case.name for case in x.cases)]
 
     @stored
@@ -77,14 +81,14 @@ class Tallies(Result):
         """The rows of `counts` by item."""
         return dict(zip(self.names, self.counts, strict=True))
 
-    def classical_column(self, title: str) -> dict[str, float]:
+    def _classical_column(self, title: str) -> dict[str, float]:
         """A column of the classical table, by item."""
         return dict(zip(self.names, self.classical.item_columns[title].tolist(), strict=True))
 
     @cached_property
     def means(self) -> dict[str, float]:
         """Each item's mean mark, or its share right if it is either right or wrong."""
-        return self.classical_column("mean") | {
+        return self._classical_column("mean") | {
             name: own[self.codes.index(1)] / sum(own)
             for name, own in self.counts_of.items()
             if self.is_right_or_wrong(name)
@@ -96,9 +100,17 @@ class Tallies(Result):
         return sum(map(sum, self.counts)) < NEARLY_COMPLETE * self.n_persons * len(self.names)
 
     def used_codes(self, item: str) -> list[float]:
-        """The codes that an `item` got."""
+        """The codes that an `item` got.
+
+        >>> found.used_codes("q1")
+        [0, 1]
+        """
         return list(compress(self.codes, self.counts_of[item]))
 
     def is_right_or_wrong(self, item: str) -> bool:
-        """Whether an `item` got the codes 0 and 1, and no other."""
+        """Whether an `item` got the codes 0 and 1, and no other.
+
+        >>> found.is_right_or_wrong("q1")
+        True
+        """
         return self.used_codes(item) == [0, 1]

@@ -179,7 +179,7 @@ def _row(opened: OpenAnalysis, scale: Scale) -> Node:
 def _editor(opened: OpenAnalysis, problem: str = "") -> Node:
     source, analysis = opened.source, opened.analysis
     most = max(min(len(analysis.names) // FEWEST_TO_FIND, _MOST_TO_ASK_FOR), len(analysis.scales))
-    options = {"": "as many as the answers show"} | {str(k): str(k) for k in range(1, most + 1)}
+    options = {"": "as the data show"} | {str(k): str(k) for k in range(1, most + 1)}
     count = len(analysis.scales) if source.scales or source.as_one else ""
     counter = menu(options, count, "Number of scales", data_task=action("scales"), data_files=source.files)
     return dialog(
