@@ -33,6 +33,11 @@ def test_a_form_follows_the_hand_and_is_saved_with_its_table(user):
     user.press("From sum to θ…")
     table = pd.read_csv(user.download("Save as CSV"), index_col="sum")
     pd.testing.assert_frame_equal(table[["theta", "se"]], wanted.sum_score_table(), atol=6e-4)
+    user.press("Open it as a bank")
+    assert user.text(".source .note").startswith("8 items")
+    user.page.go_back()
+    expect(user.page.locator(".source .note")).to_contain_text("40 items")
+    assert form_on(user) == dragged[0]
     user.type("size", "13")
     expect(user.page.locator("#no-form")).to_contain_text("At most 3 of each topic allows only 12 items")
 

@@ -19,7 +19,7 @@ from ...live.scene import Scene
 from ...plots.axes import error_axis, from_zero
 from ...plots.plot import Plot
 from ...widgets.controls import action, button, heading, labelled, menu, slider
-from ...widgets.files import task_button, undo_button
+from ...widgets.files import task_button
 from ...widgets.folds import dropdown
 from ...widgets.parts import part
 from ...widgets.tables import figure, note, scrolling, sentence
@@ -199,7 +199,6 @@ def frame(scene: Scene) -> Frame:
         [
             el(
                 "div.row",
-                undo_button(BANK),
                 dropdown("Save the form", *_SAVING, button("Open it as a bank", action("open-form"))),
             ),
             el("div.form-sliders", *(slider(scene, name) for name in ("size", "low", "high"))),
