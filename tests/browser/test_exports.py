@@ -46,7 +46,7 @@ def export(user, name):
 
 def as_html(user, reader, folder, slider=None):
     user.export()
-    slider = slider or user.text("dialog .wrapping button")
+    slider = slider or user.text("dialog [data-action*=export-html]")
     return reader.open(user.download(slider).rename(folder / "view.html").as_uri())
 
 

@@ -112,7 +112,7 @@ def _items(scene: Scene, forms: Forms, wishes: Wishes, obstacles: Array) -> Node
         )
         text = el("div", el("b", name(shown)), " ", el("span.note", topic(shown)))
         below = el("p.note", words(shown), " ", el("span.wrong", fault(shown)))
-        return el("li", el("div.row", text, *tools), below, hidden=positions < 0)
+        return el("li", el("div.row", text, el("span.row.not-pictured", *tools)), below, hidden=positions < 0)
 
     rows = (row(positions) for positions in forms.positions.T if positions.max() >= 0)
     why_not = el("p.warning", obstacles, hidden=obstacles == "", id="no-form")
