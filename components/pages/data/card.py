@@ -214,6 +214,6 @@ def card(opened: OpenAnalysis, scale: Scale, name: str) -> Node:
         ),
         part("item-figures", "The item's figures", figures(scale, name)),
         *plots,
-        None if plots else el("div.fills.waiting", el("p.note", _why_no_curves(scale, name))),
+        None if plots else el("p.note.no-curves", _why_no_curves(scale, name)),
         scrolling("Its answers", *details(opened, scale, name), classes="card-details"),
     )

@@ -107,8 +107,8 @@ def caution(results: ClassResults) -> str:
     """It stands above whatever comes from a model."""
     low, high = (number(min(max(50 + side * 100 * results.share_margin, 0), 100), 0) for side in (-1, 1))
     return (
-        f"With {_persons(results)}, all that comes from a model is rough. Where half of them gave an answer,"
-        f" {low}% to {high}% of others like them would. Slopes and cuts are less sure still."
+        f"With {_persons(results)}, all that comes from a model is rough. A share of 50% here could be"
+        f" {low}% to {high}% among others like them, and curves, slopes and cuts are less sure still."
     )
 
 

@@ -176,7 +176,7 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
             "details",
             el("summary", "Or simulate"),
             el("div.stack", *simulating),
-            open=not opened.source.files or scene["source"] == "item",
+            open=not (opened.source.files or opened.of_a_class) or scene["source"] == "item",
         ),
     ]
 

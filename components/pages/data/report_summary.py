@@ -6,7 +6,7 @@ from irtcore.results.scale import Scale
 
 from ...live.nodes import Node, el
 from ...widgets.words import counted, listed
-from .class_view import reliability_text
+from .class_view import keys_text, reliability_text
 from .document import OpenAnalysis
 from .findings_view import nothing_found
 
@@ -75,6 +75,7 @@ def summary(opened: OpenAnalysis) -> list[Node]:
         nodes += [
             el("h3", f"{scale.title}: {listed(scale.items, most=12)}") if len(scales) > 1 else None,
             _answer("What needs a look?", _to_look_at(scale)),
+            el("p", keys_text(of_a_class)) if of_a_class else None,
             _answer(
                 "How precise are the results?",
                 reliability_text(of_a_class) if of_a_class else _precision(scale),
