@@ -24,9 +24,7 @@ ALL_THAT_IS_STORED = """async () => {
 def test_a_teacher_mends_a_key_and_gets_marks_that_are_never_stored(user):
     exam = Exam()
     before, after = exam.points(), exam.points(KEY | {"Q7": "B"})
-    user.open("/data").upload(exam_csv=exam.file)
-    user.choose("Empty cells", "count as wrong")
-    user.fit()
+    user.open("/data").fit(exam_csv=exam.file)
     user.press("Key B: Q7")
     user.finish()
     assert f"{(after > before).sum()} gain and {(after < before).sum()} lose" in user.text("#changed")

@@ -17,7 +17,7 @@ from tests.showing import assert_sound, show, texts
 class Teacher:
     def __init__(self, table, answers=None):
         self.files, self.documents = [("exam.csv", table.to_csv(index=False).encode())], {}
-        usual = {"items": list(KEY), "key": KEY, "blanks": "wrong", "id": "Name"}
+        usual = {"items": list(KEY), "key": KEY, "id": ["Name", "Number"]}
         self.do("fit", usual if answers is None else answers)
 
     def do(self, *action, query=""):
@@ -47,9 +47,9 @@ def test_the_download_has_each_pupil_in_the_order_of_the_file():
     exam = Exam()
     marks = Teacher(exam.table).download("pass=60")
     assert list(marks) == [
-        *("Name", "points", "out_of", "percent", "answered", "result", "eap_theta", "eap_se")
+        *("Name", "Number", "points", "out_of", "percent", "answered", "result", "eap_theta", "eap_se")
     ]
-    assert marks["Name"].equals(exam.table["Name"])
+    assert marks[["Name", "Number"]].equals(exam.table[["Name", "Number"]])
     pd.testing.assert_series_equal(marks["points"], exam.points(), check_names=False)
     assert marks["answered"].tolist() == exam.table[list(KEY)].notna().sum(axis=1).tolist()
     assert marks["result"].tolist() == [
