@@ -11,6 +11,7 @@ from irt_explorer.live.requests import FAULT, Request
 from irt_explorer.live.working import carry_out
 from irt_explorer.site import SITE
 from tests.classes import KEY, Exam
+from tests.servers import ROOT
 from tests.showing import assert_sound, show, texts
 
 
@@ -149,3 +150,13 @@ def test_a_file_of_marks_alone_is_not_reassured_and_its_backward_question_is_nam
     text = Teacher(right.astype(int), {}).sees()["text"]
     assert "a wrong key would look like a hard question" in text
     assert "On Q7, those with more points on the rest got fewer" in text
+
+
+def test_the_key_of_one_version_is_changed_without_touching_the_other():
+    table = pd.read_csv(ROOT / "tests/data/files/responses/zipgrade_two_keys.csv").head(40)
+    teacher = Teacher(table, {})
+    first, second = (table[table["Key Version"] == v]["PriKey1"].iloc[0] for v in (1, 2))
+    teacher.do("rekey", "Q1", f"{first} (version 1)|A (version 2)")
+    gained = (table["Key Version"] == 2) * ((table["Stu1"] == "A") * 1 - table["Points1"])
+    assert gained.any() and teacher.download()["points"].equals(table["Earned Points"] + gained)
+    assert f"changed from {second} (version 2) to A (version 2)." in teacher.rows()

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from irtcore import Responses
 from irtcore.checks.findings import Remedy, key_change
-from irtcore.checks.key_standing import keyed_with
+from irtcore.checks.key_standing import keyed_with, version_of
+from irtcore.names import told_apart
 from irtcore.numerals import number
 from irtcore.results.class_results import ClassResults, Question
 
@@ -27,24 +28,30 @@ Choices = Mapping[str, Mapping[str, int]]
 _MOST_OPTIONS = 10
 
 
+def _option(name: str, count: int, key: Sequence[str]) -> Node:
+    text, kind = name.removesuffix(version_of(name)), "key" if name in key else "unchosen" * (not count)
+    return el("span.option", el("span", text, title=text), el("b", count), classes=kind)
+
+
 def _chose(question: Question, counts: Mapping[str, int], key: Sequence[str]) -> Node:
-    """Of many written answers, it shows the key and the commonest."""
-    kept = sorted(counts, key=lambda x: (x not in key, -counts[x]))[:_MOST_OPTIONS]
-    others = sum(count for x, count in counts.items() if x not in kept)
-    options = (
-        el(
-            "span.option",
-            el("span", x, title=x),
-            el("b", count),
-            classes="key" if x in key else "unchosen" * (not count),
-        )
-        for x, count in counts.items()
-        if x in kept
-    )
+    """A line for each version of the test. Of many written answers, it shows the key and the commonest."""
+    lines, others = [], 0
+    for version in sorted(set(map(version_of, counts))) or [""]:
+        own = [x for x in counts if version_of(x) == version]
+        kept = sorted(own, key=lambda x: (x not in key, -counts[x]))[:_MOST_OPTIONS]
+        others += sum(counts[x] for x in own if x not in kept)
+        title = el("span.note", version.strip(" ()")) if version else None
+        lines.append([title, *(_option(x, counts[x], key) for x in own if x in kept)])
     mean = f"mean {number(question.mean, 1)} of {points_text(question.full_marks)}"
     rest = [mean] * (not counts and question.full_marks != 1)
     rest += [f"{others} other"] * bool(others) + [f"{question.blanks} blank"] * bool(question.blanks)
-    return el("div.chose", *options, el("span.note", ", ".join(rest)) if rest else None)
+    lines[-1].append(el("span.note", ", ".join(rest)) if rest else None)
+    return el("div", *(el("div.chose", *line) for line in lines))
+
+
+def short_names(results: ClassResults, most: int) -> dict[str, str]:
+    names = [x.name for x in results.questions]
+    return dict(zip(names, told_apart(names, most), strict=True))
 
 
 def _table(opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Node:
@@ -52,17 +59,17 @@ def _table(opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Nod
         filled = f"{number(100 * max(question.share, 0), 0)}%"
         return el("span.share-bar", f"{number(100 * question.share, 0)}%", style={"--share": filled})
 
-    questions = results.hardest_first
+    questions, names = results.hardest_first, short_names(results, 60)
     rows = (
         [
-            el("span", x.name, title=x.name),
+            el("span", names[x.name], title=x.name),
             share(x),
             _chose(x, choices.get(x.name, {}), opened.analysis.key.get(x.name, ())),
         ]
         for x in questions
     )
     first = "Hardest first" if results.is_marked else "Lowest first"
-    share_of = "Right" if all(x.name in choices or x.full_marks == 1 for x in questions) else "Of the top"
+    share_of = "Right" if all(x.name in choices or x.full_marks == 1 for x in questions) else "Score"
     header = [first, share_of, "How many chose each (key framed)" if choices else ""]
     return table(header, rows, "questions", ("doubtful" * (x.standing == "doubtful") for x in questions))
 
@@ -70,21 +77,25 @@ def _table(opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Nod
 def _key_menu(opened: OpenAnalysis, name: str, options: Sequence[str]) -> Node:
     key = opened.analysis.key[name]
     others = [x for x in options if x not in key and x != POOLED]
-    keys = [key, *(keyed_with(key, x) for x in [*key, *others]), *([*key, x] for x in others)]
-    titles = {"|".join(sorted(each)): "Key " + " or ".join(sorted(each)) for each in keys}
+    versions = sorted(set(map(version_of, key)))
+    present = ", ".join(" or ".join(x.removesuffix(v) for x in key if version_of(x) == v) for v in versions)
+    keys = [(key, f"Key {present}"), *((keyed_with(key, x), f"Make {x} the key") for x in [*key, *others])]
+    titles = dict[str, str]()
+    for right, title in [*keys, *(([*key, x], f"Accept {x} too") for x in others)]:
+        titles.setdefault("|".join(sorted(right)), title)
     does, label = action("rekey", name), f"The key of {name}"
     return menu(titles, "|".join(sorted(key)), label, data_task=does, data_files=opened.source.files)
 
 
 def _tools(scene: Scene, opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Node:
-    names = [x.name for x in results.questions]
+    names = short_names(results, 28)
     doubted = (x.name for x in results.questions if x.standing == "doubtful")
     name = scene["item"] if scene["item"] in names else next(doubted, results.hardest_first[0].name)
     drop = Remedy("Drop it", {"ignore": [name]} | key_change(opened.analysis.key), name)
     return el(
         "div.row.question-tools.not-pictured",
         el("span.note", "Change"),
-        choose(scene.replace(item=name), "item", {x: x for x in names}),
+        choose(scene.replace(item=name), "item", names),
         _key_menu(opened, name, list(choices[name])) if name in choices else None,
         remedy_button(opened, drop),
     )
@@ -111,7 +122,7 @@ def questions(scene: Scene, opened: OpenAnalysis, results: ClassResults) -> Node
 
 def _choices(responses: Responses) -> Choices:
     return {
-        name: dict.fromkeys(own.key, 0) | {x: int((own.picks == k).sum()) for k, x in enumerate(own.options)}
+        name: {x: int((own.picks == k).sum()) for k, x in enumerate(dict.fromkeys([*own.options, *own.key]))}
         for name, own in responses.chosen.items()
     }
 

@@ -18,7 +18,7 @@ from ...widgets.folds import more
 from ...widgets.tables import scrolling, sentence
 from ...widgets.terms import explained
 from ...widgets.words import counted, listed
-from .class_questions import questions
+from .class_questions import questions, short_names
 from .document import OpenAnalysis
 from .findings_view import block
 from .marking import what_changed
@@ -49,8 +49,10 @@ def _headline(opened: OpenAnalysis, results: ClassResults) -> str:
 
 def keys_text(results: ClassResults) -> str:
     """What the answers say of the keys that are not in doubt, and what they could not have shown."""
+    names = short_names(results, 30)
     held, unsure, backward, plain = (
-        [x.name for x in results.questions if x.standing == own] for own in ("holds", "open", "backward", "")
+        [names[x.name] for x in results.questions if x.standing == own]
+        for own in ("holds", "open", "backward", "")
     )
     unkeyed, theirs = [*backward, *plain], "that key" if len(unsure) == 1 else "those keys"
     has_no_key = len(unkeyed) == len(results.questions)

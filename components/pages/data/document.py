@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from irtcore import Analysis
+from irtcore.checks.key_standing import version_of
 from irtcore.numerals import quoted
 from irtcore.results.class_results import ClassResults
 from irtcore.results.scale import Scale
@@ -107,12 +108,14 @@ class OpenAnalysis:
 
     @property
     def key_changes(self) -> list[str]:
-        now = self.analysis.key
-        return [
-            f"The key of {quoted(name)} was changed from {' or '.join(key)} to {' or '.join(now[name])}."
-            for name, key in self.source.former_keys.items()
-            if name in now
-        ]
+        def of_one(name: str, former: Sequence[str], key: Sequence[str]) -> str:
+            # Of a test in several versions, only those that have changed are named.
+            changed = set(map(version_of, set(former) ^ set(key)))
+            was, now = (" or ".join(x for x in own if version_of(x) in changed) for own in (former, key))
+            return f"The key of {quoted(name)} was changed from {was} to {now}."
+
+        keys, former = self.analysis.key, self.source.former_keys.items()
+        return [of_one(name, own, keys[name]) for name, own in former if set(keys.get(name, own)) != set(own)]
 
     @property
     def all_notes(self) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from irtcore import InputError
 from irtcore.checks.findings import Tag
 from irtcore.files.responses import RESPONSE_MEGABYTES
-from irtcore.numerals import parse_number, write_number
+from irtcore.numerals import parse_number, quoted, write_number
 from irtcore.results.scale import Scale
 
 from ...live.fields import AnyField, Choice, Field, Whole
@@ -65,7 +65,9 @@ def _without_the_file(opened: OpenAnalysis) -> Node:
 
 
 def frame(scene: Scene, opened: OpenAnalysis, _: Scale) -> Frame:
-    doubted = [name for each in opened.analysis.findings if Tag.KEY in each.tags for name in each.items]
+    doubted = [
+        quoted(name) for each in opened.analysis.findings if Tag.KEY in each.tags for name in each.items
+    ]
     typed = FIELDS[0].write(scene["pass"])
     box = el(
         "input.box", value=typed, data_set="pass", inputMode="decimal", aria_label="Pass mark in percent"
