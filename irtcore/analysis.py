@@ -118,10 +118,11 @@ def analyse(
     """
     wanted, progress = checked_scales(scales, responses, as_one), _never_backwards(progress)
     key = key_change({name: chosen.key for name, chosen in responses.chosen.items()})
+    whole = Evidence(responses, wanted == 1, progress)
     if isinstance(wanted, Mapping):
         sets, start = wanted, 0.0
     else:
-        found = _first_rules(whole := Evidence(responses, wanted == 1, progress))
+        found = _first_rules(whole)
         can_split = wanted != 1 and whole.reaches(Stage.STRUCTURE)
         sets, start = find_scales(whole, wanted) if can_split else {}, _SEARCH
         if len(sets) < 2:
@@ -130,7 +131,8 @@ def analyse(
     results, share = {}, (1 - start) / len(sets)
     for k, (name, items) in enumerate(with_keyed_alike(sets, responses).items()):
         own = stage(progress, start + k * share, start + (k + 1) * share)
-        evidence = Evidence(part_of(responses, items), True, own, scale=name if len(sets) > 1 else "")
+        title = name if len(sets) > 1 else ""
+        evidence = Evidence(part_of(responses, items), True, own, scale=title, whole=whole)
         results[name] = _scale(name, evidence, _first_rules(evidence), key)
     analysis = Analysis(responses, results, results[name].findings, results[name].verdict)
     if len(results) > 1:

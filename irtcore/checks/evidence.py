@@ -42,6 +42,8 @@ class Evidence:
     """The name of the scale that the responses are to, if the test has several."""
     left_out: Sequence[str] = ()
     """The items that findings have taken out of the responses, since they would bend every fit."""
+    whole: "Evidence | None" = None
+    """That on the whole test, if these responses are one scale of it."""
     found: list[tuple[Stage, Finding]] = field(default_factory=list)
     cache: dict[object, Any] = field(default_factory=dict)
 

@@ -1,6 +1,8 @@
 """A code at an end of the scale that does not go with extreme answers, such as a "don't know"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,12 +21,22 @@ _LIKE_EXTREMES = 0.15
 """This is the log of an odds ratio."""
 
 
+class _Stray(NamedTuple):
+    code: float
+    """As the file writes it."""
+    ends: Mapping[str, float]
+    """The items on which it is out of line, each with the code that it has there."""
+    is_general: bool
+
+
 @once
-def _search(evidence: Evidence) -> tuple[list[Finding], Responses]:
-    """The findings, and the responses without those codes."""
+def _strays(evidence: Evidence) -> list[_Stray]:
+    if evidence.whole:
+        # What a code means is a matter of the file. One scale's few items mistake a habit for it too easily.
+        return _strays(evidence.whole)
     responses = evidence.responses
     answers = responses.answers[some_rows(len(responses.answers), ENOUGH_PERSONS)]
-    findings, mended = [], responses
+    found = []
     by_code: dict[float, dict[int, tuple[int, int]]] = {}
     far_ends: dict[float, dict[int, list[int]]] = {}
     for i, name in enumerate(responses.items):
@@ -42,25 +54,35 @@ def _search(evidence: Evidence) -> tuple[list[Finding], Responses]:
         # Persons who also prefer the opposite end like extremes. A "don't know" has no such tie.
         tie, error = extreme_responding(answers, is_end, far_ends[code])
         plain = _FAR_OUT_OF_LINE if tie > max(_LIKE_EXTREMES, 2 * error) else _OUT_OF_LINE
-        is_habit = plain == _OUT_OF_LINE and pooled > _FAR_OUT_OF_LINE
+        # A habit's evidence comes from a few persons, whose answers are not so many separate witnesses.
+        times = is_end.sum(axis=1)
+        own_error = np.sqrt(times @ times / max(times.sum(), 1) / (errors**-2).sum())
+        is_habit = (
+            plain == _OUT_OF_LINE and at_face_value > 0 and pooled > max(_FAR_OUT_OF_LINE, z * own_error)
+        )
         is_sure = len(ends) > 2 and pooled > max(plain, z * (errors**-2).sum() ** -0.5)
         is_general = is_sure and (at_face_value > plain or is_habit)
         is_stray = gaps > -2 * errors if is_general else seeming > np.maximum(plain, z * own_errors)
-        places = {i: end for (i, (end, _)), stray in zip(ends.items(), is_stray, strict=True) if stray}
-        if places:
-            findings.append(_stray(responses, code, places, is_general))
-            mended = mended.recoded(
-                {responses.items[i]: {responses.codes[end]: None} for i, end in places.items()}
-            )
-    return findings, mended
+        own = compress(ends.items(), is_stray)
+        if codes := {responses.items[i]: responses.codes[end] for i, (end, _) in own}:
+            found.append(_Stray(code, codes, bool(is_general)))
+    return found
 
 
-def _stray(responses: Responses, code: float, places: dict[int, int], is_general: bool) -> Finding:
-    names, (first, end) = [responses.items[i] for i in places], next(iter(places.items()))
-    label = quoted(responses.labels_of(names[0], [responses.codes[end]])[0])
+def _of_these_items(evidence: Evidence) -> list[_Stray]:
+    items = evidence.responses.items
+    own = (
+        x._replace(ends={name: x.ends[name] for name in items if name in x.ends}) for x in _strays(evidence)
+    )
+    return [stray for stray in own if stray.ends]
+
+
+def _finding(responses: Responses, stray: _Stray) -> Finding:
+    (code, ends, is_general), names = stray, list(stray.ends)
+    label = quoted(responses.labels_of(names[0], [ends[names[0]]])[0])
     label = label if names[0] in responses.labels else str(code)
-    cells = sum(int(responses.counts[i, own]) for i, own in places.items())
-    where = f"{len(names):,} items" if names[1:] else quoted(responses.items[first])
+    cells = sum(int(responses.counts[responses.items.index(x), responses.codes.index(ends[x])]) for x in ends)
+    where = f"{len(names):,} items" if names[1:] else quoted(names[0])
     return Finding(
         "categories",
         f"The answer {label} is out of line",
@@ -75,12 +97,16 @@ def _stray(responses: Responses, code: float, places: dict[int, int], is_general
     )
 
 
+@once
 def without_stray_codes(evidence: Evidence) -> Responses:
-    return _search(evidence)[1]
+    responses = evidence.responses
+    for stray in _of_these_items(evidence):
+        responses = responses.recoded({name: {code: None} for name, code in stray.ends.items()})
+    return responses
 
 
 def _on_responses(evidence: Evidence) -> Iterator[Finding]:
-    yield from _search(evidence)[0]
+    return (_finding(evidence.responses, stray) for stray in _of_these_items(evidence))
 
 
 RULE = Rule(
