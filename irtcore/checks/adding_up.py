@@ -14,7 +14,7 @@ _AS_GOOD, _ROUGHLY = 0.95, 0.9
 """Both are rank correlations of the sum with θ."""
 _INCOMPLETE = 0.05
 """With a larger share of the answers missing, sums are not comparable, and percentages stand in for them."""
-TOO_FEW = "Yes, for want of anything better: these answers cannot show that other weights would be fairer."
+TOO_FEW = "Yes. These answers cannot show that any other weights would be fairer."
 
 
 def _in_100(share: float) -> str:
@@ -44,8 +44,8 @@ def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
     r, changed = sum_agreement(shares, fit.eap.theta)
     best = _closeness(fit, shares, "the model’s scores")
     if (responses.answers[responses.answered] == NO_ANSWER).mean() > _INCOMPLETE:
-        percentage = f"As a percentage of the items answered: {_answer(r).lower()}."
-        return f"Not as they are, since many answers are missing. {percentage} That {best}"
+        answer = "Better not" if round(r, 2) < _ROUGHLY else "Only as a percentage"
+        return f"{answer}. Many answers are missing, so sums are not comparable. The percentage {best}"
     if changed or r < 0.9999:
         return f"{_answer(r)}. The sum {best}"
     # That holds for any Rasch fit, so it is no evidence by itself.
@@ -57,6 +57,10 @@ def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
 
 def on_several_sums(answers: Mapping[str, str]) -> str:
     """The answer for a test of several scales, from each one's by its title."""
-    doubts = [f"{title}: {text}" for title, text in answers.items() if not text.startswith("Yes")]
+    doubts = [
+        f"{title}: {text.partition('. ')[0].rstrip('.').lower()}."
+        for title, text in answers.items()
+        if not text.startswith("Yes")
+    ]
     others = ["Within each of the others, yes."] * (0 < len(doubts) < len(answers))
     return " ".join(["Not across the scales.", *(doubts or ["Within each one, yes."]), *others])

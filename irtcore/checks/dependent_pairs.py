@@ -7,11 +7,10 @@ import numpy as np
 from ..numerals import number, quoted
 from ..stats.partial_correlations import partial_correlations
 from ..ties import falling_order
-from .dimensionality import traits
+from .dimensionality import accounted_for, traits
 from .evidence import Evidence, once
 from .findings import Case, critical_z
-from .item_pairs import correlations, pairs_within
-from .testlets import testlets
+from .item_pairs import correlations
 
 DEPENDENT, STANDS_OUT, REPEATS = 0.2, 0.35, 0.75
 """A pair counts from the first correlation at equal θ. It is a fault from the last, or from the middle one
@@ -35,7 +34,7 @@ class Pair(NamedTuple):
 
 
 class DependentPairs(NamedTuple):
-    """The closest come first. The pairs within a testlet are in neither list."""
+    """The closest come first. The pairs that are accounted for are in neither list."""
 
     repeats: list[Pair]
     mild: list[Pair]
@@ -67,8 +66,8 @@ def _repeats(pair: Pair, pairs: list[Pair]) -> bool:
 
 @once
 def dependent_pairs(evidence: Evidence) -> DependentPairs:
-    in_a_testlet = pairs_within(testlets(evidence), len(evidence.responses.items))
-    pairs = [x for x in _all_pairs(evidence) if not in_a_testlet[x.first, x.second]]
+    is_known = accounted_for(evidence)
+    pairs = [pair for pair in _all_pairs(evidence) if not is_known[pair.first, pair.second]]
     found = DependentPairs([], [])
     for pair in pairs:
         (found.repeats if _repeats(pair, pairs) else found.mild).append(pair)

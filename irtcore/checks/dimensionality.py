@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..stats.residual_correlations import ResidualCorrelations
 from .clustering import MOST_TRAITS, Clusters, clusters_along, dimensions_of, is_a_trait, judge_of
 from .evidence import Evidence, once
-from .item_pairs import correlations, is_a_test
-from .minor_clusters import is_unreached, is_weak
+from .item_pairs import correlations, pairs_within
 from .stems import by_stem
-from .testlets import without_testlets
+from .testlets import testlets
+from .time_limit import unreached
 
 MAIN_SHARE, _SHARE_OF_POLES = 0.8, 2 / 3
 """If what the clusters share is so much of the true sum's variance, they are one scale. Less will do for
@@ -23,6 +24,10 @@ _FACETS, _PURE = 0.5, 0.9
 """Scales that correlate so much, and whose items lie less purely along them, may be facets of fewer."""
 _SAME = 0.8
 """Scales that the names tell apart are joined only if they correlate so much."""
+_ROUGH = 0.65
+"""A score whose reliability is below this is not worth a scale that small."""
+_LOOSER = 0.75
+"""Its items also correlate less than this share of what the other clusters' items do."""
 _MOST = 0.8
 """The share of some items that stands for all of them."""
 
@@ -33,8 +38,19 @@ class Traits(NamedTuple):
     are_several_scales: bool = False
     weak: Array = np.zeros(0, int)
     """The positions of a few items that go together only loosely, and not with the rest."""
-    unreached: Array = np.zeros(0, int)
-    """The positions of items that go together because time ran out."""
+
+
+def accounted_for(evidence: Evidence) -> Array:
+    """For each two items, whether a testlet or the time limit already explains their agreement."""
+    return pairs_within([*testlets(evidence), unreached(evidence)], len(evidence.responses.items))
+
+
+def _across_testlets(evidence: Evidence) -> ResidualCorrelations:
+    """The items' correlations, as if nobody had answered both of a pair that is accounted for."""
+    structure, is_known = correlations(evidence), accounted_for(evidence)
+    return structure._replace(
+        residuals=structure.residuals * ~is_known, errors=np.where(is_known, np.inf, structure.errors)
+    )
 
 
 def _are_poles(evidence: Evidence, clusters: Clusters) -> bool:
@@ -58,18 +74,23 @@ def _are_several(evidence: Evidence, clusters: Clusters) -> bool:
     return not (is_general or any(led >= share and with_main.min() >= r for share, r in _LED))
 
 
+def _is_weak(clusters: Clusters, own: Array) -> bool:
+    """Whether these are a few items that go together more loosely than those of any scale beside them."""
+    sizes = clusters.sizes
+    if 4 * len(own) > sizes.sum() or 2 * len(own) > sizes.max():
+        return False
+    others = [x for x in clusters.members if x is not own]
+    usual = np.average([clusters.judge.within(x)[0] for x in others], weights=list(map(len, others)))
+    within = clusters.judge.within(own)[0]
+    return bool(within < _LOOSER * usual and len(own) * within < _ROUGH * (1 + (len(own) - 1) * within))
+
+
 def _sorted_out(evidence: Evidence, clusters: Clusters) -> Traits:
-    """Clusters that are no traits have no say in whether there are several, and join those that are."""
-    responses, none = evidence.responses, np.zeros(0, int)
-    may_be_timed = len(clusters.members) > 1 and is_a_test(responses)
-    late = [own for own in clusters.members if may_be_timed and is_unreached(responses, clusters, own)]
-    weak = [own for own in clusters.members if is_weak(clusters, own) and not any(own is x for x in late)]
-    traits = clusters.only([own for own in clusters.members if not any(own is x for x in late + weak)])
-    return Traits(
-        traits.taking_in(late + weak),
-        _are_several(evidence, traits),
-        *(np.sort(np.concatenate([none, *own])) for own in (weak, late)),
-    )
+    """Weak clusters have no say in whether there are several scales, and join the others."""
+    weak = [own for own in clusters.members if _is_weak(clusters, own)]
+    sound = clusters.only([own for own in clusters.members if not any(own is x for x in weak)])
+    positions = np.sort(np.concatenate([np.zeros(0, int), *weak]))
+    return Traits(sound.taking_in(weak), _are_several(evidence, sound), positions)
 
 
 def _backward(clusters: Clusters) -> int:
@@ -77,7 +98,7 @@ def _backward(clusters: Clusters) -> int:
 
 
 def _by_the_answers(evidence: Evidence) -> Traits:
-    structure = without_testlets(evidence)
+    structure = _across_testlets(evidence)
     dimensions = dimensions_of(structure, int(evidence.responses.answered.sum()))
     finest = _sorted_out(evidence, clusters_along(structure, dimensions))
     backward = _backward(finest.clusters)
@@ -95,7 +116,7 @@ def _by_the_answers(evidence: Evidence) -> Traits:
 
 def by_the_names(evidence: Evidence) -> Clusters | None:
     """The clusters that the stems of the names propose, if most items are in one that is a trait."""
-    items, structure = evidence.responses.items, without_testlets(evidence)
+    items, structure = evidence.responses.items, _across_testlets(evidence)
     if not 1 < len(groups := by_stem(items).values()) <= MOST_TRAITS:
         return None
     judge = judge_of(structure, min(len(groups), len(items) // 2))
@@ -113,7 +134,7 @@ def _agree(named: Clusters, found: Clusters) -> bool:
 @once
 def traits(evidence: Evidence) -> Traits:
     found, named = _by_the_answers(evidence), by_the_names(evidence)
-    if named is None or len(found.unreached) or (len(found.clusters.members) < 2 and not len(found.weak)):
+    if named is None or (len(found.clusters.members) < 2 and not len(found.weak)):
         return found
     distinct = named.joined(_SAME, either_way=False)
     if _are_several(evidence, distinct):

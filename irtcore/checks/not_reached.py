@@ -7,10 +7,10 @@ import numpy as np
 from ..numerals import quoted
 from ..scoring.responses import NO_ANSWER, Responses
 from ..stats.stopping_points import stopping_points
-from .dimensionality import traits
 from .evidence import Evidence, Stage
 from .findings import Case, Finding
 from .rule import Rule
+from .time_limit import unreached
 
 _MANY, _FEWEST_PERSONS = 0.1, 5
 _AT_ONE_PLACE = 0.6
@@ -36,7 +36,7 @@ def _on_responses(evidence: Evidence) -> Iterator[Finding]:
     names, seen = _left_blank(evidence.responses)
     if names:
         seen = f"From {quoted(names[0])} on, many had stopped: {seen}"
-    elif names := [evidence.responses.items[i] for i in traits(evidence).unreached]:
+    elif names := [evidence.responses.items[i] for i in unreached(evidence)]:
         seen = f"These come late, are missed together, and follow the rest less and less: {', '.join(names)}"
     else:
         return

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array
-from ..errors import InputError
 from ..stats.item_clusters import partition
 from ..ties import first_largest
-from .clustering import FEWEST_ITEMS, MOST_TRAITS, Clusters, judge_of
+from .clustering import FEWEST_ITEMS, Clusters, judge_of
 from .dimensionality import by_the_names, traits
 from .evidence import Evidence
 from .item_pairs import correlations
@@ -48,12 +47,6 @@ def _filled_up(clusters: Clusters, count: int) -> list[Array]:
 
 
 def _so_many(evidence: Evidence, count: int) -> list[Array]:
-    items = len(evidence.responses.items)
-    if not 1 <= count <= (most := max(min(items // FEWEST_ITEMS, MOST_TRAITS), 1)):
-        raise InputError(
-            f"These {items:,} items cannot make {count:,} scales, but at most {most}."
-            f" A scale needs {FEWEST_ITEMS} items."
-        )
     for proposed in (by_the_names(evidence), traits(evidence).clusters):
         if proposed and len(proposed.members) == count:
             return proposed.members

@@ -10,16 +10,17 @@ from ..stats.partial_correlations import partial_correlations, partial_correlati
 from ..stats.residual_correlations import ResidualCorrelations
 from .evidence import Evidence, Stage, once
 from .findings import Case, Finding, critical_z, summing
-from .item_pairs import correlations, is_a_test, on_the_reliability, pairs_within
+from .item_pairs import correlations, is_a_test, on_the_reliability
 from .rule import Rule
 from .stems import named_runs
+from .time_limit import unreached
 
-AGREES = 0.1
-"""The mean correlation at equal θ from which a run of items is a testlet."""
+AGREES, _AGREES_UNNAMED = 0.1, 0.15
+"""The mean correlation at equal θ from which a run of items is a testlet, with or without a shared stem."""
 _LONGEST, _FEWEST_RUNS = 8, 3
 """A longer run, or one of more than a third of the test, may be a scale."""
-_LINKED = 0.15
-"""Where the names tell nothing, each item must correlate so much with the next."""
+_LINKED = 0.08
+"""One pair in a run may agree less than the run does."""
 _RELATED = 0.3
 """A run whose own trait correlates less than this with the other items is another test."""
 
@@ -39,8 +40,11 @@ def _agreement(evidence: Evidence, run: Array) -> tuple[float, float]:
 
 
 def _linked_runs(evidence: Evidence) -> list[Array]:
+    """Where the names tell nothing, a run of three or more goes on while each item agrees with the next."""
     partial, errors = (np.diag(x, 1) for x in _at_equal_theta(evidence))
     is_linked = partial > np.maximum(_LINKED, critical_z(1) * errors)
+    in_the_test = (evidence.whole or evidence).responses.items
+    is_linked &= np.diff([in_the_test.index(name) for name in evidence.responses.items]) == 1
     return [x for x in np.split(np.arange(len(partial) + 1), np.flatnonzero(~is_linked) + 1) if len(x) > 2]
 
 
@@ -60,25 +64,16 @@ def testlets(evidence: Evidence) -> list[Array]:
     if not is_a_test(evidence.responses) or (longest := min(_LONGEST, len(items) // _FEWEST_RUNS)) < 2:
         return []
     named = list(map(np.array, named_runs(items, longest)))
-    taken = {i for run in named for i in run}
-    runs = named + [x for x in _linked_runs(evidence) if len(x) <= longest and taken.isdisjoint(x)]
+    taken = {i for run in named for i in run} | set(unreached(evidence).tolist())
+    unnamed = [run for run in _linked_runs(evidence) if len(run) <= longest and taken.isdisjoint(run)]
     found = []
-    for run in sorted(runs, key=min):
+    for run in sorted(named + unnamed, key=min):
         mean, error = _agreement(evidence, run)
-        if mean > max(AGREES, critical_z(len(items)) * error):
+        if mean > max(AGREES if run[0] in taken else _AGREES_UNNAMED, critical_z(len(items)) * error):
             found.append(run)
     related = [run for run in found if _is_related(structure, run)]
     # If several such runs have little to do with the rest, the test was put together from short scales.
     return related if len(found) - len(related) < 2 else []
-
-
-def without_testlets(evidence: Evidence) -> ResidualCorrelations:
-    """The items' correlations, as if nobody had answered two items of one testlet."""
-    structure = correlations(evidence)
-    is_inside = pairs_within(testlets(evidence), len(structure.loadings))
-    return structure._replace(
-        residuals=structure.residuals * ~is_inside, errors=np.where(is_inside, np.inf, structure.errors)
-    )
 
 
 def _case(evidence: Evidence, run: Array, names: Sequence[str]) -> Case:

@@ -19,7 +19,7 @@ from .responses import NO_ANSWER, Responses
 def _asked_for(responses: Responses, reading: Reading) -> dict[str, list[str]]:
     """Each sum's parts. An item that is not read, or a sum that is to be ignored, has no part in it."""
     sums, known = reading.answers.get("sums") or {}, set(responses.items)
-    if not isinstance(sums, Mapping) or any(isinstance(own, str) for own in sums.values()):
+    if not isinstance(sums, Mapping) or not all(isinstance(own, list | tuple) for own in sums.values()):
         raise InputError('sums takes each new item with its parts, as in {"Text 1": ["q1", "q2"]}.')
     parts = [str(name) for own in sums.values() for name in own]
     if twice := sorted({name for name in parts if parts.count(name) > 1}):
@@ -47,10 +47,11 @@ def _with_sum(responses: Responses, title: str, parts: Sequence[str]) -> Respons
     others = [name for name in responses.items if name not in parts]
     kept = {x for i, own in enumerate(responses.used_codes) if i not in places for x in own}
     codes = sorted({*kept, *used})
-    if len(used) < 2 or len(codes) > MOST_CATEGORIES:
+    if len(used) < 2:
+        raise InputError(f"The sum {quoted(title)} is the same for all who answered its parts.")
+    if len(codes) > MOST_CATEGORIES:
         raise InputError(
-            f"The sum {quoted(title)} takes {len(used)} values among those who answered all its parts."
-            f" A test here uses 2 to {MOST_CATEGORIES} codes in all."
+            f"With the sum {quoted(title)}, the test would use more than {MOST_CATEGORIES} codes."
         )
     answers = np.append(np.searchsorted(codes, responses.codes), NO_ANSWER).astype(np.int8)[responses.answers]
     answers[:, places[0]] = np.where(np.isnan(totals), NO_ANSWER, np.searchsorted(codes, totals))

@@ -38,6 +38,22 @@ def verdict(result: Analysis | Scale) -> list[Node]:
     ]
 
 
+def _two_answers(analysis: Analysis) -> list[Node]:
+    """The verdict, as answers to two questions. While a finding blocks there is neither."""
+    if not (on_sums := analysis.verdict.on_sums) or analysis.is_blocked:
+        return verdict(analysis)
+    answer, stop, evidence = on_sums.partition(". ")
+    adding_up = el(
+        "div.verdict",
+        el("p.asked.note", "Can I just add up the marks?"),
+        el("p", el("b", answer + stop), *explained(evidence), id="adding-up"),
+    )
+    if len(analysis.scales) > 1:
+        return [*verdict(analysis), adding_up]
+    model = el("p.asked.note", "Which model describes the items?"), sentence(analysis.verdict.headline)
+    return [adding_up, el("div.verdict", *model), *verdict(analysis)[1:]]
+
+
 def groups_text(scale: Scale) -> str:
     if not scale.populations or scale.is_blocked:
         return ""
@@ -109,7 +125,7 @@ def _findings(opened: OpenAnalysis, scale: Scale, chosen: str) -> list[Node]:
         "Try a test with planted faults", action("example", "choice,none,1000,1"), opens=True
     )
     return [
-        *verdict(analysis),
+        *_two_answers(analysis),
         *(overview(opened, scale) if several else ()),
         el("details", why, el("p", *explained(reasons)), open=not analysis.findings) if reasons else None,
         el("p.all-clear", nothing_found(scale)) if is_clear else None,
