@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from .names import shortened
+
 SHOWN = 10
 """The most rows that a table lists."""
 _WIDEST, _LONGEST_TEXT = 16, 200
@@ -18,7 +20,7 @@ def _text(value: object) -> str:
         if isinstance(value, float)
         else str(value)
     )
-    return escape(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
+    return escape(shortened(text, _LONGEST_TEXT))
 
 
 def _row(cells: Sequence[object], tag: str) -> str:

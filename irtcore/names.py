@@ -49,7 +49,7 @@ def told_apart(names: Sequence[str], most: int) -> list[str]:
     if all(len(name) <= most for name in names):
         return list(names)
     shared, head = shared_starts(names), min(most // 3, _LONGEST_START)
-    ends = {x: _from(x, at, most - head - 1) for x, at in shared.items() if len(x) > most and at >= most // 2}
+    ends = {x: _from(x, at, most - head - 1) for x, at in shared.items() if len(x) > most and at >= most - 6}
     starts = {name: _start(name, head) for name in ends}
     # Two grids may have the same rows, and questions that start alike.
     alike: dict[tuple[str, str], list[str]] = {}
@@ -57,4 +57,7 @@ def told_apart(names: Sequence[str], most: int) -> list[str]:
         alike.setdefault((starts[name], ends[name]), []).append(name)
     for own in (own for own in alike.values() if len(own) > 1):
         starts |= {name: _from(name, at, head).rstrip("…") for name, at in shared_starts(own).items()}
-    return [f"{starts[name]}…{ends[name]}" if name in ends else shortened(name, most) for name in names]
+    short = {name: f"{starts[name]}…{end}" for name, end in ends.items()}
+    if len(shared) > 1:
+        short |= {x: f"{x[: most - 1].rstrip()}…" for x in shared if len(x) > most and x not in short}
+    return [short.get(name) or shortened(name, most) for name in names]

@@ -18,12 +18,12 @@ from .entries import Entry, make_bank
 from .sheets import csv_bytes, xlsx_bytes
 from .stated_scale import settle_scale
 from .table import any_header, find_header
+from .unread_output import refuse_unread_output
 from .winsteps import winsteps
 
 BANK_MEGABYTES = 20
 # Each gives None for a sheet that is not its own. The plain table accepts the most, so it is last.
 _LAYOUTS = (mirt.mod2values, mirt.coef_list, mirt.coef_table, flexmirt.prm, plain.plain_table)
-_NOT_READ = {".shw": "ConQuest's show file", ".par": "The .PAR file of BILOG-MG or PARSCALE"}
 
 
 def read_bank(
@@ -102,8 +102,7 @@ def _look_alike(sheet: Sheet) -> str:
 
 
 def _refuse_by_name(sheet: Sheet, reading: BankReading) -> None:
-    if unread := _NOT_READ.get(Path(sheet.file).suffix.lower()):
-        raise InputError(f"{unread} is not read. Copy its parameters into the template.")
+    refuse_unread_output(sheet)
     if reason := _look_alike(sheet):
         if header := any_header(sheet):  # For the user to say what its columns are.
             with suppress(InputError):

@@ -61,7 +61,25 @@ def _fields(lines: Sequence[str], start: int, end: int) -> list[slice]:
         return len(signs) > 1 or signs.pop().isalnum()
 
     runs = [[*run] for is_in, run in groupby(range(start, end), is_filled) if is_in]
-    return [slice(run[0], run[-1] + 1) for run in runs]
+    # The lines are a sample, and a longer name in another line fills the spaces after its field.
+    limits = [run[0] for run in runs[1:]] + [end]
+    is_spaced = [all(not line[run[-1] + 1 : run[-1] + 2].strip() for line in lines) for run in runs]
+    return [
+        slice(run[0], limit if spaced else run[-1] + 1)
+        for run, limit, spaced in zip(runs, limits, is_spaced, strict=False)
+    ]
+
+
+def _without_a_title(lines: list[str], first: int, last: int, reading: Reading) -> list[str]:
+    """A line at the top is no person if most of its answers are signs that nobody else has."""
+    filled = [i for i, line in enumerate(lines[:500]) if line.strip()]
+    symbols = set(_NO_ANSWER).union(*(lines[i][first - 1 : last] for i in filled[3:]))
+    for i in filled[:3] * (len(filled) > 7):
+        answers = lines[i][first - 1 : last].replace(" ", "")
+        if 2 * sum(x not in symbols for x in answers) > len(answers):
+            reading.caution(f"Row {i + 1} is a title, and no person.")
+            lines[i] = ""
+    return lines
 
 
 def _of_lines(sheet: Sheet, lines: list[str], first: int, last: int, names: Sequence[str]) -> Sheet:
@@ -179,5 +197,5 @@ def by_characters(sheets: Sequence[Sheet], sheet: Sheet, reading: Reading) -> Sh
         )
     first, last = _positions(given)
     reading.choices["characters"] = f"{first}-{last}", {}
-    lines = [line.rstrip("\r\n\x1a") for line in sheet.lines()]
-    return _of_lines(sheets[-1], [line * (not line.startswith(";")) for line in lines], first, last, ())
+    lines = [line.rstrip("\r\n\x1a") * (not line.startswith(";")) for line in sheet.lines()]
+    return _of_lines(sheets[-1], _without_a_title(lines, first, last, reading), first, last, ())

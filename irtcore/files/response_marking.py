@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..columns import Column, Marking, cell_value, meaning
 from ..numerals import write_number
+from ..scoring.rare_answers import FEWEST_TO_SHOW
 from ..texts import may_be_an_answer
 
 UNKNOWN_KEY = "an option that nobody chose"
@@ -94,6 +95,14 @@ def marked(
     ):
         return of_points(answers, title, points, full)
     key = _key(options, is_right, [part for x in stated for part in (x.split("|") if x[-1] != ")" else [x])])
+    # Among several accepted spellings, a rare one may be a person's own words.
+    times = Counter(options.tolist())
+    if (
+        not keys
+        and len(key) > len(set(versions.tolist()))
+        and any(times[x] < FEWEST_TO_SHOW and len(x) > 3 for x in key)
+    ):
+        return of_points(answers, title, points, full)
     column, rows = _of_rows(answers, title, options, points)
     texts = options[rows].tolist()
     values = np.array([np.inf if text and np.isnan(cell_value(text)) else cell_value(text) for text in texts])

@@ -21,6 +21,7 @@ from .response_roles import roles_of
 from .response_rows import persons_of, rows_to_leave_out
 from .response_table import table_of, with_short_titles
 from .response_versions import with_keys_of_versions
+from .unread_output import refuse_unread_output
 
 RESPONSE_MEGABYTES = 100
 
@@ -100,6 +101,7 @@ def open_table(
     if isinstance(source, Table):
         return outline_of(source)
     sheets = sheets_of(source, RESPONSE_MEGABYTES, reading)
+    refuse_unread_output(sheets[0], lines=40)
     sheet = by_characters(sheets, sheet_of(sheets), reading)
     return outlined(table_of(source, sheet, reading, progress), reading)
 

@@ -27,6 +27,14 @@ def holding(column: Column, values: Array, noughts: Array | None = None) -> Colu
     return replace(column, cells=cells, texts=texts, values=values, labels={}, marking=marking)
 
 
+def turned_marks(column: Column) -> Column:
+    """The lowest becomes the highest."""
+    full = column.marking and column.marking.full
+    return holding(
+        column, (full or min(column.tally, default=0) + max(column.tally, default=0)) - column.values
+    )
+
+
 def as_right_or_wrong(column: Column, points: Array) -> Column:
     """1 for full marks, and 0 for less. There are `points` for each place."""
     points = np.where(np.isfinite(points), points, np.nan)

@@ -16,6 +16,7 @@ from ..texts import is_missing
 from .answer_scales import Recoding, as_code, turning_sums, written_code
 from .history import History, attach
 from .rare_answers import FEWEST_TO_SHOW
+from .real_marks import turned_marks
 from .stacks import Rule
 
 if TYPE_CHECKING:
@@ -328,7 +329,7 @@ class Responses:
             name: rule._replace(key=rule.wrong, wrong=rule.key) if name in names else rule
             for name, rule in self.earlier_rules.items()
         }
-        marks = {name: own for name, own in self.marks.items() if name not in names}
+        marks = {name: turned_marks(own) if name in names else own for name, own in self.marks.items()}
         turned_round = self._with_codes(recoded)
         return replace(turned_round, labels=labels, turned=sums, earlier_rules=earlier, marks=marks)
 

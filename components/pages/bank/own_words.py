@@ -8,6 +8,7 @@ from statistics import fmean
 
 from irtcore import Bank
 from irtcore.checks.checked_items import owners_details
+from irtcore.names import told_apart
 from irtcore.numerals import as_number
 from irtcore.scoring.details import Details, groups_in, sounds_like_a_topic
 
@@ -69,21 +70,10 @@ class Headline:
         return " · ".join(filter(None, (self.text(title, name) for title in (self.topic, self.wording))))
 
 
-def _shared_start(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((place for place, (x, y) in pairs if x != y), min(len(one), len(other)))
-
-
 def shortened(name: str, in_order: Sequence[str], most: int = 24) -> str:
     """At most so long, and showing where it parts from the nearest of the sorted names `in_order`."""
     if len(name) <= most:
         return name
     place = bisect_left(in_order, name)
     rivals = [other for other in in_order[max(place - 1, 0) : place + 2] if other != name]
-    shared = max((_shared_start(name, other) for other in rivals), default=0)
-    if shared < most - 1:
-        return f"{name[: most - 1]}…"
-    head = name[: most // 3].rstrip()
-    room = most - len(head) - 1
-    start = min(max(name.rfind(" ", 0, shared + 1) + 1, shared - room // 2), len(name) - room)
-    return f"{head}…{name[start:] if len(name) - start <= room else name[start : start + room - 1] + '…'}"
+    return told_apart([name, *rivals], most)[0]

@@ -6,6 +6,7 @@ from irtcore import MODELS
 from irtcore.checks.findings import Remedy, Tag, key_change
 from irtcore.checks.key_standing import keyed_with
 from irtcore.checks.options import Options
+from irtcore.names import told_apart
 from irtcore.numerals import as_number, number, write_number
 from irtcore.results.class_results import FEWEST_FOR_CURVES
 from irtcore.results.scale import Scale
@@ -22,7 +23,7 @@ from ...widgets.words import percent
 from ..bank.state import short_model
 from .document import Joining, OpenAnalysis
 from .masking import is_masked
-from .plots import badges_of, observed_categories, observed_options, observed_score, words_of
+from .plots import badges_of, observed_categories, observed_options, observed_score, option_names, words_of
 from .remedies import rekeying, remedy_button
 from .scales_view import mover
 
@@ -105,13 +106,13 @@ def _options_table(opened: OpenAnalysis, name: str, options: Options, can_rekey:
     total = sum(options.counts)
     rows = (
         [
-            option,
+            short,
             f"{count:,}",
             percent(count / total),
             number(mean, 1),
             remark(option, text),
         ]
-        for option, count, mean, _, text in zip(*options, strict=True)
+        for short, option, count, mean, _, text in zip(option_names(options.names, 80), *options, strict=True)
     )
     return table(["Option", "Persons", "Share", "Rest score", ""], rows, "options")
 
@@ -201,14 +202,16 @@ def card(opened: OpenAnalysis, scale: Scale, name: str) -> Node:
         remedy_button(opened, x, classes="plain not-pictured", aria_label=None)
         for x in [reverse] * (name not in scale.key) + [drop]
     )
-    plots = plots_of(scale, name)
+    plots, short = plots_of(scale, name), told_apart([name, *scale.items], 34)[0]
     if len(plots) > 1:
         plots[0].x_ticks, plots[1].classes = False, "taller"
     return el(
         "div.column.item-card",
         el(
             "div.heading",
-            el("h2", name + ", reversed" * is_turned, id="card-title"),
+            el(
+                "h2", short + ", reversed" * is_turned, id="card-title", title=name if short != name else None
+            ),
             mover(opened, scale, name),
             *tools,
         ),

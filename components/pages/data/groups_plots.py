@@ -4,6 +4,7 @@ import numpy as np
 
 from irtcore.arrays import Array
 from irtcore.checks.group_comparison import GroupComparison
+from irtcore.names import shortened
 from irtcore.ties import falling_order, first_smallest, rising_order
 
 from ...plots import palette
@@ -16,7 +17,7 @@ _OWN, _OTHERS = palette.unordered(2)[::-1]
 
 def short(name: str) -> str:
     """Names often differ only at their ends."""
-    return name if len(name) <= _LETTERS else f"{name[: _LETTERS - 6]}…{name[-5:]}"
+    return shortened(name, _LETTERS)
 
 
 def _axis(found: GroupComparison) -> Axis:

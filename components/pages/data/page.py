@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from irtcore.files.responses import RESPONSE_MEGABYTES
 from irtcore.limits import MOST_CATEGORIES
+from irtcore.names import told_apart
 from irtcore.results.scale import Scale
 
 from ...live.fields import LONGEST_LINK, AnyField, Choice, Labels, Number, Text, Track, Whole, Wholes
@@ -168,7 +169,11 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
         scales_view.scale_picker(opened, scale),
         None
         if has_no_card
-        else choice(scene.replace(item=name), "item", {each: each for each in analysis.names}),
+        else choice(
+            scene.replace(item=name),
+            "item",
+            dict(zip(analysis.names, told_apart(analysis.names, 24), strict=True)),
+        ),
         el("div.row.results", statistics_tables.REPORT, marks),
         el("div.row", dropdown("Keep the fitted items", *of_the_fit)) if of_the_fit else None,
         *own,

@@ -9,6 +9,7 @@ from irtcore import Item
 from irtcore.arrays import Array
 from irtcore.fitting.observed import boundary_proportions, category_proportions
 from irtcore.items.curves import BaseItem
+from irtcore.names import told_apart
 from irtcore.numerals import as_number
 from irtcore.results.class_results import FEWEST_FOR_CURVES
 from irtcore.results.estimates import Estimates
@@ -106,6 +107,11 @@ def observed_score(
     return plot
 
 
+def option_names(options: Sequence[str], most: int) -> list[str]:
+    """Where there is little room, "B (version 2)" is "B (2)"."""
+    return told_apart([option.replace(" (version ", " (") for option in options], most)
+
+
 def observed_options(fit: Estimates, title: str, key: Sequence[str]) -> Plot:
     item, index = fit.bank[title], fit.bank.names.index(title)
     drawn_as = [POOLED if is_masked(label) else label for label in item.labels]
@@ -119,7 +125,7 @@ def observed_options(fit: Estimates, title: str, key: Sequence[str]) -> Plot:
     for k, (option, colour) in enumerate(zip(options, colours, strict=True)):
         plot.curve(f"P({option})", shown.grid, curves[..., k], colour, "main" if option in key else "thin")
         plot.observed(f"P({option})", fit.theta, shares[:, k], colour)
-    short = [option if len(option) <= 8 else f"{option[:7]}…" for option in options]
+    short = option_names(options, 8)
     badges = [text + " ✓" * (option in key) for text, option in zip(short, options, strict=True)]
     plot.label_curves(badges, shown.grid, curves, colours)
     return plot

@@ -45,8 +45,12 @@ def test_a_space_keeps_its_place_even_at_the_end_of_a_line():
     assert_array_equal(found, np.where(np.isin(scores, [" ", "."]), np.nan, RIGHT))
 
 
-def test_a_line_that_is_labelled_as_the_key_is_one():
-    lines = [f"KEY {''.join(KEY)}", *(f"{name} {own}" for name, own in zip(NAMES, STRINGS, strict=True))]
+def test_a_title_and_a_key_are_no_persons():
+    lines = [
+        "The quiz on the cell",
+        f"KEY {''.join(KEY)}",
+        *(f"{name} {own}" for name, own in zip(NAMES, STRINGS, strict=True)),
+    ]
     assert_array_equal(read_responses(text_file(lines), characters=(5, 12)).answers, RIGHT)
 
 

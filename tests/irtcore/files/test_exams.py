@@ -106,6 +106,9 @@ def test_what_a_pupil_wrote_is_no_key():
     responses = read_responses(saved(rows))
     assert responses.items[0] not in responses.chosen
     assert_array_equal(responses.to_frame(), POINTS)
+    rows = exports.canvas()
+    rows[int(np.argmax(RIGHT[:, 0])) + 1][4] = "ribosome, says P01"
+    assert "P01" not in repr(read_responses(saved(rows)).rules)
 
 
 def test_the_columns_of_a_question_can_still_be_named_one_by_one():
@@ -219,6 +222,20 @@ def test_a_bank_puts_new_marks_into_its_bands():
     assert_allclose(fit.bank.scores(frame), fit.scores(), atol=1e-6)
     # Fewer persons are banded otherwise when they are read by themselves.
     assert_allclose(fit.bank.scores(read_responses(frame[:30])), fit.scores()[:30], atol=1e-6)
+
+
+def test_banded_marks_are_reversed_and_joined_for_a_bank_too():
+    frame = marks_frame(150)
+    last = frame.columns[-1]
+    turned = frame.assign(**{last: 30 - frame[last]})
+    responses = read_responses(turned, reverse=last)
+    assert_array_equal(responses.to_frame(), frame)
+    fit = calibrate(responses, "pcm")
+    assert_allclose(fit.bank.scores(turned), fit.scores(), atol=1e-6)
+    low, next_up = read_responses(frame).used_codes[-1][:2]
+    fit = calibrate(read_responses(frame, recode={last: {low: next_up}}), "pcm")
+    assert_array_equal(fit.responses.to_frame(), frame)
+    assert_allclose(fit.bank.scores(frame), fit.scores(), atol=1e-6)
 
 
 @pytest.mark.parametrize(("right", "wrong"), [(1, -0.25), (4, -1), (1, -0.33)])
