@@ -199,7 +199,8 @@ def categories_of(
     in_numbers = [i for i, (column, coding) in coded.items() if coding.numbers_in(column)]
     sample = some_rows(categories.shape[1], _PERSONS_TO_JUDGE_BY)
 
-    if reversible := [i for i, (x, coding) in coded.items() if coding.is_reversed and x.title not in turned]:
+    unbanded = {i: pair for i, pair in coded.items() if not pair[1].bands}
+    if reversible := [i for i, (x, own) in unbanded.items() if own.is_reversed and x.title not in turned]:
         sums, otherwise = _turning_sums(whole_bank), categories.copy()
         for i in reversible:
             column = _turned_back(*pairs[i], sums[positions[i]] + 2 * shift)

@@ -79,7 +79,7 @@ class Coding:
     @property
     def category_of_a_blank(self) -> int:
         """Where it counts as wrong. It gets no marks, which is more than a penalty."""
-        if self.bands:
+        if self.bands and not self.is_reversed:
             return self.band_of(0)
         return self.by_number.get(0, 0) if self.is_ordered and not self.is_reversed else 0
 
@@ -130,7 +130,7 @@ class Coding:
         if self.has_marks or any(text in self.by_word and value == np.inf for text, value in cells.values()):
             by_number = self.by_number  # Beside "1-2" and "4+", a 3 is a label too.
         if self.bands:
-            low, high = self.bands[0][0], self.bands[-1][1]
+            low, high = min(self.bands)[0], max(self.bands)[1]
             marks = (x for _, x in cells.values() if min(low, -high) <= x <= 2 * high)
             by_number = {x: self.band_of(x) for x in marks}
         unanswered, found = {"", *map(meaning, self.rule.missing)}, {}

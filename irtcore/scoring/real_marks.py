@@ -27,12 +27,14 @@ def holding(column: Column, values: Array, noughts: Array | None = None) -> Colu
     return replace(column, cells=cells, texts=texts, values=values, labels={}, marking=marking)
 
 
-def turned_marks(column: Column) -> Column:
-    """The lowest becomes the highest."""
-    full = column.marking and column.marking.full
-    return holding(
-        column, (full or min(column.tally, default=0) + max(column.tally, default=0)) - column.values
-    )
+def turning_sum(marks: Column) -> float:
+    """What a mark and its reverse add up to."""
+    full = marks.marking.full if marks.marking else None
+    return full or min(marks.tally, default=0) + max(marks.tally, default=0)
+
+
+def turned_marks(marks: Column) -> Column:
+    return holding(marks, turning_sum(marks) - marks.values)
 
 
 def as_right_or_wrong(column: Column, points: Array) -> Column:

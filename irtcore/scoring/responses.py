@@ -16,7 +16,7 @@ from ..texts import is_missing
 from .answer_scales import Recoding, as_code, turning_sums, written_code
 from .history import History, attach
 from .rare_answers import FEWEST_TO_SHOW
-from .real_marks import turned_marks
+from .real_marks import turned_marks, turning_sum
 from .stacks import Rule
 
 if TYPE_CHECKING:
@@ -318,7 +318,8 @@ class Responses:
         for name, used, total in zip(
             self.items, self.used_codes, turning_sums(self.counts, self.codes, recodings), strict=True
         ):
-            total = self.turned.get(name, total)
+            is_banded = name in self.marks and name not in self.chosen
+            total = self.turned.get(name, turning_sum(self.marks[name]) if is_banded else total)
             turned = {code: as_code(total - code) for code in used if name in names}
             recoded.append([turned.get(code, code) for code in self.codes])
             if turned and sums.pop(name, None) is None:

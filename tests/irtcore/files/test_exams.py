@@ -231,7 +231,8 @@ def test_banded_marks_are_reversed_and_joined_for_a_bank_too():
     responses = read_responses(turned, reverse=last)
     assert_array_equal(responses.to_frame(), frame)
     fit = calibrate(responses, "pcm")
-    assert_allclose(fit.bank.scores(turned), fit.scores(), atol=1e-6)
+    for again in (turned, responses, responses.to_frame()):
+        assert_allclose(fit.bank.scores(again), fit.scores(), atol=1e-6)
     low, next_up = read_responses(frame).used_codes[-1][:2]
     fit = calibrate(read_responses(frame, recode={last: {low: next_up}}), "pcm")
     assert_array_equal(fit.responses.to_frame(), frame)
