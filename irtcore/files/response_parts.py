@@ -1,6 +1,7 @@
 """Find the columns of one question, such as its answer, its key and its points, by their titles."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -40,7 +41,7 @@ _WORTH = re.compile(
 
 def stated_worth(title: str) -> float | None:
     """The full marks that a title gives, as "2 (10.0 pts)" and "Q. 1 /2.50" do."""
-    found = _WORTH.search(title)
+    found = _WORTH.search(unicodedata.normalize("NFKC", title))
     return as_number(next(filter(None, found.groups()))) if found else None
 
 

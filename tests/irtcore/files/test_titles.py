@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from irtcore import ChoiceNeeded, read_responses
+from irtcore.files.response_parts import stated_worth
 from irtcore.names import told_apart
 
 RATINGS = pd.DataFrame(np.random.default_rng(5).integers(1, 5, (60, 6)))
@@ -47,6 +48,20 @@ def test_an_item_is_not_dropped_for_a_word_in_its_title(titles):
 def test_an_age_is_still_no_item(title):
     with pytest.raises(ChoiceNeeded, match=title):
         read_responses(RATINGS.set_axis(["Tall", "Reach", "Stoop", "Shelf", "Bed", title], axis=1))
+
+
+@pytest.mark.parametrize(
+    ("title", "worth"),
+    [
+        *(
+            (x, 2.5)
+            for x in ("1.1 (2.5 pts)", "Q. 1 /2,50", "Essay [2.5 marks]", "Q1（max 2.5）", "A1 (2,5 Punkte)")
+        ),
+        *((x, None) for x in ("What is 3/4", "Q1 (2)", "Week 1/2", "Which of the 3 points is highest?")),
+    ],
+)
+def test_a_title_may_say_what_its_question_is_worth(title, worth):
+    assert stated_worth(title) == worth
 
 
 def test_every_column_that_is_left_out_is_named():
