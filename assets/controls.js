@@ -148,11 +148,15 @@
     const keepsArrows = key.startsWith("Arrow") && target.matches("input");
     const keepsKey = target.matches(`${TEXT_ENTRY}, select`) && !key.startsWith("Page");
     if (((keepsArrows || keepsKey) && !goesPastTheEnd) || document.querySelector("dialog")) return;
+    // A number that is typed at a question goes straight into its box.
+    const box = /^[\d.,-]$/.test(key) && document.querySelector("input[data-answers]");
+    if (box instanceof HTMLInputElement) return box.focus(), box.select();
     const control = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}" i]`);
     if (!(control instanceof HTMLElement)) return;
     event.preventDefault();
     if (target.matches(TEXT_ENTRY)) target.blur();
-    control.click();
+    if (control.dataset.answers) control.focus();
+    else control.click();
   });
 
   // Files dropped, or cells pasted, anywhere on a page go to its file chooser.

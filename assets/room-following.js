@@ -63,9 +63,12 @@
     showStrip();
   }
 
+  const sayGoodbye = () => irt.transport.lastWord({ do: "leave", code, browser: ofThisBrowser().browser });
+
   // The scene stays, and becomes her own.
   function leave() {
     role.hasLeft = true;
+    sayGoodbye();
     if (ofThisBrowser().predicts) note({ predicts: undefined });
     irt.room.become(null);
     const before = () => {
@@ -95,6 +98,7 @@
         irt.room.ask();
       },
     },
+    onClosing: sayGoodbye,
     sentAlong: () => ({ tally }),
     shown(step) {
       const { place } = irt.requests.seen();

@@ -6,7 +6,7 @@
   const TAKEN_OVER = "The room now follows another tab of this browser.";
   const { code, secret } = irt.room.recall(name);
   const tab = Math.random();
-  let view, sentView, seen = "", tally = "", isLost = false;
+  let view, sentView, seen = "", tally = "", again = "", isLost = false;
 
   const keep = (changes) => irt.room.remember(name, { ...irt.room.recall(name), ...changes });
   const wanting = (what) => () => ((then = what), irt.room.ask());
@@ -16,11 +16,23 @@
   return {
     name,
     pause: 1,
-    commands: { invite: wanting("invite"), download: wanting("download"), end: wanting("end") },
+    commands: {
+      invite: wanting("invite"),
+      download: wanting("download"),
+      end: wanting("end"),
+      // From its answer she first goes back to the question.
+      again({ question }) {
+        if (again === question) return;
+        again = question;
+        if (view?.asking) irt.room.ask();
+        else irt.requests.send({ action: ["turn", -1] });
+      },
+    },
     sentAlong: () => ({ leads: true, tally }),
     shown(_, reply) {
       if (JSON.stringify(reply.view) === JSON.stringify(view)) return;
       view = reply.view;
+      if (!view?.asked) again = "";
       irt.room.ask();
     },
     message: () => ({
@@ -30,7 +42,8 @@
       seen,
       then,
       base: irt.site.base,
-      view: isLost ? (irt.room.recall(name).view ?? view) : view !== sentView ? view : undefined,
+      view: isLost ? (irt.room.recall(name).view ?? view) : view !== sentView || again ? view : undefined,
+      again: view?.asking && !isLost ? again : "",
       kept: isLost ? (irt.room.recall(name).kept ?? "") : undefined,
     }),
     take(reply, message) {
@@ -39,6 +52,7 @@
       if (isLost && document.querySelector("dialog .restarting")) then ||= "invite";
       if (isLost) return irt.room.ask();
       if (then === message.then) then = "";
+      if (again === message.again && !reply.isEarly) again = "";
       // A view that comes too early is sent again. One that is refused could not bring the room back.
       if (message.view && !reply.isEarly) {
         sentView = message.view;

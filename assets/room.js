@@ -115,6 +115,7 @@
     perform({ ...event.target.dataset, text: new FormData(event.target).get("text") });
   });
   on("visibilitychange", () => document.hidden || ask());
+  addEventListener("pagehide", () => role?.onClosing?.());
   addEventListener("storage", ({ key }) => role && key === irt.storage.named(role.name) && role.onOtherTab());
 
   return {

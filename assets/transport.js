@@ -133,5 +133,7 @@
       const { status, text } = await sending.catch(() => ({ status: 0, text: "" }));
       return [200, 400].includes(status) && text.startsWith("{") ? JSON.parse(text) : null;
     },
+    // It outlives a tab that is closing, and has no answer.
+    lastWord: (message) => navigator.sendBeacon(`${irt.site.base}_room`, asJson(message)),
   };
 })();

@@ -7,7 +7,7 @@ from . import dialogs, strips
 from .codes import LENGTH, as_code, digest, has_passed, spelled
 from .ledger import Ledger
 from .limits import EXPIRED, MOST_FOLLOWERS, PAUSE_SECONDS
-from .messages import Follow, Reply
+from .messages import Follow, Leave, Reply
 from .record import as_prediction
 from .rooms import Room, Rooms, Screen
 
@@ -48,10 +48,15 @@ def _predict(ledger: Ledger, screen: Screen, browser: str, question: str, typed:
     return None
 
 
+def _browser(room: Room, message: Follow | Leave) -> str:
+    return digest(room.code, message.browser)[:12]
+
+
 def _news(rooms: Rooms, room: Room, message: Follow) -> Reply:
-    browser, screen, ledger = digest(room.code, message.browser)[:12], room.screen, rooms.ledger(room)
+    browser, screen, ledger = _browser(room, message), room.screen, rooms.ledger(room)
     is_new = message.epoch != room.epoch
-    if (is_new or message.predicts) and not ledger.admits(browser):
+    is_arriving = is_new or not message.seen
+    if (is_arriving or message.predicts) and not ledger.admits(browser, is_arriving=is_arriving):
         return _turned_away(message, f"This room is full: it takes {MOST_FOLLOWERS} people.")
     question = screen.asked.id if screen.asked else ""
     confirmed = message.predictions.get(question, "")
@@ -89,4 +94,13 @@ def follow(rooms: Rooms, message: Follow) -> Reply:
         return _without_a_room(message, code)
     if room.has_ended:
         return {"isOver": True, "notice": "The presenter has ended the room."}
+    rooms.ledger(room).hear(_browser(room, message))
     return {} if is_routine and message.seen == room.stamp else _news(rooms, room, message)
+
+
+def leave(rooms: Rooms, message: Leave) -> Reply:
+    """Her predictions stay."""
+    code = as_code(message.code)
+    if code and (room := rooms.find(code)) and not room.has_ended:
+        rooms.ledger(room).see_off(_browser(room, message))
+    return {}

@@ -13,7 +13,7 @@ from .codes import code_of, digest, expiry_of, has_passed, new_secret
 from .ledger import Ledger
 from .limits import EXPIRED, GRACE_SECONDS, TryLater
 from .messages import Lead, Reply, View, read, write
-from .record import Record, Tally
+from .record import Record
 from .rooms import NoSpace, Room, Rooms, Screen
 from .spreadsheet import tallies_file
 
@@ -53,23 +53,27 @@ def _in_order(rooms: Rooms, room: Room) -> Room | None:
     return rooms.save(rooms.begun(room, rooms.sealed(room))) if ledger.is_full else room
 
 
-def _screen_for(view: View, ledger: Ledger) -> Screen:
+def _screen_for(view: View, ledger: Ledger, again: str) -> Screen:
     if any(place and place.path not in PAGES for place in (view.place, view.asking)):
         raise InputError("A room can show only the pages of IRT Explorer.")
     if view.asked or ledger.record.current:
         ledger.turn(view.asked)
+    if again and view.asking:
+        ledger.ask_again(again)
     with ledger.lock:
         poll = ledger.record.polls.get(ledger.record.current)
         if not (poll and view.asked):
             return Screen(view.place, view.where)
         if poll.is_open:
-            return Screen(view.asking or view.place, view.where, poll.asked, is_asking=True)
-        tally = write(Tally(poll.asked.id, poll.counts)) if view.asked.answer else ""
-        return Screen(view.place, view.where, view.asked, tally=tally)
+            place, is_off = view.asking or view.place, view.is_off_the_question
+            return Screen(place, view.where, poll.asked, is_asking=True, is_off_the_question=is_off)
+        asked = replace(poll.asked, answer=view.asked.answer)
+        tally = ledger.record.tally(asked.question) if asked.answer else None
+        return Screen(view.place, view.where, asked, tally=write(tally) if tally else "")
 
 
-def _shown(rooms: Rooms, room: Room, view: View | None) -> Room:
-    screen = _screen_for(view, rooms.ledger(room)) if view else room.screen
+def _shown(rooms: Rooms, room: Room, view: View | None, again: str = "") -> Room:
+    screen = _screen_for(view, rooms.ledger(room), again) if view else room.screen
     if screen != room.screen:
         return rooms.save(replace(room, screen=screen, version=room.version + 1))
     return rooms.save(room) if time.time() - room.saved > _RENEW_SECONDS else room
@@ -83,7 +87,8 @@ def _ended(rooms: Rooms, room: Room) -> Reply:
 
 
 def _report(room: Room, ledger: Ledger, message: Lead, listener: Listener) -> Reply:
-    stamp, record = f"{room.stamp}.{ledger.length}", ledger.record
+    record, present = ledger.record, ledger.present
+    stamp = f"{room.stamp}.{ledger.edition}.{len(present)}"
     if stamp == message.seen and not message.then:
         return {}
     addresses = join_addresses(message.base, listener)
@@ -91,7 +96,7 @@ def _report(room: Room, ledger: Ledger, message: Lead, listener: Listener) -> Re
         "seen": stamp,
         "kept": write(record),
         "tally": room.screen.tally,
-        "strip": strips.for_presenter(room, record, addresses),
+        "strip": strips.for_presenter(room, record, present, addresses),
         "dialog": dialogs.invitation(room.code, addresses) if message.then == "invite" else None,
         "download": tallies_file(record, message.decimal_comma) if message.then == "download" else None,
     }
@@ -110,7 +115,7 @@ def lead(rooms: Rooms, message: Lead, listener: Listener) -> Reply:
         return {"isLost": True}
     is_early = bool(room and message.view and time.time() < room.held_until)
     if room:
-        room = _shown(rooms, room, None if is_early else message.view)
+        room = _shown(rooms, room, None if is_early else message.view, message.again)
     else:
         room = _brought_back(rooms, message, read(Record, message.kept or "{}"))
     if message.then == "end":

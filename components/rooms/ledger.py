@@ -8,11 +8,13 @@ import secrets
 import threading
 import time
 from collections import defaultdict
+from contextlib import suppress
 
 from dash import SharedStorageGap
 
 from .limits import IDLE_SECONDS, Rate, TryLater
 from .messages import Asked, read, write
+from .presence import Presence
 from .record import Record
 from .storage import KEPT_ENTRIES, Storage, reaching
 
@@ -25,6 +27,8 @@ class Ledger:
 
     def __init__(self, storage: Storage, epoch: str) -> None:
         self.record, self.length, self.is_broken, self._is_sealed = Record(), 0, False, False
+        self.presence, self.edition = Presence(), 0
+        """The edition counts the entries that may have changed the record."""
         self.lock, self.used = threading.RLock(), time.monotonic()
         self.leading, self._following = Rate(100, 20), Rate(2000, 500)
         self._by_browser: dict[str, Rate] = defaultdict(lambda: Rate(10, 1))
@@ -47,7 +51,7 @@ class Ledger:
             for length, (mark, kind, *texts) in entries:
                 self._apply(kind, *texts)
                 self._awaited.discard(mark)
-                self.length = length
+                self.length, self.edition = length, self.edition + (kind != "heard")
 
     def _apply(self, kind: str, *texts: str) -> None:
         match kind:
@@ -57,8 +61,15 @@ class Ledger:
                 self.record = read(Record, texts[0])
             case "turn":
                 self.record.turn(read(Asked, texts[0]) if texts[0] else None)
+            case "again":
+                self.record.ask_again(*texts)
             case "join":
-                self.record.join(*texts)
+                self.record.join(texts[0])
+                self.presence.take_report({texts[0]: float(texts[1])})
+            case "heard":
+                self.presence.take_report(read(dict[str, float], texts[0]))
+            case "leave":
+                self.presence.take_leave(texts[0], float(texts[1]))
             case "predict":
                 self.record.predict(*texts)
 
@@ -91,12 +102,34 @@ class Ledger:
     def turn(self, asked: Asked | None) -> None:
         self._enter("turn", write(asked) if asked else "")
 
-    def admits(self, browser: str) -> bool:
-        if not self.length:
+    def ask_again(self, question: str) -> None:
+        self._enter("again", question)
+
+    def admits(self, browser: str, *, is_arriving: bool) -> bool:
+        """One that has been here before keeps its place."""
+        if not self.length or is_arriving:
             self.catch_up()
-        if browser not in self.record.followers and self.record.has_space:
-            self._enter_for_a_follower("join", browser)
+        if (browser in self.record.followers or self.record.has_space) and not self.presence.has(browser):
+            self._enter_for_a_follower("join", browser, str(time.time()))
         return browser in self.record.followers
+
+    def hear(self, browser: str) -> None:
+        if not (heard := self.presence.hear(browser)):
+            return
+        self.catch_up()
+        known = set(self.record.followers)
+        if heard := {each: when for each, when in heard.items() if each in known}:
+            with suppress(TryLater):  # The next report will do.
+                self._enter_for_a_follower("heard", write(heard))
+
+    def see_off(self, browser: str) -> None:
+        self.catch_up()
+        if self.presence.has(browser):
+            self._enter_for_a_follower("leave", browser, str(time.time()))
+
+    @property
+    def present(self) -> set[str]:
+        return set(filter(self.presence.has, self.record.followers))
 
     def predict(self, browser: str, question: str, prediction: str) -> None:
         """The record then shows whether it counts."""

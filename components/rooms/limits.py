@@ -15,6 +15,8 @@ LIFE_SECONDS = 12 * 3600
 EXPIRED = f"The room has closed, as each does after {LIFE_SECONDS // 3600} hours."
 PAUSE_SECONDS = 0.6
 """From one of a follower's questions to the server to the next."""
+SILENT_SECONDS = 30
+"""A follower who has not asked for this long is no longer counted."""
 GRACE_SECONDS = 4
 """Every follower who is there asks within this time, even from a tab that is out of sight."""
 

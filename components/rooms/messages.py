@@ -37,6 +37,7 @@ class Place:
 @dataclass(frozen=True)
 class Asked:
     id: Name
+    """From the second vote on, a room adds a full stop and the vote's number."""
     lesson: Words
     step: Annotated[int, Field(ge=1, le=999)]
     prompt: Words
@@ -46,6 +47,12 @@ class Asked:
     high: FiniteFloat | None = None
     answer: Words = ""
     """Empty until Reveal."""
+    vote: Annotated[int, Field(ge=1, le=MOST_QUESTIONS)] = 1
+
+    @property
+    def question(self) -> str:
+        """The same for all its votes."""
+        return self.id.partition(".")[0]
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,8 @@ class View:
     asked: Asked | None = None
     asking: Place | None = None
     """Stands in for `place` while predictions are taken, whatever she moves or peeks at."""
+    is_off_the_question: bool = False
+    """She has moved or peeked, so that `asking` is not what she sees."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +97,8 @@ class Lead:
     kept: Kept | None = None
     """Sent only once the server has said that it has lost the room, with the last view that the room had."""
     then: Literal["", "invite", "download", "end"] = ""
+    again: Name = ""
+    """A vote that is to be followed by another on the same question."""
     decimal_comma: bool = False
 
 
@@ -118,7 +129,14 @@ class Follow:
     """A question and what was typed or chosen. It is sent until it is taken or refused."""
 
 
-Message = Annotated[Door | Start | Lead | Tallies | Follow, Field(discriminator="do")]
+@dataclass(frozen=True)
+class Leave:
+    do: Literal["leave"]
+    code: Annotated[str, Field(max_length=600)]
+    browser: Annotated[str, Field(min_length=8, max_length=40)]
+
+
+Message = Annotated[Door | Start | Lead | Tallies | Follow | Leave, Field(discriminator="do")]
 Reply = dict[str, Any]
 
 

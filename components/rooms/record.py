@@ -57,6 +57,9 @@ class Tally:
     counts: Annotated[
         dict[Option, Annotated[int, Field(ge=0, le=MOST_FOLLOWERS)]], Field(max_length=MOST_FOLLOWERS)
     ]
+    vote: Annotated[int, Field(ge=1, le=MOST_QUESTIONS)] = 1
+    earlier: "Tally | None" = None
+    """The vote before it, if the question was asked again."""
 
     @property
     def total(self) -> int:
@@ -91,15 +94,45 @@ class Record:
         if browser not in self.followers and self.has_space:
             self.followers.append(browser)
 
+    def _votes_on(self, question: str) -> list[Poll]:
+        return [poll for poll in self.polls.values() if poll.asked.question == question]
+
     def turn(self, asked: Asked | None) -> None:
         """A poll that somebody has answered stays closed once its answer has been seen."""
-        self.polls = {name: poll for name, poll in self.polls.items() if poll.predictions}
+        waiting = asked.id if asked and not asked.answer else None
+        self.polls = {
+            name: poll
+            for name, poll in self.polls.items()
+            if poll.predictions or (poll.is_open and poll.asked.vote > 1 and poll.asked.question == waiting)
+        }
         self.current = asked.id if asked else ""
-        if asked and asked.id in self.polls:
-            poll = self.polls[asked.id]
-            poll.asked = replace(poll.asked, answer=asked.answer or poll.asked.answer)
+        if asked and (votes := self._votes_on(asked.id)):
+            self.current = votes[-1].asked.id
+            for poll in votes:
+                poll.asked = replace(poll.asked, answer=asked.answer or poll.asked.answer)
         elif asked and len(self.polls) < MOST_QUESTIONS:
             self.polls[asked.id] = Poll(asked)
+
+    @property
+    def can_ask_again(self) -> bool:
+        poll = self.polls.get(self.current)
+        if not (poll and poll.predictions):
+            return False
+        return max(len(self.polls), poll.asked.vote) < MOST_QUESTIONS
+
+    def ask_again(self, after: str) -> None:
+        """It names the vote that it follows, so a message that comes twice starts only one."""
+        if after == self.current and self.can_ask_again:
+            asked = self.polls[after].asked
+            self.current = f"{asked.question[:30]}.{asked.vote + 1}"
+            self.polls[self.current] = Poll(replace(asked, id=self.current, answer="", vote=asked.vote + 1))
+
+    def tally(self, question: str) -> Tally | None:
+        """Of its last two votes."""
+        tally = None
+        for poll in self._votes_on(question)[-2:]:
+            tally = Tally(question, poll.counts, poll.asked.vote, tally)
+        return tally
 
     def predict(self, browser: str, question: str, prediction: str) -> None:
         poll = self.polls.get(question)

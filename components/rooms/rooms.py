@@ -32,6 +32,8 @@ class Screen:
     asked: Asked | None = None
     is_asking: bool = False
     tally: str = ""
+    is_off_the_question: bool = False
+    """The presenter is, while followers stay on it."""
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from irtcore import InputError
 from ..live.nodes import to_json
 from . import dialogs
 from .addresses import Listener
-from .following import follow
+from .following import follow, leave
 from .leading import lead, start
 from .limits import LARGEST_MESSAGE, Rate, TryLater
-from .messages import Door, Follow, Lead, Message, Reply, Start, Tallies, read
+from .messages import Door, Follow, Lead, Leave, Message, Reply, Start, Tallies, read
 from .record import Record
 from .rooms import Rooms
 from .spreadsheet import tallies_file
@@ -26,6 +26,8 @@ def answer(rooms: Rooms, body: bytes, listener: Listener) -> Reply:
     match message:
         case Follow():
             return follow(rooms, message)
+        case Leave():
+            return leave(rooms, message)
         case Lead():
             return lead(rooms, message, listener)
         case Start():

@@ -23,10 +23,11 @@ def tallies_file(record: Record, decimal_comma: bool) -> dict[str, object]:
             _cell(poll.asked.answer, poll),
             _cell(text, poll),
             count,
+            poll.asked.vote,
         ]
         for poll in record.polls.values()
         if poll.predictions
         for text, count in poll.counts.items()
     ]
-    titles = ["lesson", "step", "question", "answer", "prediction", "count"]
+    titles = ["lesson", "step", "question", "answer", "prediction", "count", "vote"]
     return to_save(Download("room-tallies.csv", rows=[titles, *rows]), decimal_comma)

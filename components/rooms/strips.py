@@ -11,36 +11,58 @@ from .messages import Asked
 from .record import Record
 from .rooms import Room, Screen
 
+_INSTEAD = {
+    "private": "They do not get this view: your own or changed banks and data stay here.",
+    "between": "They do not get this view, and are told that you are setting up.",
+}
+
 
 def _strip(*children: Node, classes: str) -> Node:
     lost = el("p.when-lost", "The room is out of reach. Still trying…", role="status")
     return el("section.room", *children, lost, aria_label="Room", classes=classes)
 
 
-def _state(room: Room, record: Record) -> Node:
-    poll = record.polls.get(record.current)
-    if poll and poll.is_open and record.followers:
-        count = f"{len(poll.predictions)} of {len(record.followers)}"
-        return el("b", f"{count} {'has' if len(poll.predictions) == 1 else 'have'} answered")
-    text = f"{len(record.followers)} joined"
-    if poll:
-        text += f" · {len(poll.predictions)} answered"
-    elif record.current:
-        text += f" · A room takes {MOST_QUESTIONS} questions. For more, start another."
-    elif ("following", "private") in parse_qsl(room.screen.place.query):
-        text += " · They do not get this view: your own banks and data stay here."
-    return el("span", text)
+def _state(record: Record, present: set[str]) -> Node:
+    poll, text = record.polls.get(record.current), f"{len(present)} here"
+    if not poll:
+        too_many = f" · A room takes {MOST_QUESTIONS} questions. For more, start another."
+        return el("span", text + too_many * bool(record.current))
+    answered = len(poll.predictions)
+    if poll.is_open and (asked := len(present | set(poll.predictions))):
+        count = f"{answered} of {asked} {'has' if answered == 1 else 'have'} answered"
+        return el("b", f"Vote {poll.asked.vote}: " * (poll.asked.vote > 1) + count)
+    return el("span", f"{text} · {answered} answered")
 
 
-def for_presenter(room: Room, record: Record, addresses: Addresses) -> Node:
+def _caution(screen: Screen) -> str:
+    """Whatever followers have that she would not expect from her own screen."""
+    if instead := _INSTEAD.get(dict(parse_qsl(screen.place.query)).get("following", "")):
+        return instead
+    if screen.is_off_the_question:
+        return "Until Reveal they see the question as it was set."
+    if screen.asked and not screen.is_asking and not screen.asked.answer:
+        return "Reveal has closed this vote."
+    return ""
+
+
+def for_presenter(room: Room, record: Record, present: set[str], addresses: Addresses) -> Node:
     way_in = (
         f"Join at {as_typed(addresses.sites[0])} with " if addresses.sites else "Only this computer can join "
+    )
+    again = command(
+        "Ask again",
+        "again",
+        data_question=record.current,
+        classes="plain",
+        title="Keep this vote, and take another on the same question",
     )
     return _strip(
         el(
             "div.row.wrapping",
             el("p", way_in, el("b", spelled(room.code), id="room-code")),
-            el("p", _state(room, record), id="room-state", role="status"),
+            el("p", _caution(room.screen), id="room-caution", role="status"),
+            el("p", _state(record, present), id="room-state", role="status"),
+            again if record.can_ask_again else None,
             command("Invite or end…", "invite", classes="plain"),
         ),
         classes="leads",
@@ -61,6 +83,8 @@ def _form(asked: Asked, own: str) -> Node:
                 data_text=each,
                 aria_pressed=each == own,
                 classes="long",
+                aria_keyshortcuts="a" if each == asked.options[0] else None,
+                data_answers=True,
             )
             for each in asked.options
         )
@@ -76,6 +100,8 @@ def _form(asked: Asked, own: str) -> Node:
         maxLength=20,
         aria_label="Your prediction",
         placeholder="Your prediction",
+        aria_keyshortcuts="a",
+        data_answers=True,
     )
     send = el("button.primary", "Send")
     return el("form.row.predicting", box, send, data_room="predict", data_question=asked.id)
@@ -88,7 +114,9 @@ def _status(screen: Screen, own: str) -> str:
         return (
             f"You predict {_as_shown(own, screen.asked)}. You can still change it."
             if own
-            else "Make your prediction."
+            else ("Make your prediction.", "You are asked again. Make your prediction.")[
+                screen.asked.vote > 1
+            ]
         )
     return f"You predicted {_as_shown(own, screen.asked)}." if own else "Predictions are closed."
 

@@ -1,6 +1,5 @@
 """Show what a room predicted: as bars for options, and for numbers as dots beside the true value."""
 
-import math
 from collections import Counter
 from fnmatch import fnmatchcase
 from itertools import product
@@ -19,8 +18,8 @@ from ..shell.drawing import plots_of
 from ..widgets.words import counted
 from .record import Tally
 
-_COLOUR = "apart-3"
-_NAME = "The set of predictions"
+_COLOUR, _EARLIER = "apart-3", "faint"
+_NAME, _EARLIER_NAME = "The set of predictions", "The set of earlier predictions"
 _CLEARANCE, _DOT_GAP, _LONGEST_ROW = 0.055, 0.028, 0.2
 """As shares of the plot's width. On a phone, a badge on the cursor would hide a nearer dot."""
 _LABEL_WIDTH = 0.28
@@ -78,69 +77,103 @@ def _name_the_dots(plot: Plot, places: np.ndarray, cursor: float, side: float) -
             return
 
 
+def _dots(x: np.ndarray, y: np.ndarray, vote: Tally, tally: Tally) -> Points:
+    return Points(x[None], y[None], _colour_of(vote, tally), _NAME if vote is tally else _EARLIER_NAME, None)
+
+
 def draw_on(frame: Frame, fact: Fact, tally: Tally) -> int | None:
     """Put each prediction beside the cursor. Returns how many do not fit, or None if no plot does."""
     if not (found := _plot_of(fact, frame)):
         return None
     plot, x = found
-    values, places, left_out = _piled(tally.numbers, plot.y)
-    if len(values):
-        start = held(plot.x.fraction(x))
-        gap = min(_DOT_GAP, _LONGEST_ROW / places.max()) * (-1 if start > 0.5 else 1)
-        first = start + math.copysign(_CLEARANCE, gap)
-        across = plot.x.at(first + gap * (places - 1))
-        plot.marks.insert(0, Points(across[None], values[None], _COLOUR, _NAME, None))
-        _name_the_dots(plot, places, start, side=math.copysign(1, gap))
+    start = held(plot.x.fraction(x))
+    side, clearance, left_out = -1 if start > 0.5 else 1, _CLEARANCE, 0
+    for vote in _votes(tally):  # The later vote's dots stand beyond the earlier one's.
+        values, places, off = _piled(vote.numbers, plot.y)
+        left_out += off
+        if len(values):
+            gap = min(_DOT_GAP, _LONGEST_ROW / places.max())
+            across = plot.x.at(start + side * (clearance + gap * (places - 1)))
+            plot.marks.insert(0, _dots(across, values, vote, tally))
+            clearance += gap * places.max() + _DOT_GAP
+            if vote is tally:
+                _name_the_dots(plot, places, start, side)
     return left_out
 
 
 def _number_line(fact: Fact, tally: Tally) -> tuple[Node, int]:
     right = float(fact.value)
-    near = np.array([right, *(x for x in tally.numbers if abs(x) <= _FAR * max(1, abs(right)))])
+    numbers = (x for vote in _votes(tally) for x in vote.numbers)
+    near = np.array([right, *(x for x in numbers if abs(x) <= _FAR * max(1, abs(right)))])
     if np.isfinite(fact.bounds).all():
         low, high = fact.bounds
         axis = Axis(low, high, (low, (low + high) / 2, high))
     else:
         axis = around_zero(near, at_least=1) if near.min() < 0 else from_zero(near, at_least=1, headroom=1)
     plot = Plot("predictions", "", axis._replace(growth=None), Axis(0, 1, ()))
-    values, places, left_out = _piled(tally.numbers, plot.x)
     plot.upright(right, "ink", "cursor")
     plot.text(right, 1, "Answer", dy=-0.6)
-    if len(values):
-        heights = places * min(0.25, 0.9 / places.max())
-        plot.marks.append(Points(values[None], heights[None], _COLOUR, _NAME, None))
+    votes, left_out = _votes(tally), 0
+    for row, vote in enumerate(reversed(votes)):
+        values, places, off = _piled(vote.numbers, plot.x)
+        left_out += off
+        if len(values):
+            heights = (row + places * min(0.25 * len(votes), 0.9 / places.max())) / len(votes)
+            plot.marks.append(_dots(values, heights, vote, tally))
     plot.level(0, "faint", "thin")
     # Its heights mean nothing, and the sentence beside it says the rest.
     return el("div.number-line", svg_figure(plot), aria_hidden=True), left_out
+
+
+def _votes(tally: Tally) -> list[Tally]:
+    return [tally.earlier, tally] if tally.earlier else [tally]
+
+
+def _colour_of(vote: Tally, tally: Tally) -> str:
+    return _COLOUR if vote is tally else _EARLIER
+
+
+def _heading(vote: Tally, tally: Tally, count: int) -> str:
+    return f"Vote {vote.vote}: " * bool(tally.earlier) + counted(count, "prediction")
 
 
 def _of_numbers(staged: Staged, tally: Tally, left_out: int | None) -> list[Node]:
     line = None
     if left_out is None:
         line, left_out = _number_line(staged.solution, tally)
-    numbers = tally.numbers
-    near = sum(map(staged.is_right, numbers))
-    text = (
-        f"The median is {written(float(np.median(numbers)))}, and {near or 'none'} came within"
-        f" {tolerance(staged.solution):.2g} of the answer."
-    )
-    text += f" {left_out} {'lies' if left_out == 1 else 'lie'} off the plot." * bool(left_out)
-    key = el("span.swatch", classes=_COLOUR)
-    return [el("p", key, " ", el("b", f"{counted(len(numbers), 'prediction')}. "), text), line]
+
+    def summary(vote: Tally) -> Node:
+        numbers = vote.numbers
+        text = (
+            f"The median is {written(float(np.median(numbers)))}, and"
+            f" {sum(map(staged.is_right, numbers)) or 'none'} came within"
+            f" {tolerance(staged.solution):.2g} of the answer."
+        )
+        if left_out and vote is tally:
+            text += f" {left_out} {'lies' if left_out == 1 else 'lie'} off the plot."
+        key = el("span.swatch", classes=_colour_of(vote, tally))
+        return el("p", key, " ", el("b", f"{_heading(vote, tally, len(numbers))}. "), text)
+
+    return [el("div", *(summary(vote) for vote in _votes(tally) if vote.numbers)), line]
 
 
-def _of_options(staged: Staged, tally: Tally) -> Node:
-    bars = (
-        el(
+def _of_options(staged: Staged, tally: Tally) -> list[Node]:
+    votes = [vote for vote in _votes(tally) if vote.total]
+
+    def bar(option: str) -> Node:
+        counts = [vote.counts.get(option, 0) for vote in votes]
+        shares = [f"{100 * count / vote.total:.1f}%" for count, vote in zip(counts, votes, strict=True)]
+        return el(
             "li",
-            el("b", tally.counts.get(option, 0)),
+            el("b", " → ".join(map(str, counts))),
             el("span", el("span.note", "said "), option, " ✓" * staged.is_right(option)),
-            style={"--share": f"{100 * tally.counts.get(option, 0) / tally.total:.1f}%"},
+            style={"--earlier": shares[0], "--share": shares[-1]},
             classes="right" * staged.is_right(option),
         )
-        for option in map(str, staged.options)
-    )
-    return el("ul", *bars)
+
+    headings = (el("b", _heading(vote, tally, vote.total)) for vote in votes)
+    bars = el("ul", *map(bar, map(str, staged.options)), classes="twice" * (len(votes) > 1))
+    return [el("div.votes", *headings), bars]
 
 
 def tally_section(staged: Staged, tally: Tally, left_out: int | None) -> Node:
@@ -148,7 +181,7 @@ def tally_section(staged: Staged, tally: Tally, left_out: int | None) -> Node:
     if not (tally.total if staged.options else tally.numbers):
         content: list[Node] = [el("p", "Nobody made a prediction.")]
     elif staged.options:
-        content = [el("b", counted(tally.total, "prediction")), _of_options(staged, tally)]
+        content = _of_options(staged, tally)
     else:
         content = _of_numbers(staged, tally, left_out)
-    return el("section.tally", *content, aria_label="Predictions")
+    return el("section.tally", *content, aria_label="Predictions", tabIndex=0)

@@ -1,18 +1,21 @@
 """From the presenter's scene to what a room may have of it: never her own work, nor a name from it."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
 
+from irtcore import InputError
 from irtcore.numerals import write_number
 
 from ..live.documents import OWN as OWN_WORK
 from ..live.fields import AnyField, Labels, Name, Text
 from ..live.page import Page, page_of
+from ..live.requests import changed_as_in_a_link
 from ..live.scene import Scene
 from ..pages.lessons import page as lessons
 from ..pages.lessons.format import Lesson, Step, pack
-from ..pages.lessons.player import OWN, Playing, has_moved
+from ..pages.lessons.player import OWN, Playing
 from ..pages.lessons.questions import Staged
 from .codes import digest
 from .messages import Asked, Place, View
@@ -87,6 +90,27 @@ def _asked(playing: Playing, number: int, staged: Staged, *, revealed: bool) -> 
     return Asked(question_id(staged), title, number, staged.prompt, options, low, high, answer * revealed)
 
 
+def _from_the_example(scene: Scene, staged: Staged) -> Scene | None:
+    """Her scene as a change that followers can make to the step's example, if that gives just her bank."""
+    before, own = staged.before, _names_of(scene)
+    settings = [each.name for each in scene.form.all_fields.values() if each.in_link]
+    start = before.taking(scene, [name for name in settings if scene[name] not in own])
+    moved = {
+        name: write_number(slider.value)
+        for name, slider in scene.sliders.items()
+        if not slider.field.in_link and name in before.sliders and slider.value != before.sliders[name].value
+    }
+    for change in (staged.change, urlencode(moved)):
+        with suppress(InputError):
+            remade = changed_as_in_a_link(start, change)
+            if remade.shows_the_same_as(start) and all(
+                each.written(scene.document(each)) == each.written(remade.document(each))
+                for each in staged.page.documents
+            ):
+                return start.replace(then=change)
+    return None
+
+
 def _lesson_view(scene: Scene, playing: Playing) -> View:
     number, revealed = playing.number(scene), bool(scene["revealed"])
     staged = playing.staged(scene, number)
@@ -109,14 +133,14 @@ def _lesson_view(scene: Scene, playing: Playing) -> View:
 
     if not _is_her_own(scene):
         hers = place(scene)
-    elif has_moved(scene, staged):
-        hers = _private(scene)
-    else:  # The question has changed the example, which followers can do for themselves.
-        hers = place(playing.scene_at(scene, number, revealed=revealed))
+    else:
+        remade = _from_the_example(scene, staged)
+        hers = place(remade) if remade else _private(scene)
     if not (is_on_example and staged.question and staged.has_an_answer):
         return View(hers, where)
     asking = None if revealed else place(playing.scene_at(scene.replace(whole=0), number), "question")
-    return View(hers, where, _asked(playing, number, staged, revealed=revealed), asking)
+    is_off = asking is not None and asking != place(scene, "question")
+    return View(hers, where, _asked(playing, number, staged, revealed=revealed), asking, is_off)
 
 
 def view_of(scene: Scene, playing: Playing | None) -> View:

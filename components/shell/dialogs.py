@@ -19,6 +19,7 @@ _SHORTCUTS = {
     "Tab, then ← →": "Choose a slider and move it",
     "Space on a slider": "Play it back and forth; any key stops it",
     "← → or Page Up, Page Down": "Previous or next step of a lesson",
+    "A": "Go to a question's answer. A number can be typed at once",
     "F": "Present, in full screen",
     "W": "In a lesson, show the whole page or just the step's part of it",
     "H": "Hide or reveal the curves",

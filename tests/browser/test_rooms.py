@@ -66,7 +66,7 @@ def test_followers_follow_wander_and_come_back(new_user):
     assert violations(laptop) == []
     laptop.page.get_by_label("The room's code").fill(presenter.code.lower())
     laptop.click("Join")
-    expect_state(presenter, "2 joined")
+    expect_state(presenter, "2 here")
     history = phone.page.evaluate("history.length")
     for value in ("0.10", "0.20", "0.30"):
         presenter.type("b", value)
@@ -93,7 +93,9 @@ def test_followers_follow_wander_and_come_back(new_user):
         expect(follower.page.locator("main.page-invariance")).to_be_visible()
     secret = presenter.page.evaluate("irt.room.recall('leading').secret")
     assert secret not in presenter.page.url + presenter.page.content()
+    expect_state(presenter, "2 here")
     laptop.press("Leave the room")
+    expect_state(presenter, "1 here")
     presenter.click("Room")
     presenter.click("End the room")
     expect(phone.notice).to_contain_text("The presenter has ended the room.")

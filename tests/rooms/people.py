@@ -104,7 +104,19 @@ class Presenter(Person):
         return self._show(self.place, action=["turn", by])
 
     def counts(self):
-        return {row[-2]: int(row[-1]) for row in rows_of(self.lead(then="download")["download"])[1:]}
+        """Of the last vote."""
+        rows = rows_of(self.lead(then="download")["download"])[1:]
+        return {row[4]: int(row[5]) for row in rows if row[6] == rows[-1][6]}
+
+    def strip(self):
+        return words(self.lead()["strip"])
+
+    def ask_again(self):
+        vote = next(props_in(self.lead()["strip"], "data-question"))
+        if not self.view["asking"]:
+            self.turn(-1)
+        self.lead(again=vote)
+        return vote
 
 
 class Follower(Person):
@@ -122,6 +134,9 @@ class Follower(Person):
         self.epoch = self.news.get("epoch", self.epoch)
         self.predictions |= self.news.get("taken") or {}
         return self.news
+
+    def leave(self):
+        self.tell({"do": "leave", "code": self.code, "browser": self.browser})
 
     def look(self):
         scene = self.follow()["scene"]

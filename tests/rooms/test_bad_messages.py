@@ -62,6 +62,8 @@ def test_any_message(post, data):
         messages = [
             follower.message(predicts=predicts, seen="x", is_away=False, expiry=0),
             presenter.message(then=data.draw(st.sampled_from(["", "invite", "download"]))),
+            presenter.message(again=predicts[0]),
+            {"do": "leave", "code": presenter.code, "browser": follower.browser},
             {"do": "tallies", "kept": presenter.kept},
             {"do": "door", "own": presenter.code},
         ]

@@ -115,9 +115,9 @@ def test_the_file_of_tallies_keeps_text_as_text_and_outlasts_the_room(post):
     crowd(presenter, "0.5", ".5", "1")
     presenter.turn().lead(then="end")
     assert rows_of(presenter.tell({"do": "tallies", "kept": presenter.kept})["download"]) == [
-        ["lesson", "step", "question", "answer", "prediction", "count"],
-        ["Mine", "1", "'=A1", "0.5", "0.5", "2"],
-        ["Mine", "1", "'=A1", "0.5", "1", "1"],
+        ["lesson", "step", "question", "answer", "prediction", "count", "vote"],
+        ["Mine", "1", "'=A1", "0.5", "0.5", "2", "1"],
+        ["Mine", "1", "'=A1", "0.5", "1", "1", "1"],
     ]
 
 
@@ -145,6 +145,7 @@ def test_a_whole_lesson_can_be_followed_and_answered(post, name):
         assert "moved" not in props_in(shown["banner"], "id")
         assert_sound(shown["banner"])
         if "data-question" in json.dumps(follower.news):
+            assert "Until Reveal" not in presenter.strip()
             follower = Follower(post, presenter.code, documents=follower.documents)
             follower.predict(next(props_in(follower.follow()["strip"], "data-text"), "0.5"))
         else:

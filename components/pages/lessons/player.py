@@ -116,7 +116,13 @@ def _question(scene: Scene, staged: Staged, *, is_checked: bool) -> list[Node]:
     if not is_checked:
         return [el("p", el("b", staged.prompt))]
     answers = [
-        button(option, setting(answer=option), aria_pressed=option == scene["answer"])
+        button(
+            option,
+            setting(answer=option),
+            aria_pressed=option == scene["answer"],
+            aria_keyshortcuts="a" if option == staged.options[0] else None,
+            data_answers=True,
+        )
         for option in staged.options
     ]
     box = [
@@ -128,6 +134,8 @@ def _question(scene: Scene, staged: Staged, *, is_checked: bool) -> list[Node]:
             size=6,
             maxLength=20,
             aria_label="Your answer",
+            aria_keyshortcuts="a",
+            data_answers=True,
         ),
         el("button", "Check", type="button"),
     ]

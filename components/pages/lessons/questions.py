@@ -16,7 +16,8 @@ from ...widgets.words import brief, listed, significant
 from .staging import Setting
 
 RISES, STAYS, FALLS = TRENDS = ("It rises", "It stays the same", "It falls")
-NO_NUMBER = "Type a number, such as 0.5."
+NO_NUMBER = "Type a number, in digits."
+"""An example might be the answer, and one that never was would tell what it is not."""
 _CLOSE_ENOUGH = 0.05
 _SHARE_OF_THE_ROOM = 0.2
 _ROUNDING = 0.0051
@@ -138,10 +139,11 @@ class Staged(Setting):
         return filled(self.question.prompt, self.facts_before) or self.plain_prompt
 
     def is_right(self, answer: float | str) -> bool:
-        """Where options tie, each of them is."""
+        """Where options tie, each of them is. A change that is too small to see may be called none."""
         right = self.solution.value
         if isinstance(right, str):
-            return answer in [right, *re.split(", | or ", right)]
+            is_near_enough = answer == STAYS and self._hardly_changes
+            return is_near_enough or answer in [right, *re.split(", | or ", right)]
         return not isinstance(answer, str) and abs(answer - right) <= tolerance(self.solution)
 
     @property
@@ -155,11 +157,12 @@ class Staged(Setting):
             "Try it with the slider, and watch." if self.question.change else "Press Peek, or H, to see it."
         )
         if isinstance(right, str):
-            if self.is_right(answer):
-                return True, "Right."
-            if answer == STAYS and self._hardly_changes:
-                return True, "Near enough: it changes too little to see."
-            return False, f"Not quite. {hint}"
+            if not self.is_right(answer):
+                return False, f"Not quite. {hint}"
+            return (
+                True,
+                "Near enough: it changes too little to see." if answer == STAYS != right else "Right.",
+            )
         guess = guess_in(answer)
         if guess is None:
             return False, NO_NUMBER
