@@ -1,6 +1,7 @@
 """A questionnaire with several scales, on the Data page."""
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.pilots import Pilot
@@ -35,6 +36,7 @@ def scores(user):
     return pd.read_csv(user.download("↓ Marks"), skiprows=1)
 
 
+@pytest.mark.on_both
 def test_scales_are_an_ordinary_result_which_the_user_can_name_fill_turn_and_join(user):
     user.open("/data").fit(pilot_csv=two_scales())
     assert sizes(user) == {"Calm": 6, "Bold": 6} and "Bold: Runs backwards" in user.text(".finding")
