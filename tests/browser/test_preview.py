@@ -190,6 +190,9 @@ def test_an_exam_s_export_is_fitted_as_it_is_and_its_attempts_are_chosen(user):
     file = pd.read_csv(SAMPLES / "canvas_all_attempts.csv").drop_duplicates("id")  # The newest comes first.
     marks = pd.read_csv(user.download("↓ Marks"), skiprows=1)
     assert marks[["name", "id", "points"]].values.tolist() == file[["name", "id", "score"]].values.tolist()
+    key = user.page.evaluate("() => irt.documents.keysOf([['analysis', 'analysis']])")
+    stored = user.page.evaluate("(key) => irt.documents.read(key)", key)["analysis"]
+    assert "Which colour" in stored and "Fir1" not in stored and "S9000" not in stored
 
 
 def test_the_positions_of_a_scanner_s_answers_are_corrected(user):

@@ -18,7 +18,7 @@ from tests.irtcore.fitting.samples import answers, items_of
 DATA = Path(__file__).parents[2] / "data"
 TABLE = pd.read_csv(DATA / "choices.csv")
 MIRT = pd.read_csv(DATA / "choices.mirt.csv").set_index(["case", "name"])["value"]
-GROUPED = read_responses(TABLE, key=["A"] * 8, group="group")
+GROUPED = read_responses(TABLE, key=["A"] * 8, group="group", blanks="missing")  # As mirt reads them.
 CHOICES, THETA = replace(GROUPED, groups=None), np.array([-1.5, 0, 1.5])
 
 

@@ -64,7 +64,7 @@ def test_under_the_model_s_x2_has_its_df_for_a_mean(design):
 
 def test_options_count_by_their_key():
     key = {f"Item_{i}": "A" for i in range(1, 9)}
-    responses = read_responses(DATA / "choices.csv", group="group", key=key)
+    responses = read_responses(DATA / "choices.csv", group="group", key=key, blanks="missing")
     by_option, by_score = calibrate(responses, "nominal"), calibrate(responses, "2pl")
     assert_allclose(stats.q3(by_option), stats.q3(by_score), atol=0.05)
     assert stats.srmsr(by_option) == pytest.approx(stats.srmsr(by_score), abs=0.01)
