@@ -38,6 +38,7 @@ def _chose(question: Question, counts: Mapping[str, int], key: Sequence[str]) ->
     lines, others = [], 0
     for version in sorted(set(map(version_of, counts))) or [""]:
         own = [x for x in counts if version_of(x) == version]
+        own = sorted(own) if all(len(x) == 1 + len(version) for x in own) else own
         kept = sorted(own, key=lambda x: (x not in key, -counts[x]))[:_MOST_OPTIONS]
         others += sum(counts[x] for x in own if x not in kept)
         title = el("span.note", version.strip(" ()")) if version else None
