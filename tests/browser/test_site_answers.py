@@ -99,7 +99,7 @@ def test_an_example_of_data(page, example):
 def test_responses_are_fitted_amended_and_scored(page):
     files = [DATA / "ratings.csv"]
     kept = done_alike(page, "/data", ["fit", {}], files)[0]["documents"]
-    first = json.loads(kept["analysis"])["items"][0]
+    first = json.loads(kept["analysis"])["analysis"]["names"][0]
     done_alike(page, "/data", ["amend", {"recode": {first: {"2": 1}}}], files, kept)
     bank = shown_alike(page, path="/data", action=["to-bank", ""], documents=kept)["documents"]
     for job in (
