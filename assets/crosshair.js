@@ -1,5 +1,6 @@
-// Pointing at a plot shows every curve's value there, in all plots that share its axis. The values came with
-// the frame (components/plots/values.py), so this asks for nothing and changes nothing.
+// Pointing at a plot shows every curve's value there, in all plots that share its axis, or before an
+// audience in that plot alone. The values came with the frame (components/plots/values.py), so this asks for
+// nothing and changes nothing.
 (window.irt ??= {}).crosshair = (() => {
   const TAG_EM = 1.1;
   const parsed = new WeakMap();
@@ -47,7 +48,7 @@
         Object.assign(tag.style, { top: `${at}px`, [share > 0.6 ? "right" : "left"]: `${0.3 + 5 * column}em` });
       }
     }
-    area.append(hair);
+    return area.appendChild(hair);
   }
 
   function update() {
@@ -59,6 +60,7 @@
     const { axis, stops } = valuesOf(drawing);
     const box = drawing.closest(".area").getBoundingClientRect();
     const x = stops[nearest(stops, axis[0] + ((pointer.clientX - box.left) / box.width) * (axis[1] - axis[0]))];
+    if (document.querySelector(".mode-present, .room.leads")) return drawOn(drawing, x).classList.add("alone");
     for (const other of document.querySelectorAll("main .drawing[data-values]")) {
       if (valuesOf(other).axis[2] === axis[2]) drawOn(other, x);
     }

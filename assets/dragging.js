@@ -129,6 +129,7 @@
       irt.stage.set({ header, banner, frame, modes: reply.modes, moving: false, ...messages });
       irt.crosshair.refresh();
       irt.picker.refresh();
+      irt.pen.refresh();
       if (hand?.range.isConnected) paint();
       else drop();
       prepare(wanted);

@@ -68,7 +68,7 @@
       add(parent, "rect", { ...boxOf(box), rx, fill: style.backgroundColor });
     }
     let inner = parent;
-    if (node.matches("svg.paths")) inner = clipped(parent, node.closest(".area").getBoundingClientRect());
+    if (node.matches("svg.paths:not(.over)")) inner = clipped(parent, node.closest(".area").getBoundingClientRect());
     else if (node.matches(".scrolling")) inner = clipped(parent, box);
     // The browser lays out what is folded away, too.
     for (const child of node.matches("details:not([open])") ? [node.firstChild] : node.childNodes) {

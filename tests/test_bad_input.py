@@ -44,10 +44,21 @@ JUNK = st.sampled_from(
     ["", " ", "x", "1e999", "-", "1,", ",", "<b>", "%", "\0", "٣", "²", '"', "9" * 50]
 ) | st.text("01.,;-e |", max_size=6)
 
+STROKES = st.lists(
+    st.tuples(
+        st.sampled_from(["boundaries", "information", "left-boundaries", "left-people", "error", "<b>"]),
+        *[st.sampled_from(["0", "0.5", "-3", "999999", "-0.000000001"]) | NUMBERS] * 4,
+    ).map(",".join),
+    min_size=1,
+    max_size=2,
+).map("~".join)
+
 
 def values_for(field):
     if isinstance(field, fields.Choice):
         return st.sampled_from(list(field.options))
+    if isinstance(field, fields.Strokes):
+        return STROKES
     if isinstance(field, fields.Numbers | fields.Wholes):
         return st.lists(NUMBERS, min_size=1, max_size=5).map(",".join)
     return NUMBERS | st.sampled_from(

@@ -14,6 +14,8 @@ from irtcore import InputError
 from irtcore.arrays import Array
 from irtcore.numerals import parse_number, split_numbers, write_number
 
+from .ink import Stroke, read_strokes, write_strokes
+
 Value = TypeVar("Value")
 LONGEST_LINK = 60_000
 """Room for the longest labels and names in any script, with a scene pinned."""
@@ -234,6 +236,28 @@ class Labels(Field[Sequence[str]]):
         return ",".join('"' + x.replace('"', '""') + '"' if re.search('[",]', x) else x for x in value)
 
 
+@dataclass(frozen=True, eq=False)
+class Strokes(Field[Sequence[Stroke]]):
+    """Lines that were drawn on plots."""
+
+    def parse(self, text: str) -> tuple[Stroke, ...]:
+        return read_strokes(text)
+
+    def write(self, value: Sequence[Stroke]) -> str:
+        return write_strokes(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Corners(Strokes):
+    """A box on one plot, or none."""
+
+    def parse(self, text: str) -> tuple[Stroke, ...]:
+        strokes = super().parse(text)
+        if [len(each.numbers) for each in strokes] not in ([], [4]):
+            raise InputError("It takes the name of a plot, and the x and y of two corners.")
+        return strokes
+
+
 def flag(name: str) -> Whole:
     return Whole(name, 0, (0, 1), display=True)
 
@@ -262,9 +286,14 @@ SURROUNDINGS = (
 presenter has sent is `following`, and works on examples too."""
 PRESENTATION = (*FOCUS, *SURROUNDINGS)
 """Fields of every page that are no part of what it is about."""
+INK, SPOTLIGHT = Strokes("ink", (), display=True), Corners("spotlight", (), display=True)
+DRAWN = (INK.name, SPOTLIGHT.name)
 OVERLAYS = (
     Text("pin", "", LONGEST_LINK // 2, display=True),
     Text("zoom", "", 40, display=True),
     Text("against", "", 2000, display=True),
+    INK,
+    SPOTLIGHT,
 )
-"""Another scene to show pale, a panel to enlarge, and settings whose result the axes must hold as well."""
+"""Another scene to show pale, a panel to enlarge, settings whose result the axes must hold as well, and
+what the presenter has drawn."""

@@ -55,6 +55,8 @@ class Plot(Widget):
     """Words that stand in for its x axis on the page, where they can wrap."""
     marks: list[Mark] = field(default_factory=list)
     """From back to front."""
+    ink: list[Mark] = field(default_factory=list)
+    """What the presenter has drawn. It lies above all marks and is no data."""
     cursor_slider: str = ""
     """The slider that a press anywhere on the plot sets."""
     excuse: Element | None = None

@@ -135,7 +135,7 @@ def _traces(plot: Plot, theme: Theme) -> list[Spec]:
     ranks = {name: 100 + names.index(name) for name in names}
     ranks |= {name: int(found[1]) for name in names if (found := re.fullmatch(r"Boundary (\d+)", name))}
     traces = []
-    for mark in sorted(plot.marks, key=lambda mark: isinstance(mark, Spot)):
+    for mark in [*sorted(plot.marks, key=lambda mark: isinstance(mark, Spot)), *plot.ink]:
         x, y = mark.held
         if _is_annotation(plot, mark) or not (np.isfinite(x) & np.isfinite(y)).any():
             continue

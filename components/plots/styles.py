@@ -3,7 +3,9 @@
 from typing import Literal, NamedTuple
 
 Theme = Literal["light", "dark"]
-Style = Literal["main", "thin", "dashed", "main dashed", "guide", "cursor", "ghost", "thick", "whisker"]
+Style = Literal[
+    "main", "thin", "dashed", "main dashed", "guide", "cursor", "ghost", "thick", "whisker", "pen", "sketch"
+]
 
 
 class Colour(NamedTuple):
@@ -30,6 +32,7 @@ COLOURS = {
     "tint": Colour("#dbe8f4", "#27405c"),
     "alarm": Colour("#9f3c06", "#feb178"),
     "alarm-tint": Colour("#fff4e5", "#3a2a17"),
+    "marker": Colour("#d6007f", "#ff6ec7"),
     "ordered-0": Colour("#022b5d", "#3174de"),
     "ordered-1": Colour("#04457b", "#0292fc"),
     "ordered-2": Colour("#086098", "#53aeff"),
@@ -60,6 +63,8 @@ STROKES: dict[Style, Stroke] = {
     "ghost": Stroke(4, opacity=0.3),
     "thick": Stroke(7),
     "whisker": Stroke(2, opacity=0.6),
+    "pen": Stroke(4),
+    "sketch": Stroke(2.5, opacity=0.45),
 }
 AREA_OPACITY = 0.22
 POINT_SIZE = 9

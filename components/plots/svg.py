@@ -1,6 +1,7 @@
 """Draw a plot as SVG that fills whatever space it is given, in every row of a sweep at once."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -18,6 +19,7 @@ from .values import crosshair_values, spoken
 
 _DOT = el("circle.dot", r="0.36em")
 _GROUND = el("rect.ground", width="100%", height="100%")
+_STRETCHED = {"viewBox": f"0 0 {UNITS} {UNITS}", "preserveAspectRatio": "none"}
 _Outline = tuple[Array, Array, str]
 """The x and y of a path, and its classes."""
 
@@ -136,6 +138,12 @@ def _tools(key: str, name: str, is_blank: bool, enlarged: bool) -> Element:
     return el("span.tools", *([] if is_blank else closer_looks), back)
 
 
+def _ink(plot: Plot) -> Element:
+    """On a layer of its own, which the browser need not paint again while curves move under it."""
+    paths, _ = _paths_and_spots(replace(plot, marks=plot.ink))
+    return el("svg.paths.over", *paths, aria_hidden=True, **_STRETCHED)
+
+
 def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -> Element:
     x_ticks = (plot.x_ticks or enlarged) and not plot.foot
     values = crosshair_values(plot) if crosshair else None
@@ -146,12 +154,13 @@ def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -
         "svg.drawing",
         _GROUND,
         (_axes if grows else _still_axes)(plot.x, plot.y, x_ticks),
-        el("svg.paths", *paths, viewBox=f"0 0 {UNITS} {UNITS}", preserveAspectRatio="none"),
+        el("svg.paths", *paths, **_STRETCHED),
         el("g.marks", *spots),
         el("text.unknown", "?", x="50%", y="50%", textAnchor="middle") if plot.is_blank else None,
         role="img",
         aria_label=spoken(plot),
         data_values=to_json(values).decode() if values else None,
+        data_axes=f"{plot.x.low} {plot.x.high} {plot.y.low} {plot.y.high}",
         data_drag=plot.cursor_slider or None,
         data_from=plot.x.low if is_set_by_a_press else None,
         data_span=plot.x.high - plot.x.low if is_set_by_a_press else None,
@@ -161,7 +170,7 @@ def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -
     return el(
         "figure.plot",
         el("figcaption", caption, _tools(plot.name, plot.full_title, plot.is_blank, enlarged)),
-        el("div.area", drawing, plot.excuse),
+        el("div.area", drawing, plot.excuse, _ink(plot) if plot.ink else None),
         plot.foot,
         key=plot.name,
         id=f"plot-{plot.name}",

@@ -9,7 +9,7 @@ from irtcore import InputError
 from irtcore.numerals import write_number
 
 from ..live.documents import OWN as OWN_WORK
-from ..live.fields import AnyField, Labels, Name, Text
+from ..live.fields import DRAWN, AnyField, Labels, Name, Text
 from ..live.page import Page, page_of
 from ..live.requests import changed_as_in_a_link
 from ..live.scene import Scene
@@ -138,7 +138,8 @@ def _lesson_view(scene: Scene, playing: Playing) -> View:
         hers = place(remade) if remade else _private(scene)
     if not (is_on_example and staged.question and staged.has_an_answer):
         return View(hers, where)
-    asking = None if revealed else place(playing.scene_at(scene.replace(whole=0), number), "question")
+    as_set = playing.scene_at(scene.replace(whole=0), number).taking(scene, DRAWN)
+    asking = None if revealed else place(as_set, "question")
     is_off = asking is not None and asking != place(scene, "question")
     return View(hers, where, _asked(playing, number, staged, revealed=revealed), asking, is_off)
 

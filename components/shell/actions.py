@@ -8,7 +8,7 @@ from ..live.links import read_link
 from ..live.page import Outcome
 from ..live.requests import Request, change
 from ..live.scene import Scene
-from . import dialogs, exports, inspecting
+from . import dialogs, exports, inspecting, pen
 
 
 def _open(scene: Scene, query: str, keep: list[str]) -> Scene:
@@ -53,6 +53,8 @@ ACTIONS: dict[str, Callable[..., Scene | Outcome]] = {
     "preset": preset,
     "reset": reset,
     "pin": pin,
+    "ink": pen.add_stroke,
+    "clear": pen.clear,
     "recent": dialogs.recent,
     "shortcuts": dialogs.shortcuts,
     "table": inspecting.plot_table,

@@ -25,6 +25,8 @@ _SHORTCUTS = {
     "H": "Hide or reveal the curves",
     "Z or Esc": "Show all panels again",
     "P": "Pin or unpin the curves",
+    "D, O": "Take the pen or the spotlight. The same key, or Esc, puts it down",
+    "C": "Clear the strokes and the spotlight",
     "R": "Reset this view",
     "S, E": "Share, export",
     "L": "Add this scene to your own lesson",

@@ -20,6 +20,7 @@ from ..plots.plot import Plot, plots_in
 from ..plots.svg import svg_figure
 from .focusing import are_hidden, focused, is_focused
 from .hiding import hiding
+from .pen import add_ink, has_ink
 from .slider_picker import slider_picker
 
 
@@ -83,6 +84,8 @@ def shown_frame(scene: Scene, whole: Frame | None = None) -> Frame:
         _share_axes(scene, plots)
     if scene["pin"] and not page_of(scene).documents:
         frame = replace(frame, readout=[*frame.readout, el("p.note", _add_ghosts(scene, plots), id="pinned")])
+    if has_ink(scene):
+        add_ink(scene, plots)
     return hiding(frame, scene["spare"]) if scene["hide"] else frame
 
 

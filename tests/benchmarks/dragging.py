@@ -9,10 +9,19 @@ from .measuring import BASELINE, bank_file, report
 
 FIVE = "/?steps=-1.5,-0.5,0.5,1.5"
 ELEVEN = "/?a=2&steps=-2.7,-2.1,-1.5,-0.9,-0.3,0.3,0.9,1.5,2.1,2.7"
+INK = "~".join(
+    "left-categories" + "".join(f",{x / 2 - 3.5},{(k + 3 * (x % 2)) / 50}" for x in range(15))
+    for k in range(40)
+)
 OTHERS = [
     *(
         (f"slider {name}", FIVE, f"#range-{name}")
         for name in ("theta", "a", "c", "d", "f1", "f2", "f3", "f4")
+    ),
+    (
+        "under as many strokes as a view holds",
+        f"{FIVE}&ink={INK}&spotlight=left-categories,-1,0,1,1",
+        "#range-b",
     ),
     ("step handle", FIVE, "[data-drag=f2] rect"),
     ("θ on a plot", FIVE, "#plot-left-categories .ground"),

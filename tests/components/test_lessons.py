@@ -104,7 +104,7 @@ def file_with(**changes):
         (b'{"format":\n oops}', "line 2"),
         (b"[1]", "not a lesson file"),
         (b"[" * 100_000, "not a lesson file"),
-        (file_with(version=3), "version “3”"),
+        (file_with(version=4), "version “4”"),
         (
             file_with(steps=[{"scene": "/", "panels": "left-categories"}]),
             "“panels” should be a list of names",

@@ -8,16 +8,17 @@ import zlib
 from dataclasses import asdict, dataclass, fields
 from functools import cache
 from importlib.resources import files
+from urllib.parse import parse_qsl
 
 from irtcore import InputError
 from irtcore.numerals import quoted
 
 from ...live.documents import Stored
-from ...live.fields import LONGEST_LINK
+from ...live.fields import DRAWN, LONGEST_LINK
 from ..catalog import SCENE_PAGES
 
-FORMAT, VERSION = "irt-explorer-lesson", 2
-"""Version 1 is version 2 without the lists of names."""
+FORMAT, VERSION = "irt-explorer-lesson", 3
+"""Version 2 is version 3 without sketches and strokes. Version 1 lacks the lists of names as well."""
 MOST_STEPS = 60
 LONGEST_TEXT = 1000
 LESSON_MEGABYTES = 1
@@ -56,6 +57,12 @@ class Lesson:
     steps: tuple[Step, ...] = ()
 
 
+def _version_for(lesson: Lesson) -> int:
+    """A lesson that earlier releases can play stays open to them."""
+    settings = {name.lower() for step in lesson.steps for name, _ in parse_qsl(step.scene.partition("?")[2])}
+    return 2 if settings.isdisjoint(DRAWN) else VERSION
+
+
 def dump(lesson: Lesson) -> Stored:
     content = asdict(
         lesson,
@@ -65,7 +72,7 @@ def dump(lesson: Lesson) -> Stored:
             if value or (key in ("steps", "prompt", "hides") and value is not None)
         },
     )
-    return {"format": FORMAT, "version": VERSION, **content}
+    return {"format": FORMAT, "version": _version_for(lesson), **content}
 
 
 def _texts(

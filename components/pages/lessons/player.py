@@ -7,6 +7,7 @@ from irtcore import InputError
 from irtcore.numerals import quoted
 
 from ...live.addresses import link_to
+from ...live.fields import DRAWN
 from ...live.nodes import Node, Prop, el
 from ...live.page import Action, Outcome, page_of
 from ...live.requests import Request
@@ -50,6 +51,8 @@ class Playing:
                 target = staged.after.replace(against=staged.change_back)
         except InputError:
             target = staged.before  # The step itself will say what is wrong with its question.
+        if revealed and step == scene["step"] and not scene["revealed"]:
+            target = target.taking(scene, DRAWN)  # What was drawn as a guess meets the answer.
         if staged.hidden and not revealed:
             target = target.replace(hide=1, spare=staged.spared)
         return target.replace(
