@@ -34,6 +34,7 @@
     const stop = new AbortController();
     const on = (type, listener) => document.addEventListener(type, (event) => event.pointerId === press.pointerId && listener(event), { signal: stop.signal });
     on("pointermove", move);
+    on("pointerup", move);
     for (const type of ["pointerup", "pointercancel"]) on(type, () => (stop.abort(), lift()));
     move(press);
   }
