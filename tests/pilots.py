@@ -69,7 +69,7 @@ class Pilot:
             table = table.map(lambda k: None if pd.isna(k) else "ABCD"[int(k)])
         table = table.mask(self.random.random(table.shape) < self.missing)
         self.table = table.assign(**columns)
-        return read_responses(self.table, items=self.names, **self.keywords)
+        return read_responses(self.table, items=self.names, **{"blanks": "missing"} | self.keywords)
 
     def middling(self, count=1):
         """Items of middling difficulty, in which a fault has a size that matters."""

@@ -176,3 +176,18 @@ def test_on_a_phone_a_tapped_item_has_its_card_in_sight(new_user):
     }"""
     assert user.page.locator(".item-card .area").first.evaluate(is_seen)
     expect(user.page.get_by_role("button", name="Open a file…")).to_be_in_viewport()
+
+
+def test_the_verdict_answers_two_questions_and_a_testlet_is_summed_in_one_click(user):
+    pilot = Pilot("2pl", 800, 15)
+    pilot.names = [*(f"q{k}" for k in range(1, 13)), "q13a", "q13b", "q13c"]
+    pilot.theta[:, 12:] += 1.5 * pilot.trait()[:, None]
+    pilot.read()
+    assert kinds(opened(user, pilot)) == ["testlets"]
+    assert user.text("#adding-up").startswith("Yes. The sum follows") and "Which model" in user.text("main")
+    take(user, "Sum them into one item")
+    assert "testlets" not in kinds(user) and "13 items" in user.text(".source")
+    user.choose("Item", "q13a to q13c")
+    user.press("What was done to it")
+    take(user, "Take back q13a to q13c")
+    assert kinds(user) == ["testlets"] and "15 items" in user.text(".source")
