@@ -29,9 +29,9 @@ def _closeness(fit: Fit, shares: Array, scores: str) -> str:
     r, changed = sum_agreement(shares, fit.eap.theta)
     closely = number(r) if round(r, 2) < 1 else "over 0.99"
     return (
-        f"follows {scores} at a rank correlation of {closely}. With a cut in the middle, {_in_100(changed)}"
-        f" would change sides by those scores; chance alone would move"
-        f" {_in_100(changed_by_chance(empirical_reliability(fit)))} on a second test."
+        f"follows {scores} at a rank correlation of {closely}. If half were to pass, {_in_100(changed)}"
+        f" would get another result by those scores. A second test would change it for"
+        f" {_in_100(changed_by_chance(empirical_reliability(fit)))}, by chance alone."
     )
 
 

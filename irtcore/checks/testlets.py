@@ -89,8 +89,8 @@ def _on_responses(evidence: Evidence) -> Iterator[Finding]:
         "testlets",
         "Questions that belong together",
         "These neighbours are right or wrong together, as questions on one text or task are (a testlet)."
-        f" That is no fault and no second trait. {on_the_reliability(evidence, runs)} Sum each into one"
-        " item to allow for it.",
+        f" That is no fault and no second trait. {on_the_reliability(evidence, runs)} Their sum, as one"
+        " item, allows for it.",
         [_case(evidence, run, names) for run, names in zip(runs, sets, strict=True)],
         f"up to {_LONGEST} neighbouring questions correlate above {AGREES} on average at equal θ.",
         "note",

@@ -226,7 +226,7 @@ def test_the_sum_is_judged_by_its_rank_correlation_and_by_who_changes_sides():
     changed = ((sums > cut) != (theta.rank(method="first") > (sums <= cut).sum())).mean()
     assert found.verdict.on_sums.startswith(("Roughly.", "Better not."))
     assert (
-        f"{sums.corr(theta.round(6), 'spearman'):.2f}. With a cut in the middle, {100 * changed:.0f} in"
+        f"{sums.corr(theta.round(6), 'spearman'):.2f}. If half were to pass, {100 * changed:.0f} in"
         in found.verdict.on_sums
     )
 
