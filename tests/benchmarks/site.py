@@ -24,6 +24,7 @@ SWEEPS = [
     ("/item?model=grm&ogive=normal", "b"),
     ("/invariance?view=groups", "shift"),
     ("/sum-scores?view=sums&model=grm", "a2"),
+    ("/plan?view=items&kind=choice", "items"),
     ("/bank", "cut"),
 ]
 REPEATS = 15

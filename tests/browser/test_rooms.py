@@ -91,6 +91,9 @@ def test_followers_follow_wander_and_come_back(new_user):
     presenter.reload().press("Invariance", "link")
     for follower in (laptop, phone):
         expect(follower.page.locator("main.page-invariance")).to_be_visible()
+    for name, role in [("Plan", "link"), ("Pilot", "button"), ("Simulate this pilot", "button")]:
+        presenter.press(name, role)
+    expect(phone.page.locator("#within")).to_have_text(presenter.text("#within"))
     secret = presenter.page.evaluate("irt.room.recall('leading').secret")
     assert secret not in presenter.page.url + presenter.page.content()
     expect_state(presenter, "2 here")

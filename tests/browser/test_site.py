@@ -65,7 +65,7 @@ def test_the_opening_page_shows_at_once_and_what_is_done_meanwhile_counts(user):
 def test_the_header_opens_each_page_at_once(user):
     user.page.route("**/engine.*", lambda request: None)
     user.open("/")
-    for name in ("Item", "Invariance", "Sum scores", "Bank", "Data", "Lessons"):
+    for name in ("Item", "Invariance", "Sum scores", "Plan", "Bank", "Data", "Lessons"):
         user.click(name, "link")
         expect(user.page.locator("nav [aria-current]")).to_have_attribute("aria-label", name)
     expect(user.page.locator(".starting")).to_contain_text("What you do now will follow")

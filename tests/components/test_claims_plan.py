@@ -100,6 +100,7 @@ def test_a_simulated_pilot_is_a_link_and_counts_the_dots_that_it_draws():
     [
         ("view=pilot&persons=20", "too few to promise a margin"),
         ("view=pilot&items=3&seed=1", "A pilot needs 5 items or more."),
+        ("view=items&kind=choice&items=40&b=-0.5&goal=decisions", "9.9%, by a lucky pass mark"),
         ("view=items&kind=choice&options=2&a=0.5", "takes more than 150 items"),
     ],
 )

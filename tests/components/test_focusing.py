@@ -84,7 +84,7 @@ QUESTIONS = {
     ("reading-distractors", 3): (["options"], ["The key holds, but", "Attracts the able"]),
     ("reading-distractors", 4): (["options"], ["Hardly chosen"]),
     ("planning-a-test", 2): ([], ["0.82"]),
-    ("planning-a-test", 5): (["by-difficulty"], ["Easier items"]),
+    ("planning-a-test", 5): (["by-items"], ["Easier items"]),
     ("planning-a-test", 7): ([], ["±0.18"]),
 }
 

@@ -162,9 +162,10 @@ def _for_decisions(scene: Scene) -> Frame:
     def say(
         allowed: float, needed: float, items: float, own: float, b: float, best: float, near: bool
     ) -> str:
+        luck = ", by a lucky pass mark" if own <= allowed / 100 and not items >= needed else ""
         return (
             f"To keep wrong decisions within {allowed:g}% takes {_how_many(needed)}."
-            f" With {items:g} they are {percent(own)}."
+            f" With {items:g} they are {number(100 * own, 1)}%{luck}."
             f" {_how_hard(b, best, near, 'tell more at the pass mark')}"
         )
 

@@ -180,7 +180,7 @@ def frame(scene: Scene) -> Frame:
             ),
             remarks,
             note(
-                "The band is where 9 in 10 estimates should fall. This assumes persons drawn at random from"
+                "The band is where 9 in 10 estimates should fall, over many pilots. This assumes persons drawn at random from"
                 " those whom the test is for, who all answer every item."
             ),
             in_technical_terms(
