@@ -23,6 +23,7 @@ ANSWERS = {
     "impact-or-bias": ["no", "0.5", "A", "2"],
     "adaptive-testing": ["It falls", "It rises", "100%"],
     "reading-distractors": ["A", "yes", "D"],
+    "planning-a-test": ["0.82", "It rises", "0.18"],
 }
 OVERFLOWING = (
     "[...document.querySelectorAll('html, .panels, .lesson .words')].filter((e) => e.scrollHeight >"

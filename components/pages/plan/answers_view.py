@@ -5,6 +5,7 @@ import numpy as np
 from irtcore.arrays import Array
 from irtcore.numerals import number
 from irtcore.planning import answers
+from irtcore.ties import rounded
 
 from ...live.fields import Count, Track
 from ...live.nodes import Node, each, el, held
@@ -40,7 +41,7 @@ def _plots(scene: Scene, counts: range, noun: str, reliability: Array, gains: Ar
     bars = Plot(
         "gains", title, axis, from_zero(100 * gains, at_least=60)._replace(ticks=(0,)), classes="short"
     )
-    for count, gain in zip(counts[1:], 100 * gains.T[..., None], strict=True):
+    for count, gain in zip(counts[1:], rounded(100 * gains).T[..., None], strict=True):
         bars.bar(f"{noun.capitalize()} {count}", count, gain, _OWN, numbers(gain, 0) + "%")
     return curve, bars
 

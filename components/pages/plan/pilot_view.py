@@ -152,7 +152,10 @@ def frame(scene: Scene) -> Frame:
 
     said = each(_say, asked.items, persons, margins.difficulty, wanted, needed, fewest)
     label = "Simulate again" if scene["seed"] else "Simulate this pilot"
-    press = button(label, action("simulate"), classes="primary", disabled=bool(held(is_short)))
+    press = el(
+        "div.not-pictured",
+        button(label, action("simulate"), classes="primary", disabled=bool(held(is_short))),
+    )
     facts = {}
     if held(is_promised):
         facts["margin"] = Fact("The margin of the difficulties", held(margins.difficulty), told_by=_TOLD_BY)
@@ -180,8 +183,8 @@ def frame(scene: Scene) -> Frame:
             ),
             remarks,
             note(
-                "The band is where 9 in 10 estimates should fall, over many pilots. This assumes persons drawn at random from"
-                " those whom the test is for, who all answer every item."
+                "The band is where 9 in 10 estimates should fall, over many pilots. This assumes"
+                " persons drawn at random from those whom the test is for, who all answer every item."
             ),
             in_technical_terms(
                 "A margin is 1.645 standard errors, from the expected information, in SDs of θ. The pilot is"
