@@ -64,7 +64,8 @@ def test_the_opening_page_shows_at_once_and_what_is_done_meanwhile_counts(user):
 
 def test_the_header_opens_each_page_at_once(user):
     user.page.route("**/engine.*", lambda request: None)
-    user.open("/")
+    user.page.goto(f"{user.base}/")  # Opening would wait for Python, which never starts here.
+    user.page.wait_for_selector("main")
     for name in ("Item", "Invariance", "Sum scores", "Plan", "Bank", "Data", "Lessons"):
         user.click(name, "link")
         expect(user.page.locator("nav [aria-current]")).to_have_attribute("aria-label", name)

@@ -28,7 +28,7 @@ VIEWS = [
     "/sum-scores",
     "/sum-scores?view=sums&model=grm",
     "/plan",
-    "/plan?kind=choice",
+    "/plan?kind=choice&options=5",
     "/plan?view=items",
     "/plan?view=items&kind=choice&items=40&goal=decisions",
     "/plan?view=pilot&seed=1",
