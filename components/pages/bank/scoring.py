@@ -101,7 +101,8 @@ def score(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outco
     found = draft.proposal(reading.answers)
     if found.problem:
         return Outcome(scene, dialog=preview_dialog(draft, reading.answers))
-    reading.doubts.clear()  # The preview has shown them.
+    # The preview has said what came up in opening the file.
+    reading = Reading(reading.answers, separator=reading.separator)
     try:
         responses = responses_for(bank, table, found.roles, reading)
     except ChoiceNeeded as question:

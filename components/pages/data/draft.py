@@ -1,5 +1,6 @@
 """A file of responses before it is fitted. The browser holds it in memory only, since it shows persons."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -130,6 +131,16 @@ class Proposal:
         return {**self.columns, **assumed, **order, **blanks}
 
 
+def _is_a_sheet_of_marks(found: Proposal) -> bool:
+    """Noughts and ones could be a questionnaire's, but hardly beside the names or numbers of a class."""
+    ids = found.roles.identity
+    is_a_class = found.outline.rows < 100 or any(
+        re.search("name|pupil|student", x, re.IGNORECASE) for x in ids
+    )
+    are_marks = all(x.numbers and x.numbers.keys() <= {0, 1} for x in found.items)
+    return bool(ids) and is_a_class and are_marks and not found.roles.is_a_test
+
+
 @dataclass(frozen=True)
 class Draft:
     title: str
@@ -211,5 +222,7 @@ class Draft:
         if not self.takes(fresh):
             fresh["long"] = []
         found = self.proposal(fresh)
+        if _is_a_sheet_of_marks(found):
+            fresh["blanks"] = "if_given"
         taken = {*found.roles.items, *found.roles.long, *found.roles.ids}
         return fresh | {"group": likely_group(x for x in self.outline.columns if x.title not in taken)}

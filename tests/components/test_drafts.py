@@ -1,0 +1,19 @@
+"""What the preview proposes for a file."""
+
+import pytest
+
+from irt_explorer.pages.data.draft import Draft
+from irtcore.files.responses import open_table
+from irtcore.reading import Reading
+from tests.irtcore.files.exports import NAMES, RIGHT, saved
+
+
+@pytest.mark.parametrize(
+    ("has_names", "top", "blanks"), [(True, 1, "if_given"), (False, 1, "missing"), (True, 4, "missing")]
+)
+def test_blanks_among_a_class_s_noughts_and_ones_are_proposed_as_wrong(has_names, top, blanks):
+    rows = [["Name", *"abcdefgh"], *([name, *(own * top)] for name, own in zip(NAMES, RIGHT, strict=True))]
+    rows[1][4:] = [""] * 5
+    file, reading = saved([row[not has_names :] for row in rows]), Reading({})
+    draft = Draft.of("quiz.csv", "", open_table(file, reading)[1], reading)
+    assert draft.proposal(draft.afresh({})).roles.blanks == blanks
