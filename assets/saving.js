@@ -7,17 +7,19 @@
   }
 
   // These two run inside the exported file.
-  function keepOneSliderAlive(tree) {
-    const [rows, stage] = [irt.draw.rows(tree), document.querySelector(".stage")];
-    const root = ReactDOM.createRoot(stage);
-    root.render(rows(0));
-    // The file holds the slider's positions alone, so its box takes no typed value.
+  function keepSlidersAlive(trees) {
+    const stage = document.querySelector(".stage");
+    const sweeps = new Map(trees.map(([slider, tree]) => [slider, irt.draw.rows(tree)]));
+    const [root, [first]] = [ReactDOM.createRoot(stage), sweeps.values()];
+    root.render(first(0));
+    // The file holds the sliders' positions alone, so their boxes take no typed value.
     document.addEventListener("beforeinput", (event) => event.preventDefault());
     document.addEventListener("input", ({ target }) => {
       if (!(target instanceof HTMLInputElement && target.dataset.slider)) return;
+      irt.draw.forgetTyping();
       target.inUse = true;
       stage.toggleAttribute("data-moving", Number(target.value) !== Number(target.dataset.held));
-      root.render(rows(1 + irt.draw.positionOf(target)));
+      root.render((sweeps.get(target.dataset.slider) ?? first)(1 + irt.draw.positionOf(target)));
     });
   }
   const fillGraphs = () => irt.graphs.fill(document);
@@ -30,7 +32,8 @@
     return reply.text();
   }
 
-  async function standalone(name, tree, isView) {
+  async function standalone(name, tree, kind) {
+    const isView = kind !== "report";
     const page = document.implementation.createHTMLDocument(name.replace(/\.html$/, ""));
     const add = (parent, tag, props) => parent.appendChild(Object.assign(page.createElement(tag), props));
     page.documentElement.lang = "en";
@@ -39,7 +42,7 @@
     add(page.head, "meta", { name: "viewport", content: "width=device-width, initial-scale=1" });
     const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
     add(page.head, "style", { textContent: rules.map((rule) => rule.cssText).join("\n") });
-    const stage = add(page.body, "div", { className: `stage standalone ${isView ? "" : "printable"}` });
+    const stage = add(page.body, "div", { className: `stage standalone ${{ report: "printable", slide: "mode-embed mode-slide" }[kind] ?? ""}` });
     if (!isView) {
       const holder = document.createElement("div");
       const root = ReactDOM.createRoot(holder);
@@ -49,7 +52,9 @@
     }
     const needed = isView ? ownScripts(/\/(react|react-dom|draw)[@.][^/]*$/) : [await irt.transport.plotlyAddress(), ...ownScripts(/\/graphs\.[^/]*$/)];
     // With every < escaped, no label can end the script.
-    const start = isView ? `(${keepOneSliderAlive})(${JSON.stringify(tree).replaceAll("<", "\\u003c")})` : `(${fillGraphs})()`;
+    const trees = kind === "slide" ? tree.slice(2).map(([_, props, own]) => [props["data-sweep"], own]) : [["", tree]];
+    const alive = () => `(${keepSlidersAlive})(${JSON.stringify(trees).replaceAll("<", "\\u003c")}); (${irt.leaveKeysToTheDeck})()`;
+    const start = isView ? alive() : `(${fillGraphs})()`;
     for (const textContent of [...(await Promise.all(needed.map(textOf))), start]) add(page.body, "script", { textContent });
     return new Blob(["<!DOCTYPE html>", page.documentElement.outerHTML], { type: "text/html" });
   }
@@ -66,8 +71,19 @@
     async save({ name, content, tree, kind }) {
       const bytes = () => new Blob([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))]);
       const failed = () => irt.stage.set({ notice: "A part of that file could not be fetched. Try again." });
-      if (tree) await standalone(name, tree, kind === "view").then((page) => download(name, page), failed);
+      if (tree) await standalone(name, tree, kind).then((page) => download(name, page), failed);
       else download(name, bytes());
+    },
+    // The preview of a slide is the file that would be saved, so it needs no server and cannot touch this tab's work.
+    async preview(dialog) {
+      const box = dialog.querySelector("[data-preview]");
+      if (!box) return;
+      const wanted = box.dataset.preview;
+      const page = await (await standalone("Slide", ["div", {}, ["div", {}, JSON.parse(wanted)]], "slide")).text();
+      if (box.dataset.preview !== wanted) return;
+      const frame = Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts", inert: true, title: "Slide", srcdoc: page });
+      frame.style.scale = String(box.clientWidth / 960);
+      box.replaceChildren(frame);
     },
     async picture(name, caption) {
       irt.stage.set({ dialog: null });

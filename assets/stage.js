@@ -26,6 +26,7 @@
     useLayoutEffect(() => {
       ref.current.querySelector("[data-first]")?.focus();
       irt.graphs.fill(ref.current);
+      irt.saving.preview(ref.current);
       return () => irt.graphs.release();
     }, [content]);
     const onCancel = () => setTimeout(irt.stage.set, 0, { dialog: null });

@@ -6,7 +6,7 @@
   const unsaved = new Map();
   const ofThisTab = new Map();
   const named = (key = "") => `irt-explorer:${irt.site.prefix}${key}`;
-  let database;
+  let database, isAskedToKeep;
 
   const finished = (request) =>
     new Promise((resolve, reject) => {
@@ -25,6 +25,8 @@
 
   async function save(store) {
     const saving = [...unsaved];
+    // Only the static site asks, and only once there is work to lose, since Firefox puts the question to the user.
+    if (irt.site.packs) isAskedToKeep ??= navigator.storage?.persist?.().catch(() => false);
     try {
       for (const [key, value] of saving) value ? store.put(value, key) : store.delete(key);
       await finished(store.transaction);

@@ -71,6 +71,7 @@ class _PoorHost(SimpleHTTPRequestHandler):
     def send_header(self, name, value):
         if name == "Content-Length":
             self.server.sent.append((self.path, int(value)))
+        if name == "Content-Length" and int(value):  # A redirect has no content, and may be kept.
             super().send_header("Cache-Control", "no-store")
         super().send_header(name, value)
 

@@ -43,8 +43,10 @@ class Download(NamedTuple):
     content: bytes | None = None
     tree: Node = None
     """In place of content: a page for the browser to save as one HTML file."""
-    kind: Literal["view", "report"] = "report"
-    """A view looks as on the screen, and its slider works. A report is laid out for print."""
+    kind: Literal["view", "slide", "report"] = "report"
+    """A view looks as on the screen, and its slider works. So does a slide, which has a tree for each slider.
+
+    A report is laid out for print."""
     rows: Iterable[Sequence[object]] | None = None
     """In place of content: a table, to be written as the CSV that the user's spreadsheet expects."""
     semicolons: bool = False

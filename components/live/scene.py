@@ -61,6 +61,10 @@ class Slider(NamedTuple):
         index = "" if self.place is None else subscript(self.place + getattr(self.field, "first", 1))
         return (self.field.symbol or self.field.name) + index
 
+    @property
+    def title(self) -> str:
+        return f"{self.symbol} {self.field.label}".strip()
+
 
 @dataclass(frozen=True)
 class Scene:

@@ -8,7 +8,7 @@ from ..live.links import read_link
 from ..live.page import Outcome
 from ..live.requests import Request, change
 from ..live.scene import Scene
-from . import dialogs, exports, inspecting, pen
+from . import dialogs, exports, inspecting, pen, slides
 
 
 def _open(scene: Scene, query: str, keep: list[str]) -> Scene:
@@ -62,4 +62,6 @@ ACTIONS: dict[str, Callable[..., Scene | Outcome]] = {
     "export": exports.offer,
     "export-csv": exports.numbers,
     "export-html": exports.page_with_slider,
+    "slide": slides.offer,
+    "slide-html": slides.as_a_file,
 }

@@ -36,7 +36,7 @@ _SHORTCUTS = {
 }
 
 
-def _copyable(label: str, text: str) -> Node:
+def copyable(label: str, text: str) -> Node:
     field = el("input", value=text, readOnly=True, aria_label=label)
     return el(
         "div.row", field, el("button", f"Copy {label.lower()}", type="button", data_do="copy", data_text=text)
@@ -48,6 +48,7 @@ def ways_to_share(chosen: str) -> Node:
     return el(
         "div.tabs",
         button("Link", action("share"), data_with=PUBLISHED.name, aria_pressed=chosen == "share"),
+        button("Slide", action("slide"), data_with=PUBLISHED.name, aria_pressed=chosen == "slide"),
         button("Export", action("export"), aria_pressed=chosen == "export"),
         role="group",
         aria_label="How to share",
@@ -68,11 +69,11 @@ def share_link(title: str, address: str, *more: Node, tabs: Node = None) -> Node
         "This link works only on this computer. For one that works anywhere, give your site below.",
         el("span.if-rooms", " To show this to people on your Wi-Fi, close this and choose Room under Teach."),
     )
-    return dialog(title, tabs, local if is_local(address) else None, _copyable("Link", address), *more, code)
+    return dialog(title, tabs, local if is_local(address) else None, copyable("Link", address), *more, code)
 
 
-def embed_code(address: str, height: int = 720) -> str:
-    size = f'width="100%" height="{height}" style="border:0"'
+def embed_code(address: str, height: int = 720, width: int | str = "100%") -> str:
+    size = f'width="{width}" height="{height}" style="border:0"'
     return f'<iframe src="{html.escape(address)}" title="IRT Explorer" {size}></iframe>'
 
 
@@ -85,7 +86,7 @@ def share_view(scene: Scene, request: Request) -> Node:
         "p.note", "Your own files and drafts stay in this browser: the link opens this view without them."
     )
     link, remark = address(scene.replace(present=0)), own_work(scene) or private
-    more = [_copyable("Embed code", frame), remark if page_of(scene).documents else None]
+    more = [copyable("Embed code", frame), remark if page_of(scene).documents else None]
     tabs = ways_to_share("share") if scene.form.path != "/lessons" else None
     return share_link("Share this view", link, *more, site_box(scene, request, link, "share"), tabs=tabs)
 

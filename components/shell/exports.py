@@ -17,7 +17,7 @@ from .focusing import sliders_of
 from .spreadsheet import Entry, entries_of
 
 
-def _file_name(scene: Scene) -> str:
+def file_name(scene: Scene) -> str:
     return f"irt-{scene.form.title.lower().replace(' ', '-')}"
 
 
@@ -37,13 +37,13 @@ def offer(scene: Scene, _: Request) -> Outcome:
             kind.upper(),
             type="button",
             data_do="savePicture",
-            data_name=f"{_file_name(scene)}.{kind}",
+            data_name=f"{file_name(scene)}.{kind}",
             data_caption=_caption(scene, frame),
         )
         for kind in ("svg", "png")
     )
     sliders = [
-        button(f"{each.symbol} {each.field.label}", action("export-html", name))
+        button(each.title, action("export-html", name))
         for name, each in scene.sliders.items()
         if name in on_the_page
     ]
@@ -69,7 +69,7 @@ def offer(scene: Scene, _: Request) -> Outcome:
 def numbers(scene: Scene, _: Request) -> Outcome:
     frame = shown_frame(scene)
     rows = [[_caption(scene, frame)], Entry._fields, *entries_of(frame)]
-    return Outcome(scene, download=Download(f"{_file_name(scene)}.csv", rows=rows))
+    return Outcome(scene, download=Download(f"{file_name(scene)}.csv", rows=rows))
 
 
 def page_with_slider(scene: Scene, _: Request, name: str = "") -> Outcome:
@@ -81,4 +81,4 @@ def page_with_slider(scene: Scene, _: Request, name: str = "") -> Outcome:
         caption = each(lambda value: _caption(scene.set(name, write_number(value)), frame), swept.positions)
     controls = [el("h2", scene.form.title), *controls, el("p.note", caption, id="caption")]
     tree = draw(swept, replace(frame, controls=controls))
-    return Outcome(scene, download=Download(f"{_file_name(scene)}.html", tree=tree, kind="view"))
+    return Outcome(scene, download=Download(f"{file_name(scene)}.html", tree=tree, kind="view"))

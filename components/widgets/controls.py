@@ -1,6 +1,6 @@
 """Controls. The browser knows them by their data attributes, so none needs a callback of its own."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache, lru_cache
 
 import orjson
@@ -78,6 +78,30 @@ def _slider(name: str, own: Slider, label: str, compact: bool, shown: LiveText) 
         key=name,
         classes="compact" if compact else "",
     )
+
+
+def ticks(
+    label: str,
+    titles: Mapping[str, str],
+    on: Collection[str],
+    toggling: Callable[[str], str],
+    fixed: Collection[str] = (),
+    needs: str | None = None,
+) -> Node:
+    """A check box for each name in `titles`. `toggling` gives its action, which `needs` that document."""
+    boxes = (
+        button(
+            title,
+            toggling(name),
+            role="checkbox",
+            aria_checked=name in on,
+            disabled=name in fixed,
+            data_with=needs,
+        )
+        for name, title in titles.items()
+    )
+    group = el("div.ticks", *boxes, role="group", aria_label=label)
+    return el("div.labelled", el("span", label), group) if titles else None
 
 
 def menu(options: Options, value: object, label: str, **props: Prop) -> Node:

@@ -115,5 +115,10 @@ def recent_button(document: Document[T]) -> Node:
     return el("button", "Recent…", type="button", data_do="offerRecent", data_document=document.name)
 
 
+def keeping_note(is_own_work: bool) -> Node:
+    text = "Save what matters: browsers can clear a site's storage, as Safari may after a week away."
+    return el("p.note", text) if IN_BROWSER and is_own_work else None
+
+
 def history_buttons(document: Document[T]) -> Node:
     return el("div.pair", undo_button(document), recent_button(document))

@@ -220,6 +220,21 @@ def test_after_one_visit_of_under_12_megabytes_all_works_offline(new_user, built
     assert b"Plotly" in user.download("↓ Report").read_bytes()
 
 
+def test_offline_the_address_of_its_folder_needs_no_last_slash(new_user, built_site):
+    with hosting(built_site.parent) as host:
+        user = new_user(f"{host.url}/irt", service_workers="allow").open("/")
+        wait_until_kept(user)
+    assert user.open(f"{host.url}/irt").probabilities() == OPENING
+
+
+def test_it_asks_the_browser_to_keep_own_work_and_says_to_save_it(user):
+    user.page.add_init_script("navigator.storage.persist = async () => (window.isAsked = true)")
+    user.open("/bank").settle()
+    assert "Save what matters" not in user.text(".controls") and not user.page.evaluate("window.isAsked")
+    user.upload(mine_csv="item,b\nq1,0\nq2,1")
+    assert "Save what matters" in user.text(".controls") and user.page.evaluate("window.isAsked")
+
+
 def renew(folder):
     """As a build does after a change to a script."""
     (script,) = folder.glob("files/stage.*.js")

@@ -23,6 +23,7 @@ TASK = """([request, files]) => irt.transport.task(
 ONLY_THERE = {
     "SPSS and Stata files need the installed app. Large files are slow here.",
     "Nothing leaves this browser.",
+    "Save what matters: browsers can clear a site's storage, as Safari may after a week away.",
 }
 ONLY_HERE = {"The server keeps no answers."}
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 from irtcore.arrays import Array
 from irtcore.numerals import number
 
+from ...live.documents import OWN
 from ...live.fields import AnyField, Choice, Number, Text
 from ...live.nodes import Node, Prop, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import action, button, heading, setting, slider, view_bar
-from ...widgets.files import file_button, recent_button, undo_button
+from ...widgets.files import file_button, keeping_note, recent_button, undo_button
 from ...widgets.folds import dropdown, more
 from ...widgets.parts import part
 from ...widgets.tables import figure, scrolling, sentence
@@ -217,6 +218,7 @@ def frame(scene: Scene) -> Frame:
                 *editing.links_of_chosen(scene),
             ),
         ),
+        keeping_note(BANK.link_name(bank).startswith(OWN)),
         slider(scene, "cut"),
         part(
             "expected-box",

@@ -19,6 +19,7 @@ from ...widgets.files import (
     accepting,
     file_button,
     history_buttons,
+    keeping_note,
     paste_dialog,
     task_button,
     unreadable_formats,
@@ -165,6 +166,7 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
         ),
         el("div.bar", reopen) if opened.source.files else None,
         history_buttons(ANALYSIS),
+        keeping_note(bool(opened.source.files)),
         el("p.note", "Nothing leaves this browser." if IN_BROWSER else "The server keeps no answers."),
         scales_view.scale_picker(opened, scale),
         None

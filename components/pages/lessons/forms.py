@@ -7,7 +7,7 @@ from irtcore import InputError
 from ...live.nodes import Node, Prop, el
 from ...shell.focusing import focused, has_focus, sliders_of
 from ...shell.parts import can_be_hidden, can_be_shown
-from ...widgets.controls import action, button, labelled, menu
+from ...widgets.controls import action, button, labelled, menu, ticks
 from .format import LONGEST_TEXT
 from .questions import Staged
 
@@ -20,23 +20,12 @@ def _ticks(
     on: Collection[str],
     fixed: Collection[str] = (),
 ) -> Node:
-    ticks = (
-        button(
-            title,
-            action(does, step_id, name, name not in on),
-            role="checkbox",
-            aria_checked=name in on,
-            disabled=name in fixed,
-        )
-        for name, title in titles.items()
-    )
-    group = el("div.ticks", *ticks, role="group", aria_label=label)
-    return el("div.labelled", el("span", label), group) if titles else None
+    return ticks(label, titles, on, lambda name: action(does, step_id, name, name not in on), fixed)
 
 
 def _slider_titles(staged: Staged) -> dict[str, str]:
     sliders = staged.before.sliders
-    return {name: f"{each.symbol} {each.field.label}".strip() for name, each in sliders.items()}
+    return {name: each.title for name, each in sliders.items()}
 
 
 def showing_form(step_id: int, staged: Staged) -> Node:

@@ -7,7 +7,7 @@ from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...shell.publishing import PUBLISHED
 from ...widgets.controls import action, button, switching
-from ...widgets.files import accepting, file_button, history_buttons
+from ...widgets.files import accepting, file_button, history_buttons, keeping_note
 from ...widgets.tables import scrolling
 from ...widgets.terms import explained
 from ...widgets.words import counted
@@ -89,6 +89,7 @@ def _editor(scene: Scene) -> list[Node]:
             history_buttons(DRAFT),
             button("Start afresh", action("new"), disabled=empty),
         ),
+        keeping_note(not empty),
         el(
             "div.row",
             el(

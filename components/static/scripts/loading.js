@@ -41,6 +41,13 @@
     return Promise.all(names.map((name) => loaded.get(name)));
   }
 
+  async function register() {
+    // The folder's address without its last slash lies outside a service worker's reach. Hosts redirect it for good,
+    // and a browser that has once been told so follows that offline too.
+    if (irt.site.prefix !== "/") await fetch(irt.site.base.slice(0, -1), { redirect: "manual" }).catch(() => {});
+    await navigator.serviceWorker.register(`${irt.site.base}offline.js`);
+  }
+
   return {
     packs,
     async unpackPlotly() {
@@ -48,6 +55,6 @@
       const script = await new Response(pack.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
       return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     },
-    keepOffline: () => store().then((cache) => cache && navigator.serviceWorker.register(`${irt.site.base}offline.js`)).catch(() => {}),
+    keepOffline: () => store().then((cache) => cache && register()).catch(() => {}),
   };
 })();
