@@ -130,6 +130,7 @@
       irt.crosshair.refresh();
       irt.picker.refresh();
       irt.pen.refresh();
+      irt.sketching.refresh();
       if (hand?.range.isConnected) paint();
       else drop();
       prepare(wanted);

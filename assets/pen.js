@@ -23,11 +23,8 @@
     return [...thinned(places.slice(0, far + 1), size, tolerance), ...thinned(places.slice(far), size, tolerance).slice(1)];
   }
 
-  // To a thousandth of each axis, or finer.
-  function written(plot, places) {
-    const digits = plot.lengths.map((length) => Math.min(6, Math.max(0, Math.ceil(3 - Math.log10(Math.abs(length)) - 0.1))));
-    return [plot.name, ...places.flatMap((place) => plot.valuesAt(place).map((value, axis) => Number(value.toFixed(digits[axis]))))].join();
-  }
+  // In shares of the plot, since a hidden plot keeps the scale of its axis to itself.
+  const written = (plot, places) => [plot.name, ...places.flat().map((share) => share.toFixed(4))].join();
 
   // Each gives the line to show for the places passed so far, and the step that keeps it.
   const tools = {
@@ -54,7 +51,7 @@
         return this.around(plot, places, turn);
       },
       step(plot, places) {
-        return { changes: { spotlight: written(plot, this.around(plot, places, [[-1, -1], [1, 1]])) } };
+        return { action: ["spotlight", written(plot, this.around(plot, places, [[-1, -1], [1, 1]]))] };
       },
     },
   };

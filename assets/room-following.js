@@ -3,6 +3,7 @@
 // *waits* in the browser's store until the room has taken or refused it.
 (window.irt ??= {}).following = ({ code, epoch = "", expiry = 0, address = location.href, isAway = false, tally = "" }) => {
   const name = "following";
+  const SKETCH = /^[\d-]{50}$/;
   // `scene` is the presenter's, `drawn` the last of hers that was asked for here, and `led` where that went.
   // `nextStrip` takes the place of `strip` once its scene is drawn.
   let scene, drawn, led, strip, nextStrip, seen = "", isMoving = false;
@@ -23,7 +24,8 @@
   function withWaiting(node, [question, text]) {
     if (!Array.isArray(node)) return node;
     const [tag, props, ...children] = node;
-    if (props.id === "own-prediction") return [tag, props, `Your prediction “${text}” is waiting to be counted.`];
+    if (props.id === "own-prediction") return [tag, props, `Your ${SKETCH.test(text) ? "sketch" : `prediction “${text}”`} is waiting to be counted.`];
+    if (props["data-sheet"] && props["data-question"] === question) return [tag, { ...props, "data-waiting": text }, ...children];
     const chosen = props["data-question"] === question && props["data-text"] && { "aria-pressed": props["data-text"] === text };
     return [tag, { ...props, ...chosen }, ...children.map((child) => withWaiting(child, [question, text]))];
   }

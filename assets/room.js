@@ -27,7 +27,11 @@
   }
 
   const drawn = (tree) => irt.draw.rows(tree)(0);
-  const showStrip = (tree) => irt.stage.set({ room: tree && drawn(tree) });
+
+  function showStrip(tree) {
+    irt.stage.set({ room: tree && drawn(tree) });
+    irt.sketching.refresh();
+  }
 
   function tell({ dialog, notice, download }) {
     if (dialog) irt.stage.set({ dialog: drawn(dialog) });
@@ -135,6 +139,7 @@
     shown: (step, reply) => role?.shown(step, reply),
     ask,
     become,
+    perform,
     showStrip,
     recall,
     remember,

@@ -9,12 +9,11 @@
 
   // A place is a pair of shares of the plot, from its left and from its foot.
   function plotAt(area) {
-    const [left, right, foot, top] = area.querySelector(".drawing").dataset.axes.split(" ").map(Number);
+    const [left, right, foot, top] = area.querySelector(".drawing").dataset.axes?.split(" ").map(Number) ?? [];
     const box = area.getBoundingClientRect();
     return {
       name: area.closest(".plot").id.slice("plot-".length),
       size: [box.width, box.height],
-      lengths: [right - left, top - foot],
       placeOf: ({ clientX, clientY }) => [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height],
       valuesAt: ([across, up]) => [left + across * (right - left), foot + up * (top - foot)],
       placeAt: ([x, y]) => [(x - left) / (right - left), (y - foot) / (top - foot)],

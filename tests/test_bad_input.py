@@ -44,6 +44,13 @@ JUNK = st.sampled_from(
     ["", " ", "x", "1e999", "-", "1,", ",", "<b>", "%", "\0", "٣", "²", '"', "9" * 50]
 ) | st.text("01.,;-e |", max_size=6)
 
+SKETCHES = (
+    JUNK
+    | st.lists(
+        st.sampled_from(["00", "50", "99", "99", "07", "--", "-1", "٣٣"]), min_size=24, max_size=26
+    ).map("".join)
+    | st.lists(st.sampled_from(["00", "50", "99", "12", "80", "--"]), min_size=25, max_size=25).map("".join)
+)
 STROKES = st.lists(
     st.tuples(
         st.sampled_from(["boundaries", "information", "left-boundaries", "left-people", "error", "<b>"]),
@@ -108,6 +115,13 @@ def test_any_link_and_anything_pressed_on_it(link, data):
     if sliders := list(read_link(page, reply["query"], documents)[0].sliders):
         request = Request(page.path, reply["query"], documents=documents)
         assert_sound(json.loads(SITE.sweep(request, data.draw(st.sampled_from(sliders)), None)))
+
+
+@given(st.sampled_from(["/", "/item?hide=1", "/bank"]), st.sampled_from(["ink", "spotlight"]), STROKES | JUNK)
+def test_any_stroke(address, tool, stroke):
+    reply = show(address, action=[tool, stroke])
+    assert_sound(reply["frame"])
+    assert show(f"{reply['path']}?{reply['query']}")["notice"] == ""
 
 
 PIECES = [

@@ -4,7 +4,18 @@ from typing import Literal, NamedTuple
 
 Theme = Literal["light", "dark"]
 Style = Literal[
-    "main", "thin", "dashed", "main dashed", "guide", "cursor", "ghost", "thick", "whisker", "pen", "sketch"
+    "main",
+    "thin",
+    "dashed",
+    "main dashed",
+    "guide",
+    "cursor",
+    "ghost",
+    "thick",
+    "whisker",
+    "pen",
+    "sketch",
+    "haze",
 ]
 
 
@@ -65,6 +76,7 @@ STROKES: dict[Style, Stroke] = {
     "whisker": Stroke(2, opacity=0.6),
     "pen": Stroke(4),
     "sketch": Stroke(2.5, opacity=0.45),
+    "haze": Stroke(2, opacity=0.15),
 }
 AREA_OPACITY = 0.22
 POINT_SIZE = 9

@@ -150,6 +150,7 @@ def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -
     paths, spots = _paths_and_spots(plot)
     grows = any(isinstance(axis.growth, np.ndarray) for axis in (plot.x, plot.y))
     is_set_by_a_press = bool(plot.cursor_slider)
+    hides_its_scale = plot.is_blank and len(plot.y.ticks) == 1
     drawing = el(
         "svg.drawing",
         _GROUND,
@@ -160,7 +161,7 @@ def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -
         role="img",
         aria_label=spoken(plot),
         data_values=to_json(values).decode() if values else None,
-        data_axes=f"{plot.x.low} {plot.x.high} {plot.y.low} {plot.y.high}",
+        data_axes=None if hides_its_scale else f"{plot.x.low} {plot.x.high} {plot.y.low} {plot.y.high}",
         data_drag=plot.cursor_slider or None,
         data_from=plot.x.low if is_set_by_a_press else None,
         data_span=plot.x.high - plot.x.low if is_set_by_a_press else None,

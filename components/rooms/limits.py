@@ -6,7 +6,7 @@ import time
 MOST_ROOMS = 50
 MOST_FOLLOWERS = 500
 MOST_QUESTIONS = 100
-LARGEST_MESSAGE = 3 * 2**20
+LARGEST_MESSAGE = 4 * 2**20
 """A presenter's copy of a full room fits."""
 IDLE_SECONDS = 30 * 60
 """A server forgets a room whose presenter has been gone for this long. She can bring it back."""

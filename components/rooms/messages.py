@@ -19,6 +19,7 @@ Name = Annotated[str, Field(max_length=40)]
 Option = Annotated[str, Field(max_length=250)]
 Words = Annotated[str, Field(max_length=2000)]
 Link = Annotated[str, Field(max_length=2 * LONGEST_LINK)]
+Extent = Annotated[FiniteFloat, Field(ge=-1e9, le=1e9)]
 Kept = Annotated[str, Field(max_length=LARGEST_MESSAGE)]
 """A room's `Record`, of which the presenter's browser keeps a copy."""
 
@@ -42,12 +43,14 @@ class Asked:
     step: Annotated[int, Field(ge=1, le=999)]
     prompt: Words
     options: Annotated[tuple[Option, ...], Field(max_length=100)] = ()
-    """None, if it asks for a number."""
+    """None, if it asks for a number or a sketch."""
     low: FiniteFloat | None = None
     high: FiniteFloat | None = None
     answer: Words = ""
     """Empty until Reveal."""
     vote: Annotated[int, Field(ge=1, le=MOST_QUESTIONS)] = 1
+    sheet: tuple[Option, Extent, Extent, Extent, Extent] | None = None
+    """If it asks for a sketch: the plot, and its left, right, foot and top."""
 
     @property
     def question(self) -> str:

@@ -9,7 +9,8 @@ from pydantic import Field
 from irtcore import InputError
 from irtcore.numerals import write_number
 
-from ..pages.lessons.questions import NO_NUMBER, guess_in, out_of_bounds
+from ..pages.lessons.questions import NO_NUMBER, NO_OPTION, NO_SKETCH, guess_in, out_of_bounds
+from ..plots.sketches import heights_in
 from .limits import MOST_FOLLOWERS, MOST_QUESTIONS
 from .messages import Asked, Name, Option
 
@@ -17,10 +18,14 @@ _LARGEST_GUESS = 1e6
 
 
 def as_prediction(asked: Asked, typed: str) -> str:
-    """One of the options, or a number in its shortest form."""
+    """One of the options, a sketch, or a number in its shortest form."""
+    if asked.sheet:
+        if heights_in(typed) is None:
+            raise InputError(NO_SKETCH)
+        return typed
     if asked.options:
         if typed not in asked.options:
-            raise InputError("That is not one of the options.")
+            raise InputError(NO_OPTION)
         return typed
     guess = guess_in(typed.strip())
     if guess is None:
@@ -64,6 +69,11 @@ class Tally:
     @property
     def total(self) -> int:
         return sum(self.counts.values())
+
+    @property
+    def sketches(self) -> list[str]:
+        whole = ((text, count) for text, count in self.counts.items() if heights_in(text) is not None)
+        return [text for text, count in whole for _ in range(count)][:MOST_FOLLOWERS]
 
     @property
     def numbers(self) -> list[float]:

@@ -17,7 +17,7 @@ from ..site import PAGES, SITE, surround
 from .dialogs import command
 from .messages import read
 from .record import Tally
-from .tallies import draw_on, tally_section
+from .tallies import draw_on, lay_sketches, tally_section
 from .views import question_id, view_of
 
 _DOOR = command("Room", "door", title="Start or join a live room")
@@ -73,7 +73,11 @@ def _with_tally(scene: Scene, playing: Playing, tally: Tally, banner: Node) -> d
     if not is_answered or question_id(staged) != tally.question:
         return {}
     frame = shown_frame(scene)
-    left_out = None if staged.options or has_moved(scene, staged) else draw_on(frame, staged.solution, tally)
+    left_out = None
+    if staged.is_sketch:
+        lay_sketches(frame, staged, tally)
+    elif not (staged.options or has_moved(scene, staged)):
+        left_out = draw_on(frame, staged.solution, tally)
     return {
         "banner": el("div.banners", banner, tally_section(staged, tally, left_out)),
         "frame": draw(scene, frame),

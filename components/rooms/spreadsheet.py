@@ -4,11 +4,15 @@ from irtcore.numerals import as_number
 
 from ..live.page import Download
 from ..live.requests import to_save
+from ..plots.sketches import Sheet, heights_in
 from .record import Poll, Record
 
 
 def _cell(text: str, poll: Poll) -> float | str:
-    """Options stay text, whatever they look like."""
+    """Options stay text, whatever they look like. A sketch is its heights from left to right."""
+    if poll.asked.sheet and (heights := heights_in(text)) is not None:
+        values = Sheet(*poll.asked.sheet).values(heights)
+        return "Heights: " + " ".join("?" if x != x else f"{x:.3g}" for x in values)
     number = None if poll.asked.options else as_number(text)
     return text if number is None else number
 

@@ -3,6 +3,7 @@
 from urllib.parse import parse_qsl
 
 from ..live.nodes import Node, el
+from ..widgets.sketch_pad import sketch_pad
 from .addresses import Addresses
 from .codes import spelled
 from .dialogs import as_typed, command
@@ -107,9 +108,20 @@ def _form(asked: Asked, own: str) -> Node:
     return el("form.row.predicting", box, send, data_room="predict", data_question=asked.id)
 
 
+def _way_to_answer(screen: Screen, own: str) -> Node:
+    if (asked := screen.asked) and asked.sheet:
+        return sketch_pad(asked.sheet, own, asked.id, is_open=screen.is_asking, data_room="predict")
+    return _form(asked, own) if asked and screen.is_asking else None
+
+
 def _status(screen: Screen, own: str) -> str:
     if not screen.asked:
         return "Following the presenter" + f": {screen.where}" * bool(screen.where)
+    if screen.asked.sheet and screen.is_asking:
+        again = "You are asked again. " * (screen.asked.vote > 1)
+        return "Your sketch is in. Draw over it to change it." if own else f"{again}Draw in the dashed frame."
+    if screen.asked.sheet and own:
+        return "Your sketch is dashed."
     if screen.is_asking:
         return (
             f"You predict {_as_shown(own, screen.asked)}. You can still change it."
@@ -140,7 +152,7 @@ def for_follower(screen: Screen, own: str, problem: str, *, is_away: bool) -> No
             _with_leave(back, el("p", text, role="status", id="room-state")), classes="follows away"
         )
     return _strip(
-        _form(screen.asked, own) if screen.asked and screen.is_asking else None,
+        _way_to_answer(screen, own),
         _with_leave(
             el(
                 "p",

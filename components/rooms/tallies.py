@@ -1,4 +1,4 @@
-"""Show what a room predicted: as bars for options, and for numbers as dots beside the true value."""
+"""Show what a room predicted: options as bars, numbers as dots beside the true value, sketches as lines."""
 
 from collections import Counter
 from fnmatch import fnmatchcase
@@ -13,6 +13,8 @@ from ..plots.axes import Axis, around_zero, from_zero
 from ..plots.labels import clear_of
 from ..plots.marks import Anchor, Handle, Label, Line, Mark, Points
 from ..plots.plot import Plot
+from ..plots.sketches import heights_in
+from ..plots.styles import Style
 from ..plots.svg import svg_figure
 from ..shell.drawing import plots_of
 from ..widgets.words import counted
@@ -25,6 +27,7 @@ _CLEARANCE, _DOT_GAP, _LONGEST_ROW = 0.055, 0.028, 0.2
 _LABEL_WIDTH = 0.28
 """On a phone, where it takes the largest share."""
 _MOST_TRIED = 20
+_CROWD = 25
 _FAR = 5
 """A prediction that is this many times the answer's size would squeeze all others together."""
 
@@ -101,6 +104,18 @@ def draw_on(frame: Frame, fact: Fact, tally: Tally) -> int | None:
     return left_out
 
 
+def lay_sketches(frame: Frame, staged: Staged, tally: Tally) -> None:
+    """Under the true curve, each so pale that they darken where many agree."""
+    if plot := plots_of(frame).get(staged.sheet.plot):
+        style: Style = "sketch" if tally.total < _CROWD else "haze"
+        plot.marks[:0] = [
+            staged.sheet.line(heights, _colour_of(vote, tally), style)
+            for vote in _votes(tally)
+            for heights in map(heights_in, vote.sketches)
+            if heights is not None
+        ]
+
+
 def _number_line(fact: Fact, tally: Tally) -> tuple[Node, int]:
     right = float(fact.value)
     numbers = (x for vote in _votes(tally) for x in vote.numbers)
@@ -133,8 +148,8 @@ def _colour_of(vote: Tally, tally: Tally) -> str:
     return _COLOUR if vote is tally else _EARLIER
 
 
-def _heading(vote: Tally, tally: Tally, count: int) -> str:
-    return f"Vote {vote.vote}: " * bool(tally.earlier) + counted(count, "prediction")
+def _heading(vote: Tally, tally: Tally, count: int, *noun: str) -> str:
+    return f"Vote {vote.vote}: " * bool(tally.earlier) + counted(count, *noun or ["prediction"])
 
 
 def _of_numbers(staged: Staged, tally: Tally, left_out: int | None) -> list[Node]:
@@ -155,6 +170,19 @@ def _of_numbers(staged: Staged, tally: Tally, left_out: int | None) -> list[Node
         return el("p", key, " ", el("b", f"{_heading(vote, tally, len(numbers))}. "), text)
 
     return [el("div", *(summary(vote) for vote in _votes(tally) if vote.numbers)), line]
+
+
+def _of_sketches(staged: Staged, tally: Tally) -> list[Node]:
+    def summary(vote: Tally) -> Node:
+        verdicts = Counter(map(staged.fault_of_sketch, vote.sketches))
+        text = f"{verdicts.pop('', 'None')} kept close to the curve."
+        if verdicts:
+            fault, count = verdicts.most_common(1)[0]
+            text += f" {count} {'was' if count == 1 else 'were'} {fault}."
+        heading = _heading(vote, tally, len(vote.sketches), "sketch", "sketches")
+        return el("p", el("span.swatch", classes=_colour_of(vote, tally)), " ", el("b", f"{heading}. "), text)
+
+    return [el("div", *(summary(vote) for vote in _votes(tally) if vote.sketches))]
 
 
 def _of_options(staged: Staged, tally: Tally) -> list[Node]:
@@ -178,8 +206,10 @@ def _of_options(staged: Staged, tally: Tally) -> list[Node]:
 
 def tally_section(staged: Staged, tally: Tally, left_out: int | None) -> Node:
     """`left_out` is what `draw_on` gave, or None if the predictions are on no plot."""
-    if not (tally.total if staged.options else tally.numbers):
+    if not (tally.sketches if staged.is_sketch else tally.total if staged.options else tally.numbers):
         content: list[Node] = [el("p", "Nobody made a prediction.")]
+    elif staged.is_sketch:
+        content = _of_sketches(staged, tally)
     elif staged.options:
         content = _of_options(staged, tally)
     else:

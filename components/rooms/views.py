@@ -78,7 +78,8 @@ def question_id(staged: Staged) -> str:
     """The same for the presenter's step and for the followers' copy of it."""
     assert staged.question
     step, question = _public_step(staged, ""), staged.question
-    return digest(step.scene, step.caption, question.prompt, question.fact, question.change)[:12]
+    sought = question.fact + question.sketch + question.curve
+    return digest(step.scene, step.caption, question.prompt, sought, question.change)[:12]
 
 
 def _asked(playing: Playing, number: int, staged: Staged, *, revealed: bool) -> Asked:
@@ -87,7 +88,8 @@ def _asked(playing: Playing, number: int, staged: Staged, *, revealed: bool) -> 
     answer = right if isinstance(right, str) else write_number(round(right, 6))
     options = tuple(map(str, staged.options))
     title = playing.lesson.title
-    return Asked(question_id(staged), title, number, staged.prompt, options, low, high, answer * revealed)
+    asked = Asked(question_id(staged), title, number, staged.prompt, options, low, high, answer * revealed)
+    return replace(asked, sheet=(*staged.sheet,)) if staged.is_sketch else asked
 
 
 def _from_the_example(scene: Scene, staged: Staged) -> Scene | None:

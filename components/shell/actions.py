@@ -8,7 +8,7 @@ from ..live.links import read_link
 from ..live.page import Outcome
 from ..live.requests import Request, change
 from ..live.scene import Scene
-from . import dialogs, exports, inspecting, pen, slides
+from . import dialogs, exports, inking, inspecting, slides
 
 
 def _open(scene: Scene, query: str, keep: list[str]) -> Scene:
@@ -53,8 +53,9 @@ ACTIONS: dict[str, Callable[..., Scene | Outcome]] = {
     "preset": preset,
     "reset": reset,
     "pin": pin,
-    "ink": pen.add_stroke,
-    "clear": pen.clear,
+    "ink": inking.add_stroke,
+    "spotlight": inking.place_spotlight,
+    "clear": inking.clear,
     "recent": dialogs.recent,
     "shortcuts": dialogs.shortcuts,
     "table": inspecting.plot_table,

@@ -27,6 +27,11 @@ def _stand_in(node: Node, found: Part) -> Node:
     return part(*found, shown)
 
 
+def axis_of(plot: str) -> str:
+    """The name by which the numbers of a hidden plot's axis are spared."""
+    return f"axis-of-{plot}"
+
+
 def hiding(frame: Frame, spared: Collection[str]) -> Frame:
     """The parts to spare are named, and not those to hide, so that another view gives nothing away."""
 
@@ -37,6 +42,8 @@ def hiding(frame: Frame, spared: Collection[str]) -> Frame:
 
     def hide(node: Node) -> Node:
         found = part_of(node)
+        if isinstance(node, Plot) and axis_of(node.name) in spared:
+            return replace(node.blank(), y=node.y)
         if found and any(each is node for each in hidden_with(node)):
             return node if found.name in spared else _stand_in(node, found)
         if not isinstance(node, list) or prop(node, "data-given"):

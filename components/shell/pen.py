@@ -1,13 +1,11 @@
-"""The pen and the spotlight: their buttons, their actions and their marks. assets/pen.js follows the hand."""
+"""The pen and the spotlight: their buttons and their marks. assets/pen.js follows the hand."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from ..live.fields import INK, SPOTLIGHT
-from ..live.ink import write_strokes
 from ..live.nodes import Node, el
-from ..live.requests import Request
 from ..live.scene import Scene
 from ..plots.marks import Area, Line
 from ..plots.plot import Plot
@@ -36,15 +34,6 @@ PUT_DOWN_BUTTON = el(
 
 def has_ink(scene: Scene) -> bool:
     return bool(scene[INK.name] or scene[SPOTLIGHT.name])
-
-
-def add_stroke(scene: Scene, _: Request, stroke: str) -> Scene:
-    """The same stroke twice is one, as after a reload that sends it again."""
-    return scene.set(INK.name, write_strokes([*dict.fromkeys([*scene[INK.name], *INK.parse(stroke)])]))
-
-
-def clear(scene: Scene, _: Request) -> Scene:
-    return scene.without([INK, SPOTLIGHT])
 
 
 def _strokes(scene: Scene, plot: Plot) -> Line | None:

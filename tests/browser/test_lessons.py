@@ -8,11 +8,11 @@ from playwright.sync_api import expect
 from irt_explorer.pages.lessons.format import shipped
 from tests.browser.views import LESSONS
 
-# Worked by hand from the models' equations, in the order of the questions.
+# Worked by hand from the models' equations, in the order of the questions. A sketch is typed as heights.
 ANSWERS = {
-    "rasch-to-4pl": ["0.5", "It falls", "0.625", "It falls"],
-    "boundaries-and-categories": ["0.349", "It falls", "0.5"],
-    "tour": ["No", "77"],
+    "rasch-to-4pl": ["0.5", "It falls", "0.625", "It falls", "2222235788888"],
+    "boundaries-and-categories": ["0.349", "It falls", "012346789", "0.5"],
+    "tour": ["No", "77", "001357899"],
     "rasch-against-samejima": ["23", "It rises", "It stays the same"],
     "logits-and-thresholds": ["They stay put"],
     "steps-and-disorder": ["It falls", "0.1554", "It stays the same"],
@@ -33,7 +33,9 @@ OVERFLOWING = (
 
 def answer(user, text):
     banner = user.page.locator(".lesson .words")
-    if banner.locator("input").count():
+    if banner.locator(".sketch-pad").count():
+        user.fill(banner.locator("input"), text or "99")
+    elif banner.locator("input").count():
         user.fill("Your answer", text or "99")
     else:
         (

@@ -14,6 +14,7 @@ from irt_explorer.site import SITE
 from tests.showing import show
 
 STROKE = "boundaries,-1,0.25,2,0.75"
+IN_SHARES = "boundaries,0.375,0.25,0.75,0.75"
 
 
 def plots(query):
@@ -32,8 +33,8 @@ def test_a_stroke_keeps_its_place_on_a_wider_axis_and_under_hidden_curves():
 
 
 def test_strokes_add_up_once_each_until_they_are_cleared():
-    reply = show(f"/item?ink={STROKE}&spotlight={STROKE}", action=["ink", "information,0,0"])
-    reply = show(f"/item?{reply['query']}", action=["ink", "information,0,0"])
+    reply = show(f"/item?ink={STROKE}&spotlight={STROKE}", action=["ink", "information,0.5,0"])
+    reply = show(f"/item?{reply['query']}", action=["ink", "information,0.5,0"])
     assert ink_of(reply) == f"{STROKE}~information,0,0"
     assert show(f"/item?{reply['query']}", action=["clear"])["query"] == show("/item")["query"]
 
@@ -42,7 +43,7 @@ def test_strokes_add_up_once_each_until_they_are_cleared():
     "full", ["~".join(f"boundaries,0,{k}" for k in range(MOST_STROKES)), "boundaries" + ",0,0" * MOST_POINTS]
 )
 def test_a_stroke_too_many_is_refused_and_the_others_stay(full):
-    reply = show(f"/item?ink={full}", action=["ink", STROKE])
+    reply = show(f"/item?ink={full}", action=["ink", IN_SHARES])
     assert (reply["notice"], ink_of(reply)) == (FULL, full)
 
 
@@ -83,6 +84,6 @@ def test_only_a_lesson_with_strokes_needs_the_new_version():
 
 
 def test_her_strokes_stay_for_the_answer_and_go_with_the_step():
-    asking = show(show("/?lesson=rasch-to-4pl&step=2", followed=True)["goTo"][1:], action=["ink", STROKE])
+    asking = show(show("/?lesson=rasch-to-4pl&step=2", followed=True)["goTo"][1:], action=["ink", IN_SHARES])
     answered = show(f"/item?{asking['query']}", action=["turn", 1])
     assert (ink_of(answered), ink_of(show(f"/item?{answered['query']}", action=["turn", 1]))) == (STROKE, "")

@@ -14,6 +14,7 @@ from tests.showing import texts
 BASE = "https://course.example/irt/"
 FIRST_QUESTION = "/item?model=rasch&theta=1&b=1&labels=Wrong,Right&lesson=rasch-to-4pl&step=1"
 """One turn before the chance of a right answer at θ = b is asked for. Two more lead to a trend."""
+SKETCH_QUESTION = "/?lesson=rasch-to-4pl&step=6"
 
 
 def over_http(url):

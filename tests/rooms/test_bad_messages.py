@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from irt_explorer.rooms import limits
-from tests.rooms.people import FIRST_QUESTION, Follower, Person, Presenter
+from tests.rooms.people import FIRST_QUESTION, SKETCH_QUESTION, Follower, Person, Presenter
 from tests.showing import assert_sound
-from tests.test_bad_input import JUNK, NUMBERS, links
+from tests.test_bad_input import JUNK, NUMBERS, SKETCHES, STROKES, links
 
 TEXTS = NUMBERS | JUNK | st.sampled_from(["It rises", "\ud800", "x" * 3000, "/item", "http://[/", "50%"])
 VALUES = st.recursive(
@@ -26,9 +26,10 @@ def without_rates(monkeypatch):
 
 
 @contextmanager
-def presenting(post):
+def presenting(post, *, is_sketch=False):
     """Hypothesis abandons some examples midway, and their rooms would fill the server."""
-    presenter = Presenter(post).open(FIRST_QUESTION).turn()
+    presenter = Presenter(post)
+    presenter.open(SKETCH_QUESTION) if is_sketch else presenter.open(FIRST_QUESTION).turn()
     try:
         yield presenter
     finally:
@@ -96,6 +97,26 @@ def test_any_tally(post, data):
         tally["counts"] = data.draw(st.dictionaries(TEXTS, st.integers(-1, 501), max_size=4))
         shown = follower.draw(follower.follow()["scene"]["place"], tally=json.dumps(tally))
         assert_sound(shown["banner"])
+
+
+@given(st.data())
+def test_any_sketch_and_any_stroke(post, storages, data):
+    with presenting(post, is_sketch=True) as presenter:
+        follower = Follower(post, presenter.code)
+        for _ in range(2):
+            told = follower.predict(data.draw(SKETCHES))
+            assert "Your sketch is in" in told or "all the way across" in told
+        presenter.set(ink=data.draw(STROKES | TEXTS.filter(lambda text: text.isascii())))
+        if data.draw(st.booleans()):
+            storages[0].delete(f"room:{presenter.code}")
+        status, reply = post("/_room", damaged(presenter.message(kept=presenter.kept), data))
+        assert status == 200 or (status == 400 and reply["notice"])
+        assert_sound(follower.look()["frame"])
+        presenter.turn().counts()
+        tally = {"question": presenter.view["asked"]["id"], "counts": {data.draw(SKETCHES): 2}}
+        shown = follower.draw(presenter.place, tally=json.dumps(damaged(tally | {"earlier": tally}, data)))
+        assert_sound(shown["banner"])
+        assert_sound(shown["frame"])
 
 
 @given(links())

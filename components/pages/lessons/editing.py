@@ -23,6 +23,7 @@ from ...widgets.dialog import dialog
 from . import format
 from .draft import DRAFT, Draft
 from .format import LESSON_MEGABYTES, LONGEST_TEXT, Lesson, Question, Step
+from .forms import ON
 from .player import DRAFTED, OWN, Playing
 from .questions import Staged
 
@@ -141,7 +142,10 @@ def edit_question(scene: Scene, step_id: int, part: str, text: str) -> Scene:
     elif part == "value":
         part, text = "change", f"{question.change.partition('=')[0]}={text.strip()}"
     edited = replace(question, **{part: printable(text)})  # type: ignore[arg-type]
-    if (edited.fact, bool(edited.change)) != (question.fact, bool(question.change)):
+    if part == "fact":
+        panel, is_sketch, curve = edited.fact.partition(ON)
+        edited = replace(edited, fact="" if is_sketch else panel, sketch=panel * bool(is_sketch), curve=curve)
+    if len({(each.fact, each.sketch, bool(each.change)) for each in (edited, question)}) > 1:
         edited = replace(edited, hides=None)  # The answer now stands elsewhere.
     return _put(scene, step_id, replace(step, question=edited))
 

@@ -29,7 +29,7 @@ _NAME = re.compile(r"[\w-]{1,100}")
 @dataclass(frozen=True)
 class Question:
     prompt: str
-    fact: str
+    fact: str = ""
     """The name of one of the frame's facts. irtcore gives its value each time, so no answer is stored."""
     change: str = ""
     """Settings, as in a link, whose effect is to be predicted."""
@@ -37,6 +37,10 @@ class Question:
     explanation: str = ""
     hides: tuple[str, ...] | None = None
     """The parts that wait for the answer. None leaves the choice to the fact."""
+    sketch: str = ""
+    """In place of a fact: the panel on which people are to sketch a curve."""
+    curve: str = ""
+    """That curve's name."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,8 @@ class Lesson:
 def _version_for(lesson: Lesson) -> int:
     """A lesson that earlier releases can play stays open to them."""
     settings = {name.lower() for step in lesson.steps for name, _ in parse_qsl(step.scene.partition("?")[2])}
-    return 2 if settings.isdisjoint(DRAWN) else VERSION
+    has_a_sketch = any(step.question and step.question.sketch for step in lesson.steps)
+    return 2 if settings.isdisjoint(DRAWN) and not has_a_sketch else VERSION
 
 
 def dump(lesson: Lesson) -> Stored:
@@ -108,7 +113,11 @@ def _names(given: Stored, field: str, where: str) -> tuple[str, ...]:
 
 
 def _question(given: Stored, where: str) -> Question:
-    texts = _texts(Question, given, where, needed=("prompt", "fact"), nested=("hides",))
+    is_sketch = isinstance(given, dict) and bool(given.get("sketch") or given.get("curve"))
+    needed = ("prompt", "sketch", "curve") if is_sketch else ("prompt", "fact")
+    texts = _texts(Question, given, where, needed=needed, nested=("hides",))
+    if is_sketch and (texts.get("fact") or not (_NAME.fullmatch(texts["sketch"]) and texts["curve"])):
+        raise InputError(f"{where} should have either a “fact”, or a panel as its “sketch” and a “curve”.")
     return Question(**texts, hides=_names(given, "hides", where) if "hides" in given else None)
 
 

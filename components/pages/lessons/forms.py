@@ -5,11 +5,16 @@ from collections.abc import Collection, Mapping
 from irtcore import InputError
 
 from ...live.nodes import Node, Prop, el
+from ...shell.drawing import plots_of
 from ...shell.focusing import focused, has_focus, sliders_of
 from ...shell.parts import can_be_hidden, can_be_shown
 from ...widgets.controls import action, button, labelled, menu, ticks
 from .format import LONGEST_TEXT
-from .questions import Staged
+from .questions import Staged, curve_in_words
+
+ON = ":"
+"""Between a panel and its curve, in the menu of what a question asks for. No fact's name has it."""
+_MOST_CURVES = 12
 
 
 def _ticks(
@@ -55,6 +60,8 @@ def _answer(staged: Staged) -> Node:
         return el("p.warning", str(error))
     if not staged.is_ready or staged.is_on_own_work:
         return el("p.note", "The answer is worked out when the step is played.")
+    if staged.is_sketch:
+        return el("p.note", "A sketch is right if it keeps within a tenth of the plot's height of the curve.")
     answer = f"{staged.solution.description}: {staged.before_and_after()}"
     return el("p.note", f"The answer, worked out each time: {answer}.")
 
@@ -83,6 +90,12 @@ def question_form(step_id: int, staged: Staged) -> Node:
 
     changed, _, value = question.change.partition("=")
     facts = {name: fact.description for name, fact in staged.facts_before.items()}
+    facts |= {
+        f"{name}{ON}{curve.name}": f"A sketch of {curve_in_words(plot, curve.name)}"
+        for name, plot in plots_of(staged.frame).items()
+        for curve in plot.curves[:_MOST_CURVES]
+    }
+    asked_for = f"{question.sketch}{ON}{question.curve}" if question.sketch else question.fact
     scene = staged.before.replace(**staged.focus)
     shown = focused(staged.frame, scene) if has_focus(scene) else staged.frame
     return el(
@@ -90,7 +103,7 @@ def question_form(step_id: int, staged: Staged) -> Node:
         box("Question", "prompt", question.prompt, placeholder=staged.plain_prompt),
         el(
             "div.pair",
-            drop_down("It asks for", "fact", facts, question.fact),
+            drop_down("It asks for", "fact", facts, asked_for),
             drop_down("After changing", "slider", {"": "Nothing"} | _slider_titles(staged), changed),
             box("To", "value", value, saves=False) if changed else None,
         ),

@@ -16,6 +16,7 @@ from ...shell.dialogs import share_view
 from ...shell.focusing import whole_page_button
 from ...shell.publishing import taking_a_site
 from ...widgets.controls import action, button, setting
+from ...widgets.sketch_pad import sketch_pad
 from ...widgets.terms import explained
 from .format import Lesson, shipped, unpack
 from .questions import Staged, filled
@@ -52,7 +53,8 @@ class Playing:
         except InputError:
             target = staged.before  # The step itself will say what is wrong with its question.
         if revealed and step == scene["step"] and not scene["revealed"]:
-            target = target.taking(scene, DRAWN)  # What was drawn as a guess meets the answer.
+            # What was drawn as a guess meets the answer.
+            target = target.taking(scene, [*DRAWN, *["answer"] * staged.is_sketch])
         if staged.hidden and not revealed:
             target = target.replace(hide=1, spare=staged.spared)
         return target.replace(
@@ -106,6 +108,8 @@ def _question(scene: Scene, staged: Staged, *, is_checked: bool) -> list[Node]:
             else "waits for the data"
         )
         return [el("p.note", f"The question {why}.")]
+    if staged.is_sketch and is_checked:
+        return _sketching(scene, staged)
     if scene["revealed"]:
         return [
             el(
@@ -149,6 +153,19 @@ def _question(scene: Scene, staged: Staged, *, is_checked: bool) -> list[Node]:
             el("b", staged.prompt),
             el("span.row.wrapping", *answers) if answers else el("span.row.your-answer", *box),
         ),
+        el("p", feedback, role="status", id="feedback", classes="right" if is_right else "wrong"),
+    ]
+
+
+def _sketching(scene: Scene, staged: Staged) -> list[Node]:
+    own, is_open = scene["answer"], not scene["revealed"]
+    pad = sketch_pad(staged.sheet, own, f"{scene['lesson']} {scene['step']}", is_open=is_open)
+    if not is_open:
+        key = el("p.note", "Your sketch is dashed.") if own else None
+        return [*_question(scene, staged, is_checked=False), key, pad]
+    is_right, feedback = staged.feedback(own) if own else (False, "")
+    return [
+        el("p", el("b", staged.prompt), " ", el("span.note", "Draw in the dashed frame."), " ", pad),
         el("p", feedback, role="status", id="feedback", classes="right" if is_right else "wrong"),
     ]
 
@@ -244,7 +261,8 @@ def turn(scene: Scene, request: Request, by: int) -> Scene | Outcome:
     if target is None:
         return Outcome(scene, go_to=_index(scene))
     # Only the browser has the documents that another page needs.
-    return Outcome(scene, go_to=target.link(request.fragment)) if page_of(target).documents else target
+    address = link_to(target.form.path, target.query(), request.fragment)
+    return Outcome(scene, go_to=address) if page_of(target).documents else target
 
 
 def arrive(scene: Scene, request: Request) -> Scene | Outcome:

@@ -7,10 +7,13 @@ from functools import cached_property
 from urllib.parse import parse_qsl
 
 from irtcore import InputError
+from irtcore.arrays import Array
 from irtcore.numerals import as_number, number, quoted
 
 from ...live.page import Fact
 from ...live.wording import sentences
+from ...plots.plot import Plot
+from ...plots.sketches import Sheet, as_sketch, fault_of, heights_in
 from ...shell.drawing import plots_of
 from ...widgets.words import brief, listed, significant
 from .staging import Setting
@@ -18,6 +21,8 @@ from .staging import Setting
 RISES, STAYS, FALLS = TRENDS = ("It rises", "It stays the same", "It falls")
 NO_NUMBER = "Type a number, in digits."
 """An example might be the answer, and one that never was would tell what it is not."""
+NO_OPTION = "That is not one of the options."
+NO_SKETCH = "Draw the curve all the way across the plot."
 _CLOSE_ENOUGH = 0.05
 _SHARE_OF_THE_ROOM = 0.2
 _ROUNDING = 0.0051
@@ -39,6 +44,10 @@ def _in_a_sentence(description: str) -> str:
         if found := re.match(start, description):
             return found.expand(words) + description[found.end() :]
     return description[:1].lower() + description[1:]
+
+
+def curve_in_words(plot: Plot, name: str) -> str:
+    return f"the curve {f'of {name} ' * (len(plot.curves) > 1)}in “{plot.full_title}”"
 
 
 def written(value: float | str) -> str:
@@ -93,6 +102,37 @@ def filled(text: str, facts: Mapping[str, Fact] | None) -> str:
 class Staged(Setting):
     """A step with the answer to its question."""
 
+    @property
+    def is_sketch(self) -> bool:
+        return bool(self.question and self.question.sketch)
+
+    @cached_property
+    def _sought(self) -> tuple[Sheet, Array, str]:
+        """The sheet, which holds the scene before and after the change, the true curve, and its words."""
+        assert self.question
+        name, wanted = self.question.sketch, self.question.curve
+        before, plot = (plots_of(frame).get(name) for frame in (self.frame, self.frame_after))
+        curves = {} if not plot or plot.is_covered else {each.name: each for each in plot.curves}
+        if not (before and plot and wanted in curves):
+            raise InputError(
+                f"Its question asks for a sketch of {quoted(wanted)} on {quoted(name)}, which"
+                f" the scene does not have{' after the change' * bool(self.change)}."
+            )
+        y = before.y.holding(plot.y)
+        sheet = Sheet(name, float(before.x.low), float(before.x.high), float(y.low), float(y.high))
+        truth = sheet.heights_of(curves[wanted])
+        if heights_in(as_sketch(truth)) is None:
+            raise InputError(f"{quoted(wanted)} does not run across its plot, so it cannot be sketched.")
+        return sheet, truth, curve_in_words(plot, wanted)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._sought[0]
+
+    def fault_of_sketch(self, answer: str) -> str:
+        heights = heights_in(answer)
+        return "unfinished" if heights is None else fault_of(heights, self._sought[1])
+
     @cached_property
     def _asked(self) -> tuple[Fact, Fact]:
         """The fact before and after the change."""
@@ -115,6 +155,8 @@ class Staged(Setting):
     def solution(self) -> Fact:
         """After a change, a number is asked for as a trend."""
         assert self.question
+        if self.is_sketch:
+            return Fact(self._sought[2], as_sketch(self._sought[1]))
         old, new = self._asked
         if isinstance(old.value, str) or isinstance(new.value, str) or not self.question.change:
             return new
@@ -131,6 +173,9 @@ class Staged(Setting):
             f"{symbols.get(name, name)} becomes {x.replace('-', '−')}" for name, x in parse_qsl(self.change)
         ]
         supposing = f"Suppose that {listed(changes)}. " if changes else ""
+        if self.is_sketch:
+            plot = plots_of(self.frame).get(self.question.sketch)
+            return f"{supposing}Sketch {curve_in_words(plot, self.question.curve)}." if plot else ""
         return f"{supposing}Predict {_in_a_sentence(fact.description)}." if fact else ""
 
     @property
@@ -141,6 +186,8 @@ class Staged(Setting):
     def is_right(self, answer: float | str) -> bool:
         """Where options tie, each of them is. A change that is too small to see may be called none."""
         right = self.solution.value
+        if self.is_sketch:
+            return not self.fault_of_sketch(str(answer))
         if isinstance(right, str):
             is_near_enough = answer == STAYS and self._hardly_changes
             return is_near_enough or answer in [right, *re.split(", | or ", right)]
@@ -150,12 +197,32 @@ class Staged(Setting):
     def options(self) -> Sequence[str]:
         return self.solution.options
 
+    def fault_in(self, answer: str) -> str:
+        """Why a text is no answer at all, not even a wrong one."""
+        if self.is_sketch:
+            return NO_SKETCH * (heights_in(answer) is None)
+        if isinstance(self.solution.value, str):
+            return NO_OPTION * (answer not in map(str, self.options))
+        guess = guess_in(answer)
+        return NO_NUMBER if guess is None else out_of_bounds(guess, *self.solution.bounds)
+
+    def said(self, answer: str) -> str:
+        """An answer as people can read it."""
+        if not self.is_sketch:
+            return answer
+        fault = self.fault_of_sketch(answer)
+        return f"A sketch that is {fault}" if fault else "A close sketch"
+
     def feedback(self, answer: str) -> tuple[bool, str]:
         assert self.question
         right = self.solution.value
         hint = filled(self.question.hint, self.facts_before) or (
             "Try it with the slider, and watch." if self.question.change else "Press Peek, or H, to see it."
         )
+        if self.is_sketch:
+            if fault := self.fault_of_sketch(answer):
+                return False, self.fault_in(answer) or f"It is {fault}. {hint}"
+            return True, "Right."
         if isinstance(right, str):
             if not self.is_right(answer):
                 return False, f"Not quite. {hint}"
@@ -184,6 +251,8 @@ class Staged(Setting):
         return f"{written(old)} → {written(old)}" if self.solution.value == STAYS else _told_apart(old, new)
 
     def answer_in_words(self) -> str:
+        if self.is_sketch:
+            return "Here is the true curve."
         subject = _in_a_sentence(self.solution.description)
         return f"{subject[:1].upper()}{subject[1:]}: {self.before_and_after()}."
 

@@ -16,6 +16,7 @@ from ...live.page import Fact, Frame, frame_of
 from ...live.requests import changed_as_in_a_link
 from ...live.scene import Scene
 from ...shell.focusing import sliders_of
+from ...shell.hiding import axis_of
 from ...shell.parts import WORDS, can_be_hidden, can_be_shown
 from ..catalog import SCENE_PAGES
 from .format import Step
@@ -87,9 +88,11 @@ class Setting:
 
     @property
     def focus(self) -> dict[str, tuple[str, ...]]:
-        """The fields that show just its parts. A slider that the question moves is one of them."""
+        """The fields that show just its parts. What the question moves or sketches on is among them."""
         panels, sliders = self.step.panels, self.step.sliders
         moved = self.changed_sliders if panels or sliders else []
+        if panels and self.question and self.question.sketch:
+            panels = tuple(dict.fromkeys([*panels, self.question.sketch]))
         return {"panels": panels, "sliders": tuple(dict.fromkeys([*sliders, *moved]))}
 
     @cached_property
@@ -110,7 +113,10 @@ class Setting:
 
     @property
     def spared(self) -> tuple[str, ...]:
-        return tuple(name for name in self._hideable if name not in self.hidden)
+        """A plot that is sketched on keeps the numbers of its axis."""
+        spared = tuple(name for name in self._hideable if name not in self.hidden)
+        sketched = self.question.sketch if self.question else ""
+        return (*spared, axis_of(sketched)) if sketched in self.hidden else spared
 
     def is_shown_by(self, scene: Scene, *, revealed: bool) -> bool:
         """Whether nothing has been moved, in the link or in an example."""
