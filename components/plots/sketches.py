@@ -19,9 +19,9 @@ from .styles import Style
 PLACES = 25
 LEAST_DRAWN = 19
 """Three quarters of the way across."""
-TOLERANCE = 0.1
-"""As a share of the plot's height, on a plot that is twice as wide as it is high."""
-_TOP, _WIDTH = 99, 2
+TOLERANCE = 0.08
+"""As a share of the plot's height, on a plot that is 4 wide and 3 high."""
+_TOP, _WIDTH = 99, 4 / 3
 _ACROSS = np.linspace(0, 1, PLACES)
 _FINE = np.linspace(0, 1, 20 * (PLACES - 1) + 1)
 _SKETCH = re.compile(rf"(?:[0-9]{{2}}|--){{{PLACES}}}")

@@ -11,8 +11,8 @@ from tests.browser.views import LESSONS
 # Worked by hand from the models' equations, in the order of the questions. A sketch is typed as heights.
 ANSWERS = {
     "rasch-to-4pl": ["0.5", "It falls", "0.625", "It falls", "2222235788888"],
-    "boundaries-and-categories": ["0.349", "It falls", "012346789", "0.5"],
-    "tour": ["No", "77", "001357899"],
+    "boundaries-and-categories": ["0.349", "It falls", "011346789", "0.5"],
+    "tour": ["No", "77", "000157999"],
     "rasch-against-samejima": ["23", "It rises", "It stays the same"],
     "logits-and-thresholds": ["They stay put"],
     "steps-and-disorder": ["It falls", "0.1554", "It stays the same"],

@@ -35,7 +35,7 @@ QUESTIONS = {
     ("rasch-to-4pl", 5): (["boundaries", "information"], ["0.12 at θ"]),
     ("rasch-to-4pl", 6): ([], ["Boundary 1 runs", "0.8983"]),
     ("boundaries-and-categories", 4): (["categories"], ["Expected score runs"]),
-    ("tour", 4): (["left-people", "left-traced", "right-people"], []),
+    ("tour", 4): (["left-people", "right-people"], ["Boundary 2 runs"]),
     ("boundaries-and-categories", 2): (["boundaries"], ["0.3491", "P(1) peaks"]),
     ("boundaries-and-categories", 3): (["boundaries", "categories"], ["0.0915"]),
     ("boundaries-and-categories", 5): (["categories"], ["Boundary 2 runs"]),

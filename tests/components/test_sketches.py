@@ -38,9 +38,10 @@ CLOSE = sketch_of(ogive(2, 0, 0.2, 0.9))
     ("sketch", "said"),
     [
         (CLOSE, "Right."),
-        (sketch_of(ogive(3, 0.3, 0.15, 0.95)), "Right."),
+        (sketch_of(ogive(2.5, 0.2, 0.15, 0.95)), "Right."),
         ("--" * 3 + CLOSE[6:-6] + "--" * 3, "Right."),
         (sketch_of(ogive(2, 0, 0, 0.9)), "It is too low on the left."),
+        (sketch_of(ogive(2, 0, 0.2, 1)), "It is too high on the right."),
         (sketch_of(ogive(2, 0, 0.2, 0.7)), "It is too low on the right."),
         (sketch_of(ogive(2, -1, 0.2, 0.9)), "It is too high in the middle."),
         ("--" * 7 + CLOSE[14:], NO_SKETCH),

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from irtcore import InputError
 
 from ...live.nodes import Node, Prop, el
+from ...plots.sketches import TOLERANCE
 from ...shell.drawing import plots_of
 from ...shell.focusing import focused, has_focus, sliders_of
 from ...shell.parts import can_be_hidden, can_be_shown
@@ -61,7 +62,7 @@ def _answer(staged: Staged) -> Node:
     if not staged.is_ready or staged.is_on_own_work:
         return el("p.note", "The answer is worked out when the step is played.")
     if staged.is_sketch:
-        return el("p.note", "A sketch is right if it keeps within a tenth of the plot's height of the curve.")
+        return el("p.note", f"A sketch may be off by {TOLERANCE:.0%} of the plot's height.")
     answer = f"{staged.solution.description}: {staged.before_and_after()}"
     return el("p.note", f"The answer, worked out each time: {answer}.")
 
