@@ -29,8 +29,8 @@
     return Boolean(following || (lesson && yours !== "1"));
   }
 
-  // A lesson's draft is the user's own, wherever she is.
-  const shelfAt = (place, name) => name + (name !== "lesson" && isOnExamples(place) ? irt.storage.OF_THIS_TAB : "");
+  // A lesson's draft and her progress are the user's own, wherever she is.
+  const shelfAt = (place, name) => name + (!["lesson", "progress"].includes(name) && isOnExamples(place) ? irt.storage.OF_THIS_TAB : "");
 
   function placeOf(address) {
     const url = new URL(address, irt.site.base);
@@ -143,6 +143,7 @@
     queue.splice(queue.indexOf(step), 1);
     noteUnfinished();
     if (!reply) return irt.stage.set({ notice: REFUSED });
+    if (reply.progress && !aside) await irt.progress.note(reply.progress);
     if (step.isReplayed) reply.download = reply.dialog = null;
     if (reply.download) irt.saving.save(reply.download);
     notePlace({ path: reply.path, query: reply.query, fragment: reply.fragment }, reply, aside);

@@ -44,6 +44,7 @@
     if (!result) throw new Error(last?.refusal ?? "The server did not finish the work. Nothing was changed.");
     if (files.length) irt.documents.hold(result.filesKey, files, keep);
     if (result.download) irt.saving.save(result.download);
+    if (result.goTo && !signal.aborted) irt.requests.go(result.goTo);
     if (!Object.keys(result.documents).length) return result;
     // In the queue, so that an edit that is still on its way cannot overwrite the result.
     const before = async () => {
@@ -108,7 +109,8 @@
       if (dialog) irt.stage.set({ dialog });
     },
     start(control, chosen, onOpened) {
-      const { task, limit, tooLarge, keep, files: filesKey, opens } = control.dataset;
+      const { task, limit, tooLarge, keep, files: filesKey, opens, addsTo } = control.dataset;
+      if (addsTo) chosen = [...irt.documents.held(addsTo).files, ...chosen];
       // It would be kept with the examples, and lost with the tab.
       if (chosen && opens && irt.requests.isOnExamples()) return irt.stage.set({ notice: IN_A_LESSON });
       if (chosen && chosen.reduce((size, file) => size + file.size, 0) > Number(limit)) return irt.stage.set({ notice: tooLarge });

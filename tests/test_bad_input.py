@@ -11,13 +11,17 @@ from hypothesis import strategies as st
 
 from irt_explorer.live import fields
 from irt_explorer.live.links import read_link
+from irt_explorer.live.nodes import to_json
+from irt_explorer.live.page import Upload
 from irt_explorer.live.requests import Request
-from irt_explorer.pages.lessons import format
+from irt_explorer.pages.lessons import format, gradebook
+from irt_explorer.pages.lessons.marking import marked
 from irt_explorer.site import PAGES, SITE
 from irtcore.files.banks import TEMPLATE
 from irtcore.files.sheets import csv_bytes, xlsx_bytes
 from tests.irtcore.files.test_banks import IFILE, SFILE
 from tests.showing import assert_sound, run_task, show, texts
+from tests.students import a_class, handed_in
 
 DATA = Path(__file__).parent / "data"
 NUMBERS = st.sampled_from(
@@ -294,3 +298,29 @@ def test_any_lesson_file(content):
 def test_any_lesson_link(packed, step):
     banner = " ".join(texts(show(f"/?lesson=own&step={step}", fragment=packed.decode("latin-1"))["banner"]))
     assert " / " in banner or "cut short or damaged" in banner
+
+
+HOMEWORK = [
+    a_class(1)[0][1],
+    handed_in("P02", format.shipped()["tour"], 7, {}),
+]
+ANY_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | NUMBERS | JUNK,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(NUMBERS, inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@st.composite
+def with_an_odd_field(draw):
+    fields = json.loads(draw(st.sampled_from(HOMEWORK)))
+    return json.dumps(fields | {draw(st.sampled_from(list(fields))): draw(ANY_JSON)}).encode()
+
+
+@given(st.lists(damaged(HOMEWORK) | with_an_odd_field(), min_size=1, max_size=3))
+def test_any_homework_file_is_marked_or_named(contents):
+    upload = Upload("", [(f"{k}.json", x) for k, x in enumerate(contents)], lambda share, text: None)
+    found = marked(upload)
+    assert len(found.students) + len(found.skipped) == len(contents)
+    assert all(why.endswith(".") for _, why in found.skipped)
+    assert to_json(gradebook.table(None, upload).rows)

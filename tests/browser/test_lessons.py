@@ -75,6 +75,8 @@ def test_a_lesson_can_be_taught_with_a_clicker(user, name):
         assert user.page.evaluate(OVERFLOWING) == []
         key(user, "ArrowRight")
     assert user.page.url.partition("?")[0].rstrip("/").endswith("/lessons")
+    asked = len(ANSWERS[name])
+    assert user.text("#score") == f"You predicted {asked} of {asked} right."
 
 
 def test_sliders_stay_live_in_a_lesson(user):

@@ -191,7 +191,7 @@ def _link(scene: Scene, lesson: Lesson, name: str, step: int = 1) -> str:
     return Playing(lesson, name, format.pack(lesson)).link(scene, step)
 
 
-def _finished(scene: Scene) -> Lesson:
+def finished(scene: Scene) -> Lesson:
     """What leaves the editor must open again."""
     lesson = scene.document(DRAFT).lesson
     if not lesson.steps:
@@ -201,11 +201,11 @@ def _finished(scene: Scene) -> Lesson:
 
 def play(scene: Scene, step_id: int = 0) -> Outcome:
     number = scene.document(DRAFT).place_of(step_id) + 1 if step_id else 1
-    return Outcome(scene, go_to=_link(scene, _finished(scene), DRAFTED, number))
+    return Outcome(scene, go_to=_link(scene, finished(scene), DRAFTED, number))
 
 
 def share(scene: Scene, request: Request) -> Outcome:
-    address = address_for_others(scene, request, _link(scene.replace(present=0), _finished(scene), OWN))
+    address = address_for_others(scene, request, _link(scene.replace(present=0), finished(scene), OWN))
     remark = el("p.note", "The whole lesson is in the link. After a change, share it again.")
     box = site_box(scene, request, address, "share-lesson")
     return Outcome(scene, dialog=share_link("Share your lesson", address, remark, box))
@@ -240,7 +240,7 @@ ACTIONS: dict[str, Action] = {
     "copy": lambda scene, name: _replace_draft(scene, format.shipped()[name]),
     "play": play,
     "new": lambda scene: _replace_draft(scene, Lesson()),
-    "save": lambda scene: Outcome(scene, download=Download("lesson.json", format.write(_finished(scene)))),
+    "save": lambda scene: Outcome(scene, download=Download("lesson.json", format.write(finished(scene)))),
 }
 EVERYWHERE: dict[str, Action] = {
     "add-step": add_step,

@@ -13,12 +13,25 @@ from ...widgets.terms import explained
 from ...widgets.words import counted
 from ..catalog import SCENE_PAGES
 from ..data.state import ANALYSIS
-from . import editing
+from . import editing, homework
 from .draft import DRAFT, LARGEST_ID
+from .ending import score
 from .format import LESSON_MEGABYTES, Lesson, Step, shipped
 from .forms import question_form, showing_form
-from .player import Playing
+from .player import Playing, end_link
+from .progress import PROGRESS, run_of
 from .questions import Staged
+
+
+def _progress(scene: Scene, name: str, lesson: Lesson) -> Node:
+    """How far she has come, or else how long the lesson is."""
+    run, count = run_of(scene, lesson, 0), len(lesson.steps)
+    if run.is_ended and any(each.answer for each in run.latest.values()):
+        questions = sum(bool(step.question) for step in lesson.steps)
+        return el("a.note", score(run.latest, questions), href=end_link(scene, name, ""))
+    if not run.is_ended and 1 < run.step <= count:
+        return el("a.note", f"Continue at step {run.step}", href=Playing(lesson, name).link(scene, run.step))
+    return el("span.note", counted(count, "step"))
 
 
 def _card(scene: Scene, name: str, lesson: Lesson) -> Node:
@@ -28,7 +41,7 @@ def _card(scene: Scene, name: str, lesson: Lesson) -> Node:
     )
     return el(
         "li.card",
-        el("div.heading", el("h3", start), el("span.note", counted(len(lesson.steps), "step")), copy),
+        el("div.heading", el("h3", start), _progress(scene, name, lesson), copy),
         el("p", *explained(lesson.summary)),
     )
 
@@ -114,6 +127,8 @@ def _editor(scene: Scene) -> list[Node]:
 
 
 def frame(scene: Scene) -> Frame:
+    if scene["view"] == "homework":
+        return homework.frame(scene)
     cards = el("ol.cards", *(_card(scene, name, lesson) for name, lesson in shipped().items()))
     keys = el("p.note", "Step with the arrow keys or a clicker. The sliders stay live at every step.")
     return Frame(
@@ -123,7 +138,7 @@ def frame(scene: Scene) -> Frame:
                 "div.columns",
                 el(
                     "div.column.stack.padded",
-                    el("h2", "Lessons"),
+                    el("div.heading", el("h2", "Lessons"), homework.link(scene)),
                     keys,
                     scrolling("Ready to teach", cards, classes="fills lessons"),
                 ),
@@ -136,10 +151,10 @@ def frame(scene: Scene) -> Frame:
 PAGE = Page(
     "/lessons",
     "Lessons",
-    [Whole("open", 0, (0, LARGEST_ID), display=True)],
+    [Whole("open", 0, (0, LARGEST_ID), display=True), *homework.FIELDS],
     frame,
     actions=editing.ACTIONS,
-    tasks={"open": editing.open_file},
+    tasks=homework.TASKS,
     # With the open analysis, the editor knows the panels and facts of a step that was made on it.
-    documents=[DRAFT, ANALYSIS],
+    documents=[DRAFT, ANALYSIS, PROGRESS],
 )

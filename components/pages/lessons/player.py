@@ -1,6 +1,6 @@
 """The bar that leads through a lesson. A step is a link to its own page, so its sliders stay live."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl
 
 from irtcore import InputError
@@ -18,7 +18,9 @@ from ...shell.publishing import taking_a_site
 from ...widgets.controls import action, button, setting
 from ...widgets.sketch_pad import sketch_pad
 from ...widgets.terms import explained
+from ..catalog import SCENE_PAGES
 from .format import Lesson, shipped, unpack
+from .own_numbers import name_and_seed, with_own_numbers
 from .questions import Staged, filled
 
 OWN = "own"
@@ -85,11 +87,20 @@ class Playing:
         return self.scene_at(scene, number + 1) if number < len(self.lesson.steps) else None
 
 
-def _index(scene: Scene) -> str:
+def index_link(scene: Scene) -> str:
     return "./lessons" + "?present=1" * scene["present"]
 
 
+def end_link(scene: Scene, name: str, fragment: str) -> str:
+    ways = "".join(f"&{way}=1" for way in ("present", "embed") if scene[way])
+    return link_to("/lessons", f"view=end&lesson={name}{ways}", fragment)
+
+
 def playing_of(name: str, fragment: str) -> Playing:
+    plain, seed = name_and_seed(name)
+    if seed:
+        playing = playing_of(plain, fragment)
+        return replace(playing, lesson=with_own_numbers(playing.lesson, seed), name=name)
     is_packed = name in (OWN, DRAFTED)
     if not is_packed and name not in shipped():
         raise InputError(f"There is no lesson {quoted(name)}.")
@@ -198,7 +209,9 @@ def has_moved(scene: Scene, staged: Staged) -> bool:
 
 
 def banner(scene: Scene, fragment: str) -> Node:
-    leave = el("a.button", "✕", href=_index(scene), aria_label="Leave the lesson", title="Leave the lesson")
+    leave = el(
+        "a.button", "✕", href=index_link(scene), aria_label="Leave the lesson", title="Leave the lesson"
+    )
     try:
         playing = playing_of(scene["lesson"], fragment)
     except InputError as error:
@@ -209,7 +222,7 @@ def banner(scene: Scene, fragment: str) -> Node:
 
     def turn_link(text: str, by: int, target: Scene | None, **props: Prop) -> Node:
         """The address serves a new tab. The action goes on from wherever earlier presses have led."""
-        href = target.link(fragment) if target else _index(scene)
+        href = target.link(fragment) if target else end_link(scene, playing.name, fragment)
         # Onward, a double click would reveal an answer before its question was seen.
         return el(
             "a.button", text, href=href, data_action=action("turn", by), data_repeats=by < 0 or None, **props
@@ -255,11 +268,11 @@ def banner(scene: Scene, fragment: str) -> Node:
 
 
 def turn(scene: Scene, request: Request, by: int) -> Scene | Outcome:
-    if not scene["lesson"]:
+    if not scene["lesson"] or scene.form.path not in SCENE_PAGES:
         return scene  # An earlier press has already finished it.
     target = playing_of(scene["lesson"], request.fragment).neighbour(scene, by)
     if target is None:
-        return Outcome(scene, go_to=_index(scene))
+        return Outcome(scene, go_to=end_link(scene, scene["lesson"], request.fragment))
     # Only the browser has the documents that another page needs.
     address = link_to(target.form.path, target.query(), request.fragment)
     return Outcome(scene, go_to=address) if page_of(target).documents else target
@@ -283,7 +296,7 @@ def arrive(scene: Scene, request: Request) -> Scene | Outcome:
 def share(scene: Scene, request: Request) -> Outcome:
     """Those who get a link to a question are to answer it themselves."""
     shared = scene.replace(lesson=OWN, yours=0) if scene["lesson"] == DRAFTED else scene
-    if scene["lesson"] and not scene["hide"]:
+    if scene["lesson"] and not scene["hide"] and scene.form.path in SCENE_PAGES:
         playing = playing_of(shared["lesson"], request.fragment)
         asking = playing.scene_at(scene, playing.number(scene))
         shared = asking if scene["revealed"] or asking["hide"] else shared
