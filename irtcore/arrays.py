@@ -1,6 +1,7 @@
 """Checked, read-only parameter arrays."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -90,4 +91,7 @@ def ratio(top: ArrayLike, bottom: ArrayLike) -> Array:
 
 def rows_of_each(members: Array, count: int = 0) -> list[Array]:
     """The persons who have each number, for at least `count` numbers."""
-    return np.split(np.argsort(members, kind="stable"), np.bincount(members, minlength=count).cumsum()[:-1])
+    ends = np.bincount(members, minlength=count).cumsum().tolist()
+    # NumPy sorts small types by their digits, which is several times faster.
+    order = members.astype(np.min_scalar_type(len(ends))).argsort(kind="stable")
+    return [order[start:end] for start, end in pairwise([0, *(ends or [0])])]

@@ -17,8 +17,8 @@ from ..scoring.coding import BLANK
 from ..scoring.likelihood import Likelihoods
 from ..scoring.responses import NO_ANSWER, Responses, places_among
 from ..scoring.stacks import Rule
-from .booklets import answering_rates
 from .design import Design, design_of
+from .sum_groups import SumGroups, sum_groups
 
 _USUAL_CHANCE = 0.2
 _Coded = tuple[Array, list[list[float]], list[list[str]]]
@@ -60,6 +60,11 @@ class Answers:
         return Patterns(self.data.only(rows), members[rows], times, places)
 
     @cached_property
+    def by_sum(self) -> SumGroups | None:
+        """None unless many persons have the same items and the same sum."""
+        return sum_groups(self.data, self.design.given, self.design.members)
+
+    @cached_property
     def totals(self) -> Array:
         """How many persons chose each category of each item."""
         table = np.zeros((self.data.starts[-1], 1))
@@ -68,7 +73,7 @@ class Answers:
     @cached_property
     def rates(self) -> Array:
         """For each population (rows), the share who answered each item."""
-        return answering_rates(self.data.categories, rows_of_each(self.design.members))
+        return self.design.given.rates(rows_of_each(self.design.members))
 
     @property
     def has_rare_ones(self) -> bool:

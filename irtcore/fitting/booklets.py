@@ -9,6 +9,7 @@ from ..arrays import Array, some_rows
 from ..limits import MOST_GROUPS
 from ..scoring.responses import NO_ANSWER
 from ..ties import first_largest
+from .given_items import GivenItems
 
 FEWEST_PERSONS = 20
 """In a booklet or a group with a population of its own."""
@@ -21,15 +22,15 @@ class _Adaptive(Exception):
     """Answers decided who got which items, so one population is right."""
 
 
-def _blocks(given: Array, totals: Array) -> list[Array]:
-    """Sets of items that tend to be missing together, from a table of ones and zeros and its column sums."""
-    rates = totals.astype(float) / len(given)
+def _blocks(given: Array, times: Array) -> list[Array]:
+    """Sets of items that tend to be missing together, from rows of 0 and 1 that occur so many `times`."""
+    rates = (times @ given).astype(float) / (count := int(times.sum()))
     mixed = np.flatnonzero((rates > 0) & (rates < 1))
     if len(mixed) < _FEWEST_ITEMS:
         return []
     given, rates = given if len(mixed) == len(rates) else given.take(mixed, axis=1), rates[mixed]
     spreads, seen, blocks = np.sqrt(rates * (1 - rates)), np.zeros(len(mixed), bool), []
-    both = (given.T @ given).astype(float) / len(given)
+    both = ((given.T * times) @ given).astype(float) / count
     correlations = (both - np.outer(rates, rates)) / np.outer(spreads, spreads)
     np.fill_diagonal(correlations, 0)
     close = correlations > np.maximum(0.3, 0.8 * correlations.max(axis=1, keepdims=True))
@@ -44,56 +45,61 @@ def _blocks(given: Array, totals: Array) -> list[Array]:
 def _separation(scores: Array, takers: Array) -> float:
     """The share of the takers' distribution of scores that the others' does not overlap."""
     bins = np.rint(19 * scores / max(scores.max(), 1e-9)).astype(int)
-    first, second = (np.bincount(bins[side], minlength=20) / side.sum() for side in (takers, ~takers))
+    first, second = (
+        np.bincount(bins[side], minlength=20) / np.count_nonzero(side) for side in (takers, ~takers)
+    )
     return float(np.abs(first - second).sum() / 2)
 
 
 def _is_routed(common: Array, takers: Array) -> bool:
     """Whether the answers to the items that both sides took, or to one of them, tell the sides apart."""
-    scores, answered = common.clip(0), common > NO_ANSWER
-    means = scores.sum(axis=1) / answered.sum(axis=1).clip(1)
-    first, second = (
-        (scores[side] > 0).sum(axis=0) / answered[side].sum(axis=0) for side in (takers, ~takers)
-    )
+    scores, answered = common.clip(0).astype(np.float32), (common > NO_ANSWER).astype(np.float32)
+    each, sides = np.ones(common.shape[1], np.float32), np.array([takers, ~takers], np.float32)
+    means = (scores @ each).astype(float) / (answered @ each).clip(1)
+    first, second = (sides @ np.sign(scores)).astype(float) / (sides @ answered)
     return np.abs(first - second).max() > 0.95 or _separation(means, takers) > _ROUTED
 
 
-def _takers(categories: Array) -> Array | None:
-    """Who took the block that best splits these persons, if any block was planned."""
-    sample = categories[some_rows(len(categories), _SAMPLE)]
-    # Products count much faster than sums of booleans do, and as exactly.
-    given, best, found = (sample > NO_ANSWER).astype(np.float32), 0, None
-    if not (blocks := _blocks(given, totals := np.ones(len(given), np.float32) @ given)):
+def _takers(categories: Array, given: GivenItems, persons: Array) -> Array | None:
+    """Who took the block that best splits these `persons`, if any block was planned."""
+    rows, times = given.among(sample := persons[some_rows(len(persons), _SAMPLE)])
+    if len(rows) == 1:
         return None
-    belongs = np.zeros((len(blocks), len(totals)), np.float32)
+    items = np.flatnonzero((sets := given.sets[rows]).any(axis=0))
+    # Products count much faster than sums of booleans do, and as exactly.
+    sets, times = sets[:, items].astype(np.float32), times.astype(np.float32)
+    if not (blocks := _blocks(sets, times)):
+        return None
+    belongs = np.zeros((len(blocks), len(items)), np.float32)
     for row, block in zip(belongs, blocks, strict=True):
         row[block] = 1
-    answered = belongs @ given.T
-    sides = 3 * answered > np.array([[len(block)] for block in blocks])
-    by_takers = sides.astype(np.float32) @ given
-    by_others = totals - by_takers
-    for block, counts, takers, own, others in zip(blocks, answered, sides, by_takers, by_others, strict=True):
-        many = int(np.count_nonzero(takers))
-        fewer = min(many, rest := len(sample) - many)
-        if fewer * len(categories) < FEWEST_PERSONS * len(sample) or fewer < FEWEST_PERSONS / 4:
-            continue
-        common = (10 * own > 7 * many) & (10 * others > 7 * rest)
-        if fewer >= FEWEST_PERSONS and common.any() and _is_routed(sample[:, common], takers):
+    answered, lengths = belongs @ sets.T, np.array(list(map(len, blocks)))
+    sides = 3 * answered > lengths[:, None]
+    many, by_takers = (sides @ times).astype(int), (sides * times) @ sets
+    fewer = np.minimum(many, rest := len(sample) - many)
+    is_large = (fewer / len(sample) >= FEWEST_PERSONS / len(persons)) & (fewer >= FEWEST_PERSONS / 4)
+    common = (10 * by_takers > 7 * many[:, None]) & (10 * (times @ sets - by_takers) > 7 * rest[:, None])
+    for k in np.flatnonzero((fewer >= FEWEST_PERSONS) & common.any(axis=1)).tolist():
+        takers = sides[k, rows.searchsorted(given.places[sample])]
+        if _is_routed(categories.take(sample, axis=0)[:, items[common[k]]], takers):
             raise _Adaptive
-        strays = np.count_nonzero(counts) - many
-        is_clean = strays < 0.15 * fewer and 10 * int(own[block].sum()) > 7 * many * len(block)
-        if is_clean and fewer * len(block) > best:
-            best, found = fewer * len(block), block
-    return None if found is None else (categories[:, found] > NO_ANSWER).mean(axis=1) > 1 / 3
+    strays, inside = (answered > 0) @ times - many, (by_takers * belongs).sum(axis=1, dtype=float)
+    is_clean = is_large & (strays < 0.15 * fewer) & (10 * inside > 7 * many * lengths)
+    if not is_clean.any():
+        return None
+    best = items[blocks[(is_clean * fewer * lengths).argmax()]]
+    rows, _ = given.among(persons)
+    is_taker = np.zeros(len(given.sets), bool)
+    is_taker[rows] = 3 * given.sets[rows][:, best].sum(axis=1) > len(best)
+    return is_taker[given.places[persons]]
 
 
-def _split(categories: Array) -> list[Array]:
+def _split(categories: Array, given: GivenItems) -> list[Array]:
     waiting = [np.arange(len(categories))]
     done: list[Array] = []
     while waiting:
-        own = categories[persons := waiting.pop()]
-        own = own.compress(own.max(axis=0) > NO_ANSWER, axis=1)
-        takers = _takers(own) if len(waiting) + len(done) + 1 < MOST_GROUPS else None
+        persons = waiting.pop()
+        takers = _takers(categories, given, persons) if len(waiting) + len(done) + 1 < MOST_GROUPS else None
         if takers is None or takers.all() or not takers.any():
             done.append(persons)
         else:
@@ -112,53 +118,49 @@ def _score_alike(first: Array, second: Array) -> bool:
     return bool((means[0].mean() - means[1].mean()) ** 2 <= 9 * sum(x.var() / len(x) for x in means))
 
 
-def _joined_tails(categories: Array, parts: list[Array]) -> list[Array]:
+def _joined_tails(categories: Array, given: GivenItems, parts: list[Array]) -> list[Array]:
     """Persons whose items are the first ones of a longer booklet merely stopped early, if they do as well."""
     booklets: dict[int, list[Array]] = {}
-    rates = answering_rates(categories, parts)
+    rates = given.rates(parts)
     taken = rates > 0.5
     for i in np.argsort(-taken.sum(axis=1), kind="stable").tolist():
         end = np.flatnonzero(taken[i]).max(initial=-1) + 1
-        longer = (j for j in booklets if (np.abs(rates[i] - rates[j])[:end] > 0.6).sum() < _FEWEST_ITEMS - 1)
+        differences = (np.abs(rates[i, :end] - rates[:, :end]) > 0.6).sum(axis=1).tolist()
+        longer = (j for j in booklets if differences[j] < _FEWEST_ITEMS - 1)
         # A few who took two forms are a link between them, not the only ones to finish.
         longer = (j for j in longer if len(parts[i]) <= 3 * len(parts[j]))
-        own = categories[parts[i]][:, taken[i]]
-        longer = (j for j in longer if _score_alike(own, categories[parts[j]][:, taken[i]]))
+        longer = (j for j in longer if _score_alike(*(categories[parts[k]][:, taken[i]] for k in (i, j))))
         booklets.setdefault(next(longer, i), []).append(parts[i])
     return [np.concatenate(own) for own in booklets.values()]
 
 
-def _likeliest(categories: Array, rates: Array) -> Array:
+def _likeliest(given: GivenItems, rates: Array) -> Array:
     """Each person's booklet. An omission says little against one, and an answer to another item much."""
     rates = np.where(rates > 0.2, rates.clip(max=0.95), 1e-4)
     for_answers, for_none = np.log(rates / (1 - rates)).T, np.log(1 - rates).sum(axis=1)
-    pieces = np.array_split(categories, 1 + len(categories) // _SAMPLE)
-    best = [first_largest((piece > NO_ANSWER) @ for_answers + for_none) for piece in pieces]
-    return np.unique(np.concatenate(best), return_inverse=True)[1]
+    pieces = np.array_split(given.sets, 1 + len(given.sets) // _SAMPLE)
+    best = [first_largest(piece @ for_answers + for_none) for piece in pieces]
+    return np.unique(np.concatenate(best), return_inverse=True)[1][given.places]
 
 
-def find_booklets(categories: Array) -> Array:
+def find_booklets(categories: Array, given: GivenItems | None = None) -> Array:
     """Each person's booklet, numbered from 0 in the order of their items. All have 0 if there are none."""
     members = np.zeros(len(categories), int)
-    if categories.min() > NO_ANSWER:
+    given = given or GivenItems.of(categories)
+    if len(given.sets) == 1:
         return members
     try:
-        parts = _split(categories)
+        parts = _split(categories, given)
     except _Adaptive:
         return members
     if len(parts) == 1:
         return members
-    parts = _joined_tails(categories, parts)
-    rates, sizes = answering_rates(categories, parts), np.array(list(map(len, parts)))
+    parts = _joined_tails(categories, given, parts)
+    rates, sizes = given.rates(parts), np.array(list(map(len, parts)))
     # In a booklet, the items that anybody answered were answered about equally often.
     if sizes @ ((rates**2).sum(axis=1) / rates.max(axis=1)) > 0.8 * sizes @ rates.sum(axis=1):
-        return _likeliest(categories, rates[np.lexsort(rates.T[::-1] < 0.5)])
+        return _likeliest(given, rates[np.lexsort(rates.T[::-1] < 0.5)])
     return members
-
-
-def answering_rates(categories: Array, parts: list[Array]) -> Array:
-    """For each part of the persons (rows), the share who answered each item."""
-    return np.array([(categories[x] > NO_ANSWER).sum(axis=0, dtype=np.int32) / len(x) for x in parts])
 
 
 def linked_sets(taken: Array) -> Array:

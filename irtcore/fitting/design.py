@@ -6,8 +6,9 @@ import numpy as np
 
 from ..arrays import Array, rows_of_each
 from ..limits import MOST_GROUPS
-from ..scoring.responses import NO_ANSWER, Responses
-from .booklets import FEWEST_PERSONS, answering_rates, find_booklets, linked_sets
+from ..scoring.responses import Responses
+from .booklets import FEWEST_PERSONS, find_booklets, linked_sets
+from .given_items import GivenItems
 
 OTHERS = "all others"
 
@@ -22,6 +23,7 @@ class Design(NamedTuple):
     item_scales: Array
     population_scales: Array
     """Likewise, but one population also holds together all the items that it took."""
+    given: GivenItems
 
 
 def _pooled(members: Array) -> tuple[Array, Array]:
@@ -59,7 +61,8 @@ def _taken(rates: Array) -> Array:
 
 def design_of(responses: Responses) -> Design:
     categories = responses.categories[responses.answered]
-    (groups, names), booklets = _groups(responses), find_booklets(categories)
+    given = GivenItems.of(categories)
+    (groups, names), booklets = _groups(responses), find_booklets(categories, given)
     members = _crossed(groups, booklets) if booklets.any() else groups
     count = members.max() + 1
     named = {name: np.bincount(members[groups == g], minlength=count) for g, name in enumerate(names)}
@@ -67,15 +70,12 @@ def design_of(responses: Responses) -> Design:
         named.pop("", None)
         for number, persons in enumerate(rows_of_each(booklets), 1):
             named.setdefault(f"booklet {number}", np.bincount(members[persons], minlength=count))
-    if booklets.any():
-        taken = _taken(answering_rates(categories, rows_of_each(booklets)))
-    else:
-        taken = categories > NO_ANSWER
+    taken = _taken(given.rates(rows_of_each(booklets))) if booklets.any() else given.sets
     links = linked_sets(taken)
     if not links.any():
-        return Design(members, named, links, links, np.zeros(count, int))
-    own_link = links[taken.argmax(axis=1)][booklets if booklets.any() else slice(None)]
+        return Design(members, named, links, links, np.zeros(count, int), given)
+    own_link = links[taken.argmax(axis=1)][booklets if booklets.any() else given.places]
     spanned = np.zeros((count, links.max() + 1), int)
     np.add.at(spanned, (members, own_link), 1)
     scales = linked_sets(_taken(spanned / spanned.sum(axis=1, keepdims=True)))
-    return Design(members, named, links, scales[links], scales[spanned.argmax(axis=1)])
+    return Design(members, named, links, scales[links], scales[spanned.argmax(axis=1)], given)

@@ -42,6 +42,7 @@ class Estimator:
         self.free_slopes, self.skewed = items[0].free_slopes, skewed
         self.anchor = items[0] if isinstance(items[0], Anchored) else None
         """Anchors come first, so the first two coefficients then carry this θ to their bank's."""
+        self.by_sum = answers.by_sum if all(block.is_sum_sufficient for block in items) else None
         self.populations = Populations(self.design, skewed, self.free_slopes)
         self.blocks: list[Block] = [*items, self.populations]
         heights = [*(len(block.positions) for block in items), len(self.populations.sizes)]
@@ -147,7 +148,7 @@ class Estimator:
         """
         is_single = len(self.design.members) > _VERY_MANY_PERSONS and steps < _SINGLE_STEPS
         # A very rare answer would be lost in the rounding of the common ones.
-        is_single = is_single and not self.answers.has_rare_ones
+        is_single = is_single and not self.by_sum and not self.answers.has_rare_ones
         return 2e-7 * self.data.categories.size * is_single
 
     def rounded(self, point: Point, steps: int) -> Point:
@@ -156,7 +157,11 @@ class Estimator:
 
     def _em_step(self, point: Point, steps: int, sway: Sway | None) -> tuple[Array, float]:
         """The next coefficients, and the log posterior of these, after so many `steps`."""
-        expected, own = self.expectation(self.rounded(point, steps)), self.of_populations(point.coefficients)
+        if self.by_sum:
+            expected = self.by_sum.expectation(point.log_p, point.priors)
+        else:
+            expected = self.expectation(self.rounded(point, steps))
+        own = self.of_populations(point.coefficients)
         height = expected.log_likelihoods.sum() + np.sum(self.populations.about(own).log_prior(own))
         # Parameter expansion (Liu, Rubin & Wu, 1998): estimate the mean and spread of θ too, and fold
         # them into the items. Without it a long test creeps towards its scale for hundreds of steps.

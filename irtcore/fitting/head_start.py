@@ -55,6 +55,8 @@ class _OnASample(Estimator):
 def head_start(estimator: Estimator, start: Estimate, progress: Progress) -> Estimate:
     """`start` itself, unless there are very many different rows, for which a sample can stand."""
     answers = estimator.answers
+    if estimator.by_sum:
+        return start
     if len((answers.patterns or answers.design).members) < FEWEST_PERSONS or answers.has_rare_ones:
         return start
     sample, best, highest = _OnASample(estimator), start, -np.inf

@@ -12,6 +12,7 @@ from ..items.item import Item
 from ..items.models import Model, ModelItem
 from ..items.newton import boundary_rule, log_derivatives
 from ..items.nominal import NominalItem
+from ..items.ogives import OGIVES
 from .answers import Answers
 from .blocks import Block, Curves, Ties
 
@@ -21,6 +22,8 @@ _USUAL_SLIP, _LEVEL_SD, _ASYMPTOTE_SD = 0.03, 1.0, 0.8
 _OPTION_SLOPE_SD = 3.0
 _DERIVATIVES_AT_ONCE = 20_000
 """For each node."""
+_FLATTENED = (1 + np.pi / 8) ** 0.5
+"""A Rasch item's intercept is about so many times the logit of its share right, if θ is N(0, 1)."""
 
 
 class ItemBlock(Block):
@@ -31,6 +34,8 @@ class ItemBlock(Block):
     """Which coefficients multiply θ, and which are added to those products."""
     levels = 0
     """How many of the shared parameters only centre a prior, and so add no freedom."""
+    is_sum_sufficient = False
+    """Whether the sum of a person's categories tells all that these items say of θ."""
 
     def __init__(self, answers: Answers, positions: Array, model: Model) -> None:
         self.answers, self.positions, self.model = answers, positions, model
@@ -70,6 +75,17 @@ class ItemBlock(Block):
         return self.answers.totals[self.rows] + 0.5
 
 
+def _of_two_categories(coefficients: Array, nodes: Array) -> Curves:
+    """With one boundary, every dichotomization gives the ogive itself, which takes a third of the time."""
+    logs = OGIVES["logistic"].logs(coefficients[:, :1] * nodes + coefficients[:, 1:])
+
+    def derivatives() -> Array:
+        by_intercept = np.array([-np.exp(logs.above), np.exp(logs.below)])
+        return np.stack([by_intercept * nodes, by_intercept], axis=1)
+
+    return Curves(np.array([logs.below, logs.above]), derivatives)
+
+
 class Ordered(ItemBlock):
     """A slope, then an intercept for each boundary. A slope that all items share is the SD of θ."""
 
@@ -82,6 +98,7 @@ class Ordered(ItemBlock):
     def __init__(self, answers: Answers, positions: Array, model: Model) -> None:
         super().__init__(answers, positions, model)
         self.intercepts, each = slice(1, self.size), np.eye(self.size)
+        self.is_sum_sufficient = model.rule is Adjacent and not (model.free_slopes or model.has_asymptotes)
         own, shared = each[:, 1:], each[:, :0]
         if model.shared_steps:
             own, shared = own.sum(axis=1, keepdims=True), each[:, 2:]
@@ -91,6 +108,8 @@ class Ordered(ItemBlock):
             self.ties = Ties(own, np.hstack([each[:, :1], shared]))
 
     def curves(self, coefficients: Array, nodes: Array) -> Curves:
+        if self.size == 2:
+            return _of_two_categories(coefficients, nodes)
         rule = boundary_rule(self.model.dichotomization, coefficients, nodes)
         return Curves(rule.log_categories[:, 0], lambda: log_derivatives(rule, nodes))
 
@@ -104,7 +123,9 @@ class Ordered(ItemBlock):
             counts = np.broadcast_to(pooled[:, None], counts.shape)
         steps = self.size - 1 if rule.adds_logits else 1
         slopes = slopes / steps**0.5 if self.free_slopes else np.ones(len(slopes))
-        return np.column_stack([slopes, rule.logits(np.log(counts / counts.sum(axis=0))).T])
+        logits = rule.logits(np.log(counts / counts.sum(axis=0)))
+        widening = _FLATTENED if self.is_sum_sufficient and self.size == 2 else 1
+        return np.column_stack([slopes, widening * logits.T])
 
     def _slopes(self, coefficients: Array) -> Array:
         slopes = coefficients[:, 0]

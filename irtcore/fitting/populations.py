@@ -64,7 +64,7 @@ class Populations(Block):
         return placed
 
     def _log_weights(self, coefficients: Array, nodes: Array) -> Array:
-        centre, log_spread, *_ = columns = np.moveaxis(coefficients, -1, 0)
+        centre, log_spread, *_ = columns = coefficients.transpose(-1, *range(coefficients.ndim - 1))
         u = (nodes.reshape(-1, *[1] * centre.ndim) - centre) / np.exp(log_spread)
         return log_softmax(_log_density(u, columns[2:])).clip(-200)
 

@@ -23,8 +23,9 @@ def gradient_and_information(counts: Array, log_p: Array, derivatives: Array) ->
     """
     fitted = counts.sum(axis=0) * np.exp(log_p)
     gradient = np.einsum("kpin,kin->ip", derivatives, counts)
-    weighted = (derivatives * np.sqrt(fitted)[:, None]).transpose(2, 1, 0, 3).reshape(*gradient.shape, -1)
-    information = weighted @ weighted.transpose(0, 2, 1)
+    information = ((derivatives * fitted[:, None]).swapaxes(1, 2) @ derivatives.transpose(0, 2, 3, 1)).sum(
+        axis=0
+    )
     # A hair more on the diagonal keeps a nearly empty category from making it singular.
     return gradient, information + np.eye(gradient.shape[1]) * (information * 1e-12 + 1e-14)
 

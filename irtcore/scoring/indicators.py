@@ -77,10 +77,15 @@ def _without_strays(categories: Array, booklets: Array) -> list[Array]:
     kept, strays = [], []
     for persons in rows_of_each(booklets):
         given = categories[persons] > NO_ANSWER
-        is_stray = given[:, given.sum(axis=0) < _STRAY * len(persons)].any(axis=1)
+        counts = given.sum(axis=0, dtype=np.int32)
+        is_stray = given[:, (counts > 0) & (counts < _STRAY * len(persons))].any(axis=1)
         kept.append(persons[~is_stray])
         strays.append(persons[is_stray])
     return [persons for persons in [*kept, np.sort(np.concatenate(strays))] if len(persons)]
+
+
+def cost_of(matrices: list[Indicators]) -> int:
+    return sum(own.values.size + _CELLS_OF_A_MATRIX for own in matrices)
 
 
 def indicators_of(categories: Array, starts: Array, booklets: Array | None) -> list[Indicators]:
@@ -89,6 +94,6 @@ def indicators_of(categories: Array, starts: Array, booklets: Array | None) -> l
     if booklets is not None and booklets.any() and is_missed.any():
         apart = [_of_persons(categories, starts, own) for own in _without_strays(categories, booklets)]
         cells_as_one = len(categories) * (starts[-1] - (~is_missed).sum())
-        if sum(own.values.size + _CELLS_OF_A_MATRIX for own in apart) < cells_as_one:
+        if cost_of(apart) < cells_as_one:
             return apart
     return [_of_persons(categories, starts, slice(None))]

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Array, rows_of_each
 from ..threads import in_threads
-from .indicators import VALUES_AT_ONCE, indicators_of
+from .indicators import VALUES_AT_ONCE, cost_of, indicators_of
 from .responses import NO_ANSWER
 
 PERSONS_IN_A_PART = 12_500
@@ -34,7 +34,7 @@ class Expectation(NamedTuple):
         return self.populations.sum(axis=0)
 
 
-def _normalise(weights: Array) -> Array:
+def normalise(weights: Array) -> Array:
     """Turn rows of log weights into posteriors in place, and give the log of each row's total."""
     top = weights.max(axis=1, keepdims=True)
     weights -= top
@@ -85,11 +85,34 @@ class Likelihoods:
         """Which items (columns) were answered by a few persons who have the most answers of their booklet."""
         if self.categories.min(initial=0) > NO_ANSWER:
             return np.ones((1, self.categories.shape[1]), bool)
-        counts = (self.categories > NO_ANSWER).sum(axis=1)
+        counts = (self.categories > NO_ANSWER).sum(axis=1, dtype=np.int32)
         booklets = rows_of_each(np.zeros_like(counts) if self.booklets is None else self.booklets)
         most = 1 + _FULLEST // len(booklets)
         chosen = [own[np.argsort(-counts[own], kind="stable")[:most]] for own in booklets]
         return self.categories[np.concatenate(chosen)] > NO_ANSWER
+
+    @property
+    def cost(self) -> int:
+        """How long a pass over all persons takes, as the cells of one matrix that would take as long."""
+        return cost_of(self._indicators)
+
+    def tallies(self, groups: Array) -> Array:
+        """How many persons of each of the `groups` (columns) chose each category of each item (rows)."""
+        counts = np.zeros((self.starts[-1], groups.max() + 1))
+        for booklet in self._indicators:
+            order = np.argsort(own := groups[booklet.persons])
+            firsts = np.flatnonzero(np.diff(own[order], prepend=-1))
+            found = np.add.reduceat(booklet.values[order], firsts, dtype=np.int32).T
+            counts[booklet.rows[:, None], own[order[firsts]]] += found[:-1]
+            counts[booklet.common[:, None], own[order[firsts]]] += found[-1]
+        return self._by_category(counts)
+
+    def _by_category(self, counts: Array) -> Array:
+        """Put right, in place, counts in which an item's first row has all who answered it."""
+        firsts, sizes = self.starts[:-1], np.diff(self.starts)
+        for category in range(1, sizes.max()):
+            counts[firsts[sizes > category]] -= counts[firsts[sizes > category] + category]
+        return counts.clip(0, out=counts)
 
     def rows_of(self, positions: Array, n_categories: int) -> Array:
         """The table rows of some items, of shape (categories, items)."""
@@ -134,7 +157,7 @@ class Likelihoods:
         for persons, categories, weights in self.blocks(log_p, "F", log_priors[0] * (len(priors) == 1)):
             if len(priors) > 1:
                 weights += log_priors[members[persons]]
-            yield persons, categories, weights, _normalise(weights)
+            yield persons, categories, weights, normalise(weights)
 
     def expectation(
         self, log_p: Array, priors: Array, members: Array, times: Array | None = None
@@ -166,7 +189,7 @@ class Likelihoods:
             for persons, values, weights in booklet.totals(steps, shared, "F"):
                 if only is None:
                     weights += log_priors[members[persons]]
-                log_likelihoods[persons] = _normalise(weights)
+                log_likelihoods[persons] = normalise(weights)
                 if times is not None:
                     weights *= times[persons, None]
                 found += values.T @ weights
@@ -178,7 +201,4 @@ class Likelihoods:
             counts[booklet.common] += found[-1]
             if only is not None:
                 populations[only] += found[-1]
-        # So far an item's first row counts all who answered it.
-        firsts = self.starts[:-1]
-        counts[firsts] = np.maximum(2 * counts[firsts] - np.add.reduceat(counts, firsts), 0)
-        return Expectation(counts, populations, log_likelihoods)
+        return Expectation(self._by_category(counts), populations, log_likelihoods)

@@ -286,7 +286,9 @@ class Responses:
     @cached_property
     def counts(self) -> Array:
         """How often each item (rows) got each code (columns)."""
-        return np.column_stack([(self.answers == k).sum(axis=0) for k in range(len(self.codes))])
+        return np.column_stack(
+            [(self.answers == k).sum(axis=0, dtype=np.int32) for k in range(len(self.codes))]
+        ).astype(int)
 
     @cached_property
     def used_codes(self) -> list[list[float]]:
