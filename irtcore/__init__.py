@@ -10,7 +10,8 @@ from .files.banks import read_bank, write_bank
 from .files.responses import read_responses
 from .files.taking_frames import taking_frames as _taking_frames
 from .fitting import calibration as _calibration
-from .fitting.calibration import Fit, NotConverged
+from .fitting.calibration import NotConverged
+from .fitting.fit import Fit
 from .fitting.simulation import simulate_responses
 from .items.dichotomizations import DICHOTOMIZATIONS, Dichotomization
 from .items.item import Item

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import Array
-from ..fitting.calibration import Fit, empirical_reliability
+from ..fitting.fit import Fit, empirical_reliability
 from ..numerals import number
 from ..scoring.responses import NO_ANSWER
 from ..stats.sum_agreement import changed_by_chance, shares_of_marks, sum_agreement

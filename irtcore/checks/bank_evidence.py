@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..items.features import never_likeliest
 from ..items.item import Item
 from ..items.models import ModelItem

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..fitting.calibration import Fit, fit_model
+from ..fitting.calibration import fit_model
+from ..fitting.fit import Fit
 from ..items.models import MODELS
 from ..numerals import in_a_sentence
 from ..progress import Progress, stage

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from ..errors import InputError
-from ..fitting.calibration import Fit, fit_model
+from ..fitting.calibration import fit_model
+from ..fitting.fit import Fit
 from ..progress import Progress, quietly, stage
 from ..stats.linacre import one_step_values
 from ..stats.mean_squares import mean_squares

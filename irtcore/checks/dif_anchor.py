@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array
-from ..fitting.calibration import Fit
 from ..fitting.em import Estimator
+from ..fitting.fit import Fit
 from ..progress import Progress, quietly
 from ..scoring.likelihood import Likelihoods
 from ..scoring.responses import NO_ANSWER

@@ -9,8 +9,8 @@ import numpy as np
 from ..arrays import Array
 from ..fitting.booklets import FEWEST_PERSONS as FEWEST_TO_NAME
 from ..fitting.booklets import linked_sets
-from ..fitting.calibration import Fit
 from ..fitting.design import rows_of_each
+from ..fitting.fit import Fit
 from ..fitting.observed import Z95
 from ..items.item import Item
 from ..numerals import as_number

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..errors import InputError
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..stats.drift import FEWEST_ANCHORS, Drift, drift_of
 from ..stats.item_scores import check_is_fit
 from ..ties import exceeds, falling_order

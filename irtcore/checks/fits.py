@@ -4,7 +4,7 @@ All are among the `candidates`, except those for options and for responses with 
 that the user is given all come from `reported`. The others only serve a rule as evidence.
 """
 
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..progress import stage
 from .candidates import Candidates, fit_candidates, fit_quietly
 from .evidence import Evidence, Stage, once

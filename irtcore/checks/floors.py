@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..stats.likelihood_ratio import likelihood_ratio
 from . import fits
 from .evidence import Evidence, once

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from operator import itemgetter
 
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..numerals import number
 from . import fits
 from .evidence import Evidence, Stage

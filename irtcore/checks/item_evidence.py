@@ -1,7 +1,7 @@
 """The estimates and the item fit under each of the fits by which single items are judged."""
 
 from ..arrays import Array
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..progress import stage
 from ..stats.banded_item_fit import BandedItemFit, banded_item_fit
 from . import fits

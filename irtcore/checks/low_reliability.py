@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..fitting.calibration import empirical_reliability
+from ..fitting.fit import empirical_reliability
 from ..numerals import number
 from . import fits
 from .evidence import Evidence, Stage

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..fitting.calibration import Fit, runaway_slopes
+from ..fitting.fit import Fit, runaway_slopes
 from ..fitting.observed import vuong_p
 from ..items.models import MODELS
 from ..numerals import in_a_sentence, number, p_value

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..fitting.observed import category_means
 from ..numerals import as_number, quoted, write_number
 from ..ties import exceeds, first_largest

@@ -11,8 +11,9 @@ from ..scoring.bank import Bank
 from ..scoring.coding import codings_of
 from ..scoring.responses import Responses
 from .anchoring import common_slope
-from .calibration import Fit, anchored_fit
+from .calibration import anchored_fit
 from .common_items import ItemsDiffer, names_in_bank, under_names
+from .fit import Fit
 
 
 class Growth(NamedTuple):

@@ -7,7 +7,7 @@ from scipy.special import ndtr
 
 from ..arrays import Array
 from ..items.dichotomizations import dichotomization_named
-from .calibration import Fit
+from .fit import Fit
 
 _BAND_EDGES = np.linspace(-2.75, 2.75, 12)
 FEWEST_IN_A_BAND = 5

@@ -13,7 +13,7 @@ from ..checks.group_comparison import GroupComparison
 from ..checks.model_choice import Verdict
 from ..checks.options import Options
 from ..errors import InputError
-from ..fitting.calibration import Fit, empirical_reliability
+from ..fitting.fit import Fit, empirical_reliability
 from ..markup import html_table
 from ..numerals import some
 from ..scoring.mark_sheet import mark_sheet

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..arrays import Array
-from ..fitting.calibration import Fit, empirical_reliability
+from ..fitting.fit import Fit, empirical_reliability
 from ..fitting.observed import bands
 from ..items.item import Item
 from ..scoring.bank import Bank

@@ -20,8 +20,8 @@ from ..checks.item_evidence import item_fits
 from ..checks.model_choice import Verdict
 from ..checks.options import Options, options_of
 from ..checks.scales_note import scale_title
-from ..fitting.calibration import Fit, empirical_reliability
 from ..fitting.design import OTHERS
+from ..fitting.fit import Fit, empirical_reliability
 from ..fitting.observed import category_means
 from ..items.models import MODELS
 from ..stats.classical import Classical, classical

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..fitting.booklets import FEWEST_PERSONS
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..scoring.responses import NO_ANSWER, Responses
 from ..stats.dimensionality import Dimensionality, dimensionality
 from ..stats.item_fit import item_fit_columns

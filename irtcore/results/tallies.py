@@ -6,7 +6,7 @@ from itertools import compress
 
 from ..checks.findings import Finding, blocks
 from ..checks.model_choice import Verdict
-from ..fitting.calibration import NEARLY_COMPLETE
+from ..fitting.fit import NEARLY_COMPLETE
 from ..scoring.responses import Responses
 from ..stats.classical import Classical, classical
 from .storing import Result, stored

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..fitting.blocks import Counted, Ties, climb
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..fitting.item_blocks import ItemBlock
 from ..fitting.observed import band_cover
 from .dif_score_test import Cohort

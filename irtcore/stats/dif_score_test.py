@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ..arrays import Array
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..fitting.grid import Grid
 from ..fitting.item_blocks import ItemBlock
 from ..scoring.likelihood import Likelihoods

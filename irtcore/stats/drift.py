@@ -9,8 +9,8 @@ from ..arrays import Array
 from ..errors import InputError
 from ..fitting.anchor_blocks import Anchored
 from ..fitting.anchoring import anchored_blocks
-from ..fitting.calibration import Fit
 from ..fitting.em import Estimator
+from ..fitting.fit import Fit
 from ..fitting.long_test_uncertainty import information_alone, posterior_variances
 from ..items.item import Item
 from ..progress import quietly

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from .item_scores import check_is_fit
 from .mean_squares import mean_squares
 from .s_x2 import s_x2

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..scoring.responses import NO_ANSWER
 from .pairwise import PairSums, blocks_of
 

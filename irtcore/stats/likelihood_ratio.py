@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from scipy.special import chdtrc
 
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 
 
 class LikelihoodRatio(NamedTuple):

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from ..arrays import Array, running_total
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..fitting.grid import Grid, Sums
 from ..fitting.item_blocks import ItemBlock
 from ..items.item import Item

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..fitting.calibration import Fit
 from ..fitting.design import rows_of_each
 from ..fitting.em import Point
+from ..fitting.fit import Fit
 from ..fitting.uncertainty import free_moves
 from ..limits import MOST_MARGIN_PRODUCTS, MOST_MARGINS
 from ..scoring.responses import NO_ANSWER

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from ..scoring.responses import NO_ANSWER
 from .item_scores import score_curves, score_pairs
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, ratio
-from ..fitting.calibration import Fit, scores_of
+from ..fitting.fit import Fit, scores_of
 from ..progress import quietly
 from ..scoring.responses import NO_ANSWER
 from .item_scores import ItemAtLevels, Levels, items_at

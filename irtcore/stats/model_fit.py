@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc
 
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from .item_scores import check_is_fit
 from .m2 import m2, margins_of
 from .margins import Margins

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array, ratio
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from .item_scores import ItemAtLevels, Levels, check_is_fit, items_at
 from .mean_squares import MeanSquares, mean_square_terms
 from .tables import Columns

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array
-from ..fitting.calibration import Fit
+from ..fitting.fit import Fit
 from .item_scores import Levels, check_is_fit, items_at, score_blocks
 from .pairwise import PairSums
 from .tables import frame_of

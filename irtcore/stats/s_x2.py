@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ..arrays import Array
-from ..fitting.calibration import Fit
 from ..fitting.design import rows_of_each
+from ..fitting.fit import Fit
 from ..scoring.posteriors import with_score_added
 from ..scoring.responses import NO_ANSWER
 from .item_scores import score_blocks, scores_by_item

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chndtrinc
 
-from ..fitting.calibration import Fit, runaway_slopes
+from ..fitting.fit import Fit, runaway_slopes
 from .likelihood_ratio import likelihood_ratio
 
 

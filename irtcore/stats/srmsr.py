@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import ratio
-from ..fitting.calibration import Fit
 from ..fitting.design import rows_of_each
+from ..fitting.fit import Fit
 from .item_scores import check_is_fit, score_curves, score_pairs
 from .pairwise import PairSums
 

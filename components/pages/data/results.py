@@ -5,7 +5,7 @@ from functools import partial
 from irtcore import Bank
 from irtcore.checks.candidates import fit_quietly
 from irtcore.checks.checked_items import with_findings
-from irtcore.fitting.calibration import Fit, scores_of
+from irtcore.fitting.fit import Fit, scores_of
 from irtcore.numerals import number
 from irtcore.progress import Progress, stage
 from irtcore.results.estimates import Estimates

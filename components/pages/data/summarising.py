@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from irtcore import InputError, analyse, scan_triples
 from irtcore.checks.candidates import fit_quietly
-from irtcore.fitting.calibration import empirical_reliability
+from irtcore.fitting.fit import empirical_reliability
 from irtcore.progress import Progress, stage
 from irtcore.results.class_results import class_results
 from irtcore.results.scale import Scale
