@@ -111,6 +111,7 @@ def test_any_sketch_and_any_stroke(post, storages, data):
             storages[0].delete(f"room:{presenter.code}")
         status, reply = post("/_room", damaged(presenter.message(kept=presenter.kept), data))
         assert status == 200 or (status == 400 and reply["notice"])
+        presenter.lead()
         assert_sound(follower.look()["frame"])
         presenter.turn().counts()
         tally = {"question": presenter.view["asked"]["id"], "counts": {data.draw(SKETCHES): 2}}
