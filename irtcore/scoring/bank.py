@@ -1,18 +1,15 @@
 """A set of named items, with the same verbs as one item."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
-from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..arrays import Array, finite_array
+from ..arrays import Array
 from ..errors import InputError
-from ..items.curves import standard_error
 from ..items.models import MODELS, ModelItem
 from ..markup import html_table
 from ..numerals import label_numbers, write_number
@@ -20,13 +17,14 @@ from ..progress import Progress, quietly
 from ..reading import Reading
 from .answer_scales import turned_label
 from .assembly import best_form, blueprint_for
+from .bank_curves import BankCurves
 from .bank_table import bank_rows, summary_rows
 from .details import Details, details_at, edited_details
 from .new_persons import persons_on
 from .persons import person_scores
 from .population import STANDARD, Population
 from .responses import Responses
-from .stacks import Rule, Stack, cut_to_size, moved
+from .stacks import Rule, Stack, moved
 from .sum_score_table import counting_of, sum_score_table
 
 if TYPE_CHECKING:
@@ -37,7 +35,7 @@ _FEWEST_TO_TELL = 5
 _ITEM_TYPES = {model.item_type.__name__: model.item_type for model in MODELS.values()}
 
 
-class Bank(Mapping[str, ModelItem]):
+class Bank(BankCurves):
     """An ordered mapping of names to single items, held in stacks so that its verbs are fast at any size.
 
     Its `population` is that of the persons it is meant for. By default it is that of `items` if they are
@@ -92,39 +90,6 @@ class Bank(Mapping[str, ModelItem]):
         bank.rules = {name: rules[name] for name in names if any(rules.get(name, ()))} if rules else {}
         bank.details = details or {}
         return bank
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return dict(zip(self.names, range(len(self)), strict=True))
-
-    @cached_property
-    def _places(self) -> Array:
-        """For each position, its stack and its row there."""
-        places = np.empty((len(self), 2), int)
-        for stack, (positions, _) in enumerate(self.stacks):
-            places[positions, 0], places[positions, 1] = stack, np.arange(len(positions))
-        return places
-
-    def __getitem__(self, name: str) -> ModelItem:
-        stack, row = self._places[self._positions[name]].tolist()
-        return self.stacks[stack].items.take(row, labels=self.labels.get(name, ()))
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._positions
-
-    def position(self, name: str) -> int:
-        """Where the item with this `name` is, from 0.
-
-        >>> bank.position("q2")
-        1
-        """
-        return self._positions[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.names)
-
-    def __len__(self) -> int:
-        return len(self.names)
 
     def __eq__(self, other: object) -> bool:
         differs = isinstance(other, Bank) and (other.population, other.rules) != (self.population, self.rules)
@@ -347,130 +312,6 @@ class Bank(Mapping[str, ModelItem]):
         population = Population(**stored.get("population", {}))
         return cls.from_stacks(
             stored["names"], stacks, stored["labels"], population, rules, stored.get("details")
-        )
-
-    def batches(self, points: int = 1) -> Iterator[Stack]:
-        """The stacks, cut to a size at which evaluating each item at so many `points` takes little memory.
-
-        >>> [items.shape for positions, items in bank.batches(100)]
-        [(2,)]
-        """
-        return cut_to_size(self.stacks, points)
-
-    def column(self, of: Callable[[ModelItem], ArrayLike], dtype: type = float) -> Array:
-        """One value of type `dtype` for each item, from the function `of` a batch of items.
-
-        >>> bank.column(lambda items: items.b)
-        array([-1.,  1.])
-        """
-        values: Array = np.empty(len(self), dtype)
-        for positions, items in self.stacks:
-            values[positions] = of(items)
-        return values
-
-    def by_item(self, theta: ArrayLike, *verbs: str) -> list[Array]:
-        """For each of `verbs`, that curve of each item, of shape (*theta.shape, items), in one pass.
-
-        >>> bank.by_item(1, "expected")[0].round(2)
-        array([0.88, 0.5 ])
-        """
-        points = finite_array("theta", theta)
-        values = np.empty((len(verbs), *points.shape, len(self)))
-        for positions, items in self.batches(points.size):
-            curves = items.at(points[..., None])
-            values[..., positions] = [getattr(curves, verb) for verb in verbs]
-        return list(values)
-
-    def item_information(self, theta: ArrayLike) -> Array:
-        """Each item's information at `theta`, of shape (*theta.shape, items).
-
-        >>> bank.item_information(1).round(2)
-        array([0.1, 1. ])
-        """
-        return self.by_item(theta, "information")[0]
-
-    def totals(self, theta: ArrayLike, *verbs: str) -> list[Array]:
-        """For each of `verbs`, that curve summed over the items, in the shape of `theta`, in one pass.
-
-        >>> np.round(bank.totals(1, "expected", "information"), 2)
-        array([1.38, 1.1 ])
-        """
-        points = finite_array("theta", theta)
-        totals = np.zeros((len(verbs), *points.shape))
-        for _, items in self.batches(points.size):
-            curves = items.at(points[..., None])
-            totals += [getattr(curves, verb).sum(axis=-1) for verb in verbs]
-        return list(totals)
-
-    def cumulants(self, theta: ArrayLike) -> Array:
-        """The mean, variance and third cumulant of the sum score, of shape (*theta.shape, 3).
-
-        >>> bank.cumulants(1).round(2)
-        array([ 1.38,  0.35, -0.08])
-        """
-        points = finite_array("theta", theta)
-        each = (items.at(points[..., None]).cumulants.sum(axis=-2) for _, items in self.batches(points.size))
-        return sum(each, np.zeros((*points.shape, 3)))
-
-    def survey(self, theta: ArrayLike) -> tuple[Array, Array]:
-        """`item_information` and `cumulants` at `theta`, in one pass.
-
-        >>> [part.round(2) for part in bank.survey(1)]
-        [array([0.1, 1. ]), array([ 1.38,  0.35, -0.08])]
-        """
-        points = finite_array("theta", theta)
-        information, cumulants = np.empty((*points.shape, len(self))), np.zeros((*points.shape, 3))
-        for positions, items in self.batches(points.size):
-            curves = items.at(points[..., None])
-            information[..., positions] = curves.information
-            cumulants += curves.cumulants.sum(axis=-2)
-        return information, cumulants
-
-    def expected(self, theta: ArrayLike) -> Array:
-        """The expected sum score (the test characteristic curve), in the shape of `theta`.
-
-        >>> bank.expected([-1, 1]).round(2)
-        array([0.52, 1.38])
-        """
-        return self.totals(theta, "expected")[0]
-
-    def information(self, theta: ArrayLike) -> Array:
-        """Test information, in the shape of `theta`.
-
-        >>> bank.information([-1, 1]).round(2)
-        array([0.32, 1.1 ])
-        """
-        return self.totals(theta, "information")[0]
-
-    def standard_error(self, theta: ArrayLike) -> Array:
-        """1 / √(test information), in the shape of `theta`.
-
-        >>> bank.standard_error([-1, 1]).round(2)
-        array([1.77, 0.95])
-        """
-        return standard_error(self.information(theta))
-
-    def reliability(self, kind: Literal["marginal", "eap"] = "marginal") -> float:
-        """The test's reliability in the bank's population.
-
-        The `kind` "marginal" is the mean of I / (I + 1 / sd²). "eap", which the pages show, is the share of
-        the variance of θ that EAP scores recover; the two part for a short test in a wide population.
-
-        >>> round(bank.reliability(), 2)
-        0.37
-        """
-        ways = {"marginal": self.population.marginal_reliability, "eap": self.population.eap_reliability}
-        if kind not in ways:
-            raise InputError(f"There is no reliability {kind!r}. Choose from {', '.join(ways)}.")
-        z = np.linspace(-6, 6, 121)
-        return float(ways[kind](z, self.information(self.population.at(z))))
-
-    @property
-    def score_range(self) -> tuple[int, int]:
-        """The lowest and the highest sum score."""
-        lowest = sum(items.lowest_score * len(positions) for positions, items in self.stacks)
-        return lowest, lowest + sum(
-            (items.n_categories - 1) * len(positions) for positions, items in self.stacks
         )
 
 
