@@ -21,6 +21,10 @@ def _in_100(share: float) -> str:
     return "nobody" if not share else "under 1 in 100" if share < 0.01 else f"{100 * share:.0f} in 100"
 
 
+def _varies(scores: Array) -> bool:
+    return bool(np.nanmax(scores) - np.nanmin(scores) > 1e-4)
+
+
 def _answer(r: float) -> str:
     return "Yes" if round(r, 2) >= _AS_GOOD else "Roughly" if round(r, 2) >= _ROUGHLY else "Better not"
 
@@ -39,7 +43,7 @@ def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
     """The answer in whole sentences, given the fit of the chosen model, and one in which slopes are free."""
     responses = fit.responses
     shares = shares_of_marks(responses.unbanded)
-    if not fit.converged or np.nanmin(shares) == np.nanmax(shares):
+    if not fit.converged or not all(map(_varies, (shares, fit.eap.theta))):
         return TOO_FEW
     r, changed = sum_agreement(shares, fit.eap.theta)
     best = _closeness(fit, shares, "the model’s scores")
@@ -50,7 +54,7 @@ def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
         return f"{_answer(r)}. The sum {best}"
     # That holds for any Rasch fit, so it is no evidence by itself.
     same = "Yes. The sum puts the persons in the same order as the model’s scores do."
-    if with_slopes is fit or not with_slopes.converged:
+    if with_slopes is fit or not with_slopes.converged or not _varies(with_slopes.eap.theta):
         return same
     return f"{same} It {_closeness(with_slopes, shares, 'scores that weight each item by its own slope')}"
 

@@ -19,12 +19,16 @@ from .stems import named_runs
 _FEWEST_ITEMS, _LONGEST_TESTLET = 4, 8
 _FEWEST_FINISHERS, _LEFT = 100, 0.35
 """Among so many who got to the end, the items keep at most this share of what they have in common."""
+_SECTION = 0.4
+"""An ending with more than this share of the items is a section of its own."""
+_IN_RUNS = 0.75
+"""At least this share of the unreached items stand in unbroken runs."""
 _SHARED = 0.08
 """An unreached item correlates more than this with the later ones at equal θ."""
 _HARDER = 0.05
 """Unreached items lose at least this share of their marks, compared with the others."""
-_TIED, _FADES = 0.2, 0.75
-"""The first of them have at least such a tie to the rest, and the last keep at most this share of it."""
+_TIED, _FADES = 0.3, 0.75
+"""They have at least such a tie to the rest, and the last keep at most this share of that of the first."""
 
 
 def _spares_finishers(evidence: Evidence, last: Array) -> bool:
@@ -49,8 +53,11 @@ def _looks_timed(evidence: Evidence, own: Array) -> bool:
     A second topic at the end has one tie to the rest throughout, and holds together among finishers too.
     """
     responses, items = evidence.responses, len(evidence.responses.items)
-    last = np.arange(np.split(own, np.flatnonzero(np.diff(own) > 2) + 1)[-1][0], items)
-    if len(last) < _FEWEST_ITEMS or 2 * len(own) > items:
+    runs = np.split(own, np.flatnonzero(np.diff(own) > 1) + 1)
+    last, in_runs = runs[-1], sum(len(run) for run in runs if len(run) >= _FEWEST_ITEMS)
+    if not _FEWEST_ITEMS <= len(last) <= _SECTION * items:
+        return False
+    if 2 * len(own) > items or in_runs < _IN_RUNS * len(own):
         return False
     low, high = (np.array([used[k] for used in responses.used_codes]) for k in (0, -1))
     shares, is_own = (Rests(responses).means - low) / (high - low), np.isin(np.arange(items), own)
@@ -61,7 +68,7 @@ def _looks_timed(evidence: Evidence, own: Array) -> bool:
     )
     is_harder = shares[last].mean() < shares[~is_own].mean() - _HARDER
     drifts = late < _FADES * early or _spares_finishers(evidence, last)
-    return bool(is_harder and early > _TIED and drifts)
+    return bool(is_harder and (early + late) / 2 > _TIED and drifts)
 
 
 def _tail(structure: ResidualCorrelations) -> Array:
