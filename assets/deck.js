@@ -7,7 +7,7 @@
 
   // A clicker's keys go to whatever has the focus, so a slide gives that back as soon as the hand lets go.
   document.addEventListener("pointerup", (event) => {
-    if (!has(".mode-slide") || isOn(event, "input:not([type=range]), select, textarea")) return;
+    if (!has(".mode-deck") || isOn(event, "input:not([type=range]), select, textarea")) return;
     setTimeout(() => has("dialog") || window.parent.focus());
   });
 
@@ -15,10 +15,10 @@
   document.addEventListener("keydown", (event) => {
     const { key } = event;
     const isPaging = key.startsWith("Page") && has(".mode-embed:not(.mode-lesson)");
-    const isFree = has(".mode-slide") && !isOn(event, "input, select, textarea, button, summary");
+    const isFree = has(".mode-deck") && !isOn(event, "input, select, textarea, button, summary");
     if (!(key in TURNS && (isPaging || isFree)) || has("dialog")) return;
     window.parent.postMessage(JSON.stringify({ method: TURNS[key] }), "*");
-    if (!has(".mode-slide")) return;
+    if (!has(".mode-deck")) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     window.parent.focus();

@@ -42,7 +42,7 @@
     add(page.head, "meta", { name: "viewport", content: "width=device-width, initial-scale=1" });
     const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
     add(page.head, "style", { textContent: rules.map((rule) => rule.cssText).join("\n") });
-    const stage = add(page.body, "div", { className: `stage standalone ${{ report: "printable", slide: "mode-embed mode-slide" }[kind] ?? ""}` });
+    const stage = add(page.body, "div", { className: `stage standalone ${{ report: "printable", slide: "mode-embed mode-deck" }[kind] ?? ""}` });
     if (!isView) {
       const holder = document.createElement("div");
       const root = ReactDOM.createRoot(holder);

@@ -33,7 +33,7 @@ def surround(scene: Scene, request: Request, *more_tools: Node) -> dict[str, Any
     return _of_a_lesson(scene, request.fragment) | {
         "header": header(PAGES, scene, tools),
         "banner": player.banner(scene, request.fragment) if has_scene and scene["lesson"] else None,
-        "modes": " ".join(f"mode-{name}" for name in ("present", "embed", "slide", "lesson") if scene[name]),
+        "modes": " ".join(f"mode-{name}" for name in ("present", "embed", "deck", "lesson") if scene[name]),
     }
 
 

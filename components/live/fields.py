@@ -273,7 +273,7 @@ FOCUS = (
 SURROUNDINGS = (
     flag("present"),
     flag("embed"),
-    flag("slide"),
+    flag("deck"),
     Text("lesson", "", 40, display=True),
     Whole("step", 1, (1, 999), display=True),
     flag("revealed"),

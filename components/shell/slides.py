@@ -22,7 +22,7 @@ Names = Sequence[str]
 def _cut_down(scene: Scene, panels: Names, sliders: Names) -> Scene:
     """The scene as a slide, which is outside any lesson or room."""
     return scene.replace(
-        panels=tuple(panels), sliders=tuple(sliders), whole=0, embed=1, slide=1, present=0, lesson="", zoom=""
+        panels=tuple(panels), sliders=tuple(sliders), whole=0, embed=1, deck=1, present=0, lesson="", zoom=""
     )
 
 

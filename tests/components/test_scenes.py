@@ -148,3 +148,8 @@ def test_a_stored_link_to_two_models_still_shows_them_and_a_new_one_keeps_its_vi
     assert "Answers per boundary" in show("/data?item=Item+2&left=rsm")["text"]
     findings = show("/data?item=Item+2&view=findings")
     assert "No fault was found" in show(findings["address"][1:])["text"]
+
+
+def test_no_field_that_all_pages_share_hides_one_of_a_page():
+    for page in PAGES.values():
+        assert [each.name for each in page.fields if page.all_fields[each.name] is not each] == []
