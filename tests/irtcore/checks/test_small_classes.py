@@ -8,7 +8,10 @@ import pytest
 from scipy.integrate import quad
 
 from irtcore import analyse, read_responses
+from irtcore.checks import unrelated_items
+from irtcore.checks.evidence import Evidence
 from irtcore.checks.key_standing import key_standings, keyed_with
+from irtcore.progress import quietly
 from irtcore.scoring.responses import Chosen, Responses
 from irtcore.stats.alpha import alpha_interval, alpha_of
 from irtcore.stats.key_odds import _log_rising
@@ -45,6 +48,16 @@ def test_a_wrong_key_is_named_85_times_in_100_and_5_sound_classes_in_100_are_que
     assert found["doubtful"] >= 0.85 * classes
     assert alarms <= 0.05 * classes
     assert found["holds"] <= 0.01 * classes
+
+
+@pytest.mark.filterwarnings("ignore:Everyone was right")
+@pytest.mark.parametrize(("slope", "least", "most"), [(1, 0, 3), (0, 75, 100)])
+def test_a_sound_class_is_not_taken_for_random_answers_and_random_answers_still_are(slope, least, most):
+    blocked = 0
+    for pilot in map(varied_class, range(100)):
+        pilot.a *= slope
+        blocked += bool(unrelated_items.RULE.findings(Evidence(pilot.read(), False, quietly)))
+    assert least <= blocked <= most
 
 
 @pytest.mark.filterwarnings("ignore:Everyone was right")
