@@ -114,6 +114,18 @@ def test_the_methods_say_only_what_was_done():
         assert text in other
 
 
+def test_the_methods_name_the_column_whose_groups_have_a_theta_of_their_own():
+    table = table_of(Pilot("rasch", 400, 8)).assign(school=["north", "south"] * 200)
+    text = part(report_of(analysed(table, group="school")[0]), "methods")
+    assert "normal within each group of “school”" in text and "booklet" not in text
+
+
+@pytest.mark.parametrize(("persons", "is_rough"), [(28, True), (200, False)])
+def test_the_estimates_from_one_class_are_called_rough(persons, is_rough):
+    text = " ".join(texts(report_of(analysed(table_of(Pilot("rasch", persons, 8)))[0])))
+    assert ("all that comes from a model is rough" in text) == is_rough
+
+
 @pytest.mark.parametrize("made", ["keyed", "two scales", "as one"])
 def test_the_python_call_repeats_the_analysis(made, tmp_path, monkeypatch):
     if made == "keyed":

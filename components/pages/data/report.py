@@ -14,6 +14,7 @@ from ...plots.plotly import plotly_graph
 from ...widgets.terms import terms_in
 from ..advising import finding_block
 from . import card, findings_view, groups_view, persons_view
+from .class_view import caution
 from .document import COUNTING_STEPS, OpenAnalysis
 from .report_call import python_call
 from .report_methods import methods
@@ -115,6 +116,7 @@ def report(scene: Scene) -> Outcome:
         el("h2", "Findings and items"),
         el("p.note", f"{_THETA} The last section explains the other terms."),
         *(finding_block(findings_view.with_its_scale(x), list, len(x.cases)) for x in analysis.findings),
+        el("p.warning", caution(opened.of_a_class)) if opened.of_a_class else None,
         *_table(tables.pop("items")),
         el("h2", "Methods"),
         el("section", *(el("p", text) for text in methods(opened)), id="methods"),

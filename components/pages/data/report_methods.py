@@ -2,7 +2,7 @@
 
 import irtcore
 from irtcore import MODELS
-from irtcore.numerals import in_a_sentence
+from irtcore.numerals import in_a_sentence, quoted
 from irtcore.results.scale import Scale
 
 from ...widgets.words import counted, listed, percent
@@ -56,7 +56,13 @@ def _scales(opened: OpenAnalysis) -> str:
     return f"The items form {count} scales, {how}. Each was fitted by itself."
 
 
-def _fit(scale: Scale) -> str:
+def _population(scale: Scale, group: str) -> str:
+    are_booklets = [name.startswith("booklet ") for name in scale.populations]
+    groups = f"group of {quoted(group)}" if group else "group"
+    return "booklet" if all(are_booklets) else f"booklet and {groups}" if any(are_booklets) else groups
+
+
+def _fit(scale: Scale, group: str) -> str:
     fit, model = scale.estimates, MODELS[scale.model]
     compared = listed(in_a_sentence(MODELS[name].title) for name in scale.models)
     role = "the one that was chosen" if scale.best == scale.model else "although the data settle no choice"
@@ -69,8 +75,10 @@ def _fit(scale: Scale) -> str:
         f"{fitted} Estimates are those of the {in_a_sentence(model.title)}, {role}.",
         "All its items share one c." * fit.common_c,
         "Its parameters had weak normal priors." * model.has_asymptotes,
-        f"θ was taken to {shape}, with mean 0 and {fixed}.",
-        "Each group or booklet had a mean and a variance of its own." * bool(scale.populations),
+        f"θ was taken to {shape} within each {_population(scale, group)}, each with its own mean and"
+        f" variance. All the persons together have mean 0 and {fixed}."
+        if scale.populations
+        else f"θ was taken to {shape}, with mean 0 and {fixed}.",
         f"The fit leaves out {listed(scale.left_out)}." * bool(scale.left_out),
         fit.problem,
     ]
@@ -82,7 +90,7 @@ def methods(opened: OpenAnalysis) -> list[str]:
     scales = list(opened.analysis.scales.values())
     alike: dict[str, list[str]] = {}
     for scale in scales:
-        alike.setdefault(_fit(scale), []).append(scale.title)
+        alike.setdefault(_fit(scale, opened.keywords.get("group") or ""), []).append(scale.title)
     fits = [
         f"{listed(titles, most=20)}: {text}" if len(alike) > 1 else text for text, titles in alike.items()
     ]
