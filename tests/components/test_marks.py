@@ -11,6 +11,7 @@ from irt_explorer.live.requests import FAULT, Request
 from irt_explorer.live.working import carry_out
 from irt_explorer.site import SITE
 from tests.classes import KEY, Exam
+from tests.pilots import Pilot
 from tests.servers import ROOT
 from tests.showing import assert_sound, show, texts
 
@@ -160,3 +161,26 @@ def test_the_key_of_one_version_is_changed_without_touching_the_other():
     gained = (table["Key Version"] == 2) * ((table["Stu1"] == "A") * 1 - table["Points1"])
     assert gained.any() and teacher.download()["points"].equals(table["Earned Points"] + gained)
     assert f"changed from {second} (version 2) to A (version 2)." in teacher.rows()
+
+
+def test_a_scale_s_sum_says_what_it_is_out_of_and_a_questionnaire_gets_no_total():
+    pilot = Pilot("grm", 200, 8)
+    pilot.names = [f"{stem}{k}" for stem in ("Calm", "Bold") for k in range(1, 5)]
+    pilot.theta[:, 4:] = pilot.trait()[:, None]
+    pilot.read()
+    table = pilot.table[pilot.names].astype("Int64")
+    table.iloc[0] = [5, 4, 3, None, 1, 2, 3, 4]
+    researcher = Teacher(table, {"items": pilot.names})
+    first = researcher.download().iloc[0]
+    assert first[["points_Calm", "out_of_Calm", "points_Bold", "out_of_Bold"]].tolist() == [12, 15, 10, 20]
+    assert "12/15" in (rows := researcher.rows()) and "The mean is" not in rows and "points" not in first
+    assert researcher.download("pass=50")["points"][0] == 22
+
+
+def test_theta_is_said_to_part_from_the_points_only_where_questions_differ_in_worth():
+    exam = Exam()
+    assert "another order" not in Teacher(exam.table).rows()
+    worth = exam.table.rename(columns={"Q1": "Q1 (3 pts)"})
+    key = {"Q1 (3 pts)" if name == "Q1" else name: right for name, right in KEY.items()}
+    rows = Teacher(worth, {"items": list(key), "key": key}).rows()
+    assert "of 17 points" in rows and "another order" in rows

@@ -8,6 +8,7 @@ from irtcore.checks.findings import Remedy, key_change
 from irtcore.files.responses import open_responses
 from irtcore.numerals import quoted
 from irtcore.progress import Progress, stage
+from irtcore.results.class_results import is_marked
 from irtcore.scoring.mark_sheet import MarkSheet, mark_sheet
 from irtcore.scoring.marks import Changes, Marks, changes
 
@@ -25,7 +26,7 @@ class ScaleScores(NamedTuple):
 
     name: str
     """It is "" if the test has only one scale."""
-    points: Array
+    marks: Marks
     theta: Array | None
     se: Array | None
 
@@ -69,6 +70,11 @@ def marking(scene: Scene, upload: Upload) -> Marking:
     return Marking(responses, sheet, Marks.of(sheet), before, scene["pass"])
 
 
+def has_a_total(opened: OpenAnalysis, found: Marking) -> bool:
+    """The sum over a questionnaire's several scales means nothing, unless the user sets a pass mark on it."""
+    return not opened.has_several_scales or is_marked(found.responses) or found.pass_mark is not None
+
+
 def scale_scores(opened: OpenAnalysis, found: Marking, progress: Progress | None) -> list[ScaleScores]:
     """Without `progress`, nothing is fitted and there is no θ."""
     scales, scores = opened.analysis.scales, []
@@ -81,6 +87,6 @@ def scale_scores(opened: OpenAnalysis, found: Marking, progress: Progress | None
                 found.responses, scale, stage(progress, k / len(scales), (k + 1) / len(scales)), model
             ).eap
             theta, se = eap.theta, eap.se
-        points = Marks.of(found.sheet, scale.items).points
-        scores.append(ScaleScores(name * opened.has_several_scales, points, theta, se))
+        marks = Marks.of(found.sheet, scale.items)
+        scores.append(ScaleScores(name * opened.has_several_scales, marks, theta, se))
     return scores

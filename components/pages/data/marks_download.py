@@ -16,7 +16,7 @@ from ...widgets.controls import action
 from ...widgets.files import task_button
 from ..bank.scoring import table_download
 from .document import OpenAnalysis
-from .marking import Marking, ScaleScores, marking, scale_scores, what_changed
+from .marking import Marking, ScaleScores, has_a_total, marking, scale_scores, what_changed
 from .state import ANALYSIS
 
 
@@ -31,24 +31,29 @@ def _cells(values: Array, digits: int = 6) -> list[float]:
     return [int(x) if x.is_integer() else x for x in rounded(values, digits).tolist()]
 
 
-def _columns(found: Marking, scales: Sequence[ScaleScores]) -> dict[str, Sequence[object]]:
+def _columns(found: Marking, scales: Sequence[ScaleScores], with_total: bool) -> dict[str, Sequence[object]]:
     marks, before = found.marks, found.before
-    table: dict[str, Sequence[object]] = {
+    total = {
         "points": _cells(marks.points),
         "out_of": _cells(marks.possible),
         "percent": _cells(marks.percent, 2),
+    }
+    table: dict[str, Sequence[object]] = {
+        **(total if with_total else {}),
         "answered": marks.answered.tolist(),
     }
     if found.pass_mark is not None:
         results = np.select([found.sheet.absent, marks.passes(found.pass_mark)], ["absent", "pass"], "fail")
         table["result"] = results.tolist()
-    if before:
+    if before and with_total:
         table |= {"points_before": _cells(before.points), "percent_before": _cells(before.percent, 2)}
-    for name, points, theta, se in scales:
-        table |= {f"points_{name}": _cells(points)} if name else {}
+    for name, own, theta, se in scales:
+        table |= (
+            {f"points_{name}": _cells(own.points), f"out_of_{name}": _cells(own.possible)} if name else {}
+        )
         for title, values in (("eap_theta", theta), ("eap_se", se)):
             table[title + f"_{name}" * bool(name)] = (
-                [""] * len(points) if values is None else _cells(values, 5)
+                [""] * len(own.points) if values is None else _cells(values, 5)
             )
     who = {title + " (in the file)" * (title in table): x for title, x in found.sheet.identity.items()}
     return {**who, **table}
@@ -56,7 +61,8 @@ def _columns(found: Marking, scales: Sequence[ScaleScores]) -> dict[str, Sequenc
 
 def download(scene: Scene, upload: Upload) -> Outcome:
     opened, found = scene.document(ANALYSIS), marking(scene, upload)
-    table = _columns(found, scale_scores(opened, found, stage(upload.report, 0.5, 1)))
+    scales = scale_scores(opened, found, stage(upload.report, 0.5, 1))
+    table = _columns(found, scales, has_a_total(opened, found))
     passing = "" if found.pass_mark is None else f"The pass mark is {write_number(found.pass_mark)}%."
     waiting = (
         f"{x.title if opened.has_several_scales else 'The test'} has no θ yet. {x.verdict.headline}"

@@ -7,7 +7,7 @@ import numpy as np
 from irtcore.arrays import Array
 from irtcore.numerals import number, quoted, write_number
 from irtcore.progress import stage
-from irtcore.results.class_results import is_marked
+from irtcore.scoring.marks import Marks
 from irtcore.ties import rounded
 
 from ...live.nodes import Node, el
@@ -17,17 +17,26 @@ from ...widgets.controls import button, setting
 from ...widgets.tables import note, scrolling, sentence
 from ...widgets.terms import explained
 from ...widgets.words import listed
-from .marking import Marking, ScaleScores, marking, scale_scores, what_changed
+from .marking import Marking, ScaleScores, has_a_total, marking, scale_scores, what_changed
 from .state import ANALYSIS
 
 ROWS = 500
 """So many are drawn at a time."""
 _MOST_CELLS_TO_FIT = 1_000_000
 """For more answers, θ would hold the table up, and is left to the download."""
+_NO_TOTAL = "Each scale has its own sum, out of the most that a person's answers to it could give."
 
 
 def points_text(points: float) -> str:
     return write_number(float(rounded(points, 2))).replace("-", "−")
+
+
+def _out_of(marks: Marks, i: int) -> str:
+    return (
+        ""
+        if np.isnan(marks.points[i])
+        else f"{points_text(marks.points[i])}/{points_text(marks.possible[i])}"
+    )
 
 
 def _count(who: Array, verb: str, ending: str = "s") -> str:
@@ -74,7 +83,7 @@ def _results(found: Marking, pass_mark: float) -> Array:
 
 
 def _columns(
-    found: Marking, scales: Sequence[ScaleScores], rows: Array
+    found: Marking, scales: Sequence[ScaleScores], rows: Array, with_total: bool
 ) -> Iterator[tuple[str, str, list[str]]]:
     """The title, the class and the cells of each."""
     marks, moved, absent = found.marks, found.changes, found.sheet.absent
@@ -84,16 +93,11 @@ def _columns(
 
     for title, names in found.sheet.identity.items():
         yield title, "who", [names[i] for i in rows.tolist()]
-    # The sum over a questionnaire's several scales means nothing.
-    if len(scales) < 2 or is_marked(found.responses) or found.pass_mark is not None:
+    if with_total:
         percent = marks.percent
-        yield (
-            "Points",
-            "points",
-            cells(lambda i: f"{points_text(marks.points[i])}/{points_text(marks.possible[i])}", "absent"),
-        )
+        yield "Points", "points", cells(lambda i: _out_of(marks, i), "absent")
         yield "Percent", "", cells(lambda i: f"{number(percent[i], 1)}%")
-    if before := found.before:
+    if with_total and (before := found.before):
         arrows = np.select([moved.rises, moved.falls], ["↑", "↓"], "")
         is_out_of_other = np.nan_to_num(before.possible - marks.possible).any()
 
@@ -105,9 +109,9 @@ def _columns(
     if found.pass_mark is not None:
         yield "Result", "result", _results(found, found.pass_mark)[rows].tolist()
     yield "Answered", "minor", cells(lambda i: f"{marks.answered[i]:,}")
-    for name, points, theta, se in scales:
+    for name, own, theta, se in scales:
         if name:
-            yield name, "", ["" if np.isnan(x) else points_text(x) for x in points[rows]]
+            yield name, "", [_out_of(own, i) for i in rows.tolist()]
         if theta is not None and se is not None:
             pairs = zip(theta[rows], se[rows], strict=True)
             yield (
@@ -117,8 +121,8 @@ def _columns(
             )
 
 
-def _table(found: Marking, scales: Sequence[ScaleScores], rows: Array) -> Node:
-    columns, moved = list(_columns(found, scales, rows)), found.changes
+def _table(found: Marking, scales: Sequence[ScaleScores], rows: Array, with_total: bool) -> Node:
+    columns, moved = list(_columns(found, scales, rows, with_total)), found.changes
     crosses = moved.now_passes | moved.now_fails
     head = (
         el("th", *([title] if kind == "who" else explained(title)), scope="col", classes=kind)
@@ -167,6 +171,10 @@ def _notes(found: Marking, has_theta: bool) -> str:
             guessed,
             f"The file gives no full marks for {listed(guessed, most=3)}, so the top score stands for them.",
         ),
+        (
+            has_theta and responses.marks,
+            "θ does not count each question by its points, so it may put two persons in another order.",
+        ),
         (not has_theta, "The download also has θ."),
     ]
     return " ".join(text for applies, text in texts if applies)
@@ -181,11 +189,15 @@ def marks(scene: Scene, upload: Upload) -> Outcome:
     is_chosen = chosen.get(scene["who"]) if found.before else None
     rows = np.arange(len(found.sheet.absent)) if is_chosen is None else np.flatnonzero(is_chosen)
     first = scene["row"] if scene["row"] < len(rows) else 0
+    with_total = has_a_total(opened, found)
+    table = _table(found, scales, rows[first : first + ROWS], with_total)
     tree = el(
         "div.marking",
-        el("p.all-clear", f"{what_changed(opened)} {_effect(found)}", id="changed") if found.before else None,
-        sentence(_overview(found)),
-        scrolling("Marks", _table(found, scales, rows[first : first + ROWS]), classes="fills"),
+        el("p.all-clear", what_changed(opened) + f" {_effect(found)}" * with_total, id="changed")
+        if found.before
+        else None,
+        sentence(_overview(found) if with_total else _NO_TOTAL),
+        scrolling("Marks", table, classes="fills"),
         _pages(first, len(rows)),
         note(text) if (text := _notes(found, has_theta)) else None,
     )
