@@ -88,7 +88,7 @@ def test_homework_goes_out_as_a_link_and_comes_back_as_a_table(user, new_user):
     drop(user, [("late.json", saved), ("late again.json", saved)])
     expect(user.page.locator(".gradebook tbody tr")).to_have_count(60, timeout=120_000)
     assert user.text(".gradebook tbody tr").startswith("<i>Zoë</i> 1/")
-    assert all(x in user.text(".collected") for x in ("cut.json", "notes.txt", "late again", "It rises (19)"))
+    assert all(x in user.text(".collected") for x in ("cut.json", "notes.txt", "late again", "rises” (19"))
     assert violations(user) == []
     assert len(user.download("Download the table").read_text().splitlines()) == 61
 

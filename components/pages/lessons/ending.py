@@ -5,11 +5,13 @@ from collections.abc import Mapping
 
 from irtcore import InputError
 
+from ...live.addresses import link_to
 from ...live.nodes import Node, el
 from ...live.page import Action, Download, Frame, Outcome
 from ...live.requests import Request
 from ...live.scene import Scene
 from ...widgets.controls import action, button
+from ...widgets.files import keeping_note
 from ...widgets.tables import scrolling
 from ...widgets.words import counted
 from . import homework_file
@@ -59,11 +61,15 @@ def _start(scene: Scene, playing: Playing) -> Frame:
         ),
         el("div.row.wrapping", *ways),
         el("p.note", f"This browser keeps your answers, so you can stop and come back. {PRACTICE}"),
+        keeping_note(True),
     )
 
 
 def _row(scene: Scene, playing: Playing, number: int, prediction: Prediction | None) -> Node:
-    place = el("a", f"Step {number}", href=playing.link(scene, number, revealed=bool(prediction)))
+    there = playing.scene_at(scene, number, revealed=bool(prediction))
+    if prediction and playing.staged(scene, number).is_sketch:
+        there = there.replace(answer=prediction.answer)
+    place = el("a", f"Step {number}", href=link_to(there.form.path, there.query(), playing.fragment))
     if not prediction:
         return el("li.card", el("p", place, " You have not answered this question."))
     sign, kind = ("✓ Right.", "right") if prediction.is_right else ("✗ Not right.", "missed")
@@ -72,7 +78,7 @@ def _row(scene: Scene, playing: Playing, number: int, prediction: Prediction | N
         "li.card",
         el("p", place, " ", prediction.prompt),
         el("p", *(hers if prediction.answer else ["You made no prediction."])),
-        el("p.note", prediction.solution),
+        el("p", el("b", "The answer: "), prediction.solution),
         classes=kind if prediction.answer else "",
     )
 

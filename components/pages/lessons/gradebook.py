@@ -41,7 +41,10 @@ def _questions(found: Marked) -> Iterator[Node]:
     for place, (step, prompt) in enumerate(found.prompts.items()):
         marks = [student.marks[place] for student in found.students]
         right, blank = sum(x.is_right for x in marks), sum(not x.answer for x in marks)
-        wrong = "; ".join(f"{answer} ({count})" for answer, count in commonest_wrong(marks)[:_MOST_WRONG])
+        wrong = "; ".join(
+            f"“{answer}” ({counted(count, 'student')})"
+            for answer, count in commonest_wrong(marks)[:_MOST_WRONG]
+        )
         yield el(
             "li.card",
             el(

@@ -70,7 +70,7 @@ def _what_varies(scene: Scene, lesson: Lesson) -> str:
     how = (
         " One slider starts a little elsewhere, and your words stay as they are. Try the link, and read them."
     )
-    return f"Each student gets numbers of her own in the question at {steps}." + how * (scene["set"] == OWN)
+    return f"Each student gets numbers of her own at {steps}." + how * (scene["set"] == OWN)
 
 
 def _setting(scene: Scene) -> list[Node]:
@@ -110,9 +110,7 @@ def frame(scene: Scene) -> Frame:
     if files := scene["files"]:
         gone = el("p.without-file", "Names and marks are not kept. Drop the files here again to see them.")
         afresh = el("a.button", "Other homework", href=link_to("/lessons", "view=homework"))
-        heading = el(
-            "div.heading.wrapping", el("h2", "Homework"), _chooser("Add files…", files), afresh, back
-        )
+        heading = el("div.heading", el("h2", "Homework"), _chooser("Add files…", files), afresh, back)
         place = rows_place("mark-homework", files, None, gone, classes="fills")
         return Frame([], [el("div.stack.padded.fills.collected", heading, place, caveat)])
     collecting = el(
@@ -121,7 +119,7 @@ def frame(scene: Scene) -> Frame:
         el(
             "p",
             "Each student saves a small file with her first answers, and sends it to you. Drop them all here,"
-            " and see the marks and the commonest wrong answers. Names stay in this tab only.",
+            " and see the marks and the commonest wrong answers. Only this tab keeps the names.",
         ),
         el("div.row", _chooser("Open their files…")),
     )

@@ -75,10 +75,11 @@ def read(content: bytes) -> Homework:
         raise InputError(_DAMAGED if looks_like_one(content) else _FOREIGN) from None
     if not isinstance(given, dict) or given.get("format") != FORMAT:
         raise InputError(_FOREIGN)
-    if given.get("version") != VERSION:
+    if type(version := given.get("version")) is not int:
+        raise InputError(_DAMAGED)
+    if version != VERSION:
         raise InputError(
-            f"It has the version {quoted(ascii(given.get('version')))}, and this IRT Explorer reads"
-            f" version {VERSION}."
+            f"It has the version {quoted(str(version))}, and this IRT Explorer reads version {VERSION}."
         )
     student, lesson, packed, seed, questions, answers = (given.get(name) for name in Homework._fields)
     if not (

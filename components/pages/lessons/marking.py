@@ -9,6 +9,7 @@ from irtcore import InputError
 from irtcore.numerals import quoted, write_number
 
 from ...live.page import Upload
+from ...widgets.words import listed
 from . import homework_file
 from .format import Lesson, Step
 from .homework_file import Homework
@@ -137,16 +138,16 @@ def _told_apart(students: Iterable[tuple[Homework, list[Mark]]]) -> tuple[list[S
     """Two files under one name may be from namesakes or from a fresh start, and only the instructor knows."""
     ordered = sorted(students, key=lambda pair: (pair[0].student.casefold(), pair[0].seed))
     names, seen = Counter(x.student.casefold() for x, _ in ordered), Counter[str]()
-    listed, remarks, by_seed = [], [], dict[int, list[str]]()
+    rows, remarks, by_seed = [], [], dict[int, list[str]]()
     for homework, marks in ordered:
         name, key = homework.student, homework.student.casefold()
         seen[key] += 1
         if seen[key] == 2:
             remarks.append(f"{quoted(name)} is on {names[key]} files from separate starts. Each has a row.")
-        listed.append(Student(name + f" ({seen[key]})" * (names[key] > 1), marks))
+        rows.append(Student(name + f" ({seen[key]})" * (names[key] > 1), marks))
         by_seed.setdefault(homework.seed, []).append(quoted(name))
-    shared = (" and ".join(each) for each in by_seed.values() if len(each) > 1)
-    return listed, [*remarks, *(f"The files of {x} are from the same start. Each has a row." for x in shared)]
+    shared = (listed(each, most=4) for each in by_seed.values() if len(each) > 1)
+    return rows, [*remarks, *(f"The files of {x} are from the same start. Each has a row." for x in shared)]
 
 
 def check_count(upload: Upload) -> None:

@@ -14,7 +14,7 @@ from ...live.scene import Scene
 from .format import Lesson
 from .own_numbers import name_and_seed
 from .player import playing_of
-from .questions import Staged
+from .questions import TRENDS, Staged
 
 
 class Prediction(NamedTuple):
@@ -74,6 +74,12 @@ def run_of(scene: Scene, lesson: Lesson, seed: int) -> Run:
     return next((run for run in runs_of(scene, lesson) if run.seed == seed), Run("", seed, 1, False, {}, {}))
 
 
+def _solution(staged: Staged) -> str:
+    if staged.is_sketch:
+        return "Open the step to see the true curve."
+    return f"{staged.solution.value}. " * (staged.options == TRENDS) + staged.answer_in_words()
+
+
 def _prediction(scene: Scene, staged: Staged) -> Prediction | None:
     """What is no answer at all, such as a chance of 50, does not use up her first."""
     if not (staged.question and (scene["answer"] or scene["revealed"])):
@@ -84,8 +90,7 @@ def _prediction(scene: Scene, staged: Staged) -> Prediction | None:
     if answer and staged.fault_in(answer):
         return None
     in_words, is_right = (staged.said(answer), staged.feedback(answer)[0]) if answer else ("", False)
-    solution = "Open the step to see the true curve." if staged.is_sketch else staged.answer_in_words()
-    return Prediction(answer, in_words, is_right, staged.prompt, solution)
+    return Prediction(answer, in_words, is_right, staged.prompt, _solution(staged))
 
 
 def to_note(scene: Scene, fragment: str, *, is_the_end: bool = False) -> Stored | None:
