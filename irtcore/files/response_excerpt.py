@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..columns import Column, Table
+from ..names import shortened
 from ..numerals import write_number
 from ..reading import Reading
 from .response_rows import places_of
@@ -27,10 +28,10 @@ class ShownRow:
 def _cell(column: Column, row: int) -> str:
     """An option is shown with its marks."""
     place, points = column.cells[row], column.marking and column.marking.points
-    text = column.texts[place][:60]
+    text = column.texts[place]
     if points is None or np.isnan(points[place]):
-        return text
-    return f"{text.partition(' (version ')[0][:12] or '–'} · {write_number(points[place])}"
+        return text[:60]
+    return f"{shortened(text.partition(' (version ')[0], 16) or '–'} · {write_number(points[place])}"
 
 
 def excerpt_of(

@@ -6,7 +6,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import ChoiceNeeded, InputError, analyse, calibrate, read_responses, stats
+from irtcore.files.responses import open_table
 from irtcore.files.responses_for_banks import open_responses_for
+from irtcore.reading import Reading
 from irtcore.scoring.mark_sheet import mark_sheet
 
 from . import exports
@@ -266,3 +268,11 @@ def test_a_bank_scores_the_export_that_it_was_fitted_to(export):
     assert_allclose(fit.bank.scores(again, keyed_items="scores"), fit.scores(), atol=1e-6)
     assert_allclose(fit.bank.scores(fit.responses.to_frame()), fit.scores(), atol=1e-6)
     assert NAMES in mark_sheet(again).identity.values()
+
+
+def test_a_long_option_is_shown_with_both_its_ends_and_its_marks():
+    options = ["The mitochondrion of an animal", "The mitochondrion of a plant"]
+    rows = [["Name", "Q1", "Points - Q1", "Q2", "Points - Q2"]]
+    rows += [[f"P{i:02}", options[i % 2], i % 2, options[i % 3 > 0], int(i % 3 > 0)] for i in range(12)]
+    shown = repr(open_table(saved(rows), Reading({}))[1].excerpt)
+    assert "…animal · 0" in shown and "…a plant · 1" in shown
