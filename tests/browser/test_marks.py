@@ -1,5 +1,7 @@
 """The morning after an exam: from the file to marks, with the names only in the tab."""
 
+import re
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -54,3 +56,13 @@ def test_the_example_is_calm_and_fits_a_phone(user):
         assert violations(user) == []
         user.page.set_viewport_size({"width": 390, "height": 664})
         assert user.page.locator("table.questions, table.marks").bounding_box()["width"] <= 390
+
+
+def test_a_question_in_words_is_not_squeezed_by_its_options(user):
+    exam = Exam().file.replace("Q", "Which part of the cell does the job with the number ")
+    for letter, words in zip("ABCD", ["Nucleus", "Cell wall", "Free ribosome", "Mitochondrion"], strict=True):
+        exam = re.sub(rf"\b{letter}\b", words, exam)
+    user.open("/data").fit(exam_csv=exam)
+    assert user.page.locator(".questions tbody th").first.bounding_box()["width"] > 150
+    user.page.set_viewport_size({"width": 390, "height": 664})
+    assert user.page.locator("table.questions").bounding_box()["width"] <= 390

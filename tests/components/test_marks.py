@@ -184,3 +184,13 @@ def test_theta_is_said_to_part_from_the_points_only_where_questions_differ_in_wo
     key = {"Q1 (3 pts)" if name == "Q1" else name: right for name, right in KEY.items()}
     rows = Teacher(worth, {"items": list(key), "key": key}).rows()
     assert "of 17 points" in rows and "another order" in rows
+
+
+def test_sums_that_count_an_item_backwards_say_so_on_the_page_and_in_the_file():
+    (pilot := Pilot("grm", 200, 8)).read()
+    table = pilot.table.assign(q2=6 - pilot.table["q2"])
+    for reverse, is_warned in (([], True), (["q2"], False)):
+        researcher = Teacher(table, {"items": pilot.names, "reverse": reverse})
+        page = " ".join(texts(researcher.sees("view=marks")["frame"]))
+        file = base64.b64decode(researcher.do("download-marks")["download"]["content"]).decode()
+        assert ["“q2” runs backwards" in text for text in (page, file)] == [is_warned] * 2

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from irtcore import Responses
 from irtcore.arrays import Array
-from irtcore.checks.findings import Remedy, key_change
+from irtcore.checks.findings import Remedy, Tag, key_change
 from irtcore.files.responses import open_responses
 from irtcore.numerals import quoted
 from irtcore.progress import Progress, stage
@@ -55,6 +55,16 @@ def what_changed(opened: OpenAnalysis) -> str:
     names = list(map(quoted, dropped(opened)))
     gone = [f"{listed(names)} {'was' if len(names) == 1 else 'were'} dropped."] * bool(names)
     return " ".join([*opened.key_changes, *gone])
+
+
+def backward_warning(opened: OpenAnalysis) -> str:
+    """That the sums still count items which run backwards. It is empty if none does."""
+    names = [quoted(name) for x in opened.analysis.findings if Tag.DIRECTION in x.tags for name in x.items]
+    verb, them = ("runs", "it") if len(names) == 1 else ("run", "them")
+    text = (
+        f"{listed(names, most=12)} {verb} backwards, and the sums still count {them} so. See Findings first."
+    )
+    return text * bool(names)
 
 
 def _before(opened: OpenAnalysis, upload: Upload) -> Marks:

@@ -16,7 +16,7 @@ from ...widgets.controls import action
 from ...widgets.files import task_button
 from ..bank.scoring import table_download
 from .document import OpenAnalysis
-from .marking import Marking, ScaleScores, has_a_total, marking, scale_scores, what_changed
+from .marking import Marking, ScaleScores, backward_warning, has_a_total, marking, scale_scores, what_changed
 from .state import ANALYSIS
 
 
@@ -70,7 +70,16 @@ def download(scene: Scene, upload: Upload) -> Outcome:
         if not x.has_scores
     )
     heading = " ".join(
-        filter(None, [f"Marks of {opened.full_title}.", what_changed(opened), passing, *waiting])
+        filter(
+            None,
+            [
+                f"Marks of {opened.full_title}.",
+                what_changed(opened),
+                passing,
+                backward_warning(opened),
+                *waiting,
+            ],
+        )
     )
     name = opened.file_name("marks.csv")
     return Outcome(scene, download=table_download(name, heading, table, opened.source.separator))

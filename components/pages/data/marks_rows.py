@@ -151,7 +151,7 @@ def _pages(first: int, count: int) -> Node:
     )
 
 
-def _notes(found: Marking, has_theta: bool) -> str:
+def _notes(found: Marking, has_theta: bool, with_total: bool) -> str:
     sheet, responses = found.sheet, found.responses
     blanks, gaps = ~np.isnan(sheet.points) & ~sheet.answered, np.isnan(sheet.points[~sheet.absent])
     stated = {*responses.full_marks, *responses.chosen}
@@ -168,7 +168,7 @@ def _notes(found: Marking, has_theta: bool) -> str:
             "Each mark is out of the questions that count for that person, which some blanks do not.",
         ),
         (
-            guessed,
+            guessed and with_total,
             f"The file gives no full marks for {listed(guessed, most=3)}, so the top score stands for them.",
         ),
         (
@@ -199,6 +199,6 @@ def marks(scene: Scene, upload: Upload) -> Outcome:
         sentence(_overview(found) if with_total else _NO_TOTAL),
         scrolling("Marks", table, classes="fills"),
         _pages(first, len(rows)),
-        note(text) if (text := _notes(found, has_theta)) else None,
+        note(text) if (text := _notes(found, has_theta, with_total)) else None,
     )
     return Outcome(scene, rows=tree)

@@ -18,7 +18,7 @@ from ...widgets.parts import part
 from ...widgets.rows import rows_place
 from ...widgets.words import listed
 from .document import OpenAnalysis
-from .marking import what_changed
+from .marking import backward_warning, what_changed
 from .marks_download import marks_button
 
 
@@ -89,6 +89,7 @@ def frame(scene: Scene, opened: OpenAnalysis, _: Scale) -> Frame:
             el("p.warning", f"Before you hand these back, check the key of {listed(doubted)} under Findings.")
             if doubted
             else None,
+            el("p.warning", warning) if (warning := backward_warning(opened)) else None,
             part("marks", "The marks", marks),
         ],
     )
