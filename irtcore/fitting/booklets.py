@@ -30,7 +30,8 @@ def _blocks(given: Array, times: Array) -> list[Array]:
         return []
     given, rates = given if len(mixed) == len(rates) else given.take(mixed, axis=1), rates[mixed]
     spreads, seen, blocks = np.sqrt(rates * (1 - rates)), np.zeros(len(mixed), bool), []
-    both = ((given.T * times) @ given).astype(float) / count
+    weighted = given * np.sqrt(times)[:, None]  # A matrix times itself takes half the time.
+    both = np.rint(weighted.T @ weighted).astype(float) / count
     correlations = (both - np.outer(rates, rates)) / np.outer(spreads, spreads)
     np.fill_diagonal(correlations, 0)
     close = correlations > np.maximum(0.3, 0.8 * correlations.max(axis=1, keepdims=True))

@@ -66,9 +66,9 @@ def _of_persons(categories: Array, starts: Array, persons: Array | slice) -> Ind
     rows = np.flatnonzero(is_needed)
     wanted, answers = (rows - starts[items[rows]]).astype(np.int8), own.take(items[rows], axis=1)
     values = np.ones((len(own), len(rows) + 1), bool)
+    if not wanted.all():  # Any answer counts for an item's first row.
+        np.minimum(answers, np.where(wanted, np.iinfo(np.int8).max, wanted), out=answers)
     np.equal(answers, wanted, out=values[:, :-1])
-    if not wanted.all():
-        np.not_equal(answers, NO_ANSWER, out=values[:, :-1], where=wanted == 0)
     return Indicators(persons, common, rows, values)
 
 
