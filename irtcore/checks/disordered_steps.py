@@ -1,15 +1,11 @@
 """Partial credit items in which a step lies below the one before it."""
 
-from collections.abc import Iterator
 
 from ..arrays import Array
 from ..numerals import number
 from .bank_evidence import BankEvidence
-from .evidence import Evidence, Stage
-from .findings import Finding, Tag
-from .flat_items import is_flat
-from .rule import Rule
-from .seldom_used import seldom_used
+from .findings import Finding
+from .seldom_used import rule_on_categories
 
 
 def _finding(evidence: BankEvidence, among: Array) -> Finding:
@@ -24,12 +20,4 @@ def _finding(evidence: BankEvidence, among: Array) -> Finding:
     )
 
 
-def _on_responses(evidence: Evidence) -> Iterator[Finding]:
-    return seldom_used(evidence, _finding)
-
-
-def _on_bank(evidence: BankEvidence) -> Iterator[Finding]:
-    yield _finding(evidence, ~is_flat(evidence))
-
-
-RULE = Rule("disordered-steps", Stage.ITEMS, _on_responses, _on_bank, [Tag.QUOTES_ANSWERS])
+RULE = rule_on_categories("disordered-steps", _finding)

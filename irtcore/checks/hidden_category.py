@@ -1,16 +1,12 @@
 """Items with a category that is never the most likely, although their steps are in order."""
 
-from collections.abc import Iterator
 
 import numpy as np
 
 from ..arrays import Array
 from .bank_evidence import BankEvidence
-from .evidence import Evidence, Stage
-from .findings import Finding, Tag
-from .flat_items import is_flat
-from .rule import Rule
-from .seldom_used import seldom_used
+from .findings import Finding
+from .seldom_used import rule_on_categories
 
 
 def _finding(evidence: BankEvidence, among: Array) -> Finding:
@@ -27,12 +23,4 @@ def _finding(evidence: BankEvidence, among: Array) -> Finding:
     )
 
 
-def _on_responses(evidence: Evidence) -> Iterator[Finding]:
-    return seldom_used(evidence, _finding)
-
-
-def _on_bank(evidence: BankEvidence) -> Iterator[Finding]:
-    yield _finding(evidence, ~is_flat(evidence))
-
-
-RULE = Rule("hidden-category", Stage.ITEMS, _on_responses, _on_bank, [Tag.QUOTES_ANSWERS])
+RULE = rule_on_categories("hidden-category", _finding)

@@ -12,9 +12,11 @@ from ..numerals import as_number, quoted, write_number
 from ..ties import exceeds, first_largest
 from . import fits
 from .bank_evidence import BankEvidence, FitEvidence
-from .evidence import Evidence
-from .findings import Case, Finding, Remedy
+from .evidence import Evidence, Stage
+from .findings import Case, Finding, Remedy, Tag
+from .flat_items import is_flat
 from .item_evidence import estimates
+from .rule import Rule
 
 _SELDOM = 0.6
 """This is a share of the geometric mean of its neighbours' counts."""
@@ -56,7 +58,7 @@ def _joining(fit: Fit, i: int, k: int) -> list[Remedy]:
     return [Remedy(label, {"recode": {name: {str(high): low}}}, name)]
 
 
-def seldom_used(
+def _seldom_used(
     evidence: Evidence, finding_on: Callable[[BankEvidence, Array], Finding]
 ) -> Iterator[Finding]:
     """A rule's finding on the unexplained items that have a category which is seldom used beyond doubt."""
@@ -76,3 +78,12 @@ def seldom_used(
         remedies += _joining(fitted.fit, i, k)
     rare = f" It also gets under {_SELDOM:.0%} as many answers as its neighbours, and this is no chance."
     yield replace(found, cases=cases, rule=found.rule + rare, remedies=remedies)
+
+
+def rule_on_categories(name: str, finding_on: Callable[[BankEvidence, Array], Finding]) -> Rule:
+    """The rule that gives a finding on the seldom used categories of responses, or on any of a bank."""
+
+    def on_bank(evidence: BankEvidence) -> Iterator[Finding]:
+        yield finding_on(evidence, ~is_flat(evidence))
+
+    return Rule(name, Stage.ITEMS, lambda x: _seldom_used(x, finding_on), on_bank, [Tag.QUOTES_ANSWERS])
