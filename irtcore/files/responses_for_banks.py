@@ -8,7 +8,7 @@ import numpy as np
 from ..columns import Column, Table, meaning
 from ..numerals import quoted
 from ..progress import Progress, quietly
-from ..reading import Keywords, Reading
+from ..reading import Reading
 from ..scoring.absences import ABSENT, without_the_absent
 from ..scoring.bank import Bank
 from ..scoring.categorising import categories_of
@@ -113,18 +113,3 @@ def responses_for(bank: Bank, table: Table, roles: Roles, reading: Reading) -> R
     if silent := int((~responses.answered).sum()):
         reading.note(f"Persons without any answer ({silent:,}) get no score.")
     return with_persons(responses, table, roles, reading)
-
-
-def open_responses_for(
-    bank: Bank, source: Source, answers: Keywords, progress: Progress = quietly
-) -> tuple[Responses, Reading]:
-    """Responses in the bank's own codes, for `bank.scores`, and an account of how they were read.
-
-    The columns that are named after the bank's items are read, and none is dropped or renumbered.
-    `answers` has keywords of `read_responses`, and those by which `Bank.scores` reads. Any key is applied.
-    """
-    reading = Reading(answers)
-    table, outline, known = open_table_for(bank, source, reading, progress)
-    roles = roles_for(outline, known, reading)
-    reading.raise_doubts()
-    return responses_for(bank, table, roles, reading), reading

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from irtcore import Bank, ChoiceNeeded, calibrate, read_bank, read_responses, write_bank
-from irtcore.files.responses_for_banks import open_responses_for
+from tests.opening import open_responses_for
 
 from .test_keys import CHOSEN, KEY, RIGHT
 from .test_recoding import SIXES

@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import ChoiceNeeded, InputError, analyse, calibrate, read_responses, stats
 from irtcore.files.responses import open_table
-from irtcore.files.responses_for_banks import open_responses_for
 from irtcore.reading import Reading
 from irtcore.scoring.mark_sheet import mark_sheet
+from tests.opening import open_responses_for
 
 from . import exports
 from .exports import IDS, KEY, LETTERS, NAMES, POINTS, PUPILS, QUESTIONS, RIGHT, WORTH, saved

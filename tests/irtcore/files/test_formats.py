@@ -15,8 +15,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from irtcore import InputError, calibrate, read_responses
 from irtcore.files.cells import File
 from irtcore.files.responses import open_table
-from irtcore.files.responses_for_banks import open_responses_for
 from irtcore.reading import Reading
+from tests.opening import open_responses_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 FORMATS = Path(__file__).parents[2] / "data/files/formats"

@@ -8,7 +8,7 @@ import pytest
 
 from irtcore import InputError, calibrate, make_item, read_bank, read_responses, simulate_responses
 from irtcore.files.cells import File
-from irtcore.files.responses_for_banks import open_responses_for
+from tests.opening import open_responses_for
 
 ITEMS = {
     f"q{i}": make_item("pcm", steps=np.add([-1, -0.3, 0.3, 1], i / 9), lowest_score=1) for i in range(1, 5)

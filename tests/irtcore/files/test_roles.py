@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import ChoiceNeeded, InputError, calibrate, read_responses
 from irtcore.files.cells import File
-from irtcore.files.responses_for_banks import open_responses_for
+from tests.opening import open_responses_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 DATA = Path(__file__).parents[2] / "data"

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import Bank, ChoiceNeeded, calibrate, make_item, read_bank, read_responses, simulate_responses
-from irtcore.files.responses_for_banks import open_responses_for
+from tests.opening import open_responses_for
 from tests.servers import ROOT
 
 FILES = ROOT / "tests/data/files/scoring"

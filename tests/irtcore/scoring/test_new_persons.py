@@ -22,10 +22,10 @@ from irtcore import (
     write_bank,
 )
 from irtcore.files.cells import File
-from irtcore.files.responses_for_banks import open_responses_for
 from irtcore.files.sheets import xlsx_bytes
 from irtcore.scoring.persons import METHODS, pattern_estimates
 from tests.irtcore.scoring.textbook import posterior_moments, random_item, top_of
+from tests.opening import open_responses_for
 
 DATA = Path(__file__).parents[2] / "data"
 
