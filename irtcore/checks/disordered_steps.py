@@ -1,6 +1,5 @@
 """Partial credit items in which a step lies below the one before it."""
 
-
 from ..arrays import Array
 from ..numerals import number
 from .bank_evidence import BankEvidence

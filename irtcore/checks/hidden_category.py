@@ -1,6 +1,5 @@
 """Items with a category that is never the most likely, although their steps are in order."""
 
-
 import numpy as np
 
 from ..arrays import Array
