@@ -100,11 +100,15 @@ class Likelihoods:
         """How many persons of each of the `groups` (columns) chose each category of each item (rows)."""
         counts = np.zeros((self.starts[-1], groups.max() + 1))
         for booklet in self._indicators:
-            order = np.argsort(own := groups[booklet.persons])
-            firsts = np.flatnonzero(np.diff(own[order], prepend=-1))
-            found = np.add.reduceat(booklet.values[order], firsts, dtype=np.int32).T
-            counts[booklet.rows[:, None], own[order[firsts]]] += found[:-1]
-            counts[booklet.common[:, None], own[order[firsts]]] += found[-1]
+            own = groups[booklet.persons]
+            # In blocks, since the sum makes a copy that is four times as large.
+            for order in np.array_split(
+                own.argsort(), min(len(own), 1 + booklet.values.size // VALUES_AT_ONCE)
+            ):
+                firsts = np.flatnonzero(np.diff(own[order], prepend=-1))
+                found = np.add.reduceat(booklet.values[order], firsts, dtype=np.int32).T
+                counts[booklet.rows[:, None], own[order[firsts]]] += found[:-1]
+                counts[booklet.common[:, None], own[order[firsts]]] += found[-1]
         return self._by_category(counts)
 
     def _by_category(self, counts: Array) -> Array:
