@@ -5,11 +5,13 @@ import csv
 import io
 import json
 import math
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from irt_explorer.live.page import Upload
 from irt_explorer.pages.lessons import gradebook, homework_file
+from irt_explorer.pages.lessons.draft import DRAFT, Draft
 from irt_explorer.pages.lessons.format import Lesson, Question, Step, shipped
 from irt_explorer.pages.lessons.marking import MOST_FILES, commonest_wrong, marked
 from irt_explorer.pages.lessons.progress import mark_of_lesson
@@ -139,6 +141,20 @@ def test_the_fuller_of_two_saves_counts_and_namesakes_are_both_kept():
 
 def test_too_many_files_are_refused_at_once():
     assert "At most 500" in run_task("/lessons", [("a", GOOD)] * (MOST_FILES + 1), ["collect"])["notice"]
+
+
+@pytest.mark.parametrize("same", [0, 1])
+def test_a_link_to_her_own_lesson_starts_each_student_apart(same):
+    mine = Lesson("Mine", steps=(Step("/item?model=rasch&theta=1&b=0", question=Question("", "p1")),))
+    documents = {"lesson": DRAFT.written(Draft.of(mine))}
+    shared = show(
+        f"/lessons?view=homework&set=own&same={same}", documents=documents, action=["share-homework"]
+    )
+    address, _, fragment = next(x for x in texts(shared["dialog"]) if "view=start" in x).partition("#")
+    starts = [show(f"/{address}", fragment=fragment, action=["start-homework"])["goTo"] for _ in range(12)]
+    hers = [dict(parse_qsl(urlsplit(link).query)) for link in starts]
+    assert len({each["lesson"] for each in hers}) == 12 and all(x.endswith(fragment) for x in starts)
+    assert (len({each["theta"] for each in hers}) == 1) == bool(same)
 
 
 def test_an_own_lesson_is_marked_without_its_draft():
