@@ -33,7 +33,7 @@ def _data(opened: OpenAnalysis) -> list[str]:
         f" with IRT Explorer (irtcore {irtcore.__version__}).",
         f"{'All items' if len(keyed) == items else counted(len(keyed), 'item')} had a key for scoring."
         * bool(keyed),
-        f"{listed(turned, most=20)} {'was' if len(turned) == 1 else 'were'} reversed." * bool(turned),
+        f"{listed(turned, most=len(turned) + 1)} {'was' if len(turned) == 1 else 'were'} reversed." * bool(turned),
         "Questions that were left blank counted as wrong." * any(rule.blanks_are_wrong for rule in rules),
         f"Of all possible answers, {percent(missing)} were missing or not asked for; none was filled in."
         if missing
@@ -68,7 +68,8 @@ def _fit(scale: Scale, group: str) -> str:
     role = "the one that was chosen" if scale.best == scale.model else "although the data settle no choice"
     shape = "follow a sinh-arcsinh distribution, which may be skewed" if fit.skewed else "be normal"
     fixed = "variance 1" if model.free_slopes else f"an estimated variance of {fit.latent_variance:.2f}"
-    fitted = f"The {compared} {'was' if len(scale.models) == 1 else 'were'} fitted."
+    fitted = f"The {compared} {'was' if len(scale.models) == 1 else 'were'} fitted"
+    fitted += ", for a normal θ and for one that may be skewed." if scale.skewed_bics else "."
     if not scale.statistics.parameters:
         return f"{fitted} No estimates are reported."
     sentences = [
