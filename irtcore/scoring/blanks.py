@@ -11,6 +11,7 @@ from ..reading import Reading
 _FEWEST_ALIKE = 5
 """Fewer persons may well have skipped the same questions."""
 _PERSONS_SAMPLED = 5000
+_MOST_NEAR_MISSES = 0.2
 
 
 def _by_versions(blank: Array, versions: Array) -> Array:
@@ -37,7 +38,8 @@ def _by_alternatives(blank: Array) -> Array:
 def _by_booklets(blank: Array) -> Array:
     """A large set of questions that many persons lack, and exactly that set.
 
-    Those who run out of time lack the last questions too, but each stops somewhere else.
+    Those who run out of time lack the last questions too, but each stops somewhere else. Where many skip the
+    same hard questions, many others skip all of them but one.
     """
     sample = blank[some_rows(len(blank), _PERSONS_SAMPLED)]
     patterns, times = np.unique(sample, axis=0, return_counts=True)
@@ -48,7 +50,10 @@ def _by_booklets(blank: Array) -> Array:
     is_booklet &= ~is_an_end | (times > 0.8 * times[is_an_end].sum()) & (times > len(sample) / 5)
     not_given, is_placed = np.zeros_like(blank), np.zeros(len(blank), bool)
     for booklet in np.flatnonzero(is_booklet)[np.argsort(-times[is_booklet], kind="stable")].tolist():
-        rows = blank[:, patterns[booklet]].all(axis=1) & ~is_placed
+        answered = sizes[booklet] - blank[:, patterns[booklet]].sum(axis=1)
+        if (answered == 1).sum() > _MOST_NEAR_MISSES * (answered == 0).sum():
+            continue
+        rows = (answered == 0) & ~is_placed
         not_given[rows], is_placed = patterns[booklet], is_placed | rows
     return not_given
 

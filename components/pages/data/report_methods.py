@@ -33,7 +33,8 @@ def _data(opened: OpenAnalysis) -> list[str]:
         f" with IRT Explorer (irtcore {irtcore.__version__}).",
         f"{'All items' if len(keyed) == items else counted(len(keyed), 'item')} had a key for scoring."
         * bool(keyed),
-        f"{listed(turned, most=len(turned) + 1)} {'was' if len(turned) == 1 else 'were'} reversed." * bool(turned),
+        f"{listed(turned, most=len(turned) + 1)} {'was' if len(turned) == 1 else 'were'} reversed."
+        * bool(turned),
         "Questions that were left blank counted as wrong." * any(rule.blanks_are_wrong for rule in rules),
         f"Of all possible answers, {percent(missing)} were missing or not asked for; none was filled in."
         if missing

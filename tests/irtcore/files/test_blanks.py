@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from irtcore import read_responses
+from irtcore.scoring.blanks import not_given
 from irtcore.scoring.mark_sheet import mark_sheet
 
 from . import exports
@@ -109,3 +110,15 @@ def test_a_sign_that_is_absent_is_an_answer():
     signs = pd.DataFrame(np.random.default_rng(4).choice(words, (30, 5))).add_prefix("sign")
     signs.iloc[0] = "absent"
     assert read_responses(signs, order=words).answers[0].tolist() == [0] * 5
+
+
+@pytest.mark.parametrize(("persons", "skipping"), [(28, 0.6), (120, 0.6), (120, 0.9)])
+def test_hard_questions_that_many_skip_are_no_booklet_but_a_hard_block_that_half_lack_is(persons, skipping):
+    random, spared, found = np.random.default_rng(persons), 0, 0
+    for _ in range(50):
+        chances = 1 / (1 + np.exp(np.roll(np.linspace(-2, 2, 15), 7) - random.normal(size=(persons, 1))))
+        is_hard, is_wrong = np.isin(range(15), [4, 5, 6]), random.random(chances.shape) > chances
+        draws, lacking = random.random(chances.shape), np.outer(np.arange(persons) % 2, is_hard) > 0
+        spared += not_given(is_wrong & (draws < np.where(is_hard, skipping, 0.03))).any()
+        found += not_given(lacking | is_wrong & (draws < np.where(is_hard, 0.15, 0.03)))[lacking].all()
+    assert spared <= 2 and found >= 48
