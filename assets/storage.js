@@ -26,7 +26,7 @@
   async function save(store) {
     const saving = [...unsaved];
     // Only the static site asks, and only once there is work to lose, since Firefox puts the question to the user.
-    if (irt.site.packs) isAskedToKeep ??= navigator.storage?.persist?.().catch(() => false);
+    if ("packs" in irt.site) isAskedToKeep ??= navigator.storage?.persist?.().catch(() => false);
     try {
       for (const [key, value] of saving) value ? store.put(value, key) : store.delete(key);
       await finished(store.transaction);

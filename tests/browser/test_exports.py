@@ -54,7 +54,15 @@ def csv_rows(user):
     return list(csv.reader(export(user, "CSV").read_text(encoding="utf-8-sig").splitlines()))
 
 
-EXPORTED = [*(view for view in VIEWS if view != "/lessons"), "/?b=1&pin=b%3D0"]
+MARKS = "/data?view=marks"
+EXPORTED = [*(view for view in VIEWS if view not in ("/lessons", MARKS)), "/?b=1&pin=b%3D0"]
+
+
+def test_the_persons_rows_leave_the_marks_only_as_their_own_file(user):
+    user.open(f"{MARKS}&data=class").finish()
+    expect(user.page.locator("table.marks")).to_contain_text("P01")
+    assert all("P01" not in export(user, kind).read_text(encoding="utf-8") for kind in ("SVG", "CSV"))
+    assert "P01" in export(user, "↓ Marks").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("address", usually(EXPORTED, *ONE_OF_EACH_PAGE))

@@ -198,6 +198,11 @@ def _view(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
     return replace(view, panels=[el("p.all-clear", class_view.caution(opened.of_a_class)), *view.panels])
 
 
+def _of_the_marks(opened: OpenAnalysis) -> list[Node]:
+    title = el("h3", "Each person's marks, which no other export holds")
+    return [title, el("div.row", marks_download.marks_button(opened))]
+
+
 def frame(scene: Scene) -> Frame:
     opened = scene.document(ANALYSIS)
     if scene["data"] not in ("", ANALYSIS.link_name(opened)):
@@ -220,6 +225,7 @@ def frame(scene: Scene) -> Frame:
         controls=_controls(scene, opened, view.controls),
         panels=[bar, *view.panels],
         downloads=[
+            *(_of_the_marks(opened) if scene["view"] == "marks" else ()),
             el("h3", "The whole analysis, to hand in"),
             el("div.row", statistics_tables.REPORT, statistics_tables.WORKBOOK),
         ],
