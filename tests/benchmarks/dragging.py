@@ -69,7 +69,8 @@ def run(folder):
     report("plain Dash", str(baseline))
 
     def drag(label, address, handle="#range-b", **options):
-        found = asyncio.run(measure(server.url + address, handle, **options))
+        is_stepped = address.startswith(("/plan", "/bank?view=form"))
+        found = asyncio.run(measure(server.url + address, handle, is_stepped=is_stepped, **options))
         ratio = found["step_ms"] / baseline["step_ms"]
         text = (
             f"move {found['step_ms']:.0f} ms ({ratio:.2f} of baseline), first {found['first_ms']:.0f} ms,"

@@ -118,7 +118,7 @@ def upload(page, path):
 
 def export(page, name):
     with page.expect_download(timeout=300_000) as started:
-        page.get_by_role("button", name=name, exact=True).last.dispatch_event("click")
+        page.get_by_role("button", name=name, exact=True, include_hidden=True).last.dispatch_event("click")
     started.value.path()
 
 
