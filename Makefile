@@ -3,6 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 SCRIPTS := assets/*.js components/static/scripts/*.js
 JOBS ?= auto
+MINUTES ?= 10
 PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --maxprocesses 4 --dist worksteal
 # docs/architecture.md says what this leaves to CI.
 CHOSEN := $(if $(CI)$(ALL),,-m "not on_site and not thorough" --hypothesis-profile few)
@@ -34,7 +35,8 @@ bench: .venv/test.stamp
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 fuzz: .venv/test.stamp
-	HYPOTHESIS_PROFILE=long $(BIN)/pytest tests/test_bad_input.py tests/rooms/test_bad_messages.py
+	$(PYTEST) -p tests.bad_input.time_limit --minutes $(MINUTES) --hypothesis-profile long -m hypothesis \
+		tests/bad_input tests/rooms/test_bad_messages.py $(ARGS)
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'IRT Explorer needs Python 3.11 or later. Try: make PYTHON=python3.11')"

@@ -18,11 +18,11 @@ from irt_explorer.shell.drawing import plots_of, shown_frame
 from irt_explorer.site import SITE
 from irtcore import calibrate, read_bank, read_responses
 from irtcore.files.cells import File
+from tests.bad_input.test_banks import BANKS
 from tests.claims import Seen
 from tests.formulas import Ordered, information
 from tests.servers import ROOT
 from tests.showing import run_task, show
-from tests.test_bad_input import BANKS
 
 ITEMS = st.lists(
     st.builds(

@@ -7,9 +7,9 @@ import pytest
 
 from irt_explorer.live.links import read_link
 from irt_explorer.site import PAGES
+from tests.bad_input.pressing import actions_in
 from tests.claims import Seen
 from tests.showing import show
-from tests.test_bad_input import actions_in
 
 SCALE = "labels=Never,Rarely,Often,Always"
 

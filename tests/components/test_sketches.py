@@ -13,8 +13,8 @@ from irt_explorer.pages.lessons.player import Playing
 from irt_explorer.pages.lessons.questions import NO_SKETCH, Staged
 from irt_explorer.shell.drawing import plots_of, shown_frame
 from irtcore import InputError
+from tests.bad_input.values import SKETCHES
 from tests.showing import assert_sound, show, texts
-from tests.test_bad_input import SKETCHES
 
 
 def sketch_of(curve):

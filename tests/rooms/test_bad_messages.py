@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from irt_explorer.rooms import limits
+from tests.bad_input.values import JUNK, NUMBERS, SKETCHES, STROKES, links
 from tests.rooms.people import FIRST_QUESTION, SKETCH_QUESTION, Follower, Person, Presenter
 from tests.showing import assert_sound
-from tests.test_bad_input import JUNK, NUMBERS, SKETCHES, STROKES, links
 
 TEXTS = NUMBERS | JUNK | st.sampled_from(["It rises", "\ud800", "x" * 3000, "/item", "http://[/", "50%"])
 VALUES = st.recursive(
