@@ -7,7 +7,7 @@ from .checks.drift import drifted
 from .checks.findings import Finding
 from .errors import ChoiceNeeded, InputError
 from .files.banks import read_bank, write_bank
-from .files.responses import read_responses
+from .files.responses.opening import read_responses
 from .files.taking_frames import taking_frames as _taking_frames
 from .fitting import calibration as _calibration
 from .fitting.calibration import NotConverged

@@ -1,6 +1,6 @@
 """Open a file of responses for a bank in one step, as the Bank page does in two."""
 
-from irtcore.files.responses_for_banks import open_table_for, responses_for, roles_for
+from irtcore.files.responses.for_banks import open_table_for, responses_for, roles_for
 from irtcore.progress import quietly
 from irtcore.reading import Reading
 

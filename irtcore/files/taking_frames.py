@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Protocol, TypeVar
 from ..errors import ChoiceNeeded, InputError
 from ..frames import is_frame
 from ..scoring.responses import Responses
-from .responses import read_responses
+from .responses.opening import read_responses
 
 if TYPE_CHECKING:
     import pandas as pd

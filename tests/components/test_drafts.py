@@ -3,7 +3,7 @@
 import pytest
 
 from irt_explorer.pages.data.draft import Draft
-from irtcore.files.responses import open_table
+from irtcore.files.responses.opening import open_table
 from irtcore.reading import Reading
 from tests.irtcore.files.exports import NAMES, RIGHT, saved
 

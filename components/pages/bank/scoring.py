@@ -6,8 +6,8 @@ from dataclasses import replace
 from irtcore import ChoiceNeeded, InputError, Responses
 from irtcore.columns import Table
 from irtcore.files.cells import File
-from irtcore.files.responses import RESPONSE_MEGABYTES
-from irtcore.files.responses_for_banks import open_table_for, responses_for
+from irtcore.files.responses.for_banks import open_table_for, responses_for
+from irtcore.files.responses.opening import RESPONSE_MEGABYTES
 from irtcore.names import told_apart
 from irtcore.progress import Progress, stage
 from irtcore.reading import Reading

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from irtcore import ChoiceNeeded, InputError
-from irtcore.files.response_excerpt import ShownRow
-from irtcore.files.response_guesses import likely_group
-from irtcore.files.response_outline import Outline, Profile, stem_of
-from irtcore.files.response_roles import candidates, roles_of
-from irtcore.files.responses_for_banks import roles_for
+from irtcore.files.responses.excerpt import ShownRow
+from irtcore.files.responses.for_banks import roles_for
+from irtcore.files.responses.guesses import likely_group
+from irtcore.files.responses.outline import Outline, Profile, stem_of
+from irtcore.files.responses.roles import candidates, roles_of
 from irtcore.names import told_apart
 from irtcore.numerals import some
 from irtcore.reading import Reading

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from irtcore import Responses
 from irtcore.arrays import Array
 from irtcore.checks.findings import Remedy, Tag, key_change
-from irtcore.files.responses import open_responses
+from irtcore.files.responses.opening import open_responses
 from irtcore.numerals import quoted
 from irtcore.progress import Progress, stage
 from irtcore.results.class_results import is_marked

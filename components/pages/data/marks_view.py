@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 
 from irtcore import InputError
 from irtcore.checks.findings import Tag
-from irtcore.files.responses import RESPONSE_MEGABYTES
+from irtcore.files.responses.opening import RESPONSE_MEGABYTES
 from irtcore.numerals import parse_number, quoted, write_number
 from irtcore.results.scale import Scale
 

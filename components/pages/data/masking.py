@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from irtcore import Bank
 from irtcore.columns import meaning
-from irtcore.files.response_guesses import NO_OPINION
+from irtcore.files.responses.guesses import NO_OPINION
 from irtcore.items.curves import codes_of
 from irtcore.numerals import JOINER, as_number, quoted
 from irtcore.texts import is_missing

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from irtcore.files.responses import RESPONSE_MEGABYTES
+from irtcore.files.responses.opening import RESPONSE_MEGABYTES
 from irtcore.limits import MOST_CATEGORIES
 from irtcore.names import told_apart
 from irtcore.results.scale import Scale

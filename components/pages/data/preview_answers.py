@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from irtcore.columns import cell_value, meaning
-from irtcore.files.response_marks import strays_among_marks
-from irtcore.files.response_outline import Profile
+from irtcore.files.responses.marks import strays_among_marks
+from irtcore.files.responses.outline import Profile
 from irtcore.names import shortened
 from irtcore.numerals import write_number
 from irtcore.texts import is_missing

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from irtcore.files.response_persons import persons_in
-from irtcore.files.response_questions import QUESTION_COLUMNS
+from irtcore.files.responses.persons import persons_in
+from irtcore.files.responses.questions import QUESTION_COLUMNS
 
 from ...live.nodes import Node, el
 from ...widgets.controls import action, labelled

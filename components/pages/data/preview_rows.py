@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from irtcore.files.response_excerpt import ShownRow
-from irtcore.files.response_outline import Profile
+from irtcore.files.responses.excerpt import ShownRow
+from irtcore.files.responses.outline import Profile
 
 from ...live.nodes import Node, Prop, el
 from ...widgets.controls import action

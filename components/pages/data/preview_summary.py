@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from irtcore import ChoiceNeeded
-from irtcore.files.response_keys import on_one_key_for_all
-from irtcore.files.response_outline import stem_of
-from irtcore.files.response_persons import persons_in
+from irtcore.files.responses.keys import on_one_key_for_all
+from irtcore.files.responses.outline import stem_of
+from irtcore.files.responses.persons import persons_in
 from irtcore.names import told_apart
 from irtcore.numerals import quoted, write_number
 from irtcore.scoring.attempts import are_many

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from irtcore import InputError
 from irtcore.columns import Table
-from irtcore.files.response_rows import row_called
+from irtcore.files.responses.rows import row_called
 from irtcore.reading import Reading
 from irtcore.texts import clean
 

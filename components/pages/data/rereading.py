@@ -3,7 +3,7 @@
 from irtcore import InputError, Responses
 from irtcore.columns import Table
 from irtcore.files.cells import File
-from irtcore.files.responses import open_responses
+from irtcore.files.responses.opening import open_responses
 from irtcore.progress import stage
 
 from ...live.page import Upload

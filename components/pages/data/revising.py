@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 
 from irtcore import InputError
 from irtcore.columns import meaning
-from irtcore.files.response_keys import key_by_item, key_options
-from irtcore.files.response_persons import tells_attempts_apart
+from irtcore.files.responses.keys import key_by_item, key_options
+from irtcore.files.responses.persons import tells_attempts_apart
 
 from ...widgets.files import Answers
 from .draft import Proposal, of_the_file

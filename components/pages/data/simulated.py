@@ -22,7 +22,7 @@ from irtcore import (
     simulate_responses,
 )
 from irtcore.columns import Column, Table
-from irtcore.files.responses import open_responses
+from irtcore.files.responses.opening import open_responses
 from irtcore.fitting.simulation import plant
 from irtcore.numerals import quoted, write_number
 from irtcore.progress import Progress, quietly, stage

@@ -7,9 +7,9 @@ from irtcore.checks.findings import Remedy
 from irtcore.checks.key_proposal import likely_key
 from irtcore.columns import Table
 from irtcore.files.cells import File
-from irtcore.files.response_outline import Outline
-from irtcore.files.response_roles import roles_of
-from irtcore.files.responses import open_table
+from irtcore.files.responses.opening import open_table
+from irtcore.files.responses.outline import Outline
+from irtcore.files.responses.roles import roles_of
 from irtcore.numerals import quoted
 from irtcore.progress import stage
 from irtcore.reading import Reading

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import ChoiceNeeded, InputError, analyse, calibrate, read_responses, stats
-from irtcore.files.responses import open_table
+from irtcore.files.responses.opening import open_table
 from irtcore.reading import Reading
 from irtcore.scoring.mark_sheet import mark_sheet
 from tests.opening import open_responses_for

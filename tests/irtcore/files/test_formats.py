@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import InputError, calibrate, read_responses
 from irtcore.files.cells import File
-from irtcore.files.responses import open_table
+from irtcore.files.responses.opening import open_table
 from irtcore.reading import Reading
 from tests.opening import open_responses_for
 

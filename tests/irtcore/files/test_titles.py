@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from irtcore import ChoiceNeeded, read_responses
-from irtcore.files.response_parts import stated_worth
+from irtcore.files.responses.parts import stated_worth
 from irtcore.names import told_apart
 
 RATINGS = pd.DataFrame(np.random.default_rng(5).integers(1, 5, (60, 6)))

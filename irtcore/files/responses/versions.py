@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array
-from ..columns import Column, Table, in_order_of_appearance
-from ..errors import InputError
-from ..numerals import quoted, some
-from ..reading import Reading
-from ..texts import is_missing
-from .response_header import KEY_OF_A_VERSION
-from .response_marking import marked, marks_by_key
-from .table import key_of
+from ...arrays import Array
+from ...columns import Column, Table, in_order_of_appearance
+from ...errors import InputError
+from ...numerals import quoted, some
+from ...reading import Reading
+from ...texts import is_missing
+from ..table import key_of
+from .header import KEY_OF_A_VERSION
+from .marking import marked, marks_by_key
 
 VERSION_TITLE = re.compile(
     "(key|test|exam|quiz|paper)?(version|form|booklet|variante?)(id|no|code)?|key|testheft"

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from ..arrays import Array, some_rows
-from ..columns import Column
-from ..limits import MOST_CATEGORIES
+from ...arrays import Array, some_rows
+from ...columns import Column
+from ...limits import MOST_CATEGORIES
 
 _ROWS_SAMPLED = 2000
 _STANDARD_ERRORS = 3

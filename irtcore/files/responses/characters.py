@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
 
-from ..errors import InputError
-from ..limits import MOST_ITEMS_FITTED
-from ..reading import Reading
-from .cells import HEAD_ROWS, Sheet
+from ...errors import InputError
+from ...limits import MOST_ITEMS_FITTED
+from ...reading import Reading
+from ..cells import HEAD_ROWS, Sheet
 
 _NO_ANSWER = " .-*_"
 _FEWEST_ITEMS, _MOST_SYMBOLS = 5, 7

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..columns import Column, Table
-from ..names import shortened
-from ..numerals import write_number
-from ..reading import Reading
-from .response_rows import places_of
+from ...columns import Column, Table
+from ...names import shortened
+from ...numerals import write_number
+from ...reading import Reading
+from .rows import places_of
 
 _FIRST, _LAST = 4, 2
 _MOST_UNASKED = 12

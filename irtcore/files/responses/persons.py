@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..numerals import quoted
-from ..reading import Reading
-from ..scoring.attempts import REPEATS, are_many
-from ..scoring.column_roles import Roles
-from .response_header import ID_TITLE, OCCASION_TITLE, PERSONAL_TITLE
-from .response_outline import Outline, Profile
-from .response_versions import MOST_VERSIONS, VERSION_TITLE
-from .table import key_of
+from ...numerals import quoted
+from ...reading import Reading
+from ...scoring.attempts import REPEATS, are_many
+from ...scoring.column_roles import Roles
+from ..table import key_of
+from .header import ID_TITLE, OCCASION_TITLE, PERSONAL_TITLE
+from .outline import Outline, Profile
+from .versions import MOST_VERSIONS, VERSION_TITLE
 
 _CLASS = re.compile("(quiz)?class(name)?|sections?|klasse|period|tutorgroup")
 _ATTEMPT = re.compile("attempts?(no|nr|number)?|try|versuch|intento|tentative|redcaprepeatinstance")

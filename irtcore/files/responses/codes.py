@@ -4,22 +4,22 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from ..columns import meaning
-from ..errors import ChoiceNeeded, InputError
-from ..frames import text_of
-from ..limits import MOST_CATEGORIES
-from ..numerals import parse_number, quoted, some, write_number
-from ..reading import Reading
-from ..scoring.absences import ABSENT
-from ..scoring.answer_scales import Recoding, as_code
-from ..scoring.column_roles import Roles
-from ..scoring.item_scores import right_options
-from ..scoring.real_marks import is_a_mark
-from ..texts import is_missing
-from . import response_guesses as guesses
-from .entries import LONGEST_LABEL
-from .response_marks import strays_among_marks
-from .response_outline import Outline, Profile
+from ...columns import meaning
+from ...errors import ChoiceNeeded, InputError
+from ...frames import text_of
+from ...limits import MOST_CATEGORIES
+from ...numerals import parse_number, quoted, some, write_number
+from ...reading import Reading
+from ...scoring.absences import ABSENT
+from ...scoring.answer_scales import Recoding, as_code
+from ...scoring.column_roles import Roles
+from ...scoring.item_scores import right_options
+from ...scoring.real_marks import is_a_mark
+from ...texts import is_missing
+from ..entries import LONGEST_LABEL
+from . import guesses
+from .marks import strays_among_marks
+from .outline import Outline, Profile
 
 _CODE_OPTIONS = {"missing": "they mean no answer", "answers": "they are real answers"}
 

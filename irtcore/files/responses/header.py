@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..columns import cell_value
-from ..reading import Reading
-from ..scoring.absences import ABSENT
-from .cells import Row, Sheet
-from .table import key_of
+from ...columns import cell_value
+from ...reading import Reading
+from ...scoring.absences import ABSENT
+from ..cells import Row, Sheet
+from ..table import key_of
 
 _PERSON = "person|subject|respondent|response|participant|stud(ent)?|pupil|candidate|case|user"
 ID_TITLE = re.compile(f"({_PERSON}|record)?(id|nr|no|number|name)?(?<!^record)|id({_PERSON})|sid")

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Array
-from ..columns import Column, Table, check_size
-from ..errors import InputError
-from ..frames import columns_of_frame, index_has_names, is_frame, title_of
-from ..names import shared_starts, told_apart
-from ..progress import Progress
-from ..reading import Reading
-from ..texts import clean
-from .cells import Sheet, Source
-from .entries import LONGEST_LABEL, LONGEST_NAME
-from .response_header import Header, header_of
-from .workbooks import never_calculated
+from ...arrays import Array
+from ...columns import Column, Table, check_size
+from ...errors import InputError
+from ...frames import columns_of_frame, index_has_names, is_frame, title_of
+from ...names import shared_starts, told_apart
+from ...progress import Progress
+from ...reading import Reading
+from ...texts import clean
+from ..cells import Sheet, Source
+from ..entries import LONGEST_LABEL, LONGEST_NAME
+from ..workbooks import never_calculated
+from .header import Header, header_of
 
 if TYPE_CHECKING:
     import pandas as pd

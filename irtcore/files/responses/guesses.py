@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from ..columns import cell_value, meaning
-from ..limits import MOST_CATEGORIES
-from ..scoring.absences import ABSENT
-from ..scoring.answer_scales import step_of
-from .response_header import ID_TITLE
-from .response_outline import Profile, stem_of
-from .response_top_codes import top_of_the_scale
-from .table import key_of
+from ...columns import cell_value, meaning
+from ...limits import MOST_CATEGORIES
+from ...scoring.absences import ABSENT
+from ...scoring.answer_scales import step_of
+from ..table import key_of
+from .header import ID_TITLE
+from .outline import Profile, stem_of
+from .top_codes import top_of_the_scale
 
 _GROUP = (
     "sex|gender|male|female|girl|boy|group|class|school|country|region|condition|treatment|cohort|geschlecht"

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..limits import MOST_CATEGORIES
-from .response_outline import Profile, stem_of
+from ...limits import MOST_CATEGORIES
+from .outline import Profile, stem_of
 
 _TOTAL = re.compile(
     r"(total|overall|final|grade|score|sum|summe|gesamt|bewertung|note|calificación|percent)\D*([(\[/].*)?",

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array
-from ..columns import Column, Marking, Table
-from ..numerals import as_number, every
-from ..reading import Reading
-from .response_marking import contradictions, marked, marks_by_key, of_points
-from .response_parts import Question, questions_in, stated_worth
-from .response_versions import versions_of
+from ...arrays import Array
+from ...columns import Column, Marking, Table
+from ...numerals import as_number, every
+from ...reading import Reading
+from .marking import contradictions, marked, marks_by_key, of_points
+from .parts import Question, questions_in, stated_worth
+from .versions import versions_of
 
 QUESTION_COLUMNS = {"together": "are read together", "apart": "are kept apart"}
 _OUT_OF = re.compile(r"(\S+) / (\d\S*)")

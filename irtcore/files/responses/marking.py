@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array
-from ..columns import Column, Marking, cell_value, meaning
-from ..numerals import write_number
-from ..scoring.rare_answers import FEWEST_TO_SHOW
-from ..texts import may_be_an_answer
+from ...arrays import Array
+from ...columns import Column, Marking, cell_value, meaning
+from ...numerals import write_number
+from ...scoring.rare_answers import FEWEST_TO_SHOW
+from ...texts import may_be_an_answer
 
 UNKNOWN_KEY = "an option that nobody chose"
 _MOST_OPTIONS = 8

@@ -4,19 +4,19 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..errors import ChoiceNeeded, InputError
-from ..frames import text_of
-from ..numerals import quoted, some, they_were
-from ..reading import Reading
-from ..scoring.column_roles import Roles
-from ..scoring.item_scores import right_options
-from ..scoring.options import is_chosen
-from ..texts import clean, is_missing
-from . import response_guesses as guesses
-from .response_columns import are_numbered, candidates
-from .response_header import KEY_LABEL
-from .response_outline import Outline, Profile
-from .table import key_of
+from ...errors import ChoiceNeeded, InputError
+from ...frames import text_of
+from ...numerals import quoted, some, they_were
+from ...reading import Reading
+from ...scoring.column_roles import Roles
+from ...scoring.item_scores import right_options
+from ...scoring.options import is_chosen
+from ...texts import clean, is_missing
+from ..table import key_of
+from . import guesses
+from .columns import are_numbered, candidates
+from .header import KEY_LABEL
+from .outline import Outline, Profile
 
 _KEY_OPTIONS = {"row": "the row holds the right answers", "none": "it is a person, and there is no key"}
 

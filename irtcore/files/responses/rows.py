@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..columns import Column, Marking, Table
-from ..errors import InputError
-from ..numerals import quoted, some
-from ..reading import Reading
-from ..scoring.absences import ABSENT
-from .response_header import KEY_OF_A_VERSION
-from .response_statistics import rows_of_statistics
-from .table import key_of
+from ...columns import Column, Marking, Table
+from ...errors import InputError
+from ...numerals import quoted, some
+from ...reading import Reading
+from ...scoring.absences import ABSENT
+from ..table import key_of
+from .header import KEY_OF_A_VERSION
+from .statistics import rows_of_statistics
 
 _FULL_MARKS = re.compile(
     "(max(imum)?|possible|full)(points|score|marks?|punkte)|maximum|(points|marks)(possible|available)?|outof"

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
-from ..columns import Column, Table
-from ..numerals import as_number
+from ...arrays import Array
+from ...columns import Column, Table
+from ...numerals import as_number
 
 _MOST_PLACES = 200
 _TIMES_FOR_A_CODE = 3

@@ -4,24 +4,24 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..columns import Table
-from ..frames import is_frame
-from ..progress import Progress, quietly
-from ..reading import Keywords, Reading
-from ..scoring.history import histories_of
-from ..scoring.responses import Responses
-from ..scoring.roles import responses_of
-from .cells import Source, sheets_of
-from .response_characters import by_characters
-from .response_excerpt import excerpt_of
-from .response_header import sheet_of
-from .response_outline import Outline, outline_of
-from .response_questions import with_one_column_each
-from .response_roles import roles_of
-from .response_rows import persons_of, rows_to_leave_out
-from .response_table import table_of, with_short_titles
-from .response_versions import with_keys_of_versions
-from .unread_output import refuse_unread_output
+from ...columns import Table
+from ...frames import is_frame
+from ...progress import Progress, quietly
+from ...reading import Keywords, Reading
+from ...scoring.history import histories_of
+from ...scoring.responses import Responses
+from ...scoring.roles import responses_of
+from ..cells import Source, sheets_of
+from ..unread_output import refuse_unread_output
+from .characters import by_characters
+from .excerpt import excerpt_of
+from .header import sheet_of
+from .outline import Outline, outline_of
+from .questions import with_one_column_each
+from .roles import roles_of
+from .rows import persons_of, rows_to_leave_out
+from .table import table_of, with_short_titles
+from .versions import with_keys_of_versions
 
 RESPONSE_MEGABYTES = 100
 

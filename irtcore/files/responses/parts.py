@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..columns import Column
-from ..numerals import as_number
-from .table import key_of
+from ...columns import Column
+from ...numerals import as_number
+from ..table import key_of
 
 # The first that a title matches says which part it is.
 _WORDS = {

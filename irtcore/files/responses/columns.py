@@ -4,15 +4,15 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from ..columns import check_different
-from ..errors import InputError
-from ..numerals import every, quoted, some, they_were
-from ..reading import Reading
-from ..scoring.column_roles import Roles
-from . import response_guesses as guesses
-from .response_marks import likely_questions, stated_questions
-from .response_outline import Outline, Profile, stem_of
-from .response_persons import is_personal
+from ...columns import check_different
+from ...errors import InputError
+from ...numerals import every, quoted, some, they_were
+from ...reading import Reading
+from ...scoring.column_roles import Roles
+from . import guesses
+from .marks import likely_questions, stated_questions
+from .outline import Outline, Profile, stem_of
+from .persons import is_personal
 
 _COLUMN_OPTIONS = {"drop": "leave them out", "keep": "they are items"}
 

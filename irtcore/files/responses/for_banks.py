@@ -5,29 +5,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..columns import Column, Table, meaning
-from ..numerals import quoted
-from ..progress import Progress, quietly
-from ..reading import Reading
-from ..scoring.absences import ABSENT, without_the_absent
-from ..scoring.bank import Bank
-from ..scoring.categorising import categories_of
-from ..scoring.coding import Coding, codings_of
-from ..scoring.column_roles import Roles
-from ..scoring.new_persons import match_names
-from ..scoring.real_marks import as_right_or_wrong, holding
-from ..scoring.responses import Responses
-from ..scoring.roles import of_persons, with_persons
-from ..texts import clean
-from .cells import Sheet, Source, sheets_of
-from .response_characters import by_characters
-from .response_columns import titles_for
-from .response_guesses import likely_id
-from .response_header import names_in
-from .response_outline import Outline
-from .response_persons import with_identity
-from .response_table import table_of
-from .responses import RESPONSE_MEGABYTES, outlined
+from ...columns import Column, Table, meaning
+from ...numerals import quoted
+from ...progress import Progress, quietly
+from ...reading import Reading
+from ...scoring.absences import ABSENT, without_the_absent
+from ...scoring.bank import Bank
+from ...scoring.categorising import categories_of
+from ...scoring.coding import Coding, codings_of
+from ...scoring.column_roles import Roles
+from ...scoring.new_persons import match_names
+from ...scoring.real_marks import as_right_or_wrong, holding
+from ...scoring.responses import Responses
+from ...scoring.roles import of_persons, with_persons
+from ...texts import clean
+from ..cells import Sheet, Source, sheets_of
+from .characters import by_characters
+from .columns import titles_for
+from .guesses import likely_id
+from .header import names_in
+from .opening import RESPONSE_MEGABYTES, outlined
+from .outline import Outline
+from .persons import with_identity
+from .table import table_of
 
 
 def _sheet_naming(items: Collection[str], sheets: list[Sheet], reading: Reading) -> Sheet:

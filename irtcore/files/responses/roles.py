@@ -5,17 +5,17 @@ All that is in doubt goes to `reading.doubts`. The library raises the first, and
 
 from dataclasses import replace
 
-from ..columns import meaning
-from ..limits import MOST_CATEGORIES, MOST_ITEMS_FITTED
-from ..numerals import quoted
-from ..reading import Reading
-from ..scoring.column_roles import Roles
-from .response_codes import recodings_of, with_missing, with_order, without
-from .response_columns import candidates, items_of, layout_of, titles_for
-from .response_keys import with_key
-from .response_marks import likely_questions, with_own_scales
-from .response_outline import Outline
-from .response_persons import with_identity
+from ...columns import meaning
+from ...limits import MOST_CATEGORIES, MOST_ITEMS_FITTED
+from ...numerals import quoted
+from ...reading import Reading
+from ...scoring.column_roles import Roles
+from .codes import recodings_of, with_missing, with_order, without
+from .columns import candidates, items_of, layout_of, titles_for
+from .keys import with_key
+from .marks import likely_questions, with_own_scales
+from .outline import Outline
+from .persons import with_identity
 
 
 def roles_of(outline: Outline, reading: Reading) -> Roles:

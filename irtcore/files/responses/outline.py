@@ -10,15 +10,15 @@ from itertools import combinations
 
 import numpy as np
 
-from ..columns import Column, Table, cell_value
-from ..limits import MOST_ITEMS_FITTED
-from ..numerals import quoted, write_number
-from ..scoring.attempts import person_of_each_row
-from ..texts import may_be_an_answer
-from .response_excerpt import ShownRow
-from .response_header import ID_TITLE, KEY_LABEL, OCCASION_TITLE, PERSONAL_TITLE
-from .response_top_codes import out_of_line
-from .table import key_of
+from ...columns import Column, Table, cell_value
+from ...limits import MOST_ITEMS_FITTED
+from ...numerals import quoted, write_number
+from ...scoring.attempts import person_of_each_row
+from ...texts import may_be_an_answer
+from ..table import key_of
+from .excerpt import ShownRow
+from .header import ID_TITLE, KEY_LABEL, OCCASION_TITLE, PERSONAL_TITLE
+from .top_codes import out_of_line
 
 _SAYS_WHO = re.compile("|".join(x.pattern for x in (ID_TITLE, PERSONAL_TITLE, OCCASION_TITLE)))
 _FIRST_ROWS = 7
