@@ -1,4 +1,4 @@
-"""How Bank and Data show a finding, a Wright map, and the wrong decisions at a cut."""
+"""How Bank and Data show their findings and items, a Wright map, and the wrong decisions at a cut."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -12,8 +12,9 @@ from irtcore.scoring.wright_map import item_places
 
 from ..live.nodes import Node, each, el
 from ..widgets.controls import button, setting
+from ..widgets.tables import scrolling
 from ..widgets.terms import explained
-from ..widgets.words import percent
+from ..widgets.words import counted, percent
 
 _MAP_ROWS = 17
 
@@ -28,6 +29,18 @@ def name_button(name: str, chosen: str, **others: str) -> Node:
     )
 
 
+def list_beside(label: str, entries: Sequence[Node], column: Node, classes: str = "") -> Node:
+    """Two columns, of which the left one scrolls. Lessons store its `label` as the name of a part."""
+    listing = scrolling(label, el("div.stack.padded", *entries), classes=f"fills {classes}".strip())
+    return el("div.columns", el("div.column", listing), column)
+
+
+def all_items(count: int, *content: Node, is_open: bool = False) -> Node:
+    """The fold below the findings that lists every item."""
+    summary = el("summary", f"All {counted(count, 'item')}")
+    return el("details.all-items", summary, *content, open=is_open, key="all-items")
+
+
 def finding_block(
     finding: Finding,
     row: Callable[[Case], Sequence[Node]],
@@ -36,8 +49,9 @@ def finding_block(
     rest: Node = None,
     about: Callable[[str], str] = lambda name: "",
 ) -> Node:
-    """The cases after the first `most` are folded away, unless `rest` leads to them.
+    """A finding with its cases, its remedies and its rule.
 
+    The cases after the first `most` are folded away, unless `rest` leads to them.
     What is known `about` an item, such as its wording, stands below its row.
     """
 
@@ -73,7 +87,7 @@ def wright_map(
     *,
     is_still: bool = False,
 ) -> Node:
-    """It is centred on the persons, or else `is_still` while they move.
+    """The persons beside the items, centred on the persons unless it `is_still` while they move.
 
     `shares_between` gives the share of persons between each of some ascending θ and the next.
     """

@@ -35,7 +35,7 @@ def test_a_file_that_is_opened_again_has_its_key_and_remedies(user):
     user.reload().upload(renamed_csv=PUPILS)
     expect(user.notice).to_contain_text("all that you did is back")
     assert user.text(".source") == "pilot.csv 599 persons, 20 items"
-    user.choose("Item", "Item 7")
+    user.press("Item 7")
     assert "A ✓" in user.text("#plot-options")
     assert len(pd.read_csv(user.download("↓ Marks"), skiprows=1)) == 599
     stored = user.page.evaluate(STORED)
@@ -51,7 +51,7 @@ def test_a_new_version_is_offered_the_choices_but_not_the_rows_and_a_namesake_no
     user.press("Do the same to this file")
     user.finish()
     assert user.text(".source") == "pilot.csv 590 persons, 20 items"
-    user.choose("Item", "Item 7")
+    user.press("Item 7")
     assert "A ✓" in user.text("#plot-options")
 
 

@@ -51,9 +51,9 @@ def test_the_example_shows_its_planted_faults_and_a_wrong_key_is_mended_in_one_c
     expect(user.page.locator("#plot-options")).to_contain_text("A ✓")
     take(user, "Drop: Item 16")
     assert kinds(user) == ["distractors"] and "19 items" in user.text(".source")
-    user.choose("Item", "Item 12")
+    user.press("Item 12")
     assert "Attracts the able" in user.text(".options") and "Make key" not in user.text(".options")
-    user.press("Items")
+    user.page.get_by_text("All 19 items").click()
     assert re.search(r"Item 3 [^I]*Hardly anyone chose D", user.text(".every-item"))
     user.press("Undo")
     expect(user.page.locator(".source")).to_contain_text("20 items")
@@ -167,7 +167,6 @@ def test_the_walk_through_of_the_docs_shows_what_they_say(user):
 def test_on_a_phone_a_tapped_item_has_its_card_in_sight(new_user):
     user = new_user(viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True).open("/data")
     user.finish()
-    user.click("Items")
     user.page.locator(".fills").get_by_text("Item 4", exact=True).tap()
     expect(user.page.locator(".item-card h2")).to_have_text("Item 4")
     is_seen = """(each) => {
@@ -187,7 +186,7 @@ def test_the_verdict_answers_two_questions_and_a_testlet_is_summed_in_one_click(
     assert user.text("#adding-up").startswith("Yes. The sum follows") and "Which model" in user.text("main")
     take(user, "Sum them into one item")
     assert "testlets" not in kinds(user) and "13 items" in user.text(".source")
-    user.choose("Item", "q13a to q13c")
+    user.press("q13a to q13c")
     user.press("What was done to it")
     take(user, "Take back q13a to q13c")
     assert kinds(user) == ["testlets"] and "15 items" in user.text(".source")

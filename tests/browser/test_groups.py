@@ -40,7 +40,7 @@ def test_a_finding_leads_to_the_groups_curves_and_to_what_the_cut_does(user):
     report = download.value.path().read_text(encoding="utf-8")
     assert "Groups, by “Group”" in report and "of that group pass" in report
 
-    user.press("Findings")
+    user.press("Questions")
     user.press("Drop: Item 3")
     user.finish()
     assert set(re.findall(r"Item \d+", user.text("[data-kind=dif]"))) == {"Item 7", "Item 12"}

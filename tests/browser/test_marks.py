@@ -49,7 +49,7 @@ def test_a_teacher_mends_a_key_and_gets_marks_that_are_never_stored(user):
 def test_the_example_is_calm_and_fits_a_phone(user):
     user.open("/data").press("Try a class of 28")
     user.finish()
-    for view in ("Findings", "Marks"):
+    for view in ("Questions", "Marks"):
         user.page.set_viewport_size({"width": 1280, "height": 720})
         user.press(view)
         assert len(user.page.locator(CONTROLS).evaluate_all(IN_VIEW)) <= 40

@@ -151,7 +151,7 @@ def test_an_analysis_that_named_no_items_is_refitted_with_its_own(user):
     user.reload().upload(old_csv=content)
     user.press("Models")
     assert len(pd.read_csv(user.download("↓ Parameters"), skiprows=1)) == 6
-    user.press("Findings")
+    user.press("Questions")
     user.press("Leave it out")
     user.finish()
     assert "5 items" in user.text(".source")
@@ -282,7 +282,7 @@ def test_a_new_file_opens_on_its_findings_and_each_scale_is_saved_under_its_own_
     user.open("/data?view=fits").upload(three_csv=scales("AC"))
     user.press("N1 to N6")
     user.fit()
-    expect(user.page.get_by_role("button", name="Findings")).to_have_attribute("aria-pressed", "true")
+    expect(user.page.get_by_role("button", name="Questions")).to_have_attribute("aria-pressed", "true")
     assert saved_as("↓ Report") == "three-N1-to-N6-item-analysis.html"
     scores = user.page.get_by_role("button", name="↓ Marks")
     place = scores.bounding_box()

@@ -54,7 +54,7 @@ def test_scales_are_an_ordinary_result_which_the_user_can_name_fill_turn_and_joi
     assert after["eap_theta_Calm"].equals(before["eap_theta_Calm"])
     assert after["eap_theta_Daring"].corr(before["eap_theta_Bold"]) < -0.999
 
-    user.choose("Item", "Calm6")
+    user.press("Calm6")
     choose(user, "The scale of Calm6", "Move to Daring")
     assert sizes(user) == {"Calm": 5, "Daring": 7}
     user.press("Undo")

@@ -107,7 +107,7 @@ def first_score(user, button="↓ Marks"):
 
 
 def reverse(user, item):
-    user.choose("Item", item)
+    user.press(item)
     user.press("Reverse it")
     user.finish()
 
@@ -126,7 +126,7 @@ def test_the_same_file_keeps_what_was_done_to_it_and_a_changed_one_is_asked_abou
     user.press("Leave it out")
     user.finish()
     reverse(user, "Item_3")
-    user.press("Models")  # Findings offers no scores while an item runs backwards.
+    user.press("Models")  # Questions offers no scores while an item runs backwards.
     before = first_score(user, "↓ Scores")
     user.reload().upload(ratings_csv=RATINGS)
     assert first_score(user, "↓ Scores") == before
@@ -145,7 +145,7 @@ def test_quick_changes_to_responses_all_count(user):
     user.open("/data").fit(ratings_csv=RATINGS)
     with user.holding_back("_task"):
         user.click("Leave it out")
-        user.choose("Item", "Item_4")
+        user.click("Item_4")
         user.click("Leave it out")
     expect(user.page.locator(".source")).to_contain_text("4 items")
 

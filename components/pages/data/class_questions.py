@@ -93,11 +93,15 @@ def _tools(scene: Scene, opened: OpenAnalysis, results: ClassResults, choices: C
     doubted = (x.name for x in results.questions if x.standing == "doubtful")
     name = scene["item"] if scene["item"] in names else next(doubted, results.hardest_first[0].name)
     drop = Remedy("Drop it", {"ignore": [name]} | key_change(opened.analysis.key), name)
+    reverse = Remedy(
+        "Turn it back" if name in opened.analysis.turned else "Reverse it", {"reverse": [name]}, name
+    )
     return el(
         "div.row.question-tools.not-pictured",
         el("span.note", "Change"),
         choose(scene.replace(item=name), "item", names),
         _key_menu(opened, name, list(choices[name])) if name in choices else None,
+        None if results.is_marked else remedy_button(opened, reverse),
         remedy_button(opened, drop),
     )
 

@@ -15,9 +15,11 @@ from ...live.page import Frame
 from ...live.scene import Scene
 from ...widgets.controls import button, setting
 from ...widgets.folds import more
-from ...widgets.tables import scrolling, sentence
+from ...widgets.tables import sentence
 from ...widgets.terms import explained
 from ...widgets.words import counted, listed
+from ..advising import list_beside
+from . import statistics_tables
 from .class_questions import questions, short_names
 from .document import OpenAnalysis
 from .findings_view import block
@@ -56,7 +58,7 @@ def keys_text(results: ClassResults) -> str:
     )
     unkeyed, theirs = [*backward, *plain], "that key" if len(unsure) == 1 else "those keys"
     has_no_key = len(unkeyed) == len(results.questions)
-    cause = "it was marked wrongly" if results.is_marked else "it needs reversing, under Items"
+    cause = "it was marked wrongly" if results.is_marked else "it needs reversing"
     texts = [
         (held, f"The answers speak for the key on {counted(len(held), 'question')}."),
         (
@@ -136,8 +138,7 @@ def frame(scene: Scene, opened: OpenAnalysis, results: ClassResults) -> Frame:
     )
     reliability = reliability_text(results) if _has_one_sum(opened, results) else _of_each_scale(opened)
     verdict = el("p", *explained(opened.analysis.verdict.headline))
-    words = el(
-        "div.stack.padded",
+    words = (
         el("div.verdict", sentence(_headline(opened, results))),
         el("p.warning", _LIKE_GUESSING) if results.is_like_guessing else None,
         *first,
@@ -149,17 +150,14 @@ def frame(scene: Scene, opened: OpenAnalysis, results: ClassResults) -> Frame:
             el("p", caution(results)),
             verdict,
             *second,
+            el(
+                "div.row.not-pictured",
+                button("Each item's figures", setting(view="items")),
+                statistics_tables.BUTTON,
+            ),
             title="What the models add",
             hint=counted(len(second), "finding") * bool(second),
         ),
     )
-    return Frame(
-        [],
-        [
-            el(
-                "div.columns",
-                el("div.column", scrolling("Findings", words, classes="fills")),
-                el("div.column.item-card.of-a-class", questions(scene, opened, results)),
-            )
-        ],
-    )
+    column = el("div.column.item-card.of-a-class", questions(scene, opened, results))
+    return Frame([], [list_beside("Findings", words, column)])

@@ -95,7 +95,7 @@ def explanation(scale: Scale) -> Node:
         f"The {in_a_sentence(MODELS[scale.models[0]].title)} expects a = 1, c = 0, d = 1. Linacre's"
         " one-step values, ± one standard error, are no estimates: they point the right way and understate."
         f" Fitted slopes are on the same scale. Each check marks {FLAG_RATE:.0%} of Rasch items by chance,"
-        " and a mark is no fault: Findings says what needs work."
+        " and a mark is no fault: Questions shows what needs work."
     )
 
 

@@ -1,6 +1,5 @@
-"""The verdict and the findings, or else every item, beside the card of one."""
+"""The verdict, the findings and every item, beside the card of one."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from irtcore import Analysis, Finding
@@ -16,10 +15,10 @@ from ...live.page import Frame
 from ...live.scene import Scene
 from ...widgets.controls import action
 from ...widgets.files import task_button
-from ...widgets.tables import scrolling, sentence, table
+from ...widgets.tables import sentence, table
 from ...widgets.terms import explained
 from ...widgets.words import listed
-from ..advising import finding_block, name_button
+from ..advising import all_items, finding_block, list_beside, name_button
 from .card import card, mean_text
 from .document import OpenAnalysis
 from .facts import facts_of
@@ -127,14 +126,15 @@ def _findings(opened: OpenAnalysis, scale: Scale, chosen: str) -> list[Node]:
     return [
         *_two_answers(analysis),
         *(overview(opened, scale) if several else ()),
-        el("details", why, el("p", *explained(reasons)), open=not analysis.findings) if reasons else None,
+        el("details", why, el("p", *explained(reasons))) if reasons else None,
         el("p.all-clear", nothing_found(scale)) if is_clear else None,
         *(block(opened, finding, chosen) for finding in analysis.findings),
         el("div.row.not-pictured", example) if opened.source.example and not analysis.findings else None,
+        all_items(len(analysis.names), _items_table(analysis, chosen), is_open=not analysis.findings),
     ]
 
 
-def items_table(analysis: Analysis, show: Callable[[str], Node]) -> Node:
+def _items_table(analysis: Analysis, chosen: str) -> Node:
     def remarks(name: str) -> str:
         own = analysis.options.get(name)
         rare = (
@@ -156,7 +156,7 @@ def items_table(analysis: Analysis, show: Callable[[str], Node]) -> Node:
     }
     rows = (
         [
-            show(name),
+            name_button(name, chosen),
             mean_text(analysis, name),
             number(analysis.item_rest[name]),
             *scales[name],
@@ -169,15 +169,11 @@ def items_table(analysis: Analysis, show: Callable[[str], Node]) -> Node:
 
 def frame(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
     chosen = chosen_item(scene)
-    if scene["view"] == "findings":
-        left = scrolling(
-            "Findings", el("div.stack.padded", *_findings(opened, scale, chosen)), classes="fills"
-        )
-    else:
-        every = items_table(opened.analysis, lambda name: name_button(name, chosen))
-        left = scrolling("Every item", every, classes="fills")
+    label, entries = (
+        ("Every item", [_items_table(opened.analysis, chosen)])
+        if scene["view"] == "items"
+        else ("Findings", _findings(opened, scale, chosen))
+    )
     return Frame(
-        [],
-        [el("div.columns", el("div.column", left), card(opened, scale, chosen))],
-        facts=facts_of(scale, chosen),
+        [], [list_beside(label, entries, card(opened, scale, chosen))], facts=facts_of(scale, chosen)
     )

@@ -62,7 +62,7 @@ def backward_warning(opened: OpenAnalysis) -> str:
     names = [quoted(name) for x in opened.analysis.findings if Tag.DIRECTION in x.tags for name in x.items]
     verb, them = ("runs", "it") if len(names) == 1 else ("run", "them")
     text = (
-        f"{listed(names, most=12)} {verb} backwards, and the sums still count {them} so. See Findings first."
+        f"{listed(names, most=12)} {verb} backwards, and the sums still count {them} so. See Questions first."
     )
     return text * bool(names)
 

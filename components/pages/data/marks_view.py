@@ -86,7 +86,10 @@ def frame(scene: Scene, opened: OpenAnalysis, _: Scale) -> Frame:
                 choice(scene, "who", who, classes="inline") if what_changed(opened) else None,
                 marks_button(opened, classes="primary"),
             ),
-            el("p.warning", f"Before you hand these back, check the key of {listed(doubted)} under Findings.")
+            el(
+                "p.warning",
+                f"Before you hand these back, check the key of {listed(doubted)} under Questions.",
+            )
             if doubted
             else None,
             el("p.warning", warning) if (warning := backward_warning(opened)) else None,

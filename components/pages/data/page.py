@@ -56,27 +56,21 @@ from .tasks import TASKS
 
 _ACCEPTS = accepting("open", RESPONSE_MEGABYTES)
 _VIEWS = {
-    "findings": "Findings",
-    "items": "Items",
-    "marks": "Marks",
-    "persons": "Persons",
-    "groups": "Groups",
-    "fits": "Models",
-    "diagnostics": "Rasch diagnostics",
-    "sums": "Is the sum fair?",
+    "findings": ("Questions", findings_view.frame),
+    "items": ("Questions", findings_view.frame),
+    "marks": ("Marks", marks_view.frame),
+    "persons": ("Persons", persons_view.frame),
+    "groups": ("Groups", groups_view.frame),
+    "fits": ("Models", fits_view.frame),
+    "diagnostics": ("Rasch diagnostics", diagnostics_view.frame),
+    "sums": ("Is the sum fair?", sums_view.frame),
 }
-_FRAMES = {
-    "findings": findings_view.frame,
-    "items": findings_view.frame,
-    "marks": marks_view.frame,
-    "persons": persons_view.frame,
-    "groups": groups_view.frame,
-    "fits": fits_view.frame,
-    "diagnostics": diagnostics_view.frame,
-    "sums": sums_view.frame,
-}
+_QUESTIONS = ("findings", "items")
+"""They share a tab. The second has the table of items without the findings above it."""
 FIELDS: tuple[AnyField, ...] = (
-    Choice("view", "findings", _VIEWS, label="View", display=True),
+    Choice(
+        "view", "findings", {key: title for key, (title, _) in _VIEWS.items()}, label="View", display=True
+    ),
     Number("cut", 0.0, Track(-4, 4, 0.05), symbol="θ", label="cut score", limits=(-12, 12)),
     Text("item", "", 120, label="Item"),
     Text("group", "", 200, label="Group"),
@@ -143,7 +137,6 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
     has_results = not all(x.is_blocked for x in analysis.scales.values()) and scene["view"] != "fits"
     of_the_fit = [*results.buttons(opened), on_bank.offer(opened)] if has_results else []
     marks = marks_download.marks_button(opened) if scene["view"] != "marks" else None
-    has_no_card = scene["view"] == "marks" or (scene["view"] == "findings" and opened.of_a_class)
     a_class = task_button("Try a class of 28", action("a-class"), opens=True, classes="plain")
     is_for_a_newcomer = not opened.source.files and not opened.of_a_class
     reopen = task_button("Columns and answers…", action("preview"), opened.source.files, classes="plain")
@@ -170,7 +163,7 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
         el("p.note", "Nothing leaves this browser." if IN_BROWSER else "The server keeps no answers."),
         scales_view.scale_picker(opened, scale),
         None
-        if has_no_card
+        if scene["view"] in (*_QUESTIONS, "marks")
         else choice(
             scene.replace(item=name),
             "item",
@@ -183,7 +176,7 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
             "details",
             el("summary", "Or simulate"),
             el("div.stack", *simulating),
-            open=not (opened.source.files or opened.of_a_class) or scene["source"] == "item",
+            open=scene["source"] == "item",
         ),
     ]
 
@@ -192,7 +185,7 @@ def _view(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
     """For one class, what needs no model comes first, and the rest comes with a caution."""
     if opened.of_a_class and scene["view"] == "findings":
         return class_view.frame(scene, opened, opened.of_a_class)
-    view = _FRAMES[scene["view"]](scene, opened, scale)
+    view = _VIEWS[scene["view"]][1](scene, opened, scale)
     if not opened.of_a_class or scene["view"] in ("items", "marks"):
         return view
     return replace(view, panels=[el("p.all-clear", class_view.caution(opened.of_a_class)), *view.panels])
@@ -213,11 +206,12 @@ def frame(scene: Scene) -> Frame:
     scale = chosen_scale(scene)
     view = _view(scene, opened, scale)
     is_rated = "grm" in scale.compared and scene["view"] == "fits"
+    has_items = scene["view"] == "items" or (scene["view"] == "findings" and not opened.of_a_class)
     bar = view_bar(
-        scene,
+        scene.replace(view="findings") if scene["view"] in _QUESTIONS else scene,
         choice(scene, "kind", classes="inline") if is_rated else None,
-        statistics_tables.BUTTON if scene["view"] in ("findings", "items") else None,
-        hidden=() if scale.groups else ["groups"],
+        statistics_tables.BUTTON if has_items else None,
+        hidden=["items"] if scale.groups else ["items", "groups"],
         folded=("persons", "fits", "diagnostics", "sums"),
     )
     return replace(

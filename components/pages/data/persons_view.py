@@ -56,7 +56,7 @@ def frame(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
     cut = scene.live("cut")
 
     def show(name: str) -> Node:
-        return button(name, setting(item=name, view="items"), classes="plain name content", title=name)
+        return button(name, setting(item=name, view="findings"), classes="plain name content", title=name)
 
     return Frame(
         [slider(scene, "cut")],

@@ -169,7 +169,7 @@ def _analysis(old: Stored) -> Stored:
     means = advice.get("category_means") or [[None] * item.n_categories for item in bank.values()]
     shared = {
         "findings": [*map(_finding, advice.get("findings", ())), *to_plain(_ways_on(old))],
-        "verdict": advice.get("verdict") or [None, "No verdict yet: see Findings."],
+        "verdict": advice.get("verdict") or [None, "No verdict yet: see Questions."],
         "names": items,
         "n_persons": old["persons"],
         "codes": old["codes"],
