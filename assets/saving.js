@@ -50,13 +50,15 @@
       stage.append(...holder.cloneNode(true).childNodes);
       root.unmount();
     }
+    const file = () => new Blob(["<!DOCTYPE html>", page.documentElement.outerHTML], { type: "text/html" });
+    if (!isView && !stage.querySelector("[data-figures]")) return file();
     const needed = isView ? ownScripts(/\/(react|react-dom|draw)[@.][^/]*$/) : [await irt.transport.plotlyAddress(), ...ownScripts(/\/graphs\.[^/]*$/)];
     // With every < escaped, no label can end the script.
     const trees = kind === "slide" ? tree.slice(2).map(([_, props, own]) => [props["data-sweep"], own]) : [["", tree]];
     const alive = () => `(${keepSlidersAlive})(${JSON.stringify(trees).replaceAll("<", "\\u003c")}); (${irt.leaveKeysToTheDeck})()`;
     const start = isView ? alive() : `(${fillGraphs})()`;
     for (const textContent of [...(await Promise.all(needed.map(textOf))), start]) add(page.body, "script", { textContent });
-    return new Blob(["<!DOCTYPE html>", page.documentElement.outerHTML], { type: "text/html" });
+    return file();
   }
 
   async function asPng(svg) {

@@ -217,7 +217,7 @@ def test_after_one_visit_of_under_12_megabytes_all_works_offline(new_user, built
     user.upload(mine_csv="item,b\nq1,0\nq2,1")
     expect(user.notice).to_contain_text("Opened 2 items")
     user.press("Data", "link")
-    assert b"Plotly" in user.download("↓ Report").read_bytes()
+    assert b"data-curve" in user.download("↓ Report").read_bytes()
 
 
 def test_offline_the_address_of_its_folder_needs_no_last_slash(new_user, built_site):

@@ -18,7 +18,7 @@ from ...live.nodes import LiveText, Node, each, el
 from ...live.page import Frame
 from ...live.scene import Scene
 from ...plots.plot import Plot
-from ...plots.plotly import plotly_graph
+from ...plots.svg import svg_figure
 from ...widgets.controls import action, button, choice, setting, slider
 from ...widgets.files import task_button
 from ...widgets.tables import note, scrolling, sentence, table
@@ -200,7 +200,7 @@ def in_the_report(found: GroupComparison, cut: float) -> list[Node]:
         el(
             "section.printed-card",
             el("p", _say(found, groups[i], i)),
-            el("div.gallery", *(plotly_graph(x, legend=False) for x in _plots(found, groups[i], i))),
+            el("div.gallery", *map(svg_figure, _plots(found, groups[i], i))),
         )
         for i in marked[:_MOST_IN_A_REPORT]
     )

@@ -10,7 +10,7 @@ from ...live.nodes import Node, el
 from ...live.page import Download, Outcome
 from ...live.scene import Scene
 from ...live.wording import words
-from ...plots.plotly import plotly_graph
+from ...plots.svg import svg_figure
 from ...widgets.terms import terms_in
 from ..advising import finding_block
 from . import card, findings_view, groups_view, persons_view
@@ -53,7 +53,7 @@ def _card(opened: OpenAnalysis, scale: Scale, name: str) -> Node:
         el("h3", name),
         *(el("p.warning", finding.title) for finding in scale.about(name)),
         card.figures(scale, name),
-        el("div.gallery", *(plotly_graph(x, legend=False) for x in card.plots_of(scale, name))),
+        el("div.gallery", *map(svg_figure, card.plots_of(scale, name))),
         *card.details(opened, scale, name, is_live=False),
     )
 
