@@ -114,7 +114,8 @@
       // It would be kept with the examples, and lost with the tab.
       if (chosen && opens && irt.requests.isOnExamples()) return irt.stage.set({ notice: IN_A_LESSON });
       if (chosen && chosen.reduce((size, file) => size + file.size, 0) > Number(limit)) return irt.stage.set({ notice: tooLarge });
-      const action = [...JSON.parse(task), ...(control.matches("select") ? [control.value] : [])];
+      const field = control.matches("select") ? control : document.getElementById(control.dataset.sends);
+      const action = [...JSON.parse(task), ...(field ? [field.value] : [])];
       const dialog = chosen && control.closest("dialog") && irt.stage.get().dialog;
       // A menu of a dialog redraws that dialog, which meanwhile stays in sight.
       const stays = control.matches("dialog select") && control.closest("dialog");

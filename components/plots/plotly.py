@@ -265,7 +265,7 @@ def plotly_spec(rows: Sequence[Sequence[Plot]], theme: Theme = "light", title_le
     return {"data": data, "layout": layout | {"showlegend": has_legend}}
 
 
-def plotly_graph(plot: Plot, file_name: str = "plot", *, legend: bool = True) -> Element:
+def plotly_graph(plot: Plot, file_name: str = "plot") -> Element:
     """An element that assets/graphs.js fills with the plot, in the theme of the moment."""
     config = CONFIG | {
         "scrollZoom": False,
@@ -273,7 +273,5 @@ def plotly_graph(plot: Plot, file_name: str = "plot", *, legend: bool = True) ->
         "toImageButtonOptions": {"filename": file_name, "scale": 2},
     }
     figures = {"light": plotly_spec([[plot]], "light"), "dark": plotly_spec([[plot]], "dark")}
-    for figure in figures.values():
-        figure["layout"]["showlegend"] &= legend
     figures["config"] = config
     return el("div.graph", data_figures=to_json(figures).decode(), role="group", aria_label=spoken(plot))

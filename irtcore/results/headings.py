@@ -23,7 +23,7 @@ _HEADINGS = {
     "persons": Heading("Persons", digits=0),
     "percent": Heading("Percent", digits=1),
     "at_or_below": Heading("Percent so far", "The percent of persons with this sum or a lower one.", 1),
-    "sum": Heading("Sum", "The marks of all the answers that a person gave, added up.", None),
+    "sum": Heading("Sum", "A person's marks added up. Only those who answered every item count.", None),
     "sum_mean": Heading("Mean sum", digits=1),
     "sum_sd": Heading("SD", "Standard deviation: how far the sums typically lie from their mean.", 1),
     "sem": Heading(
@@ -32,6 +32,11 @@ _HEADINGS = {
     "alpha": Heading(
         "Alpha",
         "Cronbach's alpha: how much of the spread in sums is real, and not chance, from 0 (none) to 1 (all).",
+    ),
+    "alpha_as_answered": Heading(
+        "Alpha as answered",
+        "Alpha for as many items as a person answered on average. The other figures on sums are those of all"
+        " the items together.",
     ),
     "omega": Heading("Omega", "McDonald's omega: like alpha, but it lets some items tell more than others."),
     "reliability": Heading(
@@ -94,7 +99,12 @@ _HEADINGS = {
     "eigenvalue": Heading(
         "Eigenvalue", "How many items' worth of the differences between persons it carries."
     ),
-    "by_chance": Heading("By chance", "What unrelated answers stay below in 95 of 100 samples of this size."),
+    "by_chance": Heading(
+        "By chance",
+        "What unrelated answers stay below in 95 of 100 samples of this size. Among many persons, items that"
+        " only differ much in how hard they are can lift a second component above it; the findings allow"
+        " for that.",
+    ),
     "q3": Heading("Q3", "Yen's Q3: how two items still correlate once θ is allowed for."),
     "q3_excess": Heading(
         "Above the mean", "Its Q3 less that of the average pair. Over 0.2 hints at local dependence."

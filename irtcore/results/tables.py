@@ -72,6 +72,7 @@ def _reliability(scale: Scale) -> Iterator[Row]:
         "sum_sd": found.sd,
         "sem": found.sem,
         "alpha": found.alpha,
+        "alpha_as_answered": found.alpha_as_answered if scale.is_partial else np.nan,
         "omega": scale.omega,
         "reliability": np.nan if scale.reliability is None else scale.reliability,
     }
@@ -122,7 +123,9 @@ def _groups(scale: Scale) -> Iterator[Row]:
 
 
 def _sums(scale: Scale) -> Iterator[Row]:
-    bands, so_far = sum_bands(scale.classical.sum_values, scale.classical.sum_columns["persons"]), 0
+    """A sum with answers missing would pass for a low one, so only the complete ones count."""
+    sums, complete = scale.classical.sum_values, scale.classical.sum_columns["complete"]
+    bands, so_far = sum_bands(sums[complete > 0], complete[complete > 0]), 0
     total = sum(bands.values())
     for label, persons in bands.items():
         so_far += persons

@@ -1,7 +1,10 @@
 """A questionnaire with several scales, on the Data page."""
 
+import io
+
 import pandas as pd
 import pytest
+from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 from tests.pilots import Pilot
@@ -73,3 +76,16 @@ def test_the_user_says_how_many_scales_there_are(user):
     expect(user.page.locator(".scales-table")).to_have_count(0)
     take(user, "Give each scale its own score")
     assert sizes(user) == {"Calm": 6, "Bold": 6}
+
+    user.press("Scales…")
+    user.fill("Your scales", "Quiet: Calm1 to Calm5\nLoud: Bold1, -Bold2, Bold9")
+    take(user, "Use these scales")
+    assert "No item is called “Bold9”" in user.text("dialog")
+    box = user.reach("Your scales", "textbox")
+    user.fill(box, box.input_value().replace("Bold9", "Bold3"))
+    take(user, "Use these scales")
+    assert sizes(user) == {"Quiet": 5, "Loud": 3} and "Runs backwards" not in user.text("main")
+    given = pd.read_csv(io.BytesIO(two_scales())).loc[:, "Calm1":"Calm5"]
+    assert_allclose(scores(user)["mean_Quiet"], given.mean(axis=1))
+    report = user.download("↓ Report").read_text(encoding="utf-8")
+    assert len(report) < 400_000 and "<script" not in report and "Test information" in report

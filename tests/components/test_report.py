@@ -159,3 +159,26 @@ def test_the_best_and_the_weakest_person_get_no_row_of_their_own():
     assert bands == {"3 or less": 6, "4": 6, "5": 2, "6": 7, "7 or more": 5}
     many = sum_bands(np.arange(200) / 2, np.full(200, 10))
     assert len(many) <= 25 and sum(many.values()) == 2000
+
+
+def test_the_summary_says_when_even_the_best_model_fits_poorly():
+    documents, files = analysed(two_scales())
+    as_one = run_task("/data", files, ["scales", "1"], documents)["documents"]
+    assert "fits poorly" in part(report_of(as_one), "summary")
+    assert "fits poorly" not in part(report_of(documents), "summary")
+
+
+def test_a_sum_with_answers_missing_is_not_counted_as_a_low_one():
+    table = table_of(Pilot("grm", 400, 6, missing=0.1))
+    sheets = sheets_of(analysed(table)[0])
+    sums, shown = table.dropna().sum(axis=1), sheets["Distribution of the sums"]
+    assert shown["Persons"].sum() == len(sums)
+    assert shown["Persons"][0] == (sums <= int(shown["Sum"][0].split()[0])).sum()
+    alpha, as_answered = sheets["Sums and reliability"].loc[0, ["Alpha", "Alpha as answered"]]
+    share = table.notna().to_numpy().mean()
+    assert_allclose(as_answered, share * alpha / (1 + (share - 1) * alpha))
+
+
+def test_the_methods_name_the_items_that_were_left_out_or_recoded():
+    documents = analysed(table_of(Pilot("grm", 300, 6)), ignore=["q3"], recode={"q1": {"5": 4}})[0]
+    assert "q3 was left out. q1 was recoded." in part(report_of(documents), "methods")

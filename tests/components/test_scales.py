@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from irt_explorer.pages.data.scoring_key import ScoringKey, read_scoring_key
 from irt_explorer.pages.data.state import ANALYSIS
 from irt_explorer.site import PAGES
+from irtcore import InputError
 from tests.pilots import Pilot
-from tests.showing import assert_sound, run_task, show
+from tests.showing import assert_sound, run_task, show, texts
 
 CALM, BOLD = ([f"{stem}{k}" for k in range(1, 5)] for stem in ("Calm", "Bold"))
 
@@ -95,3 +97,44 @@ def test_every_view_of_a_small_or_senseless_table_is_sound_in_two_scales_too(see
     assert_every_view_is_sound(documents)
     if shape[1] > 5:
         assert_every_view_is_sound(run_task("/data", files, ["scales", "2"], documents)["documents"])
+
+
+def test_a_scoring_key_sets_the_scales_and_reverses_and_leaves_out_items(named):
+    files, documents = named
+    typed = "First: Calm1 to Calm3, -Bold1\n\nSecond:\tBold3; Bold4,"
+    result = run_task("/data", files, ["scoring-key", typed], documents)
+    analysis = ANALYSIS.read(result["documents"][ANALYSIS.name]).analysis
+    assert {name: x.items for name, x in analysis.scales.items()} == {
+        "First": [*CALM[:3], "Bold1"],
+        "Second": BOLD[2:],
+    }
+    assert list(analysis.turned) == ["Bold1"] and "“Calm4”, “Bold2”" in result["notice"]
+
+    back = run_task("/data", files, ["scoring-key", "A: Calm1 to Calm4\nB: Bold1 to Bold4 Bold2"], documents)
+    assert "“Bold2” is listed twice" in " ".join(texts(back["dialog"])) and not back["documents"]
+    typed = f"A: {' '.join(CALM)}\nB: {' '.join(BOLD)}"
+    again = run_task("/data", files, ["scoring-key", typed], result["documents"])["documents"]
+    analysis = ANALYSIS.read(again[ANALYSIS.name]).analysis
+    assert [x.items for x in analysis.scales.values()] == [CALM, BOLD] and not analysis.turned
+
+
+def test_a_scoring_key_reads_names_that_hold_its_own_signs():
+    items = ["I am calm", "I am calm, mostly", "-1", "1", "1 to 2", "2", "N1", "E2", "N3"]
+    key = ScoringKey({"A": items[:3], "B": items[3:6]}, ["I am calm, mostly", "2"])
+    assert read_scoring_key(key.text, items) == key
+    assert read_scoring_key("N: −N1 to N3", items) == ({"N": ["N1", "N3"]}, ["N1", "N3"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        (" \n", "at least one scale"),
+        ("Calm1, Calm2", "Begin each line with a name"),
+        ("A: Calm1, Calm12", "No item is called “Calm12”"),
+        ("A: Calm1", "at least two items"),
+        ("A: Calm1, Calm2\nA: Calm3, Calm4", "Two scales are called"),
+    ],
+)
+def test_a_faulty_scoring_key_is_refused_with_its_cause(typed, reason):
+    with pytest.raises(InputError, match=reason):
+        read_scoring_key(typed, CALM)

@@ -18,7 +18,6 @@ from ...live.nodes import LiveText, Node, each, el
 from ...live.page import Frame
 from ...live.scene import Scene
 from ...plots.plot import Plot
-from ...plots.svg import svg_figure
 from ...widgets.controls import action, button, choice, setting, slider
 from ...widgets.files import task_button
 from ...widgets.tables import note, scrolling, sentence, table
@@ -26,6 +25,7 @@ from ...widgets.words import counted, percent
 from ..advising import name_button
 from . import groups_plots, groups_ranking
 from .document import COUNTING_STEPS, OpenAnalysis
+from .report_plots import gallery
 from .state import fitted_item
 
 _FEW_PERSONS, _MOST_IN_A_REPORT = 200, 20
@@ -190,8 +190,8 @@ def frame(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
     )
 
 
-def in_the_report(found: GroupComparison, cut: float) -> list[Node]:
-    first = [el("h2", f"Groups, by {quoted(found.title)}"), *(el("p", text) for text in _cautions(found))]
+def in_the_report(found: GroupComparison, of: str, cut: float) -> list[Node]:
+    first = [el("h2", f"Groups{of}, by {quoted(found.title)}"), *(el("p", x) for x in _cautions(found))]
     if found.problem:
         return [*first, el("p", found.problem), *groups_ranking.in_the_report(found)]
     groups, is_named = _concerned(found, ""), found.differences.is_named
@@ -200,7 +200,7 @@ def in_the_report(found: GroupComparison, cut: float) -> list[Node]:
         el(
             "section.printed-card",
             el("p", _say(found, groups[i], i)),
-            el("div.gallery", *map(svg_figure, _plots(found, groups[i], i))),
+            gallery(_plots(found, groups[i], i)),
         )
         for i in marked[:_MOST_IN_A_REPORT]
     )

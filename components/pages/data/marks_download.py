@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from irtcore.arrays import Array
+from irtcore.arrays import Array, ratio
 from irtcore.numerals import write_number
 from irtcore.progress import stage
+from irtcore.results.class_results import is_marked
 from irtcore.ties import rounded
 
 from ...live.nodes import Node
@@ -51,7 +52,9 @@ def _columns(found: Marking, scales: Sequence[ScaleScores], with_total: bool) ->
         table |= (
             {f"points_{name}": _cells(own.points), f"out_of_{name}": _cells(own.possible)} if name else {}
         )
-        for title, values in (("eap_theta", theta), ("eap_se", se)):
+        # A skipped item lowers a sum of ratings, but not their mean.
+        means = [] if is_marked(found.responses) else [("mean", ratio(own.points, own.answered))]
+        for title, values in (*means, ("eap_theta", theta), ("eap_se", se)):
             table[title + f"_{name}" * bool(name)] = (
                 [""] * len(own.points) if values is None else _cells(values, 5)
             )

@@ -10,7 +10,6 @@ from ...live.nodes import Node, el
 from ...live.page import Download, Outcome
 from ...live.scene import Scene
 from ...live.wording import words
-from ...plots.svg import svg_figure
 from ...widgets.terms import terms_in
 from ..advising import finding_block
 from . import card, findings_view, groups_view, persons_view
@@ -18,6 +17,7 @@ from .class_view import caution
 from .document import COUNTING_STEPS, OpenAnalysis
 from .report_call import python_call
 from .report_methods import methods
+from .report_plots import gallery, precision_plots
 from .report_summary import summary
 from .state import ANALYSIS
 from .statistics_tables import meanings, shown
@@ -53,7 +53,7 @@ def _card(opened: OpenAnalysis, scale: Scale, name: str) -> Node:
         el("h3", name),
         *(el("p.warning", finding.title) for finding in scale.about(name)),
         card.figures(scale, name),
-        el("div.gallery", *map(svg_figure, card.plots_of(scale, name))),
+        gallery(card.plots_of(scale, name)),
         *card.details(opened, scale, name, is_live=False),
     )
 
@@ -79,6 +79,7 @@ def _persons(scale: Scale, cut: float) -> list[Node]:
     if reason := persons_view.why_not(scale):
         return [el("p", reason)]
     return [
+        gallery(precision_plots(scale)),
         persons_view.persons_map(scale, np.array(cut), lambda name: el("span.name", name)),
         el("h3", f"With the cut at θ = {number(cut)}"),
         *persons_view.at_the_cut(scale, np.array([[cut]])),
@@ -89,7 +90,7 @@ def _persons_and_groups(scale: Scale, of: str, cut: float) -> list[Node]:
     return [
         el("h2", f"Persons and items{of}"),
         *_persons(scale, cut),
-        *(groups_view.in_the_report(scale.groups, cut) if scale.groups else ()),
+        *(groups_view.in_the_report(scale.groups, of, cut) if scale.groups else ()),
         el("p.note", COUNTING_STEPS) if scale.groups and scale.points_a_step != 1 else None,
     ]
 

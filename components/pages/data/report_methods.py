@@ -1,5 +1,7 @@
 """How an analysis was made, in the words of a paper. Each sentence is there only if it is true of it."""
 
+from collections.abc import Sequence
+
 import irtcore
 from irtcore import MODELS
 from irtcore.numerals import in_a_sentence, quoted
@@ -21,6 +23,11 @@ _STATISTICS = {
 }
 
 
+def _were(items: Sequence[str], done: str) -> str:
+    text = f"{listed(items, most=len(items) + 1)} {'was' if len(items) == 1 else 'were'} {done}."
+    return text * bool(items)
+
+
 def _data(opened: OpenAnalysis) -> list[str]:
     analysis = opened.analysis
     items, cells = len(analysis.names), analysis.n_persons * len(analysis.names)
@@ -28,13 +35,16 @@ def _data(opened: OpenAnalysis) -> list[str]:
     missing = 1 - sum(map(sum, analysis.counts)) / cells
     rules = [rule for scale in analysis.scales.values() for rule in scale.estimates.bank.rules.values()]
     turned = [name for name in analysis.names if name in analysis.turned]
+    answers = opened.source.answers
+    joined = [x for x, own in answers.get("recode", {}).items() if any(y is not None for y in own.values())]
     return [
         f"The answers of {counted(analysis.n_persons, 'person')} to {counted(items, 'item')} were analysed"
         f" with IRT Explorer (irtcore {irtcore.__version__}).",
         f"{'All items' if len(keyed) == items else counted(len(keyed), 'item')} had a key for scoring."
         * bool(keyed),
-        f"{listed(turned, most=len(turned) + 1)} {'was' if len(turned) == 1 else 'were'} reversed."
-        * bool(turned),
+        _were(answers.get("ignore", ()), "left out"),
+        _were(turned, "reversed"),
+        _were([name for name in analysis.names if name in joined], "recoded"),
         "Questions that were left blank counted as wrong." * any(rule.blanks_are_wrong for rule in rules),
         f"Of all possible answers, {percent(missing)} were missing or not asked for; none was filled in."
         if missing
@@ -100,12 +110,17 @@ def methods(opened: OpenAnalysis) -> list[str]:
     general = [
         "Models were estimated by marginal maximum likelihood with the EM algorithm, in the logistic metric"
         " (D = 1).",
+        "Equal slopes were tested by the likelihood ratio, and the models were also compared by BIC."
+        * any(scale.best for scale in scales),
         "Standard errors come from an estimate of the information matrix."
         * any(x.statistics.parameters for x in scales),
         "The sums' reliability is given as Cronbach's alpha and McDonald's omega total.",
         "That of θ is the empirical reliability of expected a posteriori (EAP) scores."
         * any(scale.reliability is not None for scale in scales),
         f"The tables assess {'; '.join(given)}." * bool(given),
+        "The findings on groups rest on score tests of each item, against an anchor that was purified in"
+        " rounds, with Bonferroni's correction and a least size of the difference."
+        * any(x.groups and (x.groups.groups or x.groups.shifts) for x in scales),
     ]
     paragraphs = [[*_data(opened), _scales(opened)], *([text] for text in fits), general]
     texts = [" ".join(filter(None, sentences)) for sentences in paragraphs]

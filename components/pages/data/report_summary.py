@@ -1,6 +1,7 @@
 """The opening of a report, for a reader who has never heard of θ."""
 
 from irtcore import MODELS
+from irtcore.checks.findings import FALSE_ALARMS, Tag
 from irtcore.numerals import in_a_sentence, number
 from irtcore.results.scale import Scale
 
@@ -21,6 +22,8 @@ _MODELS = {
     " apart.",
     "grm": "Items differ in how hard each answer is to reach, and in how sharply they tell persons apart.",
 }
+_POOR_CFI, _POOR_RMSEA = 0.9, 0.08
+"""Reviewers query a fit beyond either (Hu & Bentler, 1999). Only one beyond both is called poor."""
 
 
 def _precision(scale: Scale) -> str:
@@ -41,14 +44,26 @@ def _precision(scale: Scale) -> str:
     )
 
 
+def _poor_fit(scale: Scale) -> str:
+    """The best of the models may still fit badly, which the choice among them does not show."""
+    found = scale.statistics.model_fit
+    if not found or not (found.p < FALSE_ALARMS and found.cfi < _POOR_CFI and found.rmsea > _POOR_RMSEA):
+        return ""
+    return (
+        f" It is the best of those tried, but fits poorly (RMSEA {number(found.rmsea, 3)}, CFI"
+        f" {number(found.cfi, 3)}): some items share more than one trait explains."
+    )
+
+
 def _model(scale: Scale) -> str:
     if not scale.best:
         return scale.verdict.headline
-    return f"{_MODELS.get(scale.best, '')} That is the {in_a_sentence(MODELS[scale.best].title)}.".strip()
+    title = in_a_sentence(MODELS[scale.best].title)
+    return f"{_MODELS.get(scale.best, '')} That is the {title}.{_poor_fit(scale)}".strip()
 
 
 def _to_look_at(scale: Scale) -> str:
-    faults = [x for x in scale.findings if x.severity != "note"]
+    faults = [x for x in scale.findings if x.severity != "note" or Tag.SEVERAL_TRAITS in x.tags]
     each = (
         x.title + (f" ({listed(x.items, most=6)})" if any(case.name for case in x.cases) else "")
         for x in faults
@@ -66,7 +81,9 @@ def summary(opened: OpenAnalysis) -> list[Node]:
     of_a_class = opened.of_a_class if len(scales) == 1 else None
     items = counted(len(analysis.names), "item (question)", "items (questions)")
     opening = f"{counted(analysis.n_persons, 'person')} answered {items}."
-    if len(scales) > 1:
+    if len(scales) > 1 and opened.source.scales:
+        opening += f" They are taken as {len(scales)} scales, each with a score of its own."
+    elif len(scales) > 1:
         opening += (
             f" The items measure {len(scales)} different things. Each such scale needs a score of its own."
         )

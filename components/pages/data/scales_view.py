@@ -17,14 +17,15 @@ from ...live.page import Outcome
 from ...live.scene import Scene
 from ...widgets.controls import action, button, labelled, menu, setting
 from ...widgets.dialog import dialog
+from ...widgets.files import task_button
 from ...widgets.tables import note, scrolling, table
 from ...widgets.words import listed
 from ..bank.state import short_model
 from .document import OpenAnalysis
 from .remedies import remedy_button
+from .scoring_key import LONGEST_NAME, ScoringKey
 from .state import ANALYSIS
 
-_LONGEST_NAME = 30
 _MOST_TO_ASK_FOR = 15
 
 
@@ -132,12 +133,10 @@ def mover(opened: OpenAnalysis, scale: Scale, item: str) -> Node:
 def rename(scene: Scene, old: str, typed: str) -> Outcome:
     opened, new = scene.document(ANALYSIS), printable(clean(typed))
     if old not in opened.analysis.scales or new == old:
-        return Outcome(scene, dialog=_editor(opened))
-    if not 0 < len(new) <= _LONGEST_NAME or new in opened.analysis.scales:
+        return Outcome(scene, dialog=editor(opened))
+    if not 0 < len(new) <= LONGEST_NAME or new in opened.analysis.scales:
         reason = f"Another scale is called {quoted(new)}." if new in opened.analysis.scales else ""
-        return Outcome(
-            scene, dialog=_editor(opened, reason or f"A name has 1 to {_LONGEST_NAME} characters.")
-        )
+        return Outcome(scene, dialog=editor(opened, reason or f"A name has 1 to {LONGEST_NAME} characters."))
     opened = replace(
         opened,
         source=replace(
@@ -146,7 +145,7 @@ def rename(scene: Scene, old: str, typed: str) -> Outcome:
         analysis=renamed(opened.analysis, old, new),
         trials={new if x == old else x: own for x, own in opened.trials.items()},
     )
-    return Outcome(scene.write(ANALYSIS, opened), dialog=_editor(opened))
+    return Outcome(scene.write(ANALYSIS, opened), dialog=editor(opened))
 
 
 def _high_end(scale: Scale) -> str:
@@ -164,7 +163,7 @@ def _high_end(scale: Scale) -> str:
 
 def _row(opened: OpenAnalysis, scale: Scale) -> Node:
     label, does = f"Name of {scale.title}", action("rename-scale", scale.name)
-    name = el("input", value=scale.name, maxLength=_LONGEST_NAME, aria_label=label, data_action=does)
+    name = el("input", value=scale.name, maxLength=LONGEST_NAME, aria_label=label, data_action=does)
     turn = remedy_button(
         opened,
         Remedy("Make the other end high", {"reverse": scale.items}),
@@ -176,7 +175,31 @@ def _row(opened: OpenAnalysis, scale: Scale) -> Node:
     )
 
 
-def _editor(opened: OpenAnalysis, problem: str = "") -> Node:
+def _own_key(opened: OpenAnalysis, typed: str | None) -> Node:
+    """The box for a scoring key. It starts from the present scales, unless one was `typed` and refused."""
+    analysis = opened.analysis
+    present = ScoringKey({name: x.items for name, x in analysis.scales.items()}, analysis.turned)
+    text, does = present.text if typed is None else typed, action("scoring-key")
+    return el(
+        "details",
+        el("summary", "Type or paste your own scales"),
+        el(
+            "div.stack",
+            note(
+                "Give each scale a line, such as “Calm: q1, -q2, q5 to q9”. A minus reverses an item."
+                " Items that you do not list are left out."
+            ),
+            el("textarea", value=text, rows=6, id="scoring-key", aria_label="Your scales", spellCheck=False),
+            el(
+                "div.row",
+                task_button("Use these scales", does, opened.source.files, data_sends="scoring-key"),
+            ),
+        ),
+        open=typed is not None,
+    )
+
+
+def editor(opened: OpenAnalysis, problem: str = "", typed: str | None = None) -> Node:
     source, analysis = opened.source, opened.analysis
     most = max(min(len(analysis.names) // FEWEST_TO_FIND, _MOST_TO_ASK_FOR), len(analysis.scales))
     options = {"": "as the data show"} | {str(k): str(k) for k in range(1, most + 1)}
@@ -187,15 +210,13 @@ def _editor(opened: OpenAnalysis, problem: str = "") -> Node:
         el("p", "A scale is a set of items that measure one thing. Each scale gets a score of its own."),
         labelled("Number of scales", counter, classes="inline") if source.can_be_read_again else None,
         el("p.warning", problem, role="alert") if problem else None,
+        _own_key(opened, typed) if source.can_be_read_again else None,
         scrolling("The scales", *(_row(opened, scale) for scale in analysis.scales.values())),
-        note("To move an item to another scale, use the menu on its card.")
-        if opened.has_several_scales
-        else None,
     )
 
 
 def edit(scene: Scene) -> Outcome:
-    return Outcome(scene, dialog=_editor(scene.document(ANALYSIS)))
+    return Outcome(scene, dialog=editor(scene.document(ANALYSIS)))
 
 
 def edit_button(label: str) -> Node:

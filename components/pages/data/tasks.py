@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from irtcore import InputError, Responses, compare_rest_scores
-from irtcore.checks.findings import Remedy
+from irtcore.checks.findings import Remedy, key_change
 from irtcore.checks.key_proposal import likely_key
 from irtcore.columns import Table
 from irtcore.files.cells import File
 from irtcore.files.responses.opening import open_table
 from irtcore.files.responses.outline import Outline
 from irtcore.files.responses.roles import roles_of
-from irtcore.numerals import quoted
+from irtcore.numerals import quoted, some
 from irtcore.progress import stage
 from irtcore.reading import Reading
 from irtcore.scoring.roles import responses_of
@@ -30,7 +30,8 @@ from .preview import preview_dialog
 from .preview_tasks import Previewing
 from .rereading import keywords_of, one_file, responses_again, source_again
 from .results import download
-from .scales_view import with_item_moved
+from .scales_view import editor, with_item_moved
+from .scoring_key import read_scoring_key
 from .state import ANALYSIS, chosen_scale
 from .summarising import scanned, summarise
 
@@ -198,10 +199,34 @@ def part_again(scene: Scene, upload: Upload, item: str) -> Outcome:
     return _refit(scene, upload, {**answers, "recode": left})
 
 
-def _with_scales(scene: Scene, upload: Upload, scales: Scales, as_one: bool = False) -> Outcome:
+def _with_scales(
+    scene: Scene, upload: Upload, scales: Scales, as_one: bool = False, answers: Answers | None = None
+) -> Outcome:
     opened = scene.document(ANALYSIS)
     source = replace(opened.source, scales=scales, as_one=as_one)
-    return _refit(scene.write(ANALYSIS, replace(opened, source=source)), upload, keywords_of(opened))
+    scene = scene.write(ANALYSIS, replace(opened, source=source))
+    return _refit(scene, upload, answers or keywords_of(opened))
+
+
+def use_scoring_key(scene: Scene, upload: Upload, text: str) -> Outcome:
+    """Take the user's own scales. They also say which items count, and which are reversed."""
+    opened = scene.document(ANALYSIS)
+    analysis, answers = opened.analysis, keywords_of(opened)
+    dropped, turned = answers.get("ignore", ()), {*analysis.turned, *answers.get("reverse", ())}
+    try:
+        key = read_scoring_key(text, [*analysis.names, *dropped])
+        wanted = [item for own in key.scales.values() for item in own]
+        change = key_change(analysis.key) | {
+            "reverse": [x for x in wanted if (x in key.reversed) != (x in turned)],
+            "ignore": (unlisted := [x for x in analysis.names if x not in wanted]),
+        }
+        answers = Remedy("", change).added_to({**answers, "ignore": [x for x in dropped if x not in wanted]})
+        done = _with_scales(scene, upload, key.scales, answers=answers)
+    except InputError as refusal:
+        return Outcome(scene, dialog=editor(opened, str(refusal), text))
+    return (
+        replace(done, notice=f"Left out, since no scale lists them: {some(unlisted)}.") if unlisted else done
+    )
 
 
 def count_scales(scene: Scene, upload: Upload, count: str) -> Outcome:
@@ -246,6 +271,7 @@ TASKS: dict[str, Action] = {
     "part": part_again,
     "scales": count_scales,
     "move": move_item,
+    "scoring-key": use_scoring_key,
     "simulate": lambda scene, upload: _opened(_afresh(scene), simulated.from_form(scene, upload.report)),
     "example": lambda scene, upload, name: _opened(scene, simulated.named(scene, name, upload.report)),
     "a-class": lambda scene, upload: (
