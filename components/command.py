@@ -47,7 +47,9 @@ def main() -> None:
         sys.exit(f"Cannot listen on {options.host}, port {options.port}: {error.strerror}.")
 
     port, everyone = listener.getsockname()[1], options.host in ("0.0.0.0", "::")
-    host = "localhost" if everyone else f"[{options.host}]" if ":" in options.host else options.host
+    # A browser keeps work by address, so a room opens where its lessons were written.
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
+    host = f"[{host}]" if ":" in host else host
     # The socket already listens, so the browser can start while the libraries load.
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=[f"http://{host}:{port}/"], daemon=True).start()
