@@ -50,7 +50,8 @@ def on_curves(across: Array, curves: Array, near: Array | None, letters: int) ->
     if peaks is None:
         # A curve that was fitted to another is exact to fewer digits.
         peaks = _picked(across, first_largest(curves, axis=1, scale=1000))
-    gap = 0.045 + 0.022 * letters
+    # A few labels get the room that they need on a phone. Many would stray too far from their curves.
+    gap = np.clip(0.34 / max(curves.shape[-1] - 1, 1) - 0.022, 0.045, 0.095) + 0.022 * letters
     wanted = np.where(np.isnan(peaks), 0.5, peaks).clip(1 / 14, 13 / 14)
     places = _spread(wanted, gap, gap / 2, 1 - gap / 2)
     left = ((across[:, None] <= places[..., None]).sum(axis=-1) - 1).clip(0, across.shape[1] - 2)
