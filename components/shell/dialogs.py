@@ -15,6 +15,7 @@ _LONGEST_QR = 2953
 """The most bytes that a QR code holds."""
 _DENSE_QR = 600
 """From here on, a code needs the whole height of the screen."""
+_BY_A_ROOM = " To show this to people on your Wi-Fi, close this and choose Room under Teach."
 _SHORTCUTS = {
     "Tab, then ← →": "Choose a slider and move it",
     "Space on a slider": "Play it back and forth; any key stops it",
@@ -67,7 +68,7 @@ def share_link(title: str, address: str, *more: Node, tabs: Node = None) -> Node
     local = el(
         "p.warning",
         "This link works only on this computer. For one that works anywhere, give your site below.",
-        el("span.if-rooms", " To show this to people on your Wi-Fi, close this and choose Room under Teach."),
+        el("span.if-rooms", _BY_A_ROOM) if tabs else None,
     )
     return dialog(title, tabs, local if is_local(address) else None, copyable("Link", address), *more, code)
 

@@ -8,7 +8,7 @@ from ..live.scene import Scene
 from ..widgets.controls import action, button, switching
 from ..widgets.folds import dropdown
 from .focusing import whole_page_button
-from .pen import CLEAR_BUTTON, PEN_BUTTON, PUT_DOWN_BUTTON, SPOTLIGHT_BUTTON, has_ink
+from .pen import PEN_BUTTON, PUT_DOWN_BUTTON, SPOTLIGHT_BUTTON, clear_button
 from .publishing import PUBLISHED
 
 THEME_BUTTON = el("button", "Light or dark", type="button", data_do="switchTheme", aria_keyshortcuts="t")
@@ -51,7 +51,7 @@ def toolbar(scene: Scene, add_to_lesson: Node, *more: Node) -> Node:
         (None if page_of(scene).documents else pin, scene["pin"]),
     ]
     if drawn:
-        tools += [(PEN_BUTTON, False), (SPOTLIGHT_BUTTON, False), (CLEAR_BUTTON, has_ink(scene))]
+        tools += [(PEN_BUTTON, False), (SPOTLIGHT_BUTTON, False), (clear_button(scene), True)]
         tools += [(PUT_DOWN_BUTTON, True)]  # It shows while a tool is held, which only the browser knows.
     return el(
         "div.toolbar",

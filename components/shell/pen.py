@@ -24,9 +24,6 @@ def _tool(label: str, name: str, key: str, title: str) -> Node:
 
 PEN_BUTTON = _tool("Pen", "pen", "d", "Draw on the plots")
 SPOTLIGHT_BUTTON = _tool("Spotlight", "spotlight", "o", "Dim all but one place on a plot")
-CLEAR_BUTTON = button(
-    "Clear", action("clear"), aria_keyshortcuts="c", title="Wipe the strokes and the spotlight"
-)
 PUT_DOWN_BUTTON = el(
     "button.primary.put-down", "Stop pointing", type="button", data_tool="", title="Or press Esc"
 )
@@ -34,6 +31,12 @@ PUT_DOWN_BUTTON = el(
 
 def has_ink(scene: Scene) -> bool:
     return bool(scene[INK.name] or scene[SPOTLIGHT.name])
+
+
+def clear_button(scene: Scene) -> Node:
+    """It is hidden while nothing is drawn, and keeps its key for a stroke that is still on its way."""
+    title = "Wipe the strokes and the spotlight"
+    return button("Clear", action("clear"), aria_keyshortcuts="c", title=title, hidden=not has_ink(scene))
 
 
 def _strokes(scene: Scene, plot: Plot) -> Line | None:
