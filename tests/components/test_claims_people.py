@@ -49,8 +49,8 @@ def test_the_agreement_item_has_the_worked_piles():
     seen = Seen("/", {"view": "people", "theta": 0.9})
     assert [piles(seen, f"{side}-people")[0].tolist() for side in SIDES] == [[2, 21, 45, 32]] * 2
     assert seen.find("share") == [
-        "45 of 66 are above it; 34 are left out",
-        "77 of 100 are above it; nobody is left out",
+        "45 of 66 above the line; 34 left out",
+        "77 of 100 above the line; none left out",
     ]
     assert "Answer 3, left out: 32 persons." in spoken(seen.plots["left-people"])
 

@@ -24,17 +24,16 @@ from .strip import chosen_boundary
 
 
 def _share(crowd: Crowd) -> Node:
-    def rest(impossible: bool, above: int, counted: int, left_out: int) -> str:
+    def rest(impossible: bool, counted: int, left_out: int) -> str:
         if impossible:
             return ""
         if not counted:
             return f"since all {CROWD} gave other answers"
-        others = f"{left_out} {'is' if left_out == 1 else 'are'}" if left_out else "nobody is"
-        return f"{'is' if above == 1 else 'are'} above it; {others} left out"
+        return f"above the line; {left_out or 'none'} left out"
 
     impossible, division = crowd.source.impossible, crowd.division
     count = each(lambda none, some, of: NOTHING if none else f"{some} of {of}", impossible, *division[:2])
-    line = el("p.share", el("b.number", count), " ", el("span", each(rest, impossible, *division)))
+    line = el("p.share", el("b.number", count), " ", el("span", each(rest, impossible, *division[1:])))
     return part(f"{crowd.side.place}-share", f"How many are above the boundary under {crowd.side.name}", line)
 
 
