@@ -2,9 +2,8 @@
 
 from irt_explorer.pages.lessons import homework_file
 from irt_explorer.pages.lessons.format import pack, shipped
-from irt_explorer.pages.lessons.homework_file import Homework
+from irt_explorer.pages.lessons.homework_file import Homework, packed_questions
 from irt_explorer.pages.lessons.own_numbers import with_own_numbers
-from irt_explorer.pages.lessons.progress import mark_of_lesson
 
 
 def handed_in(student, lesson, seed, answers):
@@ -12,7 +11,7 @@ def handed_in(student, lesson, seed, answers):
     name, packed, plain = (
         (lesson, "", shipped()[lesson]) if isinstance(lesson, str) else ("own", pack(lesson), lesson)
     )
-    questions = mark_of_lesson(with_own_numbers(plain, seed))
+    questions = packed_questions(with_own_numbers(plain, seed))
     return homework_file.write(Homework(student, name, packed, seed, questions, answers))
 
 

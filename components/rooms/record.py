@@ -27,7 +27,7 @@ def as_prediction(asked: Asked, typed: str) -> str:
         if typed not in asked.options:
             raise InputError(NO_OPTION)
         return typed
-    guess = guess_in(typed.strip())
+    guess = guess_in(typed.strip(), asked.high)
     if guess is None:
         raise InputError(NO_NUMBER)
     low = -_LARGEST_GUESS if asked.low is None else asked.low

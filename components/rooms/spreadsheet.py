@@ -12,7 +12,7 @@ def _cell(text: str, poll: Poll) -> float | str:
     """Options stay text, whatever they look like. A sketch is its heights from left to right."""
     if poll.asked.sheet and (heights := heights_in(text)) is not None:
         values = Sheet(*poll.asked.sheet).values(heights)
-        return "Heights: " + " ".join("?" if x != x else f"{x:.3g}" for x in values)
+        return "Heights: " + " ".join("?" if x != x else f"{x:.2g}" for x in values)
     number = None if poll.asked.options else as_number(text)
     return text if number is None else number
 

@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import math
+from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -113,11 +114,11 @@ GOOD = handed_in("P99", LESSON, 5, {AT_B: "0.5"})
         (b"[" * 50_000, "not a homework file"),
         (GOOD + b" " * 100_000, "at most 100 kB"),
         (changed(GOOD, version=2), "version “2”"),
-        (changed(GOOD, seed=6), "other questions"),
+        (changed(GOOD, questions="eNo"), "cannot be read"),
         (changed(GOOD, seed="5"), "is damaged"),
         (changed(GOOD, student=" "), "no name"),
         (changed(GOOD, student="\ud800"), "is damaged"),
-        (changed(GOOD, lesson="unknown"), "Its lesson"),
+        (changed(GOOD, lesson="unknown"), "another version"),
         (changed(GOOD, answers={"1": "0.5"}), "no question"),
         (changed(GOOD, answers={STEEPER: "It soars"}), "does not fit"),
         (handed_in("P99", "tour", 5, {}), "another lesson"),
@@ -137,6 +138,46 @@ def test_the_fuller_of_two_saves_counts_and_namesakes_are_both_kept():
     found = marks_of([("a", GOOD), ("b", fuller), ("c", handed_in("P99", LESSON, 6, {}))])
     assert [(x.name, x.points) for x in found.students] == [("p99 (1)", 2), ("P99 (2)", 0)]
     assert [name for name, _ in found.skipped] == ["a"] and "separate starts" in found.remarks[0]
+
+
+def saved_when_it_was(*steps):
+    """P04's file from a release in which the lesson had these steps."""
+    questions = homework_file.packed_questions(replace(shipped()[LESSON], steps=steps))
+    return changed(handed_in("P04", LESSON, 5, {AT_B: "0.73"}), questions=questions)
+
+
+ONE_LOGIT_ABOVE = Step("/item?model=rasch&theta=1&b=0", question=Question("", "p1"))
+
+
+def test_a_file_from_before_the_numbers_of_a_lesson_changed_is_marked_by_its_own():
+    steps = list(shipped()[LESSON].steps)
+    steps[AT_B - 1] = ONE_LOGIT_ABOVE
+    found = marks_of([("a", saved_when_it_was(*steps)), *a_class(3)])
+    assert (found.skipped, [x.is_right for x in column(found, AT_B)]) == ([], [True] * 4)
+    (remark,) = found.remarks
+    assert "would ask “P04” other questions" in remark
+
+
+def test_a_file_from_before_the_steps_of_a_lesson_changed_is_marked_apart():
+    old = ("a", saved_when_it_was(*[Step("/item")] * (AT_B - 1), ONE_LOGIT_ABOVE))
+    assert "by themselves" in marks_of([old, *a_class(3)]).skipped[0][1]
+    assert [(x.points, len(x.marks)) for x in marks_of([old]).students] == [(1, 1)]
+
+
+@pytest.mark.parametrize("page", ["/item?model=rasch&step=2", "/lessons?view=end"])
+@pytest.mark.parametrize(("seed", "more"), [(987654, ""), (-987654, "&same=1")])
+def test_a_student_who_shares_her_homework_passes_on_its_start(page, seed, more):
+    said = texts(show(f"{page}&lesson={LESSON}~{seed}", action=["share"])["dialog"])
+    assert any(x.endswith(f"lessons?view=start&lesson={LESSON}{more}") for x in said)
+    assert "987654" not in "".join(said)
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"), [("77", "Right."), ("77%25", "Right."), ("77/100", "Right."), ("75", "Near enough.")]
+)
+def test_a_count_of_a_hundred_people_may_be_given_as_a_percentage(answer, said):
+    address = f"/?view=people&lesson=tour&step={step_with('tour', 'same line')}&answer={answer}"
+    assert said in texts(show(address)["banner"])
 
 
 def test_too_many_files_are_refused_at_once():

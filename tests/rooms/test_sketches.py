@@ -32,7 +32,7 @@ def test_sketches_are_marked_drawn_first_and_saved(presenter):
     assert looks[looks.index("paths") :][:5].count("sketch") == looks.count("sketch") == 3
     assert list(props_in(first.news["strip"], "data-own")) == [CLOSE]
     rows = rows_of(presenter.lead(then="download")["download"])[1:]
-    assert sorted((row[4].split()[1], row[5]) for row in rows) == [("0", "2"), ("0.202", "1")]
+    assert sorted((row[4].split()[1], row[5]) for row in rows) == [("0", "2"), ("0.2", "1")]
 
 
 def test_her_copy_of_a_room_full_of_sketches_fits_a_message(presenter):

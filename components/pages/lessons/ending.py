@@ -15,10 +15,10 @@ from ...widgets.files import keeping_note
 from ...widgets.tables import scrolling
 from ...widgets.words import counted
 from . import homework_file
-from .homework_file import LONGEST_NAME, Homework, tidy_name
+from .homework_file import LONGEST_NAME, Homework, packed_questions, tidy_name
 from .own_numbers import LARGEST_SEED, name_and_seed, seeded
 from .player import Playing, end_link, index_link, playing_of
-from .progress import Prediction, mark_of_lesson, run_of, runs_of
+from .progress import Prediction, Run, run_of, runs_of
 
 PRACTICE = "This is practice, and no proof against cheating."
 
@@ -65,7 +65,8 @@ def _start(scene: Scene, playing: Playing) -> Frame:
     )
 
 
-def _row(scene: Scene, playing: Playing, number: int, prediction: Prediction | None) -> Node:
+def _row(scene: Scene, playing: Playing, number: int, run: Run) -> Node:
+    prediction = run.latest.get(number)
     there = playing.scene_at(scene, number, revealed=bool(prediction))
     if prediction and playing.staged(scene, number).is_sketch:
         there = there.replace(answer=prediction.answer)
@@ -73,11 +74,13 @@ def _row(scene: Scene, playing: Playing, number: int, prediction: Prediction | N
     if not prediction:
         return el("li.card", el("p", place, " You have not answered this question."))
     sign, kind = ("✓ Right.", "right") if prediction.is_right else ("✗ Not right.", "missed")
-    hers = [el("b", sign), f" You predicted: {prediction.in_words}"]
+    hers = el("p", el("b", sign), f" You predicted: {prediction.in_words}")
+    # A presenter makes no predictions, and her room need not read that at every question.
+    none = el("p", "You made no prediction.") if run.seed or run.has_predicted else None
     return el(
         "li.card",
         el("p", place, " ", prediction.prompt),
-        el("p", *(hers if prediction.answer else ["You made no prediction."])),
+        hers if prediction.answer else none,
         el("p", el("b", "The answer: "), prediction.solution),
         classes=kind if prediction.answer else "",
     )
@@ -105,18 +108,25 @@ def _handing_in(first: str | None) -> Node:
 def _end(scene: Scene, playing: Playing) -> Frame:
     name, seed = name_and_seed(playing.name)
     run, questions = run_of(scene, playing_of(name, playing.fragment).lesson, seed), _questions(playing)
-    has_predicted = any(each.answer for each in run.latest.values())
-    result = f"You predicted {score(run.latest, len(questions))}." if has_predicted else "That is the end."
+    result = (
+        f"You predicted {score(run.latest, len(questions))}." if run.has_predicted else "That is the end."
+    )
+    last = playing.staged(scene, len(playing.lesson.steps))
+    onward = last.before.taking(scene, ["present", "embed"]).link()
     return _sheet(
         el("h2", playing.lesson.title or "Lesson"),
+        el("p", result, id="score"),
         el(
             "div.row.wrapping",
-            el("p.sentence", result, id="score"),
+            # On Bank and Data, the lesson's example would take the place of her own work.
+            None
+            if seed or last.page.documents
+            else el("a.button.primary", "Explore on your own", href=onward),
             el("a.button", "Try again", href=playing.link(scene, 1)),
             el("a.button", "All lessons", href=index_link(scene)),
         ),
         _handing_in(score(run.first, len(questions)) if run.first != run.latest else None) if seed else None,
-        el("ol.cards", *(_row(scene, playing, number, run.latest.get(number)) for number in questions)),
+        el("ol.cards", *(_row(scene, playing, number, run) for number in questions)),
     )
 
 
@@ -146,7 +156,7 @@ def save(scene: Scene, request: Request, typed: str) -> Outcome:
             "This browser has no answers of yours to this homework, so there is nothing to save."
         )
     answers = {number: each.answer for number, each in sorted(first.items()) if each.answer}
-    homework = Homework(tidy_name(typed), name, plain.fragment, seed, mark_of_lesson(hers.lesson), answers)
+    homework = Homework(tidy_name(typed), name, plain.fragment, seed, packed_questions(hers.lesson), answers)
     saved = Download(homework_file.file_name(homework), homework_file.write(homework))
     return Outcome(scene, f"Your browser is saving “{saved.name}”. Hand that file in.", download=saved)
 

@@ -17,10 +17,10 @@ from ...widgets.words import listed
 from . import editing, gradebook
 from .ending import PRACTICE
 from .format import Lesson, pack, shipped
-from .homework_file import LARGEST_FILE, looks_like_one
+from .homework_file import LARGEST_FILE, looks_like_one, packed_questions
 from .marking import check_count
 from .own_numbers import name_and_seed, varied_questions
-from .player import OWN
+from .player import OWN, start_link
 from .questions import Staged
 
 _MEGABYTES = 20
@@ -40,7 +40,7 @@ _CAVEAT = (
 
 
 def link(scene: Scene, classes: str = "button") -> Node:
-    """In a shipped lesson it offers that one."""
+    """The link to this view. From within a shipped lesson, it offers that lesson."""
     name = name_and_seed(scene["lesson"])[0]
     query = "view=homework" + f"&set={name}" * (name in _TITLES)
     return el("a", "Homework", href=link_to("/lessons", query), classes=classes)
@@ -55,7 +55,7 @@ def _chosen(scene: Scene) -> Lesson:
     for number, step in enumerate(lesson.steps, 1):
         if step.question and not Staged(step).is_ready and Staged(step).is_on_own_work:
             raise InputError(f"The question of step {number} is about your own work, which students lack.")
-    if len(pack(lesson)) > LARGEST_FILE - _ROOM_FOR_ANSWERS:
+    if len(pack(lesson) + packed_questions(lesson)) > LARGEST_FILE - _ROOM_FOR_ANSWERS:
         raise InputError("This lesson is too long for a student's file. Split it in two.")
     return lesson
 
@@ -131,8 +131,8 @@ def frame(scene: Scene) -> Frame:
 
 def share(scene: Scene, request: Request) -> Outcome:
     lesson, is_own = _chosen(scene), scene["set"] == OWN
-    query = f"view=start&lesson={scene['set']}" + "&same=1" * (scene["same"] and is_own)
-    address = address_for_others(scene, request, link_to("/lessons", query, pack(lesson) if is_own else ""))
+    start = start_link(scene["set"], pack(lesson) if is_own else "", is_same=bool(scene["same"] and is_own))
+    address = address_for_others(scene, request, start)
     trial = el("a", "Try it as a student", href=address, target="_blank", rel="noreferrer")
     remark = el("p.note", "Give this one link to everyone. ", trial, ".")
     box = site_box(scene, request, address, "share-homework")

@@ -4,13 +4,14 @@ import json
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from irtcore import InputError
 from irtcore.numerals import quoted
 
 from ...live.fields import printable
-from .format import MOST_STEPS
+from .format import MOST_STEPS, Lesson, Step, pack
 from .own_numbers import LARGEST_SEED
 
 FORMAT, VERSION = "irt-explorer-homework", 1
@@ -29,9 +30,23 @@ class Homework(NamedTuple):
     """An instructor's own lesson, as its link holds it. She may have changed her draft since."""
     seed: int
     questions: str
-    """A digest of the questions with the student's numbers. Answers to others must not be marked by these."""
+    """The questions with her numbers, packed. They mark her answers if the lesson has changed since."""
     answers: Mapping[int, str]
-    """By the step's number."""
+    """Her first answers, by the step's number."""
+
+    @property
+    def start(self) -> tuple[str, int]:
+        """What the files have in common that one student saved from one start."""
+        return self.student.casefold(), self.seed
+
+
+def packed_questions(lesson: Lesson) -> str:
+    """As much of a lesson as it takes to mark the answers."""
+
+    def bare(step: Step) -> Step:
+        return Step(step.scene, question=step.question and replace(step.question, hint="", explanation=""))
+
+    return pack(Lesson(lesson.title, steps=tuple(map(bare, lesson.steps))))
 
 
 def tidy_name(typed: str) -> str:
@@ -64,7 +79,7 @@ def _is_text(value: object, longest: int) -> bool:
 
 
 def read(content: bytes) -> Homework:
-    """A refusal is worded to follow the file's name."""
+    """The homework in a file. A refusal is worded to follow the file's name."""
     if not content.strip():
         raise InputError("It is empty.")
     if len(content) > LARGEST_FILE:

@@ -1,7 +1,8 @@
 """Mark a pile of students' files, by working out each one's questions again."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,20 +12,28 @@ from irtcore.numerals import quoted, write_number
 from ...live.page import Upload
 from ...widgets.words import listed
 from . import homework_file
-from .format import Lesson, Step
+from .format import Lesson, Step, unpack
 from .homework_file import Homework
-from .own_numbers import name_and_seed, with_own_numbers
+from .own_numbers import with_own_numbers
 from .player import playing_of
 from .progress import mark_of_lesson
-from .questions import Staged, guess_in
+from .questions import Staged
 
 MOST_FILES = 500
-_Files = list[tuple[str, Homework]]
+
+
+class _File(NamedTuple):
+    name: str
+    homework: Homework
+    hers: Lesson
+    """The lesson with the numbers that she was given."""
+    is_current: bool
+    """This IRT Explorer would give her the same."""
 
 
 class Mark(NamedTuple):
     answer: str = ""
-    """In words. It is empty if there is none."""
+    """The answer in words, or nothing if she gave none."""
     is_right: bool = False
     guess: float | None = None
     solution: float | str = ""
@@ -43,7 +52,7 @@ class Student(NamedTuple):
 class Marked:
     title: str
     prompts: dict[int, str]
-    """Of the questions that can be answered, by the step's number, with the lesson's own numbers."""
+    """The questions that can be answered, by the step's number, with the lesson's own numbers."""
     students: list[Student]
     skipped: list[tuple[str, str]]
     """Files' names, each with the reason."""
@@ -51,7 +60,10 @@ class Marked:
 
 
 def commonest_wrong(marks: Sequence[Mark]) -> list[tuple[str, int]]:
-    """Among students with different right answers, a number that only one gave tells just its direction."""
+    """The wrong answers with their counts, the commonest first.
+
+    Among students with different right answers, a number that only one gave tells just its direction.
+    """
     wrong = [mark for mark in marks if mark.answer and not mark.is_right]
     guesses = Counter(mark.guess for mark in wrong)
     is_one_question = len({mark.solution for mark in marks}) == 1
@@ -99,43 +111,55 @@ def _mark(staged: Staged, answer: str) -> Mark:
         return Mark(solution=solution)
     if staged.fault_in(answer):
         raise InputError("It is damaged: one of its answers does not fit the question.")
-    guess = None if isinstance(solution, str) else guess_in(answer)
+    guess = None if isinstance(solution, str) else staged.guess_in(answer)
     return Mark(staged.said(answer), staged.feedback(answer)[0], guess, solution)
 
 
-def _lesson_of(homework: Homework) -> Lesson:
+def _outline(lesson: Lesson) -> tuple[object, ...]:
+    """What each step asks for, whatever its numbers."""
+    return tuple(x.question and (x.question.fact, x.question.sketch, x.question.curve) for x in lesson.steps)
+
+
+def _opened(name: str, content: bytes) -> tuple[Hashable, Lesson, _File]:
+    """A file, with what tells its lesson from others, and the lesson whose words head the table."""
+    homework = homework_file.read(content)
     try:
-        if not name_and_seed(homework.lesson)[1]:
-            return playing_of(homework.lesson, homework.packed).lesson
+        hers = unpack(homework.questions)
     except InputError:
-        pass
-    raise InputError("Its lesson is damaged, or is not one of this IRT Explorer's.")
+        raise InputError("It is damaged: its questions cannot be read.") from None
+    with suppress(InputError):
+        lesson = playing_of(homework.lesson, homework.packed).lesson
+        if _outline(lesson) == _outline(hers):
+            is_current = mark_of_lesson(with_own_numbers(lesson, homework.seed)) == mark_of_lesson(hers)
+            return mark_of_lesson(lesson), lesson, _File(name, homework, hers, is_current)
+    return (homework.lesson, _outline(hers)), hers, _File(name, homework, hers, False)
 
 
-def _of_one_lesson(upload: Upload, skipped: list[tuple[str, str]]) -> tuple[Lesson, _Files]:
+def _of_one_lesson(upload: Upload, skipped: list[tuple[str, str]]) -> tuple[Lesson, list[_File]]:
     """The lesson that most of the files answer, and those files."""
-    piles: dict[str, tuple[Lesson, _Files]] = {}
+    piles: dict[Hashable, tuple[Lesson, list[_File]]] = {}
     for name, content in sorted(upload.files):
         try:
-            lesson = _lesson_of(homework := homework_file.read(content))
-            piles.setdefault(mark_of_lesson(lesson), (lesson, []))[1].append((name, homework))
+            key, lesson, file = _opened(name, content)
+            piles.setdefault(key, (lesson, []))[1].append(file)
         except InputError as error:
             skipped.append((name, str(error)))
-    ranked = sorted(piles.values(), key=lambda pile: -len({(x.student, x.seed) for _, x in pile[1]}))
+    ranked = sorted(piles.values(), key=lambda pile: -len({x.homework.start for x in pile[1]}))
     for other, files in ranked[1:]:
         which = (
             "version of this lesson"
             if other.title == ranked[0][0].title
             else f"lesson, {quoted(other.title)}"
         )
-        skipped += [
-            (name, f"It answers another {which}. Open such files by themselves.") for name, _ in files
-        ]
+        skipped += [(x.name, f"It answers another {which}. Open such files by themselves.") for x in files]
     return ranked[0] if ranked else (Lesson(), [])
 
 
 def _told_apart(students: Iterable[tuple[Homework, list[Mark]]]) -> tuple[list[Student], list[str]]:
-    """Two files under one name may be from namesakes or from a fresh start, and only the instructor knows."""
+    """A row for each file, and remarks on those that share a name or a start.
+
+    Two files under one name may be from namesakes or from a fresh start, and only the instructor knows.
+    """
     ordered = sorted(students, key=lambda pair: (pair[0].student.casefold(), pair[0].seed))
     names, seen = Counter(x.student.casefold() for x, _ in ordered), Counter[str]()
     rows, remarks, by_seed = [], [], dict[int, list[str]]()
@@ -164,25 +188,27 @@ def marked(upload: Upload) -> Marked:
     hand = _Stagehand(upload)
     asked = ((number, hand.staged(step)) for number, step in enumerate(lesson.steps, 1) if step.question)
     prompts = {number: each.prompt for number, each in asked if each.is_ready and each.has_an_answer}
-    counted: dict[tuple[str, int], tuple[str, Homework, list[Mark]]] = {}
+    counted: dict[tuple[str, int], tuple[_File, list[Mark]]] = {}
     # Of one student's files the fullest counts, since first answers can only be added to.
-    fullest_first = sorted(files, key=lambda file: (-len(file[1].answers), len(file[0])))
-    for done, (name, homework) in enumerate(fullest_first):
+    fullest_first = sorted(files, key=lambda file: (-len(file.homework.answers), len(file.name)))
+    for done, file in enumerate(fullest_first):
         upload.report(done / len(files), "Marking")
+        start, answers = file.homework.start, file.homework.answers
         try:
-            if (who := (homework.student.casefold(), homework.seed)) in counted:
-                other, kept, _ = counted[who]
-                differs = " Their answers differ." * (not homework.answers.items() <= kept.answers.items())
-                raise InputError(f"It repeats {quoted(other)}, which counts once.{differs}")
-            # Her link may have had other words, and with them other numbers.
-            hers = with_own_numbers(_lesson_of(homework), homework.seed)
-            if mark_of_lesson(hers) != homework.questions:
-                raise InputError("It is damaged, or was saved by an IRT Explorer that asks other questions.")
-            if not homework.answers.keys() <= prompts.keys():
+            if start in counted:
+                kept = counted[start][0]
+                differs = " Their answers differ." * (not answers.items() <= kept.homework.answers.items())
+                raise InputError(f"It repeats {quoted(kept.name)}, which counts once.{differs}")
+            if not answers.keys() <= prompts.keys():
                 raise InputError("It is damaged: it answers a step that has no question.")
-            marks = [_mark(hand.staged(hers.steps[n - 1]), homework.answers.get(n, "")) for n in prompts]
-            counted[who] = (name, homework, marks)
+            marks = [_mark(hand.staged(file.hers.steps[n - 1]), answers.get(n, "")) for n in prompts]
+            counted[start] = (file, marks)
         except InputError as error:
-            skipped.append((name, str(error)))
-    students, remarks = _told_apart((homework, marks) for _, homework, marks in counted.values())
+            skipped.append((file.name, str(error)))
+    students, remarks = _told_apart((file.homework, marks) for file, marks in counted.values())
+    if earlier := sorted(quoted(x.homework.student) for x, _ in counted.values() if not x.is_current):
+        remarks.append(
+            f"This IRT Explorer would ask {listed(earlier, most=4)} other questions. The lesson has changed"
+            " since, or a file was edited. Each is marked by the questions that it holds."
+        )
     return Marked(lesson.title or "Lesson", prompts, students, sorted(skipped), remarks)

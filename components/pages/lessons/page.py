@@ -26,7 +26,7 @@ from .questions import Staged
 def _progress(scene: Scene, name: str, lesson: Lesson) -> Node:
     """How far she has come, or else how long the lesson is."""
     run, count = run_of(scene, lesson, 0), len(lesson.steps)
-    if run.is_ended and any(each.answer for each in run.latest.values()):
+    if run.is_ended and run.has_predicted:
         questions = sum(bool(step.question) for step in lesson.steps)
         return el("a.note", score(run.latest, questions), href=end_link(scene, name, ""))
     if not run.is_ended and 1 < run.step <= count:

@@ -12,9 +12,9 @@ from ...live.nodes import Node, Prop, el
 from ...live.page import Action, Outcome, page_of
 from ...live.requests import Request
 from ...live.scene import Scene
-from ...shell.dialogs import share_view
+from ...shell.dialogs import share_link, share_view
 from ...shell.focusing import whole_page_button
-from ...shell.publishing import taking_a_site
+from ...shell.publishing import address_for_others, taking_a_site
 from ...widgets.controls import action, button, setting
 from ...widgets.sketch_pad import sketch_pad
 from ...widgets.terms import explained
@@ -89,6 +89,11 @@ class Playing:
 
 def index_link(scene: Scene) -> str:
     return "./lessons" + "?present=1" * scene["present"]
+
+
+def start_link(name: str, fragment: str, *, is_same: bool) -> str:
+    """The link that sets a lesson as homework."""
+    return link_to("/lessons", f"view=start&lesson={name}" + "&same=1" * is_same, fragment)
 
 
 def end_link(scene: Scene, name: str, fragment: str) -> str:
@@ -294,7 +299,12 @@ def arrive(scene: Scene, request: Request) -> Scene | Outcome:
 
 
 def share(scene: Scene, request: Request) -> Outcome:
-    """Those who get a link to a question are to answer it themselves."""
+    """Offer a link whose readers answer for themselves: an open question, or a homework from its start."""
+    name, seed = name_and_seed(scene["lesson"])
+    if seed:
+        address = address_for_others(scene, request, start_link(name, request.fragment, is_same=seed < 0))
+        remark = el("p.note", "Whoever opens it starts the homework afresh. It holds none of your answers.")
+        return Outcome(scene, dialog=share_link("Share this homework", address, remark))
     shared = scene.replace(lesson=OWN, yours=0) if scene["lesson"] == DRAFTED else scene
     if scene["lesson"] and not scene["hide"] and scene.form.path in SCENE_PAGES:
         playing = playing_of(shared["lesson"], request.fragment)

@@ -35,7 +35,11 @@ class Run(NamedTuple):
     is_ended: bool
     first: Mapping[int, Prediction]
     latest: Mapping[int, Prediction]
-    """Those of her latest try."""
+    """The predictions of her latest try."""
+
+    @property
+    def has_predicted(self) -> bool:
+        return any(each.answer for each in self.latest.values())
 
 
 def _predictions(stored: Stored) -> dict[int, Prediction]:
@@ -58,7 +62,7 @@ PROGRESS = Document[list[Run]](
 
 
 def mark_of_lesson(lesson: Lesson) -> str:
-    """It holds through a change of wording, which changes no right answer."""
+    """A digest of a lesson's scenes and questions. It leaves out the words, which change no right answer."""
     questions = (step.question for step in lesson.steps)
     asked = [each and [each.fact, each.change, each.sketch, each.curve] for each in questions]
     return mark_of([step.scene for step in lesson.steps], asked)
@@ -77,11 +81,11 @@ def run_of(scene: Scene, lesson: Lesson, seed: int) -> Run:
 def _solution(staged: Staged) -> str:
     if staged.is_sketch:
         return "Open the step to see the true curve."
-    return f"{staged.solution.value}. " * (staged.options == TRENDS) + staged.answer_in_words()
+    return f"{staged.solution.value}, " * (staged.options == TRENDS) + f"{staged.before_and_after()}."
 
 
 def _prediction(scene: Scene, staged: Staged) -> Prediction | None:
-    """What is no answer at all, such as a chance of 50, does not use up her first."""
+    """What a scene holds of her prediction. A text that is no answer, such as a chance of 50, is none."""
     if not (staged.question and (scene["answer"] or scene["revealed"])):
         return None
     if not (staged.is_ready and staged.has_an_answer):

@@ -20,7 +20,7 @@ from .staging import Setting
 
 RISES, STAYS, FALLS = TRENDS = ("It rises", "It stays the same", "It falls")
 NO_NUMBER = "Type a number, in digits."
-"""An example might be the answer, and one that never was would tell what it is not."""
+"""It gives no example, which might be the answer."""
 NO_OPTION = "That is not one of the options."
 NO_SKETCH = "Draw the curve all the way across the plot."
 _CLOSE_ENOUGH = 0.05
@@ -74,8 +74,13 @@ def tolerance(fact: Fact) -> float:
     return max(_ROUNDING, min(_CLOSE_ENOUGH * max(1, abs(fact.value)), _SHARE_OF_THE_ROOM * room))
 
 
-def guess_in(answer: str) -> float | None:
-    """It may be a percentage or a fraction."""
+def guess_in(answer: str, highest: float | None = None) -> float | None:
+    """The number in an answer, which may be a percentage or a fraction.
+
+    Where the `highest` possible answer is 100, as for a count of the crowd, 77% and 77/100 mean 77.
+    """
+    if highest == 100:
+        answer = re.sub(r"(%|/\s*100)$", "", answer)
     above, stroke, below = re.sub("%$", "/100", answer).partition("/")
     guess, divisor = as_number(above.strip()), as_number(below.strip()) if stroke else 1
     return guess / divisor if guess is not None and divisor and math.isfinite(guess / divisor) else None
@@ -153,7 +158,7 @@ class Staged(Setting):
 
     @cached_property
     def solution(self) -> Fact:
-        """After a change, a number is asked for as a trend."""
+        """The right answer. After a change, a number is asked for as a trend."""
         assert self.question
         if self.is_sketch:
             return Fact(self._sought[2], as_sketch(self._sought[1]))
@@ -165,7 +170,7 @@ class Staged(Setting):
 
     @property
     def plain_prompt(self) -> str:
-        """For a question that its author has not worded."""
+        """The wording of a question that its author has not worded."""
         assert self.question
         fact = self.facts_before.get(self.question.fact)
         symbols = {name: slider.symbol for name, slider in self.before.sliders.items()}
@@ -184,7 +189,7 @@ class Staged(Setting):
         return filled(self.question.prompt, self.facts_before) or self.plain_prompt
 
     def is_right(self, answer: float | str) -> bool:
-        """Where options tie, each of them is. A change that is too small to see may be called none."""
+        """Each of several tied options is right. A change that is too small to see may be called none."""
         right = self.solution.value
         if self.is_sketch:
             return not self.fault_of_sketch(str(answer))
@@ -197,13 +202,16 @@ class Staged(Setting):
     def options(self) -> Sequence[str]:
         return self.solution.options
 
+    def guess_in(self, answer: str) -> float | None:
+        return guess_in(answer, self.solution.bounds[1])
+
     def fault_in(self, answer: str) -> str:
         """Why a text is no answer at all, not even a wrong one."""
         if self.is_sketch:
             return NO_SKETCH * (heights_in(answer) is None)
         if isinstance(self.solution.value, str):
             return NO_OPTION * (answer not in map(str, self.options))
-        guess = guess_in(answer)
+        guess = self.guess_in(answer)
         return NO_NUMBER if guess is None else out_of_bounds(guess, *self.solution.bounds)
 
     def said(self, answer: str) -> str:
@@ -230,13 +238,13 @@ class Staged(Setting):
                 True,
                 "Near enough: it changes too little to see." if answer == STAYS != right else "Right.",
             )
-        guess = guess_in(answer)
+        guess = self.guess_in(answer)
         if guess is None:
             return False, NO_NUMBER
         if why := out_of_bounds(guess, *self.solution.bounds):
             return False, f"{why} {hint}"
         if self.is_right(guess):
-            return True, "Right."
+            return True, "Near enough." if isinstance(right, int) and guess != right else "Right."
         return False, f"Too {'high' if guess > right else 'low'}. {hint}"
 
     @property
@@ -254,6 +262,8 @@ class Staged(Setting):
         if self.is_sketch:
             return "Here is the true curve."
         subject = _in_a_sentence(self.solution.description)
+        if subject.startswith("whether") and self.prompt.endswith("?") and not self.change:
+            return f"{self.prompt} {self.before_and_after().capitalize()}."
         return f"{subject[:1].upper()}{subject[1:]}: {self.before_and_after()}."
 
     def check(self) -> None:

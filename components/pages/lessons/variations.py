@@ -154,4 +154,4 @@ VARIATIONS: dict[str, list[Variation]] = {
         ),
     ],
 }
-"""By lesson. Students' files are marked by this table, so a change to it turns away those that it affects."""
+"""The variations of each shipped lesson."""
