@@ -44,9 +44,8 @@ def test_a_form_follows_the_hand_and_is_saved_with_its_table(user):
 
 def test_flagged_items_are_reached_and_dropped_at_once_and_the_search_ends_with_the_bank(user):
     user.open("/bank").upload(mine_csv=MINE)
-    user.press("And 11 more")
-    assert "B · <i>Thing 16</i>?" in user.text(".finding")
-    user.press("List all 17 under Items")
+    user.press("List all 17")
+    assert "<i>Thing 16</i>?" in user.text(".items")
     assert violations(user) == []
     user.click("Drop the 17 found", click_count=2)
     user.settle()

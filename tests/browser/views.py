@@ -33,6 +33,7 @@ VIEWS = [
     "/plan?view=items&kind=choice&items=40&goal=decisions",
     "/plan?view=pilot&seed=1",
     *(f"/bank?view={view}" for view in ("review", "items", "test", "map", "form")),
+    "/bank?find=Area",
     "/bank?view=form&size=3&most=2&keep=Area 4&avoid=Proof 1",
     "/bank?view=adaptive&answers=2,1,0,1,1,0",
     "/bank?view=adaptive&who=person&length=25&target=0.44",

@@ -67,8 +67,9 @@ def test_many_are_dropped_kept_and_restored_at_once_and_a_lost_topic_is_named(do
 
 def test_every_flagged_item_is_reached_with_its_wording(documents):
     folded, words = show("/bank", documents=documents)["text"], "Pain · How often did thing 16 happen?"
-    assert "And 11 more" in folded and words not in folded
-    assert words in show("/bank?unfolded=Weak slope", documents=documents)["text"]
+    assert "List all 17" in folded and words not in folded
+    asked = show("/bank?only=finding:Weak slope", documents=documents)["text"]
+    assert asked.index("17 items found") < asked.index("thing 16 happen?") < asked.index("need a look")
     report = show("/bank", action=["report"], documents=documents)["download"]["tree"]
     assert {words, "How often did thing 29 happen?", "P01"} <= set(texts(report))
 

@@ -28,10 +28,9 @@ FIELDS: tuple[AnyField, ...] = (
     Whole("page", 1, (1, 9999), display=True),
     Text("find", "", _LONGEST_SEARCH, display=True),
     Text("only", "", 400, display=True),
-    Text("unfolded", "", 200, display=True),
 )
 FINDING = "finding:"
-_STATES = {"": "All items", "flagged": "Need a look", "dropped": "Dropped", "ticked": "Ticked"}
+_STATES = {"all": "All items", "flagged": "Need a look", "dropped": "Dropped", "ticked": "Ticked"}
 
 
 def ticked(scene: Scene) -> list[str]:
@@ -68,7 +67,7 @@ def _topics(bank: OpenBank) -> dict[str, tuple[str, str]]:
 
 def _filtered(scene: Scene) -> Array:
     bank, only = scene.document(BANK), scene["only"]
-    if not only:
+    if only in ("", "all"):
         return np.ones(len(bank.listed), bool)
     if asked := _topics(bank).get(only):
         topics, topic_of = groups_in(bank.listed.details[asked[0]])
@@ -79,13 +78,17 @@ def _filtered(scene: Scene) -> Array:
     return _among(bank.listed, {"dropped": [*bank.dropped], "ticked": ticked(scene)}.get(only, []))
 
 
+def is_narrowed(scene: Scene) -> bool:
+    return bool(scene["find"].strip()) or scene["only"] not in ("", "all")
+
+
 def found(scene: Scene) -> Array:
     """Whether the table lists each item."""
     return _filtered(scene) & searched(scene.document(BANK).listed, scene["find"])
 
 
-def table_button(label: str, only: str) -> Node:
-    return button(label, setting(view="items", only=only, find="", page=1), classes="plain")
+def listing_button(label: str, only: str) -> Node:
+    return button(label, setting(only=only, find="", page=1), classes="plain")
 
 
 def _names(scene: Scene, which: str) -> list[str]:
@@ -93,10 +96,10 @@ def _names(scene: Scene, which: str) -> list[str]:
     return ticked(scene) if which == "ticked" else [names[i] for i in np.flatnonzero(found(scene)).tolist()]
 
 
-def _many_at_once(scene: Scene) -> Node:
+def many_at_once(scene: Scene) -> Node:
     dropped, entries = scene.document(BANK).dropped, list[Node]()
     for which in ("ticked", "found"):
-        if which == "found" and not (scene["find"].strip() or scene["only"]):
+        if which == "found" and not is_narrowed(scene):
             continue
         names = _names(scene, which)
         gone = len(dropped.intersection(names))
@@ -115,20 +118,21 @@ def _many_at_once(scene: Scene) -> Node:
     return dropdown("Keep or drop", *entries or [hint])
 
 
-def tools(scene: Scene) -> list[Node]:
-    topics, only = _topics(scene.document(BANK)), scene["only"]
-    options = _STATES | {key: key for key in topics}
+def search_tools(scene: Scene) -> Node:
+    has_findings = scene["view"] == "review"
+    only = scene["only"] or ("" if has_findings else "all")
+    options = ({"": "Findings first"} if has_findings else {}) | _STATES
+    options |= {key: key for key in _topics(scene.document(BANK))}
     options.setdefault(only, only.removeprefix(FINDING))
     search = el(
         "input",
         value=scene["find"],
         data_set="find",
-        classes="" if scene["find"] else "not-pictured",
         placeholder="Search",
         aria_label="Search the items",
         maxLength=_LONGEST_SEARCH,
     )
-    return [search, menu(options, only, "Items to list", data_set="only"), _many_at_once(scene)]
+    return el("div.row.item-search", search, menu(options, only, "Items to list", data_set="only"))
 
 
 def _drop(scene: Scene, names: list[str]) -> Outcome:

@@ -16,7 +16,7 @@ from ...widgets.folds import dropdown, more
 from ...widgets.parts import part
 from ...widgets.tables import figure, scrolling, sentence
 from ...widgets.words import counted, exact, listed, numbers, percent, significant
-from ..advising import name_button, wright_map
+from ..advising import list_beside, name_button, wright_map
 from ..item_parts.parameters import track_of
 from . import (
     adaptive_view,
@@ -25,7 +25,6 @@ from . import (
     editing,
     form_view,
     linking,
-    lists,
     opening,
     report,
     scoring,
@@ -36,19 +35,20 @@ from . import (
 )
 from .facts import facts_of
 from .figures import Figures, axis_for
+from .findings import findings_list
 from .state import BANK
 
 _VIEWS = {
-    "review": "Findings",
-    "items": "Items",
-    "form": "Build a form",
-    "test": "Test and scores",
+    "review": "Items",
+    "form": "Short form",
+    "test": "Sum to score",
+    "items": "Table of parameters",
     "map": "Wright map",
     "adaptive": "Adaptive test",
 }
+_FOLDED = ("items", "map", "adaptive")
 _RANKED = 6
 _DRAWN_TOO = 4
-_FOLDED = ("form", "test", "map", "adaptive")
 FIELDS: tuple[AnyField, ...] = (
     Choice("view", "review", _VIEWS, label="View", display=True),
     Number(
@@ -57,7 +57,7 @@ FIELDS: tuple[AnyField, ...] = (
         lambda values: track_of(axis_for(values["cut"], values["mean"], values["sd"])),
         symbol="θ",
         label="cut score",
-        limits=(-lists.FARTHEST_CUT, lists.FARTHEST_CUT),
+        limits=(-sums.FARTHEST_CUT, sums.FARTHEST_CUT),
     ),
     Text("item", "", 120),
     *table.FIELDS,
@@ -71,38 +71,16 @@ FIELDS: tuple[AnyField, ...] = (
 
 
 def _panels(scene: Scene, figures: Figures) -> list[Node]:
-    bank, ticked = figures.bank.current, choosing.ticked(scene)
-    also = [name for name in ticked if name != figures.name][-_DRAWN_TOO:]
-
+    bank, view = figures.bank.current, scene["view"]
     # Lists are worked out for the bank as it is held, so a drag of the chosen item outdates them.
-    lags = " on-release" * (figures.reading.item.shape[0] > 1)
-
-    def beside(label: str, nodes: list[Node], *plots: Node) -> list[Node]:
+    lags = "on-release" * (figures.reading.item.shape[0] > 1)
+    if view == "test":
+        rows = sums.sums_table(bank, figures.after.value("expected"))
+        curves = el("div.column", *map(figures.test_plot, ("expected", "information", "error")))
         return [
-            el(
-                "div.columns",
-                el("div.column", scrolling(label, el("div.stack.padded", *nodes), classes=f"fills{lags}")),
-                el("div.column", *plots),
-            )
+            list_beside("From sum score to θ", [sums.counting_menu(figures.bank.listed), *rows], curves, lags)
         ]
-
-    if scene["view"] == "review":
-        return beside(
-            "Findings",
-            lists.findings_list(figures, scene["unfolded"]),
-            figures.item_plot(also),
-            figures.test_plot("information"),
-        )
-    if scene["view"] == "test":
-        return beside(
-            "From sum score to θ",
-            [
-                sums.counting_menu(figures.bank.listed),
-                *sums.sums_table(bank, figures.after.value("expected")),
-            ],
-            *map(figures.test_plot, ("expected", "information", "error")),
-        )
-    if scene["view"] == "map":
+    if view == "map":
         names = wright_map(
             bank,
             figures.cut,
@@ -111,9 +89,17 @@ def _panels(scene: Scene, figures: Figures) -> list[Node]:
             bank.population.shares_between,
             is_still=bool(scene["against"]),
         )
-        return [scrolling("Wright map", names, classes=f"fills{lags}")]
-    plots = (el("div.column", plot) for plot in (figures.item_plot(also), figures.test_plot("information")))
-    return [*table.items_table(scene, figures, ticked, lags), el("div.columns", *plots)]
+        return [scrolling("Wright map", names, classes=f"fills {lags}")]
+    also = [name for name in choosing.ticked(scene) if name != figures.name][-_DRAWN_TOO:]
+    plots = figures.item_plot(also), figures.test_plot("information")
+    if view == "review":
+        return [list_beside("Findings", findings_list(scene, figures), el("div.column", *plots), lags)]
+    tools, *grid = table.items_table(scene, figures)
+    return [
+        tools,
+        scrolling("Items", *grid, classes=f"fills twice {lags}"),
+        el("div.columns", *(el("div.column", plot) for plot in plots)),
+    ]
 
 
 def _ranking(figures: Figures) -> Node:
@@ -228,9 +214,10 @@ def frame(scene: Scene) -> Frame:
         heading("Chosen item"),
         *editing.editor(scene),
     ]
+    search = choosing.search_tools(scene) if scene["view"] in ("review", "items") else None
     return Frame(
         controls,
-        [view_bar(scene, folded=_FOLDED), *_panels(scene, figures)],
+        [view_bar(scene, search, folded=_FOLDED), *_panels(scene, figures)],
         _readout(scene, figures),
         facts_of(figures),
         caption=f"θ is the cut, and the parameters are those of {figures.name}. {bank.title}, {described}",
@@ -270,7 +257,6 @@ PAGE = Page(
     | {
         "sort": table.sort_by,
         "leaf": table.leaf,
-        "cut-at-sum": lists.cut_at_sum,
         "report": report.report,
         **scoring.ACTIONS,
     },

@@ -6,7 +6,7 @@ import numpy as np
 
 from irtcore import Bank, InputError
 from irtcore.arrays import Array
-from irtcore.numerals import number, some, write_number
+from irtcore.numerals import number, parse_number, quoted, some, write_number
 from irtcore.scoring.score_table import score_table
 from irtcore.scoring.sum_score_table import Counting, counting_of, open_lowest_score, sum_score_table
 from irtcore.ties import exceeds, rounded
@@ -23,6 +23,7 @@ from .state import BANK
 from .wishes import form_of
 
 BUTTON = button("From sum to θ…", action("offer-sums"))
+FARTHEST_CUT = 12
 _MOST_SHOWN = 201
 _FALLS = " Some higher sums have a lower θ, as happens with a negative slope or with unordered options."
 
@@ -137,7 +138,17 @@ def count_from(scene: Scene, text: str) -> Scene:
     return scene.write(BANK, replace(bank, counts_from=int(text)).counted())
 
 
+def cut_at_sum(scene: Scene, text: str) -> Scene:
+    (theta,), _ = score_table(scene.document(BANK).current, np.array([parse_number(text)]))
+    if not abs(theta) <= FARTHEST_CUT:
+        raise InputError(
+            f"No single θ within reach has {quoted(text)} as its expected sum score, so the cut stays."
+        )
+    return scene.replace(cut=round(float(theta), 4))
+
+
 ACTIONS: dict[str, Action] = {
+    "cut-at-sum": cut_at_sum,
     "offer-sums": offer,
     "count-from": count_from,
     "count-from-in-dialog": lambda scene, text: offer(count_from(scene, text)),

@@ -15,21 +15,20 @@ from ...live.fields import Choice, Text, flag
 from ...live.nodes import Node, Prop, el, held
 from ...live.scene import Scene
 from ...widgets.controls import action, button, menu
-from ...widgets.tables import scrolling
-from ...widgets.words import percent
+from ...widgets.words import counted, percent
 from ..advising import name_button
 from . import choosing
 from .editing import drop_button, editable
 from .figures import Figures
 from .own_words import Headline, cut_short
-from .state import BANK, model_name, short_model
+from .state import BANK, OpenBank, model_name, short_model
 
 COLUMNS = {
     "file": "No.",
     "name": "Item",
     "model": "Model",
-    "a": "a",
-    "b": "b",
+    "a": "Slope a",
+    "b": "Location b",
     "c": "c",
     "d": "d",
     "steps": "Steps",
@@ -72,128 +71,116 @@ def parameter_text(item: Item | NominalItem, key: str) -> str:
     return ", ".join(map(number, item.steps)) if key == "steps" else number(getattr(item, key))
 
 
-def _own_cell(text: str) -> Node:
-    return el("td.own", cut_short(text), classes="long" * (len(text) > 16))
+def _model_cell(bank: OpenBank, name: str) -> Node:
+    item = bank.listed[name]
+    if not isinstance(item, Item) or item.n_categories == 2:
+        return model_name(item)
+    family = next(key for key in FAMILIES if MODELS[key].dichotomization == item.dichotomization)
+    options = {key: model_name(item) if key == family else short_model(key) for key in FAMILIES}
+    # Where the file left the model open, saying which it is corrects the reading, and is no edit.
+    does: dict[str, Prop] = (
+        {"data_task": action("correct-model", name), "data_files": bank.origin.files}
+        if "model" in bank.origin.choices and name in bank.original
+        else {"data_action": action("cell", name, "model")}
+    )
+    return menu(options, family, f"Model of {name}", **does)
 
 
-def _row(figures: Figures, position: int, also: list[str], own: tuple[list[str], list[str]]) -> Node:
-    """`own` are the owner's columns that come before the parameters, and those after them."""
-    name = figures.bank.listed.names[position]
-    item, dropped = figures.bank.listed[name], name in figures.bank.dropped
-    model: Node = model_name(item)
-    if isinstance(item, Item) and item.n_categories > 2:
-        family = next(key for key in FAMILIES if MODELS[key].dichotomization == item.dichotomization)
-        options = {key: model_name(item) if key == family else short_model(key) for key in FAMILIES}
-        origin = figures.bank.origin
-        # Where the file left the model open, saying which it is corrects the reading, and is no edit.
-        does: dict[str, Prop] = (
-            {"data_task": action("correct-model", name), "data_files": origin.files}
-            if "model" in origin.choices and name in figures.bank.original
-            else {"data_action": action("cell", name, "model")}
+def _cell(figures: Figures, position: int, key: str, by: str) -> Node:
+    """An item's cell in the column `key`, or in the owner's column titled `by`."""
+    bank, name = figures.bank, figures.bank.listed.names[position]
+    if by:
+        text = bank.listed.details[by][position]
+        return el("td.own", cut_short(text), classes="long" * (len(text) > 16))
+    if key == "model":
+        return el("td", _model_cell(bank, name))
+    if key == "cut":
+        return el(
+            "td", "" if name in bank.dropped else percent(held(figures.share(name))), classes="on-release"
         )
-        model = menu(options, family, f"Model of {name}", **does)
-    ticked = name in also
-    tick = button(
-        "✓" if ticked else "",
-        action("tick", name),
-        aria_pressed=ticked,
-        aria_label=f"Tick {name}",
-        classes="small",
-        title="To draw it too, or to keep or drop many at once",
+    text, does = parameter_text(bank.listed[name], key), action("cell", name, key)
+    box = el(
+        "input.quiet",
+        classes=key * (key == "steps"),
+        value=text,
+        data_action=does,
+        aria_label=f"{key} of {name}",
     )
-    boxes = (
-        el(
-            "input.quiet",
-            classes=key * (key == "steps"),
-            value=text,
-            data_action=action("cell", name, key),
-            aria_label=f"{key} of {name}",
-        )
-        if (text := parameter_text(item, key))
-        else None
-        for key in ("a", "b", "c", "d", "steps")
-    )
-    share = None if dropped else el("span.on-release", percent(held(figures.share(name))))
-    before, after = ([_own_cell(figures.bank.listed.details[x][position]) for x in titles] for titles in own)
-    return el(
-        "tr",
-        el("td", tick, f" {position + 1}"),
-        el("th", name_button(name, figures.name), scope="row"),
-        *before,
-        *(el("td", cell) for cell in (model, *boxes, share)),
-        *after,
-        el("td", drop_button(name, dropped)),
-        key=name,
-        classes="dropped" if dropped else "edited" if name in figures.bank.edits else "",
-    )
+    return el("td", box if text else None)
 
 
 def _last_page(order: list[int]) -> int:
     return max(1, -(-len(order) // _ROWS))
 
 
-def items_table(scene: Scene, figures: Figures, also: list[str], classes: str) -> list[Node]:
-    order = _order(scene, figures.bank.listed)
-    last = _last_page(order)
-    page = min(scene["page"], last)
+def _title(scene: Scene, key: str, by: str) -> Node:
+    is_sorted, down = (key, by) == (scene["sort"], scene["by"]), scene["descending"]
+    label = (by or COLUMNS[key]) + (" ↓" if down else " ↑") * is_sorted
+    hint = "Its share of the information at the cut" if key == "cut" else None
+    return el(
+        "th",
+        button(label, action("sort", key, by), repeats=True, classes="plain content", title=hint),
+        scope="col",
+        aria_sort=("descending" if down else "ascending") if is_sorted else None,
+    )
 
-    bank, headline = figures.bank.listed, Headline(figures.bank.listed)
-    others = [
-        title for title in owners_details(bank.details) if title not in (headline.topic, headline.wording)
-    ]
-    own = [headline.topic] * bool(headline.topic), others
 
-    def title(key: str, by: str = "") -> Node:
-        sorted_by, down = (key, by) == (scene["sort"], scene["by"]), scene["descending"]
-        label = (by or COLUMNS[key]) + (" ↓" if down else " ↑") * sorted_by
-        hint = "Its share of the information at the cut" if key == "cut" else None
-        return el(
-            "th",
-            button(label, action("sort", key, by), repeats=True, classes="plain content", title=hint),
-            scope="col",
-            aria_sort=("descending" if down else "ascending") if sorted_by else None,
+def _tools(scene: Scene, count: int, page: int, last: int) -> Node:
+    def turn(sign: str, by: int, label: str) -> Node:
+        is_at_end = not 1 <= page + by <= last
+        return button(
+            sign, action("leaf", by), repeats=True, aria_label=label, disabled=is_at_end, classes="small"
         )
 
+    pager = (
+        turn("‹", -1, "Previous page"),
+        el("span.note", f"Page {page:,} of {last:,}"),
+        turn("›", 1, "Next page"),
+    )
+    said = counted(count, "item") + " found" * choosing.is_narrowed(scene)
+    return el("div.row.item-tools", choosing.many_at_once(scene), el("span.note", said), *pager * (last > 1))
+
+
+def items_table(scene: Scene, figures: Figures, *, is_brief: bool = False) -> list[Node]:
+    """The table's tools, and a page of it. One that `is_brief` fits half the width of the page."""
+    bank, ticked = figures.bank, choosing.ticked(scene)
+    order, headline = _order(scene, bank.listed), Headline(bank.listed)
+    page = min(scene["page"], last := _last_page(order))
+    others = [x for x in owners_details(bank.listed.details) if x not in (headline.topic, headline.wording)]
+    columns = [("own", headline.topic)] * bool(headline.topic)
+    columns += [(key, "") for key in (["b"] if is_brief else list(COLUMNS)[2:])]
+    columns += [("own", title) for title in others if not is_brief]
+
     def rows_of(position: int) -> Iterator[Node]:
-        yield _row(figures, position, also, own)
-        if words := headline.text(headline.wording, name := bank.names[position]):
-            cell = el("td", el("p.note", words), colSpan=len(COLUMNS) + sum(map(len, own)))
+        name = bank.listed.names[position]
+        tick = button(
+            "✓" * (name in ticked),
+            action("tick", name),
+            aria_pressed=name in ticked,
+            aria_label=f"Tick {name}",
+            classes="small",
+            title="To draw it too, or to keep or drop many at once",
+        )
+        yield el(
+            "tr",
+            el("td", tick, f" {position + 1}"),
+            el("th", name_button(name, figures.name), scope="row"),
+            *(_cell(figures, position, *column) for column in columns),
+            el("td", drop_button(name, name in bank.dropped)),
+            key=name,
+            classes="dropped" if name in bank.dropped else "edited" * (name in bank.edits),
+        )
+        if words := headline.text(headline.wording, name):
+            cells = el("td", el("p.note", words), colSpan=2 + len(columns)), el("td")
             yield el(
-                "tr.wording-row",
-                cell,
-                el("td"),
-                key=f"{name}\nwording",
-                data_of=name,
-                data_column=headline.wording,
+                "tr.wording-row", *cells, key=f"{name}\nwording", data_of=name, data_column=headline.wording
             )
 
     rows = (row for position in order[(page - 1) * _ROWS : page * _ROWS] for row in rows_of(position))
-    usual, (before, after) = list(map(title, COLUMNS)), ([title("own", x) for x in titles] for titles in own)
-    head = el("tr", *usual[:2], *before, *usual[2:], *after, el("td"))
-    grid = el("table.items.prose", el("thead", head), el("tbody", *rows))
-    nothing = None if order else el("p.padded", "No item fits. Empty the search, or list all items.")
-    pager = el(
-        "div.row.item-tools",
-        *choosing.tools(scene),
-        button(
-            "‹",
-            action("leaf", -1),
-            repeats=True,
-            aria_label="Previous page",
-            disabled=page == 1,
-            classes="small",
-        ),
-        el("span.note", f"Page {page:,} of {last:,}"),
-        button(
-            "›",
-            action("leaf", 1),
-            repeats=True,
-            aria_label="Next page",
-            disabled=page == last,
-            classes="small",
-        ),
-    )
-    return [pager, scrolling("Items", grid, nothing, classes=f"fills twice{classes}")]
+    head = el("tr", *(_title(scene, *column) for column in [("file", ""), ("name", ""), *columns]), el("td"))
+    grid = el("table.items.prose", el("thead", head), el("tbody", *rows), classes="brief" * is_brief)
+    nothing = el("p.padded", "No item fits. Empty the search, or list all items.")
+    return [_tools(scene, len(order), page, last), grid if order else nothing]
 
 
 def leaf(scene: Scene, by: int) -> Scene:

@@ -139,7 +139,7 @@ def open_as_bank(scene: Scene) -> Scene | Outcome:
     origin = Origin(source.title, [chosen])
     opened = OpenBank(f"Form from {source.title}"[:120], form, origin, mark=mark_of(form.to_dict()))
     return Outcome(
-        scene.open(BANK, opened).replace(view="items", item=""),
+        scene.open(BANK, opened).replace(view="review", item=""),
         "The form is now the open bank."
         " Your browser's Back button leads to the whole bank, with your choices.",
     )
