@@ -21,7 +21,7 @@ class Listener(NamedTuple):
 
 
 def _network_addresses() -> list[str]:
-    """This computer's, with those of virtual machines and VPNs last."""
+    """This computer's addresses, with those of virtual machines and VPNs last."""
     import psutil  # Only a room on a laptop needs it.
 
     working = {name for name, state in psutil.net_if_stats().items() if state.isup}
@@ -37,15 +37,15 @@ def _network_addresses() -> list[str]:
 
 class Addresses(NamedTuple):
     sites: list[str]
-    """The likeliest first. None if nobody else can reach the server."""
+    """The likeliest comes first. There are none if nobody else can reach the server."""
     is_on_a_laptop: bool
     """It listens on the network, and the presenter sits at it."""
     port: str = ""
-    """Of a server that listens to this computer alone."""
+    """The port, if the server listens to this computer alone."""
 
 
 def join_addresses(base: str, listener: Listener) -> Addresses:
-    """`base` is the site's address in the presenter's browser."""
+    """The addresses at which others can join. `base` is the site's in the presenter's browser."""
     if not is_local(base):
         return Addresses([f"{base}join"], False)
     # With "::" the command takes IPv6 alone, which a classroom's network seldom has.

@@ -13,6 +13,10 @@ from .limits import LIFE_SECONDS
 LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 """None of them is easily taken for another."""
 LENGTH = 10
+"""With 50 rooms open, 10,000 guesses a second for a day find one with a chance of 1 in 13,000.
+
+So wrong codes have no limit. A class shares one network address, and one guesser would lock it out.
+"""
 SECRET = r"^[0-9]{1,12}\.[0-9a-f]{32}$"
 _ROUNDS = 100_000
 """Everybody in the room knows the code, so trying secrets until one gives it must be slow."""
@@ -28,7 +32,7 @@ def expiry_of(secret: str) -> int:
 
 
 def has_passed(expiry: int) -> bool:
-    """One that lies too far ahead was made up."""
+    """Whether an expiry has passed, or lies so far ahead that it was made up."""
     return not 0 < expiry - time.time() < LIFE_SECONDS + _CLOCKS_DIFFER
 
 
@@ -42,7 +46,7 @@ def digest(*texts: str) -> str:
 
 
 def as_code(typed: str) -> str:
-    """Whatever the case, spaces and dashes. Empty if it cannot be a code."""
+    """The code in a text, whatever its case, spaces and dashes, or nothing if it cannot be one."""
     code = re.sub(r"\W", "", typed.rpartition("#")[2]).upper()
     return code if len(code) == LENGTH and set(code) <= set(LETTERS) else ""
 

@@ -35,7 +35,7 @@ def _code_form(typed: str = "") -> Node:
 
 
 def joining(typed: str = "", problem: str = "") -> Node:
-    """For those who have come to join, and so are not asked whether they would present."""
+    """The dialog for those who have come to join, which does not offer to present."""
     warning = el("p.warning", problem, role="alert") if problem else None
     return dialog(
         "Join a room", el("p", "Type the code on the presenter's screen."), _code_form(typed), warning

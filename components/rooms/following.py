@@ -99,7 +99,7 @@ def follow(rooms: Rooms, message: Follow) -> Reply:
 
 
 def leave(rooms: Rooms, message: Leave) -> Reply:
-    """Her predictions stay."""
+    """Stop counting a follower as present. Her predictions stay."""
     code = as_code(message.code)
     if code and (room := rooms.find(code)) and not room.has_ended:
         rooms.ledger(room).see_off(_browser(room, message))

@@ -43,7 +43,7 @@ def _brought_back(rooms: Rooms, message: Lead, record: Record) -> Room:
 
 
 def _in_order(rooms: Rooms, room: Room) -> Room | None:
-    """With a ledger that is up to date and has space. None if the storage has lost a part of the room."""
+    """The room with a ledger that is up to date and has space, or None if the storage lost a part."""
     ledger = rooms.ledger(room)
     ledger.leading.spend()
     ledger.catch_up()

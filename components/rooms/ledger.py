@@ -23,7 +23,7 @@ MOST_ENTRIES = 5000
 
 
 class Ledger:
-    """One process's copy. Read `record` while holding `lock`."""
+    """One process's copy of a room's ledger. Read `record` while holding `lock`."""
 
     def __init__(self, storage: Storage, epoch: str) -> None:
         self.record, self.length, self.is_broken, self._is_sealed = Record(), 0, False, False
@@ -74,7 +74,7 @@ class Ledger:
                 self.record.predict(*texts)
 
     def _enter(self, *entry: str, lasting: float = IDLE_SECONDS) -> None:
-        """Returns once the record holds this entry and all before it."""
+        """Publish an entry, and return once the record holds it and all before it."""
         self._awaited.add(mark := secrets.token_hex(6))
         try:
             with reaching():
@@ -106,7 +106,7 @@ class Ledger:
         self._enter("again", question)
 
     def admits(self, browser: str, *, is_arriving: bool) -> bool:
-        """One that has been here before keeps its place."""
+        """Let a browser join if it has a place or there is space, and say whether it is in."""
         if not self.length or is_arriving:
             self.catch_up()
         if (browser in self.record.followers or self.record.has_space) and not self.presence.has(browser):
@@ -132,17 +132,17 @@ class Ledger:
         return set(filter(self.presence.has, self.record.followers))
 
     def predict(self, browser: str, question: str, prediction: str) -> None:
-        """The record then shows whether it counts."""
+        """Enter a prediction. The record then shows whether it counts."""
         self._by_browser[browser].spend()
         self._enter_for_a_follower("predict", browser, question, prediction)
 
     def prediction_of(self, browser: str, question: str, *, expected: str) -> str:
-        """The one that counts. The storage is asked only if this copy does not hold what is `expected`."""
+        """A browser's prediction. The storage is asked only if this copy lacks what is `expected`."""
         with self.lock:
             if self.record.prediction_of(browser, question) != expected:
                 self.catch_up()
             return self.record.prediction_of(browser, question)
 
     def seal(self) -> None:
-        """Nothing changes the record after this. A topic cannot be deleted, but it can be told to expire."""
+        """Close the record for good. Its topic cannot be deleted, so it is told to expire."""
         self._enter("seal", lasting=5)

@@ -11,10 +11,10 @@ LARGEST_MESSAGE = 4 * 2**20
 IDLE_SECONDS = 30 * 60
 """A server forgets a room whose presenter has been gone for this long. She can bring it back."""
 LIFE_SECONDS = 12 * 3600
-"""After this she cannot."""
+"""After this long, not even its presenter can bring a room back."""
 EXPIRED = f"The room has closed, as each does after {LIFE_SECONDS // 3600} hours."
 PAUSE_SECONDS = 0.6
-"""From one of a follower's questions to the server to the next."""
+"""How long a follower waits before she asks for news again."""
 SILENT_SECONDS = 30
 """A follower who has not asked for this long is no longer counted."""
 GRACE_SECONDS = 4

@@ -43,18 +43,18 @@ class Asked:
     step: Annotated[int, Field(ge=1, le=999)]
     prompt: Words
     options: Annotated[tuple[Option, ...], Field(max_length=100)] = ()
-    """None, if it asks for a number or a sketch."""
+    """There are none if it asks for a number or a sketch."""
     low: FiniteFloat | None = None
     high: FiniteFloat | None = None
     answer: Words = ""
-    """Empty until Reveal."""
+    """It is empty until Reveal."""
     vote: Annotated[int, Field(ge=1, le=MOST_QUESTIONS)] = 1
     sheet: tuple[Option, Extent, Extent, Extent, Extent] | None = None
     """If it asks for a sketch: the plot, and its left, right, foot and top."""
 
     @property
     def question(self) -> str:
-        """The same for all its votes."""
+        """The question's name, which is the same for all its votes."""
         return self.id.partition(".")[0]
 
 
@@ -120,14 +120,14 @@ class Follow:
     code: Annotated[str, Field(max_length=600)]
     browser: Annotated[str, Field(min_length=8, max_length=40)]
     epoch: Name = ""
-    """Of the room as this tab last knew it. Empty until it has joined."""
+    """The room's epoch as this tab last knew it. It is empty until the tab has joined."""
     expiry: Annotated[int, Field(ge=0, lt=10**13)] = 0
     seen: Name = ""
     is_away: bool = False
     predictions: Annotated[dict[Name, Option], Field(max_length=2 * MOST_QUESTIONS)] = field(
         default_factory=dict
     )
-    """Those that the room has taken from this browser, by question."""
+    """The predictions that the room has taken from this browser, by question."""
     predicts: tuple[Name, Option] | None = None
     """A question and what was typed or chosen. It is sent until it is taken or refused."""
 

@@ -10,7 +10,7 @@ _REPORT_SECONDS = 5
 
 
 class Presence:
-    """Each process hears some of the followers, and reports them to the others through the ledger."""
+    """When each follower was last heard. A process hears some, and reports them through the ledger."""
 
     def __init__(self) -> None:
         self._heard: dict[str, float] = {}
@@ -19,7 +19,7 @@ class Presence:
         self._reported, self._lock = time.time(), threading.Lock()
 
     def hear(self, browser: str) -> dict[str, float]:
-        """Gives those to report, every few seconds."""
+        """Note that a browser has called, and every few seconds give the browsers to report."""
         with self._lock:
             now = self._unreported[browser] = time.time()
             if now - self._reported < _REPORT_SECONDS:

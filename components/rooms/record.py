@@ -86,7 +86,10 @@ class Tally:
 
 @dataclass
 class Record:
-    """Every process makes the same changes in the same order (see ledger.py), and so has the same record."""
+    """A room's followers and polls.
+
+    Every process makes the same changes in the same order (see ledger.py), and so has the same record.
+    """
 
     followers: Annotated[list[Name], Field(max_length=MOST_FOLLOWERS)] = field(default_factory=list)
     polls: Annotated[dict[Name, Poll], Field(max_length=MOST_QUESTIONS)] = field(default_factory=dict)
@@ -108,7 +111,7 @@ class Record:
         return [poll for poll in self.polls.values() if poll.asked.question == question]
 
     def turn(self, asked: Asked | None) -> None:
-        """A poll that somebody has answered stays closed once its answer has been seen."""
+        """Go to a question, or to none. An answered poll stays closed once its answer has been seen."""
         waiting = asked.id if asked and not asked.answer else None
         self.polls = {
             name: poll
@@ -131,14 +134,14 @@ class Record:
         return max(len(self.polls), poll.asked.vote) < MOST_QUESTIONS
 
     def ask_again(self, after: str) -> None:
-        """It names the vote that it follows, so a message that comes twice starts only one."""
+        """Start the vote that follows the one named `after`, so that a repeated message starts only one."""
         if after == self.current and self.can_ask_again:
             asked = self.polls[after].asked
             self.current = f"{asked.question[:30]}.{asked.vote + 1}"
             self.polls[self.current] = Poll(replace(asked, id=self.current, answer="", vote=asked.vote + 1))
 
     def tally(self, question: str) -> Tally | None:
-        """Of its last two votes."""
+        """The tally of a question's last two votes."""
         tally = None
         for poll in self._votes_on(question)[-2:]:
             tally = Tally(question, poll.counts, poll.asked.vote, tally)

@@ -33,7 +33,7 @@ class Screen:
     is_asking: bool = False
     tally: str = ""
     is_off_the_question: bool = False
-    """The presenter is, while followers stay on it."""
+    """The presenter has moved or peeked, while followers stay on the question."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Rooms:
         return read(Room, text) if text else None
 
     def glance(self, code: str) -> Room | None:
-        """As it was a moment ago, so that hundreds of followers make few calls to the storage."""
+        """The room as it was a moment ago, so that hundreds of followers make few calls to the storage."""
         now, (then, room) = time.monotonic(), self._recent.get(code, (0, None))
         if room and now - then < _FRESH_SECONDS:
             return room
@@ -103,7 +103,7 @@ class Rooms:
             return self._ledgers[room.epoch]
 
     def _free_slot(self, code: str) -> int:
-        """The storage cannot list its keys, so each room takes one of a fixed number of slots.
+        """A slot for a room. The storage cannot list its keys, so each room takes one of a fixed number.
 
         Looking them over also frees the rooms that have expired, which the embedded storage does only then.
         """
@@ -121,18 +121,18 @@ class Rooms:
         )
 
     def open(self, code: str, secret: str) -> Room:
-        """It is not there for followers until it is saved."""
+        """Take a slot for a new room. Followers do not find the room until it is saved."""
         room = Room(code, digest(secret), expiry_of(secret), self._free_slot(code))
         with reaching():
             self._storage.set(f"slot:{room.slot}", code)
         return room
 
     def has_its_slot(self, room: Room) -> bool:
-        """Two rooms that open at the same instant may take the same."""
+        """Whether a room still holds its slot. Two that open at the same instant may take the same."""
         return self._get(f"slot:{room.slot}") == room.code
 
     def begun(self, room: Room, record: Record) -> Room:
-        """With a new ledger, which starts from this record."""
+        """The room with a new ledger, which starts from this record."""
         room = replace(room, epoch=secrets.token_hex(8))
         self.ledger(room).begin(record)
         return room

@@ -28,7 +28,7 @@ _INSTEAD = {
 
 
 def _playing(scene: Scene, request: Request) -> Playing | None:
-    """A lesson that cannot be opened says so in its own banner."""
+    """The scene's lesson, or None. One that cannot be opened says so in its own banner."""
     if scene["lesson"] and scene.form is not lessons.PAGE:
         with suppress(InputError):
             return playing_of(scene["lesson"], request.fragment)
@@ -36,7 +36,7 @@ def _playing(scene: Scene, request: Request) -> Playing | None:
 
 
 def _locked(node: Node) -> Node:
-    """Moving a slider would show the answer. Choosing which one a phone shows would not."""
+    """A tree with its controls disabled, as they would show the answer. A phone's slider picker stays."""
     if not isinstance(node, list) or "slider-picker" in str(node[1].get("className")):
         return node
     tag, props, *children = node

@@ -9,7 +9,7 @@ from .record import Poll, Record
 
 
 def _cell(text: str, poll: Poll) -> float | str:
-    """Options stay text, whatever they look like. A sketch is its heights from left to right."""
+    """A prediction as a cell: a number, an option's text, or a sketch's heights from left to right."""
     if poll.asked.sheet and (heights := heights_in(text)) is not None:
         values = Sheet(*poll.asked.sheet).values(heights)
         return "Heights: " + " ".join("?" if x != x else f"{x:.2g}" for x in values)
@@ -18,7 +18,7 @@ def _cell(text: str, poll: Poll) -> float | str:
 
 
 def tallies_file(record: Record, decimal_comma: bool) -> dict[str, object]:
-    """The answer is empty if it was never revealed."""
+    """The file of a room's tallies. A question's answer is empty if it was never revealed."""
     rows = [
         [
             poll.asked.lesson,

@@ -15,13 +15,16 @@ from .own_storage import OwnStorage
 
 Storage = BaseSharedStorage | OwnStorage
 KEPT_ENTRIES = 8000
-"""Of each topic. Dash's own choice of a storage would keep 32, so it is made here."""
+"""How many entries a topic keeps. Dash's own choice of a storage would keep 32, so it is made here."""
 VARIABLE = "DASH_SHARED_STORAGE"
 
 
 class _Embedded(LocalSharedStorage):
-    """Workers start in turn. One that found another's socket before it listens would take it for a dead
-    one's, and each would then have rooms of its own. After a restart all are asked at the same instant."""
+    """Dash's embedded storage, which workers start in turn.
+
+    One that found another's socket before it listens would take it for a dead one's, and each would then have
+    rooms of its own. After a restart all are asked at the same instant.
+    """
 
     _has_started = False
 
@@ -36,7 +39,7 @@ class _Embedded(LocalSharedStorage):
 
 
 def chosen_storage(*, is_alone: bool = False) -> Storage | None:
-    """With None there are no rooms. A process `is_alone` if it is the whole server."""
+    """The rooms' storage, or None for no rooms. A process `is_alone` if it is the whole server."""
     setting = os.environ.get(VARIABLE, "").strip()
     address = urlsplit(setting)
     if address.scheme in ("redis", "rediss"):
@@ -58,7 +61,7 @@ def chosen_storage(*, is_alone: bool = False) -> Storage | None:
 
 @contextmanager
 def reaching() -> Iterator[None]:
-    """Around a call to the storage. Each kind of storage has errors of its own."""
+    """Turn any error of a call to the storage into TryLater. Each kind of storage has its own errors."""
     try:
         yield
     except Exception as error:

@@ -117,8 +117,8 @@ def _way_to_answer(screen: Screen, own: str) -> Node:
 def _status(screen: Screen, own: str) -> str:
     if not screen.asked:
         return "Following the presenter" + f": {screen.where}" * bool(screen.where)
+    again = "You are asked again. " * (screen.asked.vote > 1)
     if screen.asked.sheet and screen.is_asking:
-        again = "You are asked again. " * (screen.asked.vote > 1)
         return "Your sketch is in. Draw over it to change it." if own else f"{again}Draw in the dashed frame."
     if screen.asked.sheet and own:
         return "Your sketch is dashed."
@@ -126,15 +126,13 @@ def _status(screen: Screen, own: str) -> str:
         return (
             f"You predict {_as_shown(own, screen.asked)}. You can still change it."
             if own
-            else ("Make your prediction.", "You are asked again. Make your prediction.")[
-                screen.asked.vote > 1
-            ]
+            else f"{again}Make your prediction."
         )
     return f"You predicted {_as_shown(own, screen.asked)}." if own else "Predictions are closed."
 
 
 def _of_her_prediction(*words: Node) -> Node:
-    """While a prediction waits, assets/room-following.js says so here, since the server may be away."""
+    """The place where assets/room-following.js says that a prediction waits, if the server is away."""
     return el("span", *words, id="own-prediction")
 
 

@@ -23,9 +23,9 @@ from .record import Tally
 _COLOUR, _EARLIER = "apart-3", "faint"
 _NAME, _EARLIER_NAME = "The set of predictions", "The set of earlier predictions"
 _CLEARANCE, _DOT_GAP, _LONGEST_ROW = 0.055, 0.028, 0.2
-"""As shares of the plot's width. On a phone, a badge on the cursor would hide a nearer dot."""
+"""These are shares of the plot's width. On a phone, a badge on the cursor would hide a nearer dot."""
 _LABEL_WIDTH = 0.28
-"""On a phone, where it takes the largest share."""
+"""The label's share of the plot's width on a phone, where that is largest."""
 _MOST_TRIED = 20
 _CROWD = 25
 _FAR = 5
@@ -49,7 +49,7 @@ def _plot_of(fact: Fact, frame: Frame) -> tuple[Plot, float] | None:
 
 
 def _piled(numbers: list[float], axis: Axis) -> tuple[np.ndarray, np.ndarray, int]:
-    """Those on the axis, with each one's place among its neighbours, and how many are off it."""
+    """The numbers that lie on an axis, each one's place among its neighbours, and how many lie off it."""
     inside = np.array([x for x in numbers if axis.low <= x <= axis.high])
     so_far, places = Counter[int](), []
     for band in np.rint(axis.fraction(inside).ravel() * 20).tolist():
@@ -59,7 +59,7 @@ def _piled(numbers: list[float], axis: Axis) -> tuple[np.ndarray, np.ndarray, in
 
 
 def _covered_by(mark: Mark, plot: Plot) -> np.ndarray:
-    """Points in shares of the plot, with shape (points, 2)."""
+    """The points that a mark covers, in shares of the plot, with shape (points, 2)."""
     x, y = mark.held
     points = np.column_stack([plot.x.fraction(x).ravel(), plot.y.fraction(y).ravel()])
     if isinstance(mark, Line):
@@ -70,7 +70,7 @@ def _covered_by(mark: Mark, plot: Plot) -> np.ndarray:
 
 
 def _name_the_dots(plot: Plot, places: np.ndarray, cursor: float, side: float) -> None:
-    """After a row that has room, or else across the cursor. Among crowded curves, the tally's key must do."""
+    """Label the dots after a row that has room, or across the cursor, or not at all among many curves."""
     covered = [_covered_by(mark, plot) for mark in plot.marks]
     ends = covered[0][np.argsort(-places, kind="stable")[:_MOST_TRIED]]
     for spots, way in [(ends, side), (np.where([True, False], cursor, ends), -side)]:
@@ -105,7 +105,7 @@ def draw_on(frame: Frame, fact: Fact, tally: Tally) -> int | None:
 
 
 def lay_sketches(frame: Frame, staged: Staged, tally: Tally) -> None:
-    """Under the true curve, each so pale that they darken where many agree."""
+    """Draw the sketches under the true curve, each so pale that they darken where many agree."""
     if plot := plots_of(frame).get(staged.sheet.plot):
         style: Style = "sketch" if tally.total < _CROWD else "haze"
         plot.marks[:0] = [
@@ -205,7 +205,7 @@ def _of_options(staged: Staged, tally: Tally) -> list[Node]:
 
 
 def tally_section(staged: Staged, tally: Tally, left_out: int | None) -> Node:
-    """`left_out` is what `draw_on` gave, or None if the predictions are on no plot."""
+    """The tally beside the plots. `left_out` is what `draw_on` gave, or None if it drew on no plot."""
     if not (tally.sketches if staged.is_sketch else tally.total if staged.options else tally.numbers):
         content: list[Node] = [el("p", "Nobody made a prediction.")]
     elif staged.is_sketch:

@@ -18,7 +18,7 @@ def _each(pattern: str) -> dict[str, bytes]:
 
 
 def scripts() -> dict[str, bytes]:
-    """By name, in the order in which they load."""
+    """The scripts by name, in the order in which they load."""
     rest = _each("*.js")
     apart = {name: rest.pop(name) for name in _EXPORTED}
     return apart | {"stage.js": b"\n".join(rest.values())}

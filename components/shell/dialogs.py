@@ -93,7 +93,7 @@ def share_view(scene: Scene, request: Request) -> Node:
 
 
 def recent(scene: Scene, _: Request, copies: list[tuple[str, str, str, bool]]) -> Outcome:
-    """The browser lists what it keeps: for each a key, a title, a time, and whether this tab shows it."""
+    """Offer the browser's `copies`: each has a key, a title, a time, and whether this tab shows it."""
     rows = (
         (
             el("b", title)

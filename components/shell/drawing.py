@@ -40,7 +40,7 @@ def _stands_out(ghost: Line, plot: Plot) -> Array:
 
 
 def _add_ghosts(scene: Scene, plots: dict[str, Plot]) -> LiveText:
-    """Returns what can truly be said of them."""
+    """Draw the pinned scene's curves pale, and give what can truly be said of them."""
     pinned, _ = read_link(scene.form, scene["pin"])
     alike = pinned.replace(**{each.name: scene[each.name] for each in scene.form.fields if each.display})
     seen = []

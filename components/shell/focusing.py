@@ -51,7 +51,7 @@ def sliders_of(frame: Frame) -> list[str]:
 
 
 def offered_sliders(frame: Frame) -> list[str]:
-    """Those that a lesson's step has not put out of sight."""
+    """The sliders that a lesson's step has not put out of sight."""
     return [_slider_name(node) for node in _sliders_in(frame.controls) if not prop(node, "hidden")]
 
 
@@ -62,7 +62,7 @@ def _heading_in(node: Element) -> Element | None:
 
 
 def _panels(nodes: Sequence[Node], is_chosen: Callable[[str], bool]) -> list[Node]:
-    """A heading or a warning stays if something under it does."""
+    """The chosen parts, with each heading or warning that stands above one of them."""
     kept, above = list[Node](), list[Element]()
     for node in nodes:
         if found := part_of(node):
@@ -89,7 +89,7 @@ def _panels(nodes: Sequence[Node], is_chosen: Callable[[str], bool]) -> list[Nod
 
 
 def _side_by_side(panels: list[Node]) -> list[Node]:
-    """Two rows that have one column left each make one row, since height is what a screen lacks."""
+    """Make one row of two that have one column left each, since height is what a screen lacks."""
     rows = [node for node in panels if isinstance(node, list) and has_class(node, "columns")]
     if [len(children(row)) for row in rows] != [1, 1]:
         return panels
@@ -98,7 +98,7 @@ def _side_by_side(panels: list[Node]) -> list[Node]:
 
 
 def _controls(nodes: Sequence[Node], scene: Scene) -> Iterator[Node]:
-    """The other sliders stay, out of sight, since dragging on a plot works through them."""
+    """The chosen controls. Other sliders stay hidden among them, since a plot is dragged through them."""
     for node in nodes:
         if not isinstance(node, list):
             continue
@@ -122,7 +122,7 @@ def are_hidden(nodes: Sequence[Node]) -> bool:
 
 
 def focused(frame: Frame, scene: Scene) -> Frame:
-    """If none of the chosen panels is in the middle of the page, all of those stay."""
+    """A frame cut down to the scene's parts. If it chooses none of the middle panels, all those stay."""
     chosen, present = set(scene["panels"]), titles_in(frame.panels)
     panels = _panels(frame.panels, lambda name: name in chosen or chosen.isdisjoint(present))
     readout = _panels(with_notes(frame).readout, chosen.__contains__) if chosen else frame.readout

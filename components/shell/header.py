@@ -20,7 +20,7 @@ def export_button(*, hidden: bool = False) -> Node:
 
 
 def toolbar(scene: Scene, add_to_lesson: Node, *more: Node) -> Node:
-    """The teaching tools share a menu, from which those that are in use come out.
+    """The header's tools. Those for teaching share a menu, from which the ones in use come out.
 
     A page that cannot be added to a lesson has no curves to hide or export either.
     """

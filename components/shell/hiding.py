@@ -33,7 +33,7 @@ def axis_of(plot: str) -> str:
 
 
 def hiding(frame: Frame, spared: Collection[str]) -> Frame:
-    """The parts to spare are named, and not those to hide, so that another view gives nothing away."""
+    """A frame with all hidden but the `spared` parts, so that another view gives nothing away either."""
 
     def within(node: Node) -> Node:
         if not isinstance(node, list):

@@ -13,7 +13,7 @@ from .drawing import plots_of, shown_frame
 
 
 def _written(share: float, axis: Axis) -> str:
-    """To about a thousandth of the axis."""
+    """A place on an axis as a link writes it, to about a thousandth of the axis."""
     length = axis.high - axis.low
     digits = min(9, max(1, math.ceil(2.9 - math.log10(abs(length)))))
     return f"{axis.low + share * length:z.{digits}f}".rstrip("0").rstrip(".")
@@ -30,7 +30,7 @@ def _on_the_axes(scene: Scene, in_shares: str) -> list[Stroke]:
 
 
 def add_stroke(scene: Scene, _: Request, stroke: str) -> Scene:
-    """The same stroke twice is one, as after a reload that sends it again."""
+    """Add a stroke, unless the scene has it already, as after a reload that sends it again."""
     strokes = dict.fromkeys([*scene[INK.name], *_on_the_axes(scene, stroke)])
     return scene.set(INK.name, write_strokes([*strokes]))
 

@@ -26,7 +26,7 @@ def _named_after(title: str, suffix: str = "") -> str:
 
 
 def part_of(node: Node) -> Part | None:
-    """The usual widgets are parts as they stand. A page names any other with `part`."""
+    """The part that a node is, if any. The usual widgets are parts, and `part` names any other."""
     if isinstance(node, Plot):
         return Part(node.name, node.heading if node.title.endswith(" ") else node.full_title)
     if not isinstance(node, list):
@@ -72,7 +72,7 @@ def hidden_with(node: Node) -> list[Node]:
 
 
 def with_notes(frame: Frame) -> Frame:
-    """All words of the readout that belong to no other part make one part."""
+    """A frame in which the readout's words that belong to no other part make one part."""
 
     def named(node: Node) -> Node:
         if not isinstance(node, list) or is_heading(node) or node[0] in _CONTROLS:
@@ -91,7 +91,7 @@ def titles_in(nodes: Iterable[Node]) -> dict[str, str]:
 
 
 def can_be_shown(frame: Frame) -> dict[str, str]:
-    """Titles by name."""
+    """The titles of the parts that a step can show, by name."""
     return dict(found for found, _ in _all(frame))
 
 

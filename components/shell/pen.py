@@ -34,13 +34,13 @@ def has_ink(scene: Scene) -> bool:
 
 
 def clear_button(scene: Scene) -> Node:
-    """It is hidden while nothing is drawn, and keeps its key for a stroke that is still on its way."""
+    """The button that wipes the ink. It hides while there is none, and keeps its key meanwhile."""
     title = "Wipe the strokes and the spotlight"
     return button("Clear", action("clear"), aria_keyshortcuts="c", title=title, hidden=not has_ink(scene))
 
 
 def _strokes(scene: Scene, plot: Plot) -> Line | None:
-    """One line, however many there are. Each ends twice on its last point, so that a tap leaves a dot."""
+    """A plot's strokes as one line. Each ends twice on its last point, so that a tap leaves a dot."""
     own = (each.numbers for each in scene[INK.name] if each.plot == plot.name)
     points = np.array([x for numbers in own for x in (*numbers, *numbers[-2:], np.nan, np.nan)]).reshape(
         -1, 2

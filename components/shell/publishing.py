@@ -52,7 +52,7 @@ PUBLISHED = Document[str](
 
 
 def address_for_others(scene: Scene, request: Request, link: str) -> str:
-    """On a static site each page is a folder, and some hosts need its index.html by name."""
+    """A link's whole address. On a static site a page is a folder, whose index.html some hosts need."""
     site = scene.document(PUBLISHED) or request.base * IN_BROWSER
     if not site:
         return request.base + link.removeprefix("./")
@@ -73,7 +73,7 @@ def own_work(scene: Scene) -> Node:
 
 
 def site_box(scene: Scene, request: Request, address: str, sharing: str) -> Node:
-    """`sharing` is the action that made the dialog."""
+    """The box for the address of her site. `sharing` is the action that made the dialog."""
     site = scene.document(PUBLISHED)
     if IN_BROWSER and not site and not is_local(request.base):
         return None

@@ -47,7 +47,7 @@ def _caution(scene: Scene, address: str) -> Node:
 
 
 def offer(scene: Scene, request: Request, *chosen: Names) -> Outcome:
-    """`chosen` has the panels and the sliders, once the user has ticked any."""
+    """Open the tab. `chosen` has the panels and the sliders, once the user has ticked any."""
     panels, sliders = chosen or _at_first(scene)
     frame, slide = frame_of(scene), _cut_down(scene, panels, sliders)
     parts, names = (
@@ -94,7 +94,10 @@ def offer(scene: Scene, request: Request, *chosen: Names) -> Outcome:
 
 
 def as_a_file(scene: Scene, request: Request, panels: Names, sliders: Names) -> Outcome:
-    """The file holds one sweep for each slider, since it can work nothing out."""
+    """Save a slide with one sweep for each slider, since a file can work nothing out.
+
+    All pairs of two sliders' positions would make it a hundred times as large, so each starts from the scene.
+    """
     slide = _cut_down(scene, panels, sliders)
     sweeps = [
         el("div", draw(slide.sweep(name)), data_sweep=name) for name in sliders if name in scene.sliders

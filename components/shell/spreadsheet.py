@@ -79,7 +79,7 @@ def _of_nodes(nodes: Iterable[Node]) -> Iterator[Entry]:
 
 
 def _holds_blocks(element: Element) -> bool:
-    """A row or a pair is one line, whatever it holds."""
+    """Whether an element has several lines. A row or a pair is one line, whatever it holds."""
     return any(
         child[0] in _BLOCKS and not has_class(child, "row") and not has_class(child, "pair")
         for child in children(element)
@@ -87,7 +87,7 @@ def _holds_blocks(element: Element) -> bool:
 
 
 def entries_of(frame: Frame) -> list[Entry]:
-    """The curves come first, since they are what most people want."""
+    """The rows of a frame. The curves come first, since they are what most people want."""
     return sorted(
         _of_nodes([*frame.panels, *frame.readout]), key=lambda entry: entry.panel in ("table", "text")
     )

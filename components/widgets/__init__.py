@@ -1,1 +1,1 @@
-"""What frames are made of: controls, plots and readouts."""
+"""What frames are made of: controls, tables, dialogs and words."""

@@ -33,7 +33,7 @@ def switching(name: str, on: str = "1", off: str = "0") -> str:
 
 
 def button(label: Node, does: LiveText, *, repeats: bool = False, **props: Prop) -> Element:
-    """The second click of a double click counts only if the button `repeats`, as a stepper does."""
+    """A button for an action. A double click counts twice only if it `repeats`, as a stepper does."""
     return el("button", label, type="button", data_action=does, data_repeats=repeats or None, **props)
 
 

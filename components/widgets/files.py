@@ -57,7 +57,7 @@ def file_button(
 
 
 def unreadable_formats() -> Node:
-    """It stands beside a button that opens responses."""
+    """The static site's note on files, for beside a button that opens responses."""
     return (
         el("p.note", "SPSS and Stata files need the installed app. Large files are slow here.")
         if IN_BROWSER
@@ -105,7 +105,7 @@ def question_dialog(
 
 
 def undo_button(document: Document[T]) -> Node:
-    """It acts on what the browser keeps, so the browser carries it out itself."""
+    """The Undo button, which the browser carries out itself on what it keeps."""
     return el(
         "button", "Undo", type="button", data_do="undo", data_document=document.name, aria_keyshortcuts="u"
     )

@@ -4,9 +4,10 @@ from ..live.nodes import Element, Node
 
 
 def part(name: str, title: str, node: Node, *, is_given: bool = False) -> Element:
-    """Lessons store the name, and their editor shows the title. What `is_given` is never hidden.
+    """A node as a part, whose name lessons store and whose title their editor shows.
 
-    Of parts within a part, the outer one is shown and the inner ones are hidden. Several may share a name.
+    What `is_given` is never hidden. Of parts within a part, the outer one is shown and the inner ones are
+    hidden. Several may share a name.
     """
     assert isinstance(node, list)
     marks = {"data-part": name, "data-title": title} | ({"data-given": True} if is_given else {})

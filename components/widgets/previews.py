@@ -31,7 +31,7 @@ def file_menus(
 
 
 def title_cells(titles: Sequence[str], classes: Sequence[str]) -> list[Node]:
-    """A long title keeps the part that tells it apart, and shows the whole on hover."""
+    """The columns' titles. A long one keeps the part that tells it apart, and shows whole on hover."""
     return [
         el("th", el("span", short), title=title, scope="col", classes=own)
         for title, short, own in zip(titles, told_apart(titles, 44), classes, strict=True)

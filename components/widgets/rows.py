@@ -5,7 +5,7 @@ from ..live.nodes import Element, Node, el
 
 
 def rows_place(task: str, files: str, made_of: object, *instead: Node, classes: str = "") -> Element:
-    """The browser fills it with the `rows` of a task on the `files`, and again whenever `made_of` changes.
+    """A place that the browser fills with the `rows` of a task on the `files`, as `made_of` changes.
 
     What stands there `instead` is all that a tab without the files gets, and all that an export does.
     """

@@ -6,7 +6,7 @@ from ..live.nodes import Node, Prop, el, to_json
 
 
 def sketch_pad(sheet: Sequence[str | float], own: str, key: str, *, is_open: bool, **props: Prop) -> Node:
-    """`key` tells one question from the next. The box is for those who cannot draw, and shows on focus."""
+    """The pad for the question `key`, with a box for those who cannot draw that shows on focus."""
     box = el(
         "input",
         key=key,

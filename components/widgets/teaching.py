@@ -6,7 +6,7 @@ from .tables import note
 
 
 def opening_question(text: str) -> Node:
-    """A lesson's step asks its own, so this is no part that a step could show."""
+    """The question that opens a view. It is no part, since a lesson's step asks its own."""
     return el("p.opening-question", text)
 
 

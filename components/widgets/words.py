@@ -24,9 +24,7 @@ def significant(value: float, digits: int = 2) -> str:
 
 @lru_cache(4096)
 def exact(value: float) -> str:
-    """A parameter with two decimals, or with up to four if it was typed so. A longer one is shown to
-    three.
-    """
+    """A parameter with two decimals, or up to four if it was typed so. A longer one gets three."""
     text = significant(value, 4 if round(value, 4) == value else 3)
     return text if "×" in text else re.sub(r"(\.\d\d+?)0*$", r"\1", text)
 
@@ -37,7 +35,7 @@ def brief(value: float) -> str:
 
 
 def numbers(values: LiveNumber, digits: int = 2) -> Array:
-    """`number` in each row. One format for all the rows is several times as fast."""
+    """The text of `number` for each row. One format for all the rows is several times as fast."""
     column = off_halves(np.asarray(values), digits).ravel().tolist()
     if len(column) == 1 or (np.abs(values) >= 1e5).any():
         return each(lambda value: number(value, digits), values)

@@ -27,7 +27,7 @@ _SMALLEST_NAMED = 5
 _MOST_LABELLED = 7
 """More piles than this have no room for words below them."""
 _PILES_ASPECT = 1.8
-"""Between the shapes that the plot of piles has on a laptop and on a phone."""
+"""The piles' plot is laid out for a shape between those that it has on a laptop and on a phone."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Crowd:
 
     @cached_property
     def counts(self) -> Array:
-        """Of shape (rows, 1, categories). Where there is no item, there is nobody."""
+        """The people by answer, of shape (rows, 1, categories). Where there is no item, there is nobody."""
         return head_counts(self.source.here.categories) * ~self.source.impossible[..., None]
 
     @cached_property

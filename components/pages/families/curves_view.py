@@ -64,7 +64,7 @@ def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
 
 
 def _mark_boundary(plot: Plot, side: Side, k: int) -> None:
-    """Its name stands on the right, unless the line at θ would run through it there."""
+    """Draw a boundary's location, named on its right unless the line at θ would cross the name."""
     place, text = side.located(side.reading.item.locations[..., k - 1]), f"b + F{subscript(k)}"
     ahead = plot.x.fraction(side.reading.theta) - plot.x.fraction(place)
     crowded = exceeds(ahead, 0) & (ahead < 0.17)

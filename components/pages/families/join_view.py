@@ -34,7 +34,7 @@ class Loss(NamedTuple):
 
 
 def removed_boundaries(scene: Scene) -> set[int]:
-    """At least one boundary always stays."""
+    """The boundaries between joined answers. At least one boundary always stays."""
     count = len(scene["steps"])
     return set(sorted({k for k in scene["joined"] if k <= count})[: count - 1])
 
@@ -115,7 +115,7 @@ def _information_plot(
 
 def _losses(losses: list[Loss]) -> list[Node]:
     def share(x: float) -> str:
-        """The areas come from the points that are drawn, which do not support a decimal."""
+        # The areas come from the points that are drawn, which do not support a decimal.
         return NOTHING if np.isnan(x) else "<1%" if 0 < x < 0.005 else f"{number(100 * x, 0)}%"
 
     return [

@@ -79,7 +79,10 @@ PRESETS = {
 
 
 def migrate(given: dict[str, str]) -> dict[str, str]:
-    """Links of format 1 spelled out every number, and left out `joined` when it was 2."""
+    """Restore what an old link left out.
+
+    Links of format 1 spelled out every number, and left out `joined` when it was 2.
+    """
     is_of_format_1 = given.get("view") == "join" and given.keys() >= {
         "theta",
         "b",

@@ -38,7 +38,7 @@ def _share(crowd: Crowd) -> Node:
 
 
 def _rounding(crowd: Crowd, text: Array) -> LiveText:
-    """Whole people can give another second decimal than the curve, which is for a crowd without end."""
+    """A remark where whole people give another second decimal than the curve does."""
 
     def remark(on_the_curve: str, above: int, counted: int) -> str:
         whole = number(above / counted) if counted else on_the_curve

@@ -107,7 +107,7 @@ def sides_of(scene: Scene) -> list[Side]:
 def on_one_grid(
     sides: Sequence[Side], kinds: Sequence[str] = (), removed: Collection[int] = ()
 ) -> list[Side]:
-    """It is fine enough for these kinds of boundary too, and for the items without some boundaries."""
+    """The sides on a grid that also suits these kinds of boundary, and the items without `removed`."""
     joined = [JoinedItem(side.reading.item, removed) for side in sides if removed]
     readings = sharpened([side.reading for side in sides], kinds, joined)
     return [replace(side, reading=reading) for side, reading in zip(sides, readings, strict=True)]

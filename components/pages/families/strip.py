@@ -33,7 +33,7 @@ def strip(chips: Sequence[Node], cut: Callable[[int], Node], text: str, *, hidde
 
 
 def comparison_strip(scene: Scene, side: Side) -> Node:
-    """It is in sight where one answer is followed, or where a lesson's step names it."""
+    """The row of answers, which shows only where one answer is followed or a lesson's step names it."""
     boundary, is_wanted = (
         chosen_boundary(scene),
         scene["lower"] == "counted" or ("answers" in scene["panels"] and not scene["whole"]),

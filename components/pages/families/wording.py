@@ -21,11 +21,11 @@ _EXAMPLES = {
     ("No", "Not sure", "Yes"): "Would you take this course again?",
     ("No credit", "Half credit", "Full credit"): "Solve 3x + 5 = 20, and show your work.",
 }
-"""By the labels of their answers, so that a link need not carry them."""
+"""The examples' wordings go by the labels of their answers, so that a link need not carry them."""
 
 
 def wording_of(scene: Scene) -> str:
-    """An item from a bank goes by its name, and an example's words are not put to other answers."""
+    """The item's own wording, or its name in a bank, or the wording of the example with its answers."""
     return scene["wording"] or scene["name"] or _EXAMPLES.get(tuple(scene["labels"]), "")
 
 
@@ -55,7 +55,7 @@ def word(scene: Scene, text: str) -> Scene:
 
 
 def relabel(scene: Scene, category: int, text: str) -> Scene:
-    """An example's wording stays while its answers are rewritten."""
+    """Change an answer's label, and keep the example's wording that went by the old labels."""
     if scene["view"] == "people" and not scene["name"]:
         scene = scene.replace(wording=wording_of(scene))
     return labels.relabel(scene, category, text)

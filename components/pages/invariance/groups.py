@@ -46,13 +46,13 @@ def controls(scene: Scene, *for_steps: Node) -> list[Node]:
 
 
 def items_of(scene: Scene) -> tuple[Item, Item]:
-    """Right or wrong, as group A and group B meet it."""
+    """The right-or-wrong item as group A meets it, and as group B does."""
     location = scene.live("location")
     return Item(b=location), Item(a=scene.live("slope"), b=location + scene.live("shift"))
 
 
 def bars(name: str, title: str, y: Axis, scores: MeanScores) -> Plot:
-    """The step from the first bar to the second is impact, and that to the third is DIF."""
+    """Three bars of mean scores. From the first to the second is impact, and on to the third is DIF."""
     plot = Plot(name, title, Axis(0, 3, ()), y)
     rows = [
         ("A", scores.first, COLOURS[0]),

@@ -22,7 +22,7 @@ _AXIS = theta_axis()
 
 
 def _on_the_gap(gap: float, impact: float, dif: float) -> str:
-    """Of the numbers as they are written."""
+    """What DIF does to the gap, in words that agree with the rounded numbers on the page."""
     if not gap:
         return "Yet the shares right show no gap."
     if not dif:
@@ -53,7 +53,7 @@ def _say(mean: float, shift: float, slope: float, crossing: float, *gaps: float)
 
 def frame(scene: Scene) -> Frame:
     items, mean, grid = groups.items_of(scene), scene.live("mean"), _AXIS.grid
-    scores = mean_scores(*items, mean).rounded(2)
+    scores = mean_scores(*items, mean).rounded(2)  # Impact and DIF then add up to the gap as it is shown.
     curves = [item.expected(grid) for item in items]
 
     chances = Plot("curves", "Chance of a right answer at each level", _AXIS, PROBABILITY, classes="tall")

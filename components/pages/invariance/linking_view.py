@@ -49,7 +49,7 @@ FIELDS: tuple[AnyField, ...] = (
 
 
 def _by_hand(apart: float, stretch: float, shift: float) -> str:
-    """The last two are how much more the closest link has."""
+    """The verdict on a link made by hand. `stretch` and `shift` are how much more the best link has."""
 
     def more(excess: float, name: str) -> str:
         size = "about this" if abs(excess) <= _STEP / 2 else "a larger" if excess > 0 else "a smaller"

@@ -93,7 +93,7 @@ def _is_about_items(scene: Scene) -> bool:
 
 
 def _unused_of_items(scene: Scene) -> set[str]:
-    """The numbers of both views of items stay in the link, so that changing view loses none."""
+    """The idle fields of the two views of items. Each keeps the other's numbers in its link."""
     own_steps = {f"steps{i}" for i, steps in enumerate(_OWN_STEPS, 1) if i > len(scene["b"])}
     untouched = {name for name, default in _STEP_LISTS.items() if scene[name] == default}
     return (
@@ -104,7 +104,7 @@ def _unused_of_items(scene: Scene) -> set[str]:
 
 
 def _of_other_views(scene: Scene) -> set[str]:
-    """The two views of items count as one here."""
+    """The fields that only other views use. The two views of items count as one."""
     if _is_about_items(scene):
         own = [*_OF_ITEMS]
     elif scene["view"] == "groups":
@@ -120,7 +120,7 @@ def unused(scene: Scene) -> set[str]:
 
 
 def carry_over(before: Scene, example: Scene) -> Scene:
-    """Both views of items have the same persons and locations, so an example of either sets those."""
+    """Give an example the other views' numbers. The two views of items share persons and locations."""
     of_the_twin = {"gaps": [*_STEP_LISTS, "item"], "ratings": ["model", "a", "c", "pair"]}
     merged = example.taking(before, [*_of_other_views(example), *of_the_twin.get(example["view"], ())])
     return TEST.sized(merged.replace(removed=""), len(merged["b"])) if _is_about_items(merged) else merged

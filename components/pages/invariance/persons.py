@@ -47,7 +47,7 @@ def plot_with_persons(scene: Scene, name: str, title: str, y: Axis, classes: str
 
 
 def add_handles(scene: Scene, plot: Plot) -> None:
-    """Add them last, so that no dot covers one."""
+    """Add the persons' handles. Call it last, so that no dot covers one."""
     for p, theta in enumerate(np.moveaxis(scene.live("theta"), -1, 0), 1):
         plot.badge(theta, plot.y.at(0.955), f"θ{subscript(p)}", drag=f"theta{p}")
 

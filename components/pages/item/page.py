@@ -106,7 +106,7 @@ def settle(scene: Scene) -> Scene:
 
 
 def on_change(before: Scene, after: Scene, name: str) -> Scene:
-    """What comes back with a model gives way to what was on the screen."""
+    """After a change of model, let the values that come back give way to those that were on the screen."""
     if name != "model":
         return after
     if after.in_use["c"] >= after.in_use["d"]:
@@ -197,7 +197,7 @@ def _sentence(reading: ShownItem[Item | NominalItem]) -> Array:
 
 
 def _error_plot(reading: ShownItem[Item | NominalItem]) -> Plot:
-    """The error has no top, so the axis holds the foot of the curve, and the dot at θ."""
+    """The plot of the standard error. That has no top, so the axis holds its foot and the dot at θ."""
     least = reading.masked(reading.curves.standard_error).min(axis=-1, keepdims=True)
     here = plots.on_axis(reading, reading.here.standard_error)
     foot, dot = (np.where(x <= _LARGEST_ERROR, x, np.nan) for x in (least, here))

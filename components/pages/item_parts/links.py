@@ -31,7 +31,7 @@ def family_key(rule: type[Dichotomization]) -> str:
 
 
 def _sides(item: Item) -> dict[str, str]:
-    """The item stands on its family's side, and the other side is matched to it."""
+    """The settings that put an item on its family's side, and match the other side to it."""
     if item.n_categories == 2:
         return {}
     return {"match": "right"} if item.rule.adds_logits else {"right": family_key(item.rule), "match": "left"}

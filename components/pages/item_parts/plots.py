@@ -71,7 +71,7 @@ def draw_boundaries(
 
 
 def draw_asymptotes(plot: Plot, item: Item, names: Sequence[str], *, always: bool = False) -> None:
-    """Each is labelled at the end where the curves are not."""
+    """Draw c and d as level lines, each labelled at the end where the curves are not."""
     for name, default, x, shift in [("c", 0, plot.x.high, -0.7), ("d", 1, plot.x.low, 0.7)]:
         if name in names:
             level = np.where(always | (getattr(item, name) != default), getattr(item, name), np.nan)
@@ -111,7 +111,7 @@ def draw_categories(
     x: Array | None = None,
     badges: Sequence[str] = (),
 ) -> None:
-    """The curves bear their `names`, unless there are shorter `badges`."""
+    """Draw category curves, which bear their `names` unless there are shorter `badges`."""
     x = plot.x.grid if x is None else x
     for k, (name, colour) in enumerate(zip(names, colours, strict=True)):
         plot.curve(f"P({name})", x, curves[..., k], colour)
@@ -137,7 +137,7 @@ def category_plot(
 
 
 def information_scale(*readings: ShownItem[BaseItem], at_least: float = 1.0) -> Axis:
-    """It holds the dots at θ too, which may stand between the points of a curve."""
+    """An axis for the information and its dots at θ, which may stand between the points of a curve."""
     curves = (reading.masked(reading.curves.information) for reading in readings)
     dots = (on_axis(reading, reading.here.information) for reading in readings)
     return information_axis(*curves, *dots, at_least=at_least)

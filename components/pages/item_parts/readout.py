@@ -58,7 +58,7 @@ def probabilities(
 
 
 def label_box(category: int, score: int, label: str) -> Node:
-    """An input cannot wrap, so the label is plain text, and the input shows over it while in use."""
+    """A label as plain text, which can wrap, with an input that shows over it while in use."""
     box = el(
         "input.not-pictured",
         value=label,

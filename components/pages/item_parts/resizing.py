@@ -49,7 +49,7 @@ def _between(low: float, high: float) -> float:
 
 
 def _returning(steps: Sequence[float], old: Sequence[float], place: int) -> float:
-    """A removed step keeps its value, unless another has since moved past it."""
+    """The value of a removed step that comes back: its old one, unless another step has passed that."""
     value, below, above = old[len(steps)], steps[:place], steps[place:]
     if tuple(old[: len(steps)]) == tuple(steps) or max(below, default=value) <= value <= min(
         above, default=value
@@ -62,9 +62,9 @@ def _returning(steps: Sequence[float], old: Sequence[float], place: int) -> floa
 
 
 def _relabelled(scene: Scene, before: int, after: int, place: int, *, is_new: bool = False) -> Scene:
-    """Each label stays with its answer. Of the two beside the step at `place`, the inner one comes or goes.
+    """Keep each label with its answer, as the inner answer beside the step at `place` comes or goes.
 
-    At the top it is the highest. A label that has no answer waits behind the others.
+    At the top it is the highest that does. A label that has no answer waits behind the others.
     """
     counted, labels, last = recounted(scene, before, after), scene["labels"], max(before, after) - 1
     if counted is not scene or all(map(label_numbers, filter(None, labels))):
@@ -106,5 +106,5 @@ def _remove(scene: Scene) -> Scene:
 
 
 def resize(scene: Scene, by: int) -> Scene:
-    """A new step halves the widest category. The one that came last goes first, and returns as it was."""
+    """Add a step that halves the widest category, or remove the one that came last."""
     return _add(scene) if by > 0 else _remove(scene)

@@ -59,7 +59,7 @@ class ShownItem(Generic[Kind]):
 
     @property
     def colours(self) -> list[str]:
-        """One for each category."""
+        """A colour for each category."""
         return (palette.unordered if isinstance(self.item, NominalItem) else palette.ordered)(
             len(self.scores)
         )
@@ -76,7 +76,7 @@ class ShownItem(Generic[Kind]):
 
     @cached_property
     def curves(self) -> Curves:
-        """In impossible rows, which are most of a step's sweep, those of one stand-in for them all."""
+        """The curves on the grid. Impossible rows, which are most of a step's sweep, share a stand-in's."""
         if np.count_nonzero(self.crossing) < 2 or len(self.grid) > 1 or not isinstance(self.item, Item):
             return self.item.at(self.grid)
         impossible = self.impossible[:, 0]
@@ -139,7 +139,7 @@ def still(item: BaseItem, axis: Axis, kinds: Sequence[str] = ()) -> ShownItem[Ba
 
 
 def disorder(a: float) -> str:
-    """Under a negative slope, steps that are in order fall."""
+    """What is wrong with a graded item's steps, in words. Under a negative slope they must fall."""
     return "The slope is negative, yet the steps do not fall" if a < 0 else "The steps are out of order"
 
 

@@ -15,7 +15,7 @@ LARGEST_ID = 999_999_999
 
 @dataclass(frozen=True)
 class Draft:
-    """Controls name a step by its ID, which stays with it while steps are moved or removed."""
+    """A lesson with an ID for each step, by which controls name it while steps are moved or removed."""
 
     lesson: Lesson = field(default_factory=Lesson)
     ids: tuple[int, ...] = ()
@@ -37,7 +37,7 @@ class Draft:
         return self.lesson.steps[self.place_of(step_id)]
 
     def _with(self, steps: list[tuple[int, Step]]) -> "Draft":
-        """It holds only what will load again."""
+        """The draft with these steps, checked so that it will load again."""
         lesson = replace(self.lesson, steps=tuple(step for _, step in steps))
         return Draft(format.load(format.dump(lesson)), tuple(step_id for step_id, _ in steps))
 

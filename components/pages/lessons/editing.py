@@ -51,7 +51,7 @@ def caption_box(step_id: int, step: Step, **props: Prop) -> Node:
 
 
 def _focus_of(scene: Scene) -> dict[str, Any]:
-    """A new step shows what is on the screen."""
+    """The panels and sliders that are on the screen, for a new step to show."""
     if not is_focused(scene):
         return {}
     frame = frame_of(scene)
@@ -83,7 +83,7 @@ def add_step(scene: Scene, _: Request, typed_ahead: str = "") -> Outcome:
 
 
 def _step_for(scene: Scene, step_id: int, text: str) -> Step:
-    """If the step has gone, the message keeps the text that was meant for it."""
+    """The step that a text is meant for. If the step has gone, the refusal keeps the text."""
     try:
         return scene.document(DRAFT)[step_id]
     except InputError as error:
@@ -133,7 +133,10 @@ def _first_change(step: Step, question: Question, name: str) -> str:
 
 
 def edit_question(scene: Scene, step_id: int, part: str, text: str) -> Scene:
-    """One without an answer is kept too, since the next choice may mend it. The form says what is wrong."""
+    """Change one part of a question.
+
+    A question without an answer is kept too, since the next choice may mend it.
+    """
     step = _step_for(scene, step_id, text)
     if not (question := step.question):
         raise InputError(f"That question has been removed. Undo brings it back. You wrote: “{text}”")
@@ -155,7 +158,7 @@ def _ticked(names: Iterable[str], name: str, is_on: bool) -> tuple[str, ...]:
 
 
 def show_panel(scene: Scene, step_id: int, name: str, is_on: bool) -> Scene:
-    """The first plot brings the slider of its cursor along."""
+    """Tick or untick a panel. The first plot brings the slider of its cursor along."""
     step = scene.document(DRAFT)[step_id]
     plot = plots_of(Staged(step, scene.stored).frame).get(name)
     if is_on and plot and plot.cursor_slider and not (step.panels or step.sliders):
@@ -192,7 +195,7 @@ def _link(scene: Scene, lesson: Lesson, name: str, step: int = 1) -> str:
 
 
 def finished(scene: Scene) -> Lesson:
-    """What leaves the editor must open again."""
+    """The draft's lesson, checked so that it opens again wherever it goes."""
     lesson = scene.document(DRAFT).lesson
     if not lesson.steps:
         raise InputError("This lesson has no steps yet.")

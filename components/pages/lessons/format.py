@@ -51,7 +51,7 @@ class Step:
     question: Question | None = None
     panels: tuple[str, ...] = ()
     sliders: tuple[str, ...] = ()
-    """With neither, it shows the whole page."""
+    """With neither panels nor sliders, it shows the whole page."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Lesson:
 
 
 def _version_for(lesson: Lesson) -> int:
-    """A lesson that earlier releases can play stays open to them."""
+    """The lowest version that holds a lesson, so that earlier releases open it if they can."""
     settings = {name.lower() for step in lesson.steps for name, _ in parse_qsl(step.scene.partition("?")[2])}
     has_a_sketch = any(step.question and step.question.sketch for step in lesson.steps)
     return 2 if settings.isdisjoint(DRAWN) and not has_a_sketch else VERSION
@@ -196,6 +196,6 @@ def unpack(text: str) -> Lesson:
 
 @cache
 def shipped() -> dict[str, Lesson]:
-    """By name. The two digits that start a file's name set the order."""
+    """The shipped lessons by name, in the order of the two digits that start their files' names."""
     paths = sorted(files(__package__).joinpath("shipped").iterdir(), key=lambda path: path.name)
     return {path.name[3:-5]: read(path.read_bytes()) for path in paths if path.name.endswith(".json")}

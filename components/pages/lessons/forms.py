@@ -14,7 +14,7 @@ from .format import LONGEST_TEXT
 from .questions import Staged, curve_in_words
 
 ON = ":"
-"""Between a panel and its curve, in the menu of what a question asks for. No fact's name has it."""
+"""It joins a panel and its curve in the menu of what a question asks for. No fact's name has it."""
 _MOST_CURVES = 12
 
 

@@ -147,7 +147,7 @@ def collect(scene: Scene, upload: Upload) -> Outcome:
 
 
 def open_either(scene: Scene, upload: Upload) -> Outcome:
-    """What is dropped on the list of lessons may be a lesson, or homework."""
+    """Open what is dropped on the list of lessons, which may be a lesson or homework."""
     is_homework = any(looks_like_one(content) for _, content in upload.files)
     return (collect if is_homework else editing.open_file)(scene, upload)
 

@@ -41,7 +41,7 @@ def name_and_seed(text: str) -> tuple[str, int]:
 
 
 def _drawn(choices: Sequence[T], *by: object) -> T:
-    """A digest stands in for a generator, whose stream may change with its library."""
+    """One of the choices, picked by a digest, since a generator's stream may change with its library."""
     return choices[int.from_bytes(hashlib.sha256(repr(by).encode()).digest()[:8]) % len(choices)]
 
 
@@ -68,7 +68,7 @@ def _swapped(step: Step, variation: Variation, seed: int) -> Step:
 
 @cache
 def _variations_of_shipped_steps() -> dict[Step, list[Variation]]:
-    """They go by the step, so that they hold in an instructor's copy until she changes it."""
+    """The variations by step, so that they hold in an instructor's copy until she changes the step."""
     return {
         step: [x for x in VARIATIONS.get(name, []) if x.found_by in f"{step.scene} {step.caption}"]
         for name, lesson in shipped().items()
@@ -99,7 +99,7 @@ def _quoted_values(staged: Staged) -> set[tuple[str, ...]]:
 
 
 def _moves(staged: Staged, seed: int) -> Iterator[Step]:
-    """Each moves one slider that the step shows. It passes neither 0 nor another on the same scale."""
+    """Versions of a step with one of its sliders moved, past neither 0 nor another on the same scale."""
     step, scene, words = staged.step, staged.before, _words_of(staged.step)
     shown = step.sliders if step.panels or step.sliders else sliders_of(staged.frame)
     for name in sorted((x for x in shown if x in scene.sliders), key=lambda x: x != "theta"):
@@ -124,8 +124,10 @@ def _moves(staged: Staged, seed: int) -> Iterator[Step]:
 
 @lru_cache(512)
 def _nudged(step: Step, seed: int) -> Step:
-    """An instructor's words cannot be rewritten. So a move must leave alone the right option, and every
-    number that they may quote.
+    """An instructor's step with a slider moved for one student, if any move is safe.
+
+    Her words cannot be rewritten, so a move must leave alone the right option and every number that they may
+    quote.
     """
     staged = Staged(step)
     if not (staged.is_ready and not staged.is_on_own_work and staged.has_an_answer):

@@ -26,7 +26,7 @@ from .questions import Staged, filled
 OWN = "own"
 """The name of a lesson that travels in the link, after its #, which browsers keep from server logs."""
 DRAFTED = "draft"
-"""The same, as its author plays it from the editor. Only then may a step show her own bank or data."""
+"""Its name while its author plays it from the editor. Only then may a step show her own bank or data."""
 MOVED = "The text is about the step as it was."
 _ALTERED = "You have changed the example, and the page shows the result."
 _NAME_A_STEP = {"lesson", "step", "revealed", "answer", "whole", "present", "embed"}
@@ -226,7 +226,7 @@ def banner(scene: Scene, fragment: str) -> Node:
     staged, revealed = playing.staged(scene, number), bool(scene["revealed"])
 
     def turn_link(text: str, by: int, target: Scene | None, **props: Prop) -> Node:
-        """The address serves a new tab. The action goes on from wherever earlier presses have led."""
+        # The address serves a new tab. The action goes on from wherever earlier presses have led.
         href = target.link(fragment) if target else end_link(scene, playing.name, fragment)
         # Onward, a double click would reveal an answer before its question was seen.
         return el(
@@ -284,7 +284,7 @@ def turn(scene: Scene, request: Request, by: int) -> Scene | Outcome:
 
 
 def arrive(scene: Scene, request: Request) -> Scene | Outcome:
-    """A link that names a step, and gives no scene of its own, leads to that step's."""
+    """Lead a link that names a step, and gives no scene of its own, to that step's scene."""
     if not scene["lesson"] or not {name.lower() for name, _ in parse_qsl(request.query)} <= _NAME_A_STEP:
         return scene
     try:

@@ -189,7 +189,7 @@ class Staged(Setting):
         return filled(self.question.prompt, self.facts_before) or self.plain_prompt
 
     def is_right(self, answer: float | str) -> bool:
-        """Each of several tied options is right. A change that is too small to see may be called none."""
+        """Whether an answer is right. Any of tied options is, and so is “the same” for a tiny change."""
         right = self.solution.value
         if self.is_sketch:
             return not self.fault_of_sketch(str(answer))

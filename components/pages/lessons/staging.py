@@ -97,7 +97,7 @@ class Setting:
 
     @cached_property
     def hidden(self) -> list[str]:
-        """Unless the question lists them: the page's words, and wherever the answer can be read off."""
+        """The parts that wait for the answer: those listed, or else the page's words and all that tell it."""
         if not self.question:
             return []
         if self.question.hides is not None:
@@ -108,12 +108,12 @@ class Setting:
 
     @property
     def _hideable(self) -> list[str]:
-        """A stand-in may lack some of the step's panels."""
+        """The parts that can be hidden, with those of the step's panels that a stand-in lacks."""
         return list(dict.fromkeys([*can_be_hidden(self.frame), *(() if self.is_ready else self.step.panels)]))
 
     @property
     def spared(self) -> tuple[str, ...]:
-        """A plot that is sketched on keeps the numbers of its axis."""
+        """The parts that stay in view at the question, with the axis of a plot that is sketched on."""
         spared = tuple(name for name in self._hideable if name not in self.hidden)
         sketched = self.question.sketch if self.question else ""
         return (*spared, axis_of(sketched)) if sketched in self.hidden else spared

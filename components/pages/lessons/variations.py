@@ -24,7 +24,7 @@ def _grid(**tracks: tuple[float, float, float]) -> list[dict[str, float]]:
 
 _THE_CROWD = Variation("theta=0.9", _grid(x=(0.3, 1.4, 0.05)), {"theta=0.9": "theta=<x>"})
 _OPTIONS = {"two": 0.5, "three": 0.33, "four": 0.25, "five": 0.2, "six": 0.17}
-"""With more, the tempting answer 0.5 would be near enough."""
+"""With more options, the tempting answer 0.5 would be near enough."""
 
 VARIATIONS: dict[str, list[Variation]] = {
     "tour": [_THE_CROWD],

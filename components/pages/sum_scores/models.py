@@ -15,7 +15,7 @@ class Option(NamedTuple):
 
     @property
     def sliders(self) -> list[str]:
-        """The slopes come first, since they are what makes a sum unfair."""
+        """The names of its lists of sliders. The slopes come first, since they make a sum unfair."""
         return sorted("w" if name == "steps" else name for name in MODELS[self.model].parameters)
 
     @property

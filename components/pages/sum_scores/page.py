@@ -59,7 +59,7 @@ def settle(scene: Scene) -> Scene:
 
 
 def on_change(before: Scene, after: Scene, name: str) -> Scene:
-    """A 2 becomes a 1 on a right-or-wrong item, and a 2 again afterwards unless it was changed meanwhile."""
+    """Fit the patterns to a new model: a 2 becomes a 1, and a 2 again later unless it was changed."""
     old, new = (CHOICES[scene["model"]].top for scene in (before, after))
     for field, aside in _RATED.items():
         if new < old:
@@ -72,7 +72,7 @@ def on_change(before: Scene, after: Scene, name: str) -> Scene:
 
 
 def carry_over(before: Scene, example: Scene) -> Scene:
-    """The view of all sums shows no patterns, so its examples leave them as they were."""
+    """Leave the patterns as they were for an example of all totals, which shows none."""
     if example["view"] == "patterns":
         return example
     return settle(on_change(before, example.taking(before, [*_RATED, *_RATED.values()]), "model"))

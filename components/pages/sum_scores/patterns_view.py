@@ -74,7 +74,7 @@ def _estimate(found: Estimate) -> Node:
 
 
 def _order(a_higher: float, b_higher: float) -> str:
-    """From how far each pattern's distribution function dips below the other's."""
+    """Who is higher, from how far each pattern's distribution function dips below the other's."""
     return _ORDERS[(3 if b_higher else 0) if a_higher else (1 if b_higher else 2)]
 
 
@@ -95,7 +95,7 @@ def _say(sums: list[int], order: str, means: list[float]) -> str:
 
 
 def _on_the_estimates(found: list[Estimate]) -> Node:
-    """It explains an entry only while the table has one like it."""
+    """Notes on the table of estimates, each shown only while the table has an entry that needs it."""
     is_single = np.hstack(np.broadcast_arrays(*(np.isfinite(x.theta).reshape(-1, 1) for x in found)))
     is_tied = np.hstack(
         np.broadcast_arrays(*(np.isfinite(np.reshape(x.tied, (-1, 2))[:, :1]) for x in found))
@@ -112,7 +112,7 @@ def _on_the_estimates(found: list[Estimate]) -> Node:
 
 
 def _likelihood_axis(curves: Array) -> Axis:
-    """It is sized to its curves, but a chance is at most 1."""
+    """An axis that is sized to the likelihoods, and never passes 1."""
     axis = from_zero(curves)
     if axis.high >= 1 or axis.growth is None:
         return PROBABILITY
