@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
+import irtcore
 from irt_explorer.pages.lessons import format
 from irt_explorer.pages.lessons.questions import Staged
-from irtcore import read_bank
 from irtcore.files.cells import File
 from tests.servers import ROOT
 from tests.showing import show
@@ -56,7 +56,8 @@ assert "3.00" in texts(json.loads(SITE.sweep(Request("/rasch"), "b", None)))
 
 
 def test_the_example_files_open():
-    assert list(read_bank(File("bank.csv", blocks("csv")[0].encode()))) == ["Capitals", "Fractions", "Essay"]
+    bank = irtcore.read_bank(File("bank.csv", blocks("csv")[0].encode()))
+    assert list(bank) == ["Capitals", "Fractions", "Essay"]
     assert Staged(format.read(blocks("json")[0].encode()).steps[1]).solution.value == "It rises"
 
 
@@ -65,7 +66,27 @@ def test_a_typed_link_opens_whole(address):
     assert show(address)["notice"] == ""
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    """The anchors that GitHub gives the page's headings."""
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def leads_somewhere(path, anchor):
+        target = page.parent / (path or page.name)
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    links = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not leads_somewhere(*link)] == []
+
+
+def test_every_picture_is_shown():
+    assert [x.name for x in (ROOT / "docs/images").iterdir() if f"images/{x.name})" not in TEXT] == []
+
+
+def test_the_reference_has_every_public_name():
+    text = (ROOT / "docs/library.md").read_text(encoding="utf-8")
+    code = " ".join(re.findall(r"`[^`]+`", text.replace("```", "`")))
+    assert {*irtcore.__all__, *irtcore.stats.__all__} - set(re.findall(r"\w+", code)) == set()

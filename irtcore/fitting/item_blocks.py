@@ -16,7 +16,7 @@ from ..items.ogives import OGIVES
 from .answers import Answers
 from .blocks import Block, Curves, Ties
 
-# The priors, which docs/fitting.md states. Those on c and 1 − d are on the logit scale.
+# The priors, which docs/methods.md states. Those on c and 1 − d are on the logit scale.
 _SLOPE, _SLOPE_SD, _INTERCEPT_SD = 1.3, 1.2, 5.0
 _USUAL_SLIP, _LEVEL_SD, _ASYMPTOTE_SD = 0.03, 1.0, 0.8
 _OPTION_SLOPE_SD = 3.0

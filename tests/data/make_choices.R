@@ -29,7 +29,7 @@ curves <- function(fit) {
   unlist(lapply(seq_len(items), function(i) probtrace(extract.item(fit, i), matrix(c(-1.5, 0, 1.5)))))
 }
 
-# The priors of docs/fitting.md. mirt cannot estimate the test's level of an asymptote, so it is
+# The priors of docs/methods.md. mirt cannot estimate the test's level of an asymptote, so it is
 # given the centre that those priors imply for its own estimates, until that stands still.
 with_asymptotes <- function(type, common_c) {
   usual <- c(g = qlogis(0.25), u = qlogis(0.97))

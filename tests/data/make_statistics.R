@@ -50,7 +50,7 @@ mantel_haenszel <- function(x, group) {
 pilot <- read.csv("pilot.csv")
 choices <- na.omit(read.csv("choices.csv", na.strings = ""))
 right <- (as.matrix(choices[-1]) == "A") * 1
-# The priors of docs/fitting.md.
+# The priors of docs/methods.md.
 one_c <- "F = 1-8
   PRIOR = (1-8, a1, norm, 1.3, 1.2), (1-8, d, norm, 0, 5), (1, g, norm, -1.3863, 1)
   CONSTRAIN = (1-8, g)"
