@@ -116,9 +116,11 @@ class Column:
         return dict(tally)
 
     def answer(self, place: int) -> str:
-        """A cell as it is shown and compared: 1 for 1,00, and nothing for NA."""
-        value = self.values[place]
-        return self.texts[place] if value == np.inf else "" if np.isnan(value) else write_number(value)
+        """A cell as it is shown and compared: 1 for 1,00, True for TRUE, and nothing for NA."""
+        text, value = self.texts[place], self.values[place]
+        if not np.isfinite(value):
+            return text if value == np.inf else ""
+        return text.capitalize() if _NAMED_VALUES.get(text.lower()) == value else write_number(value)
 
     def with_answers(self, marks: Collection[str]) -> "Column":
         """Here these marks, such as Na or -, are answers."""

@@ -124,7 +124,7 @@ def test_the_cut_moves_the_pass_mark_and_the_report_holds_all_of_it(user, tmp_pa
     report = Path(shutil.copy(user.download("↓ Report"), tmp_path / "report.html"))
     user.page.context.set_offline(True)
     user.page.goto(report.as_uri())
-    expect(user.page.locator(".graph .main-svg").first).to_be_visible()
+    expect(user.page.locator(".printed-card path[data-curve]").first).to_be_visible()
     text = user.text(".report")
     for part in (
         after,

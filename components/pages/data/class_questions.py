@@ -26,11 +26,14 @@ from .tasks import amend
 Choices = Mapping[str, Mapping[str, int]]
 """For each question with a key, how many chose each option."""
 _MOST_OPTIONS = 10
+_IN_DOUBT = ("doubtful", "backward")
 
 
 def _option(name: str, count: int, key: Sequence[str]) -> Node:
     text, kind = name.removesuffix(version_of(name)), "key" if name in key else "unchosen" * (not count)
-    return el("span.option", el("span", text, title=text), el("b", count), classes=kind)
+    # A count would run into an option that ends in a digit.
+    times = f"×{count}" if text[-1:].isdigit() else count
+    return el("span.option", el("span", text, title=text), el("b", times), classes=kind)
 
 
 def _chose(question: Question, counts: Mapping[str, int], key: Sequence[str]) -> Node:
@@ -44,7 +47,7 @@ def _chose(question: Question, counts: Mapping[str, int], key: Sequence[str]) ->
         title = el("span.note", version.strip(" ()")) if version else None
         lines.append([title, *(_option(x, counts[x], key) for x in own if x in kept)])
     mean = f"mean {number(question.mean, 1)} of {points_text(question.full_marks)}"
-    rest = [mean] * (not counts and question.full_marks != 1)
+    rest = [mean] * (not counts and question.full_marks >= 2)
     rest += [f"{others} other"] * bool(others) + [f"{question.blanks} blank"] * bool(question.blanks)
     lines[-1].append(el("span.note", ", ".join(rest)) if rest else None)
     return el("div", *(el("div.chose", *line) for line in lines))
@@ -72,7 +75,7 @@ def _table(opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Nod
     first = "Hardest first" if results.is_marked else "Lowest first"
     share_of = "Right" if all(x.name in choices or x.full_marks == 1 for x in questions) else "Score"
     header = [first, share_of, "How many chose each (key framed)" if choices else ""]
-    return table(header, rows, "questions", ("doubtful" * (x.standing == "doubtful") for x in questions))
+    return table(header, rows, "questions", ("doubtful" * (x.standing in _IN_DOUBT) for x in questions))
 
 
 def _key_menu(opened: OpenAnalysis, name: str, options: Sequence[str]) -> Node:
@@ -90,7 +93,7 @@ def _key_menu(opened: OpenAnalysis, name: str, options: Sequence[str]) -> Node:
 
 def _tools(scene: Scene, opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Node:
     names = short_names(results, 28)
-    doubted = (x.name for x in results.questions if x.standing == "doubtful")
+    doubted = (x.name for x in results.questions if x.standing in _IN_DOUBT)
     name = scene["item"] if scene["item"] in names else next(doubted, results.hardest_first[0].name)
     drop = Remedy("Drop it", {"ignore": [name]} | key_change(opened.analysis.key), name)
     reverse = Remedy(

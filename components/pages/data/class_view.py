@@ -1,5 +1,7 @@
 """What a class can support: which keys to check, which questions were hard, and how sure one mark is."""
 
+import re
+
 from irtcore import Finding
 from irtcore.checks.evidence import Stage
 from irtcore.checks.findings import Tag
@@ -49,9 +51,17 @@ def _headline(opened: OpenAnalysis, results: ClassResults) -> str:
     return f"{_persons(results)} got {mean} of {possible} points on average."
 
 
+def _in_a_sentence(results: ClassResults) -> dict[str, str]:
+    """The questions' names, set off where a wording or a bare number would run into the text."""
+    return {
+        x: short if re.fullmatch(r"[^\W\d]+ ?\d+\w?", short) else f"“{short}”"
+        for x, short in short_names(results, 30).items()
+    }
+
+
 def keys_text(results: ClassResults) -> str:
     """What the answers say of the keys that are not in doubt, and what they could not have shown."""
-    names = short_names(results, 30)
+    names = _in_a_sentence(results)
     held, unsure, backward, plain = (
         [names[x.name] for x in results.questions if x.standing == own]
         for own in ("holds", "open", "backward", "")

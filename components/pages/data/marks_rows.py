@@ -175,14 +175,16 @@ def _notes(found: Marking, has_theta: bool, with_total: bool) -> str:
             has_theta and responses.marks,
             "θ does not count each question by its points, so it may put two persons in another order.",
         ),
-        (not has_theta, "The download also has θ."),
+        (responses.answers.size > _MOST_CELLS_TO_FIT, "The download also has θ."),
     ]
     return " ".join(text for applies, text in texts if applies)
 
 
 def marks(scene: Scene, upload: Upload) -> Outcome:
     opened, found = scene.document(ANALYSIS), marking(scene, upload)
-    has_theta = found.responses.answers.size <= _MOST_CELLS_TO_FIT
+    # A class is marked by its points, and a rough θ beside them would only seem to dispute them.
+    is_a_class = opened.of_a_class and opened.of_a_class.is_marked
+    has_theta = not is_a_class and found.responses.answers.size <= _MOST_CELLS_TO_FIT
     scales = scale_scores(opened, found, stage(upload.report, 0.5, 1) if has_theta else None)
     moved = found.changes
     chosen = {"changed": moved.rises | moved.falls, "crossed": moved.now_passes | moved.now_fails}

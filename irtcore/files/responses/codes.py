@@ -86,10 +86,14 @@ def _strays(outline: Outline, items: list[Profile], roles: Roles, reading: Readi
     items = [x for x in items if not x.own_key]
     numeric = [x for x in items if not x.is_worded and not ordered >= set(map(meaning, x.answers))]
     marked, rated = ([x for x in numeric if (x.title in roles.marked) == on] for on in (True, False))
-    codes = [*guesses.stray_codes(rated, outline.out_of_line), *strays_among_marks(marked)]
-    strays = list(map(write_number, codes))
+    # Where the options are written out, a number is an option like any other, and so is one question's Na.
+    is_written_out = roles.key is not None and guesses.are_written_out(items)
+    codes = [] if is_written_out else guesses.stray_codes(rated, outline.out_of_line)
+    strays = list(map(write_number, [*codes, *strays_among_marks(marked)]))
+    uses = Counter(word for x in items for word in x.words)
     for x in items:
         is_keyed, named = x.title in (roles.key or {}), _named(x, roles, reading)
+        named += [word for word in x.words if is_written_out and uses[word] == 1 and word.isalpha()]
         strays += [word for word in x.words if is_missing(word) and word not in named]
         unordered = {word: word for word in x.words if not is_keyed and meaning(word) not in ordered}
         called = unordered | {code: label for code, label in x.labels.items() if code in x.answers}
@@ -98,7 +102,7 @@ def _strays(outline: Outline, items: list[Profile], roles: Roles, reading: Readi
     if not strays:
         return []
     found = ", ".join(f"{x} ({sum(item.answers.get(x, 0) for item in items):,}×)" for x in strays[:8])
-    where = next(x for x in items if strays[0] in x.answers).holding(strays[0])
+    where = next((x.holding(strays[0]) for x in items if strays[0] in x.answers), "")
     question = f"Some codes stand apart from the rest: {found}. {where}"
     return strays if reading.assume("stray_codes", _CODE_OPTIONS, question, "missing") == "missing" else []
 

@@ -124,6 +124,10 @@ def _has_background_title(column: Profile) -> bool:
     return (bool(words) and all(words)) or bool(ID_TITLE.fullmatch(key_of(column.written_title)))
 
 
+def _is_a_wording(title: str) -> bool:
+    return "?" in title or len(title.split()) > 3
+
+
 def _is_bookkeeping(column: Profile) -> bool:
     """It is one box of a list to tick, or says whether a form is complete, or numbers an attempt."""
     return bool(_BOOKKEEPING.fullmatch(column.written_title))
@@ -180,8 +184,10 @@ def _likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profi
         for x in few
         if x.title in alike and all(len(word) == 1 or ABSENT.fullmatch(word) for word in x.words)
     }
-    if len(worded) < 2 and len(kept) < max(2, len(few) / 2):  # A quiz whose options are written out.
-        worded = kept | {x.title for x in few if 2 * x.different <= x.filled}
+    # In a quiz whose options are written out, some are numbers, and some questions all answer alike.
+    if len(worded) < max(2, len(few) / 3) and len(kept) < max(2, len(few) / 2):
+        asked = [x for x in columns if x.filled and _is_a_wording(x.title) and not x.is_sum] * (len(few) > 2)
+        worded |= kept | {x.title for x in (*few, *asked) if 2 * x.different <= x.filled}
     kept = worded | (kept & alike) if len(worded) > max(1, len(kept)) else kept | (worded & alike)
     # Survey tools put a status or two among dates and addresses, far from the questions.
     runs = [
@@ -209,6 +215,12 @@ def are_options(items: Sequence[Profile]) -> bool:
         meaning(word) for x in items if x.is_worded for word in x.words if not ABSENT.fullmatch(word)
     )
     return bool(uses) and (max(map(len, uses)) == 1 or 2 * sum(n == 1 for n in uses.values()) > len(uses) > 5)
+
+
+def are_written_out(items: Sequence[Profile]) -> bool:
+    """Whether the answers are options, and most items spell theirs out in place of a letter or a digit."""
+    spelt = [x for x in items if x.is_worded and sum(len(word) > 2 for word in x.words) > 1]
+    return 2 * len(spelt) > len(items) and are_options(spelt)
 
 
 def likely_order(words: Iterable[str]) -> list[str]:

@@ -19,6 +19,7 @@ ID_TITLE = re.compile(f"({_PERSON}|record)?(id|nr|no|number|name)?(?<!^record)|i
 PERSONAL_TITLE = re.compile(
     f"({_PERSON})?((first|last|given|family|full|sur|fore|user|vor|nach)name|e?mail(add?ress|adresse)?|login)"
     "|(sis|sisuser|sislogin|custom|external|zipgrade|orgdefined|study|school|exam)(id|ref)|idnumber|label[a-z]"
+    "|(whatis|enter)?your(first|last|full)?name|nickname|player(name)?|schüler(in)?"
     "|matrikel(nummer|nr)|nom|prénom|nombre|apellidos?|naam|voornaam|achternaam"
 )
 """Of other columns that say who a person is."""

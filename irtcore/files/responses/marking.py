@@ -14,6 +14,8 @@ from ...texts import may_be_an_answer
 
 UNKNOWN_KEY = "an option that nobody chose"
 _MOST_OPTIONS = 8
+_UNANSWERED = "<Unanswered>"
+"""Blackboard writes it for a blank."""
 
 
 def _of_rows(like: Column, title: str, *parts: Array) -> tuple[Column, Array]:
@@ -40,7 +42,7 @@ def _said(answers: Column) -> Array:
         answers.answer(place) or text * (text != "-" and bool(words) and may_be_an_answer(text, words))
         for place, text in enumerate(answers.texts)
     ]
-    return np.array(texts, object)[answers.cells]
+    return np.array([text * (text != _UNANSWERED) for text in texts], object)[answers.cells]
 
 
 def _each(column: Column, spelt: Sequence[str]) -> Array:

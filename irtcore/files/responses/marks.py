@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ...limits import MOST_CATEGORIES
+from ...numerals import quoted, write_number
 from .outline import Profile, stem_of
 
 _TOTAL = re.compile(
@@ -31,6 +32,20 @@ def stated_questions(columns: Sequence[Profile]) -> list[Profile]:
         )
     }
     return [x for x in columns if x.title in questions] * (len(questions) > 1)
+
+
+def on_another_total(columns: Sequence[Profile], items: Sequence[Profile]) -> str:
+    """What must be said if the file's own total is out of more or less than these questions are worth."""
+    worth = sum(x.full_marks or 1 for x in items)
+    totals = (x for x in columns if x.full_marks and _TOTAL.fullmatch(x.title) and x not in items)
+    stated = {x.title: x.full_marks or 0 for x in totals}
+    if not stated or any(abs(full - worth) < 0.005 for full in stated.values()):
+        return ""
+    title, full = next(iter(stated.items()))
+    return (
+        f"The file's {quoted(title)} is out of {write_number(full)}, but the marks here are out of"
+        f" {write_number(round(worth, 2))}. A question may be left out, or be worth more than the file says."
+    )
 
 
 def _top(column: Profile) -> float:

@@ -13,12 +13,14 @@ from ...scoring.responses import Responses
 from ...scoring.roles import responses_of
 from ..cells import Source, sheets_of
 from ..unread_output import refuse_unread_output
+from .answer_lists import lists_answers, with_a_row_each
 from .characters import by_characters
 from .excerpt import excerpt_of
 from .header import sheet_of
 from .outline import Outline, outline_of
 from .questions import with_one_column_each
 from .roles import roles_of
+from .rounded_marks import with_exact_marks
 from .rows import persons_of, rows_to_leave_out
 from .table import table_of, with_short_titles
 from .versions import with_keys_of_versions
@@ -102,7 +104,8 @@ def open_table(
         return outline_of(source)
     sheets = sheets_of(source, RESPONSE_MEGABYTES, reading)
     refuse_unread_output(sheets[0], lines=40)
-    sheet = by_characters(sheets, sheet_of(sheets), reading)
+    lists = [x for x in sheets if x.title and x.head and lists_answers(x.head[0].cells)]
+    sheet = by_characters(sheets, sheet_of(lists or sheets), reading)
     return outlined(table_of(source, sheet, reading, progress), reading)
 
 
@@ -111,8 +114,9 @@ def outlined(whole: Table, reading: Reading, items: Collection[str] = ()) -> tup
 
     The `items` are those of a bank that the responses are for.
     """
+    whole = with_a_row_each(whole, reading)
     left_out = rows_to_leave_out(whole, reading)
     table = with_one_column_each(persons_of(whole, left_out), reading, items)
-    table = with_short_titles(with_keys_of_versions(table, reading))
+    table = with_short_titles(with_keys_of_versions(with_exact_marks(table, reading), reading))
     table, outline = outline_of(table, reading.texts("id"))
     return table, replace(outline, excerpt=excerpt_of(whole, table, left_out, outline.key_row, reading))

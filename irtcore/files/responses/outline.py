@@ -67,8 +67,10 @@ class Profile:
 
     @cached_property
     def numbers(self) -> dict[float, int]:
-        values = ((cell_value(text), times) for text, times in self.answers.items())
-        return {value: times for value, times in values if np.isfinite(value)}
+        values = Counter[float]()
+        for text, times in self.answers.items():
+            values[cell_value(text)] += times
+        return {value: times for value, times in values.items() if np.isfinite(value)}
 
     @cached_property
     def words(self) -> list[str]:

@@ -13,7 +13,7 @@ from ...scoring.column_roles import Roles
 from .codes import recodings_of, with_missing, with_order, without
 from .columns import candidates, items_of, layout_of, titles_for
 from .keys import with_key
-from .marks import likely_questions, with_own_scales
+from .marks import likely_questions, on_another_total, with_own_scales
 from .outline import Outline
 from .persons import with_identity
 
@@ -49,5 +49,12 @@ def roles_of(outline: Outline, reading: Reading) -> Roles:
     roles = with_missing(outline, items, replace(roles, missing=tuple(missing)), reading)
     left = [without(x, roles.missing).with_answers(roles.marks.get(x.title, ())) for x in items]
     is_a_test = roles.key is not None or len(questions) > 1
+    are_worths_known = all(x.full_marks or x.title in (roles.key or {}) for x in items)
+    if (
+        are_worths_known
+        and not reading.texts("ignore")
+        and (told := on_another_total(outline.columns, items))
+    ):
+        reading.caution(told)
     roles = replace(roles, is_a_test=is_a_test, blanks=reading.blanks("if_given" if is_a_test else "missing"))
     return with_order(left, roles, reading)

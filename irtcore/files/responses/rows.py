@@ -16,13 +16,15 @@ from .header import KEY_OF_A_VERSION
 from .statistics import rows_of_statistics
 
 _FULL_MARKS = re.compile(
-    "(max(imum)?|possible|full)(points|score|marks?|punkte)|maximum|(points|marks)(possible|available)?|outof"
+    "(max(imum)?|possible|full)(points|score|marks?)|maximum|(points|marks)(possible|available)?|outof"
+    "|(max(imale?)?|mögliche|erreichbare|höchst|volle)(punkte|punktzahl|be)"
 )
 _LIMITS = re.compile(f"{_FULL_MARKS.pattern}|(overall|group|class)average")
 _SUMMARIES = re.compile("total|sum|summe|mean|average|mittelwert")
 _ON_THE_SCALE = re.compile("min(imum)?|max|median|mode|range|n?missing|omitted|blanks?|n|count|sd")
 """The labels of statistics whose values a person could have too."""
 _ROWS_AT_AN_EDGE = 30
+_LABEL_COLUMNS = 3
 
 
 def places_of(table: Table, names: Collection[str]) -> list[int]:
@@ -61,8 +63,16 @@ def _texts(table: Table, row: int) -> dict[Column, str]:
     return {x: text for x in table.columns if (text := x.texts[x.cells[row]])}
 
 
+def _label_column(table: Table, row: int) -> Column:
+    """Where a row says what it is. In a numbered list, that is under Name, and its number is empty."""
+    first = table.row_labels
+    later = (x for x in table.columns[:_LABEL_COLUMNS] if x.values[x.cells[row]] == np.inf)
+    return first if first.texts[first.cells[row]] else next(later, first)
+
+
 def _label(table: Table, row: int) -> str:
-    return key_of(table.row_labels.texts[table.row_labels.cells[row]])
+    column = _label_column(table, row)
+    return key_of(column.texts[column.cells[row]])
 
 
 def _repeated_titles(table: Table) -> list[int]:
@@ -89,7 +99,9 @@ def _labelled_summaries(table: Table) -> list[int]:
     first = table.row_labels
     others = [column for column in table.columns if column is not first]
     limits, suspects = first.rows_with([_LIMITS, _SUMMARIES], key_of)
-    rows = [row for row in limits if _has_no_words(others, row)]
+    edges = {*range(len(table.index))[:_ROWS_AT_AN_EDGE], *range(len(table.index))[-_ROWS_AT_AN_EDGE:]}
+    limits += [x for x in edges - {*limits} if _LIMITS.fullmatch(_label(table, x))]
+    rows = [x for x in limits if _has_no_words([y for y in others if y is not _label_column(table, x)], x)]
     if suspects:
         foreign, filled = np.zeros((2, len(suspects)), int)
         for column in others:
@@ -166,14 +178,14 @@ def _listed(table: Table, rows: Sequence[int]) -> str:
 
 
 def _tell(table: Table, rows: Iterable[int], reading: Reading) -> None:
-    labels, filled = table.row_labels, [row for row in rows if _texts(table, row)]
+    filled = [row for row in rows if _texts(table, row)]
     # The notes are stored and go into reports, so they only count: a row's label could be a person's ID.
     reading.note(f"Rows that are no persons, and were left out: {len(filled):,}." * bool(filled))
     if len(filled) > 2:
         reading.cautions.append(f"Rows {_listed(table, filled)} are no persons, and were left out.")
         return
     for row in filled:
-        place = labels.cells[row]
+        place = (labels := _label_column(table, row)).cells[row]
         label = f", {quoted(labels.texts[place])}," if labels.values[place] == np.inf else ""
         reading.cautions.append(f"Row {labels.row_names[row]}{label} is no person and was left out.")
 

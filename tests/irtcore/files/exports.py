@@ -163,6 +163,45 @@ def moodle_responses():
     )
 
 
+def _listed(titles, cells):
+    return [titles, *(cells(p, q) for q in range(QUESTIONS) for p in range(PUPILS))]
+
+
+def blackboard_by_question():
+    titles = "Username,Last Name,Question ID,Question,Answer,Possible Points,Auto Score,Manual Score"
+    return _listed(
+        titles.split(","),
+        lambda p, q: [
+            IDS[p],
+            NAMES[p],
+            f"Question ID {(p + q) % QUESTIONS}",
+            WORDING[q],
+            word(p, q),
+            WORTH[q],
+            POINTS[p, q],
+            "",
+        ],
+    )
+
+
+def kahoot():
+    """Its score also rewards speed."""
+    titles = "Question Number,Question,Correct Answers,Player,Answer,Correct,Incorrect,Score (points)"
+    return _listed(
+        titles.split(","),
+        lambda p, q: [
+            f"{q + 1} Quiz",
+            WORDING[q],
+            WORDS[KEY[q]],
+            NAMES[p],
+            word(p, q),
+            int(RIGHT[p, q]),
+            int(not RIGHT[p, q]),
+            RIGHT[p, q] * (900 - p),
+        ],
+    )
+
+
 def blackboard():
     return table(
         lambda p: {"Username": IDS[p], "Last Name": NAMES[p]},

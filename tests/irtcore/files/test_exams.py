@@ -6,9 +6,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import ChoiceNeeded, InputError, analyse, calibrate, read_responses, stats
+from irtcore.files.cells import File
 from irtcore.files.responses.opening import open_table
+from irtcore.files.sheets import workbook_bytes
 from irtcore.reading import Reading
 from irtcore.scoring.mark_sheet import mark_sheet
+from irtcore.scoring.marks import Marks
 from tests.opening import open_responses_for
 
 from . import exports
@@ -23,6 +26,7 @@ WITH_POINTS = [
     exports.microsoft_forms,
     exports.google_forms,
     exports.blackboard,
+    exports.blackboard_by_question,
     exports.bubble_sheets,
     exports.by_hand,
 ]
@@ -40,7 +44,7 @@ def test_an_export_gives_each_pupil_s_points_unasked(export):
     assert NAMES in sheet.identity.values()
 
 
-@pytest.mark.parametrize("export", [*WITH_POINTS, exports.moodle_responses])
+@pytest.mark.parametrize("export", [*WITH_POINTS, exports.moodle_responses, exports.kahoot])
 def test_the_answers_are_kept_with_their_key(export):
     responses = read_responses(saved(export()))
     assert_array_equal(responses.answers, RIGHT)
@@ -276,3 +280,64 @@ def test_a_long_option_is_shown_with_both_its_ends_and_its_marks():
     rows += [[f"P{i:02}", options[i % 2], i % 2, options[i % 3 > 0], int(i % 3 > 0)] for i in range(12)]
     shown = repr(open_table(saved(rows), Reading({}))[1].excerpt)
     assert "…animal · 0" in shown and "…a plant · 1" in shown
+
+
+def test_of_a_workbook_the_sheet_with_every_answer_is_read():
+    counts = [[name, int(own.sum()), int((~own).sum())] for name, own in zip(NAMES, RIGHT, strict=True)]
+    sheets = {
+        "Final Scores": [["Player", "Correct Answers", "Incorrect Answers"], *counts],
+        "Raw": exports.kahoot(),
+    }
+    sheet = mark_sheet(read_responses(File("quiz.xlsx", workbook_bytes(sheets))))
+    assert_array_equal(sheet.points, RIGHT)
+    assert sheet.identity == {"Player": NAMES}
+
+
+def test_marks_that_were_scaled_and_rounded_still_pass_at_exactly_half():
+    scaled, totals = POINTS * 10 / WORTH.sum(), POINTS.sum(axis=1)
+    titles = [
+        "Last name",
+        "Grade/10.00",
+        *(f"Q. {q + 1} /{x * 10 / WORTH.sum():.2f}" for q, x in enumerate(WORTH)),
+    ]
+    rows = [[name, *(f"{x:.2f}" for x in (own.sum(), *own))] for name, own in zip(NAMES, scaled, strict=True)]
+    marks = Marks.of(sheet_of([titles, *rows]))
+    assert_allclose(marks.points, scaled.sum(axis=1))
+    assert_allclose(marks.possible, 10)
+    assert 6 in totals
+    assert_array_equal(marks.passes(50), totals >= 6)
+
+
+def test_in_a_numbered_list_the_full_marks_are_labelled_under_name():
+    titles, top = (
+        ["Nr.", "Name", *(f"A{q + 1}" for q in range(QUESTIONS))],
+        ["", "max. Punktzahl", *(WORTH + 1)],
+    )
+    sheet = sheet_of([titles, top, *([p + 1, NAMES[p], *POINTS[p]] for p in range(PUPILS))])
+    assert_array_equal(sheet.points, POINTS)
+    assert_array_equal(sheet.full_marks, WORTH + 1)
+
+
+def test_written_options_may_be_numbers_or_true_or_na_and_all_may_agree():
+    odd = [("7", "14"), ("TRUE", "FALSE"), ("Na", "So"), ("Paris", "Paris")]
+    options = [
+        *odd,
+        *((f"right {q}", f"wrong {q}") for q in range(4)),
+        *((f"yes {q}", f"no {q}") for q in range(4)),
+    ]
+    is_right = np.hstack([RIGHT[:, :3], np.ones((PUPILS, 1), bool), RIGHT])
+    titles = ["Timestamp", "Score", "Your name", *(f"What is {x}?" for x in "abcdefghijkl")]
+    rows = [
+        [
+            f"11/3/2026 9:{10 + p}:07",
+            f"{own.sum() + own[0]} / 13",
+            NAMES[p],
+            *(x[not ok] for x, ok in zip(options, own, strict=True)),
+        ]
+        for p, own in enumerate(is_right)
+    ]
+    with pytest.warns(UserWarning, match="out of 13, but the marks here are out of 12"):
+        responses = read_responses(saved([titles, *rows]), key=[x for x, _ in options], odd_columns="drop")
+    assert_array_equal(mark_sheet(responses).points, is_right)
+    assert mark_sheet(responses).identity == {"Your name": NAMES}
+    assert responses.chosen["What is b?"][:2] == (["False", "True"], ["True"])
