@@ -178,9 +178,11 @@ def test_a_scale_s_sum_says_what_it_is_out_of_and_a_questionnaire_gets_no_total(
 
 
 def test_theta_is_said_to_part_from_the_points_only_where_questions_differ_in_worth():
-    exam = Exam()
-    assert "another order" not in Teacher(exam.table).rows()
-    worth = exam.table.rename(columns={"Q1": "Q1 (3 pts)"})
+    table = Exam().table
+    assert "θ" not in Teacher(table).rows()
+    year = pd.concat(table.assign(Number=table["Number"] + form) for form in "abcd")
+    assert "θ" in (rows := Teacher(year).rows()) and "another order" not in rows
+    worth = year.rename(columns={"Q1": "Q1 (3 pts)"})
     key = {"Q1 (3 pts)" if name == "Q1" else name: right for name, right in KEY.items()}
     rows = Teacher(worth, {"items": list(key), "key": key}).rows()
     assert "of 17 points" in rows and "another order" in rows
