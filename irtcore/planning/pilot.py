@@ -14,6 +14,7 @@ from ..items.models import MODELS
 from ..quadrature import normal_weights
 from ..scoring.population import STANDARD
 from ..scoring.responses import Chosen, Responses
+from ..ties import exceeds
 from .plan import COARSE, Plan
 
 COVERED = 0.9
@@ -22,6 +23,7 @@ FEWEST_ITEMS = 5
 _WIDEST_SLOPE_MARGIN, _WIDEST_WITH_GUESSING = 0.5, 0.75
 """As shares of the slope. Beyond these and the next two, simulated estimates stray further than promised."""
 _FEWEST_IN_AN_END, _FEWEST_PERSONS = 3, 50
+_STEEPEST, _STEEPER_BY_OPTION = 1.3, 0.2
 _NUDGE = 1e-6
 _READINGS = np.linspace(0, 1, 25)
 
@@ -85,8 +87,17 @@ def margins_for_one_person(plan: Plan) -> Margins:
     return Margins(*(ndtri((1 + COVERED) / 2) * np.sqrt(x) for x in (*means, difficulty)))
 
 
+def steepest_slope(plan: Plan) -> Array:
+    """The steepest multiple-choice items for which a margin holds. Other items have no such limit.
+
+    The 3PL's prior draws all slopes towards 1.3 at once, which moves the guessing and so every difficulty.
+    More persons mend that only slowly: at a slope of 2.2, true-or-false items kept 72% with 2,900 persons.
+    """
+    return np.round(_STEEPEST + _STEEPER_BY_OPTION * np.asarray(plan.options), 1)
+
+
 def fewest_persons(plan: Plan, margins: Margins) -> Array:
-    """Below this many the margins are too narrow. The `margins` are those for one person.
+    """The size from which the `margins` for one person can be scaled and trusted. It may be infinite.
 
     A slope that may come out near 0 throws its difficulty far off, and so does a lowest or highest answer
     that nobody gives. With guessing a prior holds the slopes, and the danger is that it outweighs the data.
@@ -95,7 +106,8 @@ def fewest_persons(plan: Plan, margins: Margins) -> Array:
     rarest = np.where(plan.counts > 0, shares.min(axis=-1), 1).min(axis=-1)
     widest = np.where(plan.guessing, _WIDEST_WITH_GUESSING, _WIDEST_SLOPE_MARGIN)
     for_slopes = (margins.slope / plan.slope / widest) ** 2
-    return np.fmax(for_slopes, np.maximum(_FEWEST_IN_AN_END / rarest, _FEWEST_PERSONS))
+    fewest = np.fmax(for_slopes, np.maximum(_FEWEST_IN_AN_END / rarest, _FEWEST_PERSONS))
+    return np.where(exceeds(plan.slope, steepest_slope(plan)), np.inf, fewest)
 
 
 def persons_for(plan: Plan, margins: Margins, wanted: Parameter) -> Array:

@@ -16,7 +16,7 @@ from irtcore.files.cells import File
 from tests.servers import ROOT
 from tests.showing import assert_sound, run_task, show
 
-FORM = "/bank?view=form&most=3&keep=Area 4&avoid=Project 1"
+FORM = "/bank?view=form&low=0&high=2&most=3&keep=Area 4&avoid=Project 1"
 ASKED = {"per": "Topic", "least": 1, "most": 3, "keep": ["Area 4"], "avoid": ["Project 1"]}
 
 

@@ -80,6 +80,9 @@ def test_the_drifted_item_is_freed_and_the_new_ones_are_added():
     assert all(bank[x] == expected[x] and bank[x].b == pytest.approx(TRUE[x].b, abs=0.15) for x in NEW)
     assert list(bank.details["Topic"]) == [*(f"topic {x}" for x in OLD), *[""] * 6]
     assert bank.population == opened.current.population
+    report = " ".join(texts(show("/bank", action=["report"], documents=visit.documents)["download"]["tree"]))
+    assert "the 1,500 persons of next.csv" in report and "Freed: q3." in report
+    assert "Held at the bank's values (8): q1, q2, q4" in report
 
     visit.press("Add, and update 1 freed item")
     assert visit.bank["q3"].b == pytest.approx(TRUE["q3"].b - 0.8, abs=0.15)

@@ -120,3 +120,29 @@ def test_long_names_are_told_apart_when_they_are_shortened(most):
     names += [f"Reading comprehension passage {i}" for i in (1, 2, 11)] + ["Short", "x" * 50]
     short = [shortened(name, sorted(names), most) for name in names]
     assert len(set(short)) == len(names) and max(map(len, short)) <= most
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Item,TOPIC,Wording\nq1,Sleep,Do you sleep in 1 go?\nQ2,Pain,NA\nq9,Mood,Later",
+        "Pilot\n\nNo.;Topic;Code;Wording\n1;Sleep;q1;Do you sleep in 1 go?\n2;Pain;q2;NA\n3;Mood;q9;Later",
+    ],
+)
+def test_a_table_without_parameters_describes_the_items_of_the_open_bank(table):
+    bank = run_task("/bank", [("b.csv", b"item,Topic,b\nq1,Old,0\nq2,,1\nq3,Kept,2")], ["open"])["documents"]
+    reply = run_task("/bank", [("words.csv", table.encode())], ["open"], bank)
+    assert "2 items of the open bank. The table has nothing on q3. Not in the bank" in reply["notice"]
+    assert current(reply).details["Topic"] == ["Sleep", "Pain", "Kept"]
+    assert current(reply).details["Wording"] == ["Do you sleep in 1 go?", "NA", ""]
+    added = show("/bank", action=["add", "2pl"], documents=reply["documents"])["documents"]
+    named = show("/bank", action=["rename", "New item 1", "q9"], documents=added)
+    assert current(named).details["Topic"][3] == "Mood"
+
+
+def test_a_table_with_decimals_describes_the_items_only_when_the_user_says_so(documents):
+    files = [("other.csv", b"Code,Kind,Steepness\n500,x,1.5\n501,y,0.7")]
+    assert not run_task("/bank", files, ["open"], documents)["documents"]
+    assert current(run_task("/bank", files, ["describe-all"], documents)).details["Steepness"][1] == "0.7"
+    twice = [("twice.csv", b"Code,Topic\n500,x\n500,y")]
+    assert "several rows for “500”" in run_task("/bank", twice, ["describe-all"], documents)["notice"]

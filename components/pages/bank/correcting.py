@@ -55,6 +55,6 @@ def corrected(bank: OpenBank, read: Bank, origin: Origin) -> tuple[OpenBank, lis
     changed = Bank.from_stacks(
         changed.names, changed.stacks, changed.labels, rules=bank.edits.rules, details=details
     )
-    described = {now_called[name]: texts for name, texts in bank.described.items() if name in now_called}
+    described = {now_called.get(name, name): texts for name, texts in bank.described.items()}
     now = replace(bank, original=original, origin=origin, edits=changed, dropped=dropped, described=described)
     return now.counted(), lost

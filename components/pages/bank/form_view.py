@@ -43,7 +43,7 @@ _SAVING = [
 
 def _bounds(scene: Scene, wishes: Wishes) -> list[Node]:
     if wishes.per is None:
-        return [note("To cover every topic, give your file a column Topic.")]
+        return [note("To cover every topic, open a table with the columns Item and Topic.")]
 
     def bound(name: str, value: int, none: str) -> Node:
         options = {0: none} | {count: str(count) for count in sorted({*_BOUNDS, value} - {0})}
@@ -183,7 +183,9 @@ def frame(scene: Scene) -> Frame:
             return ""
         these = "This item gives" if size == 1 else f"These {counted(size, 'item')} give"
         share = percent(mean / whole) if whole else "none"
-        return f"{these} {share} of the whole bank's information {range_in_words(low, high)}."
+        (within,) = bank.population.shares_between(np.array([low, high]))
+        where = f", where {percent(within)} of the persons are" if low < high else ""
+        return f"{these} {share} of the whole bank's information {range_in_words(low, high)}{where}."
 
     said = each(say, size, low, high, forms.mean_information, candidates.means.sum(axis=1))
     without_topic = int((blueprint.topic_of < 0).sum()) * is_bound

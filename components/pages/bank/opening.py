@@ -1,10 +1,13 @@
 """Open a file as the bank, or read the same file again with other answers."""
 
+from contextlib import suppress
+
 from irtcore import Bank, ChoiceNeeded, InputError
 from irtcore.checks.review import review
 from irtcore.files.bank_reading import BankReading
 from irtcore.files.banks import BANK_MEGABYTES, TEMPLATE
-from irtcore.numerals import some
+from irtcore.files.descriptions import Descriptions
+from irtcore.numerals import as_number, some
 
 from ...live.documents import mark_of
 from ...live.nodes import Node, el
@@ -15,7 +18,7 @@ from ...widgets.dialog import dialog
 from ...widgets.files import Answers, accepting, is_plain, paste_dialog, task_button
 from ...widgets.tables import scrolling
 from ...widgets.words import counted
-from . import choosing
+from . import choosing, describing
 from .attempts import answered, attempt
 from .correcting import corrected
 from .preview import ask, curve, preview
@@ -39,10 +42,20 @@ def _summary(bank: Bank, origin: Origin) -> str:
     return f"{counted(len(bank), 'item')} ({origin.program}): {models_and_scale(bank)}."
 
 
+def _only_describes(texts: Descriptions) -> bool:
+    """Whether most rows have words and no decimals. Any other table may be a bank with unknown titles."""
+    rows = ([as_number(text) for text in own.values()] for own in texts.values())
+    return 2 * sum(None in row and not any(x and x % 1 for x in row) for row in rows) > len(texts)
+
+
 def open_files(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
     upload.report(0.1, "Reading the file")
     reading, bank, problem = trial = attempt(upload, answers or {})
     if bank is None:
+        with suppress(InputError):
+            texts = describing.descriptions_in(scene, upload)
+            if _only_describes(texts) and not isinstance(problem, ChoiceNeeded):
+                return describing.describe_all(scene, texts)
         # A fault in pasted cells is best mended in their box, which a plain refusal brings back.
         is_typed = upload.files[0][0] == _PASTED and all(column.role for column in reading.columns)
         can_be_helped = isinstance(problem, ChoiceNeeded) or (reading.is_table and not is_typed)
@@ -100,6 +113,7 @@ def account(bank: OpenBank) -> list[Node]:
         f"Source: {bank.origin.program}.",
         f"Models: {models_and_scale(bank.original)}.",
         *bank.origin.notes,
+        *bank.additions,
     ]
     return [el("p", line) for line in lines]
 

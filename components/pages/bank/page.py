@@ -261,6 +261,7 @@ PAGE = Page(
         **scoring.ACTIONS,
     },
     tasks=opening.TASKS
+    | describing.TASKS
     | {"save": report.save, "save-form": wishes.save, "save-sums": sums.save, **scoring.TASKS},
     documents=[BANK],
     reconcile=linking.reconcile,

@@ -14,12 +14,12 @@ from irtcore.numerals import number
 from ...live.nodes import Node, el, held
 from ...live.page import Download, Outcome, Upload
 from ...live.scene import Scene
-from ...plots.plotly import plotly_graph
 from ...widgets.controls import action, button
 from ...widgets.files import task_button
 from ...widgets.tables import table
 from ...widgets.words import counted, percent, significant
 from ..advising import finding_block, wright_map
+from ..gallery import gallery
 from .figures import Figures, still_item_plot
 from .opening import account
 from .own_words import Headline
@@ -132,16 +132,10 @@ def report(scene: Scene) -> Outcome:
         _summary(figures, scene["cut"]),
         el("p", figures.on_decisions),
         *(_changes(bank) if bank.is_changed else ()),
-        el(
-            "div.gallery",
-            *(plotly_graph(figures.test_plot(verb)) for verb in ("information", "error", "expected")),
-        ),
+        gallery(map(figures.test_plot, ("information", "error", "expected"))),
         el("h2", "Findings, worst first" if found else "No item breaks a rule"),
         *(finding_block(each, case_row, len(each.cases), about=about) for each in found),
-        el(
-            "div.gallery",
-            *(plotly_graph(still_item_plot(name, bank.current[name])) for name in flagged[:_MOST_PLOTS]),
-        ),
+        gallery(still_item_plot(name, bank.current[name]) for name in flagged[:_MOST_PLOTS]),
         el("h2", "Wright map"),
         wright_map(
             bank.current,
@@ -154,7 +148,7 @@ def report(scene: Scene) -> Outcome:
         table(["Item", *details, "Model", *_KEYS, "Share at the cut"], rows, "prose" * bool(details)),
         el("h2", "From sum score to θ"),
         *sums_table(bank.current, figures.after.value("expected")),
-        el("h2", "How the bank was read"),
+        el("h2", "Where the items come from"),
         *account(bank),
     )
     return Outcome(scene, download=Download("bank-review.html", tree=tree))

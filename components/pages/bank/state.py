@@ -55,9 +55,11 @@ class OpenBank:
     mark: str = ""
     """It names the bank in links, whatever is changed later."""
     described: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By item and by title, what the user has typed in the owner's columns."""
+    """By item and by title, what the user has put in the owner's columns. An item may be yet to come."""
     counts_from: int | None = None
     """What people write for the lowest rating, if the user has said so."""
+    additions: Sequence[str] = ()
+    """For each fit on anchors that added or updated items, what it did and on what that rests."""
     store: Cache | None = field(default=None, compare=False, repr=False)
     """Where a server lets it keep what is worked out from its items."""
 
@@ -166,6 +168,7 @@ def _dump(bank: OpenBank) -> Stored:
         "mark": bank.mark,
         "described": bank.described,
         "counts_from": bank.counts_from,
+        "additions": bank.additions,
     }
 
 
@@ -195,6 +198,7 @@ def _load(stored: Stored) -> OpenBank:
         stored.get("mark", ""),
         stored.get("described", {}),
         stored.get("counts_from"),
+        tuple(stored.get("additions", ())),
     )
 
 

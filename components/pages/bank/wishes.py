@@ -38,8 +38,8 @@ OF_ONE_BANK: tuple[AnyField, ...] = (
 """They mean nothing for another bank. A `most` of 0 is no bound."""
 FIELDS: tuple[AnyField, ...] = (
     Count("size", _USUAL, _lengths, symbol="N", label="items in the form", limits=(1, LONGEST)),
-    Number("low", 0.0, levels, symbol="From", label="level θ", limits=(-12, 12)),
-    Number("high", 2.0, levels, symbol="To", label="level θ", limits=(-12, 12)),
+    Number("low", -1.0, levels, symbol="From", label="level θ", limits=(-12, 12)),
+    Number("high", 1.0, levels, symbol="To", label="level θ", limits=(-12, 12)),
     Whole("pool", 1, (1, 10**6), in_link=False),
     *OF_ONE_BANK,
 )

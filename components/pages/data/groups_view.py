@@ -23,9 +23,9 @@ from ...widgets.files import task_button
 from ...widgets.tables import note, scrolling, sentence, table
 from ...widgets.words import counted, percent
 from ..advising import name_button
+from ..gallery import gallery
 from . import groups_plots, groups_ranking
 from .document import COUNTING_STEPS, OpenAnalysis
-from .report_plots import gallery
 from .state import fitted_item
 
 _FEW_PERSONS, _MOST_IN_A_REPORT = 200, 20

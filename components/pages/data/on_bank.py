@@ -20,12 +20,14 @@ from ...live.page import Outcome, Upload
 from ...live.scene import Scene
 from ...widgets.controls import action, button
 from ...widgets.words import counted, listed
-from ..bank.state import BANK
+from ..bank.state import BANK, short_model
 from .anonymity import masks_for
 from .document import OpenAnalysis
 from .on_bank_dialog import refusal, result
 from .rereading import responses_again
 from .state import ANALYSIS
+
+_MOST_NAMED = 60
 
 
 def _fitting(opened: OpenAnalysis, *arguments: object) -> dict[str, str]:
@@ -53,13 +55,31 @@ def _state_of(bank: Bank, names: Sequence[str]) -> str:
     return mark_of(under_names(bank, {x: x for x in names if x in bank}).with_population(0, 1).to_dict())
 
 
-def _adding(growth: Growth, fitted: Bank, bank: Bank, is_primary: bool) -> list[Node]:
+def _basis(growth: Growth, drifted: Sequence[str], source: str, persons: int) -> str:
+    """What the bank keeps of how its new items came onto its scale."""
+    fit = growth.fit
+    lists = {
+        f"Held at the bank's values ({len(fit.anchors):,})": fit.anchors,
+        "Held although they drifted": drifted,
+        "Freed": growth.freed,
+        "Not held, for another key or other categories": growth.differing,
+    }
+    return " ".join(
+        [
+            f"Fitted as {short_model(growth.model)} to the {persons:,} persons of {source}, whose θ on the"
+            f" bank's scale has {fit.bank.population}.",
+            *(f"{title}: {listed(names, most=_MOST_NAMED)}." for title, names in lists.items() if names),
+        ]
+    )
+
+
+def _adding(growth: Growth, fitted: Bank, bank: Bank, basis: str, is_primary: bool) -> list[Node]:
     """The buttons carry the items, so that nothing has to be fitted again."""
     held = [growth.in_bank[name] for name in growth.fit.anchors]
     new, changed = under_names(fitted, {x: x for x in growth.new}), Bank(renewed(growth, bank))
 
     def adding(label: str, changes: Bank, classes: str = "") -> Node:
-        does = action("grow-bank", held, _state_of(bank, held), new.to_dict(), changes.to_dict())
+        does = action("grow-bank", held, _state_of(bank, held), new.to_dict(), changes.to_dict(), basis)
         return button(label, does, data_with=BANK.name, classes=f"long {classes}")
 
     updating = f"update {counted(len(changed), 'freed item')}"
@@ -97,6 +117,8 @@ def fit_on_bank(scene: Scene, upload: Upload, freed: Sequence[str] = (), model: 
     ]
     faults = (x for x in reversed(scale.findings) if x.severity != "note")
     fitted = masks_for(opened.analysis, responses.rare).in_bank(fit.bank)
+    drifted = [fit.anchors[i] for i in drifted_places(drift)]
+    basis = _basis(growth, drifted, opened.title_of(scale), scale.n_persons)
     shown = result(
         bank,
         growth,
@@ -105,13 +127,15 @@ def fit_on_bank(scene: Scene, upload: Upload, freed: Sequence[str] = (), model: 
         {name: each.title for each in faults for name in each.items},
         list(filter(None, cautions)),
         lambda freed, is_menu=False: _fitting(opened, freed, *[model] * (not is_menu)),
-        _adding(growth, fitted, bank.current, not drifted_places(drift)) if fit.converged else [],
+        _adding(growth, fitted, bank.current, basis, not drifted) if fit.converged else [],
     )
     return Outcome(scene, dialog=shown)
 
 
-def grow_bank(scene: Scene, held: Sequence[str], state: str, new: Stored, changed: Stored) -> Outcome:
-    """The `new` and the `changed` items are on the scale of the `held` ones, as they were in that `state`."""
+def grow_bank(
+    scene: Scene, held: Sequence[str], state: str, new: Stored, changed: Stored, basis: str
+) -> Outcome:
+    """Add items that were fitted on the `held` ones, unless those are no longer in that `state`."""
     opened, added, updated = scene.document(BANK), Bank.from_dict(new), Bank.from_dict(changed)
     is_taken = any(name in opened.listed and opened.listed[name] != added[name] for name in added)
     if is_taken or _state_of(opened.current, held) != state:
@@ -120,8 +144,16 @@ def grow_bank(scene: Scene, held: Sequence[str], state: str, new: Stored, change
         )
     check_count(len({*opened.listed, *added}))
     done: Mapping[str, Bank] = {"Added": added, "Updated": updated}
-    told = [
-        f"{verb} {counted(len(own), 'item')}: {listed(own, most=4)}." for verb, own in done.items() if own
-    ]
-    grown_bank = replace(opened, edits=opened.edits.edited(added).edited(updated))
-    return Outcome(scene.write(BANK, grown_bank), " ".join([*told, "Undo takes that back."]), go_to="./bank")
+
+    def told(most: int) -> list[str]:
+        return [
+            f"{verb} {counted(len(own), 'item')}: {listed(own, most=most)}."
+            for verb, own in done.items()
+            if own
+        ]
+
+    additions = tuple(dict.fromkeys([*opened.additions, " ".join([*told(_MOST_NAMED), basis])]))
+    grown_bank = replace(opened, edits=opened.edits.edited(added).edited(updated), additions=additions)
+    return Outcome(
+        scene.write(BANK, grown_bank), " ".join([*told(4), "Undo takes that back."]), go_to="./bank"
+    )

@@ -12,12 +12,13 @@ from ...live.scene import Scene
 from ...live.wording import words
 from ...widgets.terms import terms_in
 from ..advising import finding_block
+from ..gallery import gallery
 from . import card, findings_view, groups_view, persons_view
 from .class_view import caution
 from .document import COUNTING_STEPS, OpenAnalysis
 from .report_call import python_call
 from .report_methods import methods
-from .report_plots import gallery, precision_plots
+from .report_plots import precision_plots
 from .report_summary import summary
 from .state import ANALYSIS
 from .statistics_tables import meanings, shown

@@ -1,20 +1,9 @@
 """The plots of a report. They are plain SVG, so the file is small, opens at once and needs no script."""
 
-from collections.abc import Iterable
-
 from irtcore.results.scale import Scale
 
-from ...live.nodes import Node, el
 from ...plots.axes import error_axis, from_zero, theta_axis
 from ...plots.plot import Plot
-from ...plots.svg import svg_figure
-
-
-def gallery(plots: Iterable[Plot]) -> Node:
-    figures = list(map(svg_figure, plots))
-    for figure in figures:
-        del figure[1]["id"]  # Every item's plots have the same names.
-    return el("div.gallery", *figures)
 
 
 def precision_plots(scale: Scale) -> list[Plot]:

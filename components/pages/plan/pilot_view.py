@@ -59,6 +59,8 @@ def _simulated(plan: Plan, persons: int, seed: int) -> Pilot | str:
 def _say(items: float, persons: float, margin: float, wanted: float, needed: float, fewest: float) -> str:
     if items < FEWEST_ITEMS:
         return f"Fewer than {FEWEST_ITEMS} items say too little about the persons to plan a pilot on."
+    if fewest == np.inf:
+        return "With guessing, no margin holds for items so steep. Plan with a lower slope, or simulate."
     goal = f"For ±{number(wanted)} you need about {needed:,.0f}."
     if persons < fewest:
         return (
@@ -82,7 +84,7 @@ def _by_persons(scene: Scene, for_one: Margins, fewest: Array, needed: Array) ->
     plot.cursor(persons, "persons")
     plot.curve("Margin", sizes, margins, "apart-0")
     plot.dot(persons, np.where(persons < fewest, np.nan, for_one.among(persons).difficulty), "apart-0")
-    planned.mark_goal(plot, scene.live("margin"), needed)
+    planned.mark_goal(plot, scene.live("margin"), np.where(np.isinf(needed), np.nan, needed))
     return plot
 
 
@@ -141,6 +143,7 @@ def frame(scene: Scene) -> Frame:
     plots = _by_persons(scene, for_one, fewest, needed), _recovered(scene, plan, margins, is_promised)
     for plot in plots:
         plot.cover(is_short, el("p", f"A pilot needs {FEWEST_ITEMS} items or more."))
+    plots[0].cover(np.isinf(fewest) & ~is_short, el("p", "No margin is promised."))
     within: Node = None
     remarks: Node = None
     if scene["seed"] and not held(is_short):
@@ -173,7 +176,7 @@ def frame(scene: Scene) -> Frame:
         [
             figure(
                 "Persons needed",
-                each(lambda n, no: NOTHING if no else f"{n:,.0f}", needed, is_short),
+                each(lambda n, no: NOTHING if no else f"{n:,.0f}", needed, is_short | np.isinf(needed)),
                 id="needed",
             ),
             el(

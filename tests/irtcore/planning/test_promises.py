@@ -137,3 +137,11 @@ def test_no_promise_is_made_where_it_would_be_broken(plan):
     ]
     assert np.mean(within) / plan.items < 0.85
     assert pilot.persons_for(plan, for_one, 5) >= pilot.fewest_persons(plan, for_one) > 50
+
+
+def test_no_pilot_is_large_enough_for_a_promise_on_steep_items_with_guessing():
+    plan = Plan(6, slope=3, options=2)
+    for_one = pilot.margins_for_one_person(plan)
+    margin = for_one.among(1000).difficulty
+    assert np.mean([pilot.simulated(plan, 1000, x).count_within(plan, margin) for x in range(15)]) < 0.8 * 6
+    assert pilot.persons_for(plan, for_one, 5) == np.inf
