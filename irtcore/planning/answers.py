@@ -19,7 +19,7 @@ class Comparison(NamedTuple):
     """Over `COARSE`, on one more axis."""
 
     def reliability(self, times: Parameter = 1.0) -> Array:
-        """With so many `times` the items."""
+        """The reliability with so many `times` the items."""
         return STANDARD.eap_reliability(COARSE, self.information * np.asarray(times)[..., None])
 
     @property
@@ -42,7 +42,7 @@ def by_options(plan: Plan, counts: Iterable[float]) -> Comparison:
 
 
 def reliability_with(plan: Plan, categories: Array) -> Array:
-    """With each row's own number of `categories`, which one batch of items cannot hold."""
+    """The reliability with each row's own number of `categories`, which one batch cannot hold."""
     distinct = np.unique(categories).astype(int).tolist()
     return np.sum([plan.replace(categories=k).reliability() * (categories == k) for k in distinct], axis=0)
 

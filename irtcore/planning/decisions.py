@@ -52,7 +52,7 @@ def wrong_decisions(plan: Plan, cut: Parameter) -> WrongDecisions:
 
 
 def items_for_decisions(wrong: Array, allowed: Parameter) -> Array:
-    """From the share of wrong decisions at all `LENGTHS`: the length from which it stays within `allowed`.
+    """The length from which the share of `wrong` decisions, given at all `LENGTHS`, stays `allowed`.
 
     A shorter test may get there too, by a lucky rounding of its pass mark. It is NaN if the longest fails.
     """

@@ -14,7 +14,7 @@ _FROM_KNOTS = np.linalg.solve(np.vander(_KNOTS).T, np.vander(DIFFICULTIES, len(_
 
 
 def reliability_by_difficulty(plan: Plan) -> Array:
-    """At the `DIFFICULTIES`, for drawing. The curve is so smooth that a polynomial through a few will do."""
+    """The reliability at the `DIFFICULTIES`, for drawing, from a polynomial through a few of them."""
     return plan.replace(difficulty=_KNOTS).reliability(COARSE) @ _FROM_KNOTS
 
 
@@ -29,5 +29,5 @@ def items_for_reliability(plan: Plan, wanted: Parameter) -> Array:
 
 
 def best_difficulty(merits: Array) -> Array:
-    """From a merit for each of the `DIFFICULTIES`, on the last axis, which is kept."""
+    """The best of the `DIFFICULTIES`, from their merits on the last axis, which is kept."""
     return DIFFICULTIES[first_largest(merits, scale=1e3)][..., None]

@@ -37,7 +37,7 @@ class Margins(NamedTuple):
     """Of the difficulty, with the levels on one more axis."""
 
     def among(self, persons: Parameter) -> "Margins":
-        """From those for one person."""
+        """The margins for so many persons, from those for one."""
         root = np.sqrt(persons)
         return Margins(self.difficulty / root, self.slope / root, self.by_level / np.asarray(root)[..., None])
 
@@ -65,7 +65,7 @@ def _information(plan: Plan, joint: Array) -> Array:
 
 
 def margins_for_one_person(plan: Plan) -> Margins:
-    """From the expected information of the model that `simulated` fits.
+    """The margins that the expected information gives, for the model that `simulated` fits.
 
     Each item is taken as a regression on what the others show of θ. To that comes the error of the scale,
     since the pilot's persons are taken to have a mean of 0 and an SD of 1, which by chance they do not.
@@ -129,7 +129,7 @@ class Pilot(NamedTuple):
 
 
 def _with_options(responses: Responses, count: int) -> Responses:
-    """As if read from letters, so that the fit knows how many there are. It never asks which wrong one."""
+    """The responses as if read from letters, so that the fit knows how many options there are."""
     letters = list(ascii_uppercase[:count])
     picks = (responses.answers == 0).astype(np.int8).T
     chosen = {name: Chosen(letters, ["A"], own) for name, own in zip(responses.items, picks, strict=True)}

@@ -81,11 +81,11 @@ class Plan:
         return self.total(self.at(theta).information)
 
     def reliability(self, grid: Array = FINE) -> Array:
-        """That of EAP scores, as `Bank.reliability("eap")` gives it."""
+        """The reliability of EAP scores, as `Bank.reliability("eap")` gives it."""
         return STANDARD.eap_reliability(grid, self.information(grid))
 
     def average_score(self) -> Array:
-        """As a share of the highest."""
+        """The persons' mean sum, as a share of the highest."""
         return self.total(self.at(COARSE).expected) @ normal_weights(COARSE) / self.highest_score
 
     @property
@@ -98,7 +98,7 @@ class Plan:
         return levels[LEVELS[levels].argsort(kind="stable")]
 
     def difficulties(self) -> Array:
-        """Those of a single plan's items."""
+        """The difficulties of a single plan's items."""
         return np.asarray(self.levels.b)[self.item_levels(), 0]
 
     def bank(self) -> Bank:

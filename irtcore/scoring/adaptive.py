@@ -27,7 +27,7 @@ Answering = Callable[[int, Array], Array | None]
 
 
 class Sittings(NamedTuple):
-    """Persons are on the first axis, and on the second is the number of answers so far."""
+    """Adaptive tests, with persons on the first axis and the number of answers so far on the second."""
 
     best: Array
     """Positions in the bank of the best items not yet asked (last axis), or `NO_ITEM`. The first is next."""
@@ -51,7 +51,7 @@ class Sittings(NamedTuple):
 
 
 def _grid_for(bank: Bank) -> Array:
-    """It reaches as far as answers can pull the posterior, and is as fine as they can make it narrow."""
+    """A grid as wide as answers can pull the posterior, and as fine as they can make it narrow."""
     mean, sd = bank.population.mean, bank.population.sd
     bends = [np.broadcast_arrays(*items.bends()) for _, items in bank.stacks]
     farthest = max(np.abs(places - mean).max(initial=0, where=slopes > 0.01) for places, slopes in bends)

@@ -36,7 +36,7 @@ def as_code(value: float) -> float:
 
 
 def written_code(turned: Mapping[str, float], item: str, code: float) -> float:
-    """`Responses.written`, for those who keep only `turned`."""
+    """The code that `Responses.written` gives, for callers that keep only `turned`."""
     return as_code(turned[item] - code if item in turned else code)
 
 

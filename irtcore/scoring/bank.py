@@ -79,7 +79,7 @@ class Bank(BankCurves):
         rules: Mapping[str, Rule] | None = None,
         details: Details | None = None,
     ) -> "Bank":
-        """From the `names` in order, their `stacks`, a `population`, `labels`, `rules` and `details`.
+        """A bank of the `names` in order, their `stacks`, a `population`, `labels`, `rules` and `details`.
 
         >>> Bank.from_stacks(["easy", "hard"], bank.stacks, {})
         <Bank of 2 items: easy, hard>
@@ -278,7 +278,7 @@ class Bank(BankCurves):
         return Bank.from_stacks(names, self.stacks, labels, self.population, rules, self.details)
 
     def to_dict(self) -> dict[str, object]:
-        """Plain lists and texts, fit for JSON.
+        """The bank as plain lists and texts, fit for JSON.
 
         >>> bank.to_dict()["names"]
         ['q1', 'q2']

@@ -103,7 +103,10 @@ def _refuse_scores_for_options(coded: Sequence[tuple[Column, Coding]]) -> None:
 def _question_lowest_code(
     bank: Stacked, codings: Mapping[int, Coding], categories: Array, lowest: int, reading: Reading
 ) -> None:
-    """Answers from 1 leave a bank's 0 unused but for slips, and answers from 0 leave its top code so."""
+    """Ask which code is the lowest, where the answers leave it in doubt.
+
+    Answers from 1 leave a bank's 0 unused but for slips, and answers from 0 leave its top code so.
+    """
     if lowest not in (0, 1) or all(len(coding.codes) == 2 for coding in codings.values()):
         return
     ends = [coding.by_code[(max if lowest else min)(coding.by_code)] for coding in codings.values()]

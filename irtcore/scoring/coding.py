@@ -37,12 +37,12 @@ class Coding:
 
     @property
     def is_reversed(self) -> bool:
-        """Its lowest category is written with its highest number."""
+        """Whether its lowest category is written with its highest number."""
         return self.numbers[0] > self.numbers[-1]
 
     @property
     def options(self) -> Sequence[str]:
-        """Those that it is known to have, if it is multiple choice. The right ones come last."""
+        """The options that a multiple-choice item is known to have, with the right ones last."""
         if self.rule.key:
             return (*self.rule.wrong, *self.rule.key)
         return () if self.is_ordered else self.labels
@@ -85,7 +85,7 @@ class Coding:
 
     @cached_property
     def by_code(self) -> dict[float, int]:
-        """Joined words do not tell which codes they had, so such an item takes only its words."""
+        """Each code's category. Joined words do not tell their codes, so such an item takes only words."""
         is_joined = self.is_ordered and any(JOINER in label for label in self.labels)
         has_blank = not self.is_ordered and BLANK in self.labels and bool(self.by_number)
         return (
@@ -96,7 +96,7 @@ class Coding:
 
     @cached_property
     def has_marks(self) -> bool:
-        """Its labels are marks such as 0 and 2.5, which the answers hold in place of codes."""
+        """Whether its labels are marks such as 0 and 2.5, which the answers hold in place of codes."""
         return all(map(label_numbers, self.labels)) and any(x % 1 for x in self.by_number)
 
     @property
@@ -155,7 +155,7 @@ class Coding:
 
 
 def codings_of(bank: Stacked) -> list[Coding]:
-    """One for each item, in order."""
+    """The coding of each item, in order."""
     found = {}
     for positions, items in bank.stacks:
         rising = items.slope > 0 if isinstance(items, Item) else False

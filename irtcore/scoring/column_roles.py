@@ -8,7 +8,7 @@ from .answer_scales import Recoding
 
 @dataclass(frozen=True)
 class Roles:
-    """Columns go by their titles. Every column that is not named is left out."""
+    """What each column is for, by its title. Every column that is not named is left out."""
 
     items: tuple[str, ...]
     ids: tuple[str, ...] = ()

@@ -46,7 +46,10 @@ def _counted(bank: Bank) -> Reaching:
 
 
 def _between_nodes(values: Array) -> Array:
-    """At the middles of the stretches, by parabolas: lines would be off by much of a long test's error."""
+    """The values at the middles of the stretches, by parabolas.
+
+    Lines would be off by much of a long test's error.
+    """
     along = (_MIDDLES - _NODES[0]) / (_NODES[1] - _NODES[0]) % 1
     bend = np.interp(_MIDDLES, _NODES[1:-1], np.diff(values, 2))
     return np.interp(_MIDDLES, _NODES, values) - along * (1 - along) / 2 * bend

@@ -32,7 +32,7 @@ def details_of(details: Details, title: str) -> Sequence[str]:
 
 
 def details_at(details: Details, positions: Array) -> dict[str, list[str]]:
-    """Those of the items at `positions`, where −1 stands for an item that has none."""
+    """The details of the items at `positions`, where −1 stands for an item that has none."""
     return {title: np.array([*cells, ""], object)[positions].tolist() for title, cells in details.items()}
 
 
@@ -52,7 +52,7 @@ def edited_details(details: Details, sources: Array, new: Details, places: Array
 
 
 def with_texts(details: Details, texts: Mapping[int, Mapping[str, str]], count: int) -> Details:
-    """For `count` items, with other `texts` for those at some positions, also under new titles."""
+    """The details of `count` items, with other `texts` at some positions, also under new titles."""
     changed = {
         title: list(details.get(title, [""] * count)) for title in dict.fromkeys(chain(*texts.values()))
     }

@@ -21,7 +21,7 @@ class Forms:
 
     @property
     def mean_information(self) -> Array:
-        """Of shape (rows, 1), and NaN where there is no form."""
+        """Each form's mean information in its range, of shape (rows, 1), or NaN where there is none."""
         return np.where(self.positions[:, :1] < 0, np.nan, self.means.sum(axis=1, keepdims=True))
 
     @cached_property
@@ -30,11 +30,11 @@ class Forms:
 
     @cached_property
     def items(self) -> Bank:
-        """Those that any row has."""
+        """The items that are in any row's form."""
         return self.bank.taken(self._used)
 
     def information(self, theta: Array) -> Array:
-        """Of shape (rows, points), and NaN where there is no form."""
+        """Each form's information, of shape (rows, points), or NaN where there is none."""
         is_in = np.array([np.isin(self._used, row) for row in self.positions], float)
         return np.where(self.positions[:, :1] < 0, np.nan, is_in @ self.items.item_information(theta).T)
 
@@ -47,7 +47,7 @@ class Candidates:
         self._rankings = list(map(ranking_by, self.means))
 
     def best(self, lengths: Array, blueprint: Blueprint) -> Forms:
-        """There is one length, or one range, or as many of both."""
+        """The best form for each row. There is one length, or one range, or as many of both."""
         width = min(int(lengths.max()), len(self.bank))
         choices = np.full((len(self.means), width), -1)
         for row, ranking in zip(choices, self._rankings, strict=True):

@@ -16,7 +16,7 @@ _ATTRIBUTE = "irtcore.history"
 
 @dataclass(frozen=True)
 class History:
-    """Of one item, as `Responses` has it."""
+    """What reading did to one item, as `Responses` has it."""
 
     codes: Sequence[float]
     """Those of the scale. Any other in its column shows that the table was changed since."""
@@ -31,7 +31,10 @@ class History:
 
 
 def attach(frame: "pd.DataFrame", histories: Mapping[str, History]) -> None:
-    """As one text, since pandas copies the attributes deeply at every step, and may save them as JSON."""
+    """Put the items' histories into a DataFrame's attributes.
+
+    They are one text, since pandas copies the attributes deeply at every step, and may save them as JSON.
+    """
     stored = [
         [name, x.codes, x.turned, [*x.labels.items()], [*x.recoding.items()], x.rule]
         for name, x in histories.items()

@@ -16,7 +16,7 @@ _SAME = 1e-9
 
 
 class MeanScores(NamedTuple):
-    """For a right-or-wrong item these are shares right. Each has shape (..., 1)."""
+    """Mean scores of shape (..., 1). For a right-or-wrong item these are shares right."""
 
     first: Array
     second_if_fair: Array
@@ -45,7 +45,7 @@ class MeanScores(NamedTuple):
 
 
 def mean_scores(first: BaseItem, second: BaseItem, mean: ArrayLike) -> MeanScores:
-    """Of a group with θ ~ N(0, 1) on the item `first`, and one with θ ~ N(`mean`, 1) on `second`.
+    """The mean scores of a group with θ ~ N(0, 1) on `first`, and of one with N(`mean`, 1) on `second`.
 
     The items and the mean may be batches of shape (..., 1).
 

@@ -32,7 +32,7 @@ class Indicators(NamedTuple):
     """A column for each of `rows`, and a last one of ones for what all have in common."""
 
     def within(self, run: slice) -> "Indicators":
-        """Those of a run of persons, who are numbered from its start."""
+        """The indicators of a run of persons, who are numbered from its start."""
         if isinstance(self.persons, slice):
             return self._replace(values=self.values[run])
         own = slice(*self.persons.searchsorted([run.start, run.stop]))

@@ -41,7 +41,7 @@ def with_options_respelled(
 
 
 def _case_tells(column: Column, key: Sequence[str], reading: Reading) -> bool:
-    """Case counts only where it parts three common options, as AA, Aa and aa."""
+    """Whether letter case parts three common options, as it does AA, Aa and aa."""
     right = set(map(meaning, key))
     common = (column.answer(place) for place, times in column.used.items() if 10 * times > len(column.cells))
     spellings = {text for text in common if meaning(text) in right and len(text) > 1}

@@ -50,7 +50,9 @@ def _only_one(numbers: Array) -> int | None:
 
 
 class Likelihoods:
-    """Tables here have one row for each category of each item, in order, and one column for each node.
+    """The likelihoods of many persons' answers over a grid of θ.
+
+    Tables here have one row for each category of each item, in order, and one column for each node.
 
     `booklets` numbers the persons who took about the same items, so that no time goes into the others.
     """

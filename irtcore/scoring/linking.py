@@ -16,7 +16,7 @@ _MOST_STEPS, _LONGEST_STEP, _SETTLED = 200, 0.5, 1e-8
 
 
 class Link(NamedTuple):
-    """θ* = stretch · θ + shift. Both may be arrays that broadcast against the items.
+    """A change of scale, θ* = stretch · θ + shift. Both may be arrays that broadcast against the items.
 
     >>> Link(2, 1).item(make_item("2pl", a=3, b=0.5))
     Item(a=1.5, b=2)

@@ -10,7 +10,7 @@ from .responses import Responses
 
 @dataclass(frozen=True, eq=False)
 class MarkSheet:
-    """Persons and items are in the order of the file."""
+    """The marks of persons on items, both in the order of the file."""
 
     items: list[str]
     """Those that all answered alike are among them."""

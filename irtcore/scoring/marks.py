@@ -49,7 +49,7 @@ class Changes(NamedTuple):
 
 
 def changes(before: Marks, after: Marks, pass_mark: float | None) -> Changes:
-    """Marks are compared in percent, since dropping a question changes what they are out of."""
+    """Whose result changes. Marks are compared in percent, since a dropped question lowers the most."""
     passed, passes = (x.passes(np.inf if pass_mark is None else pass_mark) for x in (before, after))
     return Changes(
         exceeds(after.percent, before.percent),

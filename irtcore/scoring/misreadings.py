@@ -20,7 +20,7 @@ _LEAST_LOG_CHANCE = np.log(1e-3)
 
 
 def _log_chances(bank: Stacked, positions: Sequence[int]) -> list[Array]:
-    """For each item, of shape (categories, points)."""
+    """Each item's log probabilities, of shape (categories, points)."""
     rows, found = np.full(len(bank.names), -1), dict[int, Array]()
     rows[list(positions)] = range(len(positions))
     for places, items in cut_to_size(moved(bank.stacks, rows), len(_Z)):
@@ -30,7 +30,10 @@ def _log_chances(bank: Stacked, positions: Sequence[int]) -> list[Array]:
 
 
 def _log_joint(log_chances: Sequence[Array], categories: Array) -> Array:
-    """Of each person's answers and each θ. A category below `NO_ANSWER` is one that its item cannot have."""
+    """The log probability of each person's answers and each θ.
+
+    A category below `NO_ANSWER` is one that its item cannot have.
+    """
     total = np.tile(np.log(normal_weights(_Z)), (categories.shape[1], 1))
     for log_p, row in zip(log_chances, categories, strict=True):
         table = np.vstack([log_p, np.full(len(_Z), -np.inf), np.zeros(len(_Z))])

@@ -66,7 +66,7 @@ def _as_chosen(scored: Column, chosen: Chosen, has_blank: bool) -> Column:
 
 
 def _once_read(coding: Coding, is_scored: bool) -> Coding:
-    """Reading has settled the empty cells, and applied any key."""
+    """The coding for answers whose reading has settled the empty cells, and applied any key."""
     rule = coding.rule._replace(key=() if is_scored else coding.rule.key, blanks_are_wrong=False)
     return coding if rule == coding.rule else replace(coding, rule=rule)
 

@@ -89,7 +89,7 @@ def _interpolated(nodes: Array, values: Array) -> tuple[Peaks, Array]:
 
 
 def _departure_rate(parts: Sequence[Answered], theta: Array) -> Array:
-    """At θ of shape (rows, points)."""
+    """The rate at which the departure grows, at θ of shape (rows, points)."""
     if not any(departs(items) for items, _ in parts):
         return np.zeros(theta.shape)
     each = [(*item_rates(items, theta[..., None]), categories > NO_ANSWER) for items, categories in parts]
@@ -99,7 +99,10 @@ def _departure_rate(parts: Sequence[Answered], theta: Array) -> Array:
 
 
 def _departure(parts: Sequence[Answered], start: Array, end: Array, unit: float) -> Array:
-    """From one θ to another in each row. The rule is symmetric, so peaks that mirror each other tie."""
+    """The departure from one θ to another in each row.
+
+    The rule is symmetric, so peaks that mirror each other tie.
+    """
     distance, total = np.nan_to_num(end - start)[:, None], np.zeros(len(start))
     if not distance.any() or not any(departs(items) for items, _ in parts):
         return total
@@ -205,7 +208,7 @@ def _contenders(rows: Array, height: Array, margin: Array | float, count: int) -
 
 @np.errstate(all="ignore")  # Curves may be infinite or level. What that spoils is searched exactly.
 def highest_peaks(patterns: Patterns, grid: Array, block: Block, *, weighted: bool) -> Estimate:
-    """For each row of a block. All is NaN where a curve is as high at an end of the grid."""
+    """The highest peak of each row of a block, or NaN where it is as high at an end of the grid."""
     values, is_departed = block.log_likelihood, weighted and np.any(block.departure)
     if weighted:
         values = values + (block.log_information / 2 + block.departure)

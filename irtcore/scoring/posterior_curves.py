@@ -38,7 +38,7 @@ class PosteriorCurves:
 
     @cached_property
     def density(self) -> Array:
-        """NaN for a case that cannot occur."""
+        """The posterior density, or NaN for a case that cannot occur."""
         joint, areas = self._areas
         return joint / areas[..., -1:]
 

@@ -44,7 +44,7 @@ class Posterior:
 
     @cached_property
     def weights(self) -> Array:
-        """NaN for a response that cannot occur."""
+        """The posterior weights, or NaN for a response that cannot occur."""
         joint, _ = self._scaled
         with np.errstate(invalid="ignore"):
             return joint / joint.sum(axis=-1, keepdims=True)

@@ -12,7 +12,7 @@ FEWEST_TO_SHOW = 5
 
 
 def rare_answers(items: Sequence[Column]) -> frozenset[str]:
-    """Their meanings. A person counts once, however many items got the same words.
+    """The meanings of the rare answers. A person counts once, however many items got the same words.
 
     What the file's own value labels name was offered to everyone, and so is never among them.
     """

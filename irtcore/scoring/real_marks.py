@@ -38,7 +38,7 @@ def turned_marks(marks: Column) -> Column:
 
 
 def as_right_or_wrong(column: Column, points: Array) -> Column:
-    """1 for full marks, and 0 for less. There are `points` for each place."""
+    """Scores of 1 for full marks and 0 for less. There are `points` for each place."""
     points = np.where(np.isfinite(points), points, np.nan)
     full = (column.marking and column.marking.full) or np.fmax.reduce(points, initial=0) or 1
     return holding(column, np.where(np.isnan(points), np.nan, points >= full))

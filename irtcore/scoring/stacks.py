@@ -33,7 +33,7 @@ class Rule(NamedTuple):
 
     @classmethod
     def from_list(cls, stored: Sequence[Any]) -> "Rule":
-        """As JSON gives it back."""
+        """A rule from the list that JSON gives back."""
         key, wrong, missing, *rest = stored
         return cls(tuple(key), tuple(wrong), tuple(missing), *rest)
 

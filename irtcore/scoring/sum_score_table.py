@@ -68,7 +68,7 @@ def _written(labels: Sequence[str], lowest_score: int, n_categories: int) -> tup
 
 
 def counting_of(bank: Stacked, lowest_code: int | None = None) -> Counting:
-    """Answers count as the items' codes. `lowest_code` is what people write for the lowest of them.
+    """How a bank's answers count: as their codes, of which people write the lowest as `lowest_code`.
 
     Beside ratings, it leaves the items that are right or wrong as they are.
     """
@@ -96,7 +96,7 @@ def counting_of(bank: Stacked, lowest_code: int | None = None) -> Counting:
 
 
 def _grid(bank: Stacked) -> Array:
-    """In standard deviations, and as fine as the narrowest posterior needs."""
+    """A grid in standard deviations that is as fine as the narrowest posterior needs."""
     theta = bank.population.at(np.linspace(-_REACH, _REACH, _FEWEST_POINTS))[:, None]
     each = (items.at(theta).information.sum(axis=1) for _, items in cut_to_size(bank.stacks, len(theta)))
     precision = 1 + np.max(sum(each)) * bank.population.sd**2
@@ -144,7 +144,7 @@ def open_lowest_score(bank: Stacked) -> int | None:
 
 
 def counted_from(stacks: Sequence[Stack], lowest_score: int) -> list[Stack]:
-    """With that lowest score for every rating item."""
+    """The stacks with that lowest score for every rating item."""
     return [
         Stack(positions, items.replace(lowest_score=lowest_score) if items.n_categories > 2 else items)
         for positions, items in stacks

@@ -82,7 +82,10 @@ def _with_sum(responses: Responses, title: str, parts: Sequence[str]) -> Respons
 
 
 def with_sums(responses: Responses, reading: Reading, recode: Mapping[str, Recoding]) -> Responses:
-    """With the `sums` of the reading in the place of their parts. One missing part leaves a sum missing."""
+    """The responses with the `sums` of the reading in the place of their parts.
+
+    One missing part leaves a sum missing.
+    """
     for title, parts in _asked_for(responses, reading).items():
         given = responses.answers[:, [responses.items.index(name) for name in parts]] > NO_ANSWER
         note = f"{quoted(title)} is the sum of {some(parts)}."

@@ -43,7 +43,10 @@ def _unused_categories(responses: Responses) -> list[str]:
 
 
 def _why_alike(responses: Responses, names: list[str]) -> list[str]:
-    """Under a key, persons may have the same score and yet have given different answers."""
+    """Why an item tells nothing of the persons.
+
+    Under a key, persons may have the same score and yet have given different answers.
+    """
     keyed = [name for name in names if name in responses.chosen]
     unchosen = [x for x in keyed if set(responses.chosen[x].key).isdisjoint(responses.chosen[x].options)]
     easy, others = [x for x in keyed if x not in unchosen], [x for x in names if x not in keyed]

@@ -55,13 +55,13 @@ def _with_middles(grid: Array) -> Array:
 
 
 def _integral(rates: Array, grid: Array) -> Array:
-    """From the first point of the grid to each, by Simpson's rule. `rates` has the middles too."""
+    """The integral from the grid's first point to each, by Simpson's rule. `rates` has the middles too."""
     cells = (rates[..., :-1:2] + 4 * rates[..., 1::2] + rates[..., 2::2]) * (np.diff(grid) / 6)
     return np.insert(cells.cumsum(axis=-1), 0, 0, axis=-1)
 
 
 def departure_of_tests(batches: Sequence[ModelItem], grid: Array) -> Array:
-    """Along a grid, for items that may be batches of shape (..., 1)."""
+    """The departure along a grid, for items that may be batches of shape (..., 1)."""
     if not any(map(departs, batches)):
         return np.zeros(len(grid))
     points = _with_middles(grid)
@@ -70,7 +70,7 @@ def departure_of_tests(batches: Sequence[ModelItem], grid: Array) -> Array:
 
 
 class Departures:
-    """Along a grid, for persons who were each given some of the same items."""
+    """The departures along a grid, for persons who were each given some of the same items."""
 
     def __init__(self, stacks: Iterable[Stack], count: int, grid: Array) -> None:
         points = _with_middles(grid)
@@ -81,7 +81,7 @@ class Departures:
         self.rates = self.shares * rates
 
     def of(self, given: Array) -> Array:
-        """`given` says, for persons × items, which were answered."""
+        """The departures of persons, from which items (last axis) they were `given`."""
         sets = (given[:1] if given.all() else given).astype(float)
         rates = sets @ self.rates / (sets @ self.shares + np.finfo(float).tiny)
         return np.broadcast_to(_integral(rates, self.grid), (len(given), len(self.grid)))

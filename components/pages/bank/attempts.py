@@ -38,7 +38,7 @@ def attempt(upload: Upload, answers: Answers) -> Trial:
 
 
 def completed(upload: Upload, trial: Trial) -> Trial:
-    """With some answer that works for each open question, so that there is a curve to show."""
+    """The trial with some answer that works for each open question, so that there is a curve to show."""
     asked, answers, last = trial.problem, trial.reading.answers, trial
     if isinstance(asked, ChoiceNeeded) and asked.keyword in (*ABOUT_CURVES, "D"):
         for option in asked.options:
@@ -49,7 +49,7 @@ def completed(upload: Upload, trial: Trial) -> Trial:
 
 
 def answered(answers: Answers, keyword: str, subject: str, value: str) -> Answers:
-    """With one more answer. Its `subject` is a column or an item, or "" for the whole file."""
+    """The answers with one more, whose `subject` is a column or an item, or "" for the whole file."""
     earlier = answers.get(keyword)
     if keyword == "model":
         models = earlier if isinstance(earlier, Mapping) else {"": earlier} if earlier else {}

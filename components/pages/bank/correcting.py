@@ -12,7 +12,7 @@ from .state import OpenBank, Origin
 
 
 def _edited_alike(old: ModelItem, edited: ModelItem, new: ModelItem) -> ModelItem:
-    """`new`, with each value that the user had changed in `old`."""
+    """The `new` item, with each value that the user had changed in the `old` one."""
     if type(new) is not type(old) or new.n_categories != old.n_categories:
         raise InputError("It is another kind of item now.")
     changes = {key: x for key, x in edited.arguments.items() if not np.array_equal(x, old.arguments[key])}

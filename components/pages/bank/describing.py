@@ -24,7 +24,7 @@ _LONGEST = 10_000
 
 
 def _texts(scene: Scene, name: str) -> dict[str, str]:
-    """Any bank can be given topics, and one with nothing else wording too."""
+    """An item's own columns, with an empty topic and wording where the bank has none."""
     bank = scene.document(BANK).listed
     texts = {title: cells[bank.position(name)] for title, cells in owners_details(bank.details).items()}
     topic = {} if any(map(sounds_like_a_topic, texts)) else {"Topic": ""}
@@ -78,7 +78,7 @@ def descriptions_in(scene: Scene, upload: Upload) -> Descriptions:
 
 
 def describe_all(scene: Scene, texts: Descriptions) -> Outcome:
-    """Rows for items that the bank lacks are kept too, since next year's items may bear those names."""
+    """Add the texts, also those of items that the bank lacks, since next year's may bear those names."""
     bank = scene.document(BANK).listed
     known = {title.casefold(): title for title in owners_details(bank.details)}
     texts = {

@@ -110,7 +110,7 @@ def remove_empty(scene: Scene) -> Scene:
 
 
 def reverse(scene: Scene, names: Iterable[str]) -> Scene:
-    """Only those that still run backwards, so that asking twice does no harm."""
+    """Reverse the items that still run backwards, so that asking twice does no harm."""
     bank = scene.document(BANK)
     items = {name: bank.listed[name] for name in map(bank.present_name, names)}
     mended = {

@@ -31,7 +31,7 @@ _VERBS = ("information", "expected")
 
 
 def axis_for(cut: float, mean: float, sd: float) -> Axis:
-    """It holds the cut and 99% of the population."""
+    """The θ axis that holds the cut and 99% of the population."""
     return theta_axis(cut, abs(mean) + 2.58 * sd)
 
 
@@ -69,7 +69,10 @@ class Totals:
 
 
 class Figures:
-    """Only the chosen item or the cut can be live, so the rest of the bank is evaluated once."""
+    """The numbers and plots of the open bank in a scene.
+
+    Only the chosen item or the cut can be live, so the rest of the bank is evaluated once.
+    """
 
     def __init__(self, scene: Scene) -> None:
         self.bank: OpenBank = scene.document(BANK)
@@ -139,7 +142,10 @@ class Figures:
         return decisions_in_words(*(self.reading.masked(x[:, None]) for x in shown))
 
     def _totals(self, bank: Bank) -> tuple[dict[str, Array], Array]:
-        """Of items that stand still. Points that only the chosen item needs are read off between theirs."""
+        """The curves of items that stand still, and their information over the population.
+
+        Points that only the chosen item needs are read off between theirs.
+        """
         theta = np.union1d(self._points.round(10), self._persons)
         totals = dict(zip(_VERBS, bank.totals(theta, *_VERBS), strict=True))
         curves = {verb: np.interp(self.grid, theta, values) for verb, values in totals.items()}

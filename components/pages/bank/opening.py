@@ -125,7 +125,7 @@ def account_button(bank: OpenBank) -> Node:
 
 
 def explain(scene: Scene) -> Outcome:
-    """For a bank that has no file to read again."""
+    """Show where a bank came from, when there is no file to read again."""
     bank = scene.document(BANK)
     gone = el("p.note", "This browser no longer has the file. To correct the reading, open it again.")
     facts = scrolling("How it was read", el("div.stack", *account(bank), gone if bank.origin.files else None))

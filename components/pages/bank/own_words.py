@@ -71,7 +71,7 @@ class Headline:
 
 
 def shortened(name: str, in_order: Sequence[str], most: int = 24) -> str:
-    """At most so long, and showing where it parts from the nearest of the sorted names `in_order`."""
+    """A name cut to `most` letters, so that it still differs from its neighbours `in_order`."""
     if len(name) <= most:
         return name
     place = bisect_left(in_order, name)

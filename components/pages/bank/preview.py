@@ -33,7 +33,7 @@ _SCALES = {"0": "As the file or its source has it", "1": "D = 1", "1.7": "D = 1.
 
 
 def curve(bank: Bank, among: Collection[str] = ()) -> Node:
-    """Of the first item with the most categories, `among` these if the bank has any of them."""
+    """The plot of the first item with the most categories, `among` these if the bank has any of them."""
     sizes, wanted = bank.column(lambda items: items.n_categories), set(among)
     name = bank.names[int(np.argmax(sizes + MOST_CATEGORIES * np.array([x in wanted for x in bank])))]
     return svg_figure(still_item_plot(name, bank[name]))
@@ -107,7 +107,10 @@ class _Form:
         return [turning, cells_table("What each column is", head, rows, "bank-columns")]
 
     def settings(self, complete: BankReading) -> list[Node]:
-        """`complete` has met every question, even those after one that is still open."""
+        """The menus for the questions that a file raises.
+
+        `complete` has met every question, even those after one that is still open.
+        """
         reading, asked = self.trial.reading, self.trial.problem
         options = {key: own for key, (_, own) in complete.choices.items()}
         if isinstance(asked, ChoiceNeeded):
@@ -254,7 +257,7 @@ def preview(
 
 
 def ask(upload: Upload, trial: Trial) -> Node:
-    """For a file that does not open as it is: each answer beside its curves, or else the whole dialog."""
+    """The dialog for a file that does not open as it is: each answer beside its curves, or all settings."""
     asked, answers, form = trial.problem, trial.reading.answers, _Form(upload, trial, "open")
     if not isinstance(asked, ChoiceNeeded) or asked.keyword not in ABOUT_CURVES:
         return form.dialog()

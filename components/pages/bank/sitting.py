@@ -22,7 +22,7 @@ _MARKS = 10_000
 
 
 def mark_of(name: str) -> int:
-    """Stands for an item in a link, where forty names would be too long."""
+    """A short code for an item in a link, where forty names would be too long."""
     return zlib.crc32(name.encode(errors="replace")) % _MARKS
 
 
@@ -32,7 +32,7 @@ def _unit(sd: float) -> float:
 
 
 def axis_around(population: Population, must_show: float) -> Axis:
-    """About four standard deviations each way, or a multiple of that."""
+    """A θ axis of about four standard deviations each way, or a multiple of that."""
     unit = _unit(population.sd)
     middle = round(population.mean / unit) * unit
     unit *= max(1, np.ceil(abs(must_show - middle) / (3.8 * unit)).item())
@@ -70,7 +70,7 @@ FIELDS: tuple[AnyField, ...] = (
 
 
 class Example(NamedTuple):
-    """θ and the target are in standard deviations of the population, so that it suits any bank."""
+    """A preset whose θ and target are in SDs of the population, so that it suits any bank."""
 
     who: str
     answers: tuple[int, ...] = ()
@@ -106,7 +106,7 @@ def on_change(before: Scene, scene: Scene, name: str) -> Scene:
 
 
 class Sitting:
-    """Its arrays have one value for each row."""
+    """The adaptive test that a scene describes, with one value for each row of a sweep."""
 
     def __init__(self, scene: Scene) -> None:
         self.test = test = AdaptiveTest(scene.document(BANK).current)

@@ -68,7 +68,7 @@ class OpenBank:
             vars(self).update(original=CachedBank(self.original, self.store))
 
     def counted(self) -> "OpenBank":
-        """With all its rating items counted as `counts_from` says."""
+        """The bank with all its rating items counted as `counts_from` says."""
         if (lowest := self.counts_from) is None:
             return self
         original, edits = (
@@ -89,7 +89,7 @@ class OpenBank:
 
     @cached_property
     def listed(self) -> Bank:
-        """With edits and additions, and with the dropped items still there."""
+        """The items with edits and additions, and with the dropped ones still there."""
         listed = self.original.edited(self.edits)
         if texts := {listed.position(name): own for name, own in self.described.items() if name in listed}:
             listed = copy(listed)
@@ -108,7 +108,7 @@ class OpenBank:
 
     @property
     def lost_topics(self) -> list[str]:
-        """Those of which every item has been dropped."""
+        """The topics of which every item has been dropped."""
         title = (
             next((title for title in self.topics if sounds_like_a_topic(title)), "") if self.dropped else ""
         )

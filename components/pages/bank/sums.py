@@ -40,7 +40,7 @@ def how_to_count(counting: Counting) -> str:
 
 
 def counting_menu(bank: Bank, does: str = "count-from") -> Node:
-    """It is there for a test of mostly ratings, whose labels do not say what people write."""
+    """The menu for the lowest rating, in a test of mostly ratings whose labels do not give it."""
     rated = sum(len(positions) for positions, items in bank.stacks if items.n_categories > 2)
     if 2 * rated < len(bank) or (lowest := open_lowest_score(bank)) is None:
         return None
@@ -51,7 +51,7 @@ def counting_menu(bank: Bank, does: str = "count-from") -> Node:
 
 
 def _long_table(bank: Bank, sum_at_cut: Array) -> list[Node]:
-    """Here the population hardly matters, so each sum is read off the test's curve, which is quicker."""
+    """Some sums of a long test, read off its curve: that is quicker, and the population hardly matters."""
     lowest, highest = bank.score_range
     spacing = -((lowest - highest - 1) // _MOST_SHOWN)
     scores = np.arange(lowest, highest + 1, spacing)
@@ -131,7 +131,7 @@ def save(scene: Scene, upload: Upload) -> Outcome:
 
 
 def count_from(scene: Scene, text: str) -> Scene:
-    """It is no change to the items, so the bank as it was opened counts alike."""
+    """Set the lowest rating. That is no edit, so the bank as it was opened counts alike."""
     bank = scene.document(BANK)
     if text not in ("0", "1") or open_lowest_score(bank.listed) is None:
         raise InputError("The items' own labels say how they are counted, so nothing was changed.")

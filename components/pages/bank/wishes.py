@@ -56,7 +56,7 @@ class Wishes(NamedTuple):
 
 
 def wishes_of(scene: Scene) -> Wishes:
-    """Until the user says otherwise, a form has an item on each topic, if one of the usual length can."""
+    """What a scene asks of a form. By default that is an item on each topic, if the topics are few."""
     bank = scene.document(BANK)
     keep, avoid = (
         [name for x in dict.fromkeys(scene[key]) if (name := bank.now_called(x)) in bank.current]

@@ -47,7 +47,7 @@ def _points(share: float) -> str:
 
 
 def _change(drift: Drift, i: int) -> str:
-    """If the mean score tells little of the gap, the curve has turned rather than moved."""
+    """How an anchor drifted. If the mean score tells little of the gap, the curve has turned."""
     if abs(moved := drift.found[i] - drift.expected[i]) < drift.rmsd[i] / 2:
         return "Drifted: it sorts people otherwise"
     return f"Drifted: {'higher' if moved > 0 else 'lower'} scores now"
@@ -135,7 +135,7 @@ def result(
     again: Again,
     adding: Sequence[Node],
 ) -> Node:
-    """`remarks` are on single items, and `adding` has the buttons that change the bank."""
+    """The dialog on a fit, with `remarks` on single items and the buttons for `adding` them."""
     fit, theirs = growth.fit, bank.current.population
     drifted = [fit.anchors[i] for i in drifted_places(drift)]
     common = [

@@ -49,7 +49,7 @@ def simulate(scene: Scene) -> Scene:
 
 @lru_cache(32)
 def _simulated(plan: Plan, persons: int, seed: int) -> Pilot | str:
-    """Or why there is none. A sweep asks for the same pilot as the scene that it starts from."""
+    """A simulated pilot, or why there is none. It is cached, since a sweep asks for the same again."""
     try:
         return pilot.simulated(plan, persons, seed)
     except InputError as error:
@@ -105,7 +105,7 @@ def _recovered(scene: Scene, plan: Plan, margins: Margins, is_promised: Array) -
 
 
 def _outcome(scene: Scene, plan: Plan, plot: Plot, margin: float) -> tuple[Node, Node]:
-    """Draws the simulated pilot of the plan as it is held. It is gone while a drag makes another plan."""
+    """Draw the simulated pilot, and say how it came out. It is gone while a drag makes another plan."""
     found = _simulated(plan, int(scene["persons"]), scene["seed"])
     if isinstance(found, str):
         return el("p", "This pilot could not be fitted."), note(found)

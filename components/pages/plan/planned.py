@@ -61,7 +61,7 @@ def _plan(scene: Scene, number: Callable[[str], Parameter]) -> Plan:
 
 
 def plan_of(scene: Scene) -> Plan:
-    """With a row for each row of a sweep, apart from its number of answers."""
+    """The plan with a row for each row of a sweep, all with the same number of answers."""
     return _plan(scene, scene.live)
 
 
@@ -110,5 +110,5 @@ def mark_goal(plot: Plot, height: Array, reached_at: Array, *, is_above: bool = 
 
 
 def at_count(values: Array, counts: range, chosen: Array) -> Array:
-    """From values with a column for each of the `counts`, each row's chosen one."""
+    """Each row's chosen value, from values with a column for each of the `counts`."""
     return np.where(np.array(counts) == chosen, values, 0).sum(axis=-1, keepdims=True)
