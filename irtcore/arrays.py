@@ -89,6 +89,16 @@ def ratio(top: ArrayLike, bottom: ArrayLike) -> Array:
     return np.divide(top, np.where(np.greater(bottom, 0), bottom, np.nan))
 
 
+def distinct(numbers: Array) -> tuple[Array, Array]:
+    """The different values of some whole numbers in rising order, and each number's place among them."""
+    if not len(numbers) or float(numbers.max()) - float(lowest := numbers.min()) > len(numbers):
+        return np.unique_inverse(numbers)
+    # Counting takes a tenth of the time of sorting.
+    cells = (numbers - lowest).astype(np.intp)
+    is_used = np.bincount(cells) > 0
+    return np.flatnonzero(is_used) + lowest, (is_used.cumsum() - 1).take(cells)
+
+
 def rows_of_each(members: Array, count: int = 0) -> list[Array]:
     """The persons who have each number, for at least `count` numbers."""
     ends = np.bincount(members, minlength=count).cumsum().tolist()

@@ -7,8 +7,8 @@ import numpy as np
 from ..arrays import Array
 from ..fitting.fit import Fit, empirical_reliability
 from ..numerals import number
-from ..scoring.responses import NO_ANSWER
-from ..stats.sum_agreement import changed_by_chance, shares_of_marks, sum_agreement
+from ..stats.sum_agreement import SumAgreement, changed_by_chance, shares_of_marks, sum_agreement
+from ..ties import exceeds
 
 _AS_GOOD, _ROUGHLY = 0.95, 0.9
 """Both are rank correlations of the sum with θ."""
@@ -29,8 +29,8 @@ def _answer(r: float) -> str:
     return "Yes" if round(r, 2) >= _AS_GOOD else "Roughly" if round(r, 2) >= _ROUGHLY else "Better not"
 
 
-def _closeness(fit: Fit, shares: Array, scores: str) -> str:
-    r, changed = sum_agreement(shares, fit.eap.theta)
+def _closeness(fit: Fit, agreement: SumAgreement, scores: str) -> str:
+    r, changed = agreement
     closely = number(r) if round(r, 2) < 1 else "over 0.99"
     return (
         f"follows {scores} at a rank correlation of {closely}. If half were to pass, {_in_100(changed)}"
@@ -45,9 +45,9 @@ def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
     shares = shares_of_marks(responses.unbanded)
     if not fit.converged or not all(map(_varies, (shares, fit.eap.theta))):
         return TOO_FEW
-    r, changed = sum_agreement(shares, fit.eap.theta)
-    best = _closeness(fit, shares, "the model’s scores")
-    if (responses.answers[responses.answered] == NO_ANSWER).mean() > _INCOMPLETE:
+    r, changed = agreement = sum_agreement(shares, fit.eap.theta)
+    best = _closeness(fit, agreement, "the model’s scores")
+    if exceeds(1 - responses.counts.sum() / (fit.n_persons * len(responses.items)), _INCOMPLETE):
         answer = "Better not" if round(r, 2) < _ROUGHLY else "Only as a percentage"
         return f"{answer}. Many answers are missing, so sums are not comparable. The percentage {best}"
     if changed or r < 0.9999:
@@ -56,7 +56,8 @@ def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
     same = "Yes. The sum puts the persons in the same order as the model’s scores do."
     if with_slopes is fit or not with_slopes.converged or not _varies(with_slopes.eap.theta):
         return same
-    return f"{same} It {_closeness(with_slopes, shares, 'scores that weight each item by its own slope')}"
+    by_slopes = sum_agreement(shares, with_slopes.eap.theta)
+    return f"{same} It {_closeness(with_slopes, by_slopes, 'scores that weight each item by its own slope')}"
 
 
 def on_several_sums(answers: Mapping[str, str]) -> str:

@@ -26,14 +26,12 @@ def fit_quietly(
     *,
     common_c: bool = False,
     skewed: bool = False,
-    normal: Fit | None = None,
+    near: Fit | None = None,
 ) -> Fit:
     """A fit without the warning, for those who report `Fit.problem` themselves."""
     label = f"Fitting the {in_a_sentence(MODELS[model].title)}"
     progress(0, label)
-    return fit_model(
-        responses, MODELS[model], common_c, skewed, normal, progress=stage(progress, 0, 1, label)
-    )
+    return fit_model(responses, MODELS[model], common_c, skewed, near, progress=stage(progress, 0, 1, label))
 
 
 @dataclass(frozen=True)
@@ -98,15 +96,16 @@ def _has_only_c(model: str) -> bool:
 
 def _normal_fits(responses: Responses, progress: Progress) -> tuple[dict[str, Fit], Fit | None]:
     """The fits for a normal θ, and the 3PL in which each item has its own c, if it is fitted."""
-    models, fits, own_c = _models_for(responses), {}, None
+    models, fits, own_c = _models_for(responses), dict[str, Fit](), None
     for k, model in enumerate(models):
         own = stage(progress, k / len(models), (k + 1) / len(models))
+        last = own_c or next(reversed(fits.values()), None)
         if _has_only_c(model):
-            common = fit_quietly(responses, model, stage(own, 0, 0.5), common_c=True)
-            own_c = fit_quietly(responses, model, stage(own, 0.5, 1))
+            common = fit_quietly(responses, model, stage(own, 0, 0.5), common_c=True, near=last)
+            own_c = fit_quietly(responses, model, stage(own, 0.5, 1), near=common)
             fits[model] = _better(common, own_c)
         else:
-            fits[model] = fit_quietly(responses, model, own)
+            fits[model] = fit_quietly(responses, model, own, near=last)
     return fits, own_c
 
 
@@ -116,7 +115,7 @@ def fit_candidates(responses: Responses, progress: Progress, *, minds_skew: bool
 
     def with_skew(model: str, fit: Fit) -> Fit:
         own = stage(progress, start := next(steps), start + 0.4 / (len(fits) + 1), "Allowing for a skewed θ")
-        return fit_quietly(responses, model, own, common_c=fit.common_c, skewed=True, normal=fit)
+        return fit_quietly(responses, model, own, common_c=fit.common_c, skewed=True, near=fit)
 
     leader = lowest_bic(fits)
     tried = dict.fromkeys([next(iter(fits)), leader] * minds_skew)

@@ -57,7 +57,7 @@ def diagnostic_rows(fit: Fit, progress: Progress = quietly) -> list[dict[str, fl
     infit, outfit = np.array(mean_squares(fit)).tolist()
     if not fit.skewed:
         refitting = stage(progress, 0, 0.5, "Checking each item")
-        fit = fit_model(fit.responses, fit.model, skewed=True, normal=fit, progress=refitting)
+        fit = fit_model(fit.responses, fit.model, skewed=True, near=fit, progress=refitting)
         progress = stage(progress, 0.5, 1)
     rows = one_step_values(fit, stage(progress, 0, 1, "Checking each item"))
     counts = fit.responses.counts.sum(axis=1).tolist()

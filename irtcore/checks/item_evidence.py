@@ -8,6 +8,9 @@ from . import fits
 from .bank_evidence import FitEvidence
 from .evidence import Evidence, once
 
+_ENOUGH_ANSWERS = 50_000
+"""To each item. More would only make sure of gaps that are far too small to be reported."""
+
 
 def _distinct_fits(evidence: Evidence) -> list[Fit]:
     roles = fits.reported, fits.for_own_curves, fits.for_slopes
@@ -22,8 +25,12 @@ def estimates(evidence: Evidence) -> dict[Fit, FitEvidence]:
 @once
 def item_fits(evidence: Evidence) -> dict[Fit, BandedItemFit]:
     distinct, progress = _distinct_fits(evidence), stage(evidence.progress, 0.78, 0.88, "Checking each item")
+    fewest = int(evidence.responses.counts.sum(axis=1).min())
+    most = distinct[0].n_persons * _ENOUGH_ANSWERS // max(fewest, 1)
     return {
-        fit: banded_item_fit(fit.grid, stage(progress, k / len(distinct), (k + 1) / len(distinct)))
+        fit: banded_item_fit(
+            fit.grid.sampled(most), stage(progress, k / len(distinct), (k + 1) / len(distinct))
+        )
         for k, fit in enumerate(distinct)
     }
 

@@ -17,6 +17,7 @@ from ..scoring.coding import BLANK
 from ..scoring.likelihood import Likelihoods
 from ..scoring.responses import NO_ANSWER, Responses, places_among
 from ..scoring.stacks import Rule
+from ..threads import by_block
 from .design import Design, design_of
 from .sum_groups import SumGroups, sum_groups
 
@@ -47,7 +48,7 @@ class Answers:
 
     @cached_property
     def patterns(self) -> Patterns | None:
-        """None unless many persons answered alike, as in a short test."""
+        """The patterns, or None unless many persons answered alike, as in a short test."""
         sizes, members = np.diff(self.data.starts).tolist(), self.design.members
         if math.prod(size + 1 for size in sizes) * (int(members.max()) + 1) >= 2**63:
             return None
@@ -61,14 +62,24 @@ class Answers:
 
     @cached_property
     def by_sum(self) -> SumGroups | None:
-        """None unless many persons have the same items and the same sum."""
+        """The groups of equal sums, or None unless many persons have the same items and the same sum."""
         return sum_groups(self.data, self.design.given, self.design.members)
+
+    @cached_property
+    def by_item(self) -> Array:
+        """The categories with a row for each item, which is read many times faster than a column."""
+        return np.hstack([*by_block(lambda rows: self.data.categories[rows].T.copy(), self.data.categories)])
 
     @cached_property
     def totals(self) -> Array:
         """How many persons chose each category of each item."""
-        table = np.zeros((self.data.starts[-1], 1))
-        return self.data.expectation(table, np.ones((1, 1)), self.design.members).counts[:, 0]
+        sizes = np.diff(self.data.starts).tolist()
+        counts = (
+            np.count_nonzero(own == k)
+            for own, size in zip(self.by_item, sizes, strict=True)
+            for k in range(size)
+        )
+        return np.fromiter(counts, float)
 
     @cached_property
     def rates(self) -> Array:
@@ -87,7 +98,7 @@ class Answers:
 
     @cached_property
     def rough_slopes(self) -> Array:
-        """From item-rest correlations, so that a reverse-keyed item starts on its own side."""
+        """Slopes from item-rest correlations, so that a reverse-keyed item starts on its own side."""
         sample = self.data.categories[some_rows(len(self.data.categories), 4000)]
         given = sample > NO_ANSWER
         deviations = self.ranks.astype(float).take(self.data.starts[:-1] + sample)
@@ -115,7 +126,7 @@ def _by_own_codes(responses: Responses) -> _Coded:
 
 
 def _by_shared_codes(responses: Responses) -> _Coded:
-    """An item may lack a code that the shared scale has."""
+    """The answers on the scale that all items share, of which an item may lack a code."""
     shared = sorted(set().union(*responses.used_codes))
     places, codes = places_among(shared, responses.codes).astype(np.int8), [shared] * len(responses.items)
     return places[responses.answers], codes, _labels(responses, codes)
@@ -165,6 +176,8 @@ def answers_for(responses: Responses, model: Model) -> Answers:
         categories, codes, labels = coding(responses)
         chances = np.array([_chance(responses, name) for name in responses.items])
         design = next(iter(known.values())).design if known else design_of(responses)
-        data = Likelihoods(categories[responses.answered], list(map(len, codes)), design.members)
+        data = Likelihoods(
+            categories.compress(responses.answered, axis=0), list(map(len, codes)), design.members
+        )
         known[coding] = Answers(data, codes, labels, chances, design)
     return known[coding]

@@ -101,12 +101,15 @@ def fit_model(
     model: Model,
     common_c: bool = False,
     skewed: bool = False,
-    normal: Fit | None = None,
+    near: Fit | None = None,
     max_iterations: int = 600,
     progress: Progress = quietly,
     common: Common | None = None,
 ) -> Fit:
-    """`calibrate`, for a model that suits the responses, and without a warning."""
+    """`calibrate`, for a model that suits the responses, and without a warning.
+
+    A `near` fit of the same responses saves time. If it is of the same model, its estimates are the start.
+    """
     answers = anchored_answers(responses, model, common) if common else answers_for(responses, model)
     if (
         model.free_slopes
@@ -121,6 +124,11 @@ def fit_model(
         anchored_blocks(answers, model, common_c, common) if common else item_blocks(answers, model, common_c)
     )
     estimator = Estimator(answers, blocks, skewed)
-    first = estimator.start_from(normal.estimator, normal.estimate) if normal else estimator.cold_start()
-    estimate = estimator.run(head_start(estimator, first, progress), max_iterations, progress)
+    is_same = near and (near.model, near.common_c) == (model, common_c)
+    first = (
+        estimator.start_from(near.estimator, near.estimate) if near and is_same else estimator.cold_start()
+    )
+    estimate = head_start(estimator, first, near, progress)
+    if not estimate.converged:
+        estimate = estimator.run(estimate, max_iterations, progress)
     return Fit(model, responses, common_c, skewed, estimator, estimate, common)

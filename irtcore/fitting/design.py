@@ -60,7 +60,7 @@ def _taken(rates: Array) -> Array:
 
 
 def design_of(responses: Responses) -> Design:
-    categories = responses.categories[responses.answered]
+    categories = responses.categories.compress(responses.answered, axis=0)
     given = GivenItems.of(categories)
     (groups, names), booklets = _groups(responses), find_booklets(categories, given)
     members = _crossed(groups, booklets) if booklets.any() else groups

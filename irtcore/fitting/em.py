@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, some_rows
+from ..arrays import Array
 from ..progress import Progress
-from ..scoring.likelihood import Expectation, Likelihoods
+from ..scoring.likelihood import Expectation
 from .anchor_blocks import Anchored
 from .answers import Answers
 from .blocks import Block, Counted, Point, climb
@@ -101,17 +101,13 @@ class Estimator:
         return Point(coefficients, nodes, curves, log_p, priors)
 
     def expectation(self, point: Point) -> Expectation:
+        """The E-step. Where the sum is sufficient, its log-likelihoods may be totals of several persons."""
+        if self.by_sum:
+            return self.by_sum.expectation(point.log_p, point.priors)
         if not (alike := self.answers.patterns):
             return self.data.expectation(point.log_p, point.priors, self.design.members)
         found = alike.data.expectation(point.log_p, point.priors, alike.members, alike.times)
         return found._replace(log_likelihoods=found.log_likelihoods[alike.places])
-
-    def sampled(self, most: int) -> tuple[Likelihoods, Array]:
-        """The answers and the populations of at `most` so many persons."""
-        if len(self.design.members) <= most:
-            return self.data, self.design.members
-        rows = some_rows(len(self.design.members), most)
-        return self.data.only(rows), self.design.members[rows]
 
     def counted(self, point: Point, counts: Array) -> list[Counted]:
         pairs = zip(self.of_items(point.coefficients), point.curves, strict=True)
@@ -157,10 +153,7 @@ class Estimator:
 
     def _em_step(self, point: Point, steps: int, sway: Sway | None) -> tuple[Array, float]:
         """The next coefficients, and the log posterior of these, after so many `steps`."""
-        if self.by_sum:
-            expected = self.by_sum.expectation(point.log_p, point.priors)
-        else:
-            expected = self.expectation(self.rounded(point, steps))
+        expected = self.expectation(self.rounded(point, steps))
         own = self.of_populations(point.coefficients)
         height = expected.log_likelihoods.sum() + np.sum(self.populations.about(own).log_prior(own))
         # Parameter expansion (Liu, Rubin & Wu, 1998): estimate the mean and spread of θ too, and fold

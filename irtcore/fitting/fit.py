@@ -89,25 +89,25 @@ class Fit:
         return self.common.bank.names if self.common else []
 
     @property
-    def _point(self) -> Point:
+    def point(self) -> Point:
         return self.estimator.at(self.estimate.coefficients, self.estimate.nodes)
 
     @cached_property
     def expectation(self) -> Expectation:
-        """The E-step at the estimates: expected counts, and each person's log-likelihood."""
-        return self.estimator.expectation(self._point)
+        """The E-step at the estimates: expected counts, and the terms of the log-likelihood."""
+        return self.estimator.expectation(self.point)
 
     @cached_property
     def grid(self) -> Grid:
         """The fit as tables over θ, which is what checks on the responses start from."""
-        point, members = self._point, self.estimator.design.members
+        point, members = self.point, self.estimator.design.members
         theta = self.latent_mean + self.latent_sd * point.nodes
         return Grid(theta, point.log_p, point.priors, members, self.estimator.data)
 
     def _covariances(self, progress: Progress) -> list[Array]:
         """They are worked out once, as a cached property would be if it could report `progress`."""
         if "_known" not in vars(self):
-            vars(self)["_known"] = covariances(self.estimator, self._point, self.expectation, progress)
+            vars(self)["_known"] = covariances(self.estimator, self.point, self.expectation, progress)
         known: list[Array] = vars(self)["_known"]
         return known
 
@@ -294,8 +294,22 @@ def runaway_slopes(fit: Fit) -> Array:
 
 def scores_of(fit: Fit, method: str, progress: Progress) -> Scores:
     """The columns of `Fit.scores`."""
-    persons = ManyPersons(fit.bank.stacks, fit.estimator.data)
-    return person_scores(persons, fit.responses.answered, method, fit.bank.population, progress)
+    data, answered = fit.estimator.data, fit.responses.answered
+    if groups := fit.estimator.by_sum:
+        data, places = data.only(groups.examples), groups.places
+    elif patterns := fit.estimator.answers.patterns:
+        data, places = patterns.data, patterns.places
+    else:
+        return person_scores(
+            ManyPersons(fit.bank.stacks, data), answered, method, fit.bank.population, progress
+        )
+    # One person is scored for all who must get the same score.
+    persons, each = ManyPersons(fit.bank.stacks, data), np.ones(len(data.categories), bool)
+    found = np.full((2, len(answered)), np.nan)
+    found[:, answered] = np.take(
+        person_scores(persons, each, method, fit.bank.population, progress), places, 1
+    )
+    return Scores(*found)
 
 
 def empirical_reliability(fit: Fit) -> float:

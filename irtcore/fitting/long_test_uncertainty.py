@@ -13,6 +13,7 @@ from ..progress import Progress
 from ..scoring.responses import NO_ANSWER
 from .blocks import Counted, Point, shared_directions
 from .em import Estimator
+from .grid import Grid
 from .uncertainty import WORKING, complete_information, population_moves
 
 _MOST_CLUSTERS, _PRODUCTS, _PERSONS = 60, 2e10, (2000, 20_000)
@@ -64,8 +65,9 @@ def long_test_covariances(
     data, nodes, populations = estimator.data, point.nodes, estimator.populations
     local, n_shared = 1 + estimator.free_slopes, estimator.items[0].ties.shared.shape[1]
     rates = np.empty((local + n_shared, *point.log_p.shape), np.float32)
-    sampled, members = estimator.sampled(int(np.clip(_PRODUCTS / rates.size, *_PERSONS)))
-    sample = sampled.categories
+    grid = Grid(nodes, point.log_p, point.priors, estimator.design.members, data)
+    grid = grid.sampled(int(np.clip(_PRODUCTS / rates.size, *_PERSONS)))
+    sample, members = grid.data.categories, grid.members
     clusters = _clusters(estimator, sample, members)
     n_local, moves = local * (clusters.max() + 1), population_moves(estimator, point)
     size = n_local + n_shared + moves.shape[-1]
@@ -94,7 +96,7 @@ def long_test_covariances(
 
     by_population = parts[-1].curves.derivatives()[..., 0].transpose(2, 0, 1)
     in_cluster = (clusters[:, None] == np.arange(clusters.max() + 1)).astype(np.float32)
-    for persons, _, weights, _ in sampled.posteriors(point.log_p, point.priors, members):
+    for persons, weights in grid.posteriors():
         answers, own = sample[persons], members[persons]
         by_row = np.where(weights > 1e-9, weights, 0).astype(np.float32) @ rates.mT
         by_item = np.take_along_axis(by_row, (data.starts[:-1] + answers)[None], axis=2) * (

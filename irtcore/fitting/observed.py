@@ -75,7 +75,10 @@ def boundary_proportions(counts: Array, kind: str) -> Proportions:
 
 
 def vuong_p(first: Fit, second: Fit) -> float:
-    """Vuong's (1989) two-sided p for two models with equally many parameters fitting equally well."""
+    """Vuong's (1989) two-sided p for two models with equally many parameters fitting equally well.
+
+    Both must have free slopes, since a Rasch fit does not keep each person's log-likelihood.
+    """
     differences = first.expectation.log_likelihoods - second.expectation.log_likelihoods
     spread = differences.std() * np.sqrt(len(differences))
     return float(2 * ndtr(-abs(differences.sum()) / spread)) if spread > 1e-6 else 1.0

@@ -24,7 +24,7 @@ _MOST_CROSSED = 500
 
 def covariances(estimator: Estimator, point: Point, expected: Expectation, progress: Progress) -> list[Array]:
     """By the most exact way that takes only a few seconds."""
-    persons, size = len(expected.log_likelihoods), len(point.coefficients)
+    persons, size = len(estimator.design.members), len(point.coefficients)
     way = cross_product_covariances if size <= _MOST_CROSSED else long_test_covariances
     if (persons + size) * (size + 100) ** 2 <= _MOST_EXACT_WORK:
         way = exact_covariances

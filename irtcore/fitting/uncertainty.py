@@ -4,12 +4,15 @@ import numpy as np
 
 from ..arrays import Array
 from ..progress import Progress
+from ..scoring.likelihood import Likelihoods
 from ..scoring.responses import NO_ANSWER
+from ..threads import in_threads
 from .blocks import Counted, Point
 from .em import Estimator
+from .sample import sample_of
 
 _NEGLIGIBLE_WEIGHT, _NUDGE = 1e-7, 1e-5
-_MOST_GRADIENT_CELLS = 60_000_000
+_MOST_SAMPLED, _MOST_GRADIENT_CELLS = 100_000, 20_000_000
 WORKING = "Working out standard errors"
 
 
@@ -80,8 +83,9 @@ class _Scores:
         return (answers % height * size).take(self.owners, axis=1) + np.arange(size)
 
     def means(self, cells: Array, weights: Array) -> Array:
-        """Over each person's posterior, which gives the gradient of their marginal log-likelihood."""
-        return np.take_along_axis(weights @ self.table.reshape(len(self.table), -1), cells, axis=1)
+        """The scores' means over each person's posterior: the gradient of her marginal log-likelihood."""
+        every = weights @ self.table.reshape(len(self.table), -1)
+        return every.take(cells + every.shape[1] * np.arange(len(cells))[:, None])
 
 
 def _inverted(estimator: Estimator, point: Point, information: Array) -> list[Array]:
@@ -123,12 +127,23 @@ def exact_covariances(
 def cross_product_covariances(
     estimator: Estimator, point: Point, parts: list[Counted], progress: Progress
 ) -> list[Array]:
-    """From the cross-products of the persons' gradients, which many persons make as good as exact."""
-    scores, information = _Scores(estimator, point, parts), np.zeros((len(point.coefficients),) * 2)
-    persons_in_all = len(estimator.design.members)
-    data, members = estimator.sampled(_MOST_GRADIENT_CELLS // len(information))
-    for persons, _, weights, _ in data.posteriors(point.log_p, point.priors, members):
-        gradients = scores.means(scores.cells(data.categories[persons], members[persons]), weights)
-        information += gradients.T @ gradients
-        progress(min(1, persons.stop / len(members)), WORKING)
-    return _inverted(estimator, point, information * persons_in_all / len(members))
+    """The covariances from the cross-products of the persons' gradients, which suit many persons.
+
+    A sample of some ten thousands gives each standard error to within about 2%.
+    """
+    scores, size = _Scores(estimator, point, parts), len(point.coefficients)
+    data, members, times = sample_of(estimator.answers, min(_MOST_SAMPLED, _MOST_GRADIENT_CELLS // size))
+
+    def of_part(part: tuple[slice, Likelihoods]) -> Array:
+        (run, own), information = part, np.zeros((size, size))
+        for persons, categories, weights, _ in own.posteriors(point.log_p, point.priors, members[run]):
+            gradients = scores.means(scores.cells(categories, members[run][persons]), weights)
+            gradients *= np.sqrt(times[run][persons, None])
+            information += gradients.T @ gradients
+        return information
+
+    information, runs = np.zeros((size, size)), data.parts
+    for done, found in enumerate(in_threads(of_part, runs), 1):
+        information += found
+        progress(done / len(runs), WORKING)
+    return _inverted(estimator, point, information)

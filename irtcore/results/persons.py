@@ -8,7 +8,7 @@ from ..arrays import Array
 from ..scoring.mark_sheet import MarkSheet
 from ..scoring.marks import Marks
 from ..stats.pairwise import PairSums
-from ..stats.person_fit import person_fit_columns
+from ..stats.person_fit import lz_of
 from ..stats.tables import Columns
 from .scale import Scale
 
@@ -23,7 +23,7 @@ def scores_on(scale: Scale) -> Columns:
     """Each person's EAP score, its standard error and her lz. They are NaN if the scale has no scores."""
     if not scale.has_scores:
         return {name: np.full(len(scale.responses.answers), np.nan) for name in ("theta", "se", "lz")}
-    return {"theta": scale.fit.eap.theta, "se": scale.fit.eap.se, "lz": person_fit_columns(scale.fit)["lz"]}
+    return {"theta": scale.fit.eap.theta, "se": scale.fit.eap.se, "lz": lz_of(scale.fit)}
 
 
 def score_correlations(scales: Sequence[Scale]) -> Array:

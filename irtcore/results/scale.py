@@ -16,7 +16,6 @@ from ..checks.directions import rest_scores
 from ..checks.evidence import Evidence
 from ..checks.findings import Finding, Tag, blocks
 from ..checks.group_comparison import GroupComparison
-from ..checks.item_evidence import item_fits
 from ..checks.model_choice import Verdict
 from ..checks.options import Options, options_of
 from ..checks.scales_note import scale_title
@@ -24,6 +23,7 @@ from ..fitting.design import OTHERS
 from ..fitting.fit import Fit, empirical_reliability
 from ..fitting.observed import category_means
 from ..items.models import MODELS
+from ..stats.banded_item_fit import banded_item_fit
 from ..stats.classical import Classical, classical
 from ..stats.omega import omega
 from ..stats.tables import Columns
@@ -138,12 +138,12 @@ class Scale(Tallies):
         """The standard statistics of `fit`."""
         return self.statistics_without({})
 
-    @property
+    @cached_property
     def misfit(self) -> Columns:
         """How far each item's answers lie from its curve, in SD, and the p of that."""
         if not self.has_scores:
             return {}
-        p, gap, _ = item_fits(self.evidence)[self.fit]
+        p, gap, _ = banded_item_fit(self.fit.grid)
         return {"misfit": gap, "misfit_p": p}
 
     @stored

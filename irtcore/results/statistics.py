@@ -14,7 +14,7 @@ from ..stats.dimensionality import Dimensionality, dimensionality
 from ..stats.item_fit import item_fit_columns
 from ..stats.mantel_haenszel import MantelHaenszel, mantel_haenszel_of
 from ..stats.model_fit import ModelFit, model_fit
-from ..stats.person_fit import person_fit_columns
+from ..stats.person_fit import lz_of
 from ..stats.q3 import q3_matrix
 from ..stats.srmsr import srmsr
 from ..stats.tables import Columns
@@ -77,7 +77,7 @@ def _largest_pairs(fit: Fit) -> tuple[list[Pair], float]:
 
 
 def _misfitting_persons(fit: Fit) -> PersonFitCounts:
-    lz = person_fit_columns(fit)["lz"]
+    lz = lz_of(fit)
     return PersonFitCounts(*(int(x.sum()) for x in (~np.isnan(lz), lz < LOW_LZ, lz < VERY_LOW_LZ)))
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -51,8 +51,10 @@ class Patterns(ABC):
         return [self]
 
     @abstractmethod
-    def blocks(self, grid: Array, *, informed: bool = False) -> Iterator[Block]:
-        """The information and the departure are only worked out if `informed`."""
+    def blocks(
+        self, grid: Array, *, informed: bool = False, order: Literal["C", "F"] = "C"
+    ) -> Iterator[Block]:
+        """The information and the departure are only worked out if `informed`. `order` is NumPy's."""
 
     @abstractmethod
     def answered(self, rows: Array) -> list[Answered]:
@@ -77,7 +79,9 @@ class ManyPersons(Patterns):
     def parts(self) -> list["ManyPersons"]:
         return [ManyPersons(self.stacks, data) for _, data in self.data.parts]
 
-    def blocks(self, grid: Array, *, informed: bool = False) -> Iterator[Block]:
+    def blocks(
+        self, grid: Array, *, informed: bool = False, order: Literal["C", "F"] = "C"
+    ) -> Iterator[Block]:
         data, starts = self.data, self.data.starts[:-1]
         table, log_information = np.empty((data.starts[-1], len(grid))), np.zeros((len(starts), len(grid)))
         for positions, items in cut_to_size(self.stacks, len(grid)):
@@ -92,7 +96,7 @@ class ManyPersons(Patterns):
         shares = np.exp(log_information - np.where(whole > -np.inf, whole, 0))
         any_departs = informed and any(departs(items) for _, items in self.stacks)
         departures = Departures(self.stacks, len(starts), grid) if any_departs else None
-        for rows, categories, log_likelihood in data.blocks(table):
+        for rows, categories, log_likelihood in data.blocks(table, order):
             own = whole
             log_likelihood[(categories[:, owners] == empty - starts[owners]).any(axis=1)] = np.nan
             if informed and not (given := categories > NO_ANSWER).all():
@@ -134,7 +138,9 @@ class ManyTests(Patterns):
         # Batches last: they cost the most.
         self.pairs = sorted(zip(items, pattern, strict=True), key=lambda pair: np.prod(pair[0].shape))
 
-    def blocks(self, grid: Array, *, informed: bool = False) -> Iterator[Block]:
+    def blocks(
+        self, grid: Array, *, informed: bool = False, order: Literal["C", "F"] = "C"
+    ) -> Iterator[Block]:
         def flat(values: Array) -> Array:
             return np.broadcast_to(values, (*self.shape, len(grid))).reshape(self.count, len(grid))
 

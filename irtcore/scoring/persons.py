@@ -31,7 +31,7 @@ def _moments(patterns: Patterns, grid: Array, mean: float, sd: float, retries: i
     centre, log_prior = (low + high) / 2, -(((grid - mean) / sd) ** 2) / 2
     powers = (grid - centre)[:, None] ** np.arange(3)
     found, cut_off = np.empty((2, patterns.count)), np.empty(patterns.count, bool)
-    for rows, weights, *_ in patterns.blocks(grid):
+    for rows, weights, *_ in patterns.blocks(grid, order="F"):
         weights += log_prior
         weights -= weights.max(axis=1, keepdims=True)
         # Subnormal numbers would slow the product a hundredfold.
@@ -74,12 +74,19 @@ def at_peaks(patterns: Patterns, methods: Sequence[str], progress: Progress = qu
     Standard errors are from the curvature.
     """
     grid = search_grid(patterns.places, patterns.slopes)
-    parts: dict[str, list[Estimate]] = {method: [] for method in methods}
-    for block in patterns.blocks(grid, informed="wle" in methods):
-        for method in methods:
-            parts[method].append(highest_peaks(patterns, grid, block, weighted=method == "wle"))
-            progress(min(1, block.rows.stop / patterns.count), f"Scoring by {method.upper()}")
-    return {method: Estimate(*map(np.concatenate, zip(*own, strict=True))) for method, own in parts.items()}
+    parts, found = patterns.parts, list[list[Estimate]]()
+
+    def of_part(part: Patterns) -> list[list[Estimate]]:
+        blocks = part.blocks(grid, informed="wle" in methods)
+        return [[highest_peaks(part, grid, block, weighted=x == "wle") for x in methods] for block in blocks]
+
+    for done, own in enumerate(in_threads(of_part, parts), 1):
+        found += own
+        progress(done / len(parts), f"Scoring by {methods[-1].upper()}")
+    return {
+        method: Estimate(*map(np.concatenate, zip(*own, strict=True)))
+        for method, own in zip(methods, zip(*found, strict=True), strict=True)
+    }
 
 
 class Scores(NamedTuple):

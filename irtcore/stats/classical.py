@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array, ratio
 from ..scoring.responses import NO_ANSWER, Responses
 from .alpha import alpha_of, spearman_brown
-from .item_rest import item_rest_correlations
+from .item_rest import Rests
 from .pairwise import pair_sums
 from .sum_scores import sum_scores
 from .tables import Columns, frame_of
@@ -51,12 +51,14 @@ class Classical:
 
 
 def _distribution(responses: Responses) -> tuple[Array, Columns]:
-    sums, is_complete = sum_scores(responses), responses.answers.min(axis=1) > NO_ANSWER
+    sums = sum_scores(responses)
     for column in responses.constant:
         sums += np.nan_to_num(column.values)[column.cells]
-    values, places = np.unique(sums[responses.answered], return_inverse=True)
-    complete = np.bincount(places[is_complete[responses.answered]], minlength=len(values))
-    return values, {"persons": np.bincount(places), "complete": complete}
+    values, persons = np.unique_counts(sums[responses.answered])
+    of_complete, times = np.unique_counts(sums[responses.answers.min(axis=1) > NO_ANSWER])
+    complete = np.zeros_like(persons)
+    complete[values.searchsorted(of_complete)] = times
+    return values, {"persons": persons, "complete": complete}
 
 
 def classical(responses: Responses) -> Classical:
@@ -92,7 +94,7 @@ def classical(responses: Responses) -> Classical:
         {
             "n": answers,
             "mean": means,
-            "item_rest": item_rest_correlations(responses),
+            "item_rest": Rests(responses).correlations[0].copy(),
             "alpha_if_dropped": if_dropped,
         },
         *_distribution(responses),

@@ -65,8 +65,10 @@ def dimensionality(responses: Responses) -> Dimensionality:
         raise InputError("No two items have a correlation. That takes three persons who answered both.")
     cells, factor = np.ix_(used, used), one_factor_loadings(correlations, pairs.persons)
     values, vectors = (each[..., ::-1] for each in np.linalg.eigh(completed(correlations, factor)[cells]))
-    given = (responses.answers > NO_ANSWER)[:, used]
-    by_chance = chance_eigenvalues(given[given.any(axis=1)], pairs.persons[cells], is_known[cells])
+    given = (responses.answers if used.all() else responses.answers[:, used]) > NO_ANSWER
+    by_chance = chance_eigenvalues(
+        given.compress(given.any(axis=1), axis=0), pairs.persons[cells], is_known[cells]
+    )
     count = max(2, int(exceeds(values, by_chance).cumprod().sum()))
     components = np.full((len(used), count), np.nan)
     components[used] = pointing_up(vectors[:, :count] * np.sqrt(values[:count].clip(0)))

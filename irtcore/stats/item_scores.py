@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, distinct
 from ..errors import InputError
 from ..fitting.fit import Fit
-from ..scoring.responses import NO_ANSWER
-from .pairwise import PairSums, blocks_of
+from .pairwise import PairSums
 
-_DECIMALS = 3
-"""Of θ. Persons who then have the same θ are evaluated once."""
+_IN_A_UNIT = 1000
+"""θ is rounded to so many levels in a unit, and the persons at one level are evaluated once."""
 
 
 def check_is_fit(fit: Fit, taker: str) -> None:
@@ -28,16 +27,17 @@ def scores_by_item(fit: Fit) -> list[Array]:
     return np.split(fit.estimator.answers.ranks, fit.grid.data.starts[1:-1])
 
 
-def score_blocks(fit: Fit, categories: Array) -> Iterator[tuple[slice, Array, Array]]:
-    """For each block of some persons' `categories`: which rows it has, their scores, and which were given."""
-    scores, starts = fit.estimator.answers.ranks.astype(float), fit.grid.data.starts[:-1]
-    for rows in blocks_of(categories):
-        yield rows, scores[starts + categories[rows]], categories[rows] > NO_ANSWER
+def scores_in(fit: Fit, categories: Array) -> Array:
+    """The scores of some persons' `categories`. That of a missing answer means nothing."""
+    ranks, data = fit.estimator.answers.ranks, fit.grid.data
+    if (ranks == fit.grid.category_of_row).all():
+        return categories.astype(float)
+    return ranks.astype(float).take(data.starts[:-1] + categories)
 
 
 def score_pairs(fit: Fit, categories: Array) -> PairSums:
-    """Of the scores of some persons' `categories`."""
-    return PairSums.of((block[1:] for block in score_blocks(fit, categories)), len(fit.bank))
+    """The sums over pairs of items of the scores of some persons' `categories`."""
+    return PairSums.of_answers(categories, lambda rows: scores_in(fit, categories[rows]))
 
 
 def score_curves(fit: Fit) -> tuple[Array, Array]:
@@ -53,7 +53,8 @@ class Levels(NamedTuple):
 
     @classmethod
     def of(cls, estimates: Array) -> "Levels":
-        return cls(*np.unique(estimates.round(_DECIMALS), return_inverse=True))
+        values, places = distinct(np.rint(estimates * _IN_A_UNIT))
+        return cls(values / _IN_A_UNIT, places)
 
 
 class ItemAtLevels(NamedTuple):

@@ -10,8 +10,9 @@ import numpy as np
 
 from ..arrays import Array, running_total
 from ..fitting.fit import Fit
-from ..fitting.grid import Grid, Sums
+from ..fitting.grid import Grid, Sums, total_of
 from ..fitting.item_blocks import ItemBlock
+from ..fitting.sum_groups import SumGroups
 from ..items.item import Item
 from ..progress import Progress, quietly
 from ..scoring.responses import NO_ANSWER
@@ -20,15 +21,18 @@ _NO_INFORMATION = 1e-6
 """With less, as when θ does not vary, a step would be one rounding error divided by another."""
 
 
-def newton_sums(answers: Array, p: Array) -> dict[str, Array]:
+def newton_sums(answers: Array, p: Array, times: Array | None = None) -> dict[str, Array]:
     """Sums over persons (last axis), from their answers and Rasch probabilities (categories first).
 
     log P_k is M_k = Σ_{j≤k} (θ − b − F_j) up to a constant, so the probabilities are all that is needed.
+    With `times`, each answer stands for so many persons.
     """
     k = np.arange(len(p)).reshape(-1, *[1] * answers.ndim)
-    given = answers > NO_ANSWER
+    given, chosen = answers > NO_ANSWER, answers == k
+    if times is not None:
+        given, chosen = given * times, chosen * times
     log_p, weights = np.log(p), p * given
-    residuals = (answers == k) - weights
+    residuals = chosen - weights
     m = log_p - (p * log_p).sum(axis=0)
     logits, above = np.diff(log_p, axis=0), 1 - running_total(p)[1:-1]
     above_residuals = -running_total(residuals)[1:-1]
@@ -41,8 +45,7 @@ def newton_sums(answers: Array, p: Array) -> dict[str, Array]:
         "threshold_information": logits**2 * above * (1 - above) * given,
     }
     if len(p) == 2:
-        wrong, right = answers == 0, answers == 1
-        odds = p[1] / p[0]
+        (wrong, right), odds = chosen, p[1] / p[0]
         terms |= {
             "c": residuals[1] / p[1],
             "c_information": right / odds**2 + wrong,
@@ -88,31 +91,47 @@ def approximations(sums: dict[str, Array]) -> dict[str, float]:
     return row
 
 
-def _block_sums(grid: Grid, blocks: Sequence[ItemBlock]) -> Iterator[Sums]:
-    """`newton_sums`, by block and name, from each person's probabilities as their *other* answers give them.
+def _given_the_others(log_p: Array, answer: int, weights: Array) -> Array:
+    """The odds of each category of some items, if that `answer` is taken out of the posteriors `weights`.
 
     An estimate of θ that includes the item's own answer makes every item look too steep, and
     with enough persons all are flagged. This has no such bias, however short the test.
     """
-    log_p = grid.log_p
+    return np.exp((log_p - log_p[answer]).clip(max=300)) @ weights.T
+
+
+def _named_sums(index: int, answers: Array, odds: Array, times: Array | None = None) -> Sums:
+    sums = newton_sums(answers, (odds / odds.sum(axis=0)).clip(1e-12), times)
+    return {(index, name): value for name, value in sums.items()}
+
+
+def _by_person(grid: Grid, blocks: Sequence[ItemBlock]) -> Iterator[Sums]:
+    """`newton_sums`, by block of items and name."""
     for persons, weights in grid.posteriors():
         for index, block in enumerate(blocks):
-            answers, rows = grid.data.categories[persons][:, block.positions].T, block.rows
-            predicted = np.ones((len(rows), *answers.shape))
-            for answer, divisor in enumerate(log_p[rows]):
-                np.copyto(
-                    predicted,
-                    np.exp((log_p[rows] - divisor).clip(max=300)) @ weights.T,
-                    where=answers == answer,
-                )
-            sums = newton_sums(answers, (predicted / predicted.sum(axis=0)).clip(1e-12))
-            yield {(index, name): value for name, value in sums.items()}
+            answers, log_p = grid.data.categories[persons][:, block.positions].T, grid.log_p[block.rows]
+            odds = np.ones((block.size, *answers.shape))
+            for answer in range(block.size):
+                np.copyto(odds, _given_the_others(log_p, answer, weights), where=answers == answer)
+            yield _named_sums(index, answers, odds)
+
+
+def _by_sum(grid: Grid, blocks: Sequence[ItemBlock], groups: SumGroups) -> Iterator[Sums]:
+    """The same, with one term for all who have the same sum and gave the same answer."""
+    for part, weights in groups.posteriors(grid.log_p, grid.priors):
+        for index, block in enumerate(blocks):
+            for answer, times in enumerate(groups.tallies[block.rows, part]):
+                odds = _given_the_others(grid.log_p[block.rows], answer, weights)
+                yield _named_sums(index, np.full(times.shape, answer), odds, times)
 
 
 def one_step_values(fit: Fit, progress: Progress = quietly) -> list[dict[str, float]]:
     """The `approximations` for each item of a Rasch fit."""
     blocks = fit.estimator.items
-    sums = fit.grid.total(lambda part: _block_sums(part, blocks), progress, "")
+    if groups := fit.estimator.by_sum:
+        sums = total_of(_by_sum(fit.grid, blocks, groups))
+    else:
+        sums = fit.grid.total(lambda part: _by_person(part, blocks), progress, "")
     rows = {
         position: approximations({name: value[..., i] for (own, name), value in sums.items() if own == index})
         for index, block in enumerate(blocks)

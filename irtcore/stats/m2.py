@@ -4,14 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, rows_of_each
 from ..errors import InputError
-from ..fitting.design import rows_of_each
-from ..fitting.em import Point
+from ..fitting.blocks import Point
 from ..fitting.fit import Fit
 from ..fitting.uncertainty import free_moves
 from ..limits import MOST_MARGIN_PRODUCTS, MOST_MARGINS
-from ..scoring.responses import NO_ANSWER
 from .margins import Margins
 
 _NO_DIRECTION = 1e-11
@@ -19,7 +17,7 @@ _NO_DIRECTION = 1e-11
 
 
 def _check_length(margins: Iterable[int]) -> None:
-    """Time grows with the cube of the number of `margins` in each population."""
+    """Refuse too many `margins`. Time grows with the cube of their number in each population."""
     if sum(count**3 for count in margins) > MOST_MARGINS**3:
         raise InputError(
             f"This test is too long for M2, whose limit is {MOST_MARGINS:,} categories and pairs of items:"
@@ -28,9 +26,9 @@ def _check_length(margins: Iterable[int]) -> None:
 
 
 def margins_of(fit: Fit) -> list[Margins]:
-    """Those of each population, unless they are past the limits."""
+    """The margins of each population, unless they are past the limits."""
     # The pairs that one person answered refuse a long test before anything is added up.
-    most = int((fit.grid.data.categories > NO_ANSWER).sum(axis=1).max())
+    most = int(fit.grid.data.fullest.sum(axis=1).max())
     _check_length([most * (most + 1) // 2])
     populations = [Margins(fit, g, persons) for g, persons in enumerate(rows_of_each(fit.grid.members))]
     _check_length(map(len, populations))
@@ -82,8 +80,7 @@ def m2(fit: Fit, populations: Sequence[Margins]) -> tuple[float, int]:
 
     It is what is left of the whitened residuals once they are regressed on the parameters' directions.
     """
-    estimator, (coefficients, nodes, *_) = fit.estimator, fit.estimate
-    point = estimator.at(coefficients, nodes)
+    estimator, point, (coefficients, nodes, *_) = fit.estimator, fit.point, fit.estimate
     items, parts = _item_derivatives(fit, point), []
     of_weights = estimator.populations.curves(estimator.of_populations(coefficients), nodes).derivatives()
     for g, margins in enumerate(populations):

@@ -17,8 +17,12 @@ class Margins:
 
     def __init__(self, fit: Fit, population: int, persons: Array) -> None:
         grid = fit.grid
-        self.fit, self.weights, self.categories = fit, grid.priors[population], grid.data.categories[persons]
-        self.pairs = score_pairs(fit, self.categories)
+        self.fit, self.weights, self.categories = (
+            fit,
+            grid.priors[population],
+            grid.data.categories.take(persons, axis=0),
+        )
+        self._members, self.pairs = persons, score_pairs(fit, self.categories)
         is_answered = self.pairs.persons.diagonal() > 0
         self.rows = np.flatnonzero((grid.category_of_row > 0) & is_answered[grid.data.item_of_row])
         """Of the grid's table."""
@@ -34,9 +38,10 @@ class Margins:
     @cached_property
     def patterns(self) -> tuple[Array, Array]:
         """The different sets of items that were answered, and by how many persons."""
+        answered = self.pairs.persons.diagonal()
+        if np.isin(answered, [0, len(self.categories)]).all():
+            return answered[None] > 0, np.array([len(self.categories)])
         given = self.categories > NO_ANSWER
-        if (given == given[0]).all():
-            return given[:1], np.array([len(given)])
         packed = np.ascontiguousarray(np.packbits(given, axis=1))
         _, places, times = np.unique(
             packed.view(f"V{packed.shape[1]}"), return_index=True, return_counts=True
@@ -58,7 +63,8 @@ class Margins:
     def residuals(self) -> Array:
         """Observed less expected."""
         wanted = zip(self.owners, self.fit.grid.category_of_row[self.rows].tolist(), strict=True)
-        counts = [np.count_nonzero(self.categories[:, i] == k) for i, k in wanted]
+        by_item = self.fit.estimator.answers.by_item.take(self._members, axis=1)
+        counts = [np.count_nonzero(by_item[i] == k) for i, k in wanted]
         sums = np.append(counts, self.pairs.products[self.first, self.second])
         return sums / self.persons - self.curves @ self.weights
 

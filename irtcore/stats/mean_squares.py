@@ -7,19 +7,18 @@ import numpy as np
 from ..arrays import Array, ratio
 from ..fitting.fit import Fit, scores_of
 from ..progress import quietly
-from ..scoring.responses import NO_ANSWER
 from .item_scores import ItemAtLevels, Levels, items_at
 
 
 class MeanSquares(NamedTuple):
-    """Each has one value for each item or each person. It is NaN where no answer counts."""
+    """Infit and outfit of each item or each person. They are NaN where no answer counts."""
 
     infit: Array
     outfit: Array
 
     @classmethod
     def of(cls, sums: Array) -> "MeanSquares":
-        """From the `sums` of `mean_square_terms` over some answers."""
+        """The mean squares that follow from the `sums` of `mean_square_terms` over some answers."""
         squares, variances, standardised, answers = sums
         return cls(ratio(squares, variances), ratio(standardised, answers))
 
@@ -31,12 +30,16 @@ def mean_square_terms(item: ItemAtLevels) -> Array:
 
 
 def mean_squares(fit: Fit) -> MeanSquares:
-    """Of each item, at each person's ML estimate. Extreme scores have none, and so do not count."""
+    """Each item's infit and outfit at the persons' ML estimates, which extreme scores do not have."""
     estimates = scores_of(fit, "ml", quietly).theta[fit.responses.answered]
     has_one = ~np.isnan(estimates)
     (theta, levels), sums = Levels.of(estimates[has_one]), np.zeros((4, len(fit.bank)))
+    # Those without an estimate go to one more level, and missing answers to a category before the first.
+    cells, width = np.full(len(estimates), len(theta)), np.intp(len(theta) + 1)
+    cells[has_one] = levels
+    cells += width
     for i, item in enumerate(items_at(fit, theta) if len(theta) else ()):
-        answers = fit.estimator.data.categories[:, i][has_one].astype(int)
-        counts = np.bincount((answers * len(theta) + levels)[answers > NO_ANSWER], minlength=item.p.size)
-        sums[:, i] = mean_square_terms(item).reshape(4, -1) @ counts
+        own = fit.estimator.answers.by_item[i] * width + cells
+        counts = np.bincount(own, minlength=(len(item.p) + 1) * width).reshape(-1, width)[1:, :-1]
+        sums[:, i] = mean_square_terms(item).reshape(4, -1) @ counts.ravel()
     return MeanSquares.of(sums)

@@ -1,20 +1,22 @@
 """Covariances and correlations of items, each from the persons who answered both."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, ratio
+from ..remembering import remembered
 from ..scoring.responses import NO_ANSWER, Responses
+from ..threads import by_block
 
-_VALUES_AT_ONCE = 500_000
 _ROUNDING = 1e-10
 """A variance that is no larger a share of the mean square is one of 0."""
 
 
 class PairSums(NamedTuple):
-    """Each is items × items, and a sum over the persons who answered both."""
+    """Tables of items × items, each a sum over the persons who answered both."""
 
     persons: Array
     sums: Array
@@ -29,15 +31,25 @@ class PairSums(NamedTuple):
         for values, given in blocks:
             if given.all():
                 persons += len(values)
-                sums += values.sum(axis=0)[:, None]
-                squares += np.einsum("ni,ni->i", values, values)[:, None]
+                sums += (np.ones(len(values)) @ values)[:, None]
+                squares += (crossed := values.T @ values).diagonal()[:, None]
             else:
                 values, counted = np.where(given, values, 0.0), given.astype(float)
+                crossed = values.T @ values
                 persons += counted.T @ counted
                 sums += values.T @ counted
                 squares += (values**2).T @ counted
-            products += values.T @ values
+            products += crossed
         return cls(persons, sums, squares, products)
+
+    @classmethod
+    def of_answers(cls, answers: Array, values: Callable[[slice], Array]) -> "PairSums":
+        """Of the `values` that each run of the rows of `answers` stands for, where an answer was given."""
+
+        def of_block(rows: slice) -> Array:
+            return np.array(cls.of([(values(rows), answers[rows] > NO_ANSWER)], answers.shape[1]))
+
+        return cls(*reduce(np.add, by_block(of_block, answers)))
 
     @property
     def _centred_products(self) -> Array:
@@ -56,14 +68,8 @@ class PairSums(NamedTuple):
         return (self._centred_products / np.sqrt(spread * spread.T)).clip(-1, 1)
 
 
-def blocks_of(answers: Array) -> Iterator[slice]:
-    """Runs of the rows of `answers` that take little memory as floats."""
-    size = max(1, _VALUES_AT_ONCE // answers.shape[1])
-    return (slice(start, start + size) for start in range(0, len(answers), size))
-
-
+@remembered
 def pair_sums(responses: Responses) -> PairSums:
     """Of the codes, counted from the lowest so that large ones lose no digits."""
     codes, answers = np.subtract(responses.codes, responses.codes[0], dtype=float), responses.answers
-    blocks = ((codes[answers[rows]], answers[rows] > NO_ANSWER) for rows in blocks_of(answers))
-    return PairSums.of(blocks, len(responses.items))
+    return PairSums.of_answers(answers, lambda rows: codes.take(answers[rows]))

@@ -1,5 +1,6 @@
 """How well each person's answers fit: lz, infit and outfit."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,7 +9,6 @@ from ..arrays import Array, ratio
 from ..fitting.fit import Fit
 from .item_scores import ItemAtLevels, Levels, check_is_fit, items_at
 from .mean_squares import MeanSquares, mean_square_terms
-from .tables import Columns
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,19 +20,25 @@ def _lz_terms(item: ItemAtLevels) -> Array:
     return np.array(np.broadcast_arrays(centred, (item.p * centred**2).sum(axis=0)))
 
 
-def person_fit_columns(fit: Fit) -> Columns:
-    """The columns of `person_fit`, as arrays."""
+def _sums(fit: Fit, terms_of: Callable[[ItemAtLevels], Array]) -> Array:
+    """Each person's sums (columns) of the terms of her answers, at her EAP score; 0 if she gave none."""
     answered = fit.responses.answered
     theta, levels = Levels.of(fit.eap.theta[answered])
-    sums = np.zeros((len(levels), 6))
-    for item, answers in zip(items_at(fit, theta), fit.estimator.data.categories.T, strict=True):
-        # A missing answer is −1, and so picks from the last category, which adds nothing.
-        terms = np.zeros((len(item.p) + 1, len(theta), 6))
-        terms[:-1] = np.concatenate([_lz_terms(item), mean_square_terms(item)]).transpose(1, 2, 0)
-        sums += terms.reshape(-1, 6).take(answers.astype(int) * len(theta) + levels, axis=0)
-    found = np.full((3, len(answered)), np.nan)
-    found[:, answered] = ratio(sums[:, 0], np.sqrt(sums[:, 1])), *MeanSquares.of(sums.T[2:])
-    return dict(zip(("lz", "infit", "outfit"), found, strict=True))
+    sums: Array = np.zeros(0)
+    for item, answers in zip(items_at(fit, theta), fit.estimator.answers.by_item, strict=True):
+        # A missing answer is −1, and so picks from a last category, which adds nothing.
+        terms = np.pad(terms_of(item).transpose(1, 2, 0), [(0, 1), (0, 0), (0, 0)])
+        own = terms.reshape(-1, terms.shape[2]).take(answers * np.intp(len(theta)) + levels, axis=0)
+        sums = np.add(sums, own, out=own) if len(sums) else own
+    found = np.zeros((sums.shape[1], len(answered)))
+    found[:, answered] = sums.T
+    return found
+
+
+def lz_of(fit: Fit) -> Array:
+    """The column `lz` of `person_fit`, as an array."""
+    centred, variance = _sums(fit, _lz_terms)
+    return ratio(centred, np.sqrt(variance))
 
 
 def person_fit(fit: Fit) -> "pd.DataFrame":
@@ -54,4 +60,5 @@ def person_fit(fit: Fit) -> "pd.DataFrame":
     import pandas as pd  # Slow to import, and only tables need it.
 
     check_is_fit(fit, "person_fit")
-    return pd.DataFrame(person_fit_columns(fit), fit.responses.index)
+    columns = {"lz": lz_of(fit)} | MeanSquares.of(_sums(fit, mean_square_terms))._asdict()
+    return pd.DataFrame(columns, fit.responses.index)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..fitting.fit import Fit
-from .item_scores import Levels, check_is_fit, items_at, score_blocks
+from .item_scores import Levels, check_is_fit, items_at, scores_in
 from .pairwise import PairSums
 from .tables import frame_of
 
@@ -18,9 +18,10 @@ def q3_matrix(fit: Fit) -> Array:
     """The values of `q3`, as an array."""
     theta, levels = Levels.of(fit.eap.theta[fit.responses.answered])
     expected = np.column_stack([item.expected for item in items_at(fit, theta)])
-    blocks = score_blocks(fit, fit.estimator.data.categories)
-    residuals = ((scores - expected[levels[rows]], given) for rows, scores, given in blocks)
-    return PairSums.of(residuals, len(fit.bank)).correlations
+    categories = fit.estimator.data.categories
+    return PairSums.of_answers(
+        categories, lambda rows: scores_in(fit, categories[rows]) - expected.take(levels[rows], axis=0)
+    ).correlations
 
 
 def q3(fit: Fit) -> "pd.DataFrame":

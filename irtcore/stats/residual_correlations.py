@@ -40,16 +40,18 @@ def _pair_sums(grid: Grid, mean: Array, variance: Array) -> Iterator[Sums]:
     theta = grid.theta
     for persons, weights in grid.posteriors():
         answers = grid.data.categories[persons]
-        given, centre = (answers > NO_ANSWER).astype(float), weights @ theta
+        given, centre = answers > NO_ANSWER, weights @ theta
         spread = np.sqrt(np.maximum(weights @ theta**2 - centre**2, 1e-12))
-        left = (answers - weights @ mean.T) * given
         # Within one posterior, each expected score is as good as a straight line.
-        along = (weights * (theta - centre[:, None])) @ mean.T / spread[:, None] * given
-        own = weights @ variance.T * given
+        along = (weights * (theta - centre[:, None])) @ mean.T / spread[:, None]
+        left, own, pairs = answers - weights @ mean.T, weights @ variance.T, np.array(float(len(answers)))
+        if not given.all():
+            counted = given.astype(float)
+            left, along, own, pairs = left * counted, along * counted, own * counted, counted.T @ counted
         yield {
             "covariance": left.T @ left + along.T @ along,
             "noise": own.T @ own,
-            "pairs": given.T @ given,
+            "pairs": np.broadcast_to(pairs, (len(mean), len(mean))),
             "nodes": weights.sum(axis=0),
         }
 

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc
 
-from ..arrays import Array
-from ..fitting.design import rows_of_each
+from ..arrays import Array, distinct, rows_of_each
 from ..fitting.fit import Fit
 from ..scoring.posteriors import with_score_added
-from ..scoring.responses import NO_ANSWER
-from .item_scores import score_blocks, scores_by_item
+from ..threads import by_block
+from .item_scores import scores_by_item, scores_in
 from .sparse_cells import pearson
 
 _NEGLIGIBLE = 1e-100
@@ -31,10 +30,11 @@ class SX2(NamedTuple):
 def _forms(fit: Fit) -> dict[tuple[int, ...], dict[int, Array]]:
     """For each set of items that most of some population answered: who answered them all, by population."""
     forms: dict[tuple[int, ...], dict[int, Array]] = defaultdict(dict)
-    for population, persons in enumerate(rows_of_each(fit.grid.members)):
-        given = fit.grid.data.categories[persons] > NO_ANSWER
-        items = np.flatnonzero(2 * given.sum(axis=0) > len(persons))
-        if len(items) > 1 and len(complete := persons[given[:, items].all(axis=1)]):
+    populations = zip(rows_of_each(fit.grid.members), fit.estimator.answers.rates, strict=True)
+    for population, (persons, rates) in enumerate(populations):
+        items, (sets, places) = np.flatnonzero(rates > 0.5), fit.estimator.design.given
+        used, own = distinct(places[persons])
+        if len(items) > 1 and len(complete := persons[np.take(sets[used][:, items].all(axis=1), own)]):
             forms[tuple(items.tolist())][population] = complete
     return forms
 
@@ -58,30 +58,29 @@ def _rest_chances(totals: Array, items: Sequence[Array]) -> Iterator[Array]:
 def _tables(fit: Fit, items: list[int], persons: dict[int, Array]) -> Iterator[tuple[Array, Array]]:
     """For each item of a form, the observed and the expected persons by sum (rows) and category."""
     grid, every = fit.grid, scores_by_item(fit)
-    scores, chances = (
-        [every[i] for i in items],
-        [np.exp(grid.log_p[slice(*grid.data.starts[i : i + 2])]) for i in items],
-    )
+    scores = [every[i] for i in items]
+    chances = [np.exp(grid.log_p[slice(*grid.data.starts[i : i + 2])]) for i in items]
     by_score = [
         (np.arange(own.max() + 1)[:, None] == own) @ p for own, p in zip(scores, chances, strict=True)
     ]
-    count, categories = (
-        1 + sum(own.max() for own in scores),
-        grid.data.categories[np.hstack([*persons.values()])],
-    )
-    sums = np.hstack([block[:, items].sum(axis=1) for _, block, _ in score_blocks(fit, categories)]).astype(
-        int
-    )
+    count, takers = 1 + sum(own.max() for own in scores), np.hstack([*persons.values()])
+    categories, in_form = grid.data.categories.take(takers, axis=0), np.isin(range(len(every)), items) * 1.0
+    sums = np.hstack([*by_block(lambda rows: scores_in(fit, categories[rows]) @ in_form, categories)])
+    sums = sums.astype(np.intp)
+
+    def observed(item: int) -> Array:
+        size, answers = len(every[item]), fit.estimator.answers.by_item[item].take(takers)
+        return np.bincount(sums * size + answers, minlength=count * size).reshape(count, size)
+
     ends = np.cumsum(list(map(len, persons.values())))
     at_sums = np.array([np.bincount(own, minlength=count) for own in np.split(sums, ends[:-1])])
     priors, rests = grid.priors[list(persons)], _rest_chances(np.ones((1, len(grid.theta))), by_score)
-    for i, own, p, rest in zip(items, scores, chances, rests, strict=True):
+    for seen, own, p, rest in zip(map(observed, items), scores, chances, rests, strict=True):
         joint = np.zeros((len(priors), count, len(own)))
         for k, score in enumerate(own.tolist()):
             joint[:, score : score + len(rest), k] = priors * p[k] @ rest.T
         shares = joint / joint.sum(axis=2, keepdims=True).clip(1e-300)
-        observed = np.bincount(sums * len(own) + categories[:, i], minlength=count * len(own))
-        yield observed.reshape(count, -1), np.einsum("gs,gsk->sk", at_sums, shares)
+        yield seen, np.einsum("gs,gsk->sk", at_sums, shares)
 
 
 def _inner_rows(table: Array, top: int) -> Array:

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import ratio
-from ..fitting.design import rows_of_each
+from ..arrays import ratio, rows_of_each
 from ..fitting.fit import Fit
 from .item_scores import check_is_fit, score_curves, score_pairs
 from .pairwise import PairSums
 
 
 def srmsr_of(fit: Fit, by_population: Sequence[PairSums] | None = None) -> float:
-    """The model's correlation of a pair is that in the mixture of populations which answered it."""
+    """The SRMSR, with the model's correlation of a pair in the mixture of populations that answered it."""
     members, categories = fit.grid.members, fit.grid.data.categories
     pairs = by_population or (score_pairs(fit, categories[rows]) for rows in rows_of_each(members))
     means, squares = score_curves(fit)

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, distinct, ratio
 from ..scoring.responses import NO_ANSWER, Responses
+from ..threads import by_block
 from ..ties import first_smallest, rounded
 
 _DIGITS = 6
@@ -20,27 +21,34 @@ class SumAgreement(NamedTuple):
 
 def shares_of_marks(responses: Responses) -> Array:
     """Each person's sum, as a share of the range of the items that she answered; NaN if there are none."""
-    codes, (earned, possible) = np.array(responses.codes, float), np.zeros((2, len(responses.answers)))
-    for answers, used in zip(responses.answers.T, responses.used_codes, strict=True):
-        given = answers > NO_ANSWER
-        earned += (codes[answers] - used[0]) * given
-        possible += (used[-1] - used[0]) * given
-    return earned / np.where(possible > 0, possible, np.nan)
+    codes, answers = np.append(responses.codes, 0.0), responses.answers
+    lowest, highest = np.array([(used[0], used[-1]) for used in responses.used_codes], float).T
+
+    def of_block(rows: slice) -> Array:
+        given = (answers[rows] > NO_ANSWER).astype(float)
+        sums = codes.take(answers[rows]) @ np.ones(len(lowest))
+        return ratio(sums - given @ lowest, given @ (highest - lowest))
+
+    return np.concatenate([*by_block(of_block, answers)])
 
 
 def _mid_ranks(values: Array) -> Array:
-    _, places, counts = np.unique(rounded(values, _DIGITS), return_inverse=True, return_counts=True)
+    _, places = distinct(rounded(values * 10**_DIGITS))
+    counts = np.bincount(places)
     return (counts.cumsum() - (counts - 1) / 2)[places]
 
 
 def sum_agreement(sums: Array, theta: Array) -> SumAgreement:
-    """As many pass by θ as by the sum. Persons who lack either are left out, and both must vary."""
+    """How the two agree, if as many pass by θ as by the sum.
+
+    Persons who lack either are left out, and both must vary.
+    """
     is_known = ~np.isnan(sums + theta)
     by_sum, by_theta = _mid_ranks(sums[is_known]), _mid_ranks(theta[is_known])
     levels, counts = np.unique(by_sum, return_counts=True)
     fails = by_sum <= levels[first_smallest(np.abs(counts.cumsum()[:-1] / len(by_sum) - 0.5))]
     # Where θ ties, the sum decides, so a tie changes nothing.
-    lowest = np.lexsort([by_sum, by_theta])[: fails.sum()]
+    lowest = np.argpartition(by_theta * 2 * len(by_sum) + by_sum, fails.sum() - 1)[: fails.sum()]
     return SumAgreement(
         float(np.corrcoef(by_sum, by_theta)[0, 1]), 2 * int((~fails[lowest]).sum()) / len(fails)
     )

@@ -4,10 +4,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..scoring.responses import Responses
-from .pairwise import blocks_of
+from ..threads import by_block
 
 
 def sum_scores(responses: Responses) -> Array:
-    """A missing answer adds nothing. Sums are rounded, so that 0.1 + 0.2 is the same sum as 0.3."""
+    """Each person's sum, to which a missing answer adds nothing. It is rounded, so 0.1 + 0.2 is 0.3."""
     codes, answers = np.append(responses.codes, 0.0), responses.answers
-    return np.concatenate([codes[answers[rows]].sum(axis=1) for rows in blocks_of(answers)]).round(9)
+    each = np.ones(answers.shape[1])
+    return np.concatenate([*by_block(lambda rows: codes.take(answers[rows]) @ each, answers)]).round(9)

@@ -46,7 +46,7 @@ def test_the_nominal_model_agrees_with_mirt():
     curves = [item.categories(THETA).T[::-1] for item in fit.bank.values()]
     assert_allclose(np.ravel(curves), of_mirt("nominal", "p"), atol=2e-3)
     # The third coefficient is the slope of D less that of A.
-    (covariance,) = covariances(fit.estimator, fit._point, fit.expectation, lambda *_: None)
+    (covariance,) = covariances(fit.estimator, fit.point, fit.expectation, lambda *_: None)
     assert_allclose(covariance[:, 2, 2] ** 0.5, of_mirt("nominal", "se"), rtol=0.02)
 
 
@@ -79,7 +79,8 @@ def test_every_model_gives_all_that_a_fit_offers(model):
     grid, joint = fit.grid, fit.grid.priors[fit.grid.members]
     for item, own in zip(fit.bank.values(), grid.data.categories.T, strict=True):
         joint = joint * np.vstack([item.categories(grid.theta).T, np.ones(len(grid.theta))])[own]
-    assert_allclose(fit.expectation.log_likelihoods, np.log(joint.sum(axis=1)))
+    each = grid.data.expectation(grid.log_p, grid.priors, grid.members).log_likelihoods
+    assert_allclose([*each, fit.loglik], [*np.log(joint.sum(axis=1)), np.log(joint.sum(axis=1)).sum()])
     assert_allclose(
         np.vstack([w for _, w in grid.posteriors()]), joint / joint.sum(axis=1)[:, None], atol=1e-9
     )
@@ -158,7 +159,7 @@ def test_rated_items_beside_guessable_ones_get_partial_credit_curves():
 
 @pytest.mark.parametrize("model", ["rasch", "3pl"])
 def test_a_skewed_fit_that_starts_from_the_normal_one_ends_where_a_cold_one_does(model):
-    warm = fit_model(GROUPED, MODELS[model], skewed=True, normal=calibrate(GROUPED, model))
+    warm = fit_model(GROUPED, MODELS[model], skewed=True, near=calibrate(GROUPED, model))
     assert_allclose(warm.parameters(), calibrate(GROUPED, model, skewed=True).parameters(), atol=2e-3)
 
 

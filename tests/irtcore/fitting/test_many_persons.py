@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from irtcore import Bank, calibrate, diagnose, make_item, read_responses, simulate_responses, threads
-from irtcore.fitting import head_start
+from irtcore.fitting import head_start, parameter_table, uncertainty
 from irtcore.scoring import likelihood
 from irtcore.stats.banded_item_fit import banded_item_fit
 from irtcore.stats.residual_correlations import residual_correlations
@@ -56,16 +56,26 @@ def test_a_head_start_leads_to_the_same_peak_in_fewer_steps(model, options, monk
     responses = read_responses(answers(80_000), group="group")
     plain = calibrate(responses, model, **options)
     monkeypatch.setattr(head_start, "FEWEST_PERSONS", 50_000)
+    monkeypatch.setattr(head_start, "_SHARE_SAMPLED", 0.3)
     quick = calibrate(responses, model, **options)
     assert quick.converged and quick.estimate.steps < plain.estimate.steps / 2
     assert_allclose(quick.parameters(), plain.parameters(), atol=1e-3)
     assert quick.loglik == pytest.approx(plain.loglik, abs=0.05)
 
 
-def test_an_item_that_a_sample_could_miss_is_fitted_as_without_a_head_start(monkeypatch):
-    frame = answers(60_000).drop(columns="group")
-    frame.loc[12:, "q12"] = np.nan
+def test_an_item_that_few_answered_is_fitted_as_without_a_sample(monkeypatch):
+    frame = answers(70_000).drop(columns="group")
+    frame.loc[40:, "q12"] = np.nan
     responses = read_responses(frame, items=list(frame))
-    plain = calibrate(responses, "rasch")
     monkeypatch.setattr(head_start, "FEWEST_PERSONS", 50_000)
-    assert calibrate(responses, "rasch").loglik == plain.loglik
+    monkeypatch.setattr(parameter_table, "_MOST_EXACT_WORK", 0)
+    monkeypatch.setattr(uncertainty, "_MOST_SAMPLED", 20_000)
+    quick = calibrate(responses, "2pl")
+    found = quick.parameters(standard_errors=True)
+    monkeypatch.setattr(head_start, "FEWEST_PERSONS", np.inf)
+    monkeypatch.setattr(uncertainty, "_MOST_SAMPLED", len(frame))
+    plain = calibrate(responses, "2pl")
+    wanted, errors = plain.parameters(standard_errors=True), ["se_a", "se_b"]
+    assert quick.converged and quick.estimate.steps < plain.estimate.steps
+    assert (abs(found - wanted)[["a", "b"]].to_numpy() < 0.1 * wanted[errors].to_numpy()).all()
+    assert_allclose(found[errors], wanted[errors], rtol=0.04)

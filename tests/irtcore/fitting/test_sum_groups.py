@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from irtcore import calibrate, make_item
+from irtcore import Fit, calibrate, diagnose, make_item
 from irtcore.fitting import answers as prepared
 from irtcore.fitting import given_items
 from irtcore.fitting.booklets import find_booklets
@@ -25,15 +25,20 @@ def in_booklets(steps, omitted=0.001):
 @pytest.mark.parametrize(("model", "steps"), [("rasch", [[0]]), ("rsm", [[-1, 1]]), ("pcm", [[0], [-1, 1]])])
 def test_a_fit_by_sums_is_that_by_persons(model, steps, skewed, monkeypatch):
     fit = calibrate(responses := in_booklets(steps), model, skewed=skewed)
-    found, each = fit.estimator.by_sum.expectation(fit.grid.log_p, fit.grid.priors), fit.expectation
+    found, each = (
+        fit.expectation,
+        fit.grid.data.expectation(fit.grid.log_p, fit.grid.priors, fit.grid.members),
+    )
     assert len(fit.populations) == 3
     assert len(found.log_likelihoods) < fit.n_persons / 10
     np.testing.assert_allclose(found.counts, each.counts, atol=1e-6)
     np.testing.assert_allclose(found.populations, each.populations, atol=1e-6)
-    assert found.log_likelihoods.sum() == pytest.approx(fit.loglik, rel=1e-10)
+    assert each.log_likelihoods.sum() == pytest.approx(fit.loglik, rel=1e-10)
     monkeypatch.setattr(prepared, "sum_groups", lambda *_: None)
     plain = calibrate(replace(responses), model, skewed=skewed)
     np.testing.assert_allclose(fit.estimate.coefficients, plain.estimate.coefficients, atol=1e-5)
+    for figures in (Fit.scores, lambda x: x.scores("ml"), lambda x: diagnose(x).drop(columns="flags")):
+        np.testing.assert_allclose(figures(fit), figures(plain), atol=2e-3)
 
 
 def test_other_fits_keep_the_persons_apart():

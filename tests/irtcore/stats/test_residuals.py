@@ -110,12 +110,12 @@ sys.modules["scipy.special"] = special
 from irtcore import calibrate, read_responses, stats
 from irtcore.stats.item_fit import item_fit_columns
 from irtcore.stats.mantel_haenszel import mantel_haenszel_of
-from irtcore.stats.person_fit import person_fit_columns
+from irtcore.stats.person_fit import lz_of
 from irtcore.stats.q3 import q3_matrix
 responses = read_responses("tests/data/mixed.csv", group="group")
 fit = calibrate(responses, "gpcm")
 stats.classical(responses).item_columns, stats.dimensionality(responses).loading_columns
-stats.omega(responses), person_fit_columns(fit), q3_matrix(fit)
+stats.omega(responses), lz_of(fit), q3_matrix(fit)
 print(stats.model_fit(fit).p, item_fit_columns(fit)["p"][0], mantel_haenszel_of(responses).columns["p"][0])
 assert not {"pandas", "scipy.linalg", "scipy.stats"} & set(sys.modules)
 """
