@@ -55,7 +55,7 @@ def test_sliders_and_cells_edit_the_bank_that_is_exported(user, tmp_path):
     user.press("Add an item…")
     user.press("Partial credit, 0 to 2")
     user.fill("Name of the chosen item", "Essay")
-    user.press("a")
+    user.press("Slope a")
     assert user.text(".items tbody th").startswith("<img")
     for kind in ("CSV", "xlsx"):
         bank = read_bank(user.download(kind))

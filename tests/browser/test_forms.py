@@ -30,7 +30,7 @@ def test_a_form_follows_the_hand_and_is_saved_with_its_table(user):
     wanted = sample_bank().assemble(8, (float(user.query["low"]), 2), **asked)
     form = read_bank(user.download("The form as CSV"))
     assert (set(form), form, form.details) == (dragged[0], wanted, wanted.details)
-    user.press("From sum to θ…")
+    user.press("Sum to score…")
     table = pd.read_csv(user.download("Save as CSV"), index_col="sum")
     pd.testing.assert_frame_equal(table[["theta", "se"]], wanted.sum_score_table(), atol=6e-4)
     user.press("Open it as a bank")

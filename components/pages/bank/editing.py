@@ -18,6 +18,7 @@ from ...live.page import Action, Outcome
 from ...live.scene import Scene
 from ...widgets.controls import action, button, slider
 from ...widgets.dialog import dialog
+from ...widgets.folds import more
 from ...widgets.parts import part
 from ...widgets.words import exact
 from ..item_parts import parameters
@@ -196,7 +197,7 @@ def links_of_chosen(scene: Scene) -> list[Node]:
 
 
 def editor(scene: Scene) -> list[Node]:
-    name = chosen_name(scene)
+    bank, name = scene.document(BANK), chosen_name(scene)
     box = el(
         "input",
         value=name,
@@ -204,14 +205,22 @@ def editor(scene: Scene) -> list[Node]:
         aria_label="Name of the chosen item",
         maxLength=LONGEST_NAME,
     )
-    sliders = [
-        slider(scene, key, compact=each.place is not None)
+    sliders = {
+        key: slider(scene, key, compact=each.place is not None)
         for key, each in scene.sliders.items()
         if key != "cut"
-    ]
+    }
+    # It goes by the item as it was opened, so that a slider does not leave the fold while it is in use.
+    opened = bank.original[name].arguments if name in bank.original else {}
+    folded = {
+        word: sliders.pop(key)
+        for key, word, usual in (("c", "guessing", 0), ("d", "slips", 1))
+        if key in sliders and opened.get(key) == usual
+    }
+    rest = more(*folded.values(), title=" and ".join(folded).capitalize()) if folded else None
     return [
-        el("div.row", box, drop_button(name, name in scene.document(BANK).dropped)),
-        el("div.sliders", *sliders, data_subject=to_json({"item": name}).decode()),
+        el("div.row", box, drop_button(name, name in bank.dropped)),
+        el("div.sliders", *sliders.values(), rest, data_subject=to_json({"item": name}).decode()),
     ]
 
 

@@ -38,9 +38,10 @@ def findings_list(scene: Scene, figures: Figures) -> list[Node]:
     title = f"{counted(needing, 'item')} need{'s' * (needing == 1)} a look"
     gone = f"{counted(len(bank.dropped), 'item')} dropped"
     dropped = listing_button(gone, "dropped") if bank.dropped else None
+    on_items_first = sorted(bank.findings, key=lambda x: x.severity == "note" and not x.items)
     findings = [
         el("div.heading", el("h2", title if needing else "No item breaks a rule"), dropped),
-        *(_block(finding, figures, headline) for finding in bank.findings),
+        *(_block(finding, figures, headline) for finding in on_items_first),
     ]
     table = items_table(scene, figures, is_brief=True)
     if scene["find"].strip() or scene["only"]:

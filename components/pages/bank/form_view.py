@@ -37,7 +37,6 @@ _BOUNDS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50)
 _SAVING = [
     task_button("The form as CSV", action("save-form", "csv")),
     task_button("The form as xlsx", action("save-form", "xlsx")),
-    sums.BUTTON,
 ]
 
 
@@ -201,7 +200,8 @@ def frame(scene: Scene) -> Frame:
         [
             el(
                 "div.row",
-                dropdown("Save the form", *_SAVING, button("Open it as a bank", action("open-form"))),
+                dropdown("Save", *_SAVING, button("Open it as a bank", action("open-form"))),
+                sums.BUTTON,
             ),
             el("div.form-sliders", *(slider(scene, name) for name in ("size", "low", "high"))),
             *_bounds(scene, wishes),
@@ -232,5 +232,8 @@ def frame(scene: Scene) -> Frame:
             else None,
         ],
         {} if obstacles.flat[0] else facts,
-        downloads=[el("h3", "The form as a bank, and its table"), el("div.row.wrapping", *_SAVING)],
+        downloads=[
+            el("h3", "The form as a bank, and its table"),
+            el("div.row.wrapping", *_SAVING, sums.BUTTON),
+        ],
     )

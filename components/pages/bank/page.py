@@ -11,7 +11,7 @@ from ...live.nodes import Node, Prop, each, el
 from ...live.page import Frame, Page
 from ...live.scene import Scene
 from ...widgets.controls import action, button, heading, setting, slider, view_bar
-from ...widgets.files import file_button, keeping_note, recent_button, undo_button
+from ...widgets.files import file_button, keeping_note, recent_button, task_button, undo_button
 from ...widgets.folds import dropdown, more
 from ...widgets.parts import part
 from ...widgets.tables import figure, scrolling, sentence
@@ -75,11 +75,13 @@ def _panels(scene: Scene, figures: Figures) -> list[Node]:
     # Lists are worked out for the bank as it is held, so a drag of the chosen item outdates them.
     lags = "on-release" * (figures.reading.item.shape[0] > 1)
     if view == "test":
-        rows = sums.sums_table(bank, figures.after.value("expected"))
-        curves = el("div.column", *map(figures.test_plot, ("expected", "information", "error")))
-        return [
-            list_beside("From sum score to θ", [sums.counting_menu(figures.bank.listed), *rows], curves, lags)
+        rows = [
+            heading("For the whole bank", task_button("Save as CSV", action("save-sums"))),
+            sums.counting_menu(figures.bank.listed),
+            *sums.sums_table(bank, figures.after.value("expected")),
         ]
+        curves = el("div.column", *map(figures.test_plot, ("expected", "information", "error")))
+        return [list_beside("From sum score to θ", rows, curves, lags)]
     if view == "map":
         names = wright_map(
             bank,

@@ -93,7 +93,8 @@ class OpenBank:
         listed = self.original.edited(self.edits)
         if texts := {listed.position(name): own for name, own in self.described.items() if name in listed}:
             listed = copy(listed)
-            listed.details = with_texts(listed.details, texts, len(listed))
+            details = with_texts(listed.details, texts, len(listed))
+            listed.details = {**owners_details(details), **details}  # An export has the owner's first.
         return listed
 
     @cached_property

@@ -22,9 +22,9 @@ from ...widgets.words import counted, listed, significant
 from .state import BANK
 from .wishes import form_of
 
-BUTTON = button("From sum to θ…", action("offer-sums"))
+BUTTON = button("Sum to score…", action("offer-sums"))
 FARTHEST_CUT = 12
-_MOST_SHOWN = 201
+_MOST_SHOWN, _MOST_NAMED = 201, 100
 _FALLS = " Some higher sums have a lower θ, as happens with a negative slope or with unordered options."
 
 
@@ -112,19 +112,21 @@ def offer(scene: Scene) -> Outcome:
         el("div", counting_menu(test, "count-from-in-dialog") if is_open else None),
         task_button("Save as CSV", action("save-sums"), classes="primary"),
     )
-    return Outcome(scene, dialog=dialog("From sum to θ", words, tools, *(scrolling("Sums", x) for x in rows)))
+    title = f"Sum to score, for {'this form' if scene['view'] == 'form' else 'the whole bank'}"
+    return Outcome(scene, dialog=dialog(title, words, tools, *(scrolling("Sums", x) for x in rows)))
 
 
 def save(scene: Scene, upload: Upload) -> Outcome:
     upload.report(0.2, "Working out the table")
     found = sum_score_table(test := _test(scene), counting := counting_of(test))
+    items = f"The table holds only for these items: {listed(test.names, most=_MOST_NAMED)}."
     columns = {
         "sum": found.sums,
         "theta": rounded(found.theta, 3).tolist(),
         "se": rounded(found.se, 3).tolist(),
         "t_score": rounded(found.t_score, 1).tolist(),
         "t_score_se": rounded(found.t_se, 1).tolist(),
-        "how_to_count": [how_to_count(counting), *[None] * (len(found.sums) - 1)],
+        "how_to_count": [how_to_count(counting), items, *[None] * (len(found.sums) - 2)],
     }
     name = f"{'form' if scene['view'] == 'form' else 'bank'}-sum-to-theta.csv"
     return Outcome(scene, download=Download(name, rows=[list(columns), *zip(*columns.values(), strict=True)]))

@@ -141,9 +141,9 @@ def frame(scene: Scene) -> Frame:
     margins, is_short = for_one.among(persons), np.less(asked.items, FEWEST_ITEMS)
     is_promised = (persons >= fewest) & ~is_short
     plots = _by_persons(scene, for_one, fewest, needed), _recovered(scene, plan, margins, is_promised)
-    for plot in plots:
-        plot.cover(is_short, el("p", f"A pilot needs {FEWEST_ITEMS} items or more."))
-    plots[0].cover(np.isinf(fewest) & ~is_short, el("p", "No margin is promised."))
+    has_no_margin = is_short | np.isinf(fewest)
+    plots[0].cover(has_no_margin, el("p", "No margin is promised."))
+    plots[1].cover(is_short, el("p", f"A pilot needs {FEWEST_ITEMS} items or more."))
     within: Node = None
     remarks: Node = None
     if scene["seed"] and not held(is_short):
@@ -176,7 +176,7 @@ def frame(scene: Scene) -> Frame:
         [
             figure(
                 "Persons needed",
-                each(lambda n, no: NOTHING if no else f"{n:,.0f}", needed, is_short | np.isinf(needed)),
+                each(lambda n, no: NOTHING if no else f"{n:,.0f}", needed, has_no_margin),
                 id="needed",
             ),
             el(
