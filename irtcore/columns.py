@@ -1,10 +1,11 @@
 """A table of answers, each column held as places in a list of its distinct cells."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -19,6 +20,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _NAMED_VALUES = {"true": 1.0, "false": 0.0} | dict.fromkeys(MISSING, np.nan)
+_DIGIT, _SIGN, _OTHER = 1, 2, 4
+_BYTE_KINDS = bytes(
+    0 if x == ord("\n") else _DIGIT if x in b"0123456789" else _SIGN if x in "+-−–.,eE".encode() else _OTHER
+    for x in range(256)
+)
 
 
 def cell_value(text: str) -> float:
@@ -26,6 +32,21 @@ def cell_value(text: str) -> float:
     if (number := _NAMED_VALUES.get(text.lower())) is None and not text[0].isalpha():
         number = as_number(text)
     return np.inf if number is None else number
+
+
+def cell_values(texts: Sequence[str]) -> Array:
+    """The `cell_value` of each of some clean texts. A million IDs are told by the kinds of their bytes."""
+    kinds = np.frombuffer("\n".join([*texts, ""]).encode().translate(_BYTE_KINDS), np.uint8)
+    ends = np.flatnonzero(kinds == 0)
+    lengths = np.diff(ends, prepend=-1) - 1
+    found, values = np.bitwise_or.reduceat(kinds, ends - lengths), np.full(len(texts), np.inf)
+    is_open = (found < _OTHER) | ((found & _DIGIT == 0) & (lengths <= max(map(len, _NAMED_VALUES))))
+    is_plain = is_open & (found & _DIGIT > 0) & (lengths < 100)
+    with suppress(ValueError):  # Such as a decimal comma or a date.
+        numbers = np.array(list(compress(texts, is_plain.tolist())), float)
+        values[is_plain], is_open = np.where(np.isfinite(numbers), numbers, np.inf), is_open & ~is_plain
+    values[is_open] = [cell_value(texts[i]) for i in np.flatnonzero(is_open).tolist()]
+    return values
 
 
 def meaning(text: str) -> str:
@@ -52,6 +73,13 @@ def in_order_of_appearance(values: Array) -> tuple[Array, Array]:
     distinct, first, places = np.unique(values, return_index=True, return_inverse=True)
     order = np.argsort(first)
     return np.argsort(order).astype(np.min_scalar_type(len(order)))[places], distinct[order]
+
+
+def rows_alike(texts: Sequence[str]) -> Array:
+    """Where the texts are that may recur, since their hashes do. That is far sooner found than a set."""
+    hashes = np.fromiter(map(hash, texts), np.intp, len(texts))
+    ranked = np.sort(hashes)
+    return np.flatnonzero(np.isin(hashes, ranked[1:][ranked[1:] == ranked[:-1]]))
 
 
 class Marking(NamedTuple):
@@ -92,18 +120,29 @@ class Column:
     def of_distinct(cls, title: str, places: Array, written: list[str], row_names: Array) -> "Column":
         """From each person's place in its own list of cells, which starts with an empty one."""
         # A million IDs are cleaned much sooner as one text.
-        together = "".join(written)
-        texts = written if clean(together) == together and " " not in together else list(map(clean, written))
-        return cls(title, places, texts, np.fromiter(map(cell_value, texts), float), row_names)
+        together = "|".join(written) + "|"
+        has_stray_spaces = " " in together and any(x in together for x in ("  ", "| ", " |"))
+        texts = written if together.isprintable() and not has_stray_spaces else list(map(clean, written))
+        return cls(title, places, texts, cell_values(texts), row_names)
+
+    @cached_property
+    def counts(self) -> Array:
+        """How often each place occurs."""
+        if len(self.texts) > 16 or len(self.cells) < 5000:
+            return np.bincount(self.cells, minlength=len(self.texts))
+        return np.array([np.count_nonzero(self.cells == place) for place in range(len(self.texts))])
+
+    @property
+    def n_used(self) -> int:
+        return int(np.count_nonzero(self.counts))
 
     @cached_property
     def used(self) -> dict[int, int]:
-        """How often each place occurs."""
-        if self.cells.max(initial=0) > 5000:
+        """The same for the places that occur. The items of a long table share a list of all its cells."""
+        if len(self.texts) > 5000:
             places, counts = np.unique_counts(self.cells)
         else:
-            counts = np.bincount(self.cells)
-            places, counts = np.flatnonzero(counts), counts[counts > 0]
+            places, counts = np.flatnonzero(self.counts), self.counts[self.counts > 0]
         return dict(zip(places.tolist(), counts.tolist(), strict=True))
 
     @cached_property
@@ -142,23 +181,16 @@ class Column:
         places = np.isnan(self.values)
         if self.declared_missing is not None:
             places[self.declared_missing] = False
-        return places[self.cells]
+        return places.take(self.cells)
 
     def take(self, rows: Array) -> "Column":
         return replace(self, cells=self.cells[rows], row_names=self.row_names[rows])
-
-    def rows_with(self, labels: Iterable[re.Pattern[str]], spelling: Callable[[str], str]) -> list[list[int]]:
-        """For each kind of label, the rows whose cell is one."""
-        texts, are_words = self.texts, np.flatnonzero(self.values == np.inf).tolist()
-        words = {x: spelling(texts[x]) for x in are_words if not texts[x][-1].isdigit()}
-        places = ([x for x, word in words.items() if label.fullmatch(word)] for label in labels)
-        return [np.flatnonzero(np.isin(self.cells, own)).tolist() for own in places]
 
     def recoded(self, meanings: Mapping[int, int]) -> Array:
         """Each person's cell as the small number that `meanings` gives for its place."""
         table = np.zeros(len(self.texts), np.int8)
         table[list(meanings)] = list(meanings.values())
-        return table[self.cells]
+        return table.take(self.cells)
 
     def cell_of(self, person: int) -> str:
         """The start of a sentence on one person's cell."""

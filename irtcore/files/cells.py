@@ -1,6 +1,6 @@
 """The one path from bytes to cells, for text, workbooks, SPSS and Stata files and DataFrames."""
 
-import csv
+import codecs
 import io
 import os
 import re
@@ -19,7 +19,7 @@ from ..numerals import quoted, some
 from ..reading import Reading
 from ..texts import clean
 from .labelled import labelled_table
-from .sheets import GUARDED, unguarded
+from .separated import SeparatedText
 from .workbooks import never_calculated, too_large, worksheets
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ HEAD_ROWS = 80
 """A header is looked for in this many rows that are not empty."""
 _SEPARATORS = "\t;,|"
 _WIDEST_ROW = 2000
+_BYTES_SAMPLED = 2**20
 _WORDS = re.compile(r'"([^"]*)"|(\S+)')
 
 
@@ -160,12 +161,12 @@ def _sheets(source: Source, megabytes: int, encoding: str | None) -> list[Sheet]
     if labelled := labelled_table(content, encoding):
         frame, labels, declared = labelled
         return [replace(_of_frame(name, frame), labels=labels, declared_missing=declared)]
-    text = _decoded(content, encoding)
-    encoded = text.encode(errors="replace")
-    length = max(encoded.count(b"\n"), encoded.count(b"\r"))
+    encoded = _in_utf8(content, encoding)
+    start = encoded[:_BYTES_SAMPLED]
+    length = max(start.count(b"\n"), start.count(b"\r")) * len(encoded) // max(len(start), 1)
     lines = partial(_lines, encoded)
     sheets = [
-        Sheet(name, partial(_separated, encoded, separator), separator=separator, length=length, lines=lines)
+        Sheet(name, SeparatedText(encoded, separator), separator=separator, length=length, lines=lines)
         for separator in _SEPARATORS
     ]
     ranked = sorted(((*_regularity(sheet), sheet) for sheet in sheets), key=lambda found: -found[0])
@@ -178,8 +179,10 @@ def _of_frame(name: str, frame: "pd.DataFrame") -> Sheet:
     return Sheet(name, partial(rows_of_frame, frame), length=len(frame), frame=frame)
 
 
-def _decoded(content: bytes, encoding: str | None) -> str:
-    from bs4.dammit import UnicodeDammit  # Slow to import, and only text files need it.
+def _in_utf8(content: bytes, encoding: str | None) -> bytes:
+    if not encoding and content.isascii() and b"\0" not in content:
+        return content
+    from bs4.dammit import UnicodeDammit  # Slow to import, and most files do not need it.
 
     try:
         text = (
@@ -198,7 +201,7 @@ def _decoded(content: bytes, encoding: str | None) -> str:
         raise InputError(
             "This is not a text or xlsx file, nor xls, ods, SPSS or Stata. Save it as CSV (UTF-8) or xlsx."
         )
-    return text
+    return text.encode(errors="replace").removeprefix(codecs.BOM_UTF8)
 
 
 def _load(path: Path, megabytes: int) -> File:
@@ -210,28 +213,7 @@ def _load(path: Path, megabytes: int) -> File:
 
 
 def _lines(encoded: bytes) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BytesIO(encoded), encoding="utf-8-sig", newline="")
-
-
-def _separated(encoded: bytes, separator: str) -> Iterator[list[str]]:
-    reader = csv.reader(_lines(encoded), delimiter=separator, skipinitialspace=True)
-    line, width, has_guards = 0, 0, GUARDED.search(encoded)
-    try:
-        for cells in reader:
-            if len(cells) > width:
-                width = len(cells)
-            if reader.line_num > (line := line + 1):
-                # A stray quotation mark would swallow the rows after it in silence.
-                swallowed = (text for cell in cells for text in cell.splitlines()[1:])
-                if any(text.count(separator) >= max(1, width - 2) for text in swallowed):
-                    raise csv.Error
-                line = reader.line_num
-            yield list(map(unguarded, cells)) if has_guards else cells
-    except csv.Error:
-        raise InputError(
-            f"A quotation mark before line {reader.line_num} is never closed, or a cell is past the"
-            " limit of 131,072 characters."
-        ) from None
+    return io.TextIOWrapper(io.BytesIO(encoded), encoding="utf-8", newline="")
 
 
 def _spaced(encoded: bytes) -> Iterator[list[str]]:

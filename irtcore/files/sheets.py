@@ -10,7 +10,7 @@ from numbers import Real
 from ..numerals import write_number
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
-GUARDED = re.compile(rb"'[-=+@\t\r']")
+GUARDED = re.compile(r"'[-=+@\t\r']")
 
 
 def _csv_cell(value: object, point: str) -> object:

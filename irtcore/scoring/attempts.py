@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array
-from ..columns import Column
+from ..columns import Column, rows_alike
 from ..numerals import quoted
 from ..reading import Reading
 
@@ -63,12 +63,10 @@ def person_of_each_row(ids: Sequence[Column]) -> Array:
 
 
 def rows_that_count(
-    ids: Sequence[Column], answered: Array, order: Column | None, repeats: str, reading: Reading
+    ids: Sequence[Column], items: Sequence[Column], order: Column | None, repeats: str, reading: Reading
 ) -> Array | None:
     """Their places, in the order of the file; None for all. A row with answers goes before one without."""
-    if any(
-        len(column.used) == len(answered) and len(set(column.texts)) == len(column.texts) for column in ids
-    ):
+    if any(column.n_used == len(column.cells) and not len(rows_alike(column.texts)) for column in ids):
         return None
     persons = person_of_each_row(ids)
     rows, count = len(persons), len(np.unique(persons))
@@ -81,7 +79,8 @@ def rows_that_count(
         return None
     times = _times(order) if order else np.full(rows, np.nan)
     sign = 1 if repeats == "first" else -1
-    ranked = np.lexsort((sign * np.arange(rows), np.nan_to_num(sign * times, nan=np.inf), ~answered))
+    is_empty = np.logical_and.reduce([column.is_empty for column in items])
+    ranked = np.lexsort((sign * np.arange(rows), np.nan_to_num(sign * times, nan=np.inf), is_empty))
     by = quoted(order.title) if order and not np.isnan(times).all() else "the order of the rows"
     reading.note(f"{found}. Only each person's {repeats} attempt counts, going by {by}.")
     return np.sort(ranked[np.unique(persons[ranked], return_index=True)[1]])
@@ -90,7 +89,7 @@ def rows_that_count(
 def for_all_her_rows(column: Column, ids: Column) -> Column:
     """What only one of a person's rows says, such as her group at enrolment, holds for the others too."""
     is_empty = np.array([not text for text in column.texts])[column.cells]
-    if not is_empty.any() or len(ids.used) == len(ids.cells):
+    if not is_empty.any() or ids.n_used == len(ids.cells):
         return column
     persons = np.unique(person_of_each_row([ids]), return_inverse=True)[1]
     said = np.full(len(persons), -1)

@@ -42,7 +42,9 @@ def _by_booklets(blank: Array) -> Array:
     same hard questions, many others skip all of them but one.
     """
     sample = blank[some_rows(len(blank), _PERSONS_SAMPLED)]
-    patterns, times = np.unique(sample, axis=0, return_counts=True)
+    packed = np.ascontiguousarray(np.packbits(sample, axis=1))
+    _, first, times = np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True, return_counts=True)
+    patterns = sample[first]
     sizes, items = patterns.sum(axis=1), blank.shape[1]
     is_large = sizes >= max(3, 0.15 * items)
     is_an_end = is_large & (patterns == (np.arange(items) >= items - sizes[:, None])).all(axis=1)
@@ -68,7 +70,7 @@ def not_given(blank: Array, versions: Array | None = None) -> Array:
     found = _by_alternatives(blank) | _by_booklets(blank)
     if versions is not None:
         found |= _by_versions(blank, versions)
-    left = (blank & ~found).sum(axis=1) / np.maximum((~found).sum(axis=1), 1)
+    left = (blank & ~found).sum(axis=1, dtype=np.int16) / np.maximum((~found).sum(axis=1, dtype=np.int16), 1)
     return blank if len(blank) >= 2 * _FEWEST_ALIKE and np.quantile(left, 0.1) >= 0.2 else found
 
 
@@ -100,19 +102,20 @@ def skipped_items(
         ]
         if struck := [place for place, text in enumerate(column.texts) if text and meaning(text) in missing]:
             blank[i] &= ~np.isin(column.cells, struck)
-        is_present |= np.array(is_answer)[column.cells] | is_marked[i]
+        is_present |= np.take(is_answer, column.cells) | is_marked[i]
     blank &= is_present
     spared = 0
     if rule == "if_given":
         versions = version.cells[is_present] if version else None
-        unasked = not_given((blank & ~is_marked)[:, is_present].T, versions).T
+        unmarked = (blank & ~is_marked).compress(is_present, axis=1)
+        unasked = not_given(unmarked.T, versions).T
         if (blank & is_marked).any():  # The file gives a skipped question its nought.
-            unasked |= (blank & ~is_marked)[:, is_present] & is_marked.any(axis=1, keepdims=True)
-        blank[:, is_present] &= ~unasked
-        spared = int(unasked.sum())
+            unasked = unasked | unmarked & is_marked.any(axis=1, keepdims=True)
+        if spared := int(np.count_nonzero(unasked)):
+            blank[:, is_present] &= ~unasked
     tell = reading.note if reading.answers.get("blanks") else reading.caution
     if blank.any():
-        tell(f"{blank.sum():,} empty cells count as wrong.")
+        tell(f"{np.count_nonzero(blank):,} empty cells count as wrong.")
     if spared:
         tell(
             f"{spared:,} empty cells are taken for questions that the person was not given, and do not count."

@@ -286,9 +286,10 @@ class Responses:
     @cached_property
     def counts(self) -> Array:
         """How often each item (rows) got each code (columns)."""
-        return np.column_stack(
-            [(self.answers == k).sum(axis=0, dtype=np.int32) for k in range(len(self.codes))]
-        ).astype(int)
+        places = range(len(self.codes))
+        if len(self.answers) < 5000:
+            return np.column_stack([(self.answers == k).sum(axis=0) for k in places])
+        return np.array([[np.count_nonzero(own == k) for k in places] for own in self.answers.T.copy()])
 
     @cached_property
     def used_codes(self) -> list[list[float]]:
@@ -307,7 +308,7 @@ class Responses:
     @cached_property
     def answered(self) -> Array:
         """Whether each person gave any answer."""
-        return self.answers.max(axis=1) > NO_ANSWER
+        return np.asarray((self.answers > NO_ANSWER).any(axis=1))
 
     def reversed(self, names: Collection[str]) -> "Responses":
         """With the scale of the items in `names` turned round, so that the lowest code becomes the highest.

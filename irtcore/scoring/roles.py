@@ -32,7 +32,7 @@ _MOST_MARKS = 127
 
 def _groups(column: Column, reading: Reading) -> Groups:
     """Their names are texts, so 7.1 is not 7.10. NA is one of them if it looks like the others."""
-    if len(column.used) > MOST_GROUPS:
+    if column.n_used > MOST_GROUPS:
         raise InputError(f"{quoted(column.title)} holds over {MOST_GROUPS} groups. Choose another column.")
     texts = {place: column.texts[place] for place in column.used if column.texts[place]}
     words = [text for place, text in texts.items() if column.values[place] == np.inf]
@@ -58,9 +58,8 @@ def of_persons(table: Table, roles: Roles, reading: Reading) -> Table:
     if roles.group and roles.group != roles.person[0]:
         group = for_all_her_rows(titled[roles.group], titled[roles.person[0]])
         table = replace(table, columns=[group if x.title == roles.group else x for x in table.columns])
-    answered = ~np.logical_and.reduce([titled[name].is_empty for name in roles.items])
-    ids = [titled[title] for title in roles.person]
-    rows = rows_that_count(ids, answered, titled.get(roles.attempts_by), roles.repeats, reading)
+    ids, items = ([titled[title] for title in own] for own in (roles.person, roles.items))
+    rows = rows_that_count(ids, items, titled.get(roles.attempts_by), roles.repeats, reading)
     return table if rows is None else table.take(rows)
 
 
@@ -136,13 +135,13 @@ def responses_of(
 
 def _blanks_as_wrong(responses: Responses, skipped: Mapping[str, Array]) -> Responses:
     """A blank that has no marks yet gets the lowest code."""
-    answers = responses.answers.copy()
+    answers = responses.answers.T.copy()
     for i, name in enumerate(responses.items):
         recoding, is_keyed = responses.recoding_of(name), name in responses.chosen
         left = (x for code in responses.codes if (x := recoding.get(code, code)) is not None)
         lowest = 0 if is_keyed and 0 in responses.codes else next(left, responses.codes[0])
-        answers[skipped[name] & (answers[:, i] == NO_ANSWER), i] = responses.codes.index(lowest)
-    return replace(responses, answers=answers, skipped=skipped)
+        answers[i, skipped[name] & (answers[i] == NO_ANSWER)] = responses.codes.index(lowest)
+    return replace(responses, answers=answers.T.copy(), skipped=skipped)
 
 
 def with_persons(responses: Responses, table: Table, roles: Roles, reading: Reading) -> Responses:
@@ -155,7 +154,7 @@ def with_persons(responses: Responses, table: Table, roles: Roles, reading: Read
         reading.note(f"The column {quoted(roles.ids[0])} holds the persons' IDs.")
     elif named:
         reading.note("The index holds the persons' IDs.")
-    cells = [[column.texts[cell] for cell in column.cells.tolist()] for column in named]
+    cells = [np.array(column.texts, object)[column.cells].tolist() for column in named]
     persons = (
         [" ".join(filter(None, own)) for own in zip(*cells, strict=True)]
         if named[1:]

@@ -132,7 +132,7 @@ def _sums(columns: Sequence[Column]) -> tuple[list[bool], list[bool]]:
 
 
 def _profile(column: Column, title: str, most: int, key_row: int) -> Profile:
-    counts, is_blank = np.bincount(column.cells, minlength=len(column.texts)), np.isnan(column.values)
+    counts, is_blank = column.counts.copy(), np.isnan(column.values)
     marks = {column.texts[x]: int(counts[x]) for x in np.flatnonzero(counts * is_blank) if column.texts[x]}
     counts[is_blank] = 0
     places = np.flatnonzero(counts)
@@ -218,7 +218,7 @@ def _key_row(table: Table) -> int | None:
 def _together(columns: Sequence[Column], ids: Sequence[str]) -> list[tuple[Sequence[str], int]]:
     """The `ids`, and each pair of the columns whose titles say who or when, unless one tells all apart."""
     recurring = [x for x in columns if x.title in ids or _SAYS_WHO.fullmatch(key_of(x.title))]
-    recurring = [x for x in recurring if 1 < len(x.used) < len(x.cells)]
+    recurring = [x for x in recurring if 1 < x.n_used < len(x.cells)]
     sets = [*combinations(recurring[:8], 2), tuple(x for x in recurring if x.title in ids)]
     return [([x.title for x in own], len(np.unique(person_of_each_row(own)))) for own in sets if len(own) > 1]
 
@@ -237,7 +237,9 @@ def outline_of(table: Table, ids: Sequence[str] = ()) -> tuple[Table, Outline]:
         replace(_profile(column, title, most, key_row or 0), is_sum=is_sum, is_summed=is_summed)
         for column, title, is_sum, is_summed in zip(table.columns, titles, *_sums(table.columns), strict=True)
     ]
-    columns = [replace(column, title=title) for column, title in zip(table.columns, titles, strict=True)]
+    columns = [
+        x if x.title == own else replace(x, title=own) for x, own in zip(table.columns, titles, strict=True)
+    ]
     row_names = list(map(str, table.columns[0].row_names[:_FIRST_ROWS]))
     outline = Outline(
         profiles,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -25,6 +26,7 @@ _ON_THE_SCALE = re.compile("min(imum)?|max|median|mode|range|n?missing|omitted|b
 """The labels of statistics whose values a person could have too."""
 _ROWS_AT_AN_EDGE = 30
 _LABEL_COLUMNS = 3
+_NOT_IN_LABELS = bytes(x for x in range(256) if not bytes([x]).isalnum() and x != ord("\n"))
 
 
 def places_of(table: Table, names: Collection[str]) -> list[int]:
@@ -94,11 +96,23 @@ def _has_no_words(columns: Sequence[Column], row: int) -> bool:
     return all(x.values[x.cells[row]] != np.inf or x.texts[x.cells[row]][0] == "(" for x in columns)
 
 
+def _rows_labelled(column: Column, labels: Sequence[re.Pattern[str]]) -> list[list[int]]:
+    """For each kind of label, the rows whose cell is one. A million names are searched as one text."""
+    plain = "\n".join(["", *column.texts, ""]).encode().lower().translate(None, _NOT_IN_LABELS)
+    # Letters such as ö drop out of both the text and the labels.
+    sought = f"\n(?:{'|'.join(x.pattern for x in labels)})(?=\n)".encode("ascii", "ignore")
+    found = re.finditer(sought, plain)
+    starts = [0, *(match.start() for match in found)]
+    likely = list(accumulate(plain.count(b"\n", *span) for span in pairwise(starts)))
+    places = ([x for x in likely if label.fullmatch(key_of(column.texts[x]))] for label in labels)
+    return [np.flatnonzero(np.isin(column.cells, own)).tolist() for own in places]
+
+
 def _labelled_summaries(table: Table) -> list[int]:
     """Sum is a surname too, and Average an answer. Such a row goes only if its numbers are nobody else's."""
     first = table.row_labels
     others = [column for column in table.columns if column is not first]
-    limits, suspects = first.rows_with([_LIMITS, _SUMMARIES], key_of)
+    limits, suspects = _rows_labelled(first, [_LIMITS, _SUMMARIES])
     edges = {*range(len(table.index))[:_ROWS_AT_AN_EDGE], *range(len(table.index))[-_ROWS_AT_AN_EDGE:]}
     limits += [x for x in edges - {*limits} if _LIMITS.fullmatch(_label(table, x))]
     rows = [x for x in limits if _has_no_words([y for y in others if y is not _label_column(table, x)], x)]

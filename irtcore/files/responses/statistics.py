@@ -27,11 +27,10 @@ class _Numbers(NamedTuple):
 def _likely_items(table: Table) -> list[_Numbers]:
     found = []
     for column in table.columns:
-        if len(column.texts) <= _MOST_PLACES:
-            counts = np.bincount(column.cells, minlength=len(column.texts))
-            if counts[~np.isnan(column.values)].max(initial=0) >= _TIMES_FOR_A_CODE:
-                values = np.array([as_number(text.removesuffix("%")) for text in column.texts], float)
-                found.append(_Numbers(column, values, counts))
+        is_answer = ~np.isnan(column.values)
+        if len(column.texts) <= _MOST_PLACES and column.counts[is_answer].max(initial=0) >= _TIMES_FOR_A_CODE:
+            values = np.array([as_number(text.removesuffix("%")) for text in column.texts], float)
+            found.append(_Numbers(column, values, column.counts))
     return found
 
 

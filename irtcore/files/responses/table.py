@@ -1,16 +1,13 @@
 """From a sheet or a DataFrame to columns of distinct cells, in little memory."""
 
 from array import array
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, islice
-from operator import itemgetter
-from typing import TYPE_CHECKING
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array
 from ...columns import Column, Table, check_size
 from ...errors import InputError
 from ...frames import columns_of_frame, index_has_names, is_frame, title_of
@@ -20,7 +17,9 @@ from ...reading import Reading
 from ...texts import clean
 from ..cells import Sheet, Source
 from ..entries import LONGEST_LABEL, LONGEST_NAME
+from ..separated import Block, SeparatedText
 from ..workbooks import never_calculated
+from .distinct_cells import DistinctCells
 from .header import Header, header_of
 
 if TYPE_CHECKING:
@@ -32,28 +31,45 @@ _ROWS_AT_ONCE = 200
 """Rows that are kept for longer make the garbage collector take as long as the reading."""
 
 
-def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[tuple[Sequence[int], list[list[str]]]]:
-    """Blocks of rows, with their numbers.
+class _Rows(NamedTuple):
+    numbers: Sequence[int]
+    cells: list[list[str]]
+
+
+def _person_rows(sheet: Sheet, after: int, width: int) -> Iterator[Block | _Rows]:
+    """Some rows at a time, with their numbers.
 
     A row of empty cells between persons keeps its place, so that the scores line up with the file.
     """
-    is_text, empty = bool(sheet.separator) or sheet.is_console, list[int]()
-    raw, first = islice(sheet.raw_rows(), after, None), after + 1
-    while block := list(islice(raw, _ROWS_AT_ONCE)):
-        numbers, first = range(first, first + len(block)), first + len(block)
-        if not empty and all(len(cells) == width and cells[0].strip() for cells in block):
-            yield numbers, block
+    is_text, empty, source = bool(sheet.separator) or sheet.is_console, list[int](), sheet.raw_rows
+    parts: Iterable[Block | tuple[int, Iterator[list[str]]]]
+    if isinstance(source, SeparatedText):
+        parts = source.blocks(after, width)
+    else:
+        parts = [(after + 1, islice(source(), after, None))]
+    for part in parts:
+        if isinstance(part, Block):
+            if empty:
+                yield _Rows(empty, [[""] * width] * len(empty))
+            yield part
+            empty = []
             continue
-        kept, rows = list[int](), list[list[str]]()
-        for number, cells in zip(numbers, block, strict=True):
-            if any(map(str.strip, cells)):
-                kept += *empty, number
-                rows += *[[""] * width] * len(empty), _of_width(cells, width, number, sheet)
-                empty.clear()
-            elif len(cells) > 1 or not is_text:
-                empty.append(number)
-        if kept:
-            yield kept, rows
+        first, raw = part
+        while some := list(islice(raw, _ROWS_AT_ONCE)):
+            numbers, first = range(first, first + len(some)), first + len(some)
+            if not empty and all(len(cells) == width and cells[0].strip() for cells in some):
+                yield _Rows(numbers, some)
+                continue
+            kept, rows = list[int](), list[list[str]]()
+            for number, cells in zip(numbers, some, strict=True):
+                if any(map(str.strip, cells)):
+                    kept += *empty, number
+                    rows += *[[""] * width] * len(empty), _of_width(cells, width, number, sheet)
+                    empty.clear()
+                elif len(cells) > 1 or not is_text:
+                    empty.append(number)
+            if kept:
+                yield _Rows(kept, rows)
 
 
 def _of_width(cells: list[str], width: int, number: int, sheet: Sheet) -> list[str]:
@@ -67,35 +83,19 @@ def _of_width(cells: list[str], width: int, number: int, sheet: Sheet) -> list[s
     return (cells + [""] * width)[:width]
 
 
-class _Cells:
-    """A column as it is read: its distinct cells, and each row's place among them, counted from 1."""
-
-    def __init__(self) -> None:
-        self.written: dict[str, int] = defaultdict(count(1).__next__)
-        self.places: bytearray | array[int] = bytearray()
-
-    def add(self, cells: Sequence[str]) -> None:
-        places = itemgetter(*cells)(self.written) if len(cells) > 1 else [self.written[cells[0]]]
-        if len(self.written) > 255 and isinstance(self.places, bytearray):
-            self.places = array("I", iter(self.places))
-        self.places.extend(places)
-
-    def column(self, title: str, row_names: Array) -> Column:
-        places = np.asarray(self.places).astype(np.min_scalar_type(len(self.written)))
-        return Column.of_distinct(title_of(title)[:_LONGEST_TITLE], places, ["", *self.written], row_names)
-
-
 def _of_cells(sheet: Sheet, header: Header, progress: Progress) -> Table:
     """Messages name a row by its number in the file."""
     titles, after = header
     width = len(titles) or max(len(row.cells) for row in sheet.head if row.number > after)
-    read, numbers, reported = [_Cells() for _ in range(width)], array("q"), 0
-    for own_numbers, rows in _person_rows(sheet, after, width):
-        numbers.extend(own_numbers)
+    read, numbers, reported = DistinctCells(width), array("q"), 0
+    for rows in _person_rows(sheet, after, width):
+        numbers.frombytes(np.asarray(rows.numbers, np.int64).tobytes())
         check_size(len(numbers), width)
-        for own, cells in zip(read, zip(*rows, strict=True), strict=True):
-            own.add(cells)
-        check_size(len(numbers), width, sum(len(own.written) + 1 for own in read))
+        if isinstance(rows, Block):
+            read.add_block(rows)
+        else:
+            read.add_rows(rows.cells)
+        check_size(len(numbers), width, read.different())
         if (len(numbers) - reported) * width > _CELLS_IN_A_REPORT:
             reported = len(numbers)
             progress(min(1, numbers[-1] / max(sheet.length, 1)), f"Reading the file: {reported:,} rows")
@@ -103,7 +103,7 @@ def _of_cells(sheet: Sheet, header: Header, progress: Progress) -> Table:
         raise InputError("The file has a header but no persons.")
     progress(1, "Checking the columns")
     row_names, titles = np.array(numbers), titles or [f"Item {i + 1}" for i in range(width)]
-    columns = [read.pop(0).column(title, row_names) for title in titles]
+    columns = [Column.of_distinct(title_of(x)[:_LONGEST_TITLE], *read.pop(), row_names) for x in titles]
     return Table(columns, np.arange(1, len(numbers) + 1))
 
 

@@ -28,9 +28,7 @@ def _names(column: Column) -> Array:
 
 def _titled(table: Table) -> list[Column]:
     return [
-        x
-        for x in table.columns
-        if VERSION_TITLE.fullmatch(key_of(x.title)) and 1 < len(x.used) <= MOST_VERSIONS
+        x for x in table.columns if VERSION_TITLE.fullmatch(key_of(x.title)) and 1 < x.n_used <= MOST_VERSIONS
     ]
 
 
@@ -78,7 +76,7 @@ def _key_rows(table: Table) -> dict[int, str]:
 def _version_column(table: Table, rows: dict[int, str]) -> tuple[Column, dict[str, int]] | None:
     """The column that gives each person one of the keys, and the row of each version's key."""
     titled = _titled(table)
-    for column in [*titled, *(x for x in table.columns[:6] if len(x.used) <= len(rows) + 1)]:
+    for column in [*titled, *(x for x in table.columns[:6] if x.n_used <= len(rows) + 1)]:
         names = [name.lower() for name in _names(column)]
         keys = {names[row] or label: row for row, label in rows.items()}
         others = {name for row, name in enumerate(names) if row not in rows} - {""}
