@@ -153,6 +153,14 @@ class BaseItem(ABC):
     def _landmarks(self) -> tuple[Array, Array]:
         """Roughly where each boundary lies (last axis), and the slope that sets the scale of θ."""
 
+    @abstractmethod
+    def bends(self) -> tuple[Array, Array]:
+        """Where on θ the log probabilities bend (last axis), and about how sharply, as logistic slopes.
+
+        >>> Item(a=2, b=1).bends()
+        (array([1.]), array([2.]))
+        """
+
     def _set_scoring(self, labels: Sequence[object], lowest_score: int | None) -> None:
         texts = tuple(map(str, labels))
         if isinstance(labels, str) or len(texts) not in (0, self.n_categories):

@@ -82,13 +82,13 @@ def refined(grid: Array, items: Sequence[BaseItem], rows: Array, kinds: Sequence
     count, end = max(len(rows), *(item.shape[0] for item in items)), grid[-1]
     landmarks = (np.where(rows, _first_points(item, grid), end) for item in items)
     theta = np.hstack([np.broadcast_to(x, (count, x.shape[-1])) for x in (grid, *landmarks)])
-    theta = _distinct(theta, end)
+    theta = distinct_points(theta, end)
     low, high, far = theta[:, :-1], theta[:, 1:], _too_far(items, theta, kinds) & rows
     while 0 < (width := far.sum(axis=1).max()) <= _MOST_POINTS - theta.shape[1]:
         first = np.argsort(~far, axis=1, kind="stable")[:, :width]
         low, high = (np.take_along_axis(np.where(far, x, end), first, 1) for x in (low, high))
         middle = (low + high) / 2
-        theta = _distinct(np.hstack([theta, middle]), end)
+        theta = distinct_points(np.hstack([theta, middle]), end)
         far = _too_far(items, np.stack([low, middle, high], axis=-1).reshape(count, -1), kinds)
         low, high = np.hstack([low, middle]), np.hstack([middle, high])
         far = np.hstack([far[:, ::3], far[:, 1::3]]) & (high - low > 1e-8)
@@ -98,10 +98,11 @@ def refined(grid: Array, items: Sequence[BaseItem], rows: Array, kinds: Sequence
 def halved(theta: Array, far: Array) -> Array:
     """The points (rows, points), and one more in the middle of each stretch between them that is too far."""
     end, theta = theta[0, -1], np.broadcast_to(theta, (len(far), theta.shape[1]))
-    return _distinct(np.hstack([theta, np.where(far, (theta[:, 1:] + theta[:, :-1]) / 2, end)]), end)
+    return distinct_points(np.hstack([theta, np.where(far, (theta[:, 1:] + theta[:, :-1]) / 2, end)]), end)
 
 
-def _distinct(theta: Array, end: float) -> Array:
+def distinct_points(theta: Array, end: float) -> Array:
+    """Each row's different points in order. A row that has fewer than another repeats the `end`."""
     theta = np.sort(theta, axis=1)
     theta[:, 1:][np.diff(theta, axis=1) < 1e-9] = end
     return np.sort(theta, axis=1)[:, : (theta < end).sum(axis=1).max() + 1]

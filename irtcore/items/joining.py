@@ -53,5 +53,8 @@ class JoinedItem(BaseItem):
         landmarks, slope = self.item._landmarks()
         return landmarks[..., [k - 1 for k in self.kept]], slope
 
+    def bends(self) -> tuple[Array, Array]:
+        return self.item.bends()
+
     def __repr__(self) -> str:
         return f"JoinedItem({self.item!r}, groups={[list(group) for group in self.groups]})"

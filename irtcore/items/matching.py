@@ -7,17 +7,22 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..quadrature import normal_weights
+from ..quadrature import normal_density, normal_weights
 from .curves import BaseItem
 from .dichotomizations import DICHOTOMIZATIONS
+from .grids import distinct_points
 from .item import Item
 from .models import MODELS, Model, model_named
 from .newton import CountModel
 
-_GRIDS = [np.linspace(-5.6, 5.6, 2**k + 1) for k in range(5, 12)]
+_REACH = 5.6
+_GRIDS = [np.linspace(-_REACH, _REACH, count) for count in (33, 65, 129)]
 _STEEPEST_RISE = 0.25
 """The share of its height by which a curve may rise between two nodes."""
-_VALUES_AT_ONCE = 1_000_000
+_AROUND_A_BEND = np.array([-12, -3.5, 0, 3.5, 12])
+"""In logits, the edges of the panels on which a steep item is integrated."""
+_IN_A_PANEL = 4
+_VALUES_AT_ONCE = 200_000
 _TRACE = 1e-8
 
 
@@ -38,13 +43,15 @@ def closest(item: BaseItem, model: str) -> Item:
         if spec.fits(same).all():
             return same.replace(dichotomization=spec.dichotomization).centred()
     best, free_slope = np.empty((math.prod(item.shape), item.n_categories)), "a" in spec.parameters
-    for rows, nodes, probabilities in _on_fine_enough_grids(item):
+    for rows, nodes, weights, probabilities in _quadratures(item):
         # A category that nobody uses would push its boundaries to infinity, or onto each other.
-        target = CountModel(spec.dichotomization, nodes, (probabilities + _TRACE) * normal_weights(nodes))
-        start, size = _warm_start(target, free_slope), _VALUES_AT_ONCE // len(nodes) // item.n_categories**2
+        target = CountModel(spec.dichotomization, nodes, (probabilities + _TRACE) * weights)
+        start, size = (
+            _warm_start(target, free_slope),
+            _VALUES_AT_ONCE // nodes.shape[1] // item.n_categories**2,
+        )
         for part in np.array_split(np.arange(len(rows)), math.ceil(len(rows) / max(size, 1))):
-            some = target._replace(counts=target.counts[:, part])
-            best[rows[part]] = some.maximise(start[part], free_slope=free_slope)
+            best[rows[part]] = target.only(part).maximise(start[part], free_slope=free_slope)
     best = best.reshape(*item.shape, -1)
     # A flat match has no location, so it is given a slope too small to see.
     slope = np.where(np.abs(best[..., 0]) < 1e-9, 1e-9, best[..., 0])
@@ -57,22 +64,40 @@ def closest(item: BaseItem, model: str) -> Item:
     )
 
 
-def _on_fine_enough_grids(item: BaseItem) -> Iterator[tuple[Array, Array, Array]]:
-    """Some rows of a batch, nodes that resolve their curves, and P of shape (categories, rows, nodes).
+def _probabilities(item: BaseItem, nodes: Array) -> Array:
+    """P of shape (categories, rows, nodes), at nodes of shape (nodes, ...) that broadcast with the batch."""
+    return item.categories(nodes).reshape(len(nodes), -1, item.n_categories).T
 
-    Each row gets its own grid, so that its match does not depend on the others.
+
+def _around_bends(item: BaseItem) -> tuple[Array, Array]:
+    """Each row's nodes and weights, by Gauss's rule on panels that are narrow where its curves bend."""
+    places, slopes, _ = np.broadcast_arrays(*item.bends(), np.empty((*item.shape, 1)))
+    edges = places[..., None] + _AROUND_A_BEND / np.abs(slopes[..., None]).clip(1e-9)
+    edges = edges.reshape(math.prod(item.shape), -1)
+    edges = np.hstack([edges.clip(-_REACH, _REACH), np.tile(_GRIDS[0][::4], (len(edges), 1))])
+    edges = distinct_points(edges, _REACH)[..., None]
+    (points, shares), widths = np.polynomial.legendre.leggauss(_IN_A_PANEL), np.diff(edges, axis=1)
+    nodes = edges[:, :-1] + widths * (points + 1) / 2
+    weights = widths * shares / 2 * normal_density(nodes, 0)
+    return nodes.reshape(len(edges), -1), weights.reshape(len(edges), -1)
+
+
+def _quadratures(item: BaseItem) -> Iterator[tuple[Array, Array, Array, Array]]:
+    """Some rows of a batch, each row's nodes and their weights, and P of shape (categories, rows, nodes).
+
+    Each row gets nodes that resolve its own curves, so that its match does not depend on the others.
     """
     left = np.arange(math.prod(item.shape))
-    for nodes in _GRIDS:
-        every = item.categories(nodes.reshape(-1, *[1] * len(item.shape)))
-        probabilities = every.reshape(len(nodes), -1, item.n_categories).T[:, left]
+    for grid in _GRIDS:
+        probabilities = _probabilities(item, grid.reshape(-1, *[1] * len(item.shape)))[:, left]
         below = probabilities[:-1].cumsum(axis=0)
         rises = np.abs(np.diff(below)).max(axis=-1) - _STEEPEST_RISE * np.ptp(below, axis=-1)
-        fits = (rises < 1e-4).all(axis=0) | (nodes is _GRIDS[-1])
-        if fits.any():
-            yield left[fits], nodes, probabilities[:, fits]
+        if (fits := (rises < 1e-4).all(axis=0)).any():
+            yield left[fits], np.tile(grid, (fits.sum(), 1)), normal_weights(grid), probabilities[:, fits]
         if not len(left := left[~fits]):
             return
+    nodes, weights = _around_bends(item)
+    yield left, nodes[left], weights[left], _probabilities(item, nodes.T.reshape(-1, *item.shape))[:, left]
 
 
 def _target(name: str) -> Model:
@@ -93,7 +118,7 @@ def _warm_start(target: CountModel, free_slope: bool) -> Array:
     if len(cold) < 16:
         return cold
     sample = np.linspace(0, len(cold) - 1, 12).astype(int)
-    solved = target._replace(counts=target.counts[:, sample]).maximise(cold[sample], free_slope=free_slope)
+    solved = target.only(sample).maximise(cold[sample], free_slope=free_slope)
     warm = np.column_stack([np.interp(np.arange(len(cold)), sample, column) for column in solved.T])
     better = target.log_likelihood(target.rule(warm)) > target.log_likelihood(target.rule(cold))
     return np.where(better[:, None], warm, cold)

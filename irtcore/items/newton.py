@@ -45,13 +45,16 @@ def log_derivatives(rule: Dichotomization, nodes: Array) -> Array:
 class CountModel(NamedTuple):
     """Counts of shape (m + 1, items, nodes) under boundaries G(slope · node + intercept_k).
 
-    Coefficients have shape (items, 1 + m): the slope, then the intercepts. In these terms
-    the log-likelihood is concave under the built-in dichotomizations.
+    The nodes have shape (items, nodes), and coefficients (items, 1 + m): the slope, then the intercepts. In
+    these terms the log-likelihood is concave under the built-in dichotomizations.
     """
 
     dichotomization: str
     nodes: Array
     counts: Array
+
+    def only(self, items: Array) -> "CountModel":
+        return CountModel(self.dichotomization, self.nodes[items], self.counts[:, items])
 
     def rule(self, coefficients: Array) -> Dichotomization:
         return boundary_rule(self.dichotomization, coefficients, self.nodes)
@@ -73,7 +76,7 @@ class CountModel(NamedTuple):
         rule = model.rule(coefficients)
         for _ in range(_MOST_STEPS):
             gradient, information = gradient_and_information(
-                model.counts, rule.log_categories[:, 0], log_derivatives(rule, self.nodes)
+                model.counts, rule.log_categories[:, 0], log_derivatives(rule, model.nodes)
             )
             # A boundary that hardly anybody reaches has no information. Its step would dwarf all others.
             longest = np.maximum(_LONGEST_STEP, np.abs(coefficients[active]).max(axis=1, keepdims=True) / 2)
@@ -86,7 +89,7 @@ class CountModel(NamedTuple):
             before = model.log_likelihood(rule)[unsettled]
             active, step, longest = active[unsettled], step[unsettled], longest[unsettled]
             step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True) / longest)
-            model = self._replace(counts=self.counts[:, active])
+            model = self.only(active)
             for _ in range(30):
                 rule = model.rule(coefficients[active] + step)
                 worse = model.log_likelihood(rule) < before - 1e-12 * np.abs(before)

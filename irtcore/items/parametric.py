@@ -1,6 +1,5 @@
 """What items defined by parameters share: they are immutable values, and they stack into batches."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, NoReturn, Self
 
@@ -60,14 +59,6 @@ class ParametricItem(BaseItem):
             values = getattr(self, name)
             changes[name] = np.broadcast_to(values, (*self.shape, values.shape[-1]))[index]
         return self.replace(**changes)
-
-    @abstractmethod
-    def bends(self) -> tuple[Array, Array]:
-        """Where on θ the log probabilities bend (last axis), and about how sharply, as logistic slopes.
-
-        >>> Item(a=2, b=1).bends()
-        (array([1.]), array([2.]))
-        """
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"Items do not change. Use item.replace({name}=...).")
