@@ -39,8 +39,11 @@ def _closeness(fit: Fit, agreement: SumAgreement, scores: str) -> str:
     )
 
 
-def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
-    """The answer in whole sentences, given the fit of the chosen model, and one in which slopes are free."""
+def on_adding_up(fit: Fit, with_slopes: Fit, *, has_parts: bool) -> str:
+    """The answer in whole sentences, given the fit of the chosen model, and one in which slopes are free.
+
+    If the scale `has_parts`, θ follows the tightest of them, and is no standard to hold the sum to.
+    """
     responses = fit.responses
     shares = shares_of_marks(responses.unbanded)
     if not fit.converged or not all(map(_varies, (shares, fit.eap.theta))):
@@ -50,6 +53,11 @@ def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
     if exceeds(1 - responses.counts.sum() / (fit.n_persons * len(responses.items)), _INCOMPLETE):
         answer = "Better not" if round(r, 2) < _ROUGHLY else "Only as a percentage"
         return f"{answer}. Many answers are missing, so sums are not comparable. The percentage {best}"
+    if has_parts and round(r, 2) < _AS_GOOD:
+        return (
+            "Only as a mix of its parts. The sum counts all of them, while the model’s scores lean on the"
+            f" one whose items agree most. The sum {best}"
+        )
     if changed or r < 0.9999:
         return f"{_answer(r)}. The sum {best}"
     # That holds for any Rasch fit, so it is no evidence by itself.
@@ -62,10 +70,10 @@ def on_adding_up(fit: Fit, with_slopes: Fit) -> str:
 
 def on_several_sums(answers: Mapping[str, str]) -> str:
     """The answer for a test of several scales, from each one's by its title."""
-    doubts = [
-        f"{title}: {text.partition('. ')[0].rstrip('.').lower()}."
-        for title, text in answers.items()
-        if not text.startswith("Yes")
-    ]
-    others = ["Within each of the others, yes."] * (0 < len(doubts) < len(answers))
-    return " ".join(["Not across the scales.", *(doubts or ["Within each one, yes."]), *others])
+    titles: dict[str, list[str]] = {}
+    for title, text in answers.items():
+        titles.setdefault(text.partition(". ")[0].rstrip(".").lower(), []).append(title)
+    each = (f"{', '.join(own)}: {answer}." for answer, own in titles.items())
+    return " ".join(
+        ["Not across the scales.", *(["Within each one, yes."] if {*titles} == {"yes"} else each)]
+    )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..stats.alpha import spearman_brown
 from ..stats.residual_correlations import ResidualCorrelations
 from .clustering import MOST_TRAITS, Clusters, clusters_along, dimensions_of, is_a_trait, judge_of
 from .evidence import Evidence, once
@@ -27,7 +28,9 @@ _SAME = 0.8
 _ROUGH = 0.65
 """A score whose reliability is below this is not worth a scale that small."""
 _LOOSER = 0.75
-"""Its items also correlate less than this share of what the other clusters' items do."""
+"""The items of a rough cluster also correlate less than this share of what the other clusters' items do."""
+_USELESS = 0.35
+"""A score whose reliability is below this is two thirds chance, and not worth a scale of any size."""
 _MOST = 0.8
 """The share of some items that stands for all of them."""
 
@@ -74,15 +77,20 @@ def _are_several(evidence: Evidence, clusters: Clusters) -> bool:
     return not (is_general or any(led >= share and with_main.min() >= r for share, r in _LED))
 
 
+def _reliability(clusters: Clusters, own: Array) -> float:
+    return spearman_brown(clusters.judge.within(own)[0], len(own))
+
+
 def _is_weak(clusters: Clusters, own: Array) -> bool:
-    """Whether these are a few items that go together more loosely than those of any scale beside them."""
-    sizes = clusters.sizes
+    """Whether a cluster is too loose for a score: useless beside a better one, or small and rough."""
+    sizes, reliability = clusters.sizes, _reliability(clusters, own)
+    if reliability < min(_USELESS, max(_reliability(clusters, x) for x in clusters.members)):
+        return True
     if 4 * len(own) > sizes.sum() or 2 * len(own) > sizes.max():
         return False
     others = [x for x in clusters.members if x is not own]
     usual = np.average([clusters.judge.within(x)[0] for x in others], weights=list(map(len, others)))
-    within = clusters.judge.within(own)[0]
-    return bool(within < _LOOSER * usual and len(own) * within < _ROUGH * (1 + (len(own) - 1) * within))
+    return bool(clusters.judge.within(own)[0] < _LOOSER * usual and reliability < _ROUGH)
 
 
 def _sorted_out(evidence: Evidence, clusters: Clusters) -> Traits:

@@ -16,7 +16,7 @@ def _on_responses(evidence: Evidence) -> Iterator[Finding]:
             "They have something in common that the others lack, but too little for a score of their own."
             " They are no second trait. Ask whether they belong in this test.",
             [Case("", ", ".join(names))],
-            "a small cluster's items go together more loosely than the others, and would give a rough score.",
+            "a cluster's items go together so loosely that they would give a very rough score.",
             "note",
             sets=[names],
         )

@@ -35,17 +35,21 @@ def _left_blank(responses: Responses) -> tuple[list[str], str]:
 def _on_responses(evidence: Evidence) -> Iterator[Finding]:
     names, seen = _left_blank(evidence.responses)
     if names:
+        title, cause = "Many seem not to have reached the end", "Time may have run out."
         seen = f"From {quoted(names[0])} on, many had stopped: {seen}"
     elif names := [evidence.responses.items[i] for i in unreached(evidence)]:
+        # Without blanks, the answers cannot tell the two causes apart.
+        title = "The last items are missed together"
+        cause = "They may build on each other, or time may have run out; only you can tell."
         seen = f"These come late, are missed together, and follow the rest less and less: {', '.join(names)}"
     else:
         return
     yield Finding(
         "unreached",
-        "Many seem not to have reached the end",
-        "Time may have run out. Where such items count as wrong, they look harder than they are, and the"
-        " scores reward speed too. That is no second trait. If speed is not meant to count, allow more"
-        " time or shorten the test.",
+        title,
+        f"{cause} Where unreached items count as wrong, they look harder than they are, and the scores"
+        " reward speed too. That is no second trait. If speed is not meant to count, allow more time or"
+        " shorten the test.",
         [Case("", seen)],
         f"{_MANY:.0%} of the persons stop early, or the last items form a cluster that drifts from the rest.",
         "note",

@@ -33,5 +33,6 @@ RULE = Rule(
     Stage.STRUCTURE,
     _on_responses,
     tags=[Tag.SEVERAL_TRAITS],
+    urgency=1,
     caveat="The items were taken as one scale on request, although they measure several traits.",
 )

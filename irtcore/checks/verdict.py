@@ -6,7 +6,7 @@ from ..numerals import some
 from . import fits
 from .adding_up import TOO_FEW, on_adding_up
 from .evidence import Evidence, Stage
-from .findings import Finding
+from .findings import Finding, Tag
 from .model_choice import Verdict
 from .rule import Rule
 
@@ -29,7 +29,12 @@ def verdict_on(evidence: Evidence, found: Sequence[tuple[Rule, Finding]]) -> Ver
         reasons.append(f"This may change once you have dealt with {some(list(dict.fromkeys(names)))}.")
     reasons += [rule.caveat for rule, _ in faults if rule.caveat]
     reasons += [rule.assumption for rule, _ in faults if rule.assumption and model]
-    on_sums = on_adding_up(fits.reported(evidence), fits.for_slopes(evidence)) if model else TOO_FEW
+    has_parts = bool(evidence.items_with(Tag.SEVERAL_TRAITS))
+    on_sums = (
+        on_adding_up(fits.reported(evidence), fits.for_slopes(evidence), has_parts=has_parts)
+        if model
+        else TOO_FEW
+    )
     if left_out:
-        on_sums += f" This is without {some(left_out)}."
+        on_sums = f"Not with every item as it is. Without {some(left_out)}: {on_sums[0].lower()}{on_sums[1:]}"
     return Verdict(model, headline, reasons, on_sums)

@@ -53,6 +53,8 @@ def _on_responses(evidence: Evidence) -> Iterator[Finding]:
         cases = [case for case in flat_cases(evidence) if case.name not in floors(evidence).guessed]
         names, rule = {case.name for case in cases}, f"the slope {_below(WEAK_SLOPE)}"
         hints = " Check its key too." * bool(names & marked_items(responses))
+        if evidence.items_with(Tag.SEVERAL_TRAITS):
+            hints += " This scale has several parts, and θ may just follow another than this item's."
         if not names.isdisjoint(floors(evidence).possible):
             hints += " If it is hard and can be guessed, that may be the cause; more persons would tell."
     else:

@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..fitting.fit import Fit, empirical_reliability
 from ..markup import html_table
 from ..numerals import some
+from ..scoring.bank import Bank
 from ..scoring.mark_sheet import mark_sheet
 from ..scoring.responses import Responses
 from ..stats.dimensionality import Dimensionality, dimensionality
@@ -167,6 +168,11 @@ class Analysis(Tallies):
     def fit(self) -> Fit:
         """The reported fit of the test's one scale."""
         return self._only_scale("fit").fit
+
+    @property
+    def bank(self) -> Bank:
+        """The items of the test's one scale, with their findings."""
+        return self._only_scale("bank").bank
 
     @property
     def fits(self) -> Mapping[str, Fit]:

@@ -95,6 +95,9 @@ _HEADINGS = {
     "parameters": Heading("Parameters", "How many numbers the model estimates.", 0),
     "aic": Heading("AIC", "Misfit plus a penalty for each parameter. Lower is better.", 0),
     "bic": Heading("BIC", "Like AIC, with a heavier penalty. Lower is better.", 0),
+    "skewed_bic": Heading(
+        "BIC, skewed", "The BIC if θ need not be normal. Each model is judged by the lower of its two.", 0
+    ),
     "component": Heading("Component", digits=0),
     "eigenvalue": Heading(
         "Eigenvalue", "How many items' worth of the differences between persons it carries."

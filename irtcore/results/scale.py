@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..checks import fits
+from ..checks.checked_items import with_findings
 from ..checks.diagnostics import diagnostic_rows
 from ..checks.dif_comparison import group_comparison
 from ..checks.directions import rest_scores
@@ -23,6 +24,7 @@ from ..fitting.design import OTHERS
 from ..fitting.fit import Fit, empirical_reliability
 from ..fitting.observed import category_means
 from ..items.models import MODELS
+from ..scoring.bank import Bank
 from ..stats.banded_item_fit import banded_item_fit
 from ..stats.classical import Classical, classical
 from ..stats.omega import omega
@@ -114,6 +116,16 @@ class Scale(Tallies):
     def estimates(self) -> Estimates:
         """What can be stored of `fit`."""
         return Estimates.of(self.fit)
+
+    def with_its_findings(self, fitted: Bank) -> Bank:
+        """A bank of its `fitted` items, labelled as people answer them and with what was found of each."""
+        bank = fitted.labelled_as_written(self.turned)
+        return with_findings(bank, self.findings) if self.has_scores else bank
+
+    @property
+    def bank(self) -> Bank:
+        """The items of `fit`, to save. Their findings go with them, so that Bank says the same of them."""
+        return self.with_its_findings(self.estimates.bank)
 
     @stored
     def reliability(self) -> float | None:

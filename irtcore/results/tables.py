@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..checks.dif_comparison import titled
 from ..items.models import MODELS
 from ..stats.dimensionality import Dimensionality
 from ..stats.tables import Columns
@@ -97,6 +98,7 @@ def _models(scale: Scale) -> Iterator[Row]:
             "loglik": fit.loglik,
             "aic": fit.aic,
             "bic": fit.bic,
+            "skewed_bic": scale.skewed_bics.get(name, np.nan),
         }
 
 
@@ -116,7 +118,8 @@ def _pairs(scale: Scale) -> Iterator[Row]:
 
 
 def _groups(scale: Scale) -> Iterator[Row]:
-    for reference, focal, columns in scale.statistics.mantel_haenszel:
+    for first, second, columns in scale.statistics.mantel_haenszel:
+        reference, focal = (titled(scale.groups.title if scale.groups else "", x) for x in (first, second))
         shown = {key: columns[key] for key in ("odds_ratio", "delta", "se_delta", "p", "ets")}
         for name, row in _rows_of(shown, scale.statistics.items).items():
             yield {"item": name, "focal": focal, "reference": reference, **row}

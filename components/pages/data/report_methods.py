@@ -118,6 +118,8 @@ def methods(opened: OpenAnalysis) -> list[str]:
         "That of θ is the empirical reliability of expected a posteriori (EAP) scores."
         * any(scale.reliability is not None for scale in scales),
         f"The tables assess {'; '.join(given)}." * bool(given),
+        "With several populations, RMSEA has Steiger's (1998) correction."
+        * any(x.populations and x.statistics.model_fit for x in scales),
         "The findings on groups rest on score tests of each item, against an anchor that was purified in"
         " rounds, with Bonferroni's correction and a least size of the difference."
         * any(x.groups and (x.groups.groups or x.groups.shifts) for x in scales),

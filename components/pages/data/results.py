@@ -2,9 +2,7 @@
 
 from functools import partial
 
-from irtcore import Bank
 from irtcore.checks.candidates import fit_quietly
-from irtcore.checks.checked_items import with_findings
 from irtcore.fitting.fit import Fit, scores_of
 from irtcore.numerals import number
 from irtcore.progress import Progress, stage
@@ -60,15 +58,9 @@ def buttons(opened: OpenAnalysis, model: str = "") -> list[Node]:
     return [button("Open as bank", action("to-bank", model)), *downloads]
 
 
-def _as_a_bank(fitted: Bank, scale: Scale) -> Bank:
-    """The items as people answer them, with what was found of each, so that Bank says the same."""
-    bank = fitted.labelled_as_written(scale.turned)
-    return with_findings(bank, scale.findings) if scale.has_scores else bank
-
-
 def _parameters(fit: Fit, scale: Scale, masks: Masks, progress: Progress) -> Columns:
     """The table that Bank reads back, and then the boundaries and the standard errors."""
-    rows = bank_rows(_as_a_bank(masks.in_bank(fit.scored_bank), scale))
+    rows = bank_rows(scale.with_its_findings(masks.in_bank(fit.scored_bank)))
     plain = {str(title): cells for title, *cells in zip(*rows, strict=True)}
     estimates = fit.columns(standard_errors=True, progress=progress)
     return plain | {x: own.tolist() for x, own in estimates.items() if x.startswith(("se_", "boundary"))}
@@ -111,7 +103,7 @@ def to_bank(scene: Scene, model: str) -> Outcome:
             f"The reliability here is for all the items. Your persons answered fewer, and got {theirs}."
         )
     origin = Origin(f"Fitted to {scale.n_persons:,} persons", notes)
-    items = _as_a_bank(fit.bank, scale)
+    items = scale.with_its_findings(fit.bank)
     mark = mark_of(
         ANALYSIS.link_name(opened), opened.keywords, model, *[scale.fitted] * opened.has_several_scales
     )

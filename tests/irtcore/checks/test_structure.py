@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from irtcore import InputError, analyse, read_responses
+from irtcore import InputError, analyse, read_bank, read_responses
+from irtcore.checks.review import review
 from irtcore.checks.stems import named_runs, stem
 from tests import pilots
 from tests.pilots import Pilot, alarms
@@ -100,7 +101,7 @@ def test_one_reversed_item_blocks_nothing():
     found, without = analyse(responses), analyse(responses.only(set(pilot.names) - {name}))
     assert [(each.kind, each.severity) for each in faults(found)] == [("reversed", "fault")]
     assert (found.best, found.reliability) == (without.best, without.reliability)
-    assert found.verdict.on_sums.endswith(f"This is without “{name}”.")
+    assert found.verdict.on_sums.startswith(f"Not with every item as it is. Without “{name}”: ")
 
 
 def test_a_few_weak_items_that_go_together_are_no_second_trait():
@@ -166,6 +167,40 @@ def test_a_harder_second_topic_at_the_end_is_a_scale():
     pilot = with_traits(Pilot("2pl", 1500, 24), [14, 10], 0.35)
     pilot.b[14:] = np.linspace(0, 1.5, 10)
     assert list(scales(analyse(pilot.read())).values()) == [pilot.names[:14], pilot.names[14:]]
+
+
+def test_an_ending_that_builds_on_itself_is_not_said_to_be_unreached():
+    pilot = Pilot("2pl", 1500, 24)
+    pilot.b[18:] = -1.5
+    answers = pilot.answers()
+    answers[:, 18:] = answers[:, 18:].cumprod(axis=1)
+    assert not any("not to have reached" in x.title for x in analyse(pilot.read(answers)).findings)
+
+
+def test_no_scale_is_split_off_whose_score_would_be_mostly_chance():
+    pilot = with_traits(Pilot("2pl", 3000, 14), [9, 5], 0.3)
+    pilot.a[:9], pilot.a[9:] = 0.9, 0.6
+    found = analyse(pilot.read())
+    assert len(found.scales) == 1 and kinds(found)["clusters"] == set(pilot.names[9:])
+
+
+def test_the_sum_of_a_scale_with_parts_is_not_held_to_a_theta_that_follows_one_of_them():
+    pilot = with_traits(Pilot("grm", 600, 10), [5, 5], 0.1)
+    pilot.a[:5], pilot.a[5:] = 2.5, 1.5
+    found = analyse(pilot.read(), as_one=True)
+    assert found.verdict.on_sums.startswith("Only as a mix of its parts.")
+
+
+def test_a_backward_item_in_one_scale_shows_in_the_answer_on_all_the_sums():
+    pilot = with_traits(Pilot("grm", 600, 12), [6, 6], 0.2)
+    pilot.a[0] *= -1
+    assert "Scale 1: not with every item as it is. Scale 2: yes." in analyse(pilot.read()).verdict.on_sums
+
+
+def test_a_bank_that_is_saved_from_an_analysis_keeps_its_findings():
+    responses, kind, items = pilots.repeated(Pilot("2pl", 600, 12))
+    saved = read_bank(analyse(responses).bank.to_frame())
+    assert any(x.kind == kind and set(x.items) <= items for x in review(saved))
 
 
 def test_a_shorter_form_is_not_taken_for_running_out_of_time():
