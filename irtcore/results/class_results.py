@@ -22,6 +22,7 @@ _Z = 1.96
 _BACKWARD = -0.15
 """An item-rest correlation that a sound question seldom falls below, even in one class."""
 _ABOVE_GUESSING = 0.05
+_BY_GUESSING = 0.2
 
 
 class Question(NamedTuple):
@@ -30,12 +31,17 @@ class Question(NamedTuple):
     mean: float
     blanks: int
     standing: str
-    """Of its key. Without a key it is "backward" if it runs against the other questions, and else ""."""
+    """That of its key. Without one it is "backward" if it runs against the other questions, and else ""."""
 
     @property
     def share(self) -> float:
-        """Of its full marks, which for a right-or-wrong question is the share who were right."""
+        """The mean share of its full marks. For a right-or-wrong question it is the share who were right."""
         return float(ratio(self.mean, self.full_marks))
+
+    @property
+    def is_unchecked_and_hard(self) -> bool:
+        """Whether it has no key to check, and fewer got its marks than would by guessing among five."""
+        return not self.standing and bool(exceeds(_BY_GUESSING, self.share))
 
 
 @dataclass(frozen=True)
@@ -81,7 +87,7 @@ def _is_like_guessing(keyed: Sequence[Chosen]) -> bool:
 
 
 def class_results(responses: Responses) -> ClassResults | None:
-    """None if there are enough persons for the models to lead."""
+    """What the responses of one class show, or None if there are enough persons for the models to lead."""
     if (persons := int(responses.answered.sum())) >= FEWEST_FOR_CURVES:
         return None
     sheet, found = mark_sheet(responses), classical(responses.unbanded)

@@ -26,7 +26,12 @@ from .tasks import amend
 Choices = Mapping[str, Mapping[str, int]]
 """For each question with a key, how many chose each option."""
 _MOST_OPTIONS = 10
-_IN_DOUBT = ("doubtful", "backward")
+
+
+def _is_in_doubt(question: Question, results: ClassResults) -> bool:
+    return question.standing in ("doubtful", "backward") or (
+        results.is_marked and question.is_unchecked_and_hard
+    )
 
 
 def _option(name: str, count: int, key: Sequence[str]) -> Node:
@@ -75,7 +80,7 @@ def _table(opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Nod
     first = "Hardest first" if results.is_marked else "Lowest first"
     share_of = "Right" if all(x.name in choices or x.full_marks == 1 for x in questions) else "Score"
     header = [first, share_of, "How many chose each (key framed)" if choices else ""]
-    return table(header, rows, "questions", ("doubtful" * (x.standing in _IN_DOUBT) for x in questions))
+    return table(header, rows, "questions", ("doubtful" * _is_in_doubt(x, results) for x in questions))
 
 
 def _key_menu(opened: OpenAnalysis, name: str, options: Sequence[str]) -> Node:
@@ -93,7 +98,7 @@ def _key_menu(opened: OpenAnalysis, name: str, options: Sequence[str]) -> Node:
 
 def _tools(scene: Scene, opened: OpenAnalysis, results: ClassResults, choices: Choices) -> Node:
     names = short_names(results, 28)
-    doubted = (x.name for x in results.questions if x.standing in _IN_DOUBT)
+    doubted = (x.name for x in results.questions if _is_in_doubt(x, results))
     name = scene["item"] if scene["item"] in names else next(doubted, results.hardest_first[0].name)
     drop = Remedy("Drop it", {"ignore": [name]} | key_change(opened.analysis.key), name)
     reverse = Remedy(
@@ -118,7 +123,10 @@ def _content(scene: Scene, opened: OpenAnalysis, results: ClassResults, choices:
 
 
 def questions(scene: Scene, opened: OpenAnalysis, results: ClassResults) -> Node:
-    """Rare answers in words are not stored, so the tab spells them out from the file while it has that."""
+    """The table of questions with its tools.
+
+    Rare answers in words are not stored, so the tab spells them out from the file while it has that.
+    """
     choices = {
         name: dict(zip(own.names, own.counts, strict=True)) for name, own in opened.analysis.options.items()
     }

@@ -40,7 +40,7 @@ def _persons(results: ClassResults) -> str:
 
 
 def _has_one_sum(opened: OpenAnalysis, results: ClassResults) -> bool:
-    """A test's marks are added up in any case, but not a questionnaire's several scales."""
+    """Whether all items are added up, as a test's always are and a questionnaire's several scales are not."""
     return results.is_marked or not opened.has_several_scales
 
 
@@ -69,7 +69,9 @@ def keys_text(results: ClassResults) -> str:
     unkeyed, theirs = [*backward, *plain], "that key" if len(unsure) == 1 else "those keys"
     has_no_key = len(unkeyed) == len(results.questions)
     cause = "it was marked wrongly" if results.is_marked else "it needs reversing"
+    missed = [names[x.name] for x in results.questions if results.is_marked and x.is_unchecked_and_hard]
     texts = [
+        (missed, f"Hardly anyone got {listed(missed)} right, so check the marking there."),
         (held, f"The answers speak for the key on {counted(len(held), 'question')}."),
         (
             unsure,
@@ -80,7 +82,8 @@ def keys_text(results: ClassResults) -> str:
         (unkeyed and not has_no_key, f"No key could be checked on {listed(unkeyed)}."),
         (
             has_no_key and results.is_marked,
-            "With only marks to go on, a wrong key would look like a hard question. Reread the hardest.",
+            "With only marks to go on, a wrong key would look like a hard question. Reread the hardest, or"
+            " open an export that has the pupils' answers.",
         ),
         (not results.is_marked, f"With {_persons(results)}, a poor item can easily go unnoticed."),
         (
@@ -118,7 +121,7 @@ def reliability_text(results: ClassResults) -> str:
 
 
 def caution(results: ClassResults) -> str:
-    """It stands above whatever comes from a model."""
+    """The warning that stands above whatever comes from a model."""
     low, high = (number(min(max(50 + side * 100 * results.share_margin, 0), 100), 0) for side in (-1, 1))
     return (
         f"With {_persons(results)}, all that comes from a model is rough. A share of 50% here could be"
@@ -135,7 +138,10 @@ def _changes(scene: Scene, opened: OpenAnalysis) -> Node:
 
 
 def _needs_no_model(finding: Finding) -> bool:
-    """That the items show nothing in common says little in a class, whose reliability tells it better."""
+    """Whether a finding comes from the plain answers, and so leads a class's page.
+
+    That the items have nothing in common does not lead, since the reliability tells that better.
+    """
     stages = Stage.SCORING, Stage.STRUCTURE
     is_early = any(rule.name == finding.check and rule.stage in stages for rule in RULES)
     return is_early and Tag.SEVERAL_TRAITS not in finding.tags

@@ -31,11 +31,11 @@ class Recipe:
     sd: float
     mean: float = 0.0
     key: Mapping[str, str] = field(default_factory=dict)
-    """If the items' categories are options."""
+    """The right options, if the items' categories are options."""
     has_groups: bool = False
-    """Those of the example."""
+    """Whether the persons fall into the groups of the example."""
     is_a_class: bool = False
-    """The example's pupils have IDs, and leave some blanks."""
+    """Whether they are the example's pupils, who have IDs and leave some blanks."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,11 @@ class Source:
     example: str = ""
     """How a link names these responses, if anyone can simulate them from that."""
     scales: Scales = None
-    """As `analyse` takes them, once the user has said how many there are, named one or moved an item."""
+    """The scales as `analyse` takes them, once the user has counted or named them, or moved an item."""
     as_one: bool = False
     """Whether the user wants one scale in spite of several traits."""
     former_keys: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """Of the items whose key has been changed since the first fit."""
+    """The first key of each item whose key has been changed since."""
     part: str = ""
     """The first and the last item, if they were picked from a file with several scales."""
     mark: str = ""
@@ -66,7 +66,7 @@ class Source:
 class Comparison(NamedTuple):
     contrast: Contrast
     label: str = ""
-    """An example's comparisons have one, and stay in the list."""
+    """The name of an example's comparison, which keeps it in the list."""
 
 
 class Joining(NamedTuple):
@@ -75,7 +75,7 @@ class Joining(NamedTuple):
     model: str
     reliabilities: Sequence[float]
     slopes: Mapping[str, Sequence[float]]
-    """Of the joined items."""
+    """The slopes of each joined item."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class OpenAnalysis:
     analysis: Analysis
     notes: Sequence[str]
     trials: Mapping[str, Trials]
-    """By the name of the scale."""
+    """What was tried on each scale, by its name."""
     is_outdated: bool = False
     """An earlier release made it, so it lacks some results until its responses are analysed again."""
     of_a_class: ClassResults | None = None
@@ -130,14 +130,14 @@ class OpenAnalysis:
         return self.full_title + f", scale {scale.name}" * self.has_several_scales
 
     def file_name(self, ending: str, scale: Scale | None = None) -> str:
-        """Each file and each of its scales gets a name of its own."""
+        """The name of a download, which differs between files and between their scales."""
         own = f"scale {scale.name}" if scale and self.has_several_scales else ""
         parts = PurePath(self.title).stem, self.source.part, own
         return "-".join([*(word for part in parts for word in re.findall(r"\w+", part[:50])), ending])
 
     @property
     def keywords(self) -> Answers:
-        """Those that read the file as it was read for this analysis, even if it named no items."""
+        """The keywords that read the file as it was read for this analysis, even if it named no items."""
         answers = self.source.answers
         items = [*self.analysis.names, *answers.get("ignore", ())]
         return answers if answers.get("long") else {"items": items, **answers}

@@ -9,7 +9,7 @@ from typing import Any
 from irtcore import ChoiceNeeded, InputError
 from irtcore.files.responses.excerpt import ShownRow
 from irtcore.files.responses.for_banks import roles_for
-from irtcore.files.responses.guesses import likely_group
+from irtcore.files.responses.guesses import are_written_out, is_a_wording, likely_group
 from irtcore.files.responses.outline import Outline, Profile, stem_of
 from irtcore.files.responses.roles import candidates, roles_of
 from irtcore.names import told_apart
@@ -70,6 +70,16 @@ class Proposal:
         return [x.with_answers(shown) for x in self.candidates if x.title in titles]
 
     @cached_property
+    def choices(self) -> list[Profile]:
+        """The items whose answers are options: those in words, and a written-out quiz's in numbers too."""
+        is_written_out = are_written_out(self.items)
+        return [
+            x
+            for x in self.items
+            if x.is_worded or (is_written_out and is_a_wording(x.title) and not x.full_marks)
+        ]
+
+    @cached_property
     def scales(self) -> dict[str, list[str]]:
         """The titles that share a stem."""
         found: dict[str, list[str]] = {}
@@ -107,7 +117,8 @@ class Proposal:
                 return str(doubt)
             if doubt.keyword not in ("order", *self.reading.assumed):
                 return doubt.question
-        return ""
+        unkeyed = [x.title for x in self.choices if x.title not in (key or {}) and not x.is_worded]
+        return f"Give the right answer to {some(unkeyed)}." * bool(key and unkeyed and self.known is None)
 
     @property
     def columns(self) -> Answers:

@@ -22,7 +22,7 @@ LISTS = {
 
 
 def offer_choices(scene: Scene, files: str) -> Outcome:
-    """The scene's analysis is the earlier one. There is no dialog if nothing was done to it."""
+    """Offer what was done to the scene's analysis for another file, if anything was."""
     earlier = scene.document(ANALYSIS)
     answers = earlier.source.answers
     if not any(map(answers.get, [*LISTS, "key", "order"])):
@@ -47,6 +47,6 @@ def offer_choices(scene: Scene, files: str) -> Outcome:
 
 
 def offer_if_alike(scene: Scene, sent: Stored) -> Outcome:
-    """For an analysis that is not open. Many files share a name, so this one must have its columns too."""
+    """Make that offer for an analysis that is not open, if the file has its columns as well as its name."""
     draft, answers = Draft.load(sent), scene.document(ANALYSIS).keywords
     return offer_choices(scene, draft.files) if draft.takes(answers) else Outcome(scene)

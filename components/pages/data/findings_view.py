@@ -38,7 +38,7 @@ def verdict(result: Analysis | Scale) -> list[Node]:
 
 
 def _two_answers(analysis: Analysis) -> list[Node]:
-    """The verdict, as answers to two questions. While a finding blocks there is neither."""
+    """The verdict as answers to two questions, unless a finding blocks it."""
     if not (on_sums := analysis.verdict.on_sums) or analysis.is_blocked:
         return verdict(analysis)
     answer, stop, evidence = on_sums.partition(". ")

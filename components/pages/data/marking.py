@@ -25,7 +25,7 @@ class ScaleScores(NamedTuple):
     """Each person's points on one scale, and her θ with its standard error if the scale has scores."""
 
     name: str
-    """It is "" if the test has only one scale."""
+    """The scale's name, or "" if the test has only one."""
     marks: Marks
     theta: Array | None
     se: Array | None
@@ -36,7 +36,7 @@ class Marking(NamedTuple):
     sheet: MarkSheet
     marks: Marks
     before: Marks | None
-    """By the first key and with the dropped questions, if either has changed."""
+    """The marks by the first key and with the dropped questions, if either has changed."""
     pass_mark: float | None
 
     @property
@@ -58,7 +58,7 @@ def what_changed(opened: OpenAnalysis) -> str:
 
 
 def backward_warning(opened: OpenAnalysis) -> str:
-    """That the sums still count items which run backwards. It is empty if none does."""
+    """The warning that the sums still count items which run backwards, if any do."""
     names = [quoted(name) for x in opened.analysis.findings if Tag.DIRECTION in x.tags for name in x.items]
     verb, them = ("runs", "it") if len(names) == 1 else ("run", "them")
     text = (
@@ -81,12 +81,12 @@ def marking(scene: Scene, upload: Upload) -> Marking:
 
 
 def has_a_total(opened: OpenAnalysis, found: Marking) -> bool:
-    """The sum over a questionnaire's several scales means nothing, unless the user sets a pass mark on it."""
+    """Whether a total is shown. That of a questionnaire's several scales is only if a pass mark is set."""
     return not opened.has_several_scales or is_marked(found.responses) or found.pass_mark is not None
 
 
 def scale_scores(opened: OpenAnalysis, found: Marking, progress: Progress | None) -> list[ScaleScores]:
-    """Without `progress`, nothing is fitted and there is no θ."""
+    """Each scale's scores. Without `progress`, nothing is fitted and there is no θ."""
     scales, scores = opened.analysis.scales, []
     for k, (name, scale) in enumerate(scales.items()):
         theta, se = None, None

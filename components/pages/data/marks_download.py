@@ -28,7 +28,7 @@ def marks_button(opened: OpenAnalysis, classes: str = "") -> Node:
 
 
 def _cells(values: Array, digits: int = 6) -> list[float]:
-    """Whole numbers are written without a decimal point."""
+    """The rounded values, of which whole ones have no decimal point."""
     return [int(x) if x.is_integer() else x for x in rounded(values, digits).tolist()]
 
 

@@ -21,7 +21,7 @@ from .marking import Marking, ScaleScores, has_a_total, marking, scale_scores, w
 from .state import ANALYSIS
 
 ROWS = 500
-"""So many are drawn at a time."""
+"""The number of persons that are drawn at a time."""
 _MOST_CELLS_TO_FIT = 1_000_000
 """For more answers, θ would hold the table up, and is left to the download."""
 _NO_TOTAL = "Each scale has its own sum, out of the most that a person's answers to it could give."
@@ -40,7 +40,7 @@ def _out_of(marks: Marks, i: int) -> str:
 
 
 def _count(who: Array, verb: str, ending: str = "s") -> str:
-    """Such as "3 pass", "1 passes" or "nobody passes"."""
+    """A count with its verb, such as "3 pass", "1 passes" or "nobody passes"."""
     count = int(who.sum())
     return f"{f'{count:,}' if count else 'nobody'} {verb}{ending * (count < 2)}"
 
@@ -85,7 +85,7 @@ def _results(found: Marking, pass_mark: float) -> Array:
 def _columns(
     found: Marking, scales: Sequence[ScaleScores], rows: Array, with_total: bool
 ) -> Iterator[tuple[str, str, list[str]]]:
-    """The title, the class and the cells of each."""
+    """The title, the class and the cells of each column."""
     marks, moved, absent = found.marks, found.changes, found.sheet.absent
 
     def cells(write: Callable[[int], str], otherwise: str = "") -> list[str]:

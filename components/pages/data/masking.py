@@ -28,7 +28,7 @@ def is_masked(label: str) -> bool:
 
 
 class Masks:
-    """Each answer gets its number when it is first masked."""
+    """The masks of one analysis's rare answers, numbered in the order in which they are first needed."""
 
     def __init__(self, rare: Iterable[str], codes: Sequence[float], key: Iterable[str]) -> None:
         """`rare` has the meanings of the answers that few gave. The `key` is the test's, and no one's own."""
@@ -57,17 +57,17 @@ class Masks:
             self.mask(answer)
 
     def _labels(self, labels: Sequence[str]) -> list[str]:
-        """A joined category has several answers in its label."""
+        """The labels with masks, also on each answer of a joined category."""
         whole = map(self.mask, labels)
         return [JOINER.join(map(self.mask, label.split(JOINER))) for label in whole]
 
     def in_options(self, bank: Bank) -> Bank:
-        """For a bank that is only drawn."""
+        """The bank with all its rare labels masked, for a bank that is only drawn."""
         labels = {name: self._labels(own) for name, own in bank.labels.items()}
         return Bank.from_stacks(bank.names, bank.stacks, labels, bank.population)
 
     def in_bank(self, bank: Bank) -> Bank:
-        """It reads all other answers as before, and asks about a masked one."""
+        """The bank with masked labels. It reads all other answers as before, and asks about a masked one."""
         labels, rules = dict[str, Sequence[str]](bank.labels), {}
         for name, own in bank.labels.items():
             masked = self._labels(own)
@@ -78,7 +78,7 @@ class Masks:
         return Bank.from_stacks(bank.names, bank.stacks, labels, bank.population, rules)
 
     def in_text(self, text: str) -> str:
-        """Without the answers that have been given a mask, whether they are whole or shortened."""
+        """The text without the answers that have been given a mask, whether they are whole or shortened."""
         spelt = {x: mask for said, mask in self.given.items() for x in (said, quoted(said)[1:-1])}
         if not (present := sorted((x for x in spelt if x in text.casefold()), key=len, reverse=True)):
             return text
@@ -87,6 +87,6 @@ class Masks:
 
 
 def _keeps_codes(labels: Sequence[str], masked: Sequence[str], lowest: int) -> bool:
-    """A bank counts the codes on if a label is a word, and would then misread a scale such as 1, 2, 4, 5."""
+    """Whether masks leave the codes as they were. Beside a word, a bank would misread 1, 2, 4, 5."""
     before, after = (codes_of(own, lowest, len(own)) for own in (labels, masked))
     return all(x == y or is_masked(label) for x, y, label in zip(before, after, masked, strict=True))

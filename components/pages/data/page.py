@@ -1,4 +1,4 @@
-"""Real responses on the curves."""
+"""The Data page: from a file of responses to findings, marks and a report."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -96,7 +96,7 @@ FIELDS: tuple[AnyField, ...] = (
 
 
 def migrate(given: dict[str, str]) -> dict[str, str]:
-    """Links of format 1 had no cut, and left out the view when it showed two models."""
+    """Give a link of format 1 its view. Those had no cut, and left out the view that showed two models."""
     shows_models = "cut" not in given and not given.keys().isdisjoint({"item", "left", "right", "kind"})
     return {"view": "fits"} | given if shows_models else given
 
@@ -182,7 +182,7 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
 
 
 def _view(scene: Scene, opened: OpenAnalysis, scale: Scale) -> Frame:
-    """For one class, what needs no model comes first, and the rest comes with a caution."""
+    """The chosen view. For one class, what needs no model comes first, and the rest with a caution."""
     if opened.of_a_class and scene["view"] == "findings":
         return class_view.frame(scene, opened, opened.of_a_class)
     view = _VIEWS[scene["view"]][1](scene, opened, scale)

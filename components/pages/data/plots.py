@@ -28,7 +28,7 @@ _ROOM_FOR_WORDS = 24
 
 
 def badges_of(item: BaseItem) -> Sequence[str]:
-    """Long words would cover the curves and each other, so numbers stand in for them."""
+    """The labels of an item's curves. Numbers stand in for long words, which would cover the curves."""
     words = [label for label in item.labels if as_number(label) is None]
     return item.labels if len("".join(words)) <= _ROOM_FOR_WORDS else list(map(str, item.codes))
 
@@ -44,7 +44,7 @@ def words_of(item: Item) -> Node:
 
 
 def _as_sure_as(counts: Array, plot: Plot) -> Plot:
-    """The curves of a single class are dashed, since a few dots cannot bear them out."""
+    """The plot with dashed curves if it is of one class, whose few dots cannot bear them out."""
     if counts.sum() < FEWEST_FOR_CURVES:
         plot.marks[:] = [
             replace(x, style="dashed") if isinstance(x, Line) and x.style == "main" else x for x in plot.marks
@@ -53,7 +53,7 @@ def _as_sure_as(counts: Array, plot: Plot) -> Plot:
 
 
 def observed_categories(name: str, title: str, item: BaseItem, theta: Array, counts: Array) -> Plot:
-    """`counts` holds the persons by band, whose θ are given, and by category."""
+    """The category curves with the observed shares. `counts` has the persons by band of θ and category."""
     shown, colours = still(item, theta_axis(*theta)), palette.ordered(item.n_categories)
     plot = Plot(name, title, shown.axis, PROBABILITY)
     badges = badges_of(item)
@@ -87,7 +87,7 @@ def observed_score(
     name: str = "score",
     is_drawn: bool = True,
 ) -> Plot:
-    """`codes` are what the item's categories count for. Unless the item `is_drawn`, there are only dots."""
+    """The observed mean scores, on the item's curve if that `is_drawn`. Categories count as `codes`."""
     low, high, axis = codes[0], codes[-1], theta_axis(*theta)
     is_share = list(codes) == [0, 1]
     y = (
@@ -108,7 +108,7 @@ def observed_score(
 
 
 def option_names(options: Sequence[str], most: int) -> list[str]:
-    """Where there is little room, "B (version 2)" is "B (2)"."""
+    """Short names of the options, such as "B (2)" for "B (version 2)"."""
     return told_apart([option.replace(" (version ", " (") for option in options], most)
 
 

@@ -95,12 +95,12 @@ class Order(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Empty if it takes the user's own bank."""
+        """Its name in a link, which is empty if it takes the user's own bank."""
         return "" if self.source == "bank" else ",".join(map(str, self)).rstrip(",")
 
 
 def example_in_the_form(scene: Scene) -> str:
-    """A typed link may set the form to an example, and name no data."""
+    """The example that the form is set to, as by a typed link that names no data."""
     order = Order.of(scene)
     return order.name if order != Order() and order.source != "item" else ""
 
@@ -139,7 +139,7 @@ def _drawn(recipe: Recipe, progress: Progress) -> Responses:
 
 
 def table_of(recipe: Recipe, progress: Progress) -> Table:
-    """As a file would hold it, so that it can be read in other ways."""
+    """The simulated responses as a file would hold them, so that they can be read in other ways."""
     responses = _drawn(recipe, progress)
     rows = np.arange(1, recipe.persons + 1)
     written = [choice_example.OPTIONS[int(x)] if recipe.key else write_number(x) for x in responses.codes]
@@ -155,7 +155,7 @@ def table_of(recipe: Recipe, progress: Progress) -> Table:
 
 
 def keywords_of(recipe: Recipe, items: Sequence[str]) -> Answers:
-    """All columns but the groups' are items, and all codes are answers."""
+    """The keywords that read a simulated table, in which every code is an answer."""
     others = {"key": dict(recipe.key), "group": groups_example.COLUMN * recipe.has_groups}
     others |= {"id": class_example.ID, "blanks": "wrong"} if recipe.is_a_class else {}
     return {"items": list(items), "stray_codes": "answers"} | {name: x for name, x in others.items() if x}
@@ -229,7 +229,7 @@ def _a_class(progress: Progress) -> OpenAnalysis:
 
 
 def entrance_test(progress: Progress) -> OpenAnalysis:
-    """The design of Zwitser and Maris (2013), whose own data are not public."""
+    """An example to the design of Zwitser and Maris (2013), whose own data are not public."""
     if IN_BROWSER:
         return load(json.loads(READY_MADE.read_bytes()))
     random = np.random.default_rng(2013)

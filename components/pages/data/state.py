@@ -24,7 +24,7 @@ ANALYSIS = Document(
 
 
 def chosen_item(scene: Scene) -> str:
-    """Until the user chooses, the one that needs a look the most."""
+    """The item that the user has chosen, or else the one that needs a look the most."""
     analysis, is_on_groups = scene.document(ANALYSIS).analysis, scene["view"] == "groups"
     flagged = (
         case.name for x in analysis.findings if not is_on_groups or Tag.GROUPS in x.tags for case in x.cases

@@ -92,10 +92,10 @@ def preview(scene: Scene, upload: Upload, answers: Answers | None = None) -> Out
 
 
 def propose_key(scene: Scene, upload: Upload, answers: Answers) -> Outcome:
-    """Beside items in words, those in numbers are scores."""
+    """Guess the key from the answers, and show it in the preview."""
     table, draft, _ = _read(upload, Reading(answers), 0.8)
     found = draft.proposal(answers)
-    items = [x for x in found.items if x.is_worded] or found.items
+    items = found.choices or found.items
     any_key = {x.title: max(x.answers, key=x.answers.__getitem__) for x in items if x.answers}
     if len(any_key) < 3:
         raise InputError("It takes at least three items to tell a key from the answers.")

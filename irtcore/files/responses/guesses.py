@@ -124,7 +124,7 @@ def _has_background_title(column: Profile) -> bool:
     return (bool(words) and all(words)) or bool(ID_TITLE.fullmatch(key_of(column.written_title)))
 
 
-def _is_a_wording(title: str) -> bool:
+def is_a_wording(title: str) -> bool:
     return "?" in title or len(title.split()) > 3
 
 
@@ -186,7 +186,7 @@ def _likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profi
     }
     # In a quiz whose options are written out, some are numbers, and some questions all answer alike.
     if len(worded) < max(2, len(few) / 3) and len(kept) < max(2, len(few) / 2):
-        asked = [x for x in columns if x.filled and _is_a_wording(x.title) and not x.is_sum] * (len(few) > 2)
+        asked = [x for x in columns if x.filled and is_a_wording(x.title) and not x.is_sum] * (len(few) > 2)
         worded |= kept | {x.title for x in (*few, *asked) if 2 * x.different <= x.filled}
     kept = worded | (kept & alike) if len(worded) > max(1, len(kept)) else kept | (worded & alike)
     # Survey tools put a status or two among dates and addresses, far from the questions.
