@@ -1,6 +1,7 @@
 """From the presenter's scene to what a room may have of it: never her own work, nor a name from it."""
 
 import math
+import re
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
@@ -13,6 +14,8 @@ from ..live.fields import DRAWN, AnyField, Labels, Name, Text
 from ..live.page import Page, page_of
 from ..live.requests import changed_as_in_a_link
 from ..live.scene import Scene
+from ..pages.bank.choosing import filters_of
+from ..pages.bank.state import BANK
 from ..pages.lessons import page as lessons
 from ..pages.lessons.format import Lesson, Step, pack
 from ..pages.lessons.player import OWN, Playing
@@ -26,7 +29,10 @@ _FROM_HER_ITEM = "item,"
 
 
 def _without_names(page: Page, query: str, example: str) -> str:
-    """A text on Bank or Data may be left over from her own file. It stays if the example holds it too."""
+    """A query without what may name her work.
+
+    A text on Bank or Data may be left over from her own file, so it stays only if the example holds it too.
+    """
 
     def public(field: AnyField | None, text: str) -> str | None:
         if field is None:
@@ -37,6 +43,8 @@ def _without_names(page: Page, query: str, example: str) -> str:
             return None
         if page.documents and field in page.fields and isinstance(field, Text | Labels):
             parts = field.parse(text) if isinstance(field, Labels) else [text]
+            if field.name == "find":
+                parts = re.split(r"[\s,;]+", text)
             return text if all(part.casefold() in example for part in parts) else None
         return text
 
@@ -55,8 +63,10 @@ def _is_her_own(scene: Scene) -> bool:
 
 
 def _example_of(scene: Scene) -> str:
-    """All the words of the example that a scene shows."""
-    texts = (each.written(scene.document(each)) for each in page_of(scene).documents)
+    """All the words of the example that a scene shows, and those of the filters that it offers."""
+    texts = [each.written(scene.document(each)) for each in page_of(scene).documents]
+    if BANK in page_of(scene).documents:
+        texts += filters_of(scene.document(BANK))
     return " ".join([*_names_of(scene), *texts]).casefold()
 
 
@@ -75,7 +85,7 @@ def _public_step(staged: Staged, example: str) -> Step:
 
 
 def question_id(staged: Staged) -> str:
-    """The same for the presenter's step and for the followers' copy of it."""
+    """A question's name, which is the same for the presenter's step and for the followers' copy of it."""
     assert staged.question
     step, question = _public_step(staged, ""), staged.question
     sought = question.fact + question.sketch + question.curve

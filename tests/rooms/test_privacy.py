@@ -1,9 +1,12 @@
 """Her own banks and data, and the names in them, never enter a room."""
 
 import json
+from urllib.parse import quote
 
 import pytest
 
+from irt_explorer.pages.bank.choosing import FINDING, filters_of
+from irt_explorer.pages.bank.state import BANK as BANK_DOCUMENT
 from irt_explorer.pages.lessons import format
 from irt_explorer.pages.lessons.format import Lesson, Question, Step
 from tests.group_pilots import GroupPilot
@@ -49,6 +52,14 @@ def test_the_sample_is_shared_until_she_changes_it(presenter):
     assert_is_told(seen_by_a_follower(presenter.set(b="2")))
 
 
+def test_followers_get_her_filters_of_the_sample(presenter):
+    whole = words(presenter.open("/bank?bank=sample&view=items&only=all").shown["frame"])
+    findings = [x for x in filters_of(BANK_DOCUMENT.default()) if x.startswith(FINDING)]
+    for narrowed in ("only=flagged", f"only={quote(findings[0])}", "only=all&find=Proof 1, Fractions 1"):
+        hers = words(presenter.open(f"/bank?bank=sample&view=items&{narrowed}").shown["frame"])
+        assert words(seen_by_a_follower(presenter)["frame"]) == hers != whole
+
+
 def test_a_name_that_she_gives_an_item_of_the_sample_stays_out(presenter):
     presenter.documents = show("/bank", action=["rename", "Proof 1", "Classified"])["documents"]
     assert "Classified" in words(presenter.open("/bank?item=Classified").shown["frame"])
@@ -59,6 +70,7 @@ def test_a_name_that_she_gives_an_item_of_the_sample_stays_out(presenter):
     "address",
     [
         "/bank?bank=sample&view=items&item=Classified&also=Proof 1,Classified&find=classif",
+        "/bank?bank=sample&view=items&only=Topic: Classified&find=proof classified",
         "/data?view=sums&item=Classified&subset=Classified,Item 1&group=Classified&from=name%3DClassified",
         "/item?model=2pl&name=Classified&pin=b%3D1%26name%3DClassified",
         "/?name=Classified&lesson=no-such-lesson#Classified",

@@ -65,6 +65,11 @@ def _topics(bank: OpenBank) -> dict[str, tuple[str, str]]:
     return {f"{title}: {x}": (title, x) for title, topics in bank.topics.items() for x in topics}
 
 
+def filters_of(bank: OpenBank) -> list[str]:
+    """All that a link's `only` can ask of a bank."""
+    return [*_STATES, *_topics(bank), *(FINDING + finding.title for finding in bank.findings)]
+
+
 def _filtered(scene: Scene) -> Array:
     bank, only = scene.document(BANK), scene["only"]
     if only in ("", "all"):
