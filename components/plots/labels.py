@@ -32,7 +32,8 @@ def _beside(heights: Array, passing: Array) -> Array:
     """
 
     def is_free(level: Array) -> Array:
-        return (np.abs(level - 0.5) < 0.44) & ~(np.abs(passing - level[..., None]) < _CLEARANCE).any(axis=-1)
+        is_crossed = exceeds(_CLEARANCE, np.abs(passing - level[..., None])).any(axis=-1)
+        return np.asarray(exceeds(0.44, np.abs(level - 0.5)) & ~is_crossed)
 
     above, below = heights + _ABOVE, heights - _BELOW
     return np.where(is_free(above), above, np.where(is_free(below), below, heights))

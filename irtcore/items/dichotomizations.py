@@ -181,8 +181,10 @@ class Cumulative(Dichotomization):
         above, below, _ = self.ogive
         # Subtract in whichever tail is the smaller, where the logs keep their digits.
         larger, smaller = np.minimum(below[1:], above[:-1]), np.minimum(below[:-1], above[1:])
+        # Equal boundaries leave their category empty, however their last digits were rounded.
+        gap = np.where(smaller < larger * (1 + 1e-14), smaller - larger, 0)
         with np.errstate(divide="ignore"):
-            middle = np.log(self.d - self.c) + larger + np.log(-np.expm1(np.minimum(smaller - larger, 0)))
+            middle = np.log(self.d - self.c) + larger + np.log(-np.expm1(gap))
         return np.concatenate([self.curve.below[:1], middle, self.curve.above[-1:]])
 
     def differentiate(self, dz: Array | float) -> Array:
