@@ -90,6 +90,7 @@ class Fit:
 
     @property
     def point(self) -> Point:
+        """The estimates as the EM holds them, with their curves on its nodes."""
         return self.estimator.at(self.estimate.coefficients, self.estimate.nodes)
 
     @cached_property

@@ -46,10 +46,8 @@ def closest(item: BaseItem, model: str) -> Item:
     for rows, nodes, weights, probabilities in _quadratures(item):
         # A category that nobody uses would push its boundaries to infinity, or onto each other.
         target = CountModel(spec.dichotomization, nodes, (probabilities + _TRACE) * weights)
-        start, size = (
-            _warm_start(target, free_slope),
-            _VALUES_AT_ONCE // nodes.shape[1] // item.n_categories**2,
-        )
+        start = _warm_start(target, free_slope)
+        size = _VALUES_AT_ONCE // nodes.shape[1] // item.n_categories**2
         for part in np.array_split(np.arange(len(rows)), math.ceil(len(rows) / max(size, 1))):
             best[rows[part]] = target.only(part).maximise(start[part], free_slope=free_slope)
     best = best.reshape(*item.shape, -1)

@@ -41,7 +41,7 @@ QUESTIONS = {
     ("boundaries-and-categories", 5): (["categories"], ["Boundary 2 runs"]),
     ("tour", 2): (["left-people"], ["45 of 66"]),
     ("tour", 3): (["left-people", "right-people"], ["77 of 100", "0.77"]),
-    ("rasch-against-samejima", 2): (["left-people", "right-people"], ["21 of 23", "77 are left out"]),
+    ("rasch-against-samejima", 2): (["left-people", "right-people"], ["21 of 23", "77 left out"]),
     ("rasch-against-samejima", 4): (
         ["left-people", "left-traced", "right-people", "right-traced"],
         ["42 of 100"],

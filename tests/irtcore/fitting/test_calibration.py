@@ -117,10 +117,12 @@ def test_each_boundary_uses_the_responses_that_it_compares():
 
 def test_counting_equal_answers_once_changes_no_expectation():
     random = np.random.default_rng(0)
-    table = pd.DataFrame(random.choice([0, 1, 2, np.nan], (3000, 3))).assign(g=random.choice([*"xy"], 3000))
-    fit = irtcore.calibrate(irtcore.read_responses(table.dropna(thresh=2), group="g"), "pcm")
+    answers = np.digitize(0.6 * random.normal(size=(3000, 1)) + random.normal(size=(3000, 3)), [-0.5, 0.5])
+    table = pd.DataFrame(answers).mask(random.random((3000, 3)) < 0.25).assign(g=random.choice([*"xy"], 3000))
+    fit = irtcore.calibrate(irtcore.read_responses(table.dropna(thresh=2), group="g"), "gpcm")
     grid = fit.grid
     assert len(fit.estimator.answers.patterns.times) == 2 * (4**3 - 1)
+    assert not fit.estimator.by_sum
     one_by_one = fit.estimator.data.expectation(grid.log_p, grid.priors, grid.members)
     for ours, theirs in zip(fit.expectation, one_by_one, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-9)
