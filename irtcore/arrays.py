@@ -27,7 +27,7 @@ def finite_array(name: str, value: ArrayLike) -> Array:
 
 
 def parameter(name: str, value: ArrayLike) -> Parameter:
-    """Like `finite_array`, but a single number comes back as a float."""
+    """An array as `finite_array` gives it, except that a single number comes back as a float."""
     array = finite_array(name, value)
     return array if array.ndim else float(array)
 

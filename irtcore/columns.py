@@ -112,13 +112,13 @@ class Column:
 
     @classmethod
     def of(cls, title: str, codes: Array, written: Sequence[str], row_names: Array) -> "Column":
-        """From each person's place in a list of cells as they were `written`, which columns may share."""
+        """A column from each person's place in a list of `written` cells, which columns may share."""
         places, used = in_order_of_appearance(codes)
         return cls.of_distinct(title, places + 1, ["", *(written[code] for code in used.tolist())], row_names)
 
     @classmethod
     def of_distinct(cls, title: str, places: Array, written: list[str], row_names: Array) -> "Column":
-        """From each person's place in its own list of cells, which starts with an empty one."""
+        """A column from each person's place in its own list of cells, which starts with an empty one."""
         # A million IDs are cleaned much sooner as one text.
         together = "|".join(written) + "|"
         has_stray_spaces = " " in together and any(x in together for x in ("  ", "| ", " |"))
@@ -162,13 +162,13 @@ class Column:
         return text.capitalize() if _NAMED_VALUES.get(text.lower()) == value else write_number(value)
 
     def with_answers(self, marks: Collection[str]) -> "Column":
-        """Here these marks, such as Na or -, are answers."""
+        """The column in which these marks, such as Na or -, are answers."""
         if not marks:
             return self
         return replace(self, values=np.where([text in marks for text in self.texts], np.inf, self.values))
 
     def with_declared_missing(self, is_declared: Array) -> "Column":
-        """These persons' cells hold no answer, and yet are not empty."""
+        """The column in which these persons' cells hold no answer, and yet are not empty."""
         place = len(self.texts)
         cells = self.cells.astype(np.min_scalar_type(place))
         cells[is_declared] = place

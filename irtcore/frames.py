@@ -69,7 +69,7 @@ def rows_of_frame(frame: "pd.DataFrame") -> Iterator[list[str]]:
 
 
 def columns_of_frame(frame: "pd.DataFrame", positions: Iterable[int]) -> list[Column]:
-    """Some of its columns. Messages name a row by its label in the index."""
+    """Some of a frame's columns. Messages name a row by its label in the index."""
     titles, labels, columns, different = titles_of_frame(frame), frame.index.to_numpy(), list[Column](), 0
     for position in positions:
         places, texts = _distinct(frame.iloc[:, position])

@@ -12,5 +12,5 @@ def normal_weights(grid: Array, variance: float = 1.0) -> Array:
 
 
 def normal_density(theta: Array, mean: Array | float) -> Array:
-    """Of θ ~ N(mean, 1)."""
+    """The density of θ ~ N(mean, 1)."""
     return np.exp(-((theta - mean) ** 2) / 2) / np.sqrt(2 * np.pi)

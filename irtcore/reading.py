@@ -76,7 +76,7 @@ class Reading:
         return likely
 
     def object_to(self, problem: str) -> None:
-        """It stands in the way, but a preview can still be drawn."""
+        """Record a problem that stands in the way, although a preview can still be drawn."""
         self.doubts.append(InputError(problem))
 
     def raise_doubts(self) -> None:

@@ -18,7 +18,7 @@ def is_missing(cell: str) -> bool:
 
 
 def folded(cell: str) -> str:
-    """Without letter case, except where that parts Na from NA."""
+    """A cell without letter case, except where that parts Na from NA."""
     return cell if is_missing(cell) else cell.casefold()
 
 

@@ -24,7 +24,7 @@ def _libraries() -> Any:
 
 
 def in_threads(work: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:
-    """`map`, in the same order, so that no sum depends on the number of cores."""
+    """The results of `map` in the same order, so that no sum depends on the number of cores."""
     if min(THREADS, len(parts)) < 2:
         yield from map(work, parts)
         return

@@ -69,7 +69,7 @@ def off_halves(values: Numbers, digits: int) -> Numbers:
 
 
 def rounded(values: ArrayLike, digits: int = 0) -> Array:
-    """As people round: what ties with a half goes away from 0.
+    """The values as people round them: what ties with a half goes away from 0.
 
     >>> rounded([0.125, 0.12499999999999997, -0.125], 2).tolist()
     [0.13, 0.13, -0.13]

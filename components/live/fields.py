@@ -25,7 +25,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    """Without the control characters that no screen shows and that XML forbids."""
+    """The text without the control characters that no screen shows and that XML forbids."""
     return _CONTROLS.sub("", text)
 
 
@@ -160,7 +160,7 @@ class Whole(Field[int]):
 
 @dataclass(frozen=True, eq=False)
 class WholeOrNone(Field[int | None]):
-    """None until it is set, so that setting it to any number differs from leaving it alone."""
+    """A whole number, or None until it is set, so that setting any number differs from leaving it alone."""
 
     limits: tuple[int, int]
 

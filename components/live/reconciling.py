@@ -11,7 +11,7 @@ from .scene import Scene
 def reconciled(
     scene: Scene, document: Document[T], field: str, wanted: str, example: Callable[[Scene, str], Outcome]
 ) -> Outcome:
-    """`field` comes to name what is shown, unless a link that was just followed has `wanted` something else.
+    """The scene in which `field` names what is shown, unless a link that was just followed `wanted` another.
 
     The browser then turns to a copy of that name. The outcome is for when it has none.
     """

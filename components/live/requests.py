@@ -83,7 +83,7 @@ def explained(error: Exception) -> str:
 
 
 def to_save(download: Download, decimal_comma: bool) -> dict[str, object]:
-    """As assets/saving.js takes it."""
+    """A download as assets/saving.js takes it."""
     content = download.content or b""
     if download.rows is not None:
         content = csv_bytes(download.rows, semicolons=download.semicolons or decimal_comma)

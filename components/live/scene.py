@@ -177,14 +177,17 @@ class Scene:
 
     @property
     def is_on_examples(self) -> bool:
-        """Its documents are examples, and not the user's. assets/requests.js goes by the same rule."""
+        """Whether its documents are examples, and not the user's.
+
+        assets/requests.js goes by the same rule.
+        """
         return bool(self["following"] or (self["lesson"] and not self["yours"]))
 
     def without(self, fields: Sequence[AnyField]) -> "Scene":
         return self.replace(**{each.name: each.default for each in fields})
 
     def taking(self, other: "Scene", names: Collection[str]) -> "Scene":
-        """With another scene's values in those of the named fields that the page has."""
+        """This scene with another scene's values in those of the named fields that the page has."""
         return self.replace(**{name: other[name] for name in names if name in other.values})
 
     def still(self) -> "Scene":

@@ -39,7 +39,10 @@ class ItemLists:
         return scene.replace(**sized)
 
     def settle(self, scene: Scene) -> Scene:
-        """Of the lists in use, the longest that was set decides how many items there are."""
+        """Give all the lists the same length.
+
+        Of the lists in use, the longest that was set decides how many items there are.
+        """
         lists = {name: scene.in_use[name] for name in self.fillers}
         lengths = [len(x) for name, x in lists.items() if x != scene.form.all_fields[name].default]
         return self.sized(scene, max(lengths, default=len(scene["b"])))

@@ -108,13 +108,13 @@ def from_zero(
 
 
 def around_zero(*curves: Array, at_least: float) -> Axis:
-    """Like `from_zero`, for curves of either sign."""
+    """An axis like `from_zero`, for curves of either sign."""
     half = from_zero(*map(np.abs, curves), at_least=at_least, headroom=1, steps=_BIG_STEPS)
     return centred(half.high)._replace(growth=half.growth)
 
 
 def information_axis(*curves: Array, at_least: float = 1.0) -> Axis:
-    """It changes in big steps, so that one release can be compared with the next."""
+    """An axis that changes in big steps, so that one release can be compared with the next."""
     return from_zero(*curves, at_least=at_least, headroom=1, steps=_BIG_STEPS)
 
 

@@ -10,7 +10,7 @@ _ABOVE, _BELOW, _CLEARANCE = 0.1, 0.12, 0.075
 
 
 def _picked(values: Array, columns: Array) -> Array:
-    """From each row, its own columns. A single row stands for all."""
+    """Each row's own columns. A single row stands for all."""
     return values[np.arange(len(values))[:, None], columns]
 
 

@@ -40,7 +40,7 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Line(Mark):
-    """NaN lifts the pen."""
+    """A curve, in which NaN lifts the pen."""
 
     style: Style
 

@@ -147,7 +147,7 @@ class Plot(Widget):
         *,
         is_counted: bool,
     ) -> None:
-        """So many persons on the seats at x and y, from the seat `first` on."""
+        """Draw `count` persons on the seats at x and y, from the seat `first` on."""
         first, count = (np.reshape(each, (-1, 1)) for each in (first, count))
         colour = colour if is_counted else "faint"
         self.marks.append(People(_rows(x), _rows(y), colour, name, first, count, room, is_counted))
@@ -229,7 +229,10 @@ class Plot(Widget):
             self.excuse = el("div.cover", *children, hidden=~when)
 
     def blank(self) -> "Plot":
-        """Its axes and cursors alone. An axis that is sized to the curves would tell their size."""
+        """The plot with only its axes and cursors.
+
+        An axis that is sized to the curves would tell their size.
+        """
         cursors: list[Mark] = [x for x in self.marks if isinstance(x, Line) and x.style == "cursor"]
         names_its_subject = self.title.endswith(" ")
         y = self.y if self.y.growth is None else self.y._replace(ticks=(0,))

@@ -28,7 +28,10 @@ _SKETCH = re.compile(rf"(?:[0-9]{{2}}|--){{{PLACES}}}")
 
 
 def heights_in(text: str) -> Array | None:
-    """As shares of the plot, with NaN where nothing is drawn. None if it is no sketch, or is unfinished."""
+    """A sketch's heights as shares of the plot, or None if it is no finished sketch.
+
+    NaN marks what is not drawn.
+    """
     if not _SKETCH.fullmatch(text) or PLACES - text.count("--") < LEAST_DRAWN:
         return None
     return np.array([np.nan if pair == "--" else int(pair) / _TOP for pair in re.findall("..", text)])
@@ -64,7 +67,7 @@ def as_sketch(fine: Array) -> str:
 
 
 def _distances(heights: Array, fine: Array) -> Array:
-    """From a curve at each place of a sketch to the nearest point of another."""
+    """The distances from a curve at each place of a sketch to the nearest point of another."""
     gaps = np.hypot(_WIDTH * (_ACROSS[:, None] - _FINE), heights[:, None] - fine)
     return np.fmin.reduce(gaps, axis=1)
 

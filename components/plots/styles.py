@@ -83,7 +83,7 @@ POINT_SIZE = 9
 
 
 def stylesheet() -> str:
-    """Each colour is a variable, and a class that sets `--mark`. Each stroke is a class of paths."""
+    """The CSS of each colour, as a variable and a class that sets `--mark`, and of each stroke."""
     variables = "".join(f"--{name}:light-dark({light},{dark});" for name, (light, dark) in COLOURS.items())
     rules = [
         f":root{{{variables}}}",

@@ -139,7 +139,7 @@ def _tools(key: str, name: str, is_blank: bool, enlarged: bool) -> Element:
 
 
 def _ink(plot: Plot) -> Element:
-    """On a layer of its own, which the browser need not paint again while curves move under it."""
+    """The pen's strokes, on a layer that the browser need not paint again while curves move under it."""
     paths, _ = _paths_and_spots(replace(plot, marks=plot.ink))
     return el("svg.paths.over", *paths, aria_hidden=True, **_STRETCHED)
 

@@ -30,7 +30,7 @@ class _App(Dash):
         return self.get_relative_path(f"/bundles/{bundle}?v={fingerprint(_BUNDLES[bundle])}")
 
     def interpolate_index(self, **parts: Any) -> str:  # type: ignore[override]
-        """With our bundles, and without Dash's own components, none of which a page uses."""
+        """The index page with our bundles, and without Dash's own components, none of which a page uses."""
         needed = [tag for tag in parts["scripts"].splitlines() if not any(x in tag for x in _UNUSED)]
         needed += (f'<script src="{self._address(name)}"></script>' for name in _SCRIPTS)
         own = {

@@ -18,7 +18,7 @@ _processes = multiprocessing.get_context("spawn")
 
 
 def _help(pipe: Any, maker: str) -> None:
-    """It ends when it is not needed, or when the server's end of the pipe closes, however that ends."""
+    """Work as a helper until none is needed, or until the server's end of the pipe closes for any reason."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches it too.
     work = resolve_name(maker)()
     with suppress(*_GONE):

@@ -24,7 +24,7 @@ class NotHere(Exception):
 
 
 def digest_of(text: str) -> str:
-    """Only someone who has the text can know it."""
+    """A name for a text, which only someone who has the text can know."""
     if isinstance(text, Kept):
         return text.digest
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
@@ -34,7 +34,7 @@ class _Kept(Kept):
     keeper: "LargeDocuments"
 
     def amended(self, text: str, values: dict[str, Any]) -> object:
-        """In pieces, each a new text or the number of a piece of this one."""
+        """A changed document in pieces, each a new text or the number of a piece of this one."""
         numbers = {piece: number for number, piece in enumerate(self.split(_SEAM))}
         pieces = [numbers.get(piece, piece) for piece in text.split(_SEAM)]
         kept = self.keeper.keep(text)
@@ -56,7 +56,7 @@ class LargeDocuments:
         return kept
 
     def received(self, documents: Mapping[str, Any]) -> dict[str, str]:
-        """From what a request has for each: its text, or {"digest": …}."""
+        """The documents' texts, from what a request has for each: its text, or {"digest": …}."""
         return {name: self._text(sent) for name, sent in documents.items()}
 
     def _text(self, sent: Any) -> str:
@@ -67,6 +67,6 @@ class LargeDocuments:
         return known
 
     def digests(self, documents: Mapping[str, str]) -> dict[str, str]:
-        """Those by which the browser may name them from now on."""
+        """The digests by which the browser may name these documents from now on."""
         kept = {name: text.digest for name, text in documents.items() if isinstance(text, Kept)}
         return {name: digest for name, digest in kept.items() if self.texts.get(digest) is not None}

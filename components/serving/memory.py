@@ -14,7 +14,7 @@ _OVERHEAD = 400
 
 
 def key_of(*parts: object) -> bytes:
-    """From all that a result is made of, so that only those who have all of that can find it."""
+    """A key from all that a result is made of, so that only those who have all of that can find it."""
     return hashlib.sha256(ascii(parts).encode()).digest()
 
 
@@ -77,7 +77,7 @@ class Memory(Generic[T]):
         self.size -= self._entries.popitem(last=False)[1].size
 
     def _expire(self) -> None:
-        """By a timer, so that a server which nobody asks forgets too."""
+        """Drop the old entries. A timer calls this, so that a server which nobody asks forgets too."""
         with self._lock:
             while (
                 self._entries and (left := next(iter(self._entries.values())).until - time.monotonic()) <= 0

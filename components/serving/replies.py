@@ -22,7 +22,7 @@ Sweeping = tuple[str, int | None]
 
 
 def tune_process() -> None:
-    """For one that has imported the pages, and does nothing but answer."""
+    """Tune a process that has imported the pages, and does nothing but answer."""
     # The arrays are small and the requests many: BLAS threads would only fight over the cores.
     threadpool_limits(1)
     # Having freed one large block, glibc keeps the memory of a sweep's arrays, and need not fetch it again.

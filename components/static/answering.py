@@ -25,7 +25,10 @@ def sweep(asked: str) -> bytes:
 
 
 def task(asked: str, files: Iterable[Any], send: Callable[[str], None]) -> bytes:
-    """Each file is JavaScript's pair of a name and a buffer. All that there is to say goes to `send`."""
+    """Carry out a task.
+
+    Each file is JavaScript's pair of a name and a buffer. All that there is to say goes to `send`.
+    """
     contents = [(name, buffer.to_bytes()) for name, buffer in files]
     carry_out(SITE, Request(**json.loads(asked)), contents, lambda line: send(line.decode()))
     return b"null"

@@ -96,7 +96,7 @@ def write(folder: Path, contents: Mapping[str, bytes]) -> None:
 
 
 def build(folder: Path, cache: Path, tell: Callable[[str], None] = print) -> None:
-    """`cache` keeps what was fetched and compiled, for the next time."""
+    """Write the site into a folder. `cache` keeps what was fetched and compiled, for the next time."""
     if folder.exists() and not (folder / _RECORD).exists() and (folder.is_file() or any(folder.iterdir())):
         raise CannotBuild(f"{folder} holds other things than the site. Name an empty folder, or a new one.")
     tell("Fetching the parts")

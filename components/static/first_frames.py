@@ -26,7 +26,10 @@ def _links() -> Iterator[str]:
 
 
 def first_frames(packs: Files, parts: Path) -> dict[str, str]:
-    """By their keys (scripts/premade.js). The packs themselves make them, which shows that they work."""
+    """The first frames, by their keys in scripts/premade.js.
+
+    The packs themselves make them, which shows that they work.
+    """
     with TemporaryDirectory() as scratch:
         work = Path(scratch)
         for name in ("library", "app", "readers"):

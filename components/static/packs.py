@@ -76,7 +76,7 @@ def in_node(script: str, parts: Path, work: Path) -> None:
 
 
 def _compiled(sources: Files, parts: Path) -> dict[str, bytes]:
-    """By the browser's own Python, whose bytecode differs from any other's."""
+    """The sources as compiled by the browser's own Python, whose bytecode differs from any other's."""
     sources = {name: content for name, content in sources.items() if not _among(name, _NEVER_IMPORTED)}
     with TemporaryDirectory() as scratch:
         work, modules = Path(scratch), {name: x for name, x in sources.items() if name.endswith(".py")}

@@ -13,7 +13,7 @@ PLACE = f"irt_explorer/pages/data/{simulated.READY_MADE.name}"
 
 
 def entrance_test(cache: Path) -> bytes:
-    """It is kept until the code that makes it changes."""
+    """The analysed example, which is kept until the code that makes it changes."""
     code = fingerprint_of_code(Path(irtcore.__file__).parent, simulated.READY_MADE.parent)
     if not (kept := cache / f"example-{code}.json").exists():
         unfinished = kept.with_suffix(".part")

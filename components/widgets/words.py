@@ -14,7 +14,7 @@ from ..live.nodes import LiveNumber, each
 
 
 def significant(value: float, digits: int = 2) -> str:
-    """Like `number`, but a tiny value is not rounded to zero."""
+    """A number as `number` writes it, except that a tiny value is not rounded to zero."""
     return (
         scientific(value)
         if value and abs(off_halves(value, digits)) < 0.5 * 10**-digits

@@ -77,7 +77,7 @@ def owners_details(details: Details) -> Details:
 
 
 def _read(cell: str, basis: str, now: Array) -> Checked | None:
-    """It is None if the cells cannot be read, or the item has been changed since."""
+    """An item's stored findings, or None if the cells cannot be read or the item has been changed since."""
     matches = [] if cell == _NOTHING else [_REMARK.fullmatch(part) for part in cell.split(_BETWEEN)]
     try:
         holds = np.abs(np.array(basis.split(), float).reshape(now.shape) - now) < _ROUNDING

@@ -32,7 +32,7 @@ class Clusters(NamedTuple):
 
     @property
     def correlations(self) -> Array:
-        """Those of the traits."""
+        """The correlations of the clusters' traits."""
         between = np.eye(len(self.members))
         for j, k in combinations(range(len(between)), 2):
             between[j, k] = between[k, j] = self.judge.between(self.members[j], self.members[k])
@@ -55,7 +55,7 @@ class Clusters(NamedTuple):
         return Clusters(sorted(members, key=min), self.judge)
 
     def joined(self, limit: float, *, either_way: bool = True) -> "Clusters":
-        """With the closest two made one, again and again, until no two correlate as much as the `limit`."""
+        """The clusters with the closest two made one, again and again, until no two reach the `limit`."""
         between = np.triu(np.abs(self.correlations) if either_way else self.correlations, 1)
         j, k = divmod(int(first_largest(between.ravel())), len(between))
         if between[j, k] < limit:
@@ -65,7 +65,7 @@ class Clusters(NamedTuple):
         return self.only([both, *others]).joined(limit, either_way=either_way)
 
     def taking_in(self, extras: Sequence[Array]) -> "Clusters":
-        """With each of these sets of items put, as a whole, into the cluster that it has most to do with."""
+        """The clusters with each of these sets of items put, whole, into the one that it has most to do with."""
         members, closeness = list(self.members), np.abs(self.judge.correlations)
         for own in extras:
             k = int(first_largest([closeness[np.ix_(own, x)].mean() for x in self.members]))
@@ -73,7 +73,7 @@ class Clusters(NamedTuple):
         return self.only(members)
 
     def completed(self) -> "Clusters":
-        """With each item that is in no cluster put into the one that it points along."""
+        """The clusters with each item that is in none put into the one that it points along."""
         loadings = self.judge.loadings
         nearest = first_largest(np.abs(loadings @ np.array([main_axis(loadings[x]) for x in self.members]).T))
         for k, own in enumerate(self.members):

@@ -30,7 +30,7 @@ def _goes_with_the_rest(responses: Responses, weights: Array, cluster: Array, z:
 
 
 def _clearly_backward(responses: Responses, weights: Array, z: float) -> list[tuple[float, str]]:
-    """Those with a negative weight whose correlation with the rest bears that out, each with it."""
+    """The items with a negative weight whose correlation with the rest bears that out, each with it."""
     rests, places = Rests(responses, weights), np.flatnonzero(weights)
     r, persons = np.transpose([rests.correlation(i) for i in places.tolist()])
     is_sure = (weights[places] < 0) & (-r * np.sqrt(persons) > z)

@@ -81,7 +81,7 @@ class AtTheCut(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GroupComparison:
-    """`Analysis.groups`: the `populations`, the `items`, and what happens `at_the_cut`."""
+    """The DIF analysis of `Analysis.groups`: the `populations`, the `items`, and what happens `at_the_cut`."""
 
     title: str
     """The title of the column that held the groups."""
@@ -148,7 +148,7 @@ class GroupComparison:
 
     @cached_property
     def populations(self) -> "pd.DataFrame":
-        """By group: its `persons`, and the `mean` and `sd` of its θ by the anchor."""
+        """Each group's `persons`, and the `mean` and `sd` of its θ by the anchor."""
         import pandas as pd
 
         return pd.DataFrame(self.groups, columns=Group._fields).set_index("name").rename_axis("group")

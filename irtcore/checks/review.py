@@ -11,7 +11,10 @@ from .rules import RULES
 
 
 def _gives_way(finding: Finding, checked: Checked | None) -> bool:
-    """In another population, only the verdict on the item's own curve still holds."""
+    """Whether a finding of Bank gives way to what Data found.
+
+    In another population, only the verdict on the item's own curve still holds.
+    """
     return checked is not None and (checked.has_its_population or Tag.FROM_ESTIMATES in finding.tags)
 
 

@@ -32,7 +32,7 @@ def named(items: Sequence[str], members: Sequence[Array]) -> dict[str, list[str]
 
 
 def _filled_up(clusters: Clusters, count: int) -> list[Array]:
-    """So many clusters, of which each has enough items. A short one takes those that suit it best."""
+    """That `count` of clusters, each with enough items. A short one takes those that suit it best."""
     closeness, members = np.abs(clusters.judge.correlations), [own.tolist() for own in clusters.members]
     members += [[] for _ in range(count - len(members))]
     while len(short := min(members, key=len)) < FEWEST_ITEMS:

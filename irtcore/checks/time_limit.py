@@ -82,7 +82,7 @@ def _tail(structure: ResidualCorrelations) -> Array:
 
 @once
 def unreached(evidence: Evidence) -> Array:
-    """Their positions. A test that is timed in parts has some at the end of each."""
+    """The positions of the unreached items. A test that is timed in parts has some at the end of each."""
     responses, structure, none = evidence.responses, correlations(evidence), np.zeros(0, int)
     end = len(responses.items) - 1
     if not is_a_test(responses) or any(end in run for run in named_runs(responses.items, _LONGEST_TESTLET)):

@@ -112,7 +112,7 @@ class Sheet:
                 yield Row(number, cleaned)
 
     def tell(self, reading: Reading) -> None:
-        """This is the one that is read."""
+        """Tell the reading that this sheet is the one that is read."""
         reading.sheet, reading.separator = self.title, self.separator
         if len(reading.sheets) > 1 and not reading.answers.get("sheet"):
             reading.caution(f"Only the sheet {quoted(self.title)} was read.")

@@ -105,7 +105,10 @@ def _group_population(group: Record, reading: BankReading) -> None:
 
 
 def printed_population(sheet: Sheet, reading: BankReading) -> None:
-    """Under $means and under $cov comes the factor's name, and then a row that ends in the value."""
+    """Read the population that mirt prints.
+
+    Under $means and under $cov comes the factor's name, and then a row that ends in the value.
+    """
     found, rows = {}, sheet.clean_rows()
     for row in rows:
         if row.cells[0] in ("$means", "$cov") and len(below := list(islice(rows, 2))) == 2:

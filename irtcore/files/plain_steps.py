@@ -19,7 +19,7 @@ _ZERO_OPTIONS = {
 
 
 def refuse_fillers(record: Record, steps: list[float]) -> None:
-    """Some programs fill short lists up with 0 or 999."""
+    """Refuse a list of steps that a program has filled up with 0 or 999."""
     if max(map(abs, steps), default=0) >= 999 or (len(steps) > 2 and steps[-2:] == [0, 0] and any(steps)):
         raise InputError(
             f"{record.where} seems to be filled up with {steps[-1]:g}."
@@ -28,7 +28,7 @@ def refuse_fillers(record: Record, steps: list[float]) -> None:
 
 
 def without_fillers(table: Table, steps: list[list[float]], reading: BankReading) -> list[list[float]]:
-    """Some programs start each list with a 0."""
+    """The steps without the 0 with which some programs start each list."""
     for record, own in zip(table.records, steps, strict=True):
         refuse_fillers(record, own)
     listed = [own for own in steps if len(own) > 1]
@@ -66,7 +66,7 @@ def _doubt_of_sign(located: list[tuple[Record, list[float]]], reading: BankReadi
 
 
 def meaning_of_steps(table: Table, steps: list[list[float]], usual: str, reading: BankReading) -> str:
-    """`usual` is what they mean in tables with these titles, if that is known."""
+    """How the steps join b. `usual` is what they mean in tables with these titles, if that is known."""
     located = [(r, own) for r, own in zip(table.records, steps, strict=True) if own and "b" in r.cells]
     if not located:
         reading.note("With no location beside them, the steps are the boundaries themselves.")

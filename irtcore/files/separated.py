@@ -82,7 +82,7 @@ def _has_a_space_before_a_quote(cells: bytes) -> bool:
 
 
 class _Parser:
-    """It counts the lines and the rows that it has read, by either way."""
+    """A parser that counts the lines and the rows that it has read, by either way."""
 
     def __init__(self, separator: str) -> None:
         self.separator, self.line, self.row = separator, 0, 0

@@ -27,7 +27,7 @@ def unguarded(text: str) -> str:
 
 
 def csv_bytes(rows: Iterable[Sequence[object]], semicolons: bool = False) -> bytes:
-    """With `semicolons` go decimal commas, as a European Excel expects."""
+    """The rows as a CSV file. With `semicolons` go decimal commas, as a European Excel expects."""
     text, (separator, point) = io.StringIO(), (";", ",") if semicolons else (",", ".")
     csv.writer(text, delimiter=separator).writerows(
         [_csv_cell(value, point) for value in row] for row in rows

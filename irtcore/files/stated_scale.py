@@ -55,7 +55,7 @@ def _statements_in(sheet: Sheet, others: Sequence[Sheet]) -> list[Statement]:
 
 
 def settle_scale(sheet: Sheet, reading: BankReading) -> None:
-    """For a table that has no column of D."""
+    """Settle D for a table that has no column of it."""
     if reading.answers.get("D") or not (statements := _statements_in(sheet, reading.worksheets)):
         return
     values, said = (

@@ -38,7 +38,7 @@ def is_export(titles: Iterable[str]) -> bool:
 
 
 def titles_of(row: Row, sheet: Sheet) -> list[str]:
-    """On a console, the number in a title such as "Threshold 1" is a word of its own."""
+    """A row's titles. On a console, the number in a title such as "Threshold 1" is a word of its own."""
     return (
         re.findall(r"\S+(?: \d+\b(?!\S))?", " ".join(row.cells))
         if sheet.is_console and any(row.cells)
@@ -259,7 +259,10 @@ def _columns(titles: list[str], rows: list[Row]) -> dict[str, str]:
 
 
 def _refuse_decimal_commas(sheet: Sheet, header: Row, reading: Reading) -> None:
-    """Between commas, 1,4 is two cells. Empty cells at the end of a row count, since they were pushed out."""
+    """Refuse a table whose commas both part the cells and stand in numbers.
+
+    Between commas, 1,4 is two cells. Empty cells at the end of a row count, since they were pushed out.
+    """
     titles, *rows = islice(sheet.rows(header.number - 1), MOST_ITEMS)
     split = [
         (row, found[0])

@@ -74,7 +74,7 @@ _OUTPUTS = (
 
 
 def refuse_unread_output(sheet: Sheet, lines: int = 3000) -> None:
-    """So many `lines` at its start are searched."""
+    """Refuse a program's output that cannot be read. So many `lines` at its start are searched."""
     text, suffix = "".join(islice(sheet.lines(), lines)) if sheet.lines else "", Path(sheet.file).suffix
     for output in _OUTPUTS:
         if suffix.lower() == output.suffix > "" or re.search(output.sign, text[:300_000], re.MULTILINE):

@@ -119,7 +119,7 @@ def _scales(sheet: Sheet) -> dict[str, Scale] | None:
 
 
 def _is_too_informative(record: Record, p: float) -> bool:
-    """For a right-or-wrong item. With a share p of right answers, a person gives at most p (1 − p)."""
+    """Whether an item tells more than a right-or-wrong one can, which is p (1 − p) for each person."""
     error = _first(record, "modlse", "error", default=9) + _ROUNDING
     return 0 < error**2 * record.number("count") * p * (1 - p) < 1
 
@@ -129,7 +129,10 @@ def _must_be_rated(record: Record) -> bool:
 
 
 def _may_be_rated(record: Record) -> bool:
-    """Its own share of right answers sets the limit, unless it is anchored, extreme or corrected for bias."""
+    """Whether an item may have more than two categories.
+
+    Its own share of right answers sets the limit, unless it is anchored, extreme or corrected for bias.
+    """
     p = record.number("score") / (record.number("count") or 1)
     return _first(record, "st", "status") == 1 and _is_too_informative(record, p)
 
@@ -168,7 +171,10 @@ def _measure_entries(
 
 
 def _refuse_user_units(records: list[Record], entries: list[Entry]) -> None:
-    """In logits, error² × COUNT × RMSR² is the infit, or a little more if COUNT includes extreme persons."""
+    """Refuse measures that are not in logits.
+
+    In logits, error² × COUNT × RMSR² is the infit, or a little more if COUNT includes extreme persons.
+    """
     units = [
         ((error - _ROUNDING) * _first(r, "rmsr")) ** 2 * _first(r, "count") / infit
         for r in records

@@ -85,7 +85,7 @@ def _ruler(bank: Bank, model: Model) -> Ruler:
 
 
 def _hand_on_steps(bank: Bank, block: Ordered, slope: float) -> None:
-    """Under the rating scale model, new items have the steps of the bank's."""
+    """Give new items the steps of the bank's, as the rating scale model asks."""
     steps = [
         item.centred().steps * item.slope / slope
         for item in bank.values()

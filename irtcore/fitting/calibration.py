@@ -88,7 +88,7 @@ def anchored_fit(
     max_iterations: int = 600,
     progress: Progress = quietly,
 ) -> Fit:
-    """`calibrate` with anchors, and without a warning."""
+    """The fit of `calibrate` with anchors, without its warning."""
     spec, common = model_named(model), common_items(responses, anchors)
     _check_suits(responses.only(set(responses.items) - set(common.bank)), model, spec, common_c)
     fit = fit_model(responses, spec, common_c, skewed, None, max_iterations, progress, common)
@@ -106,7 +106,7 @@ def fit_model(
     progress: Progress = quietly,
     common: Common | None = None,
 ) -> Fit:
-    """`calibrate`, for a model that suits the responses, and without a warning.
+    """The fit of `calibrate` for a model that suits the responses, without its warning.
 
     A `near` fit of the same responses saves time. If it is of the same model, its estimates are the start.
     """

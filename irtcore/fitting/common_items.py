@@ -90,7 +90,10 @@ def _other_key(responses: Responses, name: str, coding: Coding) -> str:
 
 
 def _other_categories(responses: Responses, i: int, coding: Coding, lost: Array, shift: int) -> str:
-    """`lost` tells whose answers have no category in the bank."""
+    """Why an item's categories are not the bank's, or "" if they are.
+
+    `lost` tells whose answers have no category in the bank.
+    """
     name = responses.items[i]
     codes = [responses.codes[place] for place in np.unique(responses.answers[lost, i])]
     missing = set(map(meaning, coding.rule.missing))
@@ -112,7 +115,10 @@ def _other_categories(responses: Responses, i: int, coding: Coding, lost: Array,
 
 
 def common_items(responses: Responses, bank: Bank) -> Common:
-    """It raises `ItemsDiffer` if some have other keys or categories than the bank says."""
+    """The items that the responses share with a bank.
+
+    It raises `ItemsDiffer` if some have other keys or categories than the bank says.
+    """
     names = names_in_bank(responses, bank)
     shared = under_names(bank, names)
     own, codings = replace(responses.only(names), constant=()), codings_of(shared)

@@ -86,7 +86,7 @@ class Estimator:
         return coefficients[self.places[-1]]
 
     def steepness(self, coefficients: Array) -> Array:
-        """Of each item."""
+        """The steepness of each item."""
         slopes = np.empty(len(self.answers.codes))
         for block, own in self.of_items(coefficients):
             slopes[block.positions] = block.steepness(own)
@@ -138,7 +138,7 @@ class Estimator:
         return Estimate(_joined([*items, populations]), cold.nodes)
 
     def _noise(self, steps: int) -> float:
-        """In the log-likelihood of a step in single precision, or 0 if it is taken in double.
+        """The noise in the log-likelihood of a step in single precision, or 0 if it is taken in double.
 
         Single is twice as fast. The later steps do without, in case its noise keeps a fit from settling.
         """
@@ -148,7 +148,7 @@ class Estimator:
         return 2e-7 * self.data.categories.size * is_single
 
     def rounded(self, point: Point, steps: int) -> Point:
-        """In the precision that will do after so many `steps`."""
+        """The point in the precision that will do after so many `steps`."""
         return point._replace(log_p=point.log_p.astype(np.float32)) if self._noise(steps) else point
 
     def _em_step(self, point: Point, steps: int, sway: Sway | None) -> tuple[Array, float]:
@@ -176,7 +176,7 @@ class Estimator:
         return updated if steps < _FULL_STEPS else (updated + point.coefficients) / 2, float(height)
 
     def refined(self, point: Point) -> Point:
-        """With the nodes about as close as the narrowest posterior is wide."""
+        """The point with the nodes about as close as the narrowest posterior is wide."""
         nodes, log_p = point.nodes, point.log_p
         by_row = np.exp(log_p) * np.gradient(log_p, nodes[1] - nodes[0], axis=1) ** 2
         information = self.data.fullest[:, self.data.item_of_row] @ by_row

@@ -106,7 +106,7 @@ class Fit:
         return Grid(theta, point.log_p, point.priors, members, self.estimator.data)
 
     def _covariances(self, progress: Progress) -> list[Array]:
-        """They are worked out once, as a cached property would be if it could report `progress`."""
+        """The covariances, worked out once as a cached property would be if it could report `progress`."""
         if "_known" not in vars(self):
             vars(self)["_known"] = covariances(self.estimator, self.point, self.expectation, progress)
         known: list[Array] = vars(self)["_known"]
@@ -129,7 +129,7 @@ class Fit:
 
     @property
     def skewness(self) -> float:
-        """Of θ within a population: estimated if the fit is `skewed`, and otherwise 0."""
+        """The skewness of θ within a population, which is 0 unless the fit is `skewed`."""
         sizes = self.estimator.populations.sizes
         return self._moments(np.arange(len(sizes)) == sizes.argmax())[2] if self.skewed else 0.0
 
@@ -314,6 +314,6 @@ def scores_of(fit: Fit, method: str, progress: Progress) -> Scores:
 
 
 def empirical_reliability(fit: Fit) -> float:
-    """From EAP scores and their errors, so it counts only the items that each person answered."""
+    """The reliability of the EAP scores, which counts only the items that each person answered."""
     known = np.nanvar(fit.eap.theta, ddof=1)
     return float(known / (known + np.nanmean(fit.eap.se**2)))

@@ -45,7 +45,7 @@ def _model_like(bank: Bank, models: list[str]) -> str:
 
 
 def grown(responses: Responses, bank: Bank, freed: Collection[str], model: str, progress: Progress) -> Growth:
-    """With the common items held, but for the `freed` ones. By default the `model` is that of the bank."""
+    """The fit with the common items held, but for the `freed` ones. By default the `model` is the bank's."""
     in_bank, differing = names_in_bank(responses, bank), dict[str, str]()
     shared = under_names(bank, in_bank)
     backwards = {x for x, coding in zip(shared, codings_of(shared), strict=True) if coding.is_reversed}

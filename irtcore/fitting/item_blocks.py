@@ -48,7 +48,7 @@ class ItemBlock(Block):
 
     @abstractmethod
     def items(self, coefficients: Array) -> ModelItem:
-        """As a batch."""
+        """The block's items, as a batch."""
 
     @abstractmethod
     def parameters(self, coefficients: Array) -> dict[str, Array]:
@@ -71,12 +71,15 @@ class ItemBlock(Block):
 
     @property
     def counts(self) -> Array:
-        """Of shape (categories, items), and never 0."""
+        """The answers' counts, of shape (categories, items) and never 0."""
         return self.answers.totals[self.rows] + 0.5
 
 
 def _of_two_categories(coefficients: Array, nodes: Array) -> Curves:
-    """With one boundary, every dichotomization gives the ogive itself, which takes a third of the time."""
+    """The curves of items with one boundary.
+
+    Every dichotomization gives the ogive, in a third of the time.
+    """
     logs = OGIVES["logistic"].logs(coefficients[:, :1] * nodes + coefficients[:, 1:])
 
     def derivatives() -> Array:
@@ -267,7 +270,10 @@ def _alike(answers: Answers, without: Array | None) -> Iterator[Array]:
 def item_blocks(
     answers: Answers, model: Model, common_c: bool, without: Array | None = None
 ) -> list[ItemBlock]:
-    """For all items `without` those at some positions. Asymptotes go to the items with two categories."""
+    """The blocks of all items `without` those at some positions.
+
+    Asymptotes go to those with two categories.
+    """
     blocks: list[ItemBlock] = []
     for positions in _alike(answers, without):
         if model.item_type is NominalItem:

@@ -22,7 +22,7 @@ class Bands(NamedTuple):
 
 
 class Proportions(NamedTuple):
-    """With a 95% Wilson interval. NaN where too few persons bear on it."""
+    """Proportions with a 95% Wilson interval. They are NaN where too few persons bear on them."""
 
     share: Array
     low: Array

@@ -23,7 +23,7 @@ _MOST_CROSSED = 500
 
 
 def covariances(estimator: Estimator, point: Point, expected: Expectation, progress: Progress) -> list[Array]:
-    """By the most exact way that takes only a few seconds."""
+    """The estimates' covariances, by the most exact way that takes only a few seconds."""
     persons, size = len(estimator.design.members), len(point.coefficients)
     way = cross_product_covariances if size <= _MOST_CROSSED else long_test_covariances
     if (persons + size) * (size + 100) ** 2 <= _MOST_EXACT_WORK:
@@ -51,7 +51,7 @@ def _errors(
 def parameter_table(
     estimator: Estimator, coefficients: Array, covariances: list[Array] | None
 ) -> dict[str, Array]:
-    """Each column has a cell for each item, in order."""
+    """The columns of the estimates, each with a cell for each item."""
     blocks, table = list(estimator.of_items(coefficients)), dict[str, Array]()
     count = sum(len(block.positions) for block, _ in blocks)
     # The widest block first, so that its columns set the order.

@@ -46,7 +46,10 @@ class Populations(Block):
 
     @property
     def n_parameters(self) -> int:
-        """Each scale fixes a mean. It fixes a spread too, unless one slope ties the scales together."""
+        """The number of free parameters.
+
+        Each scale fixes a mean. It fixes a spread too, unless one slope ties the scales together.
+        """
         fixed = len(self.shares) + (len(self.shares) if self.free_slopes else 1)
         return 2 * len(self.sizes) - fixed + self.ties.shared.shape[1]
 
@@ -58,7 +61,7 @@ class Populations(Block):
         return coefficients * [-1, 1, -1, 1][: coefficients.shape[1]]
 
     def about(self, coefficients: Array) -> "Populations":
-        """With the prior on the centres and spreads placed at their mean."""
+        """The populations with the prior on the centres and spreads placed at their mean."""
         placed = copy(self)
         placed.centre = coefficients.mean(axis=0) * self.ties.own.sum(axis=1)
         return placed

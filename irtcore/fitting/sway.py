@@ -48,7 +48,10 @@ def can_sway(answers: Answers) -> bool:
 def _of_items(
     block: ItemBlock, coefficients: Array, curves: Curves, nodes: Array, persons: Array
 ) -> _Information:
-    """`persons` has the number at each node (columns) in each population."""
+    """The information of a block of items.
+
+    `persons` has the number at each node (columns) in each population.
+    """
     derivatives, p = curves.derivatives(), np.exp(curves.log_p)
     rates, ways = block.answers.rates[:, block.positions].T, block.scale_directions(coefficients)
     known = curves._replace(derivatives=lambda: derivatives)
@@ -101,7 +104,7 @@ class Sway:
         self._known_at: Array | None = None
 
     def prepare(self, point: Point) -> None:
-        """For steps from near this point."""
+        """Prepare for steps from near this point."""
         if self._known_at is None or np.abs(point.coefficients - self._known_at).max() > _NEARBY:
             self._known_at = point.coefficients
             self._pulls, self._moves = _pulls_and_moves(*self._blocks, point)

@@ -65,7 +65,7 @@ class Curves:
 
     @property
     def log_information(self) -> Array:
-        """It stays finite far from a steep item, where the information itself is too small for a float."""
+        """The information's log, which stays finite far from a steep item, where a float is too coarse."""
         if self.information.min() > 1e-290:
             return np.log(self.information)
         with np.errstate(divide="ignore"):
@@ -97,7 +97,7 @@ class Curves:
         return expit(self.logits(kind))
 
     def picked(self, rows: Array) -> "Curves":
-        """Those of some rows of a batch, which may repeat. Each curve is worked out before it is repeated."""
+        """The curves of some rows of a batch, which may repeat. Each is worked out before it is repeated."""
         return _Picked(
             self.log_p.take(rows, axis=1),
             lambda: self.log_derivatives[:, rows],

@@ -9,7 +9,7 @@ from ..ties import first_largest
 
 
 class Difference(NamedTuple):
-    """Each part has shape (rows, 1)."""
+    """How two curves differ. Each part has shape (rows, 1)."""
 
     size: Array
     theta: Array

@@ -51,7 +51,10 @@ def _is_plain(item: Item) -> bool:
 
 
 def _never_overtakes(edges: Array) -> Array:
-    """In a partial credit item, a category overtakes another at the mean of the boundaries between them."""
+    """Whether each category never is the most likely.
+
+    In a partial credit item, a category overtakes another at the mean of the boundaries between them.
+    """
     totals = running_total(edges)
     never = np.zeros(totals.shape, bool)
     for k in range(1, len(edges)):

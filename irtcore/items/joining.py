@@ -12,7 +12,7 @@ from .curves import BaseItem
 
 
 class JoinedItem(BaseItem):
-    """`item` without the boundaries in `removed` (numbered 1..m): the categories around each become one.
+    """An `item` without the boundaries in `removed` (numbered 1..m): the categories around each become one.
 
     >>> JoinedItem(make_item("grm", steps=[-1, 0, 1]), [2]).thresholds().round(6)
     array([-1.,  1.])

@@ -62,7 +62,7 @@ class Model:
 
     @property
     def can_be_matched(self) -> bool:
-        """Without asymptotes, its likelihood at known θ has a single peak."""
+        """Whether it lacks asymptotes, so that its likelihood at known θ has a single peak."""
         return set(self.parameters) <= {"a", "b", "steps"}
 
     def fits(self, item: ParametricItem) -> Array:
@@ -174,7 +174,7 @@ def make_item(model: str, **parameters: object) -> ModelItem:
 
 
 def _of_first_fit(item: ParametricItem, texts: Sequence[str], otherwise: str) -> str | Array:
-    """From a text for each model, that of the first one which each item fits."""
+    """For each item, the text of the first model that it fits."""
     first = np.full(item.shape, len(MODELS))
     for place, model in reversed(list(enumerate(MODELS.values()))):
         if (fits := model._admits(item)) is not False:

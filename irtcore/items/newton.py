@@ -12,12 +12,12 @@ _LONGEST_STEP, _MOST_STEPS = 10.0, 60
 
 
 def log_likelihood(counts: Array, log_p: Array) -> Array:
-    """Of each item, from tables of shape (categories, items, nodes)."""
+    """Each item's log-likelihood, from tables of shape (categories, items, nodes)."""
     return (counts * np.where(counts != 0, log_p, 0)).sum(axis=(0, 2))
 
 
 def gradient_and_information(counts: Array, log_p: Array, derivatives: Array) -> tuple[Array, Array]:
-    """Of each item's log-likelihood, with shapes (items, p) and (items, p, p).
+    """The gradient and information of each item's log-likelihood, with shapes (items, p) and (items, p, p).
 
     `derivatives` are those of `log_p` in p coefficients, of shape (categories, p, items, nodes).
     """

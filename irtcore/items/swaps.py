@@ -14,7 +14,7 @@ from .roots import Term, exponential_zeros
 
 
 def dichotomous_swaps(first: Item, second: Item) -> Array:
-    """For logistic items with d = 1. There are at most two."""
+    """Where two logistic items with d = 1 change order, which they do at most twice."""
     # The chance of a wrong answer is (1 − c) / (1 + exp z).
     return exponential_zeros(
         [
@@ -26,7 +26,7 @@ def dichotomous_swaps(first: Item, second: Item) -> Array:
 
 
 def partial_credit_swaps(first: Item, second: Item) -> Array:
-    """For partial credit items with equally many categories."""
+    """Where two partial credit items with equally many categories change order."""
     ndim = max(len(first.shape), len(second.shape))
     ours, theirs = (running_total(last_axis_first(item.intercepts, ndim)) for item in (first, second))
     terms = []

@@ -27,7 +27,7 @@ Family = Literal["samejima", "rasch", "matched"]
 
 @dataclass(frozen=True)
 class Plan:
-    """So many `items` with one `slope`, whose difficulties lie within `spread` of `difficulty`.
+    """A test of so many `items` with one `slope`, whose difficulties lie within `spread` of `difficulty`.
 
     The persons have θ ~ N(0, 1). Arrays that broadcast make a batch of plans.
     """

@@ -101,7 +101,7 @@ class Analysis(Tallies):
 
     @cached_property
     def items(self) -> "pd.DataFrame":
-        """By item: `n`, `mean`, `item_rest`, its parameters, its `misfit`, its `findings` and its `scale`."""
+        """Each item's `n`, `mean`, `item_rest`, parameters, `misfit`, `findings` and `scale`."""
         fitted = self._by_item([frame_of(x.fit.columns(), x.fitted) for x in self.scales.values()])
         misfit = self._by_item([frame_of(x.misfit, x.fitted) for x in self.scales.values()])
         kinds = [(each.kind, set(each.items)) for each in self.findings]
@@ -145,7 +145,7 @@ class Analysis(Tallies):
 
     @cached_property
     def persons(self) -> "pd.DataFrame":
-        """By person: `answered`, `sum`, `percent`, `theta`, `se` and `lz`, with "_NAME" if need be."""
+        """Each person's `answered`, `sum`, `percent`, `theta`, `se` and `lz`, with "_NAME" if need be."""
         import pandas as pd
 
         return pd.DataFrame(self.person_columns, self.responses.index)

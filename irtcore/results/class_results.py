@@ -46,7 +46,7 @@ class Question(NamedTuple):
 
 @dataclass(frozen=True)
 class ClassResults:
-    """It holds sums over the class, and no person's row."""
+    """What a class's answers show, as sums over the class and with no person's row."""
 
     persons: int
     is_marked: bool

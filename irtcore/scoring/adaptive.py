@@ -41,7 +41,7 @@ class Sittings(NamedTuple):
         return self.best[:, :-1, 0]
 
     def stop(self, length: Array, target: Array) -> Array:
-        """After how many items each test ends: at `length`, or once the error is down to `target`.
+        """How many items each test takes: `length`, or fewer once the error is down to `target`.
 
         The rules broadcast against the persons. It may be more than have been answered so far.
         """
@@ -176,7 +176,7 @@ class AdaptiveTest:
         return self.sit(answering, 1, len(answers))
 
     def persons_at(self, theta: Array, seed: int, copies: int = 1) -> Answering:
-        """So many `copies` of a person at each of `theta` in turn, who answer as the model says.
+        """The answers of so many `copies` of a person at each of `theta` in turn, drawn as the model says.
 
         A copy's luck belongs to the item: it is the same at every θ, and wherever in a test the item comes.
         """

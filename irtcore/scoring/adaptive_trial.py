@@ -20,7 +20,10 @@ _ROUNDING = 0.05
 
 
 class Trial(NamedTuple):
-    """Each part but `theta` has a row for each pair of stopping rules."""
+    """The results of simulated adaptive tests.
+
+    Each part but `theta` has a row for each pair of stopping rules.
+    """
 
     theta: Array
     adaptive: Array

@@ -65,7 +65,7 @@ def person_of_each_row(ids: Sequence[Column]) -> Array:
 def rows_that_count(
     ids: Sequence[Column], items: Sequence[Column], order: Column | None, repeats: str, reading: Reading
 ) -> Array | None:
-    """Their places, in the order of the file; None for all. A row with answers goes before one without."""
+    """The places of the attempts that count, or None for all. A row with answers goes before one without."""
     if any(column.n_used == len(column.cells) and not len(rows_alike(column.texts)) for column in ids):
         return None
     persons = person_of_each_row(ids)

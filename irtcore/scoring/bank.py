@@ -139,7 +139,7 @@ class Bank(BankCurves):
         return self.taken(best_form(self, length, theta, blueprint_for(self, per, least, most, keep, avoid)))
 
     def sum_score_table(self, lowest_code: int | None = None) -> "pd.DataFrame":
-        """For every sum, the `theta` and `se` (the EAP and its SD) of a person of whom only that is known.
+        """Each sum's `theta` and `se`: the EAP and its SD for a person of whom only that sum is known.
 
         Answers count as the items' `codes`, those of a reversed item after they are turned round.
         `lowest_code` is what people write for the lowest answer, if the bank does not say.

@@ -62,7 +62,7 @@ class BankCurves(StackedItems):
         return sum(each, np.zeros((*points.shape, 3)))
 
     def survey(self, theta: ArrayLike) -> tuple[Array, Array]:
-        """`item_information` and `cumulants` at `theta`, in one pass.
+        """Both `item_information` and `cumulants` at `theta`, in one pass.
 
         >>> [part.round(2) for part in bank.survey(1)]
         [array([0.1, 1. ]), array([ 1.38,  0.35, -0.08])]

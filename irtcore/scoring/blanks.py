@@ -83,7 +83,7 @@ def _is_marked(column: Column) -> Array | None:
 def skipped_items(
     items: Sequence[Column], missing: Collection[str], rule: str, version: Column | None, reading: Reading
 ) -> tuple[dict[str, Array], bool]:
-    """By item, who left a blank that counts as wrong by the `rule`; and whether every blank does.
+    """Who left a blank on each item that counts as wrong by the `rule`, and whether every blank does.
 
     Someone who answered nothing was absent, rather than wrong throughout.
     """

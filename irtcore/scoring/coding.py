@@ -78,7 +78,7 @@ class Coding:
 
     @property
     def category_of_a_blank(self) -> int:
-        """Where it counts as wrong. It gets no marks, which is more than a penalty."""
+        """The category of a blank that counts as wrong. It gets no marks, which is more than a penalty."""
         if self.bands and not self.is_reversed:
             return self.band_of(0)
         return self.by_number.get(0, 0) if self.is_ordered and not self.is_reversed else 0

@@ -168,7 +168,7 @@ class Likelihoods:
     def expectation(
         self, log_p: Array, priors: Array, members: Array, times: Array | None = None
     ) -> Expectation:
-        """With `times`, each row of answers stands for so many persons."""
+        """The E-step. With `times`, each row of answers stands for so many persons."""
 
         def of_part(part: tuple[slice, Likelihoods]) -> Expectation:
             persons, data = part

@@ -11,7 +11,7 @@ from .mark_sheet import MarkSheet
 
 
 class Marks(NamedTuple):
-    """Each has a value for each person. Someone who was absent has NaN for her points and her percent."""
+    """The persons' marks. Someone who was absent has NaN for her points and her percent."""
 
     points: Array
     possible: Array

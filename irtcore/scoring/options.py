@@ -54,7 +54,7 @@ def _respelled(column: Column, options: Collection[str], is_among_cyrillic: bool
 def respelled(
     columns: Sequence[Column], options: Sequence[Collection[str]], reading: Reading
 ) -> list[Column]:
-    """Each answer that only looks like one of its column's `options`, or like a plainer answer, is that."""
+    """The columns with each answer respelled that only looks like an option, or like a plainer answer."""
     texts = set().union(*options, *(_given(column).values() for column in columns))
     is_among_cyrillic, found, changes = _are_cyrillic(texts), [], Counter[tuple[str, str]]()
     for column, own in zip(columns, options, strict=True):

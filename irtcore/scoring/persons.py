@@ -90,7 +90,7 @@ def at_peaks(patterns: Patterns, methods: Sequence[str], progress: Progress = qu
 
 
 class Scores(NamedTuple):
-    """Of some persons. Both are NaN where there is no estimate."""
+    """Some persons' θ and standard errors. Both are NaN where there is no estimate."""
 
     theta: Array
     se: Array
@@ -104,7 +104,7 @@ class Scores(NamedTuple):
 def person_scores(
     patterns: Patterns, answered: Array, method: str, population: Population, progress: Progress
 ) -> Scores:
-    """`patterns` holds those who `answered`."""
+    """Everyone's scores, from the `patterns` of those who `answered`."""
     if (name := str(method).lower()) not in METHODS:
         raise InputError(f"There is no scoring method {method!r}. Choose from {', '.join(METHODS)}.")
     found = np.full((len(answered), 2), np.nan)

@@ -106,7 +106,7 @@ class Responses:
 
     @classmethod
     def from_categories(cls, categories: Array, codes: Mapping[str, Sequence[float]]) -> "Responses":
-        """From persons × items of categories 0..m or −1, and each item's name with its categories' codes.
+        """Responses from persons × items of categories 0..m or −1, and each item's name with its codes.
 
         >>> Responses.from_categories(np.array([[0, 2]]), {"q1": [0, 1], "q2": [1, 2, 4]}).to_frame().values
         array([[0., 4.]])
@@ -205,7 +205,7 @@ class Responses:
         return found
 
     def _mirrored(self, item: str, recoding: Recoding) -> Recoding:
-        """From present codes to written ones, or back."""
+        """A recoding turned from present codes to written ones, or back."""
         return {
             self.written(item, code): None if to is None else self.written(item, to)
             for code, to in recoding.items()
@@ -311,7 +311,7 @@ class Responses:
         return np.asarray((self.answers > NO_ANSWER).any(axis=1))
 
     def reversed(self, names: Collection[str]) -> "Responses":
-        """With the scale of the items in `names` turned round, so that the lowest code becomes the highest.
+        """A copy with the items in `names` turned round, so that the lowest code becomes the highest.
 
         >>> responses.reversed(["q1"]).to_frame()["q1"].tolist()
         [0.0, 1.0, 0.0]
@@ -338,7 +338,7 @@ class Responses:
         return replace(turned_round, labels=labels, turned=sums, earlier_rules=earlier, marks=marks)
 
     def _with_codes(self, recoded: Sequence[Sequence[float | None]]) -> "Responses":
-        """`recoded` has, for each item, what becomes of each of the `codes`."""
+        """A copy in which each item's `codes` have become what `recoded` says."""
         codes, answers = sorted({x for own in recoded for x in own if x is not None}), self.answers.copy()
         for i, own in enumerate(recoded):
             places = np.array([NO_ANSWER if x is None else codes.index(x) for x in [*own, None]])
@@ -346,7 +346,7 @@ class Responses:
         return replace(self, answers=answers, codes=codes)
 
     def recoded(self, changes: Mapping[str, Recoding]) -> "Responses":
-        """With codes of some items joined into others, or with None taken for no answer.
+        """A copy with codes of some items joined into others, or with None taken for no answer.
 
         `changes` has the present codes, by item. {3: 2, 2: 1} joins all three. Unknown items are passed over.
 
@@ -376,7 +376,7 @@ class Responses:
         return replace(self._with_codes(recoded), recodings=recodings, notes=notes)
 
     def _checked(self, item: str, changes: Recoding) -> Recoding:
-        """With what was done before, and with each code going straight to where it ends."""
+        """The changes together with those made before, and with each code going straight to where it ends."""
         if item in self.chosen:
             raise InputError(f"{quoted(item)} is scored by a key, so it has no codes to join or drop.")
         steps = {**self.recoding_of(item), **{x: to for x, to in changes.items() if x != to}}

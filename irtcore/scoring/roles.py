@@ -31,7 +31,10 @@ _MOST_MARKS = 127
 
 
 def _groups(column: Column, reading: Reading) -> Groups:
-    """Their names are texts, so 7.1 is not 7.10. NA is one of them if it looks like the others."""
+    """The groups, whose names are texts, so 7.1 is not 7.10.
+
+    NA is one of them if it looks like the others.
+    """
     if column.n_used > MOST_GROUPS:
         raise InputError(f"{quoted(column.title)} holds over {MOST_GROUPS} groups. Choose another column.")
     texts = {place: column.texts[place] for place in column.used if column.texts[place]}
@@ -43,7 +46,7 @@ def _groups(column: Column, reading: Reading) -> Groups:
 
 
 def of_persons(table: Table, roles: Roles, reading: Reading) -> Table:
-    """With one row for each person."""
+    """The table with one row for each person."""
     table = table.without([] if roles.key_row is None else [roles.key_row])
     if roles.long:
         kept = (*roles.ids, *roles.identity, roles.group, roles.version)
@@ -145,7 +148,7 @@ def _blanks_as_wrong(responses: Responses, skipped: Mapping[str, Array]) -> Resp
 
 
 def with_persons(responses: Responses, table: Table, roles: Roles, reading: Reading) -> Responses:
-    """With their IDs as written, the index that results get, and the notes so far."""
+    """The responses with their IDs as written, the index that results get, and the notes so far."""
     titled = {column.title: column for column in table.columns}
     named = [titled[title] for title in roles.ids] or ([table.names] if table.names else [])
     if len(roles.ids) > 1:

@@ -80,7 +80,7 @@ def has_weighted_score(item: BaseItem) -> TypeGuard[Item]:
 
 
 def _largest_excess(curves: Array, higher: Array, lower: Array) -> Array:
-    """`posteriors.excess` for each pair of curves (first axis), over a batch."""
+    """The `posteriors.excess` of each pair of curves (first axis), over a batch."""
     from scipy.spatial.distance import cdist  # Slow to import, and only enumeration needs it.
 
     # Lifted above the others, a curve's largest distance from them is its largest excess.
@@ -150,7 +150,10 @@ def ordinal_sufficiency(bank: Mapping[str, ModelItem]) -> Sufficiency:
 
 
 def _long_weighted_test(bank: Bank) -> Sufficiency:
-    """Each point scored adds its item's slope, so set the k + 1 lightest against the k heaviest."""
+    """The verdict on a test that is too long to enumerate.
+
+    Each point scored adds its item's slope, so set the k + 1 lightest against the k heaviest.
+    """
     slopes = np.array([item.slope for item in bank.values() if has_weighted_score(item)])
     owners = np.repeat(np.arange(len(bank)), [item.n_categories - 1 for item in bank.values()])
     owners = owners[np.argsort(slopes[owners], kind="stable")]

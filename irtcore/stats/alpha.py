@@ -17,7 +17,7 @@ class Alpha(NamedTuple):
 
 
 def _alpha(items: int, of_items: Array | float, of_sum: Array | float) -> Array:
-    """From the variances. Answers that cancel exactly leave a sum that varies only by rounding."""
+    """Alpha from the variances. Answers that cancel exactly leave a sum that varies only by rounding."""
     return ratio(items, items - 1) * (1 - ratio(of_items, of_sum * (of_sum > _ROUNDING * of_items)))
 
 

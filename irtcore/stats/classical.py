@@ -41,12 +41,12 @@ class Classical:
 
     @cached_property
     def items(self) -> "pd.DataFrame":
-        """By item: `n`, `mean`, `item_rest` and `alpha_if_dropped`. `item_columns` has them as arrays."""
+        """Each item's `n`, `mean`, `item_rest` and `alpha_if_dropped`. `item_columns` has them as arrays."""
         return frame_of(self.item_columns, self.names)
 
     @cached_property
     def sums(self) -> "pd.DataFrame":
-        """By sum of the answers given: how many `persons` have it, and how many of them are `complete`."""
+        """Each sum of the answers given, with how many `persons` have it and how many of them are `complete`."""
         return frame_of(self.sum_columns, self.sum_values, "sum")
 
 

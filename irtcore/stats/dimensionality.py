@@ -35,7 +35,7 @@ class Dimensionality:
 
     @cached_property
     def loadings(self) -> "pd.DataFrame":
-        """By item: its loading on one common `factor`, and on the first principal components, unrotated.
+        """Each item's loading on one common `factor`, and on the first principal components, unrotated.
 
         Those are the ones above chance, and at least two. `loading_columns` has them as arrays.
         """

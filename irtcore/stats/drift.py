@@ -58,7 +58,7 @@ def _beside_the_others(links: Array, information: Array, agrees: Array) -> tuple
 
 
 def _consensus(links: Array, information: Array) -> tuple[Array, Array]:
-    """`_beside_the_others` for the majority, with the statistic divided by how widely that scatters."""
+    """The result of `_beside_the_others` for the majority, with the statistic divided by its scatter."""
     df, weights = links.shape[1], np.ones(len(links))
     for _ in range(_ROUNDS):  # The spatial median, which a minority cannot drag far.
         squares = _squares(links - _mean(links, information, weights), information)

@@ -8,7 +8,7 @@ from .related_rests import deviations_of, related_rests
 
 
 def setbacks(answers: Array, given: Array, ends: dict[int, tuple[int, int]]) -> Array:
-    """By how much each item's end code falls behind its neighbour, and the standard error of that.
+    """How far each item's end code falls behind its neighbour, and the standard error of that.
 
     The rest scores are made of the answers that are `given`.
     """

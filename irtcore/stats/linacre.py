@@ -106,7 +106,7 @@ def _named_sums(index: int, answers: Array, odds: Array, times: Array | None = N
 
 
 def _by_person(grid: Grid, blocks: Sequence[ItemBlock]) -> Iterator[Sums]:
-    """`newton_sums`, by block of items and name."""
+    """The `newton_sums`, by block of items and name."""
     for persons, weights in grid.posteriors():
         for index, block in enumerate(blocks):
             answers, log_p = grid.data.categories[persons][:, block.positions].T, grid.log_p[block.rows]

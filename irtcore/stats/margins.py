@@ -75,7 +75,10 @@ class Margins:
         return np.flatnonzero(self.owners == item), len(self.rows) + pairs, self._scores[0][partners]
 
     def _covariances_of_one_person(self) -> Array:
-        """At a given θ, two margins covary only through an item that they share. The rest comes from θ."""
+        """The covariances of one person's margins.
+
+        At a given θ, two margins covary only through an item that they share. The rest comes from θ.
+        """
         (means, variances), weights = self._scores, self.weights
         centred = (self.curves - (self.curves @ weights)[:, None]) * np.sqrt(weights)
         found = centred @ centred.T
@@ -92,7 +95,10 @@ class Margins:
         return found
 
     def covariances(self) -> Array:
-        """Of the observed margins under the model. Two covary as far as the same persons gave both."""
+        """The covariances of the observed margins under the model.
+
+        Two covary as far as the same persons gave both.
+        """
         found, (patterns, times) = self._covariances_of_one_person(), self.patterns
         if len(times) == 1:
             found /= times[0]

@@ -26,7 +26,7 @@ class PairSums(NamedTuple):
 
     @classmethod
     def of(cls, blocks: Iterable[tuple[Array, Array]], items: int) -> "PairSums":
-        """From `blocks` of persons × `items`: their values, and whether each was given."""
+        """The sums from `blocks` of persons × `items`: their values, and whether each was given."""
         persons, sums, squares, products = np.zeros((4, items, items))
         for values, given in blocks:
             if given.all():
@@ -44,7 +44,7 @@ class PairSums(NamedTuple):
 
     @classmethod
     def of_answers(cls, answers: Array, values: Callable[[slice], Array]) -> "PairSums":
-        """Of the `values` that each run of the rows of `answers` stands for, where an answer was given."""
+        """The sums of the `values` that each run of rows of `answers` stands for, where one was given."""
 
         def of_block(rows: slice) -> Array:
             return np.array(cls.of([(values(rows), answers[rows] > NO_ANSWER)], answers.shape[1]))
@@ -57,12 +57,15 @@ class PairSums(NamedTuple):
 
     @property
     def covariances(self) -> Array:
-        """NaN where fewer than two persons answered both items."""
+        """The covariances, which are NaN where fewer than two persons answered both items."""
         return ratio(self._centred_products, self.persons - 1)
 
     @property
     def correlations(self) -> Array:
-        """NaN where an item does not vary, and for fewer than three persons, who could only give ±1."""
+        """The correlations.
+
+        They are NaN where an item does not vary, or where under three persons could only give ±1.
+        """
         spread = self.squares - ratio(self.sums**2, self.persons)
         spread = np.where((spread > _ROUNDING * self.squares) & (self.persons > 2), spread, np.nan)
         return (self._centred_products / np.sqrt(spread * spread.T)).clip(-1, 1)
@@ -70,6 +73,6 @@ class PairSums(NamedTuple):
 
 @remembered
 def pair_sums(responses: Responses) -> PairSums:
-    """Of the codes, counted from the lowest so that large ones lose no digits."""
+    """The pairwise sums of the codes, counted from the lowest so that large ones lose no digits."""
     codes, answers = np.subtract(responses.codes, responses.codes[0], dtype=float), responses.answers
     return PairSums.of_answers(answers, lambda rows: codes.take(answers[rows]))

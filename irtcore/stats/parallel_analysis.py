@@ -28,7 +28,7 @@ def _drawn_by_person(booklets: list[tuple[Array, Array]], count: int, random: np
 
 
 def _drawn_at_once(count: int, persons: Array, random: np.random.Generator) -> Array:
-    """By Bartlett's decomposition of a Wishart matrix, whose cost does not grow with the `count` of persons.
+    """Random covariances by Bartlett's decomposition, whose cost does not grow with the `count` of persons.
 
     A pair that fewer `persons` answered has its correlation widened to their standard error.
     """

@@ -19,7 +19,7 @@ _NEGLIGIBLE = 1e-100
 
 
 class SX2(NamedTuple):
-    """Each has one value for each item. The first three are NaN if no degree of freedom is left."""
+    """The S-X² of each item. The first three parts are NaN if no degree of freedom is left."""
 
     s_x2: Array
     df: Array
@@ -84,14 +84,17 @@ def _tables(fit: Fit, items: list[int], persons: dict[int, Array]) -> Iterator[t
 
 
 def _inner_rows(table: Array, top: int) -> Array:
-    """Without the two extreme sums. Those that rule out a score up to `top` join the next that does not."""
+    """The table without the two extreme sums. Those that rule out a score up to `top` join the next."""
     last = len(table) - 1
     rows = np.arange(1, last).clip(min(top, last // 2), max(last - top, last // 2))
     return np.add.reduceat(table[1:-1], np.unique(rows, return_index=True)[1])
 
 
 def s_x2(fit: Fit) -> SX2:
-    """Each booklet has a table of its own, and an item's X² and free cells are added over them."""
+    """The S-X² of each item.
+
+    Each booklet has a table of its own, and an item's X² and free cells are added over them.
+    """
     statistic, free, counted = np.zeros((3, len(fit.bank)))
     scores = scores_by_item(fit)
     for items, persons in _forms(fit).items():

@@ -16,7 +16,7 @@ def _can_be_cut(expected: list[float]) -> bool:
 
 
 def _with_rows_joined(table: Array) -> Array:
-    """From the lowest sum up, a row that cannot be cut joins the neighbour that has fewer persons."""
+    """The table in which, from the lowest sum up, a row that cannot be cut has joined its smaller neighbour."""
     rows, persons, place = list(table), table[..., 0].sum(axis=1).tolist(), 0
     while place < len(rows) and len(rows) > 1:
         if _can_be_cut(rows[place][:, 1].tolist()):
@@ -30,7 +30,7 @@ def _with_rows_joined(table: Array) -> Array:
 
 
 def _with_smallest_joined(table: Array) -> Array:
-    """In each row, the cell that expects the fewest joins its smaller neighbour."""
+    """The table in which each row's cell that expects the fewest has joined its smaller neighbour."""
     rows, expected = np.arange(len(table)), np.full((len(table), table.shape[1] + 2), np.inf)
     expected[:, 1:-1] = table[..., 1]
     smallest = table[..., 1].argmin(axis=1)

@@ -9,7 +9,7 @@ _WORKED_THROUGH = 0.75
 
 
 def stopping_points(answered: Array) -> Array:
-    """For 0, 1, 2 … items, how many persons worked through so many and left the rest of `answered` blank."""
+    """How many persons worked through 0, 1, 2 … items and left the rest of `answered` blank."""
     reached = answered.shape[1] - answered[:, ::-1].argmax(axis=1)
     counts = answered.sum(axis=1) >= _WORKED_THROUGH * reached
     return np.bincount(reached[counts], minlength=answered.shape[1] + 1)

@@ -33,7 +33,7 @@ def _of_enough(means: Sequence[float], counts: Sequence[int]) -> list[float]:
 
 
 def _options(options: Options, masks: Masks) -> Options:
-    """Those that tell become one last row."""
+    """The options, with those that could single a person out joined into one last row."""
     tells = np.array(list(map(masks.tells, options.names)))
     names, counts, means, correlations, remarks = (np.array(column)[~tells].tolist() for column in options)
     if tells.any():
@@ -74,7 +74,10 @@ def _classical(tallies: Tallies, masks: Masks) -> Classical:
 
 
 def _scale(scale: Scale, masks: Masks) -> Scale:
-    """Its findings are left as they are, since only the answers that have a mask by then are taken out."""
+    """The scale with masks on its rare answers.
+
+    Its findings are left as they are, since only the answers that have a mask by then are taken out.
+    """
     estimates, nominal, groups = _estimates(scale.estimates, masks), scale.nominal, scale.groups
     means = scale.category_means.items()
     return scale.detached(
@@ -89,7 +92,10 @@ def _scale(scale: Scale, masks: Masks) -> Scale:
 
 
 def anonymous(opened: OpenAnalysis, rare: Iterable[str]) -> OpenAnalysis:
-    """`rare` has the meanings of the answers that few persons gave."""
+    """The analysis without anything that could single a person out.
+
+    `rare` has the meanings of the answers that few persons gave.
+    """
     analysis, masks = opened.analysis, masks_for(opened.analysis, rare)
     scales = {name: _scale(scale, masks) for name, scale in analysis.scales.items()}
     if any(scale.left_out for scale in scales.values()):

@@ -66,7 +66,7 @@ def _name_curves(plot: Plot, labelled: list[tuple[str, Array, str]]) -> None:
 
 
 def boundaries(found: GroupComparison, group: int, item: int) -> Plot:
-    """Of the model's own kind, so that one shifted step moves one curve."""
+    """The boundary curves of the model's own kind, so that one shifted step moves one curve."""
     curves, axis = found.curves[item], _axis(found)
     own = curves.items.boundaries(axis.grid)
     others, colours = curves.of_the_others(own)[group], palette.ordered(own.shape[-1])

@@ -86,7 +86,10 @@ def _cautions(found: GroupComparison) -> list[str]:
 
 
 def _items(found: GroupComparison, groups: list[int], show: Callable[[str], Node]) -> Node:
-    """`groups` has the one to show for each item. The marked items come first."""
+    """The table of items, the marked ones first.
+
+    `groups` has the one to show for each item. The marked items come first.
+    """
     differences, is_pair, rows = found.differences, len(found.groups) == 2, []
     marked = [bool(differences.is_named[g, i]) for i, g in enumerate(groups)]
     order = falling_order([differences.unsigned[g, i] if marked[i] else 0 for i, g in enumerate(groups)])

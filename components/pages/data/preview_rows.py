@@ -47,7 +47,7 @@ def _gap(skipped: int, columns: int, has_box: bool) -> Node:
 
 
 def _is_keyed(found: Proposal, column: Profile) -> bool:
-    """Beside keys that the file gives, a column of marks takes none."""
+    """Whether a column takes a key. Beside keys that the file gives, a column of marks takes none."""
     has_own = any(x.own_key for x in found.items)
     return column.title in found.roles.items and (bool(column.own_key) or not (has_own and column.full_marks))
 

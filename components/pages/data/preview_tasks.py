@@ -38,7 +38,10 @@ class Previewing:
         return Outcome(scene, dialog=preview_dialog(draft, draft.afresh(reading.answers)))
 
     def reread(self, scene: Scene, upload: Upload, answers: Answers, keyword: str, value: str) -> Outcome:
-        """With another sheet, encoding or layout. What was chosen stays, if its columns are still there."""
+        """Show the file with another sheet, encoding or layout.
+
+        What was chosen stays, if its columns are still there.
+        """
         kept = with_all_rows(answers) if keyword in ("sheet", "first_row") else answers
         kept = of_the_file(kept) if keyword in ("characters", "question_columns") else kept
         return self.show(scene, upload, {**kept, keyword: value or None})

@@ -30,7 +30,7 @@ def source_again(opened: OpenAnalysis, upload: Upload) -> File | Table:
 
 
 def keywords_of(opened: OpenAnalysis) -> Answers:
-    """Those that read the file, or the simulated table, as it was read for this analysis."""
+    """The keywords that read the file, or the simulated table, as it was read for this analysis."""
     recipe = opened.source.recipe
     return {**(simulated.keywords_of(recipe, opened.analysis.names) if recipe else {}), **opened.keywords}
 

@@ -29,7 +29,7 @@ from .state import ANALYSIS, chosen_scale
 
 
 def _shown(scale: Scale, model: str) -> tuple[str, Estimates]:
-    """Without a model, the reported fit."""
+    """A model's name and estimates, or by default those of the reported fit."""
     return (model, scale.compared[model]) if model in scale.compared else (scale.model, scale.estimates)
 
 

@@ -84,7 +84,7 @@ def span(found: Proposal, chosen: str, first: str, last: str) -> Answers:
 
 
 def only(found: Proposal, stem: str) -> Answers:
-    """Without a stem, the items of all the scales."""
+    """The answers that keep the items with this stem, or by default those of all the scales."""
     titles = found.scales.get(stem) or [title for own in found.scales.values() for title in own]
     return _with_items(found, titles, [*titles, *found.reading.answers.get("ignore", ())])
 
@@ -106,7 +106,10 @@ def kind(found: Proposal, chosen: str) -> Answers:
 
 
 def typed_key(found: Proposal, text: str) -> Answers:
-    """It is kept by item if it fits them, so that it stays right when the items change."""
+    """The answers with a key that was typed.
+
+    It is kept by item if it fits them, so that it stays right when the items change.
+    """
     options = key_options(text)
     key = key_by_item(options, found.items, [], bool(found.roles.long))
     return {**found.reading.answers, "key": key or options}

@@ -54,7 +54,7 @@ def _read(upload: Upload, reading: Reading, share: float) -> tuple[Table, Draft,
 
 
 def _scored(table: Table, outline: Outline, reading: Reading) -> tuple[Responses, Responses | None]:
-    """And the same before any categories were joined, if some were."""
+    """The responses, and the same before any categories were joined, if some were."""
     roles = roles_of(outline, reading)
     dropped = {name: {x: to for x, to in own.items() if to is None} for name, own in roles.recode.items()}
     unjoined = (
@@ -87,7 +87,7 @@ _PREVIEW = Previewing(lambda scene, upload, reading: _read(upload, reading, 1)[:
 
 
 def preview(scene: Scene, upload: Upload, answers: Answers | None = None) -> Outcome:
-    """Without answers, it shows how the open analysis was read."""
+    """Show the preview, by default of how the open analysis was read."""
     return _PREVIEW.show(scene, upload, scene.document(ANALYSIS).keywords if answers is None else answers)
 
 
@@ -179,7 +179,7 @@ def amend(scene: Scene, upload: Upload, change: Answers, is_a_guess: bool = Fals
 
 
 def take_back(scene: Scene, upload: Upload, keyword: str, entry: str | float) -> Outcome:
-    """From one of the `LISTS`."""
+    """Take an entry out of one of the `LISTS`, and fit again."""
     answers = keywords_of(scene.document(ANALYSIS))
     done = answers.get(keyword, [])
     left = (
@@ -230,7 +230,7 @@ def use_scoring_key(scene: Scene, upload: Upload, text: str) -> Outcome:
 
 
 def count_scales(scene: Scene, upload: Upload, count: str) -> Outcome:
-    """Without a count, the scales are found."""
+    """Fit so many scales, or without a count those that are found."""
     return _with_scales(scene, upload, int(count) if count not in ("", "1") else None, count == "1")
 
 

@@ -61,7 +61,7 @@ def _rows(person: Array, question: Column) -> Array | None:
 
 
 def with_a_row_each(table: Table, reading: Reading) -> Table:
-    """Such a list with one row for each person, and several columns for each question. Any other as it is."""
+    """The table with one row for each person if it is such a list of answers, and otherwise as it is."""
     if reading.answers.get("long") or not (places := _places([x.title for x in table.columns])):
         return table
     who = [table.columns[i] for i in places.person]

@@ -122,7 +122,7 @@ def _absences(items: list[Profile], roles: Roles, reading: Reading) -> tuple[str
 
 
 def with_missing(outline: Outline, items: list[Profile], roles: Roles, reading: Reading) -> Roles:
-    """With all that means no answer, and the marks that are answers after all."""
+    """The roles with all that means no answer, and the marks that are answers after all."""
     # With one answer in each row, every item has the outline of the same column.
     columns, given = items[:1] if roles.long else items, roles.missing
     doubtful = {x.title: x.doubtful_marks for x in items if x.is_worded or x.title in (roles.key or {})}

@@ -81,7 +81,10 @@ def _number_in(name: str) -> list[int]:
 
 
 def _likely_items(columns: list[Profile], stated: list[Profile]) -> tuple[list[Profile], list[Profile]]:
-    """Beside questions whose worth the file states, only columns that are numbered like them are items."""
+    """The columns that are likely to be items, and those that are left out.
+
+    Beside questions whose worth the file states, only columns that are numbered like them are items.
+    """
     items, odd = guesses.likely_items([x for x in columns if x.full_marks != 0] if stated else columns)
     if not (questions := stated or likely_questions(columns)):
         return items, odd

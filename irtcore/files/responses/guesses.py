@@ -49,7 +49,10 @@ _RANKS = {
 
 
 def _names_a_few(column: Profile) -> bool:
-    """In a small class, answers may all differ too. But they seldom count upwards, or are long words."""
+    """Whether a column names the persons of a small class.
+
+    In a small class, answers may all differ too. But they seldom count upwards, or are long words.
+    """
     counts_up = all(high == low + 1 for low, high in pairwise(map(cell_value, column.first)))
     is_named = column.is_worded and len(column.words[0]) > 1 and not stem_of(column.title)
     return is_named or column.different > 11 or (counts_up and column.different > 3)
@@ -119,7 +122,7 @@ def _background_words(column: Profile) -> list[bool]:
 
 
 def _has_background_title(column: Profile) -> bool:
-    """It is such as age or AgeGroup, and not such as AgeUnderestim."""
+    """Whether its title is such as age or AgeGroup, and not such as AgeUnderestim."""
     words = _background_words(column)
     return (bool(words) and all(words)) or bool(ID_TITLE.fullmatch(key_of(column.written_title)))
 
@@ -129,7 +132,7 @@ def is_a_wording(title: str) -> bool:
 
 
 def _is_bookkeeping(column: Profile) -> bool:
-    """It is one box of a list to tick, or says whether a form is complete, or numbers an attempt."""
+    """Whether it is one box of a list to tick, or says that a form is complete, or numbers an attempt."""
     return bool(_BOOKKEEPING.fullmatch(column.written_title))
 
 
@@ -200,7 +203,10 @@ def _likely_items(columns: Sequence[Profile]) -> tuple[list[Profile], list[Profi
 
 
 def _before_the_numbered(titles: Sequence[str], alike: set[str]) -> set[str]:
-    """Such as "migrant" before Q1 to Q20. Those after them are as likely to be an essay or a bonus."""
+    """The titles such as "migrant" before Q1 to Q20.
+
+    Those after them are as likely to be an essay or a bonus.
+    """
     leading = set(takewhile(lambda title: not re.search(r"\d", title), titles))
     return leading - alike if len(alike.intersection(titles)) >= max(5, 0.8 * len(titles)) else set()
 
@@ -224,7 +230,7 @@ def are_written_out(items: Sequence[Profile]) -> bool:
 
 
 def likely_order(words: Iterable[str]) -> list[str]:
-    """By the numbers in them, or by their sense in English. The user confirms it."""
+    """The words in order of the numbers in them, or of their sense in English. The user confirms it."""
 
     def rank(word: str) -> tuple[float, int, str]:
         sense = next(rank for start, rank in _RANKS.items() if re.match(start, word, re.IGNORECASE))
@@ -265,7 +271,10 @@ def stray_codes(items: Sequence[Profile], out_of_line: Collection[int]) -> list[
     fractions = sum(times for code, times in totals.items() if _is_fraction(code))
 
     def is_a_slip(code: float) -> bool:
-        """It is rare, and beyond the usual codes. But the ends of a long scale may thin out gradually."""
+        """Whether a code is rare and beyond the usual ones.
+
+        But the ends of a long scale may thin out gradually.
+        """
         nearest = min(max(code, usual[0]), usual[-1])
         is_a_tail = len(usual) > 5 and totals[nearest] < 30 * totals[code]
         return code != nearest and totals[code] <= rare and not is_a_tail

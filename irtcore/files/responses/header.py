@@ -65,7 +65,7 @@ def names_in(sheet: Sheet, items: Collection[str]) -> list[int]:
 
 
 def _holds_titles(row: Row, below: Sequence[Row]) -> bool:
-    """Above most answers stands a text that nobody gave as an answer."""
+    """Whether most answers have a text above them that nobody gave as an answer."""
     given = {cell.casefold() for other in below for cell in other.cells}
     above = [cell for cell, answers in zip(row.cells, _answers_in(below), strict=False) if cell and answers]
     new = sum(cell_value(cell) == np.inf and cell.casefold() not in given for cell in above)

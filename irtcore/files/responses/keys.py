@@ -31,7 +31,7 @@ def key_options(text: str) -> list[str]:
 def key_by_item(
     options: Sequence[str], items: Sequence[Profile], named: list[str], is_long: bool
 ) -> dict[str, str]:
-    """From pairs such as q1=B, or from an answer for each item `named`, for all, or for those in words.
+    """The key from pairs such as q1=B, or from an answer for each item `named`, for all, or the worded.
 
     It is empty if they fit none of these.
     """

@@ -18,7 +18,7 @@ _HIGHEST_MARK = 1000
 
 
 def stated_questions(columns: Sequence[Profile]) -> list[Profile]:
-    """Those whose key or worth the file gives, if there are two or more. A total is not among them."""
+    """The columns whose key or worth the file gives, if there are two or more. A total is not among them."""
     stated = [x for x in columns if x.full_marks and not x.is_sum and (x.own_key or not x.is_worded)]
     stated += [x for x in columns if x.full_marks and x.is_worded and x.different < 12 and x not in stated]
     whole = sum(x.full_marks or 0 for x in stated)
@@ -49,7 +49,7 @@ def on_another_total(columns: Sequence[Profile], items: Sequence[Profile]) -> st
 
 
 def _top(column: Profile) -> float:
-    """Its highest mark, below any code such as 99 that stands far above the rest."""
+    """A column's highest mark, below any code such as 99 that stands far above the rest."""
     values = sorted(column.numbers)
     last = max((x for x in values if x not in _NO_ANSWER), default=0)
     return next((low for low, high in pairwise(values) if low >= last and high >= 2 * low > 0), values[-1])
@@ -72,7 +72,7 @@ def _has_a_penalty(column: Profile) -> bool:
 
 
 def likely_questions(columns: Sequence[Profile]) -> list[Profile]:
-    """Those that hold marks, though the file does not say so.
+    """The columns that hold marks, though the file does not say so.
 
     Their tops differ widely, or a wrong answer costs marks, or a total adds up marks from 0.
     """

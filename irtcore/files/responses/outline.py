@@ -193,7 +193,7 @@ def _patterns(table: Table, profiles: list[Profile]) -> list[str]:
 
 
 def _is_at_the_foot(table: Table, row: int) -> bool:
-    """Empty rows and remarks, which fill one or two cells, may follow it."""
+    """Whether a row is followed only by empty rows and remarks, which fill one or two cells."""
     filled = sum(~np.isnan(column.values[column.cells[row + 1 :]]) for column in table.columns)
     return int(np.count_nonzero(np.asarray(filled) > min(2, len(table.columns) / 2))) < 2
 

@@ -58,7 +58,7 @@ class Question:
 
     @property
     def is_whole(self) -> bool:
-        """It has an answer and something to mark it by, or points and what they are out of."""
+        """Whether it has an answer and something to mark it by, or points and what they are out of."""
         has_points = not self.parts.keys().isdisjoint({"points", "mark"})
         has_answer = not self.parts.keys().isdisjoint({"answer", "title"})
         return (has_answer and (has_points or "key" in self.parts)) or (has_points and "out_of" in self.parts)
@@ -101,7 +101,7 @@ def _parts(columns: Sequence[Column]) -> list[tuple[str, str]]:
 
 
 def questions_in(columns: Sequence[Column]) -> list[Question]:
-    """Those that have several columns, if there are at least two of them.
+    """The questions that have several columns, if there are at least two of them.
 
     A column whose title names no question, such as "1.0" or "Points", goes with the question before it.
     """

@@ -64,7 +64,7 @@ def _with_repeats(outline: Outline, roles: Roles, occasions: Sequence[str], read
 
 
 def with_identity(outline: Outline, roles: Roles, reading: Reading, asks: bool = True) -> Roles:
-    """With the columns that go beside each person's marks. A list of IDs names them all.
+    """The roles with the columns that go beside each person's marks. A list of IDs names them all.
 
     Unless it `asks` about persons with several rows, every row counts.
     """

@@ -23,7 +23,7 @@ _RIGHT_OR_WRONG = dict.fromkeys(("c", "correct", "right", "yes"), 1.0) | dict.fr
 
 
 def _with_worth(column: Column) -> Column:
-    """With the full marks that its title gives, or its cells, as "2.00 / 3" does."""
+    """The column with the full marks that its title gives, or its cells, as "2.00 / 3" does."""
     if column.marking:
         return column
     if (worth := stated_worth(column.title)) is not None:
@@ -48,7 +48,7 @@ def _numbers(column: Column | None) -> Array | None:
 
 
 def _parts_of(question: Question) -> tuple[Column | None, Column | None, Array | None]:
-    """Its answers, its keys, and each person's points. What is titled "correct" may be either of the last."""
+    """A question's answers, keys and points. What is titled "correct" may be either of the last two."""
     parts = question.parts
     answers, keys, mark = parts.get("answer") or parts.get("title"), parts.get("key"), parts.get("mark")
     points = _numbers(parts.get("points"))
@@ -65,7 +65,7 @@ def _parts_of(question: Question) -> tuple[Column | None, Column | None, Array |
 
 
 def _worth(question: Question, points: Array | None) -> float | None:
-    """As the file states it, or else the best mark that anyone got."""
+    """A question's full marks as the file states them, or else the best mark that anyone got."""
     column, out_of = question.parts.get("points"), _numbers(question.parts.get("out_of"))
     best = 0.0 if points is None else float(np.fmax.reduce(points, initial=0))
     if out_of is not None and not np.isnan(out_of).all():
@@ -76,7 +76,7 @@ def _worth(question: Question, points: Array | None) -> float | None:
 
 
 def _title(question: Question) -> str:
-    """Its wording, unless the column of its answers is another."""
+    """A question's wording, unless the column of its answers is another."""
     if "title" in question.parts and "answer" not in question.parts:
         return question.parts["title"].title
     return question.name if question.name[0] == "Q" else question.name.capitalize()

@@ -205,7 +205,7 @@ def _tell(table: Table, rows: Iterable[int], reading: Reading) -> None:
 
 
 def rows_to_leave_out(table: Table, reading: Reading) -> set[int]:
-    """Their places. Each that the user has not named is told of."""
+    """The places of the rows that are no persons. Each that the user has not named is told of."""
     dropped, kept = (set(places_of(table, reading.texts(keyword))) for keyword in ("drop_rows", "keep_rows"))
     titles = _repeated_titles(table)
     others = np.delete(np.arange(len(table.index)), titles)

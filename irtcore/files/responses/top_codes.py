@@ -32,7 +32,7 @@ def _predictions(answers: Array) -> Array:
 
 
 def _excess(predictions: Array, cells: Array, level: float) -> float:
-    """By how many standard errors these cells' predictions exceed a level. Each person counts once."""
+    """The standard errors by which these cells' predictions exceed a level. Each person counts once."""
     by_person = np.where(cells & ~np.isnan(predictions), predictions - level, 0).sum(axis=1)
     return float(by_person.sum() / max(np.linalg.norm(by_person), 1e-9))
 

@@ -86,7 +86,7 @@ def _version_column(table: Table, rows: dict[int, str]) -> tuple[Column, dict[st
 
 
 def with_keys_of_versions(table: Table, reading: Reading) -> Table:
-    """If several rows are keys, they go, and each person's answers are marked by the key of her version."""
+    """The table with each person marked by her version's key, if several rows are keys. Those rows go."""
     if (isinstance(key := reading.answers.get("key"), str) and key == "none") or not (
         rows := _key_rows(table)
     ):
