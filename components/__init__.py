@@ -15,7 +15,7 @@ _HOMES = {"explore": ".notebook.exploring", "plot": ".notebook.plotting"}
 
 
 def __getattr__(name: str) -> object:
-    """A public name, imported on first use so that the command can open a browser before the libraries load."""
+    """A public name, imported late so that the command can open a browser before the libraries load."""
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES[name], __name__), name)

@@ -82,7 +82,7 @@ class Field(ABC, Generic[Value]):
 
 AnyField = Field[Any]
 Values = Mapping[str, Any]
-"""By the names of their fields, each of which knows the type of its own."""
+"""Values by the names of their fields, each of which knows the type of its own."""
 
 
 @dataclass(frozen=True, eq=False)

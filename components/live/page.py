@@ -42,13 +42,13 @@ class Download(NamedTuple):
     name: str
     content: bytes | None = None
     tree: Node = None
-    """In place of content: a page for the browser to save as one HTML file."""
+    """A page for the browser to save as one HTML file, in place of content."""
     kind: Literal["view", "slide", "report"] = "report"
     """A view looks as on the screen, and its slider works. So does a slide, which has a tree for each slider.
 
     A report is laid out for print."""
     rows: Iterable[Sequence[object]] | None = None
-    """In place of content: a table, to be written as the CSV that the user's spreadsheet expects."""
+    """A table in place of content, to be written as the CSV that the user's spreadsheet expects."""
     semicolons: bool = False
     """Her own file had them, whatever her browser says."""
 
@@ -68,7 +68,7 @@ class Outcome:
     From a task that opens files, the name is their title, and the browser looks for earlier work on them.
     """
     rows: Node = None
-    """From a task: what fills a place for persons' rows (widgets/rows.py)."""
+    """What a task draws into a place for persons' rows (widgets/rows.py)."""
 
 
 class Upload(NamedTuple):

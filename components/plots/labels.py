@@ -6,7 +6,7 @@ from irtcore.arrays import Array
 from irtcore.ties import exceeds, first_largest, rising_order
 
 _ABOVE, _BELOW, _CLEARANCE = 0.1, 0.12, 0.075
-"""As shares of a plot's height."""
+"""Distances as shares of a plot's height."""
 
 
 def _picked(values: Array, columns: Array) -> Array:

@@ -103,7 +103,7 @@ class Dot(Spot):
 class Label(Spot):
     text: LiveText
     shift: tuple[float, float]
-    """To the right and down, in letter heights."""
+    """The shift to the right and down, in letter heights."""
     anchor: Anchor
     is_light: bool
 

@@ -21,7 +21,7 @@ _AT_REST = np.full(2, np.nan)
 
 class Packed(TypedDict):
     points: int
-    """In each row."""
+    """How many points each row has."""
     letters: str
     large: list[int]
 

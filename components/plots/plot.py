@@ -54,7 +54,7 @@ class Plot(Widget):
     foot: Element | None = None
     """Words that stand in for its x axis on the page, where they can wrap."""
     marks: list[Mark] = field(default_factory=list)
-    """From back to front."""
+    """The marks from back to front."""
     ink: list[Mark] = field(default_factory=list)
     """What the presenter has drawn. It lies above all marks and is no data."""
     cursor_slider: str = ""

@@ -50,7 +50,7 @@ class Asked:
     """It is empty until Reveal."""
     vote: Annotated[int, Field(ge=1, le=MOST_QUESTIONS)] = 1
     sheet: tuple[Option, Extent, Extent, Extent, Extent] | None = None
-    """If it asks for a sketch: the plot, and its left, right, foot and top."""
+    """The plot of a question that asks for a sketch, and its left, right, foot and top."""
 
     @property
     def question(self) -> str:

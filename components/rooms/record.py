@@ -40,7 +40,7 @@ def as_prediction(asked: Asked, typed: str) -> str:
 class Poll:
     asked: Asked
     predictions: Annotated[dict[Name, Option], Field(max_length=MOST_FOLLOWERS)] = field(default_factory=dict)
-    """By browser."""
+    """Each browser's prediction."""
 
     @property
     def is_open(self) -> bool:

@@ -17,7 +17,7 @@ from ..shell import bundles
 
 LARGEST_REQUEST = 110 * 2**20
 LARGEST_SCENE = 30 * 2**20
-"""Of a request without files: a scene and the documents that go with it."""
+"""The size of a request without files: a scene and the documents that go with it."""
 YEAR = 365 * 24 * 3600
 _POLICY = "default-src 'self' 'unsafe-inline' blob: data:; base-uri 'none'; object-src 'none'"
 _SCRIPTS = bundles.scripts()

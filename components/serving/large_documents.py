@@ -11,7 +11,7 @@ from ..live.documents import Kept
 from .memory import Memory
 
 LARGE = 40_000
-"""In letters: a bank of a few hundred items."""
+"""The letters that a bank of a few hundred items takes."""
 SECONDS = 300
 MOST_FOR_TEXTS, MOST_FOR_RESULTS = 96 * 2**20, 128 * 2**20
 _BYTES_A_LETTER = 10

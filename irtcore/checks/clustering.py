@@ -65,7 +65,7 @@ class Clusters(NamedTuple):
         return self.only([both, *others]).joined(limit, either_way=either_way)
 
     def taking_in(self, extras: Sequence[Array]) -> "Clusters":
-        """The clusters with each of these sets of items put, whole, into the one that it has most to do with."""
+        """The clusters with each of these sets of items put, whole, into the one that is closest to it."""
         members, closeness = list(self.members), np.abs(self.judge.correlations)
         for own in extras:
             k = int(first_largest([closeness[np.ix_(own, x)].mean() for x in self.members]))

@@ -10,7 +10,7 @@ from ..ties import exceeds, falling_order
 
 LEVEL = 0.01
 SMALLEST_GAP = 0.05
-"""Of an item's range. In a large sample any gap is significant, and a smaller one hardly moves the scale."""
+"""A share of the range. In a large sample any gap is significant, and less hardly moves the scale."""
 _LINK_ERROR = 0.01
 """Likewise, for what is left of the anchors' gaps in their mean."""
 

@@ -26,7 +26,7 @@ class Floors(NamedTuple):
     shown: Collection[str] = ()
     """Of those, the ones whose answers are for it, and not merely not against it."""
     beyond_doubt: Collection[str] = ()
-    """Of those, the ones that the chosen model clearly wrongs."""
+    """The ones among those that the chosen model clearly wrongs."""
     possible: Collection[str] = ()
     """The items whose answers do not speak against a floor."""
 

@@ -81,7 +81,7 @@ class AtTheCut(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GroupComparison:
-    """The DIF analysis of `Analysis.groups`: the `populations`, the `items`, and what happens `at_the_cut`."""
+    """The DIF analysis: the groups' `populations`, the `items`, and what happens `at_the_cut`."""
 
     title: str
     """The title of the column that held the groups."""

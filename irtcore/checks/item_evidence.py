@@ -9,7 +9,7 @@ from .bank_evidence import FitEvidence
 from .evidence import Evidence, once
 
 _ENOUGH_ANSWERS = 50_000
-"""To each item. More would only make sure of gaps that are far too small to be reported."""
+"""More answers to each item would only make sure of gaps that are far too small to be reported."""
 
 
 def _distinct_fits(evidence: Evidence) -> list[Fit]:

@@ -31,10 +31,10 @@ class KeyStanding(NamedTuple):
     key: list[str]
     rival: str
     counts: tuple[int, int]
-    """Of those who chose the key, and of those who chose the rival."""
+    """How many chose the key, and how many the rival."""
     rest_means: tuple[float, float]
     log_odds: float
-    """For the rival."""
+    """The log odds in favour of the rival."""
     standing: Standing
 
 

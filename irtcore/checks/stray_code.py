@@ -23,7 +23,7 @@ _LIKE_EXTREMES = 0.15
 
 class _Stray(NamedTuple):
     code: float
-    """As the file writes it."""
+    """The code as the file writes it."""
     ends: Mapping[str, float]
     """The items on which it is out of line, each with the code that it has there."""
     is_general: bool

@@ -16,7 +16,7 @@ class SeenColumn(NamedTuple):
     role: str
     """It is "" while it is in doubt."""
     cells: list[str]
-    """Those of a few rows."""
+    """The cells of a few rows."""
 
 
 @dataclass
@@ -30,7 +30,7 @@ class BankReading(Reading):
     models: dict[str, str] = field(default_factory=dict)
     """For each item that could follow several models, the one that was taken, or ""."""
     open_models: list[str] = field(default_factory=list)
-    """Those of them whose model the file does not tell."""
+    """The items among them whose model the file does not tell."""
     worksheets: list[Sheet] = field(default_factory=list)
     details: dict[str, list[str]] = field(default_factory=dict)
     """The columns that are kept beside the parameters."""

@@ -43,7 +43,7 @@ ENCODINGS = {
     "cp949": "Korean",
     "macintosh": "Western European, Mac",
 }
-"""Those to offer in a menu. `sheets_of` takes any that Python knows."""
+"""The encodings to offer in a menu. `sheets_of` takes any that Python knows."""
 HEAD_ROWS = 80
 """A header is looked for in this many rows that are not empty."""
 _SEPARATORS = "\t;,|"
@@ -62,7 +62,7 @@ Source: TypeAlias = "str | os.PathLike[str] | File | pd.DataFrame"
 
 class Row(NamedTuple):
     number: int
-    """As a spreadsheet or an editor counts it."""
+    """The row's number, as a spreadsheet or an editor counts it."""
     cells: list[str]
 
 
@@ -88,7 +88,7 @@ class Sheet:
     uncalculated: Mapping[int, str] = field(default_factory=dict)
     """By column, counted from 0, the first cell that has a formula and no value."""
     lines: Callable[[], Iterator[str]] | None = None
-    """Those of a text file, as they were written."""
+    """The lines of a text file, as they were written."""
     titles: Sequence[str] = ()
     """The columns' titles, if no row holds them."""
 

@@ -19,7 +19,7 @@ _EXPORTED = re.compile(
 
 
 def own_in_export(titles: Sequence[str]) -> list[str]:
-    """The owner's columns in an exported bank, which stand between item and model whatever they are called."""
+    """The owner's columns in an exported bank, which are all those between item and model."""
     if not is_export(titles):
         return []
     between = titles[titles.index("item") + 1 : titles.index("model")]

@@ -20,7 +20,7 @@ _LISTS = ("steps", "thresholds", "categoryparameters", "boundaries", "slopes", "
 _USUAL_SCALES = (1, 1.7, 1.702)
 _D_OPTIONS = {"intercept": "d is an intercept: b = −d / a", "asymptote": "d is the upper asymptote"}
 Roles = dict[str, str]
-"""By column key. A column whose role is not known has ""."""
+"""The roles by column key. A column whose role is not known has ""."""
 
 
 def is_header(keys: set[str]) -> bool:

@@ -50,7 +50,7 @@ class Record(NamedTuple):
     name: str
     where: str
     cells: dict[str, str]
-    """By column key, without the empty ones."""
+    """The cells by column key, without the empty ones."""
     titles: dict[str, str]
 
     def number(self, key: str, default: float | None = None) -> float:
@@ -77,7 +77,7 @@ class Record(NamedTuple):
 @dataclass
 class Table:
     titles: dict[str, str]
-    """By column key."""
+    """The titles by column key."""
     records: list[Record]
     written: list[dict[str, str]] = field(default_factory=list)
     """Each record's cells with the marks for nothing still in them, since a topic may be called NA."""

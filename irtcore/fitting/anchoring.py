@@ -25,7 +25,7 @@ from .item_blocks import ItemBlock, Ordered, item_blocks
 _SURELY_CHOSEN = 15
 """An answer that so many should give is given by somebody, in all but one of three million samples."""
 _LOOSE_SDS = (2.0, 5.0)
-"""Of a prior that only keeps a loosened anchor's stretch and shift from running away."""
+"""The SDs of a prior that only keeps a loosened anchor's stretch and shift from running away."""
 
 
 def _on_one_scale(design: Design, names: Sequence[str], common: Common) -> Design:

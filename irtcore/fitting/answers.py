@@ -38,7 +38,7 @@ class Patterns(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Answers:
     data: Likelihoods
-    """Of the persons who gave an answer."""
+    """The answers of the persons who gave any."""
     codes: list[list[float]]
     labels: list[list[str]]
     """For each item, one for each category. An option's code is the score that the key gives it."""

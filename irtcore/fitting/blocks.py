@@ -16,9 +16,9 @@ _OF_THE_PROMISE = 0.2
 
 class Curves(NamedTuple):
     log_p: Array
-    """Of shape (categories, rows, nodes)."""
+    """The log probabilities, of shape (categories, rows, nodes)."""
     derivatives: Callable[[], Array]
-    """Of `log_p` in each of the p coefficients, of shape (categories, p, rows, nodes)."""
+    """The derivatives of `log_p` in each of the p coefficients, of shape (categories, p, rows, nodes)."""
 
 
 class Point(NamedTuple):

@@ -12,7 +12,7 @@ from ..ties import first_largest
 from .given_items import GivenItems
 
 FEWEST_PERSONS = 20
-"""In a booklet or a group with a population of its own."""
+"""A booklet or a group needs so many for a population of its own."""
 _FEWEST_ITEMS, _SAMPLE = 3, 4000
 _ROUTED = 0.8
 """Earlier answers chose a block if this much of its takers' scores lies apart from the others'."""

@@ -30,7 +30,7 @@ _REACH, _WIDEST_SPACING, _MOST_NODES = 6.0, 0.4, 301
 
 class Estimate(NamedTuple):
     coefficients: Array
-    """Those of all the blocks, in one vector."""
+    """The coefficients of all the blocks, in one vector."""
     nodes: Array
     steps: int = 0
     converged: bool = False

@@ -10,7 +10,7 @@ from .blocks import Block, Counted, Curves, Ties, climb
 from .design import Design
 
 _MEAN_SD, _LOG_SPREAD_SD = 3.0, 0.5
-"""Of the priors that keep a small population near the others."""
+"""The SDs of the priors that keep a small population near the others."""
 _SHAPE_SDS = (1.0, 0.5)
 _NUDGE = 1e-5
 

@@ -23,7 +23,7 @@ class _Part(NamedTuple):
     rows: Array
     """The categories that they chose, as rows of a table."""
     shares: Array
-    """Of each group (columns) in each of those categories."""
+    """The share of each group (columns) in each of those categories."""
 
 
 class SumGroups(NamedTuple):

@@ -31,11 +31,11 @@ class _Information(NamedTuple):
 
     block: Block
     own: Array
-    """Of shape (rows, p, p), with that of the prior."""
+    """The items' information with that of the prior, of shape (rows, p, p)."""
     crossed: Array
-    """Of shape (rows, p, populations, 2)."""
+    """The information that items and populations share, of shape (rows, p, populations, 2)."""
     moves: Array
-    """Of shape (populations, 2, 2)."""
+    """The shape is (populations, 2, 2)."""
 
 
 def can_sway(answers: Answers) -> bool:

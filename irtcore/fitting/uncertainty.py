@@ -106,7 +106,7 @@ def _inverted(estimator: Estimator, point: Point, information: Array) -> list[Ar
 def exact_covariances(
     estimator: Estimator, point: Point, parts: list[Counted], progress: Progress
 ) -> list[Array]:
-    """The covariances by Louis's (1982) identity: the information if θ were seen, less the scores' variance."""
+    """The covariances by Louis (1982): the information if θ were seen, less the scores' variance."""
     data, members, scores = estimator.data, estimator.design.members, _Scores(estimator, point, parts)
     information = np.zeros((len(point.coefficients),) * 2)
     for part, places in zip(parts, estimator.places, strict=True):

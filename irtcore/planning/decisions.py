@@ -12,7 +12,7 @@ from .plan import LEVELS, MOST_ITEMS, Plan
 
 LENGTHS = np.arange(1, MOST_ITEMS + 1)
 _MOST_COUNTED = 24
-"""In score points. A whole batch of plans is worked out at once, so the series takes over sooner here."""
+"""The limit in score points. A whole batch of plans is worked out at once, so it is lower than a bank's."""
 _ROOTS, _ROOT_WEIGHTS = np.polynomial.legendre.leggauss(12)
 _AWAY, _WIDTHS = 5 * ((_ROOTS + 1) / 2) ** 2, 5 * (_ROOTS + 1) / 2 * _ROOT_WEIGHTS
 """Nodes and weights for one side of the cut. They crowd near it, where a long test makes its errors."""

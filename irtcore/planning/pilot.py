@@ -21,7 +21,7 @@ COVERED = 0.9
 """The share of the estimates that a margin holds."""
 FEWEST_ITEMS = 5
 _WIDEST_SLOPE_MARGIN, _WIDEST_WITH_GUESSING = 0.5, 0.75
-"""As shares of the slope. Beyond these and the next two, simulated estimates stray further than promised."""
+"""Shares of the slope. Beyond these and the next two, simulated estimates stray further than promised."""
 _FEWEST_IN_AN_END, _FEWEST_PERSONS = 3, 50
 _STEEPEST, _STEEPER_BY_OPTION = 1.3, 0.2
 _NUDGE = 1e-6
@@ -34,7 +34,7 @@ class Margins(NamedTuple):
     difficulty: Array
     slope: Array
     by_level: Array
-    """Of the difficulty, with the levels on one more axis."""
+    """The margin of the difficulty, with the levels on one more axis."""
 
     def among(self, persons: Parameter) -> "Margins":
         """The margins for so many persons, from those for one."""

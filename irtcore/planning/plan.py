@@ -38,7 +38,7 @@ class Plan:
     spread: Parameter = 1.0
     categories: int = 2
     options: Parameter = np.inf
-    """Of a multiple-choice item, which the weakest persons get right once in so many times."""
+    """The options of a multiple-choice item. The weakest persons are right once in so many times."""
     family: Family = "samejima"
 
     def replace(self, **changes: Any) -> Self:

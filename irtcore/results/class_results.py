@@ -52,7 +52,7 @@ class ClassResults:
     is_marked: bool
     """Whether it is a test, and not a questionnaire."""
     questions: Sequence[Question]
-    """In the order of the file, with those that all answered alike."""
+    """The questions in the order of the file, with those that all answered alike."""
     mean: float
     possible: float
     """The points that a person could get, on average."""

@@ -21,7 +21,7 @@ class stored(cached_property[T]):
 
 
 class Result:
-    """A result whose annotated attributes and `stored` properties outlast the responses that they came from."""
+    """A result whose annotated attributes and `stored` properties outlast its responses."""
 
     def detached(self, **changes: object) -> Self:
         """A copy without the responses, in which every part is worked out or is one of the `changes`.

@@ -23,7 +23,7 @@ _GENTLE, _MARGIN = 0.5, 0.9
 """Over so few logits, an item's information strays only a few percent beyond what it is at the two ends."""
 
 Answering = Callable[[int, Array], Array | None]
-"""From the number of answers so far and each person's next item, to their categories; None if they stop."""
+"""The persons' categories, given the number of answers so far and each one's next item, or None to stop."""
 
 
 class Sittings(NamedTuple):

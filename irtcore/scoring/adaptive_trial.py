@@ -16,7 +16,7 @@ _COPIES = 30
 PERSONS = len(_Z) * _COPIES
 _WEIGHTS = normal_weights(_Z)
 _ROUNDING = 0.05
-"""In standard deviations. Persons then share their choices, which keeps a large bank fast."""
+"""θ is rounded to so many SDs. Persons then share their choices, which keeps a large bank fast."""
 
 
 class Trial(NamedTuple):

@@ -39,7 +39,7 @@ class Roles:
     identity: tuple[str, ...] = ()
     """All the columns that say who a person is, the `ids` among them."""
     person: tuple[str, ...] = ()
-    """Those in which the rows of one person agree."""
+    """The columns in which the rows of one person agree."""
     repeats: str = "all"
     attempts_by: str = ""
     """The column that puts a person's attempts in order."""

@@ -13,7 +13,7 @@ from .bank import Bank
 from .posteriors import with_score_added
 
 _MOST_COUNTED = 200
-"""In score points. The sum on a longer test is nearly normal, and only its skew is allowed for."""
+"""The sum on a test with more score points is nearly normal, and only its skew is allowed for."""
 _CELLS = np.sqrt(2) * ndtri(np.linspace(0, 1, 801))
 """The edges and middles of 400 stretches of the population, in standard deviations."""
 _EDGES, _MIDDLES = _CELLS[::2], _CELLS[1::2]
@@ -32,7 +32,7 @@ class WrongDecisions(NamedTuple):
 
 
 Reaching = Callable[[Array], Array]
-"""From points above the lowest sum, of shape (..., 1), to the chance of so many or more in each stretch."""
+"""The chance in each stretch of reaching so many points above the lowest sum, given with shape (..., 1)."""
 
 
 def _counted(bank: Bank) -> Reaching:

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..numerals import as_number, quoted, some, write_number
 
 Details = Mapping[str, Sequence[str]]
-"""By a column's title, a text for each item in the bank's order."""
+"""Each column's texts by its title, one for each item in the bank's order."""
 _TOPIC = re.compile(
     r"topic|them[ae]|domain|strand|content|scale|subject|area|unit|chapter|skill|objective|^standard$",
     re.IGNORECASE,

@@ -19,7 +19,7 @@ class History:
     """What reading did to one item, as `Responses` has it."""
 
     codes: Sequence[float]
-    """Those of the scale. Any other in its column shows that the table was changed since."""
+    """The codes of the scale. Any other in its column shows that the table was changed since."""
     turned: float | None
     labels: Mapping[float, str]
     recoding: Recoding

@@ -23,7 +23,7 @@ class Indicators(NamedTuple):
     """
 
     persons: Array | slice
-    """In rising order. A slice means all."""
+    """The persons in rising order. A slice means all."""
     common: Array
     """The rows that count for all these persons."""
     rows: Array

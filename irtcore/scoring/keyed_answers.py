@@ -15,7 +15,7 @@ from .responses import NO_ANSWER
 _KEYED_ITEMS = {"options": "they are the options that were chosen", "scores": "they are scored already"}
 _UNKNOWN_OPTIONS = {"wrong": "they count as wrong", "missing": "they mean no answer"}
 _FEWEST_OPTIONS = 4
-"""Of a test whose bank holds only its key."""
+"""A test whose bank holds only its key is taken to have at least so many options."""
 
 
 def hold_options(keyed: Sequence[tuple[Column, Coding]], missing: Collection[str], reading: Reading) -> bool:

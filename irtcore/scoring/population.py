@@ -12,7 +12,7 @@ from ..quadrature import normal_weights
 _ERRORS, _ERROR_WEIGHTS = np.polynomial.hermite_e.hermegauss(5)
 _ERROR_WEIGHTS /= _ERROR_WEIGHTS.sum()
 _PERSONS_APART = 4
-"""In points of the grid. The posterior variance changes slowly from person to person."""
+"""The distance in points of the grid. The posterior variance changes slowly from person to person."""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ _MOST_HALVINGS = 8
 @dataclass(frozen=True)
 class PosteriorCurves:
     theta: Array
-    """Of shape (rows, points), and perhaps uneven."""
+    """The grid, of shape (rows, points) and perhaps uneven."""
     log_likelihood: Array
     is_plain: bool = True
     """Whether `POSTERIOR_GRID` was enough in every row."""

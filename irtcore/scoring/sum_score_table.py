@@ -18,7 +18,7 @@ from .stacks import Stack, Stacked, cut_to_size
 
 MOST_SUMS = 2000
 _REACH = 8
-"""In standard deviations of the population. The highest sum of a hard test lies far out."""
+"""The reach in SDs of the population. The highest sum of a hard test lies far out."""
 _FEWEST_POINTS, _MOST_POINTS = 161, 1201
 _FINEST = 1000
 """Marks count in thousandths."""

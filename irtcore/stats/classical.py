@@ -46,7 +46,7 @@ class Classical:
 
     @cached_property
     def sums(self) -> "pd.DataFrame":
-        """Each sum of the answers given, with how many `persons` have it and how many of them are `complete`."""
+        """Each sum of the answers given, with how many `persons` have it and how many are `complete`."""
         return frame_of(self.sum_columns, self.sum_values, "sum")
 
 

@@ -17,7 +17,7 @@ from ..scoring.responses import NO_ANSWER
 
 _LOGITS, _SPREAD = (x.ravel() for x in np.meshgrid(np.linspace(-3.5, 3.5, 15), np.linspace(-2, 2, 5)))
 _SLOPES = 0.9 * np.exp(0.45 * _SPREAD)
-"""Per standard deviation of the rest score."""
+"""The slopes for each standard deviation of the rest score."""
 _KINDS_OF_TEST = np.array(list(product((-0.5, 0, 0.5, 1, 1.5), (0.7, 1.1, 1.6))))
 """The mean and the standard deviation of the items' logits."""
 _PRIORS = np.exp(-(((_LOGITS - _KINDS_OF_TEST[:, :1]) / _KINDS_OF_TEST[:, 1:]) ** 2 + _SPREAD**2) / 2)

@@ -16,7 +16,7 @@ def _can_be_cut(expected: list[float]) -> bool:
 
 
 def _with_rows_joined(table: Array) -> Array:
-    """The table in which, from the lowest sum up, a row that cannot be cut has joined its smaller neighbour."""
+    """The table in which, from the lowest sum up, rows that cannot be cut join the smaller neighbour."""
     rows, persons, place = list(table), table[..., 0].sum(axis=1).tolist(), 0
     while place < len(rows) and len(rows) > 1:
         if _can_be_cut(rows[place][:, 1].tolist()):

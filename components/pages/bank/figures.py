@@ -51,7 +51,7 @@ class Totals:
     """A test's information and expected score."""
 
     curves: dict[str, Array]
-    """At the points of the plots."""
+    """The curves' values at the points of the plots."""
     at_cut: dict[str, Array]
     over_population: Array
     """The information alone."""

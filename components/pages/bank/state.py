@@ -49,7 +49,7 @@ class OpenBank:
     edits: Bank = field(default_factory=lambda: Bank({}))
     dropped: frozenset[str] = frozenset()
     renamed: Mapping[str, str] = field(default_factory=dict)
-    """From former names to present ones. A control bears the former until the renaming is drawn."""
+    """The present names by the former ones. A control bears the former until the renaming is drawn."""
     has_own_population: bool = False
     """The user has set it, so reading the file again leaves it alone."""
     mark: str = ""

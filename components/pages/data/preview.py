@@ -61,7 +61,7 @@ def preview_dialog(draft: Draft, answers: Answers) -> Node:
 
 
 def refusal_dialog(upload: Upload, reading: Reading, refusal: InputError) -> Node:
-    """The dialog for a file without a table to show, or None unless another sheet or encoding might have one."""
+    """The dialog for a file without a table, or None unless another sheet or encoding might have one."""
     answers = reading.answers
 
     def rereading(label: str, keyword: str, options: Mapping[str, str], value: str) -> Node:

@@ -13,7 +13,7 @@ FIRST = WholeOrNone("first", None, (-99, 99), label="Lowest score")
 SET_ASIDE = {count: Labels(f"labels{count}", (), 80) for count in range(2, MOST_SLIDER_CATEGORIES + 1)}
 """The labels that the item had with another number of categories."""
 ADDED = Wholes("added", (), (0, MOST_SLIDER_CATEGORIES))
-"""For the first step, the second and so on: how many steps lay above it when it was added."""
+"""How many steps lay above the first step when it was added, and so on for the others."""
 FIELDS: tuple[AnyField, ...] = (FIRST, LABELS, *SET_ASIDE.values(), REMOVED, ADDED)
 UNUSED = {REMOVED.name, ADDED.name, *(field.name for field in SET_ASIDE.values())}
 

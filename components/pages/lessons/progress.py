@@ -19,7 +19,7 @@ from .questions import TRENDS, Staged
 
 class Prediction(NamedTuple):
     answer: str
-    """As it was given. It is empty if the right one was revealed first."""
+    """The answer as it was given. It is empty if the right one was revealed first."""
     in_words: str
     is_right: bool
     prompt: str

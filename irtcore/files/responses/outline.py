@@ -90,9 +90,9 @@ class Outline:
     columns: list[Profile]
     rows: int
     row_names: list[str]
-    """Of the first rows."""
+    """The names of the first rows."""
     has_ids: bool
-    """In its index."""
+    """Whether its index holds IDs."""
     key_row: int | None
     """The place of a row at the top or the foot that is labelled as a key."""
     long: list[str]
