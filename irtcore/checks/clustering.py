@@ -16,7 +16,7 @@ from .findings import critical_z
 
 ONE_TRAIT = 0.7
 """Traits that correlate so much, once measurement error is allowed for, count as one."""
-FEWEST_ITEMS, MOST_TRAITS = 3, 15
+FEWEST_ITEMS = 3
 _OVERFIT = 4
 """With as many items as persons, a fit's own noise lifts an eigenvalue by up to so much."""
 
@@ -87,7 +87,7 @@ def dimensions_of(structure: ResidualCorrelations, persons: int) -> int:
     # A fit takes some chance out of its residuals, and one to few persons puts its own errors into them.
     margin = _OVERFIT * structure.answered / persons - 0.3
     more = min(int((eigenvalues_beyond_chance(structure.residuals, structure) > margin).sum()), of_some_size)
-    return max(min(1 + more, len(structure.loadings) // FEWEST_ITEMS, MOST_TRAITS), 1)
+    return max(min(1 + more, len(structure.loadings) // FEWEST_ITEMS), 1)
 
 
 def is_a_trait(judge: ClusterCorrelations, own: Array, comparisons: int) -> bool:

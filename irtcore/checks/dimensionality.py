@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..stats.alpha import spearman_brown
 from ..stats.residual_correlations import ResidualCorrelations
-from .clustering import MOST_TRAITS, Clusters, clusters_along, dimensions_of, is_a_trait, judge_of
+from .clustering import Clusters, clusters_along, dimensions_of, is_a_trait, judge_of
 from .evidence import Evidence, once
 from .item_pairs import correlations, pairs_within
 from .stems import by_stem
@@ -125,7 +125,7 @@ def _by_the_answers(evidence: Evidence) -> Traits:
 def by_the_names(evidence: Evidence) -> Clusters | None:
     """The clusters that the stems of the names propose, if most items are in one that is a trait."""
     items, structure = evidence.responses.items, _across_testlets(evidence)
-    if not 1 < len(groups := by_stem(items).values()) <= MOST_TRAITS:
+    if len(groups := by_stem(items).values()) < 2:
         return None
     judge = judge_of(structure, min(len(groups), len(items) // 2))
     sound = [own for own in map(np.array, groups) if is_a_trait(judge, own, len(groups))]

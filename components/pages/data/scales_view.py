@@ -26,7 +26,7 @@ from .remedies import remedy_button
 from .scoring_key import LONGEST_NAME, ScoringKey
 from .state import ANALYSIS
 
-_MOST_TO_ASK_FOR = 15
+_MOST_TO_ASK_FOR = 30
 
 
 def scales_table(analysis: Analysis, show: Callable[[Scale], Node]) -> Node:

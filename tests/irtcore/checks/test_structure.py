@@ -274,3 +274,9 @@ def test_under_rasch_the_sum_orders_the_persons_and_in_booklets_it_cannot():
     )
     answers[::2, :8] = np.nan
     assert analyse(pilot.read(answers)).verdict.on_sums.startswith("Only as a percentage.")
+
+
+def test_twenty_scales_are_not_pressed_into_fewer():
+    pilot = with_traits(Pilot("grm", 800, 80), [4] * 20, 0.05)
+    pilot.a[:] = 2
+    assert list(scales(analyse(pilot.read())).values()) == [pilot.names[k : k + 4] for k in range(0, 80, 4)]
