@@ -28,11 +28,14 @@ def unguarded(text: str) -> str:
 
 def csv_bytes(rows: Iterable[Sequence[object]], semicolons: bool = False) -> bytes:
     """The rows as a CSV file. With `semicolons` go decimal commas, as a European Excel expects."""
-    text, (separator, point) = io.StringIO(), (";", ",") if semicolons else (",", ".")
+    content, (separator, point) = io.BytesIO(), (";", ",") if semicolons else (",", ".")
+    # Excel needs the byte-order mark to see UTF-8.
+    text = io.TextIOWrapper(content, "utf-8-sig", newline="")
     csv.writer(text, delimiter=separator).writerows(
         [_csv_cell(value, point) for value in row] for row in rows
     )
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark to see UTF-8.
+    text.flush()
+    return content.getvalue()
 
 
 class _Exact(float):

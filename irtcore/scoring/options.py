@@ -106,6 +106,8 @@ def tell_of_non_options(
     scripts, floor = {key.isascii() for key in keys}, _COMMON * given.total()
     common = (text for text, times in given.items() if times > floor and text.isascii() in scripts)
     letters = letters_up_to([*keys, *common])
+    # Under a key of nothing but A, an easy test leaves no other option common enough to be known.
+    letters = letters if len(letters) > 1 else letters_up_to([*keys, *(x for x in +given if len(x) == 1)])
     if odd := not_among(+given, letters):
         titles = [column.title for column in columns if not odd.isdisjoint(_given(column).values())]
         reading.caution(

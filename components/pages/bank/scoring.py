@@ -1,7 +1,8 @@
 """Score new persons on the open bank. The responses are read, scored and forgotten in one task."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from irtcore import ChoiceNeeded, InputError, Responses
 from irtcore.columns import Table
@@ -46,8 +47,10 @@ def all_scores(responses: Responses, score: Callable[[str, Progress], Scores], p
     return table
 
 
-def table_download(name: str, heading: str, table: Columns, separator: str) -> Download:
-    rows: list[Sequence[object]] = [[heading], list(table), *zip(*table.values(), strict=True)]
+def table_download(
+    name: str, heading: str, table: Mapping[str, Iterable[object]], separator: str
+) -> Download:
+    rows = chain[Sequence[object]]([[heading], list(table)], zip(*table.values(), strict=True))
     return Download(name, rows=rows, semicolons=separator == ";")
 
 

@@ -1,6 +1,6 @@
 """The marks as a file: who each person is, her points, and one θ with its error."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -27,25 +27,25 @@ def marks_button(opened: OpenAnalysis, classes: str = "") -> Node:
     )
 
 
-def _cells(values: Array, digits: int = 6) -> list[float]:
+def _cells(values: Array, digits: int = 6) -> Iterator[float]:
     """The rounded values, of which whole ones have no decimal point."""
-    return [int(x) if x.is_integer() else x for x in rounded(values, digits).tolist()]
+    return (int(x) if x.is_integer() else x for x in map(float, rounded(values, digits)))
 
 
-def _columns(found: Marking, scales: Sequence[ScaleScores], with_total: bool) -> dict[str, Sequence[object]]:
+def _columns(found: Marking, scales: Sequence[ScaleScores], with_total: bool) -> dict[str, Iterable[object]]:
     marks, before = found.marks, found.before
     total = {
         "points": _cells(marks.points),
         "out_of": _cells(marks.possible),
         "percent": _cells(marks.percent, 2),
     }
-    table: dict[str, Sequence[object]] = {
+    table: dict[str, Iterable[object]] = {
         **(total if with_total else {}),
         "answered": marks.answered.tolist(),
     }
     if found.pass_mark is not None:
         results = np.select([found.sheet.absent, marks.passes(found.pass_mark)], ["absent", "pass"], "fail")
-        table["result"] = results.tolist()
+        table["result"] = map(str, results)
     if before and with_total:
         table |= {"points_before": _cells(before.points), "percent_before": _cells(before.percent, 2)}
     for name, own, theta, se in scales:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...columns import Column, Marking, cell_value, meaning
+from ...limits import MOST_CATEGORIES
 from ...numerals import write_number
 from ...scoring.rare_answers import FEWEST_TO_SHOW
 from ...texts import may_be_an_answer
@@ -92,9 +93,9 @@ def marked(
     options, is_right = named(said), points >= full
     # Each pupil may have had a question of her own, or the marks may be given by hand.
     is_one_question = len(stated) <= len(set(versions.tolist()))
-    if not (
-        is_one_question and _are_options(said, bool(keys)) and (is_right.any() or not (points > 0).any())
-    ):
+    are_few = len(set(options.tolist()) - {""}) <= 2 * MOST_CATEGORIES
+    is_all_or_nothing = is_right.any() or not (points > 0).any()
+    if not (is_one_question and are_few and _are_options(said, bool(keys)) and is_all_or_nothing):
         return of_points(answers, title, points, full)
     key = _key(options, is_right, [part for x in stated for part in (x.split("|") if x[-1] != ")" else [x])])
     # Among several accepted spellings, a rare one may be a person's own words.

@@ -138,6 +138,7 @@ def test_many_priors_do_not_stretch_the_scale_of_a_small_sample():
     assert (scores**2).mean().sum() == pytest.approx(1, abs=0.1)
 
 
+@pytest.mark.filterwarnings("error")
 def test_where_the_data_say_little_c_follows_the_number_of_options():
     random, found = np.random.default_rng(2), []
     right = answers([make_item("2pl", a=1.5, b=-2)] * 6, random.normal(size=150), random).answers
