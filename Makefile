@@ -35,7 +35,7 @@ bench: .venv/test.stamp
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 fuzz: .venv/test.stamp
-	$(PYTEST) -p tests.bad_input.time_limit --minutes $(MINUTES) --hypothesis-profile long -m hypothesis \
+	$(PYTEST) -p tests.bad_input.time_limit --minutes $(MINUTES) --hypothesis-profile fuzz -m hypothesis \
 		tests/bad_input tests/rooms/test_bad_messages.py $(ARGS)
 
 .venv/pyvenv.cfg:
