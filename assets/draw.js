@@ -1,11 +1,16 @@
-// Turns a tree from the server (components/live/nodes.py) into React elements.
+// Turns a tree from the server (components/live/nodes.py) into React elements, and moves them from row to row.
 // Exported HTML files carry this file too, so it depends on React alone.
 (window.irt ??= {}).draw = (() => {
-  const { createElement, useLayoutEffect, useRef } = React;
+  const { createElement } = React;
   // As components/plots/packing.py has them.
   const [UNITS, PEN_UP, ZERO, ESCAPE] = [4800, -9999, 80, 126];
   // In units: a quarter of a pixel on a plot that fills a screen.
   const TOLERANCE = 2;
+  // A text costs far more to change than a curve, and nobody reads 60 a second. Texts change at most this often.
+  const TEXT_MS = 80;
+  const FIELDS = ["input", "select", "textarea"];
+  // What React takes a live text to be. No real text equals it, so the next frame's is always written.
+  const PLACEHOLDER = "\0";
 
   // A function from a row to its places. A single row stands for all.
   function unpack({ points, letters, large }) {
@@ -43,73 +48,103 @@
 
   // A transform moves a mark without its text being laid out again.
   function spot([x], [y]) {
-    if (Math.max(Math.abs(x - UNITS / 2), Math.abs(y - UNITS / 2)) > 0.501 * UNITS) return { display: "none", transform: "" };
+    if (Math.max(Math.abs(x - UNITS / 2), Math.abs(y - UNITS / 2)) > 0.501 * UNITS) return "";
     const [across, down] = [x, y].map((place) => Math.round((10_000 * Math.min(Math.max(place, 0), UNITS)) / UNITS) / 100);
-    return { display: "", transform: `translate(${across}%, ${down}%)` };
-  }
-
-  // Shows the server's value, except while someone is typing in it or moving it.
-  function Field({ tag, value, ...props }) {
-    const ref = useRef();
-    useLayoutEffect(() => {
-      const field = ref.current;
-      if (value !== undefined && !field.inUse && field.value !== String(value)) field.value = value;
-    });
-    return createElement(tag, { ...props, ref });
+    return `translate(${across}%, ${down}%)`;
   }
 
   const isLive = (part) => typeof part === "function";
   const at = (part, row) => (isLive(part) ? part(row) : part);
+  const byRow = (value) => (value?.rows ? (row) => value.rows[row] : value);
 
-  // The props that hold packed places: what each becomes, under which name, and how that is put on an element.
-  const PLACED = {
-    d: { shape: path, name: "d", put: (element, d) => element.setAttribute("d", d) },
-    at: { shape: spot, name: "style", put: (element, style) => Object.assign(element.style, style) },
-  };
-  const compileValue = (value) => (value?.rows ? (row) => value.rows[row] : value);
-
-  // Curves and marks are most of what moves, so they are put in place directly, and React need not look at a plot.
-  function compilePlaces({ shape, name, put }, { x, y, first, count }, sweep) {
+  // What `shape` makes of packed places. A hand goes to and fro, so each row's is kept.
+  function placed(shape, { x, y, first, count }) {
     let [xs, ys] = [unpack(x), unpack(y)];
     if (count !== undefined) {
-      const [from, length] = [first, count].map(compileValue);
+      const [from, length] = [first, count].map(byRow);
       const taken = (seats) => (row) => seats.subarray(at(from, row), at(from, row) + at(length, row));
       [xs, ys, shape] = [taken(xs), taken(ys), dots];
     }
-    if (!isLive(xs) && !isLive(ys)) return { [name]: shape(xs, ys) };
-    let shown;
-    const move = () => shown && put(shown, shape(at(xs, sweep.row), at(ys, sweep.row)));
-    sweep.movers.push(move);
-    return { ref: (element) => void ((shown = element), move()) };
+    const kept = [];
+    return isLive(xs) || isLive(ys) ? (row) => (kept[row] ??= shape(at(xs, row), at(ys, row))) : shape(xs, ys);
   }
 
-  // What never changes becomes an element once, so React skips it in every later frame.
-  function compile(node, sweep) {
-    if (!Array.isArray(node)) return compileValue(node);
-    const [tag, { d, at: spotted, ...given }, ...nodes] = node;
-    const props = Object.entries(given).map(([name, value]) => [name, compileValue(value)]);
-    const placed = d || spotted ? compilePlaces(PLACED[d ? "d" : "at"], d ?? spotted, sweep) : {};
-    const children = nodes.map((child) => compile(child, sweep));
-    const isField = ["input", "select", "textarea"].includes(tag);
-    const build = (row) => {
-      const values = { ...placed };
-      for (const [name, value] of props) values[name] = at(value, row);
-      const content = children.map((child) => at(child, row));
-      if (values["data-rows"] && irt.rows) return createElement(irt.rows.Place, values, ...content);
-      return createElement(isField ? Field : tag, isField ? { ...values, tag } : values, ...content);
+  // Each of these puts a value on an element. Null leaves the element fit for React to use again.
+  const putText = (index) => (element, text) => text !== null && (element.childNodes[index].data = text);
+
+  const putAttribute = (name) => (element, value) =>
+    value === null || (value === false && !name.includes("-")) ? element.removeAttribute(name) : element.setAttribute(name, value);
+
+  function putSpot({ style }, transform, before) {
+    style.transform = transform;
+    if (!transform || !before) style.display = transform === "" ? "none" : "";
+  }
+
+  // A field shows the server's value, except while someone is typing in it or moving it.
+  function putValue(field, value) {
+    if (value !== null && !field.inUse && field.value !== String(value)) field.value = value;
+  }
+
+  // A ref that keeps its element's `writers` at the sweep's row.
+  function following(writers, sweep) {
+    for (const writer of writers) if (isLive(writer.value)) (writer.isText ? sweep.texts : sweep.shapes).push(writer);
+    return (element) => {
+      for (const writer of writers) {
+        if (!element) writer.put(writer.element, null);
+        Object.assign(writer, { element, shown: undefined });
+      }
+      write(writers, sweep.row);
     };
-    return props.some(([, value]) => isLive(value)) || children.some(isLive) ? build : build(0);
+  }
+
+  function write(writers, row) {
+    for (const writer of writers) {
+      if (!writer.element) continue;
+      const value = at(writer.value, row);
+      if (value !== writer.shown) writer.put(writer.element, value, writer.shown);
+      writer.shown = value;
+    }
+  }
+
+  // React draws a tree once. What changes from row to row is written straight to the page.
+  function compile(node, sweep) {
+    if (!Array.isArray(node)) return node;
+    const [tag, given, ...nodes] = node;
+    const props = {}, writers = [];
+    for (const [name, wired] of Object.entries(given)) {
+      const value = name === "d" ? placed(path, wired) : name === "at" ? placed(spot, wired) : byRow(wired);
+      if (name === "at") writers.push({ value, put: putSpot });
+      else if (name === "value" && FIELDS.includes(tag)) writers.push({ value, put: putValue, isText: true });
+      else if (isLive(value)) writers.push({ value, put: putAttribute(name === "className" ? "class" : name) });
+      else props[name] = value;
+    }
+    // React makes a node of each child that is not empty.
+    let index = 0;
+    const children = nodes.map((child) => {
+      if (child?.rows) writers.push({ value: byRow(child), put: putText(index), isText: true });
+      if (child || child === 0) index++;
+      return child?.rows ? PLACEHOLDER : compile(child, sweep);
+    });
+    if (writers.length) props.ref = following(writers, sweep);
+    return createElement(props["data-rows"] && irt.rows ? irt.rows.Place : tag, props, ...children);
   }
 
   return {
-    // A function from a row to the elements that show it. If they are on the page, it moves their curves and marks.
+    // A function from a row to the elements that show it. They are the same for all rows, and turn to the last one asked for.
     rows(tree) {
-      const sweep = { row: 0, movers: [] };
-      const compiled = compile(tree, sweep);
+      const sweep = { row: 0, shapes: [], texts: [] };
+      const elements = compile(tree, sweep);
+      let pause;
+      function writeTexts() {
+        const { row, texts } = sweep;
+        write(texts, row);
+        pause = texts.length && setTimeout(() => (sweep.row === row ? (pause = 0) : writeTexts()), TEXT_MS);
+      }
       return (row) => {
         sweep.row = row;
-        for (const move of sweep.movers) move();
-        return at(compiled, row);
+        write(sweep.shapes, row);
+        if (!pause) writeTexts();
+        return elements;
       };
     },
     // What was typed and never used gives way to the next frame.

@@ -1,12 +1,16 @@
 // Turns the pointer on sliders, handles and plots into drags, and explains the terms that it rests on.
 (window.irt ??= {}).pointing = (() => {
   const HOVER_MS = 30;
-  const on = (type, listener) => document.addEventListener(type, listener);
+  // These are heard first, and during a drag nobody else hears them: React would spend time on each.
+  const MOVES = ["input", "pointermove", "mousemove"];
+  const on = (type, listener) => document.addEventListener(type, listener, MOVES.includes(type));
   const sliderNear = (target) =>
     target.closest?.("[data-drag]")?.dataset.drag ?? target.closest?.(".slider")?.querySelector("[data-slider]").dataset.slider;
   const SLIDE_PX = 6;
   // A finger on a track may be there to scroll. What the slider asks for waits until it taps, or slides along.
   let hovering, pressed, swallowClick, touch;
+
+  for (const type of MOVES) on(type, (event) => pressed && event.stopPropagation());
 
   on("input", ({ target }) => {
     if (!target.dataset.slider) return;

@@ -83,11 +83,15 @@ POINT_SIZE = 9
 
 
 def stylesheet() -> str:
-    """The CSS of each colour, as a variable and a class that sets `--mark`, and of each stroke."""
+    """The CSS of each colour, as a variable and a class, and of each stroke.
+
+    A colour's class sets `--mark`. In a plot it sets `color`, which is quicker to work out as things move.
+    """
     variables = "".join(f"--{name}:light-dark({light},{dark});" for name, (light, dark) in COLOURS.items())
     rules = [
         f":root{{{variables}}}",
-        *(f".{name}{{--mark:var(--{name})}}" for name in COLOURS),
+        *(f".{name}:where(:not(path,g)){{--mark:var(--{name})}}" for name in COLOURS),
+        *(f".{name}:is(path,g){{color:var(--{name})}}" for name in COLOURS),
         f".paths .shade{{fill-opacity:{AREA_OPACITY}}}",
         f".paths .points{{stroke-width:{POINT_SIZE}px}}",
     ]

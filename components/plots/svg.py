@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 
@@ -66,15 +67,21 @@ def _spot(plot: Plot, mark: Spot, at: dict[str, object]) -> Element:
     )
 
 
-def _people(plot: Plot, crowd: People, seats: dict[str, object]) -> Iterator[Element]:
-    """Round ends on strokes without length stay round in a plot of any shape. A hollow one has two."""
-    across, up = (
-        90 * size / (axis.high - axis.low) for size, axis in zip(crowd.room, (plot.x, plot.y), strict=True)
-    )
-    taken = {**seats, "first": wire(crowd.first), "count": wire(crowd.count)}
-    style = {"--size": f"min({across:.3g}cqw, {up:.3g}cqh)"}
-    for classes in [crowd.colour] + ["paper hollow"] * (not crowd.is_counted):
-        yield Element(["path", {"className": f"people {classes}", "d": taken, "style": style}])
+def _people(plot: Plot, crowds: list[People], seats: Iterator[dict[str, object]]) -> Iterator[Element]:
+    """Persons as round ends on strokes without length, which stay round in a plot of any shape.
+
+    A hollow one has a smaller one on top. Their groups hold the sizes, which are slow to work out anew.
+    """
+    for room, alike in groupby(crowds, lambda crowd: crowd.room):
+        whole, hollow = [], []
+        for crowd in alike:
+            taken = {**next(seats), "first": wire(crowd.first), "count": wire(crowd.count)}
+            whole.append(Element(["path", {"className": f"people {crowd.colour}", "d": taken}]))
+            if not crowd.is_counted:
+                hollow.append(Element(["path", {"className": "people paper hollow", "d": taken}]))
+        across, up = (90 * size / (x.high - x.low) for size, x in zip(room, (plot.x, plot.y), strict=True))
+        style = {"--size": f"min({across:.3g}cqw, {up:.3g}cqh)"}
+        yield el("g.seats", *whole, el("g", *hollow), style=style)
 
 
 def _paths_and_spots(plot: Plot) -> tuple[list[Element], list[Element]]:
@@ -90,7 +97,7 @@ def _paths_and_spots(plot: Plot) -> tuple[list[Element], list[Element]]:
         Element(["path", {"className": classes, "d": next(places), "data-curve": ""}])
         for _, _, classes in outlines
     ]
-    paths[:0] = [path for crowd in crowds for path in _people(plot, crowd, next(places))]
+    paths[:0] = _people(plot, crowds, places)
     return paths, [_spot(plot, spot, next(places)) for spot in spots]
 
 
@@ -156,7 +163,7 @@ def svg_figure(plot: Plot, *, enlarged: bool = False, crosshair: bool = False) -
         _GROUND,
         (_axes if grows else _still_axes)(plot.x, plot.y, x_ticks),
         el("svg.paths", *paths, **_STRETCHED),
-        el("g.marks", *spots),
+        el("g", *spots),
         el("text.unknown", "?", x="50%", y="50%", textAnchor="middle") if plot.is_blank else None,
         role="img",
         aria_label=spoken(plot),

@@ -50,6 +50,18 @@ def slider(scene: Scene, name: str, label: str | None = None, *, compact: bool =
 def _slider(name: str, own: Slider, label: str, compact: bool, shown: LiveText) -> Node:
     symbol, value, track = own.symbol, own.value, own.track
     title = f"{symbol} {label}"
+    thumb = el(
+        "input",
+        type="range",
+        id=f"range-{name}",
+        data_slider=name,
+        min=write_number(track.low),
+        max=write_number(track.last),
+        step=track.step,
+        data_held=value,
+        aria_valuetext=shown,
+        value=value,
+    )
     return el(
         "div.slider",
         el("label", el("b", symbol), el("span", " ", label), htmlFor=f"range-{name}"),
@@ -61,18 +73,7 @@ def _slider(name: str, own: Slider, label: str, compact: bool, shown: LiveText) 
             autoComplete="off",
             spellCheck=False,
         ),
-        el(
-            "input",
-            type="range",
-            id=f"range-{name}",
-            data_slider=name,
-            min=write_number(track.low),
-            max=write_number(track.last),
-            step=track.step,
-            data_held=value,
-            aria_valuetext=shown,
-            value=value,
-        ),
+        el("div.track", thumb),
         el("button.play", type="button", data_play=name, aria_label=f"Play {title}", title="Play"),
         id=f"slider-{name}",
         key=name,

@@ -1,10 +1,14 @@
 """Dragging, beside a plain Dash app"""
 
 import asyncio
+import re
+import sys
+import tempfile
+from pathlib import Path
 
 from tests.servers import serving
 
-from .drag_timer import measure
+from .drag_timer import chromium, dragging
 from .measuring import BASELINE, bank_file, report
 
 FIVE = "/?steps=-1.5,-0.5,0.5,1.5"
@@ -13,7 +17,11 @@ INK = "~".join(
     "left-categories" + "".join(f",{x / 2 - 3.5},{(k + 3 * (x % 2)) / 50}" for x in range(15))
     for k in range(40)
 )
-OTHERS = [
+SLOWDOWN = 4
+"""A student's phone, against a laptop."""
+DRAGS = [
+    ("five categories, slider b", FIVE, "#range-b"),
+    ("eleven categories", ELEVEN, "#range-b"),
     *(
         (f"slider {name}", FIVE, f"#range-{name}")
         for name in ("theta", "a", "c", "d", "f1", "f2", "f3", "f4")
@@ -63,29 +71,53 @@ OTHERS = [
 ]
 
 
-def run(folder):
+def _cases(folder):
+    yield from ((*each, {}) for each in DRAGS)
+    yield "five categories, 100 ms away", FIVE, "#range-b", {"delay_ms": 100}
+    large = {"upload": bank_file(folder, 500)}
+    for name in ("cut", "b"):
+        yield f"/bank, 500 items, slider {name}", "/bank", f"#range-{name}", large
+    for name in ("size", "high"):
+        yield f"/bank, form of 500 items, slider {name}", "/bank?view=form", f"#range-{name}", large
+
+
+async def _baseline_ms(browser):
     with serving(BASELINE) as peer:
-        baseline = asyncio.run(measure(peer.url))
-    report("plain Dash", str(baseline))
+        async with dragging(browser, peer.url) as drag:
+            await drag.page.wait_for_timeout(1000)
+            (_, move), pace = await drag.lags(quiet_ms=400), await drag.pace(3)
+    report("plain Dash", f"move {move:.0f} ms, {pace.frames_a_second:.0f} frames/s of {pace.frame_ms:.0f} ms")
+    return move
 
-    def drag(label, address, handle="#range-b", **options):
-        is_stepped = address.startswith(("/plan", "/bank?view=form"))
-        found = asyncio.run(measure(server.url + address, handle, is_stepped=is_stepped, **options))
-        ratio = found["step_ms"] / baseline["step_ms"]
-        text = (
-            f"move {found['step_ms']:.0f} ms ({ratio:.2f} of baseline), first {found['first_ms']:.0f} ms,"
-            f" {found['drag_fps']:.1f} frames/s of {found['frame_ms']:.1f} ms each"
-        )
-        report(label, text, ratio <= 0.2 and found["drag_fps"] >= 58)
 
-    with serving() as server:
-        drag("five categories, slider b", FIVE)
-        drag("the same, 100 ms away", FIVE, delay_ms=100)
-        drag("eleven categories", ELEVEN)
-        for case in OTHERS:
-            drag(*case)
-        for name in ("cut", "b"):
-            drag(f"/bank, 500 items, slider {name}", "/bank", f"#range-{name}", upload=bank_file(folder, 500))
-        for name in ("size", "high"):
-            address, file = "/bank?view=form", bank_file(folder, 500)
-            drag(f"/bank, form of 500 items, slider {name}", address, f"#range-{name}", upload=file)
+async def _run(folder, chosen):
+    async with chromium() as browser:
+        baseline = None if chosen else await _baseline_ms(browser)
+        with serving() as server:
+            for label, address, handle, options in _cases(folder):
+                if chosen and not any(re.search(pattern, label) for pattern in chosen):
+                    continue
+                options = {**options, "is_stepped": address.startswith(("/plan", "/bank?view=form"))}
+                async with dragging(browser, server.url + address, handle, **options) as drag:
+                    (first, move), full = await drag.lags(), await drag.pace(1)
+                    laptop = await drag.pace(2, SLOWDOWN)
+                    await drag.go_on_with_a_phone()
+                    phone = await drag.pace(2, SLOWDOWN)
+                share = f" ({move / baseline:.2f} of baseline)" if baseline else ""
+                text = (
+                    f"move {move:.0f} ms{share}, first {first:.0f} ms, {full.frames_a_second:.0f} frames/s"
+                    f" of {full.frame_ms:.1f} ms; slowed, {laptop.frames_a_second:.0f} frames/s,"
+                    f" and {phone.frames_a_second:.0f} at a phone's size"
+                )
+                is_smooth = min(each.frames_a_second for each in (full, laptop, phone)) >= 58
+                report(label, text, is_smooth and (not baseline or move <= 0.2 * baseline))
+
+
+def run(folder, chosen=()):
+    """Time every drag. With patterns, time only those whose labels match one, and leave out the baseline."""
+    asyncio.run(_run(folder, chosen))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        run(Path(scratch), sys.argv[1:])

@@ -13,7 +13,8 @@ from irt_explorer.static import answering
 from irt_explorer.static.building import build
 from tests.servers import ROOT, hosting, serving
 
-from .drag_timer import CURVES, measure
+from . import drag_timer
+from .drag_timer import CURVES
 from .dragging import FIVE
 from .measuring import chromium, report, seconds
 from .waiting import first_plot
@@ -66,6 +67,13 @@ def sweeps(page):
         report(f"sweep of {slider} on {address.replace(FIVE, '/?…')}", text, ours <= 3 * native)
 
 
+async def drag_on(url):
+    async with drag_timer.chromium() as browser, drag_timer.dragging(browser, url) as drag:
+        (_, move), pace = await drag.lags(), await drag.pace(3)
+    text = f"move {move:.0f} ms, {pace.frames_a_second:.1f} frames/s"
+    report("drag, five categories, slider b", text, pace.frames_a_second >= 59)
+
+
 def run(folder):
     build(folder, ROOT / "build/site", tell=lambda text: None)
     name, lesson = next(iter(shipped().items()))
@@ -80,9 +88,7 @@ def run(folder):
             live, early, total = map(statistics.median, zip(*visits, strict=True))
             report("live, on a first visit", f"{live / 1000:.1f} s", live <= 4000)
             text = f"{early:.1f} MB until live, {total:.1f} MB with all for offline"
-            report("from a host that does not compress", text, total <= 12)
+            report("from a host that does not compress", text, early <= 9.2 and total <= 11.3)
             until_live(page := browser.new_page(service_workers="block"), f"{host.url}/")
             sweeps(page)
-        found = asyncio.run(measure(host.url + FIVE))
-    text = f"move {found['step_ms']:.0f} ms, {found['drag_fps']:.1f} frames/s"
-    report("drag, five categories, slider b", text, found["drag_fps"] >= 59)
+        asyncio.run(drag_on(host.url + FIVE))
