@@ -175,7 +175,7 @@ def _of_numbers(staged: Staged, tally: Tally, left_out: int | None) -> list[Node
 def _of_sketches(staged: Staged, tally: Tally) -> list[Node]:
     def summary(vote: Tally) -> Node:
         verdicts = Counter(map(staged.fault_of_sketch, vote.sketches))
-        text = f"{verdicts.pop('', 'None')} kept close to the curve."
+        text = f"{verdicts.pop('', 'No sketch')} kept close to the curve."
         if verdicts:
             fault, count = verdicts.most_common(1)[0]
             text += f" {count} {'was' if count == 1 else 'were'} {fault}."
