@@ -1,5 +1,5 @@
 // Fills elements with Plotly graphs (components/plots/plotly.py). Plotly's script is large, so it is fetched
-// on first use. Exported reports carry this file too, with that script before it.
+// on first use.
 (window.irt ??= {}).graphs = (() => {
   const darkSystem = matchMedia("(prefers-color-scheme: dark)");
   const NARROW = 480;

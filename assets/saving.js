@@ -22,8 +22,6 @@
       root.render((sweeps.get(target.dataset.slider) ?? first)(1 + irt.draw.positionOf(target)));
     });
   }
-  const fillGraphs = () => irt.graphs.fill(document);
-
   const ownScripts = (pattern) => [...document.scripts].map(({ src }) => src).filter((src) => pattern.test(src));
 
   async function textOf(address) {
@@ -51,12 +49,11 @@
       root.unmount();
     }
     const file = () => new Blob(["<!DOCTYPE html>", page.documentElement.outerHTML], { type: "text/html" });
-    if (!isView && !stage.querySelector("[data-figures]")) return file();
-    const needed = isView ? ownScripts(/\/(react|react-dom|draw)[@.][^/]*$/) : [await irt.transport.plotlyAddress(), ...ownScripts(/\/graphs\.[^/]*$/)];
+    if (!isView) return file();
+    const needed = ownScripts(/\/(react|react-dom|draw)[@.][^/]*$/);
     // With every < escaped, no label can end the script.
     const trees = kind === "slide" ? tree.slice(2).map(([_, props, own]) => [props["data-sweep"], own]) : [["", tree]];
-    const alive = () => `(${keepSlidersAlive})(${JSON.stringify(trees).replaceAll("<", "\\u003c")}); (${irt.leaveKeysToTheDeck})()`;
-    const start = isView ? alive() : `(${fillGraphs})()`;
+    const start = `(${keepSlidersAlive})(${JSON.stringify(trees).replaceAll("<", "\\u003c")}); (${irt.leaveKeysToTheDeck})()`;
     for (const textContent of [...(await Promise.all(needed.map(textOf))), start]) add(page.body, "script", { textContent });
     return file();
   }

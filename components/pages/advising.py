@@ -65,6 +65,7 @@ def finding_block(
 
     if not rest and (others := finding.cases[most:]):
         rest = el("details", el("summary", f"And {len(others):,} more"), listing(others))
+    rule = finding.rule[:1].upper() + finding.rule[1:]
     return el(
         "div.finding",
         el("h3", finding.title),
@@ -72,7 +73,7 @@ def finding_block(
         listing(finding.cases[:most]),
         rest,
         el("div.row.wrapping.not-pictured", *tools) if tools else None,
-        el("details", el("summary", "The rule"), el("p.note", finding.rule[:1].upper() + finding.rule[1:])),
+        el("details.rule", el("summary", "The rule"), el("p.note", rule)),
         classes="slight" if finding.severity == "note" else "",
         data_kind=finding.kind,
     )

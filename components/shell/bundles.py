@@ -1,6 +1,6 @@
 """The scripts and the styles of `assets/`, joined into a few files.
 
-A distant browser then waits for four replies and not thirty, and no listener misses a later script.
+A distant browser then waits for three replies and not thirty, and no listener misses a later script.
 """
 
 from importlib.resources import files
@@ -9,8 +9,8 @@ from pathlib import Path
 from ..plots.styles import stylesheet
 
 ASSETS = Path(str(files("irt_explorer.assets") / "stage.js")).parent
-_EXPORTED = ("draw.js", "graphs.js")
-"""Exported HTML files carry these, so they stay apart."""
+_EXPORTED = "draw.js"
+"""Exported HTML files carry this script, so it stays apart."""
 
 
 def _each(pattern: str) -> dict[str, bytes]:
@@ -20,8 +20,7 @@ def _each(pattern: str) -> dict[str, bytes]:
 def scripts() -> dict[str, bytes]:
     """The scripts by name, in the order in which they load."""
     rest = _each("*.js")
-    apart = {name: rest.pop(name) for name in _EXPORTED}
-    return apart | {"stage.js": b"\n".join(rest.values())}
+    return {_EXPORTED: rest.pop(_EXPORTED), "stage.js": b"\n".join(rest.values())}
 
 
 def style() -> bytes:

@@ -65,22 +65,14 @@ def toolbar(scene: Scene, add_to_lesson: Node, *more: Node) -> Node:
 
 
 def _pages(pages: Mapping[str, Page], scene: Scene) -> Node:
-    def link(page: Page, *more: Node) -> Node:
+    def link(page: Page) -> Node:
         current = "page" if page is scene.form else None
-        return el(
-            "a",
-            page.title,
-            *more,
-            href=f".{page.path}",
-            data_resume="",
-            aria_current=current,
-            aria_label=page.title,
-        )
+        return el("a", page.title, href=f".{page.path}", data_resume="", aria_current=current)
 
     explored = [page for page in pages.values() if page.question]
     explore = dropdown(
         "Explore",
-        *(link(page, el("span.note", page.question)) for page in explored),
+        *(el("div.described", link(page), el("span.note", page.question)) for page in explored),
         classes="current" * (scene.form in explored),
     )
     return el(

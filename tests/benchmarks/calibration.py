@@ -35,8 +35,6 @@ PEERS = {
     "3pl": {"mirt": "mirt(x, 1, '3PL', verbose = FALSE)"},
     "nominal": {"mirt": "mirt(x, 1, 'nominal', verbose = FALSE)"},
 }
-TARGETS = {"mirt": 1 / 3, "TAM": 1 / 2}
-OWN_TARGETS = {"3pl": 1 / 10, "nominal": 1 / 10}
 THETA = np.linspace(-3, 3, 25)
 
 
@@ -49,7 +47,7 @@ def beside_peers(path, model):
             report(
                 label,
                 f"{1000 * ours:.0f} ms ({ours / theirs:.2f} of {peer}'s {theirs:.2f} s)",
-                ours <= OWN_TARGETS.get(model, TARGETS[peer]) * theirs,
+                ours <= theirs / 10,
             )
         else:
             report(label, f"{1000 * ours:.0f} ms. {NO_R}")

@@ -67,8 +67,9 @@ def test_sliders_and_cells_edit_the_bank_that_is_exported(user, tmp_path):
 
     report = user.download("Report").rename(tmp_path / "report.html")
     user.page.goto(report.as_uri())
-    expect(user.page.locator(".js-plotly-plot")).to_have_count(4)  # The test's three, and the faulty item.
-    assert user.page.locator("path.js-line").count() > 8
+    drawn = user.page.locator(".gallery .plot:has(path[data-curve][d^=M])")
+    expect(drawn).to_have_count(4)  # The test's three, and the faulty item.
+    assert user.page.locator(".gallery path[data-curve]:not(.cursor)").count() == 3 * 2 + 2
     assert "Third model Rasch → 2PL; a 1.00 → 0.50 Essay Added" in user.text("article")
     expect(user.page.locator("article :is(script, img)")).to_have_count(0)
 

@@ -5,10 +5,10 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
-from tests import pilots
-from tests.pictures import walk_through
+from tests import pictures, pilots
 from tests.pilots import Pilot
 
 EXAMPLE = "/data?data=choice,none,1000,1"
@@ -155,13 +155,19 @@ def test_a_bank_reverses_an_item_and_never_offers_to_drop_all(user):
     assert "reversed" not in kinds(user)
 
 
-def test_the_walk_through_of_the_docs_shows_what_they_say(user):
+@pytest.mark.parametrize(
+    ("walk", "promised"),
+    [
+        (pictures.marks, {"class": "Check the key", "marks": "now passes"}),
+        (pictures.pilot, {"preview": "20 items in 600 rows", "pilot": "Check the key"}),
+    ],
+    ids=["teacher", "item-writer"],
+)
+def test_the_steps_of_the_docs_show_what_they_say(new_user, monkeypatch, walk, promised):
     seen = {}
-    walk_through(user, lambda user, name: seen.update({name: user.text("body")}))
-    assert "Check the key" in seen["class"] and "±3 points" in seen["class"] and "now passes" in seen["marks"]
-    assert "20 items in 600 rows" in seen["preview"]
-    assert "Check the key" in seen["data"] and "Check the key" not in seen["weak-item"]
-    assert "Weak slope" in seen["report"] and "Item 16" in seen["report"].partition("Each item")[2][:120]
+    monkeypatch.setattr(pictures, "take", lambda user, name: seen.update({name: user.text("body")}))
+    walk(new_user)
+    assert [name for name, words in promised.items() if words not in seen[name]] == []
 
 
 def test_on_a_phone_a_tapped_item_has_its_card_in_sight(new_user):

@@ -18,7 +18,7 @@ def form_on(user):
 
 @pytest.mark.on_both
 def test_a_form_follows_the_hand_and_is_saved_with_its_table(user):
-    user.open("/bank?view=form").choose("At most of each topic", "3")
+    user.open("/bank?view=form&low=0&high=2").choose("At most of each topic", "3")
     user.fill(user.page.get_by_label("With this item"), "area 4")
     user.press("Leave out Project 1")
     asked = {"per": "Topic", "least": 1, "most": 3, "keep": ["Area 4"], "avoid": ["Project 1"]}

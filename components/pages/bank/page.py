@@ -76,7 +76,7 @@ def _panels(scene: Scene, figures: Figures) -> list[Node]:
     lags = "on-release" * (figures.reading.item.shape[0] > 1)
     if view == "test":
         rows = [
-            heading("For the whole bank", task_button("Save as CSV", action("save-sums"))),
+            heading("For the whole bank", task_button("↓ CSV", action("save-sums"))),
             sums.counting_menu(figures.bank.listed),
             *sums.sums_table(bank, figures.after.value("expected")),
         ]

@@ -162,6 +162,8 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
         keeping_note(bool(opened.source.files)),
         el("p.note", "Nothing leaves this browser." if IN_BROWSER else "The server keeps no answers."),
         scales_view.scale_picker(opened, scale),
+        el("div.row.results", statistics_tables.REPORT, marks),
+        el("div.row", dropdown("Keep the fitted items", *of_the_fit)) if of_the_fit else None,
         None
         if scene["view"] in (*_QUESTIONS, "marks")
         else choice(
@@ -169,8 +171,6 @@ def _controls(scene: Scene, opened: OpenAnalysis, own: Sequence[Node]) -> list[N
             "item",
             dict(zip(analysis.names, told_apart(analysis.names, 24), strict=True)),
         ),
-        el("div.row.results", statistics_tables.REPORT, marks),
-        el("div.row", dropdown("Keep the fitted items", *of_the_fit)) if of_the_fit else None,
         *own,
         el(
             "details",
