@@ -32,7 +32,7 @@ def first_frames(packs: Files, parts: Path) -> dict[str, str]:
     """
     with TemporaryDirectory() as scratch:
         work = Path(scratch)
-        for name in ("library", "app", "readers"):
+        for name in ("engine", "library", "app", "readers"):
             (work / f"{name}.bin").write_bytes(packs[name])
         wanted = {"links": [*_links()], "documents": SITE.document_names, "fault": FAULT}
         (work / "wanted.json").write_text(json.dumps(wanted))

@@ -1,6 +1,7 @@
 """The Python and the Plotly that a visitor's browser gets, in a few compressed packs.
 
-They are compressed here, since not every host does that, and hold bytecode, which starts faster.
+They are compressed here, since not every host does that, and hold bytecode, which starts faster. Browsers
+unpack gzip, which therefore serves for Python itself. Python then unpacks Zstandard, which is smaller.
 """
 
 import gzip
@@ -21,6 +22,7 @@ from .parts import CannotBuild, tool
 Files = Mapping[str, bytes]
 HERE = Path(__file__).parent
 _LIBRARY = "/lib/python3.14/"
+_ENGINE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 _STAND_INS = {
     "orjson.py": "fast_json.py",
     "pyreadstat.py": "labelled_files.py",
@@ -61,7 +63,7 @@ def _read(folder: Path, prefix: str = "") -> dict[str, bytes]:
 def packed(contents: Files) -> bytes:
     """One line of JSON with the names and sizes, then the files. scripts/worker.js unpacks it."""
     head = json.dumps([[name, len(content)] for name, content in contents.items()])
-    return gzip.compress(b"".join([head.encode(), b"\n", *contents.values()]), mtime=0)
+    return b"".join([head.encode(), b"\n", *contents.values()])
 
 
 def in_node(script: str, parts: Path, work: Path) -> None:
@@ -89,35 +91,47 @@ def _compiled(sources: Files, parts: Path) -> dict[str, bytes]:
     return bytecode | {name: content for name, content in sources.items() if name not in modules}
 
 
-def _installed(contents: Files) -> bytes:
-    return packed({_LIBRARY + name: content for name, content in contents.items()})
+def _installed(contents: Files) -> dict[str, bytes]:
+    return {_LIBRARY + name: content for name, content in contents.items()}
+
+
+def _for_python(contents: Files, parts: Path) -> bytes:
+    with TemporaryDirectory() as scratch:
+        (pack := Path(scratch, "pack")).write_bytes(packed(_installed(contents)))
+        in_node("compressing.js", parts, pack.parent)
+        return pack.read_bytes()
 
 
 def _of_others(parts: Path) -> dict[str, bytes]:
     with zipfile.ZipFile(parts / "pyodide/python_stdlib.zip") as archive:
         sources = {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
-    sources |= _read(parts / "wheels")
-    library = _compiled(sources, parts)
-    engine = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+    standard, wheels = _compiled(sources, parts), _compiled(_read(parts / "wheels"), parts)
+    readers = {name: x for name, x in (standard | wheels).items() if _among(name, _READERS)}
+    standard, wheels = (
+        {name: own[name] for name in own if name not in readers} for own in (standard, wheels)
+    )
+    engine = {name: (parts / "pyodide" / name).read_bytes() for name in _ENGINE}
     return {
         "plotly": gzip.compress(
             (parts / "plotly.js-basic-dist-min/plotly-basic.min.js").read_bytes(), mtime=0
         ),
-        "engine": packed({name: (parts / "pyodide" / name).read_bytes() for name in engine}),
-        "library": _installed({name: x for name, x in library.items() if not _among(name, _READERS)}),
-        "readers": _installed({name: x for name, x in library.items() if _among(name, _READERS)}),
+        "engine": gzip.compress(packed(engine | _installed(standard)), mtime=0),
+        "library": _for_python(wheels, parts),
+        "readers": _for_python(readers, parts),
     }
 
 
 def _own(parts: Path) -> bytes:
     sources = _read(Path(irtcore.__file__).parent, "irtcore/") | _read(HERE.parent, "irt_explorer/")
     sources |= {name: (HERE / "stand_ins" / own).read_bytes() for name, own in _STAND_INS.items()}
-    return _installed(_compiled(sources, parts) | {slow_example.PLACE: slow_example.entrance_test(parts)})
+    example = {slow_example.PLACE: slow_example.entrance_test(parts)}
+    return _for_python(_compiled(sources, parts) | example, parts)
 
 
 def packs(parts: Path) -> dict[str, bytes]:
     """The others' are kept beside the parts. They seldom change, so visitors seldom fetch them again."""
-    recipe = fingerprint(Path(__file__).read_bytes(), (HERE / "scripts/compiling.js").read_bytes())
+    scripts = [HERE / f"scripts/{name}.js" for name in ("compiling", "compressing")]
+    recipe = fingerprint(*(path.read_bytes() for path in (Path(__file__), *scripts)))
     if not (kept := parts / f"packs-{recipe}.zip").exists():
         made = _of_others(parts)
         with zipfile.ZipFile(unfinished := kept.with_suffix(".part"), "w") as archive:

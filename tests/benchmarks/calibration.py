@@ -35,6 +35,7 @@ PEERS = {
     "3pl": {"mirt": "mirt(x, 1, '3PL', verbose = FALSE)"},
     "nominal": {"mirt": "mirt(x, 1, 'nominal', verbose = FALSE)"},
 }
+WITH_PRIORS = ("3pl", "nominal")
 THETA = np.linspace(-3, 3, 25)
 
 
@@ -92,12 +93,12 @@ def standard_errors(persons, items, model):
 
 
 def with_priors_and_errors(folder):
-    for model in OWN_TARGETS:
+    for model in WITH_PRIORS:
         for persons, items in [(10_000, 40), (500, 20)]:
             beside_peers(responses_file(folder, persons, items, model), model)
     for persons, items, samples in [(200, 20, 5), (1000, 20, 3), (10_000, 40, 1)]:
         beside_the_truth(folder, persons, items, samples)
-    for model in OWN_TARGETS:
+    for model in WITH_PRIORS:
         growth(model)
     for case in [(2000, 500, "2pl"), (10_000, 500, "grm"), (125_000, 120, "3pl")]:
         standard_errors(*case)

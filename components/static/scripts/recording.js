@@ -1,13 +1,13 @@
 // Run by Node.js for first_frames.py: follows each link as a new visitor's browser would, and notes the replies.
 import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "./in_node.js";
-import { EMPTY_ZIP, startPython, unpacked } from "./worker.js";
+import { EMPTY_ZIP, startPython, unzipped } from "./worker.js";
 import "./premade.js";
 
 const { links, documents: namesAt, fault } = JSON.parse(readFileSync("wanted.json", "utf-8"));
-const packs = ["library", "app", "readers"].map((name) => unpacked(new Blob([readFileSync(`${name}.bin`)])));
+const [engine, ...packs] = ["engine", "library", "app", "readers"].map((name) => new Blob([readFileSync(`${name}.bin`)]));
 writeFileSync("empty.zip", EMPTY_ZIP);
-const answer = await startPython(loadPyodide, { stdLibURL: "empty.zip" }, packs);
+const answer = await startPython(loadPyodide, { stdLibURL: "empty.zip" }, await unzipped(engine), packs);
 const replies = {}, tasks = {};
 
 function ask(verb, request) {

@@ -2,40 +2,50 @@
 // Pyodide wants Python's library as a zip. Ours is among the packs, so it gets an empty one.
 export const EMPTY_ZIP = Uint8Array.of(80, 75, 5, 6, ...Array(18).fill(0));
 
-export async function unpacked(pack) {
-  const bytes = new Uint8Array(await new Response(pack.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+function filesIn(bytes) {
   let end = bytes.indexOf(10) + 1;
   return JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))).map(([name, size]) => [name, bytes.subarray(end, (end += size))]);
 }
 
-export async function startPython(loadPyodide, options, packs) {
-  async function fsInit(disk) {
-    for (const [name, content] of (await Promise.all(packs)).flat()) {
-      disk.mkdirTree(name.slice(0, name.lastIndexOf("/")));
-      disk.writeFile(name, content, { canOwn: true });
-    }
+const bytesOf = async (source) => new Uint8Array(await new Response(source).arrayBuffer());
+
+export const unzipped = async (pack) => filesIn(await bytesOf(pack.stream().pipeThrough(new DecompressionStream("gzip"))));
+
+function install(disk, files) {
+  for (const [name, content] of files.filter(([name]) => name.startsWith("/"))) {
+    disk.mkdirTree(name.slice(0, name.lastIndexOf("/")));
+    disk.writeFile(name, content, { canOwn: true });
   }
+}
+
+// Python's bytes as JavaScript's. Python's copy is freed.
+function taken(bytes) {
+  const copy = bytes.toJs();
+  bytes.destroy();
+  return copy;
+}
+
+export async function startPython(loadPyodide, options, engine, packs) {
+  const fsInit = (disk) => Promise.resolve(install(disk, engine));
   const lockFileContents = { info: { abi_version: "2026_0" }, packages: {} };
   const python = await loadPyodide({ ...options, env: { PYTHONPATH: "/lib/python3.14" }, fsInit, lockFileContents, packageBaseUrl: "unused/" });
+  const decompress = python.runPython("from compression import zstd; lambda pack: zstd.decompress(pack.to_bytes())");
+  for (const pack of packs) install(python.FS, filesIn(taken(decompress(await bytesOf(pack)))));
   const verbs = python.runPython(`
-    import gc
+    import gc, importlib
+    importlib.invalidate_caches()
     gc.disable()  # Importing makes many objects, and no garbage.
     from irt_explorer.static import answering
     gc.freeze()
     gc.enable()
     answering
   `);
-  return (verb, ...given) => {
-    const reply = verbs[verb](...given);
-    const bytes = reply.toJs();
-    reply.destroy();
-    return bytes;
-  };
+  return (verb, ...given) => taken(verbs[verb](...given));
 }
 
-async function start([engine, ...others]) {
-  const packs = others.map(unpacked);
-  const files = Object.fromEntries(await unpacked(engine));
+async function start([first, ...packs]) {
+  const engine = await unzipped(first);
+  const files = Object.fromEntries(engine);
   const load = (name) => import(URL.createObjectURL(new Blob([files[name]], { type: "text/javascript" })));
   // Pyodide fetches two of its files by name. They are here already, and nothing else is to be fetched.
   globalThis.fetch = (address) => {
@@ -43,7 +53,7 @@ async function start([engine, ...others]) {
     return Promise.resolve(new Response(content, { headers: { "Content-Type": "application/wasm" } }));
   };
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(load));
-  return startPython(loadPyodide, { indexURL: "./", createPyodideModule }, packs);
+  return startPython(loadPyodide, { indexURL: "./", createPyodideModule }, engine, packs);
 }
 
 let answer;
