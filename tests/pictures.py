@@ -97,7 +97,7 @@ def bank(new_user):
     user = new_user().open("/bank")
     take(user, "bank")
     sample = read_bank(File("sample.csv", user.download("CSV").read_bytes()))
-    user.press("Build a form")
+    user.press("Short form")
     take(user, "form")
     common = {name: sample[name] for name in sample.names[:12]}
     leaked = sample.names[2]

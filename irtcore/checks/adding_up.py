@@ -73,7 +73,7 @@ def on_several_sums(answers: Mapping[str, str]) -> str:
     titles: dict[str, list[str]] = {}
     for title, text in answers.items():
         titles.setdefault(text.partition(". ")[0].rstrip(".").lower(), []).append(title)
-    each = (f"{', '.join(own)}: {answer}." for answer, own in titles.items())
+    each = (f"Within {', '.join(own)}: {answer}." for answer, own in titles.items())
     return " ".join(
         ["Not across the scales.", *(["Within each one, yes."] if {*titles} == {"yes"} else each)]
     )

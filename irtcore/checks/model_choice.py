@@ -9,6 +9,7 @@ from ..fitting.fit import Fit, runaway_slopes
 from ..fitting.observed import vuong_p
 from ..items.models import MODELS
 from ..numerals import in_a_sentence, number, p_value
+from ..scoring.bank import Bank
 from ..stats.likelihood_ratio import likelihood_ratio
 from ..stats.slope_spread import slope_spread
 from ..ties import exceeds
@@ -21,6 +22,8 @@ SLOPES_AGREE = 0.25
 _CLEAR = 0.05
 _PAYS = 2.5
 """The χ² that each slope must gain. Below 2, estimating slopes adds more error than it removes."""
+FOR_RATED_ITEMS = "gpcm"
+"""Under a model with asymptotes, items with more than two answers follow this one."""
 _FEWEST_PERSONS, _A_CLASS = 50, 100
 """Up to the second, slopes that differ widely may not show, so Rasch is not chosen for want of more."""
 _SOME_ASYMPTOTE = 0.05
@@ -144,6 +147,13 @@ def _only_ran_off_by_chance(candidates: Candidates) -> bool:
     return is_few and equal.converged and likelihood_ratio(equal, own).p >= FALSE_ALARMS
 
 
+def and_for_rated_items(model: str, bank: Bank) -> str:
+    """The words that must follow a model's title if its asymptotes are fitted to only some of the items."""
+    is_mixed = MODELS[model].has_asymptotes and any(items.n_categories > 2 for _, items in bank.stacks)
+    other = in_a_sentence(MODELS[FOR_RATED_ITEMS].title)
+    return f", and for items with more than two answers the {other}" * is_mixed
+
+
 def _model(candidates: Candidates) -> Verdict:
     first = candidates.normal[candidates.equal_slopes_model]
     if candidates.free_slopes_model == candidates.equal_slopes_model or len(first.bank) < 3:
@@ -158,7 +168,7 @@ def _model(candidates: Candidates) -> Verdict:
         {x: candidates.best_shape(x) for x in candidates.normal if "a" not in MODELS[x].parameters}
     )
     if differ or (is_clear and candidates.best_shape(freer).bic < candidates.best_shape(rasch).bic):
-        title = in_a_sentence(candidates.normal[freer].title)
+        title = in_a_sentence(candidates.normal[freer].title) + and_for_rated_items(freer, first.bank)
         return Verdict(freer, f"Use the {title}.", [slopes] * bool(differ) + reasons)
     title = MODELS[rasch].title
     named = "" if title.startswith("Rasch") else f", as the {title.lower()}"

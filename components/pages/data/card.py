@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from irtcore import MODELS
 from irtcore.checks.findings import Remedy, Tag, key_change
 from irtcore.checks.key_standing import keyed_with
+from irtcore.checks.model_choice import FOR_RATED_ITEMS
 from irtcore.checks.options import Options
 from irtcore.names import told_apart
 from irtcore.numerals import as_number, number, write_number
@@ -81,7 +82,8 @@ def plots_of(scale: Scale, name: str) -> list[Plot]:
     item, theta, counts = scale.estimates.observed(name)
     # A curve would rise from its floor where no persons are, and so pass a wrong key off as a hard item.
     is_drawn = not (_doubts_the_key(scale, name) and MODELS[scale.model].has_asymptotes)
-    curve = f", and the {short_model(scale.model)} curve" + " (skewed θ)" * scale.estimates.skewed
+    model = FOR_RATED_ITEMS if MODELS[scale.model].has_asymptotes and item.n_categories > 2 else scale.model
+    curve = f", and the {short_model(model)} curve" + " (skewed θ)" * scale.estimates.skewed
     subtitle = "observed" + curve * is_drawn
     codes = scale.category_codes(name, item.n_categories)
     if any(map(is_masked, item.labels)) and codes[-1] - codes[0] > len(codes):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import irtcore
 from irtcore import MODELS
+from irtcore.checks.model_choice import and_for_rated_items
 from irtcore.numerals import in_a_sentence, quoted
 from irtcore.results.scale import Scale
 
@@ -81,10 +82,11 @@ def _fit(scale: Scale, group: str) -> str:
     fixed = "variance 1" if model.free_slopes else f"an estimated variance of {fit.latent_variance:.2f}"
     fitted = f"The {compared} {'was' if len(scale.models) == 1 else 'were'} fitted"
     fitted += ", for a normal θ and for one that may be skewed." if scale.skewed_bics else "."
+    rated = and_for_rated_items(scale.model, fit.bank)
     if not scale.statistics.parameters:
         return f"{fitted} No estimates are reported."
     sentences = [
-        f"{fitted} Estimates are those of the {in_a_sentence(model.title)}, {role}.",
+        f"{fitted} Estimates are those of the {in_a_sentence(model.title)}, {role}{rated}.",
         "All its items share one c." * fit.common_c,
         "Its parameters had weak normal priors." * model.has_asymptotes,
         f"θ was taken to {shape} within each {_population(scale, group)}, each with its own mean and"

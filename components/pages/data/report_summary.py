@@ -2,6 +2,7 @@
 
 from irtcore import MODELS
 from irtcore.checks.findings import FALSE_ALARMS, Tag
+from irtcore.checks.model_choice import and_for_rated_items
 from irtcore.numerals import in_a_sentence, number
 from irtcore.results.scale import Scale
 
@@ -58,7 +59,7 @@ def _poor_fit(scale: Scale) -> str:
 def _model(scale: Scale) -> str:
     if not scale.best:
         return scale.verdict.headline
-    title = in_a_sentence(MODELS[scale.best].title)
+    title = in_a_sentence(MODELS[scale.best].title) + and_for_rated_items(scale.best, scale.estimates.bank)
     return f"{_MODELS.get(scale.best, '')} That is the {title}.{_poor_fit(scale)}".strip()
 
 

@@ -63,7 +63,10 @@ def _backward(scale: Scale) -> list[str]:
 def _reversing_all(opened: OpenAnalysis) -> list[Node]:
     backward = [own for own in map(_backward, opened.analysis.scales.values()) if own]
     names = [name for own in backward for name in own]
-    remedy = Remedy(f"Reverse all {len(names)} items, in {len(backward)} scales", {"reverse": names})
+    label = (
+        f"Reverse all {len(names)} items, in {len(backward)} scales" if names[2:] else "Reverse both items"
+    )
+    remedy = Remedy(label, {"reverse": names})
     return [
         note("Alpha is too low where items still run backwards.") if backward else None,
         el("div.row.not-pictured", remedy_button(opened, remedy)) if backward[1:] else None,

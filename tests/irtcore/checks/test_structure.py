@@ -194,7 +194,8 @@ def test_the_sum_of_a_scale_with_parts_is_not_held_to_a_theta_that_follows_one_o
 def test_a_backward_item_in_one_scale_shows_in_the_answer_on_all_the_sums():
     pilot = with_traits(Pilot("grm", 600, 12), [6, 6], 0.2)
     pilot.a[0] *= -1
-    assert "Scale 1: not with every item as it is. Scale 2: yes." in analyse(pilot.read()).verdict.on_sums
+    on_sums = analyse(pilot.read()).verdict.on_sums
+    assert "Within Scale 1: not with every item as it is. Within Scale 2: yes." in on_sums
 
 
 def test_a_bank_that_is_saved_from_an_analysis_keeps_its_findings():
