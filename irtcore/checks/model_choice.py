@@ -127,12 +127,7 @@ def _freer(candidates: Candidates) -> tuple[str, bool, list[str]]:
         return plain, False, []
     cause = "Weak persons get hard items right, as if by guessing"
     cause += ", and strong ones slip" * ("d" in MODELS[rival].parameters)
-    text = f"{cause} ({_bics(candidates, rival, plain)})."
-    return (
-        rival,
-        True,
-        [text + " Items with partial credit keep their GPCM curves." * ("steps" in first.model.parameters)],
-    )
+    return rival, True, [f"{cause} ({_bics(candidates, rival, plain)})."]
 
 
 def _only_ran_off_by_chance(candidates: Candidates) -> bool:

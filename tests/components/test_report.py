@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from irtcore import make_item, simulate_responses
 from irtcore.results.sum_bands import sum_bands
 from tests.group_pilots import GroupPilot
 from tests.irtcore.stats.reference import TABLES, R
@@ -182,3 +183,16 @@ def test_a_sum_with_answers_missing_is_not_counted_as_a_low_one():
 def test_the_methods_name_the_items_that_were_left_out_or_recoded():
     documents = analysed(table_of(Pilot("grm", 300, 6)), ignore=["q3"], recode={"q1": {"5": 4}})[0]
     assert "q3 was left out. q1 was recoded." in part(report_of(documents), "methods")
+
+
+def test_the_essays_of_a_test_with_guessing_are_not_said_to_follow_the_3pl():
+    bank = {f"q{k}": make_item("3pl", a=2, b=k / 4 - 0.5, c=0.25) for k in range(10)}
+    bank |= {f"essay{k}": make_item("gpcm", a=1.2, b=k - 1, steps=[-1, 0, 1]) for k in range(3)}
+    documents, _ = analysed(simulate_responses(bank, 3000, seed=1).to_frame())
+    both = "for items with more than two answers the generalized partial credit model"
+    choice, essay = (
+        show(f"/data?view=findings&item={x}", documents=documents)["text"] for x in ("q1", "essay1")
+    )
+    assert "Use the three-parameter" in choice and both in choice and "the 3PL curve" in choice
+    assert "the GPCM curve" in essay
+    assert " ".join(texts(report_of(documents))).count(both) >= 2  # In its summary and its methods.
