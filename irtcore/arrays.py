@@ -86,7 +86,8 @@ def some_rows(count: int, most: int) -> Array | slice:
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Array:
     """top / bottom, and NaN where the bottom is not above 0."""
-    return np.divide(top, np.where(np.greater(bottom, 0), bottom, np.nan))
+    bottom = np.asarray(bottom)
+    return np.asarray(top) / np.where(bottom > 0, bottom, np.nan)
 
 
 def distinct(numbers: Array) -> tuple[Array, Array]:

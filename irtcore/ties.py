@@ -20,9 +20,10 @@ Numbers = TypeVar("Numbers", float, Array)
 
 def exceeds(first: ArrayLike, second: ArrayLike, *, scale: float = 1.0) -> Array:
     """Whether the first is larger than the second by more than a tie. With NaN it is not."""
+    first, second = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
     size = np.maximum(np.minimum(np.abs(first), np.abs(second)), scale)
     with np.errstate(invalid="ignore"):
-        return np.subtract(first, second, dtype=float) > CLOSE * size
+        return first - second > CLOSE * size
 
 
 def first_largest(values: ArrayLike, axis: int = -1, *, scale: float = 1.0) -> Array:
@@ -40,7 +41,7 @@ def first_largest(values: ArrayLike, axis: int = -1, *, scale: float = 1.0) -> A
 
 def first_smallest(values: ArrayLike, axis: int = -1, *, scale: float = 1.0) -> Array:
     """The place of the first value that ties with the smallest. NaN counts as the largest."""
-    return first_largest(np.negative(values, dtype=float), axis, scale=scale)
+    return first_largest(-np.asarray(values, dtype=float), axis, scale=scale)
 
 
 def rising_order(values: ArrayLike, *, scale: float = 1.0) -> Array:
@@ -60,7 +61,7 @@ def rising_order(values: ArrayLike, *, scale: float = 1.0) -> Array:
 
 def falling_order(values: ArrayLike, *, scale: float = 1.0) -> Array:
     """The places along the last axis from the largest value down. Ties keep their order, and NaN is last."""
-    return rising_order(np.negative(values, dtype=float), scale=scale)
+    return rising_order(-np.asarray(values, dtype=float), scale=scale)
 
 
 def off_halves(values: Numbers, digits: int) -> Numbers:

@@ -127,7 +127,7 @@ def climb(parts: Sequence[Counted], nodes: Array) -> list[Counted]:
         further = [_moved(part, moves @ step, nodes) for part, moves in zip(moved, directions, strict=True)]
         gain = (np.concatenate([part.height() for part in further]) - before).sum()
         # Any slack beyond rounding would let the level of a vanishing asymptote swing to and fro for ever.
-        if gain >= _OF_THE_PROMISE * step @ pull - 1e-16 * np.abs(before).sum():
+        if gain >= _OF_THE_PROMISE * step @ np.asarray(pull) - 1e-16 * np.abs(before).sum():
             return further
         step /= 2
     return moved

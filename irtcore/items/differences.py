@@ -41,6 +41,6 @@ def largest_difference(theta: Array, first: Array, second: Array) -> Difference:
 
 def share_lost(theta: Array, before: Array, after: Array) -> Array:
     """The part of the area under one curve that is not under a lower one. Shape (rows, 1)."""
-    whole, left = (np.trapezoid(curve, theta, axis=1)[:, None] for curve in (before, after))
+    whole, left = (np.reshape(np.trapezoid(curve, theta, axis=1), (-1, 1)) for curve in (before, after))
     share = 1 - np.divide(left, whole, out=np.ones_like(left), where=whole != 0)
     return np.where(share < 1e-9, 0, share)

@@ -14,7 +14,7 @@ _SQUEEZE, _TERMS = 5.0, 22
 
 @np.errstate(all="ignore")
 def expit(x: ArrayLike) -> Array:
-    return 1 / (1 + np.exp(np.negative(x, dtype=float)))
+    return 1 / (1 + np.exp(-np.asarray(x, dtype=float)))
 
 
 @np.errstate(all="ignore")
