@@ -122,7 +122,7 @@ def wright_map(
         cells = [
             el("td", bar),
             el("th", edge + number(theta, 1), scope="row"),
-            el("td.names", *map(mark, here[:most]), more),
+            el("td.names", *map(mark, here[:most].tolist()), more),
         ]
         rows.append(el("tr", *cells, classes=np.where(cut_level == level, "at-cut", "")))
     thresholds = " At (2), half of the persons get past step 2." * bool(places.threshold.any())

@@ -37,7 +37,7 @@ def _clearly_backward(responses: Responses, weights: Array, z: float) -> list[tu
     is_clear = is_sure & (r < min(_BACKWARDS, -_AS_STRONG * np.median(np.abs(r))))
     # Where several items are plainly worded the other way round, a weak one may be so too.
     is_found = is_sure if is_clear.sum() > 1 else is_clear
-    return [(r[k], responses.items[places[k]]) for k in np.flatnonzero(is_found)]
+    return [(r[k], responses.items[int(places[k])]) for k in np.flatnonzero(is_found)]
 
 
 def _scales(evidence: Evidence) -> list[Array]:

@@ -131,7 +131,7 @@ class _Parser:
         parts = [table[str(run[0])] for is_long, run in runs if not is_long]
         short = np.hstack(parts or [np.zeros((len(table), 0), f"S{self.field}")])
         if (last_bytes := short.ravel().view(np.uint8)[self.field - 1 :: self.field]).any():
-            self._make_room(width, np.count_nonzero(last_bytes.reshape(short.shape), axis=0) / len(short))
+            self._make_room(width, np.asarray((last_bytes > 0).reshape(short.shape).mean(axis=0)))
             return self._arrays(lines, width)
         long = ((run, table[str(run[0])].T.tolist()) for is_long, run in runs if is_long)
         return short, {column: own for run, cells in long for column, own in zip(run, cells, strict=True)}

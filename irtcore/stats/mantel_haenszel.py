@@ -28,7 +28,7 @@ class MantelHaenszel(NamedTuple):
 
 def _compared(groups: Groups, reference: str | None, focal: str | None) -> tuple[str, str]:
     sizes = np.bincount(groups.members[groups.members > NO_ANSWER], minlength=len(groups.names))
-    names = [groups.names[g] for g in np.argsort(-sizes, kind="stable") if sizes[g]]
+    names = [groups.names[g] for g in np.argsort(-sizes, kind="stable").tolist() if sizes[g]]
     if len(names) < 2:
         raise InputError(f"The column {quoted(groups.title)} has fewer than two groups to compare.")
     reference, focal = (name if name is None else str(name) for name in (reference, focal))

@@ -38,8 +38,8 @@ def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
     reading, chosen = side.reading, chosen_boundary(scene)
     title = "Share above each boundary (CBRFs)"
     plot = plots.new_plot(f"{side.place}-boundaries", title, reading, x_ticks=False)
-    item, shown = reading.asked or reading.item, reading.masked if side.matched else np.asarray
-    plots.draw_boundaries(plot, reading.grid, shown(curves), chosen)
+    item, shown = reading.asked or reading.item, reading.masked(curves) if side.matched else curves
+    plots.draw_boundaries(plot, reading.grid, shown, chosen)
     plots.draw_asymptotes(plot, item, "cd")
     if side.matched:
         plot.cover(
@@ -58,7 +58,7 @@ def _boundary_plot(scene: Scene, side: Side, curves: Array) -> Plot:
             chosen=k == chosen,
             drag=drag,
             does=setting(boundary=k),
-            of=shown(curves[..., k - 1]),
+            of=shown[..., k - 1],
         )
     return plot
 

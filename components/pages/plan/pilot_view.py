@@ -138,7 +138,7 @@ def frame(scene: Scene) -> Frame:
     plan = asked.replace(items=np.maximum(asked.items, FEWEST_ITEMS), family=family)
     for_one = pilot.margins_for_one_person(plan)
     fewest, needed = pilot.fewest_persons(plan, for_one), pilot.persons_for(plan, for_one, wanted)
-    margins, is_short = for_one.among(persons), np.less(asked.items, FEWEST_ITEMS)
+    margins, is_short = for_one.among(persons), np.asarray(np.less(asked.items, FEWEST_ITEMS))
     is_promised = (persons >= fewest) & ~is_short
     plots = _by_persons(scene, for_one, fewest, needed), _recovered(scene, plan, margins, is_promised)
     has_no_margin = is_short | np.isinf(fewest)
