@@ -68,7 +68,7 @@ def test_the_header_opens_each_page_at_once(user):
     user.page.wait_for_selector("main")
     for name in ("Item", "Invariance", "Sum scores", "Plan", "Bank", "Data", "Lessons"):
         user.click(name, "link")
-        expect(user.page.locator("nav [aria-current]")).to_have_attribute("aria-label", name)
+        expect(user.page.locator("nav [aria-current]")).to_have_text(name)
     expect(user.page.locator(".starting")).to_contain_text("What you do now will follow")
 
 
