@@ -105,8 +105,7 @@ def test_responses_in_place_of_a_fit_are_refused(statistic):
 AS_ON_THE_SITE = """
 import sys
 import scipy
-from irt_explorer.static.stand_ins import special
-sys.modules["scipy.special"] = special
+scipy.__path__.insert(0, "components/static/stand_ins")
 from irtcore import calibrate, read_responses, stats
 from irtcore.stats.item_fit import item_fit_columns
 from irtcore.stats.mantel_haenszel import mantel_haenszel_of
@@ -117,6 +116,7 @@ fit = calibrate(responses, "gpcm")
 stats.classical(responses).item_columns, stats.dimensionality(responses).loading_columns
 stats.omega(responses), lz_of(fit), q3_matrix(fit)
 print(stats.model_fit(fit).p, item_fit_columns(fit)["p"][0], mantel_haenszel_of(responses).columns["p"][0])
+assert "stand_ins" in sys.modules["scipy.special"].__file__
 assert not {"pandas", "scipy.linalg", "scipy.stats"} & set(sys.modules)
 """
 
