@@ -93,6 +93,11 @@ class Spot(Mark):
     of: Array | None = field(default=None, kw_only=True)
     """The heights of the curve that it belongs to, and is hidden with."""
 
+    @property
+    def has_a_place(self) -> bool:
+        """Whether it is anywhere in the scene as it is held."""
+        return bool(np.isfinite(np.array(self.held)).all())
+
 
 @dataclass(frozen=True, eq=False)
 class Dot(Spot):

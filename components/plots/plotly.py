@@ -161,11 +161,7 @@ def _traces(plot: Plot, theme: Theme) -> list[Spec]:
 def _annotations(plot: Plot, theme: Theme) -> list[Spec]:
     found: list[Spec] = []
     for mark in plot.marks:
-        if (
-            isinstance(mark, Label | Handle)
-            and _is_annotation(plot, mark)
-            and np.isfinite(np.array(mark.held)).all()
-        ):
+        if isinstance(mark, Label | Handle) and _is_annotation(plot, mark) and mark.has_a_place:
             note: Spec = {"x": held(mark.x), "y": held(mark.y), "text": _plain(held_text(mark.text))}
             if isinstance(mark, Label):
                 dx, dy = mark.shift

@@ -62,11 +62,7 @@ def notes_of(plot: Plot) -> Iterator[Note]:
     for mark in _in_view(plot):
         if isinstance(mark, BarHeight):
             continue
-        if (
-            isinstance(mark, Label | Handle)
-            and np.isfinite(np.array(mark.held)).all()
-            and held_text(mark.text)
-        ):
+        if isinstance(mark, Label | Handle) and mark.has_a_place and held_text(mark.text):
             yield Note(mark.name, held_text(mark.text), held(mark.x) if mark.name else np.nan)
 
 
@@ -95,7 +91,7 @@ def spoken(plot: Plot) -> str:
         if isinstance(mark, Handle)
         else f"{mark.name} is {held_text(mark.text)}."
         for mark in plot.marks
-        if mark.name and isinstance(mark, Label | Handle) and np.isfinite(np.array(mark.held)).all()
+        if mark.name and isinstance(mark, Label | Handle) and mark.has_a_place
     ]
     return " ".join(
         [

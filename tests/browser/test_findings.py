@@ -158,8 +158,8 @@ def test_a_bank_reverses_an_item_and_never_offers_to_drop_all(user):
 @pytest.mark.parametrize(
     ("walk", "promised"),
     [
-        (pictures.marks, {"class": "Check the key", "marks": "now passes"}),
-        (pictures.pilot, {"preview": "20 items in 600 rows", "pilot": "Check the key"}),
+        (pictures.marks, [("class", "Check the key"), ("class", "±3 points"), ("marks", "now passes")]),
+        (pictures.pilot, [("preview", "20 items in 600 rows"), ("pilot", "Check the key")]),
     ],
     ids=["teacher", "item-writer"],
 )
@@ -167,7 +167,7 @@ def test_the_steps_of_the_docs_show_what_they_say(new_user, monkeypatch, walk, p
     seen = {}
     monkeypatch.setattr(pictures, "take", lambda user, name: seen.update({name: user.text("body")}))
     walk(new_user)
-    assert [name for name, words in promised.items() if words not in seen[name]] == []
+    assert [words for name, words in promised if words not in seen[name]] == []
 
 
 def test_on_a_phone_a_tapped_item_has_its_card_in_sight(new_user):
